@@ -1,0 +1,39 @@
+# How every target of the project is compiled.
+
+add_library(rushlight_options INTERFACE)
+target_include_directories(rushlight_options INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(rushlight_options INTERFACE cxx_std_20)
+if(NOT MSVC)
+  # Descriptor structs leave most fields at their defaults, which the initialiser warning would flag.
+  target_compile_options(rushlight_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers -fno-math-errno
+                                                     $<$<BOOL:${RUSHLIGHT_WARNINGS_ARE_ERRORS}>:-Werror>)
+endif()
+if(RUSHLIGHT_SANITIZE)
+  target_compile_options(rushlight_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(rushlight_options INTERFACE -fsanitize=address,undefined)
+endif()
+
+# rushlight_library(NAME SOURCES ... [USES folder ...] [LINKS library ...])
+# One folder of src/. USES names the folders that it may include; LINKS names outside libraries.
+function(rushlight_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;LINKS")
+  list(TRANSFORM arg_USES PREPEND rushlight_)
+  add_library(rushlight_${name} STATIC ${arg_SOURCES})
+  target_include_directories(rushlight_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(rushlight_${name} PUBLIC rushlight_options ${arg_USES} ${arg_LINKS})
+endfunction()
+
+# rushlight_test(NAME [VULKAN] SOURCES ... [USES folder ...] [LINKS library ...])
+# One folder of tests/. A test that needs no Vulkan device runs under the sanitizers as well.
+function(rushlight_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "VULKAN" "" "SOURCES;USES;LINKS")
+  list(TRANSFORM arg_USES PREPEND rushlight_)
+  add_executable(${name}_tests ${arg_SOURCES})
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(${name}_tests PRIVATE test_support ${arg_USES} ${arg_LINKS})
+  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+  if(NOT arg_VULKAN)
+    set_tests_properties(${name} PROPERTIES LABELS cpu)
+    add_dependencies(cpu_tests ${name}_tests)
+  endif()
+endfunction()

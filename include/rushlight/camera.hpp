@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "rushlight/ids.hpp"
+#include "rushlight/math.hpp"
+
+namespace rushlight {
+
+/// It sees without limit from the near plane on.
+struct Perspective {
+  float vertical_fov = radians(50);
+  float near_plane = 0.05f;
+};
+
+struct Orthographic {
+  float height = 2;  ///< Metres. The width follows the picture's shape.
+  float near_plane = 0;
+  float far_plane = 1000;
+};
+
+/// Pinhole intrinsics in pixels, as OpenCV has them: y runs down, and the top left pixel's centre is (0, 0).
+struct Calibrated {
+  double fx = 0, fy = 0, cx = 0, cy = 0;
+  Size size;  ///< The picture that they were measured on; by default the one being rendered.
+  float near_plane = 0.05f;
+};
+
+/// What a projection matrix makes of the near and the far plane.
+enum class DepthRange { minus_one_to_one, zero_to_one, one_to_zero };
+
+/// A host's own matrices, which act on column vectors. A perspective matrix's far plane is ignored.
+struct HostMatrices {
+  Matrix view{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};  ///< World to eye.
+  Matrix projection{};                                          ///< Eye to clip; perspective or orthographic.
+  DepthRange depth_range = DepthRange::minus_one_to_one;
+  bool y_down = false;  ///< Whether clip +Y is the bottom of the picture, as in Vulkan.
+};
+
+using Lens = std::variant<Perspective, Orthographic, Calibrated, HostMatrices>;
+
+/// It looks along its own -Z, with +Y up. Host matrices apply on top of its position and rotation.
+struct RUSHLIGHT_API Camera {
+  Point position;
+  Rotation rotation;
+  Lens lens;
+  ObjectId parent;  ///< It moves and turns with its parent, whose scale does not change the lens.
+  std::string name;
+
+  static Camera looking_at(Point eye, Point target, const Lens& lens = Perspective{}, Vec3 up = {0, 1, 0});
+};
+
+}  // namespace rushlight

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <limits>
+#include <string>
+
+#include "rushlight/ids.hpp"
+#include "rushlight/image.hpp"
+#include "rushlight/math.hpp"
+
+namespace rushlight {
+
+enum class Wrap { repeat, clamp, mirror };
+enum class Filter { linear, nearest };
+
+struct Texture {
+  /// Four uint8 channels. A material reads them as sRGB where it wants a colour, and as linear elsewhere.
+  Image image;
+  Wrap wrap_u = Wrap::repeat;
+  Wrap wrap_v = Wrap::repeat;
+  Filter filter = Filter::linear;  ///< When magnified.
+  bool mipmaps = true;
+};
+
+/// A material's use of a texture. The coordinates are scaled, rotated, then offset (KHR_texture_transform).
+struct TextureMap {
+  TextureId texture;  ///< None by default.
+  int uv_set = 0;     ///< 0 or 1.
+  Vec2 offset;
+  float rotation = 0;
+  Vec2 scale{1, 1};
+};
+
+enum class AlphaMode { opaque, mask, blend };
+
+/// glTF's metallic-roughness material and its extensions. Each map multiplies its factor, with glTF's channels.
+struct Material {
+  Color base_color{0.8f, 0.8f, 0.8f};
+  float metallic = 0;
+  float roughness = 0.5f;
+  Color emission;  ///< cd/m².
+  float alpha = 1;
+  AlphaMode alpha_mode = AlphaMode::opaque;
+  float alpha_cutoff = 0.5f;
+  bool double_sided = false;
+  bool unlit = false;  ///< Shows its base colour as it is, and lights nothing.
+
+  float specular = 1;  ///< 0 on a non-metal is exactly Lambertian.
+  Color specular_color{1, 1, 1};
+  float ior = 1.5f;
+
+  float transmission = 0;
+  float thickness = 0;               ///< In the mesh's units. 0 is a thin sheet; above 0 the mesh bounds a volume.
+  Color attenuation_color{1, 1, 1};  ///< What white light has become after `attenuation_distance` metres.
+  float attenuation_distance = std::numeric_limits<float>::infinity();
+
+  float clearcoat = 0;
+  float clearcoat_roughness = 0;
+
+  float normal_scale = 1;
+  float clearcoat_normal_scale = 1;
+  float occlusion_strength = 1;
+
+  TextureMap base_color_map;
+  TextureMap metallic_roughness_map;
+  TextureMap normal_map;
+  TextureMap occlusion_map;  ///< Stands in for shadows of ambient light. The path tracer finds the real ones.
+  TextureMap emission_map;
+  TextureMap specular_map;
+  TextureMap specular_color_map;
+  TextureMap transmission_map;
+  TextureMap thickness_map;
+  TextureMap clearcoat_map;
+  TextureMap clearcoat_roughness_map;
+  TextureMap clearcoat_normal_map;
+
+  std::string name;
+};
+
+}  // namespace rushlight

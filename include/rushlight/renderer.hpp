@@ -1,0 +1,122 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rushlight/camera.hpp"
+#include "rushlight/image.hpp"
+#include "rushlight/scene.hpp"
+
+namespace rushlight {
+
+enum class RendererKind { realtime, whitted, path };
+
+/// What to render.
+struct Shot {
+  Size size{1280, 720};
+  /// With none, the scene's first camera; if it has none, one that frames it.
+  std::optional<Camera> camera;
+  /// The buffers to keep for Frame::image(), from list_buffers(). Every renderer has these:
+  ///   picture  4 uint8    finished sRGB, straight alpha
+  ///   light    4 float32  cd/m² before exposure, premultiplied alpha
+  ///   depth    1 float32  metres along the view axis; 0 for background
+  ///   normal   3 float32  world space
+  ///   id       1 uint32   Object::id; 0 for background
+  ///   albedo   3 float32  linear base colour
+  std::vector<std::string> buffers{"picture"};
+
+  // For the ray tracers.
+  std::optional<int> samples;  ///< Per pixel.
+  std::optional<int> bounces;  ///< 0 is direct light only.
+  std::uint32_t seed = 0;
+  int threads = 0;  ///< 0 is every core. The picture does not depend on it.
+  bool denoise = false;
+  /// Told the share of the work that is done, one call at a time, from any thread.
+  std::function<void(double share)> progress;
+};
+
+/// A camera that shows all of the scene in a picture of this size.
+RUSHLIGHT_API Camera framing_camera(const Scene& scene, Size size, float vertical_fov = radians(35));
+
+struct PassTime {
+  std::string name;
+  double ms = 0;
+};
+
+struct FrameStats {
+  std::string device;
+  double cpu_ms = 0;  ///< In the render call, not counting waits for the GPU.
+
+  // In real time only.
+  double gpu_ms = 0;
+  std::vector<PassTime> passes;
+  std::uint64_t gpu_bytes = 0;
+  int shadow_faces_static = 0;   ///< Faces of point and spot lights whose static casters were drawn.
+  int shadow_faces_dynamic = 0;  ///< Faces whose dynamic casters were drawn.
+};
+
+struct BufferInfo {
+  std::string name;
+  std::string help;
+};
+
+/// The buffers that a kind of renderer can keep.
+RUSHLIGHT_API std::vector<BufferInfo> list_buffers(RendererKind kind);
+
+struct DeviceInfo {
+  std::string name;
+  std::string uuid;
+  bool software = false;
+  std::string missing;  ///< What it lacks to run the real-time renderer; empty if nothing.
+};
+
+/// The Vulkan devices, in the order that the `device` setting counts them. Empty if there is no driver.
+RUSHLIGHT_API std::vector<DeviceInfo> list_devices();
+
+class FrameResult;
+
+/// One rendered frame. The GPU may still be at work on it: each call here waits until it is done, so read a frame
+/// after starting the next to overlap the two. It can outlive its renderer. Use it on its renderer's thread.
+class RUSHLIGHT_API Frame {
+ public:
+  /// A buffer that the shot asked for, with its real values.
+  const Image& image(std::string_view buffer = "picture") const;
+  /// The same buffer in colours made for looking at, as four uint8 channels.
+  Image picture(std::string_view buffer = "picture") const;
+  const FrameStats& stats() const;
+
+ private:
+  friend class Renderer;
+  Frame(RendererKind kind, std::shared_ptr<FrameResult> result);
+
+  RendererKind kind_;
+  std::shared_ptr<FrameResult> result_;
+};
+
+/// Draws scenes. It keeps what it has built for the last scene, and updates only what changed.
+/// Use a renderer on one thread at a time.
+class RUSHLIGHT_API Renderer {
+ public:
+  explicit Renderer(RendererKind kind = RendererKind::realtime);
+  Renderer(Renderer&&) noexcept;
+  Renderer& operator=(Renderer&&) noexcept;
+  ~Renderer();
+
+  /// The settled picture. It depends on nothing that was rendered before it.
+  Frame render_still(const Scene& scene, const Shot& shot = {});
+
+  /// The next frame of a sequence, `elapsed_seconds` after the last, as a game would show it.
+  /// Start a sequence, and follow a camera cut, with render_still().
+  Frame render_frame(const Scene& scene, const Shot& shot = {}, float elapsed_seconds = 1.0f / 60);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace rushlight

@@ -1,0 +1,6 @@
+add_subdirectory(core)
+add_subdirectory(optics)
+add_subdirectory(image)
+add_subdirectory(scene)
+add_subdirectory(view)
+add_subdirectory(renderer)

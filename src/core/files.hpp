@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Every call to the operating system is here.
+namespace rushlight {
+
+std::filesystem::path path_from_utf8(std::string_view text);
+std::string to_utf8(const std::filesystem::path& path);
+/// With its dot, in lower case.
+std::string extension_of(const std::filesystem::path& path);
+
+/// Throws Error with the path and the cause. Only regular files are read, so that a pipe cannot hang a reader.
+std::vector<std::byte> read_file(const std::filesystem::path& path);
+
+/// The file appears whole, or an earlier one stays as it was.
+void write_file(const std::filesystem::path& path, std::span<const std::byte> content);
+
+/// The user's folder for our caches, if the system names one. It may not exist yet.
+std::optional<std::filesystem::path> cache_folder();
+
+}  // namespace rushlight

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "rushlight/math.hpp"
+#include "rushlight/settings.hpp"
+
+namespace rushlight {
+
+// Each enumeration lists its values in the order of its row in the table.
+enum class Rasterizer { automatic, hardware, compute };
+enum class Antialiasing { taa, fxaa, none };
+enum class Quality { high, medium, low };
+enum class Tonemap { neutral, agx, aces, none };
+enum class Studio { automatic, on, off };
+enum class IndirectBounces { many, one };
+enum class Background { environment, transparent, color };
+
+/// The settings as the renderers read them. The table gives their defaults.
+struct SettingValues {
+  std::string device;
+  Rasterizer rasterizer{};
+  bool shadows{};
+  bool shadow_cache{};
+  int shadow_budget{};
+  bool ambient_occlusion{};
+  bool reflections{};
+  bool indirect{};
+  IndirectBounces indirect_bounces{};
+  bool bloom{};
+  Antialiasing antialiasing{};
+  Quality quality{};
+  Background background{};
+  Color background_color;
+  float light_scale{};
+  float emission_scale{};
+  std::optional<float> exposure_ev100;  ///< None is automatic.
+  float exposure_compensation{};
+  Tonemap tonemap{};
+  Studio studio{};
+  std::optional<Color> environment_color;
+  std::string environment_map;
+  float fog_density{};
+  float fog_anisotropy{};
+  Color fog_albedo;
+  float fog_distance{};
+  int particle_count{};
+
+  bool operator==(const SettingValues&) const = default;
+};
+
+struct SettingRow {
+  SettingInfo info;
+  /// Stores the value that `text` stands for, or returns false if the setting does not take it.
+  std::function<bool(std::string_view text, SettingValues& values)> parse;
+  /// Whether its value names a file, which a scene file gives relative to itself.
+  bool is_path = false;
+};
+
+std::span<const SettingRow> settings_table();
+/// Throws Error, with the nearest key, if there is none.
+const SettingRow& setting_row(std::string_view key);
+SettingValues values_of(const Settings& settings);
+
+}  // namespace rushlight

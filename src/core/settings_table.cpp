@@ -1,0 +1,166 @@
+// Every setting is declared here, once. The command line, scene files and the reference page all read this table.
+#include <algorithm>
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "core/settings.hpp"
+
+namespace rushlight {
+namespace {
+
+using Values = SettingValues;
+
+/// The values that a setting takes, and where they go.
+struct Type {
+  std::string accepts;
+  std::function<bool(std::string_view, Values&)> parse;
+  bool is_path = false;
+};
+
+template <class Number>
+bool parse_number(std::string_view text, Number low, Number high, Number& number) {
+  while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc{} && end == text.data() + text.size() && number >= low && number <= high;
+}
+
+bool parse_color(std::string_view text, float high, Color& color) {
+  if (std::ranges::count(text, ',') != 2) return false;
+  const std::size_t first = text.find(',');
+  const std::size_t second = text.rfind(',');
+  return parse_number(text.substr(0, first), 0.0f, high, color.r) &&
+         parse_number(text.substr(first + 1, second - first - 1), 0.0f, high, color.g) &&
+         parse_number(text.substr(second + 1), 0.0f, high, color.b);
+}
+
+Type toggle(bool Values::*field) {
+  return {"on or off", [=](std::string_view text, Values& values) {
+            values.*field = text == "on" || text == "true" || text == "1";
+            return values.*field || text == "off" || text == "false" || text == "0";
+          }};
+}
+
+template <class Enum>
+Type choice(Enum Values::*field, const std::vector<std::string_view>& words) {
+  std::string accepts;
+  for (const std::string_view& word : words) {
+    accepts.append(accepts.empty() ? "" : &word == &words.back() ? " or " : ", ").append(word);
+  }
+  return {accepts, [=](std::string_view text, Values& values) {
+            const auto found = std::ranges::find(words, text);
+            if (found != words.end()) values.*field = static_cast<Enum>(found - words.begin());
+            return found != words.end();
+          }};
+}
+
+Type number(float Values::*field, float low, float high) {
+  return {fmt::format("a number from {:g} to {:g}", low, high),
+          [=](std::string_view text, Values& values) { return parse_number(text, low, high, values.*field); }};
+}
+
+Type count(int Values::*field, int high) {
+  return {fmt::format("a whole number from 0 to {}", high),
+          [=](std::string_view text, Values& values) { return parse_number(text, 0, high, values.*field); }};
+}
+
+Type reflectance(Color Values::*field) {
+  return {"R,G,B from 0 to 1",
+          [=](std::string_view text, Values& values) { return parse_color(text, 1, values.*field); }};
+}
+
+Type path(std::string Values::*field) {
+  const auto parse = [=](std::string_view text, Values& values) {
+    values.*field = text == "none" ? "" : text;
+    return true;
+  };
+  return {"none or a file", parse, true};
+}
+
+/// For an effect that this version lacks: its key is known, and takes only the value that turns it off.
+Type only_off(const Type& type, std::string_view off) {
+  return {fmt::format("{} (this version lacks the effect)", off), [=](std::string_view text, Values& values) {
+            Values when_off = values;
+            return type.parse(off, when_off) && type.parse(text, values) && values == when_off;
+          }};
+}
+
+bool parse_device(std::string_view text, Values& values) {
+  values.device = text;
+  const auto digits = std::ranges::count_if(text, [](unsigned char c) { return std::isxdigit(c) != 0; });
+  const bool uuid = digits == 32 && (text.size() == 32 || text.size() == 36 || text.starts_with("GPU-"));
+  int index = 0;
+  return text == "auto" || text == "gpu" || text == "cpu" || uuid || parse_number(text, 0, 1023, index);
+}
+
+bool parse_background(std::string_view text, Values& values) {
+  values.background = text == "environment"   ? Background::environment
+                      : text == "transparent" ? Background::transparent
+                                              : Background::color;
+  return values.background != Background::color || parse_color(text, 1e9f, values.background_color);
+}
+
+bool parse_exposure(std::string_view text, Values& values) {
+  return text == "auto" || parse_number(text, -40.0f, 40.0f, values.exposure_ev100.emplace());
+}
+
+bool parse_environment_color(std::string_view text, Values& values) {
+  return text == "none" || parse_color(text, 1e9f, values.environment_color.emplace());
+}
+
+SettingRow row(const char* key, const Type& type, const char* default_value, const char* help) {
+  return {{key, type.accepts, default_value, help}, type.parse, type.is_path};
+}
+
+}  // namespace
+
+std::span<const SettingRow> settings_table() {
+  static const std::vector<SettingRow> table{
+      row("device", {"auto, gpu, cpu, an index or a UUID", parse_device}, "auto",
+          "The Vulkan device. auto warns if it has to take a software driver; gpu fails instead."),
+      row("rasterizer", choice(&Values::rasterizer, {"auto", "hardware", "compute"}), "auto",
+          "What draws triangles in real time. auto picks by device."),
+      row("quality", choice(&Values::quality, {"high", "medium", "low"}), "high",
+          "Trades samples and resolution in real-time effects for speed."),
+      row("shadows", only_off(toggle(&Values::shadows), "off"), "off", "Real-time shadows."),
+      row("shadows.cache", toggle(&Values::shadow_cache), "on",
+          "Redraws shadows only where something changed. It never changes the picture."),
+      row("shadows.budget", count(&Values::shadow_budget, 1024), "256",
+          "The most point and spot lights with shadows in a real-time frame. The others still shine."),
+      row("ao", only_off(toggle(&Values::ambient_occlusion), "off"), "off", "Real-time ambient occlusion."),
+      row("reflections", only_off(toggle(&Values::reflections), "off"), "off", "Real-time reflections of the scene."),
+      row("indirect", only_off(toggle(&Values::indirect), "off"), "off", "All real-time bounce light."),
+      row("indirect.bounces", choice(&Values::indirect_bounces, {"many", "1"}), "many",
+          "How often real-time bounce light bounces."),
+      row("antialiasing", only_off(choice(&Values::antialiasing, {"taa", "fxaa", "none"}), "none"), "none",
+          "Real-time anti-aliasing."),
+      row("bloom", only_off(toggle(&Values::bloom), "off"), "off", "A glow round bright light in the picture."),
+      row("background", {"environment, transparent or R,G,B", parse_background}, "environment",
+          "What shows where there is no surface; R,G,B is in cd/m². It does not change the lighting."),
+      row("lights.scale", number(&Values::light_scale, 0, 1e9f), "1", "Multiplies every light."),
+      row("emission.scale", number(&Values::emission_scale, 0, 1e9f), "1", "Multiplies every material's emission."),
+      row("environment.color", {"none or R,G,B", parse_environment_color}, "none",
+          "A uniform sky in cd/m². With a map, it multiplies the map."),
+      row("environment.map", path(&Values::environment_map), "none",
+          "An equirectangular image of the sky in cd/m², such as an .hdr or .exr."),
+      row("environment.studio", choice(&Values::studio, {"auto", "on", "off"}), "auto",
+          "Studio lighting. auto gives it to a scene with no light, emitter or environment."),
+      row("exposure", {"auto or an EV100 from -40 to 40", parse_exposure}, "auto",
+          "White is 1.2 times 2 to the EV100, in cd/m²."),
+      row("exposure.compensation", number(&Values::exposure_compensation, -40, 40), "0",
+          "Stops by which to brighten the picture."),
+      row("tonemap", choice(&Values::tonemap, {"neutral", "agx", "aces", "none"}), "neutral",
+          "The curve from exposed light to the picture."),
+      row("fog.density", only_off(number(&Values::fog_density, 0, 1e3f), "0"), "0", "Extinction per metre."),
+      row("fog.anisotropy", number(&Values::fog_anisotropy, -0.99f, 0.99f), "0", "The fog's Henyey-Greenstein g."),
+      row("fog.albedo", reflectance(&Values::fog_albedo), "1,1,1", "The share of extinction that is scattering."),
+      row("fog.distance", number(&Values::fog_distance, 1e-3f, 1e6f), "200",
+          "Metres from the camera at which fog ends."),
+      row("particles.count", only_off(count(&Values::particle_count, 1 << 24), "0"), "0",
+          "Dust motes round the camera."),
+  };
+  return table;
+}
+
+}  // namespace rushlight

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace rushlight {
+
+/// Never 0, and not given twice in 2^32 calls in the whole process, so an id cannot pass in another scene.
+std::uint32_t next_generation();
+
+/// How far a reader has followed the changes of a Slots.
+struct ChangeCursor {
+  std::uint64_t position = 0;
+};
+
+/// Records in numbered slots, named by generational ids, with a log of which slots changed.
+/// Readers keep their own cursors, so any number can follow it without writing to it.
+template <class IdType, class Record>
+class Slots {
+ public:
+  /// `noun` names a record in errors.
+  explicit Slots(std::string_view noun) : noun_(noun) {}
+
+  IdType add(Record record) {
+    if (free_.empty()) {
+      free_.push_back(capacity());
+      slots_.emplace_back();
+    }
+    const std::uint32_t index = free_.back();
+    free_.pop_back();
+    slots_[index].generation = next_generation();
+    slots_[index].record.emplace(std::move(record));
+    log(index);
+    return id_at(index);
+  }
+
+  void remove(IdType id) {
+    check(id);
+    slots_[id.index].generation = 0;
+    slots_[id.index].record.reset();
+    free_.push_back(id.index);
+    log(id.index);
+  }
+
+  bool contains(IdType id) const { return id && id.index < capacity() && slots_[id.index].generation == id.generation; }
+
+  void check(IdType id) const {
+    if (contains(id)) return;
+    if (!id) fail(ErrorCode::invalid_id, "the {} id is null", noun_);
+    fail(ErrorCode::invalid_id, "{} {} was removed, or belongs to another scene", noun_, id.index);
+  }
+
+  const Record& operator[](IdType id) const {
+    check(id);
+    return *slots_[id.index].record;
+  }
+
+  /// For a change that readers must hear of.
+  Record& edit(IdType id) {
+    Record& record = edit_quietly(id);
+    log(id.index);
+    return record;
+  }
+
+  /// For bookkeeping that no reader looks at.
+  Record& edit_quietly(IdType id) {
+    check(id);
+    return *slots_[id.index].record;
+  }
+
+  /// Slots in use or free; every index is below it.
+  std::uint32_t capacity() const { return static_cast<std::uint32_t>(slots_.size()); }
+  std::size_t size() const { return slots_.size() - free_.size(); }
+  IdType id_at(std::uint32_t index) const { return {index, slots_[index].generation}; }
+  /// Null if the slot is free.
+  const Record* at(std::uint32_t index) const { return slots_[index].record ? &*slots_[index].record : nullptr; }
+
+  /// Calls `visit(id, record)` for each record, in slot order.
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    for (std::uint32_t index = 0; index < capacity(); ++index) {
+      if (const Record* record = at(index)) visit(id_at(index), *record);
+    }
+  }
+
+  std::vector<IdType> ids() const {
+    std::vector<IdType> all;
+    all.reserve(size());
+    for_each([&](IdType id, const Record&) { all.push_back(id); });
+    return all;
+  }
+
+  bool changed_since(ChangeCursor cursor) const { return cursor.position != log_end(); }
+
+  /// Calls `visit(index, record or null)` once for each slot that was filled, edited or freed since `cursor`,
+  /// and then moves the cursor. A new cursor hears of every slot.
+  template <class Visit>
+  void for_each_change(ChangeCursor& cursor, Visit&& visit) const {
+    if (cursor.position < log_start_ || cursor.position == 0) {
+      for (std::uint32_t index = 0; index < capacity(); ++index) {
+        if (slots_[index].last_change >= cursor.position) visit(index, at(index));
+      }
+    } else {
+      for (std::uint64_t position = cursor.position; position < log_end(); ++position) {
+        const std::uint32_t index = log_[position - log_start_];
+        if (slots_[index].last_change == position) visit(index, at(index));
+      }
+    }
+    cursor.position = log_end();
+  }
+
+ private:
+  struct Slot {
+    std::uint32_t generation = 0;
+    std::uint64_t last_change = 0;
+    std::optional<Record> record;
+  };
+
+  std::uint64_t log_end() const { return log_start_ + log_.size(); }
+
+  // The log forgets its older half once it is long. A reader left behind scans the slots instead, at a cost
+  // that those changes have paid for.
+  void log(std::uint32_t index) {
+    if (log_.size() > 4 * slots_.size() + 64) {
+      const std::size_t dropped = log_.size() / 2;
+      log_.erase(log_.begin(), log_.begin() + static_cast<std::ptrdiff_t>(dropped));
+      log_start_ += dropped;
+    }
+    slots_[index].last_change = log_end();
+    log_.push_back(index);
+  }
+
+  std::string_view noun_;
+  std::vector<Slot> slots_;
+  std::vector<std::uint32_t> free_;
+  std::vector<std::uint32_t> log_;
+  std::uint64_t log_start_ = 0;
+};
+
+}  // namespace rushlight

@@ -1,0 +1,3 @@
+rushlight_library(image
+  SOURCES image.cpp
+  USES core)

@@ -1,0 +1,36 @@
+#include "renderer/backends.hpp"
+
+#include "core/error.hpp"
+#include "core/spelling.hpp"
+
+namespace rushlight {
+
+std::unique_ptr<Backend> make_backend(RendererKind /*kind*/) {
+  fail(ErrorCode::invalid_argument, "this build lacks that renderer");
+}
+
+std::vector<BufferKind> buffers_of(RendererKind /*kind*/) {
+  std::vector<BufferKind> buffers(std::begin(standard_buffers), std::end(standard_buffers));
+  return buffers;
+}
+
+BufferKind find_buffer(RendererKind kind, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const BufferKind& buffer : buffers_of(kind)) {
+    if (name == buffer.name) return buffer;
+    names.emplace_back(buffer.name);
+  }
+  fail(ErrorCode::invalid_argument, "this renderer has no buffer \"{}\"; {}", name, suggest(name, names));
+}
+
+std::vector<BufferInfo> list_buffers(RendererKind kind) {
+  std::vector<BufferInfo> list;
+  for (const BufferKind& buffer : buffers_of(kind)) list.push_back({buffer.name, buffer.help});
+  return list;
+}
+
+std::vector<DeviceInfo> list_devices() {
+  return {};
+}
+
+}  // namespace rushlight

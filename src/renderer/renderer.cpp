@@ -1,0 +1,80 @@
+#include "rushlight/renderer.hpp"
+
+#include "core/checks.hpp"
+#include "optics/exposure.h"
+#include "renderer/backends.hpp"
+#include "scene/scene_data.hpp"
+
+namespace rushlight {
+namespace {
+
+void check_shot(RendererKind kind, const Shot& shot) {
+  check_between("width", shot.size.width, 1, Image::max_side);
+  check_between("height", shot.size.height, 1, Image::max_side);
+  if (shot.samples) check_between("samples", *shot.samples, 1, 1 << 24);
+  if (shot.bounces) check_between("bounces", *shot.bounces, 0, 1024);
+  check_between("threads", shot.threads, 0, 4096);
+  for (const std::string& buffer : shot.buffers) find_buffer(kind, buffer);
+}
+
+}  // namespace
+
+struct Renderer::State {
+  RendererKind kind;
+  std::unique_ptr<Backend> backend;
+  EnvironmentSource environments;
+
+  Settings parsed_settings;
+  SettingValues settings = values_of(parsed_settings);
+
+  // A sequence keeps the framing of its still, so that the camera does not chase what moves.
+  std::optional<Camera> framing;
+  std::uint32_t framed_scene = 0;
+
+  Camera choose_camera(const Scene& scene, const Shot& shot, bool still) {
+    if (shot.camera) return *shot.camera;
+    if (const std::vector<CameraId> own = scene.cameras(); !own.empty()) return scene.get(own.front());
+    if (still || framed_scene != SceneData::of(scene).identity) framing = framing_camera(scene, shot.size);
+    framed_scene = SceneData::of(scene).identity;
+    return *framing;
+  }
+
+  std::shared_ptr<FrameResult> render(const Scene& scene, const Shot& shot, std::optional<float> elapsed_seconds) {
+    check_shot(kind, shot);
+    const SceneData& data = SceneData::of(scene);
+    if (data.settings != parsed_settings) {
+      settings = values_of(data.settings);
+      parsed_settings = data.settings;
+    }
+    const Camera camera = choose_camera(scene, shot, !elapsed_seconds);
+    Job job{.scene = data,
+            .shot = shot,
+            .settings = settings,
+            .projection = at_place("camera", [&] { return make_projection(data, camera, shot.size); }),
+            .environment = environments.choose(data, settings),
+            .elapsed_seconds = elapsed_seconds};
+    job.exposure =
+        settings.exposure_ev100 ? optics::exposure_from_ev100(*settings.exposure_ev100) : job.environment.exposure;
+    return backend->render(job);
+  }
+};
+
+Renderer::Renderer(RendererKind kind) : state_(std::make_unique<State>()) {
+  state_->kind = kind;
+  state_->backend = make_backend(kind);
+}
+
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
+Frame Renderer::render_still(const Scene& scene, const Shot& shot) {
+  return {state_->kind, state_->render(scene, shot, std::nullopt)};
+}
+
+Frame Renderer::render_frame(const Scene& scene, const Shot& shot, float elapsed_seconds) {
+  check_not_negative("elapsed_seconds", elapsed_seconds);
+  return {state_->kind, state_->render(scene, shot, elapsed_seconds)};
+}
+
+}  // namespace rushlight

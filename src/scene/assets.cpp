@@ -1,0 +1,118 @@
+// The scene's meshes, textures and materials: what objects share.
+#include <numeric>
+
+#include "scene/scene_data.hpp"
+#include "scene/validation.hpp"
+
+namespace rushlight {
+namespace {
+
+MeshRecord make_record(Mesh mesh, const std::optional<Shape>& shape) {
+  validate(mesh);
+  if (mesh.indices.empty()) {
+    mesh.indices.resize(mesh.positions.size());
+    std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
+  }
+  Aabb bounds;
+  for (const std::uint32_t index : mesh.indices) bounds.grow(to_glm(mesh.positions[index]));
+  return {std::move(mesh), shape, bounds};
+}
+
+void replace(MeshRecord& record, MeshRecord fresh) {
+  fresh.users = record.users;
+  record = std::move(fresh);
+}
+
+void check_material(const SceneData& scene, const Material& material) {
+  validate(material);
+  for (const MapSlot& slot : material_maps) {
+    const TextureId texture = (material.*slot.map).texture;
+    if (texture) at_place(slot.name, [&] { scene.textures.check(texture); });
+  }
+}
+
+void count_texture_users(SceneData& scene, const Material& material, int change) {
+  for (const MapSlot& slot : material_maps) {
+    if (const TextureId texture = (material.*slot.map).texture) scene.textures.edit_quietly(texture).users += change;
+  }
+}
+
+template <class IdType, class Record>
+void check_unused(const Slots<IdType, Record>& slots, IdType id, std::string_view noun) {
+  if (const std::size_t users = slots[id].users) {
+    fail(ErrorCode::in_use, "{} {} is still used in {} places; remove or change those first", noun, id.index, users);
+  }
+}
+
+}  // namespace
+
+glm::mat3x2 uv_matrix(const TextureMap& map) {
+  const float sine = std::sin(map.rotation);
+  const float cosine = std::cos(map.rotation);
+  return {vec2(cosine, -sine) * map.scale.x, vec2(sine, cosine) * map.scale.y, to_glm(map.offset)};
+}
+
+const Material& SceneData::material_or_default(MaterialId id) const {
+  static const Material default_material;
+  return id ? materials[id].material : default_material;
+}
+
+MeshId Scene::add(Mesh mesh) {
+  return data_->meshes.add(make_record(std::move(mesh), std::nullopt));
+}
+
+MeshId Scene::add(const Shape& shape) {
+  return data_->meshes.add(make_record(tessellate(shape), shape));
+}
+
+void Scene::set(MeshId id, Mesh mesh) {
+  replace(data_->meshes.edit(id), make_record(std::move(mesh), std::nullopt));
+}
+
+void Scene::set(MeshId id, const Shape& shape) {
+  replace(data_->meshes.edit(id), make_record(tessellate(shape), shape));
+}
+
+void Scene::remove(MeshId id) {
+  check_unused(data_->meshes, id, "mesh");
+  data_->meshes.remove(id);
+}
+
+TextureId Scene::add(Texture texture) {
+  validate(texture);
+  return data_->textures.add({std::move(texture)});
+}
+
+void Scene::set(TextureId id, Texture texture) {
+  validate(texture);
+  data_->textures.edit(id).texture = std::move(texture);
+}
+
+void Scene::remove(TextureId id) {
+  check_unused(data_->textures, id, "texture");
+  data_->textures.remove(id);
+}
+
+MaterialId Scene::add(const Material& material) {
+  check_material(*data_, material);
+  count_texture_users(*data_, material, +1);
+  return data_->materials.add({material});
+}
+
+void Scene::set(MaterialId id, const Material& material) {
+  check_material(*data_, material);
+  MaterialRecord& record = data_->materials.edit(id);
+  count_texture_users(*data_, record.material, -1);
+  count_texture_users(*data_, material, +1);
+  if (is_emissive(record.material)) data_->emissive_objects -= record.objects;
+  if (is_emissive(material)) data_->emissive_objects += record.objects;
+  record.material = material;
+}
+
+void Scene::remove(MaterialId id) {
+  check_unused(data_->materials, id, "material");
+  count_texture_users(*data_, data_->materials[id].material, -1);
+  data_->materials.remove(id);
+}
+
+}  // namespace rushlight

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "scene/scene_data.hpp"
+
+// How objects, lights and cameras hang from objects.
+namespace rushlight {
+
+/// Recomputes what the hierarchy makes of an object and of everything below it, and logs the changes.
+void refresh_subtree(SceneData& scene, ObjectId root);
+void refresh_light(const SceneData& scene, LightRecord& record);
+
+/// Puts `child` on one of its parent's lists.
+template <class IdType, class Record>
+void attach(SceneData& scene, Slots<IdType, Record>& slots, std::vector<IdType> ObjectRecord::*list, ObjectId parent,
+            IdType child) {
+  if (!parent) return;
+  std::vector<IdType>& siblings = scene.objects.edit_quietly(parent).*list;
+  slots.edit_quietly(child).place_in_parent = static_cast<std::uint32_t>(siblings.size());
+  siblings.push_back(child);
+}
+
+template <class IdType, class Record>
+void detach(SceneData& scene, Slots<IdType, Record>& slots, std::vector<IdType> ObjectRecord::*list, ObjectId parent,
+            IdType child) {
+  if (!parent) return;
+  std::vector<IdType>& siblings = scene.objects.edit_quietly(parent).*list;
+  const std::uint32_t place = slots[child].place_in_parent;
+  slots.edit_quietly(siblings.back()).place_in_parent = place;
+  siblings[place] = siblings.back();
+  siblings.pop_back();
+}
+
+}  // namespace rushlight

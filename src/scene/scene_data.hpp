@@ -1,0 +1,133 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "core/math.hpp"
+#include "core/slots.hpp"
+#include "rushlight/scene.hpp"
+
+// A scene as the renderers read it. They follow each Slots with a ChangeCursor of their own.
+namespace rushlight {
+
+struct MeshRecord {
+  Mesh mesh;                   ///< It always has indices, and every value is finite.
+  std::optional<Shape> shape;  ///< What it was made from.
+  Aabb bounds;
+  std::size_t users = 0;
+};
+
+struct TextureRecord {
+  Texture texture;
+  std::size_t users = 0;
+};
+
+struct MaterialRecord {
+  Material material;
+  std::size_t users = 0;
+  std::size_t objects = 0;  ///< The users that are objects.
+};
+
+inline bool is_emissive(const Material& material) {
+  return !material.unlit && material.emission != Color{};
+}
+
+/// A change to an object is logged for everything below it too. A change to its mesh or material is not.
+struct ObjectRecord {
+  Object object;
+
+  // What the hierarchy makes of it.
+  Affine world;
+  bool shown = true;
+  std::uint32_t label = 0;  ///< Its value in the `id` buffer.
+
+  std::vector<ObjectId> children;
+  std::vector<LightId> lights;
+  std::vector<CameraId> cameras;
+  std::uint32_t place_in_parent = 0;
+
+  bool is_drawn() const { return shown && object.mesh; }
+};
+
+/// In the order of the alternatives of Light.
+enum class LightKind { point, spot, directional, sphere, rectangle };
+
+/// Any light in world space. Fields that its kind lacks keep their defaults.
+struct WorldLight {
+  LightKind kind = LightKind::point;
+  dvec3 position{0};
+  vec3 direction{0, 0, -1};  ///< Unit; the way it shines.
+  vec3 up{0, 1, 0};          ///< Unit, and square to `direction`, for a rectangle.
+  vec3 strength{0};          ///< Colour times candela, lux or cd/m², before `lights.scale`. Zero while hidden.
+  float range = unlimited_range;
+  float radius = 0;  ///< Metres; for a directional light, half its angular diameter.
+  float inner_angle = 0;
+  float outer_angle = pi;
+  vec2 size{0};
+  bool cast_shadows = true;
+};
+
+struct LightRecord {
+  Light light;
+  WorldLight world;
+  std::uint32_t place_in_parent = 0;
+};
+
+struct CameraRecord {
+  Camera camera;
+  std::uint64_t order = 0;
+  std::uint32_t place_in_parent = 0;
+};
+
+/// One of the maps of a Material, and whether its colour channels are sRGB.
+struct MapSlot {
+  const char* name;
+  TextureMap Material::*map;
+  bool srgb;
+};
+
+inline constexpr std::array<MapSlot, 12> material_maps{{
+    {"base_color_map", &Material::base_color_map, true},
+    {"metallic_roughness_map", &Material::metallic_roughness_map, false},
+    {"normal_map", &Material::normal_map, false},
+    {"occlusion_map", &Material::occlusion_map, false},
+    {"emission_map", &Material::emission_map, true},
+    {"specular_map", &Material::specular_map, false},
+    {"specular_color_map", &Material::specular_color_map, true},
+    {"transmission_map", &Material::transmission_map, false},
+    {"thickness_map", &Material::thickness_map, false},
+    {"clearcoat_map", &Material::clearcoat_map, false},
+    {"clearcoat_roughness_map", &Material::clearcoat_roughness_map, false},
+    {"clearcoat_normal_map", &Material::clearcoat_normal_map, false},
+}};
+
+/// A map's transform: the texture is read at this times (u, v, 1).
+glm::mat3x2 uv_matrix(const TextureMap& map);
+
+struct SceneData {
+  static const SceneData& of(const Scene& scene) { return *scene.data_; }
+  static SceneData& of(Scene& scene) { return *scene.data_; }
+
+  /// The default Material for a null id.
+  const Material& material_or_default(MaterialId id) const;
+  /// Whether it has a light, or an emissive material that something uses.
+  bool has_own_light() const { return lights.size() > 0 || emissive_objects > 0; }
+  Aabb bounds() const;
+
+  /// Tells this scene from every other, so that a renderer knows when to start afresh.
+  std::uint32_t identity = next_generation();
+
+  Slots<MeshId, MeshRecord> meshes{"mesh"};
+  Slots<TextureId, TextureRecord> textures{"texture"};
+  Slots<MaterialId, MaterialRecord> materials{"material"};
+  Slots<ObjectId, ObjectRecord> objects{"object"};
+  Slots<LightId, LightRecord> lights{"light"};
+  Slots<CameraId, CameraRecord> cameras{"camera"};
+  Settings settings;
+
+  std::size_t emissive_objects = 0;
+  std::uint64_t cameras_added = 0;
+};
+
+}  // namespace rushlight

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/settings.hpp"
+#include "rushlight/renderer.hpp"
+#include "view/environment.hpp"
+#include "view/projection.hpp"
+
+// What stands between the public Renderer and each kind of renderer.
+namespace rushlight {
+
+/// A shot with every choice made, so that all renderers mean the same by it.
+struct Job {
+  const SceneData& scene;
+  const Shot& shot;  ///< Its buffers are all ones that the backend lists.
+  const SettingValues& settings;
+  Projection projection;
+  Environment environment;
+  /// What to multiply cd/m² by, before `exposure.compensation`. None asks for it to be metered.
+  std::optional<float> exposure;
+  /// Since the last frame of the sequence. None for a still.
+  std::optional<float> elapsed_seconds;
+
+  bool wants(std::string_view buffer) const {
+    for (const std::string& wanted : shot.buffers) {
+      if (wanted == buffer) return true;
+    }
+    return false;
+  }
+};
+
+/// How Frame::picture() makes a buffer fit to look at.
+enum class Look {
+  picture,    ///< As it is.
+  light,      ///< cd/m², exposed automatically.
+  color,      ///< Linear, 0 to 1, in one or three channels.
+  distance,   ///< Near is bright; 0 is black.
+  direction,  ///< Each component from -1 to 1.
+  label,      ///< A colour for each number; 0 is black.
+  heat,       ///< A count, from 0 to the largest in the image.
+};
+
+struct BufferKind {
+  const char* name;
+  Look look;
+  const char* help;
+};
+
+/// Every renderer has these; Shot::buffers gives their formats.
+inline constexpr BufferKind standard_buffers[] = {
+    {"picture", Look::picture, "The finished sRGB picture."},
+    {"light", Look::light, "Linear light in cd/m², before exposure, bloom and tone mapping."},
+    {"depth", Look::distance, "Metres along the view axis; 0 for background."},
+    {"normal", Look::direction, "The shading normal in world space; 0 for background."},
+    {"id", Look::label, "The object's number; 0 for background."},
+    {"albedo", Look::color, "The base colour."},
+};
+
+/// What a Frame holds. A backend that finishes later overrides wait().
+class FrameResult {
+ public:
+  virtual ~FrameResult() = default;
+  /// Fills `images` and `stats`, if that is still to do.
+  virtual void wait() {}
+
+  std::map<std::string, Image, std::less<>> images;
+  FrameStats stats;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+  virtual std::shared_ptr<FrameResult> render(const Job& job) = 0;
+};
+
+}  // namespace rushlight

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/math.hpp"
+#include "core/settings.hpp"
+#include "rushlight/image.hpp"
+
+namespace rushlight {
+
+struct SceneData;
+
+/// The light that arrives from infinitely far away: `scale` times the map, or just `scale` if there is no map.
+struct Environment {
+  vec3 scale{0};
+  /// Equirectangular (optics/equirectangular.h), four finite float32 channels, read bilinearly. The pointer changes
+  /// when the content does, so whatever is derived from a map can be kept by holding the pointer.
+  std::shared_ptr<const Image> map;
+  /// What the camera sees instead of the environment, in cd/m² with premultiplied alpha.
+  std::optional<vec4> backdrop;
+  /// The exposure that suits it, if it is the scene's only light and was made to a known brightness.
+  std::optional<float> exposure;
+};
+
+/// Chooses each frame's environment, and keeps the map that it last read.
+class EnvironmentSource {
+ public:
+  Environment choose(const SceneData& scene, const SettingValues& settings);
+
+ private:
+  std::string path_;
+  std::shared_ptr<const Image> map_;
+};
+
+/// Soft boxes over a grey floor, which light a white matte ball to about 1 cd/m².
+std::shared_ptr<const Image> studio_map();
+
+}  // namespace rushlight

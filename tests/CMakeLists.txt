@@ -1,0 +1,8 @@
+find_package(GTest REQUIRED)
+
+# Tests spend their time in the library, and take twice as long to compile when optimised.
+add_compile_options($<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+add_custom_target(cpu_tests)
+
+add_subdirectory(support)
+add_subdirectory(core)

@@ -1,0 +1,1 @@
+rushlight_test(core SOURCES settings_test.cpp USES core)
