@@ -6,3 +6,4 @@ add_custom_target(cpu_tests)
 
 add_subdirectory(support)
 add_subdirectory(core)
+add_subdirectory(light)

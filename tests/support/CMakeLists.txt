@@ -1,3 +1,6 @@
 add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_support INTERFACE rushlight_core GTest::gtest_main)
+
+add_library(test_stage STATIC stage.cpp)
+target_link_libraries(test_stage PUBLIC test_support rushlight_renderer)

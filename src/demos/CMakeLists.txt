@@ -1,0 +1,7 @@
+# Procedural scenes, built through the public API. A new one is a file, a line in demos.hpp and a row in registry.cpp.
+rushlight_library(demos
+  SOURCES
+    cornell.cpp
+    glass.cpp
+    registry.cpp
+  USES core scene)

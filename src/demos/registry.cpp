@@ -1,0 +1,36 @@
+#include "core/error.hpp"
+#include "core/spelling.hpp"
+#include "demos/demos.hpp"
+
+namespace rushlight {
+namespace {
+
+struct DemoRow {
+  const char* name;
+  Demo (*make)();
+  const char* help;
+};
+
+constexpr DemoRow demo_table[] = {
+    {"cornell", demos::cornell, "The Cornell box: two blocks between a red and a green wall, under a ceiling panel."},
+    {"glass", demos::glass, "Glass, mirror and half-mirror spheres under area lights on a chequered floor."},
+};
+
+}  // namespace
+
+std::vector<DemoInfo> list_demos() {
+  std::vector<DemoInfo> list;
+  for (const DemoRow& row : demo_table) list.push_back({row.name, row.help});
+  return list;
+}
+
+Demo make_demo(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const DemoRow& row : demo_table) {
+    if (name == row.name) return row.make();
+    names.emplace_back(row.name);
+  }
+  fail(ErrorCode::invalid_argument, "there is no demo \"{}\"; {}", name, suggest(name, names));
+}
+
+}  // namespace rushlight
