@@ -39,6 +39,13 @@ std::vector<std::byte> read_file(const fs::path& path) {
   return content;
 }
 
+void check_has_content(std::span<const std::byte> content) {
+  if (content.empty()) fail(ErrorCode::format, "the file is empty");
+  if (as_text(content).starts_with("version https://git-lfs")) {
+    fail(ErrorCode::format, "the file is a Git LFS pointer; fetch its content with `git lfs pull`");
+  }
+}
+
 void write_file(const fs::path& path, std::span<const std::byte> content) {
   const fs::path partial = path.parent_path() / fmt::format(".rushlight-{:08x}.part", std::random_device()());
   std::ofstream file(partial, std::ios::binary);

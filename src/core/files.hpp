@@ -19,6 +19,13 @@ std::string extension_of(const std::filesystem::path& path);
 /// Throws Error with the path and the cause. Only regular files are read, so that a pipe cannot hang a reader.
 std::vector<std::byte> read_file(const std::filesystem::path& path);
 
+inline std::string_view as_text(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+/// Throws Error if a file is empty, or is a Git LFS pointer in place of the real one.
+void check_has_content(std::span<const std::byte> content);
+
 /// The file appears whole, or an earlier one stays as it was.
 void write_file(const std::filesystem::path& path, std::span<const std::byte> content);
 

@@ -1,0 +1,53 @@
+// Picks the codec for a file.
+#include "image/codecs.hpp"
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+
+namespace rushlight {
+
+Size checked_size(std::int64_t width, std::int64_t height, std::size_t file_bytes, double most_pixels_per_byte) {
+  if (width < 1 || height < 1) fail(ErrorCode::format, "the image claims to be {}x{}", width, height);
+  if (width > Image::max_side || height > Image::max_side) {
+    fail(ErrorCode::limit, "the image is {}x{}; the limit is {} a side", width, height, Image::max_side);
+  }
+  if (static_cast<double>(width * height) > static_cast<double>(file_bytes) * most_pixels_per_byte) {
+    fail(ErrorCode::format, "the file is cut off: {} bytes cannot hold {}x{} pixels", file_bytes, width, height);
+  }
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+Image decode_image(Bytes bytes) {
+  const std::string_view text = as_text(bytes);
+  if (text.starts_with("\x89PNG")) return decode_png(bytes);
+  if (text.starts_with("\xff\xd8\xff")) return decode_jpeg(bytes);
+  if (text.starts_with("RIFF") && text.size() >= 12 && text.substr(8, 4) == "WEBP") return decode_webp(bytes);
+  if (text.starts_with("v/1\x01")) return decode_exr(bytes);
+  if (text.starts_with("PF") || text.starts_with("Pf")) return decode_pfm(bytes);
+  if (text.starts_with("#?")) return decode_radiance(bytes);
+  check_has_content(bytes);
+  if (text.starts_with("\xabKTX")) fail(ErrorCode::format, "KTX images are not supported; use PNG, JPEG or WebP");
+  fail(ErrorCode::format, "not a PNG, JPEG, WebP, EXR, PFM or Radiance HDR image");
+}
+
+Image read_image(const std::filesystem::path& path) {
+  const std::vector<std::byte> bytes = read_file(path);
+  return at_place(to_utf8(path), [&] { return decode_image(bytes); });
+}
+
+void write_image(const std::filesystem::path& path, const Image& image) {
+  const std::string extension = extension_of(path);
+  write_file(path, at_place(to_utf8(path), [&] {
+               if (image.channels() == 0) fail(ErrorCode::invalid_argument, "the image is empty");
+               if (image.type() == PixelType::uint8) {
+                 if (extension == ".png") return encode_png(image);
+                 if (extension == ".jpg" || extension == ".jpeg") return encode_jpeg(image);
+                 fail(ErrorCode::invalid_argument, "a uint8 image is written as .png or .jpg");
+               }
+               if (extension == ".exr") return encode_exr(image);
+               if (extension == ".pfm") return encode_pfm(image);
+               fail(ErrorCode::invalid_argument, "a float32 or uint32 image is written as .exr or .pfm");
+             }));
+}
+
+}  // namespace rushlight

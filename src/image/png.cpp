@@ -1,0 +1,58 @@
+#include <memory>
+
+#include <spng.h>
+
+#include "core/error.hpp"
+#include "image/codecs.hpp"
+
+namespace rushlight {
+namespace {
+
+using Context = std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)>;
+
+void check(int result) {
+  if (result == SPNG_IO_EOF) fail(ErrorCode::format, "the PNG is cut off");
+  if (result != 0) fail(ErrorCode::format, "bad PNG: {}", spng_strerror(result));
+}
+
+int append(spng_ctx*, void* file, void* data, std::size_t size) {
+  auto& bytes = *static_cast<std::vector<std::byte>*>(file);
+  bytes.insert(bytes.end(), static_cast<std::byte*>(data), static_cast<std::byte*>(data) + size);
+  return 0;
+}
+
+}  // namespace
+
+Image decode_png(Bytes bytes) {
+  constexpr double most_pixels_per_byte = 8 * 1032;  // One bit a pixel, at deflate's best ratio.
+  constexpr std::size_t most_metadata_bytes = 256 << 20;
+  const Context context(spng_ctx_new(0), spng_ctx_free);
+  check(spng_set_chunk_limits(context.get(), most_metadata_bytes, most_metadata_bytes));
+  check(spng_set_png_buffer(context.get(), bytes.data(), bytes.size()));
+  spng_ihdr header{};
+  check(spng_get_ihdr(context.get(), &header));
+  Image image(checked_size(header.width, header.height, bytes.size(), most_pixels_per_byte), 4, PixelType::uint8);
+  check(spng_decode_image(context.get(), image.bytes().data(), image.bytes().size(), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
+  return image;
+}
+
+std::vector<std::byte> encode_png(const Image& image) {
+  constexpr std::array color_types{SPNG_COLOR_TYPE_GRAYSCALE, SPNG_COLOR_TYPE_GRAYSCALE_ALPHA,
+                                   SPNG_COLOR_TYPE_TRUECOLOR, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+  std::vector<std::byte> file;
+  const Context context(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
+  spng_ihdr header{.width = static_cast<std::uint32_t>(image.width()),
+                   .height = static_cast<std::uint32_t>(image.height()),
+                   .bit_depth = 8,
+                   .color_type = static_cast<std::uint8_t>(color_types[image.channels() - 1])};
+  check(spng_set_png_stream(context.get(), append, &file));
+  check(spng_set_ihdr(context.get(), &header));
+  // Writing takes longer than rendering a frame, so speed counts for more than size.
+  check(spng_set_option(context.get(), SPNG_IMG_COMPRESSION_LEVEL, 1));
+  check(spng_set_option(context.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP));
+  check(
+      spng_encode_image(context.get(), image.bytes().data(), image.bytes().size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
+  return file;
+}
+
+}  // namespace rushlight
