@@ -9,6 +9,13 @@
 
 namespace rushlight {
 
+/// What a morph weight of 1 adds to a mesh. Each list is empty, or has one value for each position.
+struct MorphTarget {
+  std::vector<Vec3> positions;
+  std::vector<Vec3> normals;
+  std::vector<Vec3> tangents;
+};
+
 /// Triangles, anticlockwise from the front. Each attribute is empty, or has one value for each position.
 struct Mesh {
   std::vector<Vec3> positions;
@@ -17,6 +24,11 @@ struct Mesh {
   std::vector<Vec4> tangents;            ///< As in glTF. With none, they follow the texture coordinates.
   std::array<std::vector<Vec2>, 2> uvs;  ///< (0, 0) is the top left of an image.
   std::vector<Vec4> colors;              ///< Linear, 0 to 1. They multiply the base colour and alpha.
+
+  /// For Scene::set_skin(): the same number for each position, usually four, one position after another.
+  std::vector<std::uint16_t> joints;
+  std::vector<float> weights;  ///< One for each of `joints`. The scene scales each position's to sum to 1.
+  std::vector<MorphTarget> morph_targets;
 };
 
 // Shapes are centred on the origin, with their axis along Y.

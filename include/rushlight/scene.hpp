@@ -4,8 +4,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "rushlight/animation.hpp"
 #include "rushlight/camera.hpp"
 #include "rushlight/ids.hpp"
 #include "rushlight/light.hpp"
@@ -28,6 +30,19 @@ struct Object {
   bool visible = true;  ///< Hiding an object hides all that hangs from it.
   CastShadows cast_shadows = CastShadows::static_caster;
   std::uint32_t id = 0;  ///< Its number in the `id` buffer. 0 takes the parent's, or a root's ObjectId::index + 1.
+  std::string name;
+};
+
+/// Where and how a copy of a model stands.
+struct Placement {
+  Transform transform;
+  ObjectId parent;
+  bool visible = true;
+  /// By default dynamic for what the model's clips move, or under a dynamic parent, and static for the rest.
+  std::optional<CastShadows> cast_shadows;
+  std::uint32_t id = 0;  ///< The whole copy's number in the `id` buffer. With 0, each node has its index + 1.
+  MaterialId material;   ///< Replaces all of the model's materials.
+  std::optional<std::vector<Playback>> animation;  ///< By default the model's first clip; empty is the rest pose.
   std::string name;
 };
 
@@ -69,6 +84,27 @@ class RUSHLIGHT_API Scene {
   void set(CameraId id, const Camera& camera);
   void set_transform(ObjectId id, const Transform& transform);
 
+  /// Adds a copy of a model from load_model(): an object from which its nodes, lights and cameras hang. Move,
+  /// hide or remove it as any object. Copies share their meshes, materials and textures.
+  ObjectId place(ModelId model, const Placement& placement = {});
+  ModelId model_of(ObjectId copy) const;
+  /// An object by name, such as a joint to hang something from: the nearest one under `below`, if that is given.
+  /// Throws Error if there is none.
+  ObjectId find(std::string_view name, ObjectId below = {}) const;
+
+  std::vector<ClipInfo> clips(ModelId model) const;
+  /// Replaces what a copy plays, and poses it.
+  void play(ObjectId copy, std::vector<Playback> clips);
+  const std::vector<Playback>& playing(ObjectId copy) const;
+  /// Sets the scene's clock, which starts at 0, and poses every copy.
+  void set_time(double seconds);
+  double time() const;
+
+  /// From now on the object's mesh follows these joints, wherever the object itself is. No joints ends that.
+  void set_skin(ObjectId id, const Skin& skin);
+  /// One for each of its mesh's morph targets. Those left out are 0.
+  void set_morph_weights(ObjectId id, std::vector<float> weights);
+
   /// Throws Error while an object, material or model still uses it.
   void remove(MeshId id);
   void remove(TextureId id);
@@ -77,6 +113,9 @@ class RUSHLIGHT_API Scene {
   void remove(ObjectId id);
   void remove(LightId id);
   void remove(CameraId id);
+  /// Also removes its meshes, materials and textures, unless something else uses them. Throws Error while it has
+  /// copies.
+  void remove(ModelId id);
 
   std::vector<MeshId> meshes() const;
   std::vector<TextureId> textures() const;
@@ -85,6 +124,9 @@ class RUSHLIGHT_API Scene {
   std::vector<LightId> lights() const;
   /// In the order in which they were added.
   std::vector<CameraId> cameras() const;
+  std::vector<ModelId> models() const;
+  /// The objects that place() returned.
+  std::vector<ObjectId> copies() const;
 
   /// Object to world.
   Matrix world_matrix(ObjectId id) const;

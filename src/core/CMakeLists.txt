@@ -1,3 +1,3 @@
 rushlight_library(core
-  SOURCES checks.cpp error.cpp files.cpp math.cpp settings.cpp settings_table.cpp slots.cpp spelling.cpp
+  SOURCES checks.cpp decompose.cpp error.cpp files.cpp math.cpp settings.cpp settings_table.cpp slots.cpp spelling.cpp
   LINKS fmt::fmt glm::glm)

@@ -6,6 +6,12 @@
 #include <fstream>
 #include <random>
 
+#if defined(_WIN32)
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
 #include "core/error.hpp"
 
 namespace rushlight {
@@ -61,6 +67,11 @@ void write_file(const fs::path& path, std::span<const std::byte> content) {
   std::error_code ignored;
   fs::remove(partial, ignored);
   fail(ErrorCode::file, "{}: cannot write: {}", to_utf8(path), error.message());
+}
+
+bool stderr_is_a_terminal() {
+  constexpr int standard_error = 2;
+  return isatty(standard_error) != 0;
 }
 
 std::optional<fs::path> cache_folder() {

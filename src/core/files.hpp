@@ -29,6 +29,9 @@ void check_has_content(std::span<const std::byte> content);
 /// The file appears whole, or an earlier one stays as it was.
 void write_file(const std::filesystem::path& path, std::span<const std::byte> content);
 
+/// Whether someone is watching stderr, so that progress is worth showing.
+bool stderr_is_a_terminal();
+
 /// The user's folder for our caches, if the system names one. It may not exist yet.
 std::optional<std::filesystem::path> cache_folder();
 

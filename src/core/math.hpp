@@ -65,6 +65,7 @@ struct Aabb {
     min = glm::min(min, other.min);
     max = glm::max(max, other.max);
   }
+  bool operator==(const Aabb&) const = default;
 };
 
 /// A linear map, then a translation. A hierarchy of Transforms can shear, so this is what they add up to.

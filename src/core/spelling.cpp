@@ -34,9 +34,12 @@ std::string suggest(std::string_view unknown, std::span<const std::string_view> 
   if (distance(nearest) <= std::max<std::size_t>(2, nearest.size() / 2)) {
     return fmt::format("did you mean \"{}\"?", nearest);
   }
+  constexpr std::size_t most_listed = 40;
   std::string list;
-  for (const std::string_view name : known) list.append(list.empty() ? "" : ", ").append(name);
-  return "the choices are " + list;
+  for (const std::string_view name : known.first(std::min(known.size(), most_listed))) {
+    list.append(list.empty() ? "" : ", ").append(name);
+  }
+  return "the choices are " + list + (known.size() > most_listed ? " and more" : "");
 }
 
 }  // namespace rushlight

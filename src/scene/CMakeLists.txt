@@ -1,3 +1,4 @@
 rushlight_library(scene
-  SOURCES assets.cpp cameras.cpp lights.cpp objects.cpp scene.cpp shapes.cpp validation.cpp
+  SOURCES animation.cpp assets.cpp cameras.cpp clip.cpp deform.cpp lights.cpp models.cpp objects.cpp poses.cpp scene.cpp
+          shapes.cpp validation.cpp
   USES core image)

@@ -1,11 +1,35 @@
 // The scene's meshes, textures and materials: what objects share.
 #include <numeric>
 
-#include "scene/scene_data.hpp"
+#include "scene/hierarchy.hpp"
 #include "scene/validation.hpp"
 
 namespace rushlight {
 namespace {
+
+// A position that no joint has weight on follows its first.
+void normalize_weights(Mesh& mesh) {
+  const std::size_t influences = influences_per_vertex(mesh);
+  for (std::size_t first = 0; first < mesh.weights.size(); first += influences) {
+    const std::span<float> weights(&mesh.weights[first], influences);
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (float& weight : weights) weight = sum > 0 ? static_cast<float>(weight / sum) : 0;
+    if (sum == 0) weights[0] = 1;
+  }
+}
+
+void measure_deformation(MeshRecord& record) {
+  const Mesh& mesh = record.mesh;
+  const std::size_t influences = influences_per_vertex(mesh);
+  for (std::size_t i = 0; i < mesh.joints.size(); ++i) {
+    if (mesh.joints[i] >= record.joint_bounds.size()) record.joint_bounds.resize(mesh.joints[i] + 1);
+    if (mesh.weights[i] > 0) record.joint_bounds[mesh.joints[i]].grow(to_glm(mesh.positions[i / influences]));
+  }
+  for (const MorphTarget& target : mesh.morph_targets) {
+    Aabb& reach = record.morph_bounds.emplace_back();
+    for (const Vec3 displacement : target.positions) reach.grow(to_glm(displacement));
+  }
+}
 
 MeshRecord make_record(Mesh mesh, const std::optional<Shape>& shape) {
   validate(mesh);
@@ -15,12 +39,25 @@ MeshRecord make_record(Mesh mesh, const std::optional<Shape>& shape) {
   }
   Aabb bounds;
   for (const std::uint32_t index : mesh.indices) bounds.grow(to_glm(mesh.positions[index]));
-  return {std::move(mesh), shape, bounds};
+  normalize_weights(mesh);
+  MeshRecord record{std::move(mesh), shape, bounds};
+  measure_deformation(record);
+  return record;
 }
 
-void replace(MeshRecord& record, MeshRecord fresh) {
+bool can_deform(const MeshRecord& record) {
+  return !record.joint_bounds.empty() || !record.morph_bounds.empty();
+}
+
+void replace(SceneData& scene, MeshId id, MeshRecord fresh) {
+  MeshRecord& record = scene.meshes.edit(id);
+  const bool poses_change = can_deform(record) || can_deform(fresh);
   fresh.users = record.users;
   record = std::move(fresh);
+  if (!poses_change) return;
+  for (const auto& [index, rig] : scene.rigs) {
+    if (scene.objects.at(index)->object.mesh == id) refresh_pose(scene, scene.objects.id_at(index));
+  }
 }
 
 void check_material(const SceneData& scene, const Material& material) {
@@ -66,11 +103,11 @@ MeshId Scene::add(const Shape& shape) {
 }
 
 void Scene::set(MeshId id, Mesh mesh) {
-  replace(data_->meshes.edit(id), make_record(std::move(mesh), std::nullopt));
+  replace(*data_, id, make_record(std::move(mesh), std::nullopt));
 }
 
 void Scene::set(MeshId id, const Shape& shape) {
-  replace(data_->meshes.edit(id), make_record(tessellate(shape), shape));
+  replace(*data_, id, make_record(tessellate(shape), shape));
 }
 
 void Scene::remove(MeshId id) {

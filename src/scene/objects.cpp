@@ -1,4 +1,6 @@
 // The scene's objects and their hierarchy.
+#include <algorithm>
+
 #include "core/checks.hpp"
 #include "scene/hierarchy.hpp"
 
@@ -36,9 +38,8 @@ void walk(const SceneData& scene, ObjectId id, Visit&& visit) {
   }
 }
 
-}  // namespace
-
-void refresh_subtree(SceneData& scene, ObjectId root) {
+/// Adds the objects whose joints moved to `skinned`.
+void refresh_hierarchy(SceneData& scene, ObjectId root, std::vector<ObjectId>& skinned) {
   walk(scene, root, [&](ObjectId id) {
     ObjectRecord& record = scene.objects.edit(id);
     const Object& object = record.object;
@@ -52,7 +53,38 @@ void refresh_subtree(SceneData& scene, ObjectId root) {
       if (object.id == 0) record.label = parent.label;
     }
     for (const LightId light : record.lights) refresh_light(scene, scene.lights.edit(light));
+    if (!record.skinned.empty()) skinned.insert(skinned.end(), record.skinned.begin(), record.skinned.end());
+    record.awaits_refresh = false;
   });
+}
+
+void refresh_poses(SceneData& scene, std::vector<ObjectId>& skinned) {
+  std::ranges::sort(skinned, {}, &ObjectId::index);
+  skinned.erase(std::unique(skinned.begin(), skinned.end()), skinned.end());
+  for (const ObjectId id : skinned) refresh_pose(scene, id);
+}
+
+/// Drops what the scene keeps about an object outside its record.
+void forget(SceneData& scene, ObjectId id) {
+  if (const auto rig = scene.rigs.extract(id.index)) leave_joints(scene, id, rig.mapped());
+  if (const auto copy = scene.copies.extract(id.index)) --scene.models.edit_quietly(copy.mapped().model).users;
+}
+
+}  // namespace
+
+void refresh_subtree(SceneData& scene, ObjectId root) {
+  std::vector<ObjectId> skinned;
+  refresh_hierarchy(scene, root, skinned);
+  if (!skinned.empty()) refresh_poses(scene, skinned);
+}
+
+void refresh_subtrees(SceneData& scene, std::span<const ObjectId> roots) {
+  std::vector<ObjectId> skinned;
+  for (const ObjectId root : roots) scene.objects.edit_quietly(root).awaits_refresh = true;
+  for (const ObjectId root : roots) {
+    if (scene.objects[root].awaits_refresh) refresh_hierarchy(scene, root, skinned);
+  }
+  refresh_poses(scene, skinned);
 }
 
 ObjectId Scene::add(const Object& object) {
@@ -79,6 +111,7 @@ void Scene::set(ObjectId id, const Object& object) {
   count_users(*data_, object, +1);
   stored = object;
   refresh_subtree(*data_, id);
+  refresh_pose(*data_, id);
 }
 
 void Scene::set_transform(ObjectId id, const Transform& transform) {
@@ -94,6 +127,7 @@ void Scene::remove(ObjectId id) {
     for (const LightId light : record.lights) data_->lights.remove(light);
     for (const CameraId camera : record.cameras) data_->cameras.remove(camera);
     count_users(*data_, record.object, -1);
+    forget(*data_, below);
     data_->objects.remove(below);
   });
 }
@@ -105,7 +139,7 @@ Matrix Scene::world_matrix(ObjectId id) const {
 Aabb SceneData::bounds() const {
   Aabb all;
   objects.for_each([&](ObjectId, const ObjectRecord& record) {
-    if (record.is_drawn()) all.grow(record.world * meshes[record.object.mesh].bounds);
+    if (record.is_drawn()) all.grow(record.world * local_bounds(record));
   });
   return all;
 }

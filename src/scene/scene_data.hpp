@@ -1,21 +1,48 @@
 #pragma once
 
 #include <array>
+#include <map>
+#include <memory>
 #include <optional>
 #include <vector>
+
+#include <glm/mat4x3.hpp>
 
 #include "core/math.hpp"
 #include "core/slots.hpp"
 #include "rushlight/scene.hpp"
+#include "scene/model_data.hpp"
 
 // A scene as the renderers read it. They follow each Slots with a ChangeCursor of their own.
 namespace rushlight {
 
 struct MeshRecord {
-  Mesh mesh;                   ///< It always has indices, and every value is finite.
-  std::optional<Shape> shape;  ///< What it was made from.
-  Aabb bounds;
+  Mesh mesh;                       ///< It always has indices, and every value is finite.
+  std::optional<Shape> shape;      ///< What it was made from.
+  Aabb bounds;                     ///< At rest.
+  std::vector<Aabb> joint_bounds;  ///< Round the positions that each joint moves, up to the highest one named.
+  std::vector<Aabb> morph_bounds;  ///< Round each morph target's displacements.
   std::size_t users = 0;
+};
+
+inline std::size_t influences_per_vertex(const Mesh& mesh) {
+  return mesh.positions.empty() ? 0 : mesh.joints.size() / mesh.positions.size();
+}
+
+/// How an object's mesh is deformed now, in the object's own space: its `world` still applies. See deform().
+struct Pose {
+  std::vector<float> morph_weights;  ///< Empty, or one for each morph target of the mesh.
+  std::vector<glm::mat4x3> joints;   ///< Empty, or one for each of MeshRecord::joint_bounds.
+  Aabb bounds;                       ///< Holds every deformed vertex.
+
+  bool operator==(const Pose&) const = default;
+};
+
+/// What an object's Pose is made from.
+struct Rig {
+  std::vector<ObjectId> joints;
+  std::vector<Affine> inverse_binds;
+  std::vector<float> morph_weights;
 };
 
 struct TextureRecord {
@@ -41,11 +68,15 @@ struct ObjectRecord {
   Affine world;
   bool shown = true;
   std::uint32_t label = 0;  ///< Its value in the `id` buffer.
+  /// Null if it is rigid. A new pose is a new pointer and a logged change, so a reader can keep and compare the last.
+  std::shared_ptr<const Pose> pose;
 
   std::vector<ObjectId> children;
   std::vector<LightId> lights;
   std::vector<CameraId> cameras;
+  std::vector<ObjectId> skinned;  ///< The objects whose pose changes when this one moves.
   std::uint32_t place_in_parent = 0;
+  bool awaits_refresh = false;  ///< Only within an edit.
 
   bool is_drawn() const { return shown && object.mesh; }
 };
@@ -114,6 +145,10 @@ struct SceneData {
   /// Whether it has a light, or an emissive material that something uses.
   bool has_own_light() const { return lights.size() > 0 || emissive_objects > 0; }
   Aabb bounds() const;
+  /// Round an object's mesh as it is posed, in the object's own space. It must have a mesh.
+  const Aabb& local_bounds(const ObjectRecord& record) const {
+    return record.pose ? record.pose->bounds : meshes[record.object.mesh].bounds;
+  }
 
   /// Tells this scene from every other, so that a renderer knows when to start afresh.
   std::uint32_t identity = next_generation();
@@ -124,6 +159,10 @@ struct SceneData {
   Slots<ObjectId, ObjectRecord> objects{"object"};
   Slots<LightId, LightRecord> lights{"light"};
   Slots<CameraId, CameraRecord> cameras{"camera"};
+  Slots<ModelId, ModelRecord> models{"model"};
+  std::map<std::uint32_t, Copy> copies;  ///< By the index of the root object.
+  std::map<std::uint32_t, Rig> rigs;     ///< By the index of the object.
+  double time = 0;
   Settings settings;
 
   std::size_t emissive_objects = 0;

@@ -23,6 +23,25 @@ void check_attribute(std::string_view name, const std::vector<Value>& values, st
   }
 }
 
+void check_deformation(const Mesh& mesh) {
+  const std::size_t count = mesh.positions.size();
+  if (!mesh.joints.empty() && (count == 0 || mesh.joints.size() % count != 0)) {
+    fail(ErrorCode::invalid_argument, "joints: has {} values, which do not divide among {} positions",
+         mesh.joints.size(), count);
+  }
+  if (mesh.weights.size() != mesh.joints.size()) {
+    fail(ErrorCode::invalid_argument, "weights: has {} values for {} joints", mesh.weights.size(), mesh.joints.size());
+  }
+  for (const float weight : mesh.weights) check_not_negative("weights", weight);
+  for (std::size_t index = 0; index < mesh.morph_targets.size(); ++index) {
+    at_place(fmt::format("morph_targets[{}]", index), [&, &target = mesh.morph_targets[index]] {
+      check_attribute("positions", target.positions, count);
+      check_attribute("normals", target.normals, count);
+      check_attribute("tangents", target.tangents, count);
+    });
+  }
+}
+
 void check_round(float radius, int segments) {
   check_positive("radius", radius);
   check_between("segments", segments, 3, 4096);
@@ -90,6 +109,7 @@ void validate(const Mesh& mesh) {
   check_attribute("uvs[0]", mesh.uvs[0], count);
   check_attribute("uvs[1]", mesh.uvs[1], count);
   check_attribute("colors", mesh.colors, count);
+  check_deformation(mesh);
   if (const std::size_t corners = mesh.indices.empty() ? count : mesh.indices.size(); corners % 3 != 0) {
     fail(ErrorCode::invalid_argument, "{}: has {} values, which do not make whole triangles",
          mesh.indices.empty() ? "positions" : "indices", corners);

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <span>
+
 #include "rushlight/scene.hpp"
 
 // Each throws Error with "field: cause" if a value is out of range. Ids are checked by the scene.
 namespace rushlight {
+
+struct Model;
 
 void validate(const Mesh& mesh);
 void validate(const Shape& shape);
@@ -11,5 +15,6 @@ void validate(const Texture& texture);
 void validate(const Material& material);
 void validate(const Light& light);
 void validate(const Camera& camera);
+void validate(std::span<const Playback> playing, const Model& model);
 
 }  // namespace rushlight

@@ -34,7 +34,7 @@ Camera framing_camera(const Scene& scene, Size size, float vertical_fov) {
   dvec2 low = -high;
   data.objects.for_each([&](ObjectId, const ObjectRecord& record) {
     if (!record.is_drawn()) return;
-    const Aabb& box = data.meshes[record.object.mesh].bounds;
+    const Aabb& box = data.local_bounds(record);
     for (int corner = 0; corner < 8 && !box.empty(); ++corner) {
       const dvec3 local = glm::mix(box.min, box.max, dvec3(corner & 1, corner >> 1 & 1, corner >> 2));
       const dvec3 point = (record.world * local - all.center()) * axes;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+namespace rushlight::cli {
+
+/// A line on stderr that shows how far long work has come. It shows only on a terminal, and goes when the work ends.
+class Progress {
+ public:
+  explicit Progress(std::string label);
+  Progress(const Progress&) = delete;
+  ~Progress();
+
+  void show(double share);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::string label_;
+  bool watched_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point last_shown_ = start_;
+};
+
+}  // namespace rushlight::cli

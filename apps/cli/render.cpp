@@ -1,0 +1,88 @@
+// rushlight render: a still or a sequence.
+#include "core/error.hpp"
+#include "outputs.hpp"
+#include "progress.hpp"
+#include "render_options.hpp"
+
+namespace rushlight::cli {
+namespace {
+
+/// A calibrated camera knows the size of its own pictures.
+Size choose_size(const Scene& scene, const RenderOptions& options) {
+  if (options.size) return *options.size;
+  const std::optional<Camera> camera = find_camera(scene, options.view.camera);
+  const auto* calibrated = camera ? std::get_if<Calibrated>(&camera->lens) : nullptr;
+  return calibrated && calibrated->size != Size{} ? calibrated->size : Shot{}.size;
+}
+
+Shot make_shot(const Scene& scene, const RenderOptions& options) {
+  const char* usual_buffer = holds_values(options.output) ? "light" : "picture";
+  if (options.show == "picture" && holds_values(options.output)) {
+    fail(ErrorCode::invalid_argument, "--show: the picture is written as .png or .jpg");
+  }
+  if (options.renderer == RendererKind::realtime && (options.samples || options.bounces || options.denoise)) {
+    warn("--spp, --bounces and --denoise do nothing in real time; add --renderer path");
+  }
+  return {.size = choose_size(scene, options),
+          .buffers = {options.show.empty() ? usual_buffer : options.show},
+          .samples = options.samples,
+          .bounces = options.bounces,
+          .seed = options.seed,
+          .threads = options.threads.value_or(0),
+          .denoise = options.denoise};
+}
+
+void render_3d(const RenderOptions& options) {
+  Demo demo = open_scene(options.scene, options.loading);
+  Scene& scene = demo.scene;
+  apply_settings(options.settings, scene.settings());
+  if (!options.animation.empty()) choose_animation(scene, options.animation);
+  Shot shot = make_shot(scene, options);
+
+  std::vector<FrameStats> stats;
+  const auto save = [&](const Frame& frame, int number) {
+    const std::string& buffer = shot.buffers.front();
+    const bool as_it_is = holds_values(options.output) || buffer == "picture";
+    write_image(options.output_of(number), as_it_is ? frame.image(buffer) : frame.picture(buffer));
+    stats.push_back(frame.stats());
+  };
+
+  const FrameRange range = options.frame_range();
+  const double count = range.last - range.first + 1;
+  Renderer renderer(options.renderer);
+  Progress progress("Rendering");
+  std::optional<Frame> unsaved;
+  for (int number = range.first; number <= range.last; ++number) {
+    scene.set_time(options.time_of(number));
+    if (demo.animate) demo.animate(scene, options.time_of(number));
+    // The scene's own camera may move; one that frames the scene stays where it began.
+    if (number == range.first || !scene.cameras().empty()) shot.camera = choose_camera(scene, options.view, shot.size);
+    shot.progress = [&](double share) { progress.show((number - range.first + share) / count); };
+    const Frame frame = number == range.first
+                            ? renderer.render_still(scene, shot)
+                            : renderer.render_frame(scene, shot, static_cast<float>(options.seconds_per_frame()));
+    if (unsaved) save(*unsaved, number - 1);
+    // The GPU draws the next frame while this one is written. A traced frame is too costly to keep waiting.
+    if (options.renderer == RendererKind::realtime && number != range.last) {
+      unsaved = frame;
+    } else {
+      save(frame, number);
+    }
+    shot.progress(1);
+  }
+  if (!options.stats.empty()) write_text(options.stats, stats_json(stats, options.renderer == RendererKind::realtime));
+}
+
+void render(const RenderOptions& options) {
+  check_options(options);
+  render_3d(options);
+}
+
+}  // namespace
+
+Command render_command() {
+  const auto options = std::make_shared<RenderOptions>();
+  return {"render", "Renders a still or a sequence", render_arguments(*options), [options] { render(*options); }};
+}
+
+}  // namespace rushlight::cli

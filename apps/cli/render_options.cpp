@@ -1,0 +1,95 @@
+#include "render_options.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/spelling.hpp"
+#include "outputs.hpp"
+
+namespace rushlight::cli {
+namespace {
+
+RendererKind parse_renderer(std::string_view text) {
+  constexpr std::array<std::string_view, 3> names{"realtime", "whitted", "path"};
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end())
+    fail(ErrorCode::invalid_argument, "unknown renderer \"{}\"; {}", text, suggest(text, names));
+  return static_cast<RendererKind>(found - names.begin());
+}
+
+FrameRange parse_frames(std::string_view text) {
+  constexpr int last_frame = 1'000'000'000;
+  const auto ends = split(text, "-", text.find('-') == std::string_view::npos ? 1 : 2, "FIRST-LAST");
+  const std::int64_t first = parse_integer(ends.front(), 0, last_frame);
+  return {static_cast<int>(first), static_cast<int>(parse_integer(ends.back(), first, last_frame))};
+}
+
+std::uint32_t parse_seed(std::string_view text) {
+  return static_cast<std::uint32_t>(parse_integer(text, 0, UINT32_MAX));
+}
+
+Take take_parsed(auto& field, auto parse) {
+  return [&field, parse](const std::string& text) { field = parse(text); };
+}
+
+}  // namespace
+
+Size parse_size(std::string_view text) {
+  const auto sides = split(text, "xX", 2, "WIDTHxHEIGHT, such as 1280x720");
+  const auto side = [&](int i) { return static_cast<int>(parse_integer(sides[i], 1, Image::max_side)); };
+  return {side(0), side(1)};
+}
+
+Point parse_point(std::string_view text) {
+  const auto parts = split(text, ",", 3, "X,Y,Z, with decimals after a point");
+  const auto part = [&](int i) { return parse_number(parts[i], -1e15, 1e15); };
+  return {part(0), part(1), part(2)};
+}
+
+std::filesystem::path RenderOptions::output_of(int frame) const {
+  return frames ? numbered(output, frame) : path_from_utf8(output);
+}
+
+std::vector<Argument> render_arguments(RenderOptions& o) {
+  return {
+      {"scene", "SCENE", "A glTF model, a scene file, or demo:NAME", take_text(o.scene), /*required=*/true},
+      {"-o,--output", "FILE", ".png or .jpg for the picture, .exr or .pfm for linear light; #### is a frame's number",
+       take_text(o.output), /*required=*/true},
+      {"--renderer", "NAME", "realtime (the default), whitted or path", take_parsed(o.renderer, parse_renderer)},
+      {"--size", "WxH", "In pixels; 1280x720 by default", take_parsed(o.size, parse_size)},
+      {"--camera", "NAME|INDEX", "One of the scene's cameras; the first by default", take_text(o.view.camera)},
+      {"--eye", "X,Y,Z", "Where the camera is", take_parsed(o.view.eye, parse_point)},
+      {"--target", "X,Y,Z", "What it looks at", take_parsed(o.view.target, parse_point)},
+      {"--fov", "DEGREES", "Its vertical field of view", take_number(o.view.fov_degrees, 0.001, 179)},
+      {"--set", "KEY=VALUE ...", "Settings; `rushlight info` lists them", take_texts(o.settings), false,
+       /*repeats=*/true},
+      {"--show", "BUFFER", "Writes a buffer, such as depth, normal or id", take_text(o.show)},
+      {"--stats", "FILE", "Writes each frame's timings as JSON", take_text(o.stats)},
+      {"--threads", "N", "For the CPU renderers; every core by default", take_count(o.threads, 0, 4096)},
+      {"--seed", "N", "For the ray tracers' random numbers", take_parsed(o.seed, parse_seed)},
+      {"--spp", "N", "Samples per pixel, for the ray tracers", take_count(o.samples, 1, 1 << 24)},
+      {"--bounces", "N", "For the ray tracers; 0 is direct light only", take_count(o.bounces, 0, 1024)},
+      {"--denoise", "", "Denoises a ray-traced picture", take_flag(o.denoise)},
+      {"--time", "SECONDS", "The moment that a still shows", take_number(o.time, -1e9, 1e9)},
+      {"--frames", "A-B", "A sequence, with B included; frame k shows time k/fps", take_parsed(o.frames, parse_frames)},
+      {"--fps", "N", "Frames a second; 30 by default", take_number(o.fps, 0.001, 1e6)},
+      {"--animation", "NAME|all|none", "The clip that models play; their first by default", take_text(o.animation)},
+      {"--confine", "", "Refuses references that lead out of the scene's folder", take_flag(o.loading.confined)},
+  };
+}
+
+void check_options(const RenderOptions& options) {
+  holds_values(options.output);
+  if (options.time && options.frames) fail(ErrorCode::invalid_argument, "give --time or --frames, not both");
+  if (options.fps && !options.frames) fail(ErrorCode::invalid_argument, "--fps: needs --frames");
+  if (const auto [first, last] = options.frame_range(); first != last && !has_number(options.output)) {
+    fail(ErrorCode::invalid_argument, "{}: a sequence needs #### in its name, as in frame_####.png", options.output);
+  }
+  Settings scratch;
+  apply_settings(options.settings, scratch);
+  check_folder(options.output);
+  check_folder(options.stats);
+}
+
+}  // namespace rushlight::cli

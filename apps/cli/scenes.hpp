@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rushlight/demos.hpp"
+#include "rushlight/load.hpp"
+
+// From what is typed to a scene and a view of it.
+namespace rushlight::cli {
+
+/// A model, a scene file, or demo:NAME.
+Demo open_scene(const std::string& name, const LoadOptions& options = {});
+
+/// Each is KEY=VALUE.
+void apply_settings(const std::vector<std::string>& assignments, Settings& settings);
+
+/// Plays the clip of that name or index on each copy that has it; "all" plays every clip, and "none" the rest pose.
+void choose_animation(Scene& scene, const std::string& name);
+
+struct CameraChoice {
+  std::string camera;  ///< A name or an index; empty for the first.
+  std::optional<Point> eye;
+  std::optional<Point> target;
+  std::optional<double> fov_degrees;
+};
+
+/// The camera of that name or index, or the first; none if the scene has none.
+std::optional<Camera> find_camera(const Scene& scene, const std::string& name);
+/// None if the choice is left to the renderer.
+std::optional<Camera> choose_camera(const Scene& scene, const CameraChoice& choice, Size size);
+
+}  // namespace rushlight::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+
+#include "rushlight/scene.hpp"
+
+namespace rushlight {
+
+struct LoadOptions {
+  /// Refuses any reference that leads out of the file's own folder. Set it to render other people's files.
+  bool confined = false;
+};
+
+/// Reads a scene file, or a glTF model, which it places once.
+RUSHLIGHT_API Scene load_scene(const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// Reads a .gltf or .glb into the scene, ready for Scene::place(). Nothing of it shows until then.
+RUSHLIGHT_API ModelId load_model(Scene& scene, const std::filesystem::path& path, const LoadOptions& options = {});
+
+}  // namespace rushlight

@@ -1,0 +1,93 @@
+#include "formats/gltf/gltf.hpp"
+
+#include "core/files.hpp"
+#include "formats/gltf/parts.hpp"
+#include "scene/scene_data.hpp"
+
+namespace rushlight {
+namespace gltf {
+namespace {
+
+std::size_t material_of(const File& file, const Json& primitive) {
+  return primitive["material"] ? file.index("materials", primitive["material"]) : default_material;
+}
+
+/// Equal for primitives that make the same Mesh. Files repeat a primitive to give it another material.
+std::string geometry_key(const Json& primitive, UvSets uv_sets) {
+  std::string key = fmt::format("{} {} {} {} {}", uv_sets[0], uv_sets[1], primitive["mode"].number_or(4),
+                                primitive["indices"].number_or(-1),
+                                primitive["extensions"]["KHR_draco_mesh_compression"]["bufferView"].number_or(-1));
+  std::vector<Json> groups = primitive["targets"].items();
+  groups.push_back(primitive["attributes"]);
+  for (const Json& group : groups) {
+    for (const Json& accessor : group.members()) key += fmt::format(" {} {}", accessor.key(), accessor.number());
+    key += ';';
+  }
+  return key;
+}
+
+void read_meshes(File& file, Scene& scene, Model& model) {
+  const Json list = file.root()["meshes"];
+  std::set<std::size_t> used_meshes, used_materials;
+  for (const ModelNode& node : model.nodes) {
+    if (!node.mesh || !used_meshes.insert(*node.mesh).second) continue;
+    for (const Json& primitive : list.item(*node.mesh)["primitives"].items()) {
+      used_materials.insert(material_of(file, primitive));
+    }
+  }
+  const std::map<std::size_t, ReadMaterial> materials = read_materials(file, used_materials, scene, model);
+
+  std::map<std::string, MeshId> known;
+  model.meshes.resize(list.size());
+  for (const std::size_t index : used_meshes) {
+    for (const Json& primitive : list.item(index)["primitives"].items()) {
+      const auto [material, uv_sets] = materials.at(material_of(file, primitive));
+      const auto [entry, fresh] = known.try_emplace(geometry_key(primitive, uv_sets));
+      if (Mesh mesh = fresh ? read_primitive(file, primitive, uv_sets) : Mesh{}; !mesh.indices.empty()) {
+        entry->second = model.own_meshes.emplace_back(primitive.at_place([&] { return scene.add(std::move(mesh)); }));
+      }
+      if (entry->second) model.meshes[index].push_back({entry->second, material});
+    }
+  }
+}
+
+void check_joints(const SceneData& scene, const Model& model) {
+  for (const ModelNode& node : model.nodes) {
+    if (!node.skin) continue;
+    const std::size_t joints = model.skins[*node.skin].joints.size();
+    for (const ModelPart& part : model.meshes[*node.mesh]) {
+      if (const std::size_t used = scene.meshes[part.mesh].joint_bounds.size(); used > joints) {
+        fail(ErrorCode::format, "meshes[{}]: joint {} is out of range: skins[{}] has {} joints", *node.mesh, used - 1,
+             *node.skin, joints);
+      }
+    }
+  }
+}
+
+void read_model(File& file, Scene& scene, Model& model) {
+  const std::vector<std::size_t> node_places = read_nodes(file, model);
+  read_animations(file, node_places, model);
+  read_meshes(file, scene, model);
+  if (const std::size_t cost = model.cost_of_a_copy(); cost > max_objects_in_a_file) {
+    fail(ErrorCode::limit, "it has {} objects, lights and joints; the limit is {}", cost, max_objects_in_a_file);
+  }
+  check_joints(SceneData::of(scene), model);
+}
+
+}  // namespace
+}  // namespace gltf
+
+ModelId read_gltf(Scene& scene, const std::filesystem::path& path, std::vector<std::byte> content,
+                  const References& references) {
+  gltf::File file(path, std::move(content), references);
+  Model model;
+  try {
+    at_place(to_utf8(path), [&] { gltf::read_model(file, scene, model); });
+  } catch (...) {
+    remove_assets(scene, model);
+    throw;
+  }
+  return add_model(scene, std::move(model));
+}
+
+}  // namespace rushlight

@@ -1,0 +1,228 @@
+// glTF's materials and their extensions.
+#include <algorithm>
+#include <cmath>
+
+#include "core/checks.hpp"
+#include "formats/gltf/parts.hpp"
+#include "formats/gltf/textures.hpp"
+#include "formats/values.hpp"
+
+namespace rushlight::gltf {
+namespace {
+
+using MapField = TextureMap Material::*;
+
+/// A material whose textures are not in the scene yet.
+struct Draft {
+  Material material{.base_color = {1, 1, 1}, .metallic = 1, .roughness = 1};
+  std::vector<std::pair<MapField, std::size_t>> maps;  ///< With the place of each one's texture.
+  UvSets uv_sets{0, 1};
+  std::optional<float> glossiness;  ///< Set if roughness is to come from the alpha of the specular colour map.
+};
+
+class MaterialReader {
+ public:
+  MaterialReader(File& file, Textures& textures) : file_(file), textures_(textures) {}
+
+  Draft read_material(const Json& json) {
+    const Json extensions = json["extensions"];
+    if (json["name"].is_string()) material_.name = json["name"].string();
+    if (const Json legacy = extensions["KHR_materials_pbrSpecularGlossiness"]) {
+      read_specular_glossiness(legacy);
+    } else {
+      read_metallic_roughness(json["pbrMetallicRoughness"]);
+      read_specular(extensions["KHR_materials_specular"], extensions["KHR_materials_ior"]["ior"]);
+    }
+    read_surface(json);
+    read_emission(json, extensions["KHR_materials_emissive_strength"]["emissiveStrength"]);
+    read_transmission(extensions["KHR_materials_transmission"], extensions["KHR_materials_volume"]);
+    read_clearcoat(extensions["KHR_materials_clearcoat"]);
+    material_.unlit = static_cast<bool>(extensions["KHR_materials_unlit"]);
+    assign_uv_sets();
+    return std::move(draft_);
+  }
+
+ private:
+  // Exporters overshoot, and viewers clamp.
+  float clamped(double value, const Json& place, double low, double high) {
+    constexpr double rounding = 1e-3;
+    if (value < low - rounding || value > high + rounding) {
+      file_.warn_once(fmt::format("clamped a {} that was out of range", place.key()));
+    }
+    return static_cast<float>(std::clamp(value, low, high));
+  }
+
+  void factor(const Json& json, float& field, double high = 1) {
+    if (json) field = clamped(json.number(), json, 0, high);
+  }
+
+  void color(const Json& json, Color& field, double high = 1) {
+    if (!json) return;
+    const auto part = [&](std::size_t index) { return clamped(json.item(index).number(), json, 0, high); };
+    field = {part(0), part(1), part(2)};
+  }
+
+  void base_color(const Json& json) {
+    color(json, material_.base_color);
+    if (json.size() > 3) material_.alpha = clamped(json.item(3).number(), json, 0, 1);
+  }
+
+  void map(const Json& json, MapField field) {
+    if (!json) return;
+    draft_.maps.emplace_back(field, textures_.request(json["index"]));
+    TextureMap& map = material_.*field;
+    const Json transform = json["extensions"]["KHR_texture_transform"];
+    read(json["texCoord"], map.uv_set);
+    read(transform["texCoord"], map.uv_set);
+    read(transform["offset"], map.offset);
+    read(transform["rotation"], map.rotation);
+    read(transform["scale"], map.scale);
+  }
+
+  void read_metallic_roughness(const Json& json) {
+    base_color(json["baseColorFactor"]);
+    factor(json["metallicFactor"], material_.metallic);
+    factor(json["roughnessFactor"], material_.roughness);
+    map(json["baseColorTexture"], &Material::base_color_map);
+    map(json["metallicRoughnessTexture"], &Material::metallic_roughness_map);
+  }
+
+  // An index of refraction of 0 makes the specular colour the reflectance itself, which is this model.
+  void read_specular_glossiness(const Json& json) {
+    float glossiness = 1;
+    factor(json["glossinessFactor"], glossiness);
+    base_color(json["diffuseFactor"]);
+    color(json["specularFactor"], material_.specular_color);
+    material_.metallic = 0;
+    material_.ior = 0;
+    material_.roughness = 1 - glossiness;
+    map(json["diffuseTexture"], &Material::base_color_map);
+    map(json["specularGlossinessTexture"], &Material::specular_color_map);
+    draft_.glossiness = glossiness;
+  }
+
+  void read_specular(const Json& json, const Json& ior) {
+    factor(json["specularFactor"], material_.specular);
+    color(json["specularColorFactor"], material_.specular_color, max_magnitude);
+    map(json["specularTexture"], &Material::specular_map);
+    map(json["specularColorTexture"], &Material::specular_color_map);
+    if (ior) material_.ior = ior.number() == 0 ? 0 : clamped(ior.number(), ior, 1, 1e6);
+  }
+
+  void read_surface(const Json& json) {
+    read(json["doubleSided"], material_.double_sided);
+    if (const Json mode = json["alphaMode"]) {
+      material_.alpha_mode = static_cast<AlphaMode>(mode.choice({"OPAQUE", "MASK", "BLEND"}));
+    }
+    factor(json["alphaCutoff"], material_.alpha_cutoff, max_magnitude);
+    map(json["normalTexture"], &Material::normal_map);
+    read(json["normalTexture"]["scale"], material_.normal_scale);
+    map(json["occlusionTexture"], &Material::occlusion_map);
+    factor(json["occlusionTexture"]["strength"], material_.occlusion_strength);
+  }
+
+  void read_emission(const Json& json, const Json& strength_json) {
+    float strength = 1;
+    factor(strength_json, strength, max_magnitude);
+    Color tint;
+    color(json["emissiveFactor"], tint, max_magnitude);
+    material_.emission = {tint.r * strength, tint.g * strength, tint.b * strength};
+    if (material_.emission != Color{}) map(json["emissiveTexture"], &Material::emission_map);
+  }
+
+  void read_transmission(const Json& json, const Json& volume) {
+    factor(json["transmissionFactor"], material_.transmission);
+    map(json["transmissionTexture"], &Material::transmission_map);
+    factor(volume["thicknessFactor"], material_.thickness, max_magnitude);
+    map(volume["thicknessTexture"], &Material::thickness_map);
+    color(volume["attenuationColor"], material_.attenuation_color);
+    // Exporters write 0 or the largest float for no attenuation.
+    const double distance = volume["attenuationDistance"].number_or(0);
+    if (distance > 0 && distance < max_magnitude) material_.attenuation_distance = static_cast<float>(distance);
+  }
+
+  void read_clearcoat(const Json& json) {
+    factor(json["clearcoatFactor"], material_.clearcoat);
+    factor(json["clearcoatRoughnessFactor"], material_.clearcoat_roughness);
+    map(json["clearcoatTexture"], &Material::clearcoat_map);
+    map(json["clearcoatRoughnessTexture"], &Material::clearcoat_roughness_map);
+    map(json["clearcoatNormalTexture"], &Material::clearcoat_normal_map);
+    read(json["clearcoatNormalTexture"]["scale"], material_.clearcoat_normal_scale);
+  }
+
+  // A mesh has two sets of coordinates. A higher set that a map uses takes the place of one that none does.
+  void assign_uv_sets() {
+    std::array<bool, 2> taken{};
+    for (const auto& [field, texture] : draft_.maps) {
+      if (const int set = (material_.*field).uv_set; set < 2) taken[set] = true;
+    }
+    for (const auto& [field, texture] : draft_.maps) {
+      int& set = (material_.*field).uv_set;
+      auto slot = std::ranges::find(draft_.uv_sets, set) - draft_.uv_sets.begin();
+      if (slot == 2) slot = std::ranges::find(taken, false) - taken.begin();
+      if (slot == 2) {
+        file_.warn_once("a material uses more than two sets of texture coordinates; the others read the first");
+        slot = 0;
+      } else {
+        taken[slot] = true;
+        draft_.uv_sets[slot] = set;
+      }
+      set = static_cast<int>(slot);
+    }
+  }
+
+  File& file_;
+  Textures& textures_;
+  Draft draft_;
+  Material& material_ = draft_.material;
+};
+
+Texture roughness_from_gloss(Texture texture, float glossiness) {
+  const std::span<std::uint8_t> texels = texture.image.values<std::uint8_t>();
+  for (std::size_t i = 0; i < texels.size(); i += 4) {
+    texels[i + 1] = static_cast<std::uint8_t>(255 - std::lround(glossiness * static_cast<float>(texels[i + 3])));
+  }
+  return texture;
+}
+
+}  // namespace
+
+std::map<std::size_t, ReadMaterial> read_materials(File& file, const std::set<std::size_t>& used, Scene& scene,
+                                                   Model& model) {
+  const Json list = file.root()["materials"];
+  Textures textures(file);
+  std::map<std::size_t, Draft> drafts;
+  for (const std::size_t index : used) {
+    drafts[index] =
+        index == default_material ? Draft{} : MaterialReader(file, textures).read_material(list.item(index));
+  }
+
+  const auto add = [&](Texture texture) { return model.own_textures.emplace_back(scene.add(std::move(texture))); };
+  std::vector<TextureId> ids;
+  for (Texture& texture : textures.decode())
+    ids.push_back(texture.image.channels() ? add(std::move(texture)) : TextureId{});
+
+  std::map<std::pair<std::uint32_t, float>, TextureId> roughness_textures;
+  std::map<std::size_t, ReadMaterial> materials;
+  for (auto& [index, draft] : drafts) {
+    Material& material = draft.material;
+    for (const auto& [field, place] : draft.maps) {
+      (material.*field).texture = ids[place];
+      // Without its map, an emitter would glow all over.
+      if (field == &Material::emission_map && !ids[place]) material.emission = {};
+    }
+    if (const TextureId gloss = material.specular_color_map.texture; gloss && draft.glossiness) {
+      TextureId& roughness = roughness_textures[{gloss.index, *draft.glossiness}];
+      if (!roughness) roughness = add(roughness_from_gloss(scene.get(gloss), *draft.glossiness));
+      material.metallic_roughness_map = material.specular_color_map;
+      material.metallic_roughness_map.texture = roughness;
+      material.roughness = 1;
+    }
+    const Json place = index == default_material ? list : list.item(index);
+    materials[index] = {model.own_materials.emplace_back(place.at_place([&] { return scene.add(material); })),
+                        draft.uv_sets};
+  }
+  return materials;
+}
+
+}  // namespace rushlight::gltf

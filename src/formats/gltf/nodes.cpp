@@ -1,0 +1,180 @@
+// The node hierarchy, with its skins and instances.
+#include <algorithm>
+
+#include "core/checks.hpp"
+#include "core/decompose.hpp"
+#include "formats/gltf/accessor.hpp"
+#include "formats/gltf/parts.hpp"
+#include "formats/parents_first.hpp"
+#include "formats/values.hpp"
+
+namespace rushlight::gltf {
+namespace {
+
+std::vector<std::size_t> find_parents(const File& file) {
+  const Json nodes = file.root()["nodes"];
+  std::vector<std::size_t> parents(nodes.size(), no_parent);
+  for (std::size_t index = 0; index < parents.size(); ++index) {
+    for (const Json& child : nodes.item(index)["children"].items()) {
+      std::size_t& parent = parents[file.index("nodes", child)];
+      if (parent != no_parent && parent != index) {
+        child.fail("node {} is already a child of node {}; nodes must form trees, with no cycle or second parent",
+                   child.number(), parent);
+      }
+      parent = index;
+    }
+  }
+  return parents;
+}
+
+/// The roots of the file's scene. With no scene, every node shows.
+std::vector<bool> find_shown_roots(const File& file) {
+  const Json root = file.root();
+  std::vector<bool> shown(root["nodes"].size(), root["scenes"].size() == 0);
+  if (root["scenes"].size() == 0) return shown;
+  const Json scene = root["scene"] ? file.item("scenes", root["scene"]) : root["scenes"].item(0);
+  for (const Json& node : scene["nodes"].items()) shown[file.index("nodes", node)] = true;
+  return shown;
+}
+
+Decomposed read_transform(const Json& json) {
+  Decomposed result;
+  Transform& transform = result.outer;
+  if (json["matrix"]) {
+    const Matrix matrix = json["matrix"].numbers<16>();
+    for (const double entry : matrix) json.at_field([&] { check_finite("matrix", entry); });
+    // Some exporters write an identity matrix beside the real values.
+    if (to_affine(matrix) != Affine{}) return decompose(to_affine(matrix));
+  }
+  read(json["translation"], transform.position);
+  read(json["rotation"], transform.rotation);
+  read(json["scale"], transform.scale);
+  if (transform.rotation == Rotation{0, 0, 0, 0}) transform.rotation = {};
+  json.at_place([&] { check_transform(transform); });
+  return result;
+}
+
+std::vector<Transform> read_instances(File& file, const Json& attributes) {
+  std::optional<std::vector<Transform>> instances;
+  const auto take = [&](std::string_view name, int width, auto store) {
+    if (!attributes[name]) return;
+    const Accessor accessor(file, attributes[name], width);
+    if (!instances) file.spend(accessor.count() * sizeof(Transform), attributes);
+    if (!instances) instances.emplace(accessor.count());
+    if (accessor.count() != instances->size()) attributes.fail("its accessors differ in count");
+    const std::vector<float> values = accessor.floats();
+    for (std::size_t i = 0; i < instances->size(); ++i) store((*instances)[i], &values[i * width]);
+  };
+  take("TRANSLATION", 3, [](Transform& to, const float* v) { to.position = {v[0], v[1], v[2]}; });
+  take("ROTATION", 4, [](Transform& to, const float* v) { to.rotation = {v[0], v[1], v[2], v[3]}; });
+  take("SCALE", 3, [](Transform& to, const float* v) { to.scale = {v[0], v[1], v[2]}; });
+  if (!instances) return {Transform{}};
+  for (const Transform& instance : *instances) attributes.at_place([&] { check_transform(instance); });
+  return std::move(*instances);
+}
+
+std::vector<float> read_morph_weights(File& file, const Json& mesh, const Json& overridden) {
+  std::size_t targets = 0;
+  for (const Json& primitive : mesh["primitives"].items()) targets = std::max(targets, primitive["targets"].size());
+  file.spend(targets * sizeof(float), mesh);
+  std::vector<float> weights(targets);
+  const Json given = overridden ? overridden : mesh["weights"];
+  for (std::size_t i = 0; i < std::min(targets, given.size()); ++i) {
+    read(given.item(i), weights[i]);
+    given.at_place([&] { check_finite("weight", weights[i]); });
+  }
+  return weights;
+}
+
+void read_contents(File& file, const Json& json, ModelNode& node) {
+  const Json extensions = json["extensions"];
+  read(extensions["KHR_node_visibility"]["visible"], node.visible);
+  if (json["extras"].is_object()) read(json["extras"]["cast_shadows"], node.cast_shadows);
+  if (!json["mesh"]) return;
+  node.mesh = file.index("meshes", json["mesh"]);
+  node.morph_weights = read_morph_weights(file, file.item("meshes", json["mesh"]), json["weights"]);
+  if (json["skin"]) node.skin = file.index("skins", json["skin"]);
+  if (const Json instancing = extensions["EXT_mesh_gpu_instancing"]) {
+    node.instances = read_instances(file, instancing["attributes"]);
+  }
+}
+
+ModelSkin read_skin(File& file, const Json& json, std::span<const std::size_t> places) {
+  ModelSkin skin;
+  for (const Json& joint : json["joints"].items()) skin.joints.push_back(places[file.index("nodes", joint)]);
+  const Json binds = json["inverseBindMatrices"];
+  if (!binds) return skin;
+  const Accessor accessor(file, binds, 16);
+  if (accessor.count() < skin.joints.size()) {
+    binds.fail("has {} matrices for {} joints", accessor.count(), skin.joints.size());
+  }
+  file.spend(accessor.count() * sizeof(Matrix), binds);
+  const std::vector<float> values = accessor.floats();
+  for (const float entry : values) binds.at_place([&] { check_finite("matrix", entry); });
+  for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
+    std::copy_n(&values[joint * 16], 16, skin.inverse_binds.emplace_back().begin());
+  }
+  return skin;
+}
+
+/// Scales that are each in range can multiply to a world that is not.
+void check_reach(const Model& model) {
+  std::vector<Affine> world;
+  for (const ModelNode& node : model.nodes) {
+    const Affine here = (node.parent ? world[*node.parent] : Affine{}) * to_affine(node.transform);
+    for (const dvec3 column : {here.linear[0], here.linear[1], here.linear[2], here.translation}) {
+      if (glm::length(column) <= 2 * max_magnitude) continue;
+      fail(ErrorCode::limit, "nodes[{}]: with its parents, its scale or position is past {:g}", node.id - 1,
+           max_magnitude);
+    }
+    world.push_back(here);
+  }
+}
+
+}  // namespace
+
+std::vector<std::size_t> read_nodes(File& file, Model& model) {
+  const Json root = file.root();
+  const std::vector<std::size_t> parents = find_parents(file);
+  std::vector<bool> shown = find_shown_roots(file);
+  std::vector<std::size_t> places(parents.size());
+  std::multimap<std::size_t, std::size_t> camera_nodes;
+  for (const std::size_t index : parents_first(parents, "nodes")) {
+    const Json json = root["nodes"].item(index);
+    const auto [transform, inner] = read_transform(json);
+    ModelNode node{.transform = transform, .id = static_cast<std::uint32_t>(index + 1)};
+    if (parents[index] != no_parent) {
+      node.parent = places[parents[index]];
+      shown[index] = shown[index] || shown[parents[index]];
+    }
+    if (inner) {
+      model.nodes.push_back(node);
+      node.parent = model.nodes.size() - 1;
+      node.transform = {.rotation = *inner};
+    }
+    places[index] = model.nodes.size();
+    if (json["name"].is_string()) node.name = json["name"].string();
+    if (shown[index]) {
+      read_contents(file, json, node);
+      if (json["camera"]) camera_nodes.emplace(file.index("cameras", json["camera"]), places[index]);
+      if (const Json light = json["extensions"]["KHR_lights_punctual"]) {
+        read_light(file, light["light"], places[index], model);
+      }
+    }
+    model.nodes.push_back(std::move(node));
+  }
+  // A library of meshes with no nodes shows them all.
+  for (std::size_t mesh = 0; parents.empty() && mesh < root["meshes"].size(); ++mesh) {
+    model.nodes.push_back({.id = static_cast<std::uint32_t>(mesh + 1), .mesh = mesh});
+  }
+  check_reach(model);
+
+  for (const auto& [index, node] : camera_nodes) {
+    Camera& camera = model.cameras.emplace_back(node, read_camera(root["cameras"].item(index))).second;
+    if (camera.name.empty()) camera.name = model.nodes[node].name;
+  }
+  for (const Json& skin : root["skins"].items()) model.skins.push_back(read_skin(file, skin, places));
+  return places;
+}
+
+}  // namespace rushlight::gltf

@@ -1,0 +1,106 @@
+#include "formats/gltf/textures.hpp"
+
+#include <atomic>
+
+#include <tbb/parallel_for.h>
+
+#include "formats/gltf/uri.hpp"
+
+namespace rushlight::gltf {
+namespace {
+
+constexpr std::size_t no_image = SIZE_MAX;
+constexpr std::uint64_t max_texture_bytes = std::uint64_t{16} << 30;
+
+Wrap wrap_of(const Json& mode) {
+  constexpr int clamp_to_edge = 33071, mirrored_repeat = 33648;
+  const double code = mode.number_or(0);
+  return code == clamp_to_edge ? Wrap::clamp : code == mirrored_repeat ? Wrap::mirror : Wrap::repeat;
+}
+
+struct Source {
+  Json json;
+  Bytes embedded;
+  std::uint64_t uses = 0;
+  Image image;
+  std::string failure;
+};
+
+void decode_source(const File& file, Source& source) {
+  try {
+    const Json uri = source.json["uri"];
+    source.image = source.json["bufferView"] ? decode_image(source.embedded) : decode_image(file.fetch(uri));
+  } catch (const Error& error) {
+    source.failure = error.what();
+  }
+}
+
+std::string name_of(const Json& image) {
+  const bool in_a_file = image["uri"].is_string() && !is_data_uri(image["uri"].string());
+  return in_a_file ? image["uri"].string() : image["name"].string_or(image.path());
+}
+
+}  // namespace
+
+std::size_t Textures::request(const Json& reference) {
+  constexpr int nearest = 9728, linear = 9729;
+  const Json texture = file_.item("textures", reference);
+  Request request{.image = no_image, .mipmaps = true};
+  const Json extensions = texture["extensions"];
+  for (const Json& holder : {extensions["KHR_texture_basisu"], texture, extensions["EXT_texture_webp"]}) {
+    if (holder["source"]) request.image = file_.index("images", holder["source"]);
+  }
+  if (request.image == no_image) file_.warn_once("skipped textures that have no image in a supported format");
+  if (texture["sampler"]) {
+    const Json sampler = file_.item("samplers", texture["sampler"]);
+    request.wrap_u = wrap_of(sampler["wrapS"]);
+    request.wrap_v = wrap_of(sampler["wrapT"]);
+    request.filter = sampler["magFilter"].number_or(linear) == nearest ? Filter::nearest : Filter::linear;
+    const double minified = sampler["minFilter"].number_or(0);
+    request.mipmaps = minified != nearest && minified != linear;
+  }
+  return requests_.emplace(request, requests_.size()).first->second;
+}
+
+std::vector<Texture> Textures::decode() {
+  std::vector<Source> sources;
+  std::map<std::size_t, std::size_t> source_of;
+  for (const auto& [request, place] : requests_) {
+    if (request.image == no_image) continue;
+    if (source_of.emplace(request.image, sources.size()).second) {
+      const Json json = file_.root()["images"].item(request.image);
+      sources.push_back({json, json["bufferView"] ? file_.buffer_view(json["bufferView"]) : Bytes{}});
+    }
+    ++sources.back().uses;
+  }
+
+  std::atomic<std::uint64_t> bytes = 0;
+  tbb::parallel_for(std::size_t{0}, sources.size(), [&](std::size_t index) {
+    if (bytes > max_texture_bytes) return;
+    decode_source(file_, sources[index]);
+    bytes += sources[index].uses * sources[index].image.bytes().size();
+  });
+  if (bytes > max_texture_bytes) {
+    fail(ErrorCode::limit, "its textures unpack to more than the limit of {} GiB", max_texture_bytes >> 30);
+  }
+
+  std::vector<Texture> textures(requests_.size());
+  for (const auto& [request, place] : requests_) {
+    if (request.image == no_image) continue;
+    Source& source = sources[source_of[request.image]];
+    if (source.image.type() != PixelType::uint8) source.failure = "a texture must be PNG, JPEG or WebP";
+    if (!source.failure.empty()) {
+      file_.warn_once(fmt::format("left out the texture {}: {}", name_of(source.json), source.failure));
+      continue;
+    }
+    textures[place] = {{}, request.wrap_u, request.wrap_v, request.filter, request.mipmaps};
+    if (--source.uses == 0) {
+      textures[place].image = std::move(source.image);
+    } else {
+      textures[place].image = source.image;
+    }
+  }
+  return textures;
+}
+
+}  // namespace rushlight::gltf

@@ -1,0 +1,70 @@
+// A scene file's shapes and meshes.
+#include <limits>
+
+#include "formats/scene_file/parts.hpp"
+
+namespace rushlight::scene_file {
+namespace {
+
+/// Returns the numbers that make it.
+template <class Kind>
+std::vector<double> read_sizes(Fields& fields, Kind& shape) {
+  std::vector<double> sizes;
+  const auto take = [&](std::string_view key, auto& field) {
+    fields.take(key, field);
+    sizes.push_back(field);
+  };
+  if constexpr (requires { shape.radius; }) take("radius", shape.radius);
+  if constexpr (requires { shape.height; }) take("height", shape.height);
+  if constexpr (requires { shape.tube_radius; }) take("tube_radius", shape.tube_radius);
+  if constexpr (requires { shape.segments; }) take("segments", shape.segments);
+  if constexpr (requires { shape.size; }) {
+    fields.take("size", shape.size);
+    sizes = {shape.size.x, shape.size.y};
+  }
+  if constexpr (requires { shape.size.z; }) sizes.push_back(shape.size.z);
+  return sizes;
+}
+
+template <class Value>
+void read_list(const Json& json, std::vector<Value>& values) {
+  for (const Json& item : json.items()) {
+    if (!item) item.fail("must not be null");
+    read(item, values.emplace_back());
+  }
+}
+
+Mesh read_mesh(const Json& json) {
+  Fields fields(json);
+  Mesh mesh;
+  read_list(fields["positions"], mesh.positions);
+  read_list(fields["normals"], mesh.normals);
+  read_list(fields["tangents"], mesh.tangents);
+  read_list(fields["uvs"], mesh.uvs[0]);
+  read_list(fields["second_uvs"], mesh.uvs[1]);
+  read_list(fields["colors"], mesh.colors);
+  for (const Json& index : fields["indices"].items()) {
+    mesh.indices.push_back(index.integer(0, std::numeric_limits<std::uint32_t>::max()));
+  }
+  fields.finish();
+  if (!json["positions"]) json["positions"].fail("is missing");
+  return mesh;
+}
+
+}  // namespace
+
+MeshId Geometry::find(Fields& object) {
+  if (const Json json = object["mesh"]) {
+    Mesh mesh = read_mesh(json);
+    return json.at_field([&] { return scene_.add(std::move(mesh)); });
+  }
+  const Json name = object["shape"];
+  if (!name) return {};
+  constexpr std::array<Shape, 6> defaults{Sphere{}, Quad{}, Box{}, Cylinder{}, Cone{}, Torus{}};
+  Shape shape = defaults[name.choice({"sphere", "quad", "box", "cylinder", "cone", "torus"})];
+  MeshId& id = shapes_[{shape.index(), std::visit([&](auto& kind) { return read_sizes(object, kind); }, shape)}];
+  if (!id) id = object.json.at_field([&] { return scene_.add(shape); });
+  return id;
+}
+
+}  // namespace rushlight::scene_file

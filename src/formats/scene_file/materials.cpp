@@ -1,0 +1,99 @@
+// A scene file's materials and their maps.
+#include "core/spelling.hpp"
+#include "formats/scene_file/parts.hpp"
+#include "scene/scene_data.hpp"
+
+namespace rushlight::scene_file {
+namespace {
+
+void read_wrap(const Json& json, Wrap& wrap) {
+  if (json) wrap = static_cast<Wrap>(json.choice({"repeat", "clamp", "mirror"}));
+}
+
+}  // namespace
+
+Materials::Materials(Scene& scene, const References& references, const Json& named)
+    : scene_(scene), references_(references) {
+  for (const Json& json : named.members()) named_[json.key()] = add(json);
+}
+
+MaterialId Materials::find(const Json& json) {
+  if (!json) return {};
+  if (json.is_object()) return add(json);
+  if (const auto found = named_.find(json.string()); found != named_.end()) return found->second;
+  std::vector<std::string_view> names;
+  for (const auto& [name, id] : named_) names.push_back(name);
+  json.fail("no material is named \"{}\"; {}", json.string(), suggest(json.string(), names));
+}
+
+MaterialId Materials::add(const Json& json) {
+  Fields fields(json);
+  Material material{.name = std::string(json.key())};
+  fields.take("base_color", material.base_color);
+  fields.take("metallic", material.metallic);
+  fields.take("roughness", material.roughness);
+  fields.take("emission", material.emission);
+  fields.take("alpha", material.alpha);
+  fields.take("alpha_cutoff", material.alpha_cutoff);
+  fields.take("double_sided", material.double_sided);
+  fields.take("unlit", material.unlit);
+  fields.take("specular", material.specular);
+  fields.take("specular_color", material.specular_color);
+  fields.take("ior", material.ior);
+  fields.take("transmission", material.transmission);
+  fields.take("thickness", material.thickness);
+  fields.take("attenuation_color", material.attenuation_color);
+  fields.take("attenuation_distance", material.attenuation_distance);
+  fields.take("clearcoat", material.clearcoat);
+  fields.take("clearcoat_roughness", material.clearcoat_roughness);
+  fields.take("normal_scale", material.normal_scale);
+  fields.take("clearcoat_normal_scale", material.clearcoat_normal_scale);
+  fields.take("occlusion_strength", material.occlusion_strength);
+  for (const MapSlot& slot : material_maps) read_map(fields[slot.name], material.*slot.map);
+
+  // Whoever writes an alpha, a cutoff or a picture means it to show.
+  if (const Json mode = fields["alpha_mode"]) {
+    material.alpha_mode = static_cast<AlphaMode>(mode.choice({"opaque", "mask", "blend"}));
+  } else if (json["alpha_cutoff"] || material.alpha < 1) {
+    material.alpha_mode = json["alpha_cutoff"] ? AlphaMode::mask : AlphaMode::blend;
+  }
+  if (json["base_color_map"] && !json["base_color"]) material.base_color = {1, 1, 1};
+  if (json["emission_map"] && !json["emission"]) material.emission = {1, 1, 1};
+  if (json["metallic_roughness_map"] && !json["metallic"]) material.metallic = 1;
+  if (json["metallic_roughness_map"] && !json["roughness"]) material.roughness = 1;
+  fields.finish();
+  return json.at_field([&] { return scene_.add(material); });
+}
+
+void Materials::read_map(const Json& json, TextureMap& map) {
+  if (!json) return;
+  Texture texture;
+  if (json.is_object()) {
+    Fields fields(json);
+    fields["image"];
+    fields.take("uv_set", map.uv_set);
+    fields.take("offset", map.offset);
+    read_degrees(fields["rotation"], map.rotation);
+    fields.take("scale", map.scale);
+    read_wrap(fields["wrap_u"], texture.wrap_u);
+    read_wrap(fields["wrap_v"], texture.wrap_v);
+    if (const Json filter = fields["filter"])
+      texture.filter = static_cast<Filter>(filter.choice({"linear", "nearest"}));
+    fields.take("mipmaps", texture.mipmaps);
+    fields.finish();
+  }
+  const Json image = json.is_object() ? json["image"] : json;
+  const std::string& name = image.string();
+  image.at_place([&] {
+    const std::filesystem::path path = references_.resolve(name);
+    TextureId& id = textures_[{path, texture.wrap_u, texture.wrap_v, texture.filter, texture.mipmaps}];
+    if (!id) {
+      texture.image = read_image(path);
+      if (texture.image.type() != PixelType::uint8) fail(ErrorCode::format, "{} must be PNG, JPEG or WebP", name);
+      id = scene_.add(std::move(texture));
+    }
+    map.texture = id;
+  });
+}
+
+}  // namespace rushlight::scene_file

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "formats/references.hpp"
+#include "formats/scene_file/fields.hpp"
+
+// The readers of a scene file's parts.
+namespace rushlight::scene_file {
+
+/// The named materials, and the textures of all.
+class Materials {
+ public:
+  Materials(Scene& scene, const References& references, const Json& named);
+
+  /// From a name, or a material written in place. None if it is absent.
+  MaterialId find(const Json& json);
+
+ private:
+  MaterialId add(const Json& json);
+  void read_map(const Json& json, TextureMap& map);
+
+  Scene& scene_;
+  const References& references_;
+  std::map<std::string_view, MaterialId> named_;
+  std::map<std::tuple<std::filesystem::path, Wrap, Wrap, Filter, bool>, TextureId> textures_;
+};
+
+/// The shapes and meshes. Equal shapes share a mesh.
+class Geometry {
+ public:
+  explicit Geometry(Scene& scene) : scene_(scene) {}
+
+  /// An object's "shape" with its sizes, or its "mesh". None if it has neither.
+  MeshId find(Fields& object);
+
+ private:
+  Scene& scene_;
+  std::map<std::pair<std::size_t, std::vector<double>>, MeshId> shapes_;
+};
+
+/// Three angles in degrees or a quaternion.
+void read_rotation(const Json& json, Rotation& rotation);
+/// Each leaves the keys "parent" and "joint" to the caller.
+Light read_light(Fields& fields);
+Camera read_camera(Fields& fields);
+
+}  // namespace rushlight::scene_file

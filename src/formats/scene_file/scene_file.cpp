@@ -1,0 +1,200 @@
+// A scene file's objects, their hierarchy, and its settings.
+#include "formats/scene_file/scene_file.hpp"
+
+#include <limits>
+
+#include "core/files.hpp"
+#include "core/settings.hpp"
+#include "core/spelling.hpp"
+#include "formats/gltf/gltf.hpp"
+#include "formats/parents_first.hpp"
+#include "formats/scene_file/parts.hpp"
+#include "scene/scene_data.hpp"
+
+namespace rushlight {
+namespace scene_file {
+namespace {
+
+constexpr int version = 1;
+
+void check_header(const Json& root) {
+  const Json declared = root["rushlight"];
+  if (!declared) root.fail("not a scene file or glTF; a scene file starts with {{ \"rushlight\": {},", version);
+  if (declared.number() != version) declared.fail("is version {}; this program reads {}", declared.number(), version);
+  if (root["kind"] && root["kind"].choice({"3d", "2d"}) == 1) root["kind"].fail("this is a 2D scene, not a 3D one");
+  root.allow_keys({"$schema", "rushlight", "kind", "materials", "objects", "lights", "cameras", "settings"});
+}
+
+/// As it would be written on the command line.
+std::string setting_text(const Json& json) {
+  if (json.is_boolean()) return json.boolean() ? "on" : "off";
+  if (json.is_number()) return fmt::format("{:.15g}", json.number());
+  if (!json.is_array()) return json.string();
+  const auto [r, g, b] = json.numbers<3>();
+  return fmt::format("{},{},{}", r, g, b);
+}
+
+void read_settings(const Json& json, const References& references, Settings& settings) {
+  for (const Json& member : json.members()) {
+    const SettingRow& row = json.at_place([&]() -> const SettingRow& { return setting_row(member.key()); });
+    if (!member) continue;
+    std::string text = setting_text(member);
+    if (row.is_path && text != "none") text = member.at_place([&] { return to_utf8(references.resolve(text)); });
+    json.at_field([&] { settings.set(member.key(), text); });
+  }
+}
+
+Transform read_transform(Fields& fields) {
+  Transform transform;
+  fields.take("position", transform.position);
+  read_rotation(fields["rotation"], transform.rotation);
+  if (const Json scale = fields["scale"]; scale.is_number()) {
+    transform.scale = to_vec3(vec3(scale.number()));
+  } else {
+    read(scale, transform.scale);
+  }
+  return transform;
+}
+
+Playback read_playback(const Json& json) {
+  if (json.is_string()) return {json.string()};
+  Fields fields(json);
+  Playback playback{fields["clip"].string()};
+  fields.take("time", playback.time);
+  fields.take("speed", playback.speed);
+  fields.take("weight", playback.weight);
+  fields.take("loop", playback.loop);
+  fields.finish();
+  return playback;
+}
+
+class Reader {
+ public:
+  Reader(const Json& root, const References& references)
+      : root_(root), references_(references), materials_(scene_, references, root["materials"]), geometry_(scene_) {}
+
+  Scene read_scene() {
+    read_settings(root_["settings"], references_, scene_.settings());
+    // The file's own cameras count before those of its models, but may hang from them.
+    std::vector<CameraId> cameras(root_["cameras"].size());
+    for (CameraId& id : cameras) id = scene_.add(Camera{});
+    add_objects(root_["objects"]);
+    for (const Json& json : root_["lights"].items()) {
+      Fields fields(json);
+      Light light = read_light(fields);
+      std::visit([&](auto& any) { any.parent = find_parent(fields); }, light);
+      fields.finish();
+      json.at_field([&] { scene_.add(light); });
+    }
+    for (std::size_t index = 0; index < cameras.size(); ++index) {
+      Fields fields(root_["cameras"].item(index));
+      Camera camera = read_camera(fields);
+      camera.parent = find_parent(fields);
+      fields.finish();
+      fields.json.at_field([&] { scene_.set(cameras[index], camera); });
+    }
+    return std::move(scene_);
+  }
+
+ private:
+  std::size_t index_of(const Json& name) const {
+    if (!name) return no_parent;
+    const auto [first, end] = named_.equal_range(name.string());
+    if (first != end && std::next(first) != end) name.fail("several objects are named \"{}\"", name.string());
+    if (first != end) return first->second;
+    std::vector<std::string_view> names;
+    for (const auto& [known, index] : named_) names.push_back(known);
+    name.fail("no object is named \"{}\"; {}", name.string(), suggest(name.string(), names));
+  }
+
+  ObjectId find_parent(Fields& fields) const {
+    const std::size_t index = index_of(fields["parent"]);
+    const Json joint = fields["joint"];
+    if (!joint) return index == no_parent ? ObjectId{} : objects_[index];
+    if (index == no_parent) joint.fail("needs a \"parent\" that names the model");
+    const std::string& name = joint.string();
+    return joint.at_place([&] { return scene_.find(name, objects_[index]); });
+  }
+
+  void add_objects(const Json& list) {
+    const std::vector<Json> items = list.items();
+    for (std::size_t index = 0; index < items.size(); ++index) {
+      if (const Json name = items[index]["name"]) named_.emplace(name.string(), index);
+    }
+    std::vector<std::size_t> parents;
+    std::size_t cost = items.size();
+    for (const Json& json : items) {
+      parents.push_back(index_of(json["parent"]));
+      if (json["model"]) cost += find_model(json["model"]).cost;
+      if (cost <= max_objects_in_a_file) continue;
+      fail(ErrorCode::limit, "objects: the limit is {} objects, lights and joints", max_objects_in_a_file);
+    }
+    objects_.resize(items.size());
+    for (const std::size_t index : parents_first(parents, "objects")) objects_[index] = add_object(items[index], index);
+  }
+
+  ObjectId add_object(const Json& json, std::size_t index) {
+    Fields fields(json);
+    const Json model = fields["model"];
+    if (!!model + !!json["shape"] + !!json["mesh"] > 1) json.fail("must have only one of model, shape and mesh");
+    Placement placement{.transform = read_transform(fields), .parent = find_parent(fields)};
+    fields.take("visible", placement.visible);
+    fields.take("cast_shadows", placement.cast_shadows);
+    placement.id =
+        fields["id"].integer_or(static_cast<std::int64_t>(index) + 1, 0, std::numeric_limits<std::uint32_t>::max());
+    placement.material = materials_.find(fields["material"]);
+    fields.take("name", placement.name);
+    if (const Json animation = model ? fields["animation"] : model) {
+      placement.animation.emplace();
+      for (const Json& item : animation.is_array() ? animation.items() : std::vector{animation}) {
+        placement.animation->push_back(read_playback(item));
+      }
+    }
+    const MeshId mesh = geometry_.find(fields);
+    fields.finish();
+    if (model) return json.at_field([&] { return scene_.place(find_model(model).id, placement); });
+
+    const bool carried = placement.parent && scene_.get(placement.parent).cast_shadows == CastShadows::dynamic_caster;
+    const CastShadows usual = carried ? CastShadows::dynamic_caster : CastShadows::static_caster;
+    return json.at_field([&] {
+      return scene_.add(Object{mesh, placement.material, placement.transform, placement.parent, placement.visible,
+                               placement.cast_shadows.value_or(usual), placement.id, placement.name});
+    });
+  }
+
+  struct LoadedModel {
+    ModelId id;
+    std::size_t cost = 0;
+  };
+
+  const LoadedModel& find_model(const Json& json) {
+    LoadedModel& model = models_[json.string()];
+    if (model.id) return model;
+    model.id = json.at_place([&] {
+      const std::filesystem::path path = references_.resolve(json.string());
+      return read_model(scene_, path, references_.from(path));
+    });
+    model.cost = SceneData::of(scene_).models[model.id].model.cost_of_a_copy();
+    return model;
+  }
+
+  Json root_;
+  const References& references_;
+  Scene scene_;
+  Materials materials_;
+  Geometry geometry_;
+  std::map<std::string_view, LoadedModel> models_;
+  std::multimap<std::string_view, std::size_t> named_;
+  std::vector<ObjectId> objects_;
+};
+
+}  // namespace
+}  // namespace scene_file
+
+Scene read_scene_file(const JsonDocument& document, const References& references) {
+  scene_file::check_header(document.root());
+  document.refuse_repeated_keys();
+  return scene_file::Reader(document.root(), references).read_scene();
+}
+
+}  // namespace rushlight

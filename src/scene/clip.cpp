@@ -1,0 +1,68 @@
+// Keyframe interpolation, after appendix C of the glTF specification.
+#include "scene/clip.hpp"
+
+#include <algorithm>
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "core/error.hpp"
+#include "core/spelling.hpp"
+
+namespace rushlight {
+namespace {
+
+// A zero quaternion is no rotation: a cubic can pass through one.
+glm::dquat unit_quaternion(std::span<const double> value) {
+  return glm::normalize(glm::dquat(value[3], value[0], value[1], value[2]));
+}
+
+void store(const glm::dquat& rotation, std::span<double> value) {
+  std::ranges::copy(std::array{rotation.x, rotation.y, rotation.z, rotation.w}, value.begin());
+}
+
+}  // namespace
+
+void slerp(std::span<double> from, std::span<const double> to, double share) {
+  store(glm::slerp(unit_quaternion(from), unit_quaternion(to), share), from);
+}
+
+void Channel::sample(double time, std::span<double> value) const {
+  const bool cubic = interpolation == Interpolation::cubic;
+  const auto value_at = [&](std::size_t key) { return &values[(cubic ? 3 * key + 1 : key) * width]; };
+  // Keys are floats, so a frame meant to fall on one must be rounded as the key was.
+  const std::size_t next = std::ranges::upper_bound(*times, static_cast<float>(time)) - times->begin();
+  const std::size_t last = next == 0 ? 0 : next - 1;
+  const float* from = value_at(last);
+  std::copy_n(from, width, value.begin());
+
+  if (next != 0 && next != times->size() && interpolation != Interpolation::step) {
+    const float* to = value_at(next);
+    const double gap = static_cast<double>((*times)[next]) - (*times)[last];
+    const double t = std::clamp((time - (*times)[last]) / gap, 0.0, 1.0);
+    if (cubic) {
+      const float* leaving = from + width;
+      const float* arriving = to - width;
+      for (std::size_t i = 0; i < width; ++i) {
+        value[i] +=
+            t * t * (3 - 2 * t) * (to[i] - value[i]) + gap * t * (1 - t) * ((1 - t) * leaving[i] - t * arriving[i]);
+      }
+    } else if (property == AnimatedProperty::rotation) {
+      slerp(value, std::array<double, 4>{to[0], to[1], to[2], to[3]}, t);
+    } else {
+      for (std::size_t i = 0; i < width; ++i) value[i] += t * (to[i] - value[i]);
+    }
+  }
+  if (property == AnimatedProperty::rotation) store(unit_quaternion(value), value);
+}
+
+const Clip& find_clip(std::span<const Clip> clips, std::string_view name) {
+  if (const auto found = std::ranges::find(clips, name, &Clip::name); found != clips.end()) return *found;
+  std::vector<std::string_view> names;
+  for (const Clip& clip : clips) {
+    if (name == std::to_string(names.size())) return clip;
+    names.emplace_back(clip.name);
+  }
+  fail(ErrorCode::invalid_argument, "clip: the model has no animation \"{}\"; {}", name, suggest(name, names));
+}
+
+}  // namespace rushlight

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rushlight {
+
+enum class Interpolation { step, linear, cubic };
+enum class AnimatedProperty { translation, rotation, scale, morph_weights };
+
+/// One property of one node over time, as in glTF.
+struct Channel {
+  std::size_t node = 0;
+  AnimatedProperty property{};
+  Interpolation interpolation{};
+  std::size_t width = 0;  ///< Numbers in one value.
+  /// At least one, and never falling. Channels often share them.
+  std::shared_ptr<const std::vector<float>> times;
+  /// A value for each time; for a cubic, its incoming tangent, the value, and its outgoing tangent.
+  std::vector<float> values;
+
+  /// Before its first key and after its last, it holds that key. A rotation comes out with unit length.
+  void sample(double time, std::span<double> value) const;
+};
+
+struct Clip {
+  std::string name;
+  double duration = 0;
+  std::vector<Channel> channels;
+};
+
+/// By name, or by an index written as text. Throws Error with the nearest name.
+const Clip& find_clip(std::span<const Clip> clips, std::string_view name);
+
+/// Moves the rotation `from` a share of the way to `to`, along the shorter arc. Each is x, y, z, w.
+void slerp(std::span<double> from, std::span<const double> to, double share);
+
+}  // namespace rushlight

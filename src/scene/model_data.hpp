@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rushlight/scene.hpp"
+#include "scene/clip.hpp"
+
+// A model as a reader leaves it in a scene, and the copies that are placed of it.
+namespace rushlight {
+
+struct ModelPart {
+  MeshId mesh;
+  MaterialId material;
+};
+
+struct ModelSkin {
+  std::vector<std::size_t> joints;  ///< Nodes.
+  std::vector<Matrix> inverse_binds;
+};
+
+struct ModelNode {
+  std::string name;
+  std::optional<std::size_t> parent;  ///< An earlier node.
+  Transform transform;
+  std::uint32_t id = 0;
+  bool visible = true;
+  std::optional<CastShadows> cast_shadows;  ///< For all below it too.
+
+  std::optional<std::size_t> mesh;
+  std::optional<std::vector<Transform>> instances;  ///< If given, the mesh is drawn at each of these instead.
+  std::optional<std::size_t> skin;
+  std::vector<float> morph_weights;
+};
+
+/// Every value in it has been validated, so placing it cannot fail halfway.
+struct Model {
+  std::vector<ModelNode> nodes;
+  std::vector<std::vector<ModelPart>> meshes;
+  std::vector<ModelSkin> skins;
+  std::vector<Clip> clips;
+  std::multimap<std::size_t, Light> lights;             ///< By node.
+  std::vector<std::pair<std::size_t, Camera>> cameras;  ///< With their nodes, in the order that users count them.
+
+  /// What goes from the scene with it.
+  std::vector<MeshId> own_meshes;
+  std::vector<MaterialId> own_materials;
+  std::vector<TextureId> own_textures;
+
+  /// How many objects, lights and joints each copy adds to a scene.
+  std::size_t cost_of_a_copy() const;
+};
+
+struct ModelRecord {
+  Model model;
+  std::size_t users = 0;
+};
+
+struct Copy {
+  ObjectId root;
+  ModelId model;
+  std::vector<ObjectId> nodes;                           ///< One for each of the model's. The user may remove any.
+  std::map<std::size_t, std::vector<ObjectId>> morphed;  ///< By node, the objects that its morph weights go to.
+  std::vector<Playback> playing;
+};
+
+/// Hands the scene a model whose own meshes, materials and textures are already in it.
+ModelId add_model(Scene& scene, Model model);
+/// Removes those of a model's own meshes, materials and textures that nothing else uses.
+void remove_assets(Scene& scene, const Model& model);
+
+}  // namespace rushlight

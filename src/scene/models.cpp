@@ -1,0 +1,192 @@
+// The scene's models, and placing copies of them.
+#include <algorithm>
+
+#include "core/spelling.hpp"
+#include "scene/scene_data.hpp"
+#include "scene/validation.hpp"
+
+namespace rushlight {
+namespace {
+
+/// What a node hands down to those below it.
+struct Inherited {
+  std::optional<CastShadows> cast_shadows;
+  bool moves = false;
+};
+
+class Placer {
+ public:
+  Placer(Scene& scene, ModelId model, const Placement& placement)
+      : scene_(scene), model_(SceneData::of(scene).models[model].model), placement_(placement), copy_{.model = model} {}
+
+  Copy place() {
+    const bool carried = placement_.parent && scene_.get(placement_.parent).cast_shadows == CastShadows::dynamic_caster;
+    const Inherited from_root{placement_.cast_shadows, carried};
+    copy_.root = scene_.add(Object{.transform = placement_.transform,
+                                   .parent = placement_.parent,
+                                   .visible = placement_.visible,
+                                   .cast_shadows = shadows_of(from_root),
+                                   .id = placement_.id,
+                                   .name = placement_.name});
+    add_nodes(from_root);
+    for (std::size_t index = 0; index < model_.nodes.size(); ++index) add_parts(index);
+    for (auto [node, light] : model_.lights) {
+      std::visit([parent = copy_.nodes[node]](auto& any) { any.parent = parent; }, light);
+      scene_.add(light);
+    }
+    for (auto [node, camera] : model_.cameras) {
+      camera.parent = copy_.nodes[node];
+      scene_.add(camera);
+    }
+    return std::move(copy_);
+  }
+
+ private:
+  CastShadows shadows_of(const Inherited& inherited) const {
+    if (placement_.cast_shadows == CastShadows::disabled) return CastShadows::disabled;
+    return inherited.cast_shadows.value_or(inherited.moves ? CastShadows::dynamic_caster : CastShadows::static_caster);
+  }
+
+  void add_nodes(const Inherited& from_root) {
+    std::vector<Inherited> inherited(model_.nodes.size());
+    for (const Clip& clip : model_.clips) {
+      for (const Channel& channel : clip.channels) inherited[channel.node].moves = true;
+    }
+    for (std::size_t index = 0; index < model_.nodes.size(); ++index) {
+      const ModelNode& node = model_.nodes[index];
+      const Inherited& above = node.parent ? inherited[*node.parent] : from_root;
+      inherited[index] = {node.cast_shadows ? node.cast_shadows : above.cast_shadows,
+                          inherited[index].moves || above.moves || (node.skin && !model_.clips.empty())};
+      copy_.nodes.push_back(scene_.add(Object{.transform = node.transform,
+                                              .parent = node.parent ? copy_.nodes[*node.parent] : copy_.root,
+                                              .visible = node.visible,
+                                              .cast_shadows = shadows_of(inherited[index]),
+                                              .id = placement_.id == 0 ? node.id : 0,
+                                              .name = node.name}));
+    }
+  }
+
+  // A node with one part draws it itself. With more, or with instances, each hangs from it.
+  void add_parts(std::size_t index) {
+    const ModelNode& node = model_.nodes[index];
+    if (!node.mesh) return;
+    const std::vector<ModelPart>& parts = model_.meshes[*node.mesh];
+    const ObjectId holder = copy_.nodes[index];
+    const Transform in_place;
+    for (const ModelPart& part : parts) {
+      const MaterialId material = placement_.material ? placement_.material : part.material;
+      if (parts.size() == 1 && !node.instances) {
+        Object object = scene_.get(holder);
+        object.mesh = part.mesh;
+        object.material = material;
+        scene_.set(holder, object);
+        rig(index, holder);
+        continue;
+      }
+      for (const Transform& transform : node.instances ? std::span(*node.instances) : std::span(&in_place, 1)) {
+        rig(index, scene_.add(Object{part.mesh, material, transform, holder, true, scene_.get(holder).cast_shadows}));
+      }
+    }
+  }
+
+  void rig(std::size_t index, ObjectId object) {
+    const ModelNode& node = model_.nodes[index];
+    if (!node.morph_weights.empty()) {
+      scene_.set_morph_weights(object, node.morph_weights);
+      copy_.morphed[index].push_back(object);
+    }
+    if (!node.skin) return;
+    Skin skin{.inverse_binds = model_.skins[*node.skin].inverse_binds};
+    for (const std::size_t joint : model_.skins[*node.skin].joints) skin.joints.push_back(copy_.nodes[joint]);
+    scene_.set_skin(object, skin);
+  }
+
+  Scene& scene_;
+  const Model& model_;
+  const Placement& placement_;
+  Copy copy_;
+};
+
+/// A model keeps what it owns from being removed under it.
+void count_users(SceneData& scene, const Model& model, int change) {
+  for (const MeshId id : model.own_meshes) scene.meshes.edit_quietly(id).users += change;
+  for (const MaterialId id : model.own_materials) scene.materials.edit_quietly(id).users += change;
+  for (const TextureId id : model.own_textures) scene.textures.edit_quietly(id).users += change;
+}
+
+}  // namespace
+
+std::size_t Model::cost_of_a_copy() const {
+  std::size_t cost = 1 + nodes.size() + lights.size();
+  for (const ModelNode& node : nodes) {
+    if (!node.mesh) continue;
+    const std::size_t drawn = meshes[*node.mesh].size() * (node.instances ? node.instances->size() : 1);
+    cost += drawn * (1 + (node.skin ? skins[*node.skin].joints.size() : 0));
+    if (drawn == 1 && !node.instances) --cost;
+  }
+  return cost;
+}
+
+ModelId add_model(Scene& scene, Model model) {
+  count_users(SceneData::of(scene), model, +1);
+  return SceneData::of(scene).models.add({std::move(model)});
+}
+
+void remove_assets(Scene& scene, const Model& model) {
+  const auto remove_unused = [&](const auto& slots, const auto& ids) {
+    for (const auto id : ids) {
+      if (slots[id].users == 0) scene.remove(id);
+    }
+  };
+  remove_unused(SceneData::of(scene).meshes, model.own_meshes);
+  remove_unused(SceneData::of(scene).materials, model.own_materials);
+  remove_unused(SceneData::of(scene).textures, model.own_textures);
+}
+
+ObjectId Scene::place(ModelId id, const Placement& placement) {
+  const Model& model = data_->models[id].model;
+  std::vector<Playback> clips = placement.animation.value_or(std::vector<Playback>{});
+  if (!placement.animation && !model.clips.empty()) clips.push_back({model.clips.front().name});
+  at_place("animation", [&] { validate(clips, model); });
+  if (placement.material) data_->materials.check(placement.material);
+
+  Copy copy = Placer(*this, id, placement).place();
+  const ObjectId root = copy.root;
+  data_->copies.emplace(root.index, std::move(copy));
+  ++data_->models.edit_quietly(id).users;
+  play(root, std::move(clips));
+  return root;
+}
+
+void Scene::remove(ModelId id) {
+  const auto& [model, users] = data_->models[id];
+  if (users > 0)
+    fail(ErrorCode::in_use, "model {} still has {} copies in the scene; remove those first", id.index, users);
+  count_users(*data_, model, -1);
+  remove_assets(*this, model);
+  data_->models.remove(id);
+}
+
+std::vector<ModelId> Scene::models() const {
+  return data_->models.ids();
+}
+
+std::vector<ObjectId> Scene::copies() const {
+  std::vector<ObjectId> roots;
+  for (const auto& [index, copy] : data_->copies) roots.push_back(copy.root);
+  return roots;
+}
+
+ObjectId Scene::find(std::string_view name, ObjectId below) const {
+  std::vector<ObjectId> candidates = below ? data_->objects[below].children : objects();
+  std::vector<std::string_view> names;
+  for (std::size_t next = 0; next < candidates.size(); ++next) {
+    const ObjectRecord& record = data_->objects[candidates[next]];
+    if (record.object.name == name) return candidates[next];
+    if (!record.object.name.empty()) names.emplace_back(record.object.name);
+    if (below) candidates.insert(candidates.end(), record.children.begin(), record.children.end());
+  }
+  fail(ErrorCode::invalid_argument, "no object is named \"{}\"; {}", name, suggest(name, names));
+}
+
+}  // namespace rushlight
