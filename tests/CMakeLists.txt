@@ -6,4 +6,5 @@ add_custom_target(cpu_tests)
 
 add_subdirectory(support)
 add_subdirectory(core)
+add_subdirectory(scene)
 add_subdirectory(light)

@@ -12,6 +12,7 @@
 #include "core/slots.hpp"
 #include "rushlight/scene.hpp"
 #include "scene/model_data.hpp"
+#include "scene/spatial_index.hpp"
 
 // A scene as the renderers read it. They follow each Slots with a ChangeCursor of their own.
 namespace rushlight {
@@ -164,6 +165,7 @@ struct SceneData {
   std::map<std::uint32_t, Rig> rigs;     ///< By the index of the object.
   double time = 0;
   Settings settings;
+  mutable SpatialIndex index;
 
   std::size_t emissive_objects = 0;
   std::uint64_t cameras_added = 0;

@@ -1,0 +1,1 @@
+rushlight_test(scene SOURCES volumes_test.cpp USES scene)
