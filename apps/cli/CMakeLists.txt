@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(rushlight_cli
   command.cpp
+  compare.cpp
   info.cpp
   main.cpp
   outputs.cpp

@@ -30,6 +30,7 @@ struct Command {
 };
 
 Command render_command();
+Command compare_command();
 Command info_command();
 
 // Ways to take an argument. What they are given must outlive the command.

@@ -61,6 +61,7 @@ std::vector<std::string> words_of(std::span<char*> given) {
 ExitCode run(std::span<char*> words) {
   const std::vector<Command> commands{
       render_command(),
+      compare_command(),
       info_command(),
   };
   CLI::App app("Rushlight: lighting for worlds that cannot be baked.", "rushlight");

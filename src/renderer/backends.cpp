@@ -1,16 +1,21 @@
 #include "renderer/backends.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "core/spelling.hpp"
+#include "trace/tracer.hpp"
 
 namespace rushlight {
 
-std::unique_ptr<Backend> make_backend(RendererKind /*kind*/) {
+std::unique_ptr<Backend> make_backend(RendererKind kind) {
+  if (kind != RendererKind::realtime) return trace::make_tracer(kind);
   fail(ErrorCode::invalid_argument, "this build lacks that renderer");
 }
 
-std::vector<BufferKind> buffers_of(RendererKind /*kind*/) {
+std::vector<BufferKind> buffers_of(RendererKind kind) {
   std::vector<BufferKind> buffers(std::begin(standard_buffers), std::end(standard_buffers));
+  if (kind != RendererKind::realtime) std::ranges::copy(trace::tracer_buffers, std::back_inserter(buffers));
   return buffers;
 }
 

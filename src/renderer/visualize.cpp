@@ -26,14 +26,14 @@ vec3 label_color(std::uint32_t label) {
   return 0.2f + 0.8f / 255 * vec3(bits >> 24, bits >> 16 & 255, bits >> 8 & 255);
 }
 
+}  // namespace
+
 // Black through purple and orange to pale yellow: it brightens all the way, so it reads in grey too.
 vec3 heat_color(float share) {
   constexpr vec3 stops[] = {{0, 0, 0}, {0.3f, 0.07f, 0.48f}, {0.72f, 0.2f, 0.45f}, {0.98f, 0.55f, 0.2f}, {1, 1, 0.7f}};
   const int below = std::clamp(static_cast<int>(share * 4), 0, 3);
   return glm::mix(stops[below], stops[below + 1], share * 4 - static_cast<float>(below));
 }
-
-}  // namespace
 
 Image visualize(const Image& buffer, Look look) {
   if (look == Look::picture) return buffer;

@@ -1,0 +1,19 @@
+rushlight_library(trace
+  SOURCES
+    bvh/binning.cpp bvh/build.cpp bvh/traverse.cpp bvh/triangle_tree.cpp
+    lights/emitter.cpp lights/light_tree.cpp lights/lights.cpp lights/sky.cpp
+    box_view.cpp bsdf.cpp camera_rays.cpp denoise.cpp direct_light.cpp geometry.cpp labels.cpp path.cpp
+    soft_shadows.cpp surface.cpp texture.cpp tracer.cpp trail.cpp visibility.cpp whitted.cpp world.cpp
+  USES core image optics scene view
+  LINKS hwy::hwy TBB::tbb)
+
+if(NOT MSVC)
+  # Fusing a product into a sum would break the triangle test's watertightness. Without traps, selects need no branch.
+  target_compile_options(rushlight_trace PRIVATE -ffp-contract=off -fno-trapping-math)
+endif()
+
+find_package(OpenImageDenoise QUIET)
+if(OpenImageDenoise_FOUND)
+  target_link_libraries(rushlight_trace PRIVATE OpenImageDenoise)
+  set_source_files_properties(denoise.cpp PROPERTIES COMPILE_DEFINITIONS RUSHLIGHT_HAS_DENOISER)
+endif()

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <compare>
+
+#include "trace/bvh/layout.hpp"
+
+// Finding what rays hit. No ray slips between triangles that share an edge or a vertex.
+namespace rushlight::trace {
+
+struct Primitive {
+  std::uint32_t object = no_index;  ///< Its slot in the scene.
+  std::uint32_t triangle = 0;
+
+  auto operator<=>(const Primitive&) const = default;
+};
+
+/// The points `origin + t * direction`, for t above `t_min` and up to `t_max`.
+struct Ray {
+  dvec3 origin;
+  vec3 direction;
+  float t_min = 0;  ///< Not negative.
+  float t_max = infinity;
+  Primitive leaving;       ///< A triangle that it cannot hit, since it starts there.
+  std::uint8_t heeds = 0;  ///< Traits.
+};
+
+struct Hit {
+  float t = infinity;
+  Primitive primitive;
+  vec2 barycentrics{0};  ///< The weights of the second and third corners.
+
+  explicit operator bool() const { return primitive.object != no_index; }
+};
+
+/// Decides on hits with objects that have holes or pass light. It hears of them in no set order.
+class HitFilter {
+ public:
+  virtual bool stops(const Ray& ray, const Hit& hit) = 0;
+
+ protected:
+  ~HitFilter() = default;
+};
+
+/// Rays from one origin in nearly one direction.
+struct Packet {
+  static constexpr int size = 64;
+
+  Ray ray(int index) const {
+    return {origin, {directions[0][index], directions[1][index], directions[2][index]}, t_min, infinity, {}, heeds};
+  }
+
+  dvec3 origin;
+  float t_min = 0;
+  std::uint8_t heeds = 0;
+  alignas(32) float directions[3][size];
+};
+
+struct PacketHits {
+  Hit get(int index) const {
+    return {t[index], {objects[index], triangles[index]}, {barycentrics[0][index], barycentrics[1][index]}};
+  }
+  void set(int index, const Hit& hit) {
+    t[index] = hit.t;
+    objects[index] = hit.primitive.object;
+    triangles[index] = hit.primitive.triangle;
+    barycentrics[0][index] = hit.barycentrics.x;
+    barycentrics[1][index] = hit.barycentrics.y;
+  }
+
+  alignas(32) float t[Packet::size];
+  alignas(32) float barycentrics[2][Packet::size];
+  alignas(32) std::uint32_t objects[Packet::size];
+  alignas(32) std::uint32_t triangles[Packet::size];
+};
+
+/// Shadow rays from one origin, in any directions.
+struct Fan {
+  static constexpr int size = 16;
+  /// A bit for each ray.
+  using Rays = std::uint32_t;
+
+  dvec3 origin;
+  int count = size;  ///< The rest are finite, and count for nothing.
+  alignas(32) float directions[3][size];
+  alignas(32) float t_max[size];
+};
+
+/// What a quick look finds out about a fan. Its other rays are clear.
+struct FanVerdict {
+  Fan::Rays blocked = 0;  ///< By a sphere that has neither `has_holes` nor `passes_light`.
+  Fan::Rays unsure = 0;   ///< They meet another sphere, or the box round some triangles: is_blocked() must tell.
+};
+
+/// Of hits at one distance, the lowest Primitive wins, whatever the shape of the tree. A miss has the ray's `t_max`.
+Hit nearest_hit(const SceneTree& scene, const Ray& ray, HitFilter& filter);
+void nearest_hits(const SceneTree& scene, const Packet& packet, HitFilter& filter, PacketHits& hits);
+bool is_blocked(const SceneTree& scene, const Ray& ray, HitFilter& filter);
+FanVerdict screen_fan(const SceneTree& scene, const Fan& fan);
+/// How many nodes and leaves nearest_hit() enters.
+std::uint32_t count_steps(const SceneTree& scene, const Ray& ray, HitFilter& filter);
+
+}  // namespace rushlight::trace

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "trace/direct_light.hpp"
+
+namespace rushlight::trace {
+
+/// A ray from the camera, and what it hits first.
+struct CameraSample {
+  Ray ray;
+  Hit hit;
+  uvec2 pixel;
+  std::uint32_t seed;   ///< The pixel's own.
+  std::uint32_t index;  ///< Among the pixel's samples.
+};
+
+struct TraceOptions {
+  int samples;
+  int bounces;
+  std::uint32_t seed;
+};
+
+// Each gives the light along a camera ray, in cd/m² with premultiplied alpha.
+vec4 trace_path(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample);
+vec4 trace_whitted(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample);
+
+}  // namespace rushlight::trace

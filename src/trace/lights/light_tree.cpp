@@ -1,0 +1,165 @@
+#include "trace/lights/light_tree.hpp"
+
+#include <algorithm>
+
+#include "optics/lights.h"
+#include "trace/sampler.hpp"
+
+namespace rushlight::trace {
+namespace {
+
+/// Below this depth lights are split by count, which bounds the recursion.
+constexpr int max_spatial_depth = 48;
+/// Lights that face different ways are parted as if a unit of their axes were this share of their box.
+constexpr double facing_weight = 0.25;
+
+float sine_of(float cosine) {
+  return std::sqrt(std::max(1 - cosine * cosine, 0.0f));
+}
+
+/// The cosine of one angle less another, or 1 if that is negative.
+float cos_difference(float cosine, float other_cosine, float other_sine) {
+  return cosine >= other_cosine ? 1 : cosine * other_cosine + sine_of(cosine) * other_sine;
+}
+
+LightBounds join(LightBounds wide, LightBounds narrow) {
+  if (narrow.cos_spread < wide.cos_spread) std::swap(wide, narrow);
+  wide.box.grow(narrow.box);
+  wide.intensity += narrow.intensity;
+  wide.cos_beam = std::min(wide.cos_beam, narrow.cos_beam);
+  wide.range = std::max(wide.range, narrow.range);
+  if (wide.cos_spread == -1) return wide;
+
+  const float along = glm::dot(wide.axis, narrow.axis);
+  const vec3 aside = narrow.axis - wide.axis * along;
+  const float own = std::acos(wide.cos_spread);
+  const float spread = (own + std::atan2(glm::length(aside), along) + std::acos(narrow.cos_spread)) / 2;
+  if (spread <= own) return wide;
+  const vec3 towards = glm::length(aside) > 1e-4f ? glm::normalize(aside) : optics::basis_around(wide.axis)[0];
+  wide.axis = glm::normalize(wide.axis * std::cos(spread - own) + towards * std::sin(spread - own));
+  wide.cos_spread = std::cos(std::min(spread + 1e-3f, pi));
+  return wide;
+}
+
+}  // namespace
+
+LightTree::LightTree(std::span<const LightBounds> lights) : leaves_(lights.size(), no_index) {
+  std::vector<std::uint32_t> members;
+  Aabb all;
+  for (std::uint32_t light = 0; light < lights.size(); ++light) {
+    if (!(lights[light].intensity > 0)) continue;
+    members.push_back(light);
+    all.grow(lights[light].box);
+  }
+  if (members.empty()) return;
+  origin_ = all.center();
+  branches_.reserve(2 * members.size());
+  add_subtree(lights, members, 0);
+}
+
+LightBounds LightTree::add_subtree(std::span<const LightBounds> lights, std::span<std::uint32_t> members, int depth) {
+  const auto index = static_cast<std::uint32_t>(branches_.size());
+  branches_.emplace_back();
+  LightBounds bounds = lights[members[0]];
+  if (members.size() == 1) {
+    leaves_[members[0]] = index;
+  } else {
+    // Halves the longest side of the six-dimensional box round their places and axes.
+    const auto facing = [&](std::uint32_t light) {
+      return dvec3(lights[light].cos_spread > -1 ? lights[light].axis : vec3(0));
+    };
+    Aabb centers, axes;
+    for (const std::uint32_t light : members) {
+      centers.grow(lights[light].box.center());
+      axes.grow(facing(light));
+    }
+    const double scale = facing_weight * glm::length(centers.half_size());
+    const auto extent = [&](int side) {
+      return side < 3 ? centers.half_size()[side] : axes.half_size()[side - 3] * scale;
+    };
+    int side = 0;
+    for (int other = 1; other < 6; ++other) side = extent(other) > extent(side) ? other : side;
+    const auto second = std::partition(members.begin(), members.end(), [&](std::uint32_t light) {
+      return side < 3 ? lights[light].box.center()[side] < centers.center()[side]
+                      : facing(light)[side - 3] < axes.center()[side - 3];
+    });
+    auto count = static_cast<std::size_t>(second - members.begin());
+    if (count == 0 || count == members.size() || depth > max_spatial_depth) count = members.size() / 2;
+    const LightBounds first = add_subtree(lights, members.first(count), depth + 1);
+    bounds = join(first, add_subtree(lights, members.subspan(count), depth + 1));
+  }
+  const dvec3 center = bounds.box.center() - origin_;
+  const double radius = glm::length(bounds.box.half_size());
+  branches_[index] = {.center = center,
+                      .radius = static_cast<float>(radius + box_slack * (radius + glm::length(center))),
+                      .axis = bounds.axis,
+                      .cos_spread = bounds.cos_spread,
+                      .sin_spread = sine_of(bounds.cos_spread),
+                      .cos_beam = bounds.cos_beam - 1e-4f,
+                      .intensity = bounds.intensity,
+                      .inverse_range_squared = std::min(1 / (bounds.range * bounds.range), 1e30f),
+                      .end = static_cast<std::uint32_t>(branches_.size()),
+                      .light = members.size() == 1 ? members[0] : no_index};
+  return bounds;
+}
+
+float LightTree::importance(const Branch& branch, vec3 point, vec3 normal) {
+  const vec3 way = branch.center - point;
+  const float distance_squared = glm::dot(way, way), radius_squared = branch.radius * branch.radius;
+  // From among the lights, the nearest are about this far away.
+  const float nearest_squared = std::max(0.25f * radius_squared, optics::MIN_DISTANCE_SQUARED);
+  float result = branch.intensity / std::max(distance_squared, nearest_squared);
+  if (distance_squared <= radius_squared) return result;
+
+  const float inverse_distance = 1 / std::sqrt(distance_squared);
+  const float sin_size = branch.radius * inverse_distance, cos_size = sine_of(sin_size);
+  result *= optics::range_window(distance_squared * optics::square(1 - sin_size), branch.inverse_range_squared);
+  if (branch.cos_spread > -1) {
+    const float to_spread =
+        cos_difference(-glm::dot(way, branch.axis) * inverse_distance, branch.cos_spread, branch.sin_spread);
+    const float cosine = cos_difference(to_spread, cos_size, sin_size);
+    result *= cosine > branch.cos_beam ? std::max(cosine, 0.0f) : 0;
+  }
+  if (normal == vec3(0)) return result;
+  return result * std::max(cos_difference(glm::dot(way, normal) * inverse_distance, cos_size, sin_size), 0.0f);
+}
+
+float LightTree::first_chance(std::uint32_t index, vec3 point, vec3 normal) const {
+  const Branch& first = branches_[index + 1];
+  const float one = importance(first, point, normal), both = one + importance(branches_[first.end], point, normal);
+  return both > 0 ? (both < infinity ? one / both : 0.5f) : -1;
+}
+
+LightTree::Choice LightTree::pick(const Receiver& receiver, float u) const {
+  if (branches_.empty()) return {};
+  const vec3 point = receiver.position - origin_;
+  float chance = 1;
+  std::uint32_t index = 0;
+  while (branches_[index].light == no_index) {
+    const float first = first_chance(index, point, receiver.normal);
+    if (first < 0) return {};
+    const bool takes_first = u < first;
+    const float taken = takes_first ? first : 1 - first;
+    u = std::min((takes_first ? u : u - first) / taken, almost_one);
+    chance *= taken;
+    index = takes_first ? index + 1 : branches_[index + 1].end;
+  }
+  return {branches_[index].light, chance};
+}
+
+float LightTree::chance_of(std::uint32_t light, const Receiver& receiver) const {
+  const std::uint32_t leaf = leaves_[light];
+  if (leaf == no_index) return 0;
+  const vec3 point = receiver.position - origin_;
+  float chance = 1;
+  for (std::uint32_t index = 0; index != leaf;) {
+    const float first = first_chance(index, point, receiver.normal);
+    if (first < 0) return 0;
+    const std::uint32_t second = branches_[index + 1].end;
+    chance *= leaf < second ? first : 1 - first;
+    index = leaf < second ? index + 1 : second;
+  }
+  return chance;
+}
+
+}  // namespace rushlight::trace

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "trace/lights/emitter.hpp"
+#include "trace/lights/light_tree.hpp"
+
+namespace rushlight::trace {
+
+/// All that shines in a scene, but the sky.
+class Lights {
+ public:
+  enum class Points { sampled, listed };
+
+  Lights() = default;
+  /// `points` says whether point and spot lights are among those that for_each_choice() picks from.
+  Lights(const SceneData& scene, const World& world, float scale, Points points);
+
+  /// The suns, and the point and spot lights if they are listed.
+  std::span<const Emitter> listed() const { return listed_; }
+  /// The sphere and rectangle lights.
+  std::span<const Emitter> lamps() const { return {sampled_.data(), lamp_count_}; }
+  const Emitter& sampled(std::uint32_t index) const { return sampled_[index]; }
+  bool has_glowing_objects() const { return !first_of_object_.empty(); }
+  /// The index of a glowing object's triangle or sphere.
+  std::uint32_t index_of(Primitive primitive) const {
+    return first_of_object_.at(primitive.object) + primitive.triangle;
+  }
+
+  /// Calls `visit(emitter, chance)` for each light, if there are few, and else for the one that `draw()` picks.
+  template <class Draw, class Visit>
+  void for_each_choice(const Receiver& receiver, const Draw& draw, const Visit& visit) const {
+    if (sampled_.size() <= few_lights) {
+      for (const Emitter& emitter : sampled_) visit(emitter, 1.0f);
+    } else if (const LightTree::Choice choice = tree_.pick(receiver, draw()); choice.chance > 0) {
+      visit(sampled_[choice.light], choice.chance);
+    }
+  }
+  float chance_of(std::uint32_t index, const Receiver& receiver) const {
+    return sampled_.size() <= few_lights ? 1 : tree_.chance_of(index, receiver);
+  }
+
+  /// Calls `visit(index, t)` for each lamp that a ray meets.
+  template <class Visit>
+  void for_each_lamp_along(const Ray& ray, const Visit& visit) const {
+    if (lamp_count_ == 0) return;
+    lamp_tree_.for_each_along(ray, [&](std::uint32_t lamp) {
+      if (const std::optional<float> t = cross_lamp(sampled_[lamp], ray)) visit(lamp, *t);
+    });
+  }
+
+ private:
+  /// Up to this many, a shadow ray to each costs less than the noise of choosing.
+  static constexpr std::size_t few_lights = 3;
+
+  void add_glowing_object(const World& world, std::uint32_t object, std::vector<LightBounds>& bounds);
+
+  std::vector<Emitter> listed_;
+  std::vector<Emitter> sampled_;  ///< The lamps come first.
+  std::size_t lamp_count_ = 0;
+  std::unordered_map<std::uint32_t, std::uint32_t> first_of_object_;
+  LightTree tree_, lamp_tree_;
+};
+
+}  // namespace rushlight::trace

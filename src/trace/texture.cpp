@@ -1,0 +1,80 @@
+#include "trace/texture.hpp"
+
+#include <algorithm>
+
+#include "optics/color.h"
+
+namespace rushlight::trace {
+namespace {
+
+const float* decoding_table(bool srgb) {
+  static const auto tables = [] {
+    std::array<std::array<float, 256>, 2> values{};
+    for (int byte = 0; byte < 256; ++byte) {
+      values[0][byte] = static_cast<float>(byte) / 255;
+      values[1][byte] = optics::srgb_to_linear(values[0][byte]);
+    }
+    return values;
+  }();
+  return tables[srgb].data();
+}
+
+/// Past a billion a float has no fraction left, and all such coordinates read as 0.
+float fraction_of(float value) {
+  if (!(std::abs(value) < 1e9f)) return 0;
+  const float part = value - static_cast<float>(static_cast<int>(value));
+  return part < 0 ? part + 1 : part;
+}
+
+/// The texels on either side of a coordinate, and the share of the second.
+struct Pair {
+  int first, second;
+  float share;
+};
+
+Pair texels_round(float coordinate, int size, Wrap wrap) {
+  float inside = fraction_of(coordinate);
+  if (wrap == Wrap::clamp) inside = std::min(1.0f, std::max(0.0f, coordinate));
+  if (wrap == Wrap::mirror) inside = 1 - std::abs(2 * fraction_of(coordinate / 2) - 1);
+  const float place = inside * static_cast<float>(size) + 0.5f;
+  const int second = static_cast<int>(place);
+  const bool repeats = wrap == Wrap::repeat;
+  return {second > 0 ? second - 1
+          : repeats  ? size - 1
+                     : 0,
+          second < size ? second
+          : repeats     ? 0
+                        : size - 1,
+          place - static_cast<float>(second)};
+}
+
+}  // namespace
+
+MapReader::MapReader(const Texture& texture, const TextureMap& map, bool srgb)
+    : texture_(&texture),
+      texels_(texture.image.values<std::uint8_t>().data()),
+      decode_(decoding_table(srgb)),
+      transform_(uv_matrix(map)),
+      uv_set_(map.uv_set) {}
+
+vec4 MapReader::read(vec2 uv) const {
+  const vec2 place = transform_ * vec3(uv, 1);
+  const Size size = texture_->image.size();
+  const Pair x = texels_round(place.x, size.width, texture_->wrap_u);
+  const Pair y = texels_round(place.y, size.height, texture_->wrap_v);
+  const auto texel = [&](int column, int row) {
+    const std::uint8_t* bytes = texels_ + 4 * (static_cast<std::size_t>(row) * size.width + column);
+    return vec4(decode_[bytes[0]], decode_[bytes[1]], decode_[bytes[2]], static_cast<float>(bytes[3]));
+  };
+  const auto between = [](vec4 from, vec4 to, float share) { return from + (to - from) * share; };
+  vec4 value;
+  if (texture_->filter == Filter::nearest) {
+    value = texel(x.share < 0.5f ? x.first : x.second, y.share < 0.5f ? y.first : y.second);
+  } else {
+    value = between(between(texel(x.first, y.first), texel(x.second, y.first), x.share),
+                    between(texel(x.first, y.second), texel(x.second, y.second), x.share), y.share);
+  }
+  return {vec3(value), value.a / 255};
+}
+
+}  // namespace rushlight::trace

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glm/mat3x2.hpp>
+
+#include "scene/scene_data.hpp"
+
+namespace rushlight::trace {
+
+/// A material's map, ready to read. The tracers filter by taking many samples in a pixel, so it has no mip chain.
+class MapReader {
+ public:
+  MapReader() = default;
+  /// `texture` must outlive it.
+  MapReader(const Texture& texture, const TextureMap& map, bool srgb);
+
+  explicit operator bool() const { return texture_ != nullptr; }
+  int uv_set() const { return uv_set_; }
+  /// Linear, from 0 to 1, at a mesh's coordinates.
+  vec4 read(vec2 uv) const;
+
+ private:
+  const Texture* texture_ = nullptr;
+  const std::uint8_t* texels_ = nullptr;
+  const float* decode_ = nullptr;  ///< From a colour channel's byte to its value.
+  glm::mat3x2 transform_{1};
+  int uv_set_ = 0;
+};
+
+}  // namespace rushlight::trace

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "view/backend.hpp"
+
+namespace rushlight::trace {
+
+/// `kind` is whitted or path.
+std::unique_ptr<Backend> make_tracer(RendererKind kind);
+
+/// What they have besides `standard_buffers`.
+inline constexpr BufferKind tracer_buffers[] = {
+    {"bvh", Look::color, "The boxes of the hierarchy, from red at the root to violet."},
+    {"bvh-cost", Look::heat, "How many nodes and leaves each camera ray enters."},
+};
+
+}  // namespace rushlight::trace

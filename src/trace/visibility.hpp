@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "trace/surface.hpp"
+
+// What rays see, once materials have had their say.
+namespace rushlight::trace {
+
+/// The traits that a ray from the camera heeds.
+inline constexpr std::uint8_t camera_traits = hides_clockwise | hides_anticlockwise | has_holes;
+
+/// Lets rays through holes, and through the blended surfaces that they have already passed.
+class HoleFilter final : public HitFilter {
+ public:
+  explicit HoleFilter(const World& world, const Hit& passed = {.t = 0}) : world_(world), passed_(passed) {}
+  bool stops(const Ray& ray, const Hit& hit) override;
+
+ private:
+  const World& world_;
+  Hit passed_;
+};
+
+Hit first_surface(const World& world, const Ray& ray);
+/// The next surface after a blended one, even if it lies at the same distance, as a wall does under a decal.
+Hit surface_behind(const World& world, Ray ray, const Hit& passed);
+
+/// What gets along a shadow ray. It goes straight through blended and transmissive surfaces, dimmed by alpha and tint.
+struct Passage {
+  vec3 light{1};
+  /// The share of `light` that a scattered ray in the same direction would find as well: it passed only by alpha.
+  float open = 1;
+  bool through_glass = false;
+};
+
+Passage passage_along(const World& world, Ray ray);
+
+/// The start of shadow rays from a surface towards a unit direction. None if the surface itself is in the way.
+std::optional<Ray> shadow_ray(const World& world, const Surface& surface, vec3 direction);
+
+}  // namespace rushlight::trace

@@ -1,0 +1,80 @@
+#include "trace/world.hpp"
+
+#include <algorithm>
+
+namespace rushlight::trace {
+namespace {
+
+Finish make_finish(const SceneData& scene, const Material& material, float emission_scale) {
+  Finish finish{.material = &material,
+                .reflectance = {.base_color = to_glm(material.base_color),
+                                .metallic = material.metallic,
+                                .dielectric_f0 = optics::dielectric_f0(material.ior, to_glm(material.specular_color)),
+                                .specular = material.specular,
+                                .roughness = material.roughness,
+                                .transmission = material.unlit ? 0 : material.transmission},
+                .emission = is_emissive(material) ? to_glm(material.emission) * emission_scale : vec3(0)};
+  finish.bounds_volume = finish.reflectance.transmission > 0 && material.thickness > 0 && material.ior >= 1;
+  if (finish.bounds_volume) {
+    const vec3 per_metre =
+        -glm::log(glm::max(to_glm(material.attenuation_color), 1e-30f)) / material.attenuation_distance;
+    finish.absorption = glm::min(per_metre, 1e30f);
+  }
+  for (std::size_t index = 0; index < material_maps.size(); ++index) {
+    const TextureMap& map = material.*material_maps[index].map;
+    if (!map.texture) continue;
+    finish.maps[index] = MapReader(scene.textures[map.texture].texture, map, material_maps[index].srgb);
+    finish.has_maps = true;
+  }
+  return finish;
+}
+
+std::uint8_t traits_of(const Appearance& appearance) {
+  const AlphaMode mode = appearance.finish->material->alpha_mode;
+  const bool clear = mode == AlphaMode::blend || appearance.finish->reflectance.transmission > 0;
+  return (mode != AlphaMode::opaque ? has_holes : 0) | (clear || !appearance.casts_shadows ? passes_light : 0);
+}
+
+template <class AnySlots>
+bool catch_up(const AnySlots& slots, ChangeCursor& cursor) {
+  const bool changed = slots.changed_since(cursor);
+  slots.for_each_change(cursor, [](std::uint32_t, const auto*) {});
+  return changed;
+}
+
+}  // namespace
+
+bool World::update(const SceneData& scene, float emission_scale, bool still) {
+  geometry_.update(scene, still);
+  bool new_finishes = emission_scale != emission_scale_;
+  new_finishes |= catch_up(scene.textures, texture_cursor_);
+  new_finishes |= catch_up(scene.materials, material_cursor_);
+  emission_scale_ = emission_scale;
+  if (new_finishes) {
+    finishes_.assign(scene.materials.capacity(), {});
+    scene.materials.for_each([&](MaterialId id, const MaterialRecord& record) {
+      finishes_[id.index] = make_finish(scene, record.material, emission_scale);
+    });
+    finishes_.push_back(make_finish(scene, scene.material_or_default({}), emission_scale));
+  }
+
+  std::vector<std::uint32_t> glowing;
+  appearances_.resize(scene.objects.capacity());
+  scene.objects.for_each([&](ObjectId id, const ObjectRecord& record) {
+    if (geometry_.body(id.index).home == Home::none) return;
+    const Finish& finish = record.object.material ? finishes_[record.object.material.index] : finishes_.back();
+    appearances_[id.index] = {&finish, record.label, record.object.cast_shadows != CastShadows::disabled};
+    geometry_.set_traits(id.index, !finish.material->double_sided, traits_of(appearances_[id.index]));
+    if (finish.emission != vec3(0)) glowing.push_back(id.index);
+  });
+
+  bool glow_changed = (catch_up(scene.meshes, mesh_cursor_) || new_finishes) && !glowing.empty();
+  scene.objects.for_each_change(object_cursor_, [&](std::uint32_t object, const ObjectRecord*) {
+    glow_changed = glow_changed || std::ranges::binary_search(glowing, object);
+  });
+  glow_changed = glow_changed || glowing != glowing_;
+  glowing_ = std::move(glowing);
+  return glow_changed;
+}
+
+}  // namespace rushlight::trace
