@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "command.hpp"
+#include "levels.hpp"
 #include "rushlight/renderer.hpp"
 #include "scenes.hpp"
 
@@ -53,6 +54,7 @@ void print_program() {
   print_buffers();
   fmt::print("\nDemos\n");
   for (const DemoInfo& demo : list_demos()) fmt::print("  {:24}{}\n", "demo:" + demo.name, demo.help);
+  print_2d_offers();
 }
 
 void print_geometry(const Scene& scene) {
@@ -107,6 +109,7 @@ struct InfoOptions {
 
 void info(const InfoOptions& options) {
   if (options.scene.empty()) return print_program();
+  if (names_level(options.scene)) return print_level(options.scene, options.loading);
   print_scene(open_scene(options.scene, options.loading).scene);
 }
 
@@ -116,7 +119,7 @@ Command info_command() {
   const auto options = std::make_shared<InfoOptions>();
   return {"info",
           "Lists devices, settings, buffers and demos, or what a scene holds",
-          {{"scene", "SCENE", "A glTF model, a scene file, or demo:NAME", take_text(options->scene)},
+          {{"scene", "SCENE", "A glTF model, a scene file, a 2D map, or demo:NAME", take_text(options->scene)},
            {"--confine", "", "Refuses references that lead out of the scene's folder",
             take_flag(options->loading.confined)}},
           [options] { info(*options); }};

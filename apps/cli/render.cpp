@@ -1,5 +1,6 @@
 // rushlight render: a still or a sequence.
 #include "core/error.hpp"
+#include "levels.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
 #include "render_options.hpp"
@@ -74,6 +75,7 @@ void render_3d(const RenderOptions& options) {
 }
 
 void render(const RenderOptions& options) {
+  if (names_level(options.scene)) return render_level(options);
   check_options(options);
   render_3d(options);
 }

@@ -5,3 +5,5 @@ rushlight_library(demos
     glass.cpp
     registry.cpp
   USES core scene)
+
+add_subdirectory(dungeon)

@@ -1,15 +1,17 @@
 # What every reader needs: JSON, and finding the files that a file names.
 rushlight_library(reading
-  SOURCES json.cpp json_document.cpp references.cpp
+  SOURCES json.cpp json_document.cpp references.cpp values.cpp
   USES core
   LINKS nlohmann_json::nlohmann_json)
 
 pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
 
 rushlight_library(formats
-  SOURCES load.cpp parents_first.cpp values.cpp
+  SOURCES load.cpp parents_first.cpp
           gltf/accessor.cpp gltf/animations.cpp gltf/attachments.cpp gltf/draco.cpp gltf/file.cpp gltf/gltf.cpp
           gltf/materials.cpp gltf/nodes.cpp gltf/primitives.cpp gltf/textures.cpp gltf/uri.cpp
           scene_file/geometry.cpp scene_file/lights_and_cameras.cpp scene_file/materials.cpp scene_file/scene_file.cpp
   USES core image reading scene
   LINKS meshoptimizer::meshoptimizer PkgConfig::draco TBB::tbb)
+
+add_subdirectory(flat)

@@ -1,0 +1,160 @@
+#include "flat/bounce.hpp"
+
+#include <utility>
+
+namespace rushlight::flat {
+
+void Bounce::solve(const ArtPlanes& art, const LitFrame& frame, const EdgeList& edges, const Look& look, ivec2 origin,
+                   Crew& crew) {
+  phase_ = origin & (cell_side - 1);
+  // One size at any phase, so that scrolling allocates nothing.
+  cells_ = {divide_up(art.size.width - 1, cell_side) + 1, divide_up(art.size.height - 1, cell_side) + 1};
+  for (const int turned : {0, 1}) {
+    const ivec2 size = turned ? ivec2(cells_.y, cells_.x) : cells_;
+    media_[turned].clear.reset(size);
+    for (Field& field : media_[turned].reflected) field.reset(size);
+    for (Field& field : media_[turned].emitted) field.reset(size);
+  }
+  for (Field& field : light_) field.reset(cells_);
+
+  mark_walls(frame, edges, art.size);
+  crew.for_each(cells_.y, [&](int row, int) { gather_row(art, frame, look, row); });
+  crew.for_each(12, [&](int task, int) {
+    const int c = task / 4, way = task % 4;
+    const Orientation& medium = media_[way / 2];
+    sweep({medium.clear, medium.reflected[c], medium.emitted[c]}, way % 2 == 0, look.bounce_distance / cell_side,
+          sweeps_[c][way].scratch, sweeps_[c][way].result);
+  });
+  crew.for_each(cells_.y, [&](int row, int) { sum_row(row); });
+}
+
+// A cell is solid if its middle lies in a wall, or if a wall's side runs through it: a thin wall has no middle.
+void Bounce::mark_walls(const LitFrame& frame, const EdgeList& edges, Size size) {
+  solid_.reset(cells_);
+  const ivec2 last(size.width - 1, size.height - 1);
+  for (int row = 0; row < cells_.y; ++row) {
+    for (int column = 0; column < cells_.x; ++column) {
+      const ivec2 middle = glm::clamp(ivec2(column, row) * cell_side + cell_side / 2 - phase_, ivec2(0), last);
+      solid_[row][column] = frame.in_wall(middle.x, middle.y);
+    }
+  }
+  edges.for_each_near({-phase_, cells_ * cell_side - phase_}, [&](const Edge& edge) {
+    if (!edges.caster(edge.caster).wall) return;
+    const vec2 along = edge.to - edge.from, unit = along / std::max(glm::length(along), 1e-15f);
+    // In cells, just inside the wall and just short of its ends.
+    const auto place = [&](vec2 point, float inwards) {
+      return (point + vec2(phase_) + (vec2(-unit.y, unit.x) + unit * inwards) / 64.0f) / float{cell_side};
+    };
+    vec2 upper = place(edge.from, 1), lower = place(edge.to, -1);
+    if (upper.y > lower.y) std::swap(upper, lower);
+    const float slope = (lower.x - upper.x) / std::max(lower.y - upper.y, 1e-9f);
+    for (int row = std::max(floor_to_int(upper.y), 0); row <= std::min(floor_to_int(lower.y), cells_.y - 1); ++row) {
+      const float top = static_cast<float>(row) - upper.y;
+      const float enters = upper.x + std::max(top, 0.0f) * slope;
+      const float leaves = upper.y + top + 1 > lower.y ? lower.x : upper.x + (top + 1) * slope;
+      const int right = std::min(floor_to_int(std::max(enters, leaves)), cells_.x - 1);
+      for (int column = std::max(floor_to_int(std::min(enters, leaves)), 0); column <= right; ++column) {
+        solid_[row][column] = 1;
+      }
+    }
+  });
+}
+
+void Bounce::gather_row(const ArtPlanes& art, const LitFrame& frame, const Look& look, int row) {
+  const std::array<float, 256>& linear = linear_of_bytes();
+  const auto color_of = [&](std::uint32_t packed) {
+    return vec3(linear[channel(packed, 0)], linear[channel(packed, 1)], linear[channel(packed, 2)]);
+  };
+  const ivec2 last(art.size.width - 1, art.size.height - 1);
+  for (int column = 0; column < cells_.x; ++column) {
+    const auto pixel = [&](int x, int y) {
+      return glm::clamp(ivec2(column, row) * cell_side + ivec2(x, y) - phase_, ivec2(0), last);
+    };
+    const bool solid = !open(column, row);
+    // A wall that is one cell thick would shine out of its dark side.
+    const bool thin =
+        solid && ((open(column - 1, row) && open(column + 1, row)) || (open(column, row - 1) && open(column, row + 1)));
+    vec3 reflected(0), emitted(0);
+    float clear = 1;
+    if (look.bounce > 0 && !thin) {
+      // One pixel from each row and column is enough for light this blurred.
+      for (const ivec2 at : {pixel(1, 0), pixel(3, 1), pixel(0, 2), pixel(2, 3)}) {
+        if (!solid || frame.in_wall(at.x, at.y))
+          reflected += color_of(art.color.row(at.y)[at.x]) * frame.direct(at.x, at.y);
+      }
+      reflected *= look.bounce / 4;
+    }
+    if (look.emission_glow > 0 && !art.emission.empty()) {
+      constexpr float share = 1.0f / (cell_side * cell_side);
+      for (int index = 0; index < cell_side * cell_side; ++index) {
+        const ivec2 at = pixel(index % cell_side, index / cell_side);
+        const std::uint32_t emission = art.emission.row(at.y)[at.x];
+        if (emission == 0) continue;
+        emitted += color_of(emission) * (share * look.emission_glow * look.emission_scale);
+        clear -= share;
+      }
+    }
+    if (solid) emitted += std::exchange(reflected, vec3(0));
+    media_[0].clear[row][column] = media_[1].clear[column][row] = solid ? 0 : clear;
+    for (int c = 0; c < 3; ++c) {
+      media_[0].reflected[c][row][column] = media_[1].reflected[c][column][row] = reflected[c];
+      media_[0].emitted[c][row][column] = media_[1].emitted[c][column][row] = emitted[c];
+    }
+  }
+}
+
+// A solid cell takes the light of the open cells round it, so that the floor does not darken towards a wall.
+void Bounce::sum_row(int row) {
+  const auto light_at = [&](int x, int y) {
+    vec3 sum;
+    for (int c = 0; c < 3; ++c) {
+      const auto& [down, up, right, left] = sweeps_[c];
+      sum[c] = down.result[y][x] + up.result[y][x] + right.result[x][y] + left.result[x][y];
+    }
+    return sum;
+  };
+  for (int column = 0; column < cells_.x; ++column) {
+    const int reach = open(column, row) ? 0 : 1;
+    vec3 sum(0);
+    float count = 0;
+    for (int y = row - reach; y <= row + reach; ++y) {
+      for (int x = column - reach; x <= column + reach; ++x) {
+        if (!open(x, y)) continue;
+        sum += light_at(x, y);
+        ++count;
+      }
+    }
+    if (count > 1) sum /= count;
+    for (int c = 0; c < 3; ++c) light_[c][row][column] = sum[c];
+  }
+}
+
+void Bounce::add_to(BlockLight& block, ivec2 corner) const {
+  if (!block.has_direct) block.direct = {};
+  block.has_direct = true;
+  // For each column and row of the block: the cell before its centre, and how far on towards the next it lies.
+  std::array<ivec2, block_side> cell;
+  std::array<vec2, block_side> share;
+  for (int at = 0; at < block_side; ++at) {
+    const vec2 place =
+        glm::clamp((vec2(corner + phase_ + at) + 0.5f) / float{cell_side} - 0.5f, vec2(0), vec2(cells_ - 1));
+    cell[at] = place;
+    share[at] = place - vec2(cell[at]);
+  }
+  for (int c = 0; c < 3; ++c) {
+    std::array<std::array<float, block_side>, block_side / cell_side + 2> rows;
+    for (int row = 0; row <= cell.back().y - cell.front().y + 1; ++row) {
+      const float* values = light_[c][std::min(cell.front().y + row, cells_.y - 1)];
+      for (int x = 0; x < block_side; ++x)
+        rows[row][x] = glm::mix(values[cell[x].x], values[cell[x].x + 1], share[x].x);
+    }
+    for (int y = 0; y < block_side; ++y) {
+      const int row = cell[y].y - cell.front().y;
+      for (int x = 0; x < block_side; ++x) {
+        block.direct[c][y * block_side + x] += glm::mix(rows[row][x], rows[row + 1][x], share[y].y);
+      }
+    }
+  }
+}
+
+}  // namespace rushlight::flat

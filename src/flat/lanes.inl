@@ -1,0 +1,39 @@
+// The vector types of the kernels. Like every .inl file here, it is compiled once for each SIMD target.
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, max_lanes> floats;
+constexpr hn::Rebind<std::int32_t, decltype(floats)> ints;
+constexpr hn::Rebind<std::uint32_t, decltype(floats)> words;
+constexpr int lanes = static_cast<int>(hn::MaxLanes(floats));
+
+using Floats = hn::Vec<decltype(floats)>;
+using Ints = hn::Vec<decltype(ints)>;
+using Words = hn::Vec<decltype(words)>;
+using FloatMask = hn::Mask<decltype(floats)>;
+using Colors = std::array<Floats, 3>;
+
+HWY_INLINE HWY_MAYBE_UNUSED Floats all(float value) {
+  return Set(floats, value);
+}
+
+HWY_INLINE HWY_MAYBE_UNUSED Floats saturate(Floats value) {
+  return Min(Max(value, Zero(floats)), all(1));
+}
+
+/// The centres of the pixels from `first` on.
+HWY_INLINE HWY_MAYBE_UNUSED Floats centres_from(int first) {
+  return Iota(floats, 0) + all(static_cast<float>(first) + 0.5f);
+}
+
+/// One of the four bytes of each word, from 0 to 255.
+template <int Index>
+HWY_INLINE Floats unsigned_byte(Words packed) {
+  return ConvertTo(floats, BitCast(ints, And(hn::ShiftRight<8 * Index>(packed), Set(words, 255))));
+}
+
+/// One of the four bytes of each word, from -128 to 127.
+template <int Index>
+HWY_INLINE Floats signed_byte(Words packed) {
+  return ConvertTo(floats, hn::ShiftRight<24>(BitCast(ints, hn::ShiftLeft<24 - 8 * Index>(packed))));
+}

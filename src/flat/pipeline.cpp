@@ -1,0 +1,151 @@
+#include "flat/pipeline.hpp"
+
+#include <chrono>
+#include <utility>
+
+#include "flat/compose.hpp"
+#include "flat/finish.hpp"
+#include "flat/output.hpp"
+
+namespace rushlight::flat {
+namespace {
+
+template <class Work>
+void timed(double& milliseconds, Work&& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  milliseconds += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace
+
+void Pipeline::run(const Job& job) {
+  stats_ = {};
+  timed(stats_.frame_ms, [&] {
+    const Look& look = job.scene.look;
+    window_ = {glm::floor(to_glm(job.view.position) + 0.5f), job.view.size, job.view.time, job.view.parallax};
+    timed(stats_.compose_ms, [&] { list_art(job); });
+    bounces_ = look.bounce > 0 || (look.emission_glow > 0 && draws_.has_emission());
+    keeps_light_ = bounces_ || !job.target;
+    timed(stats_.light_ms, [&] { lights_.build(job.scene, window_, draws_.tallest(), keeps_light_); });
+    prepare_workers(job);
+
+    const int bands = divide_up(window_.size.height, block_side);
+    crew_.for_each(bands, [&](int band, int member) {
+      compose(job, band, workers_[member]);
+      light(job, band, workers_[member]);
+      if (!keeps_light_) write(job, band, workers_[member]);
+    });
+    art_is_whole_ = !job.surfaces;
+    if (!bounces_) return;
+
+    timed(stats_.bounce_ms, [&] { bounce_.solve(art_, lit_, lights_.edges(), look, window_.origin, crew_); });
+    crew_.for_each(bands, [&](int band, int member) {
+      Worker& worker = workers_[member];
+      for (int column = 0; column < lit_.columns; ++column) {
+        BlockLight& block = lit_.light[band * lit_.columns + column];
+        const ivec2 corner = ivec2(column, band) * block_side;
+        timed(worker.stats.bounce_ms, [&] { bounce_.add_to(block, corner); });
+        if (job.target) finish(job, {&block, 1}, corner, worker);
+      }
+      if (job.target) write(job, band, worker);
+    });
+  });
+
+  stats_.lights = static_cast<int>(lights_.lamps().size());
+  stats_.edges = static_cast<int>(lights_.edges().size());
+  for (const Worker& worker : workers_) {
+    for (const auto pass : {&Stats::compose_ms, &Stats::light_ms, &Stats::bounce_ms, &Stats::finish_ms}) {
+      stats_.*pass += worker.stats.*pass;
+    }
+    stats_.rows_composed += worker.stats.rows_composed;
+  }
+}
+
+void Pipeline::list_art(const Job& job) {
+  const bool was_whole = std::exchange(art_is_whole_, false);
+  std::swap(draws_, earlier_draws_);
+  job.surfaces ? draws_.clear(window_) : draws_.build(job.scene, window_);
+  const Size size = window_.size;
+  reuses_art_ = was_whole && art_.size == size && texels_identity_ == job.scene.texels_identity &&
+                draws_.has_unlit() == earlier_draws_.has_unlit() &&
+                draws_.has_emission() == earlier_draws_.has_emission();
+  texels_identity_ = job.scene.texels_identity;
+  art_.size = size;
+  art_.color.resize(size);
+  art_.surface.resize(size);
+  art_.unlit.resize(draws_.has_unlit() ? size : Size{});
+  art_.emission.resize(draws_.has_emission() ? size : Size{});
+}
+
+// Any worker may get any band, so each has room for the worst.
+void Pipeline::prepare_workers(const Job& job) {
+  crew_.resize(job.view.threads);
+  workers_.resize(crew_.size());
+  if (keeps_light_) lit_.resize(window_.size);
+  for (Worker& worker : workers_) {
+    worker.scratch.reserve(lights_);
+    worker.lamps.reserve(std::bit_ceil(lights_.lamps().size()));
+    worker.wall_filler.reserve(lights_.edges());
+    worker.walls.resize(divide_up(window_.size.width, block_side));
+    worker.finished.resize({window_.size.width, block_side});
+    worker.palette.use(job.scene.look.palette);
+    worker.stats = {};
+  }
+}
+
+void Pipeline::compose(const Job& job, int band, Worker& worker) {
+  timed(worker.stats.compose_ms, [&] {
+    if (!job.surfaces && reuses_art_ && draws_.same_band(earlier_draws_, band)) return;
+    job.surfaces ? import_band(*job.surfaces, band, art_) : compose_band(draws_, band, art_);
+    worker.stats.rows_composed += std::min(block_side, window_.size.height - band * block_side);
+  });
+}
+
+void Pipeline::light(const Job& job, int band, Worker& worker) {
+  const std::size_t columns = worker.walls.size(), first_block = band * columns;
+  const std::span<BlockMask> walls = keeps_light_ ? std::span(lit_.walls).subspan(first_block, columns) : worker.walls;
+  timed(worker.stats.light_ms, [&] {
+    worker.wall_filler.fill(lights_.edges(), band, walls);
+    const Box rows{{0, band * block_side}, {window_.size.width, (band + 1) * block_side}};
+    worker.lamps.clear();
+    for (const Lamp& lamp : lights_.lamps()) {
+      if (lamp.bounds.touches(rows)) worker.lamps.push_back(&lamp);
+    }
+  });
+  for (std::size_t column = 0; column < columns; column += patch_blocks) {
+    const std::size_t count = std::min<std::size_t>(patch_blocks, columns - column);
+    const std::span blocks(keeps_light_ ? &lit_.light[first_block + column] : worker.blocks.data(), count);
+    const Patch patch{art_,
+                      draws_.receivers(),
+                      lights_,
+                      worker.lamps,
+                      ivec2(column, band) * block_side,
+                      walls.subspan(column, count),
+                      blocks};
+    timed(worker.stats.light_ms, [&] { light_patch(patch, worker.scratch); });
+    if (!keeps_light_) finish(job, blocks, patch.corner, worker);
+  }
+}
+
+void Pipeline::finish(const Job& job, std::span<const BlockLight> blocks, ivec2 corner, Worker& worker) const {
+  timed(worker.stats.finish_ms, [&] {
+    for (const BlockLight& block : blocks) {
+      finish_block(art_, block, job.scene.look, corner, window_.origin, worker.finished);
+      corner.x += block_side;
+    }
+  });
+}
+
+void Pipeline::write(const Job& job, int band, Worker& worker) const {
+  timed(worker.stats.finish_ms, [&] {
+    const Look& look = job.scene.look;
+    for (int y = band * block_side; y < std::min((band + 1) * block_side, window_.size.height); ++y) {
+      const std::span row(worker.finished.row(y % block_side), static_cast<std::size_t>(window_.size.width));
+      if (!look.palette.empty()) worker.palette.map(row, look.dither, ivec2(window_.origin) + ivec2(0, y));
+      write_row(row, y, look, *job.target);
+    }
+  });
+}
+
+}  // namespace rushlight::flat

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "flat/planes.hpp"
+
+namespace rushlight::flat {
+
+/// Floats in rows, with a vector's slack after each. It keeps its memory when resized.
+class Field {
+ public:
+  /// All 0.
+  void reset(ivec2 size) {
+    size_ = size;
+    stride_ = static_cast<std::size_t>(size.x) + max_lanes;
+    values_.assign(stride_ * size.y, 0);
+  }
+  ivec2 size() const { return size_; }
+  float* operator[](int y) { return values_.data() + y * stride_; }
+  const float* operator[](int y) const { return values_.data() + y * stride_; }
+
+ private:
+  std::vector<float> values_;
+  ivec2 size_{0};
+  std::size_t stride_ = 0;
+};
+
+/// One channel of a grid that light crosses. A ray that enters a cell with `light` leaves it with
+/// `clear * mix(reflected, light, kept) + emitted`, where `kept` falls with the length of its way through.
+struct Medium {
+  const Field &clear, &reflected, &emitted;
+};
+
+/// Carries the light of a quarter of all directions across the rows, downwards or upwards, and leaves in `result`
+/// their share of each cell's mean. It fades by a factor of e over `fade_cells`.
+void sweep(const Medium& medium, bool downwards, float fade_cells, Field& scratch, Field& result);
+
+}  // namespace rushlight::flat

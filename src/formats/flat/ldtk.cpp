@@ -1,0 +1,258 @@
+// An LDtk project's levels and layers.
+#include "core/files.hpp"
+#include "core/spelling.hpp"
+#include "flat/texels.hpp"
+#include "flat/text_values.hpp"
+#include "formats/flat/ldtk_parts.hpp"
+#include "formats/flat/sheets.hpp"
+
+namespace rushlight::flat {
+namespace ldtk {
+namespace {
+
+/// Tiles that pile up higher than this in one cell become sprites.
+constexpr std::size_t max_stack = 32;
+
+Rgba color_of(const Json& json) {
+  const std::optional<Rgba> color = parse_hex(json.string());
+  if (!color) json.fail("must be #rrggbb, got \"{:.60}\"", json.string());
+  return *color;
+}
+
+std::uint8_t to_byte(double opacity) {
+  return static_cast<std::uint8_t>(std::lround(std::clamp(opacity, 0.0, 1.0) * 255));
+}
+
+/// Layers have no properties, so marks stand in their documentation, as `name=value`.
+Properties marks_of_doc(const std::string& doc) {
+  Properties marks;
+  for (const std::string_view word : split(doc, " \n;")) {
+    const std::vector<std::string_view> parts = split(word, "=");
+    if (parts.size() == 2) marks[std::string(parts[0])] = std::string(parts[1]);
+  }
+  return marks;
+}
+
+bool sounds_solid(const std::string& name) {
+  const std::string word = lower_case(name);
+  return word == "wall" || word == "walls" || word == "solid" || word == "occluder" || word == "occluders";
+}
+
+class LevelReader {
+ public:
+  LevelReader(const Json& project, const References& references, const MapChoices& choices, Draft& draft)
+      : references_(references),
+        choices_(choices),
+        draft_(draft),
+        scene_(draft.level.scene),
+        definitions_(project["defs"], references, choices, draft.level) {}
+
+  void add(const Json& level, vec2 corner) {
+    if (level["layerInstances"] || !level["externalRelPath"]) return add_contents(level, corner);
+    const Json name = level["externalRelPath"];
+    const std::filesystem::path path = name.at_place([&] { return references_.resolve(name.string()); });
+    const std::vector<std::byte> content = read_file(path);
+    at_place(to_utf8(path), [&] { add_contents(JsonDocument(content).root(), corner); });
+  }
+
+ private:
+  void add_contents(const Json& level, vec2 corner) {
+    const Vec2 size{static_cast<float>(whole(level["pxWid"], 1)), static_cast<float>(whole(level["pxHei"], 1))};
+    const LayerId back = level.at_place([&] {
+      return scene_.add(Layer{.name = "Background", .order = -1, .offset = {corner.x, corner.y}});
+    });
+    add_background(level, back, size);
+    MapObject itself{
+        level["iid"].string_or(""), level["identifier"].string(), "Level", back, {corner.x, corner.y}, size};
+    itself.properties = read_fields(level["fieldInstances"]);
+    draft_.level.properties = merged(std::move(draft_.level.properties), itself.properties);
+    draft_.level.objects.push_back(std::move(itself));
+
+    const std::vector<Json> layers = level["layerInstances"].items();
+    for (std::size_t order = 0; order < layers.size(); ++order)
+      add_layer(layers[layers.size() - 1 - order], static_cast<int>(order), corner, size);
+  }
+
+  void add_background(const Json& level, LayerId layer, Vec2 size) {
+    constexpr int side = 512;
+    // A tile, not one texel, so that the largest levels stay within a sprite's scale.
+    if (!white_) white_ = add_plain_tile(scene_, {255, 255, 255, 255}, {.area = {0, 0, side, side}});
+    scene_.add(Sprite{white_, layer, {}, {}, {size.x / side, size.y / side}, 0, {}, color_of(level["__bgColor"])});
+    const Json place = level["__bgPos"];
+    if (!level["bgRelPath"] || !place) return;
+    const auto [left, top, width, height] = place["cropRect"].numbers<4>();
+    const vec2 position = pair_of(place["topLeftPx"]), scale = pair_of(place["scale"]);
+    const auto texels = [](double length) { return floor_to_int(static_cast<float>(length)); };
+    const std::string& name = level["bgRelPath"].string();
+    level["bgRelPath"].at_place([&] {
+      SheetId& sheet = backgrounds_[name];
+      if (!sheet) sheet = scene_.add(read_sheet(references_.resolve(name), references_, {}));
+      const TileId tile = scene_.add(Tile{sheet, {texels(left), texels(top), texels(width), texels(height)}});
+      scene_.add(Sprite{tile, layer, {position.x, position.y}, {}, {scale.x, scale.y}});
+    });
+  }
+
+  void add_layer(const Json& json, int order, vec2 corner, Vec2 level_size) {
+    const Json& definition = definitions_.find(json["layerDefUid"]);
+    const int side = static_cast<int>(json["__gridSize"].integer(1, 1024));
+    const vec2 offset = corner + vec2(json["__pxTotalOffsetX"].number_or(0), json["__pxTotalOffsetY"].number_or(0));
+    const auto speed = [&](const char* key) { return 1 - static_cast<float>(definition[key].number_or(0)); };
+    Layer layer{.name = json["__identifier"].string(),
+                .order = order,
+                .cell_size = {side, side},
+                .offset = {offset.x, offset.y},
+                .parallax = {speed("parallaxFactorX"), speed("parallaxFactorY")},
+                .parallax_origin = {corner.x + level_size.x / 2, corner.y + level_size.y / 2},
+                .tint = {255, 255, 255, to_byte(json["__opacity"].number_or(1))},
+                .visible = json["visible"].boolean_or(true)};
+    draft_.layer_names.insert(layer.name);
+    const Properties chosen = choices_.for_layer(layer.name);
+    layer.properties = merged(chosen, marks_of_doc(definition["doc"].string_or("")));
+    const std::string& type = json["__type"].string();
+    const LayerId id = json.at_place([&] {
+      Marks(chosen).take("visible", layer.visible);
+      if (lower_case(layer.name).starts_with("occluder")) layer.casts = Casts::box;
+      mark_layer(layer, type == "Entities" ? Casts::alpha : Casts::box);
+      if (type == "IntGrid" && Marks(layer.properties).find("occluder_values")) layer.casts = Casts::shapes;
+      return scene_.add(layer);
+    });
+
+    for (const Json& entity : json["entityInstances"].items()) add_entity(draft_.level, definitions_, entity, id);
+    if (type == "IntGrid") {
+      add_values(json, definition, id);
+      layer.casts = Casts::none;  // The values cast its shadows, not the art that rules put on and round them.
+    }
+    add_tiles(json, layer, type == "IntGrid" ? LayerId{} : id);
+  }
+
+  /// A cell of an IntGrid holds a tile with the properties `value` and `name`. It is drawn if the layer has no art.
+  void add_values(const Json& json, const Json& definition, LayerId id) {
+    const Layer& layer = scene_.get(id);
+    const std::string listed = Marks(layer.properties).text("occluder_values");
+    const std::vector<std::string_view> solid_values = split(listed, ",");
+    const bool drawn = !json["__tilesetDefUid"];
+    std::map<int, TileId>& tiles = value_tiles_[{whole(json["layerDefUid"]), drawn}];
+    for (const Json& entry : definition["intGridValues"].items()) {
+      const int value = whole(entry["value"]), side = layer.cell_size.width;
+      if (tiles.contains(value)) continue;
+      const std::string name = entry["identifier"].string_or("");
+      Tile tile{.area = {0, 0, side, side}, .properties = {{"value", static_cast<double>(value)}, {"name", name}}};
+      const bool solid =
+          solid_values.empty()
+              ? sounds_solid(name) || sounds_solid(layer.name)
+              : std::ranges::count(solid_values, name) + std::ranges::count(solid_values, std::to_string(value)) > 0;
+      if (solid) tile.shapes = {rectangle({static_cast<float>(side), static_cast<float>(side)})};
+      tiles[value] =
+          drawn ? add_plain_tile(scene_, color_of(entry["color"]), std::move(tile)) : scene_.add(std::move(tile));
+    }
+    const Json values = json["intGridCsv"];
+    const std::size_t columns = whole(json["__cWid"], 1), count = columns * whole(json["__cHei"], 1);
+    if (values.size() != count) values.fail("must have {} values, got {}", count, values.size());
+    for (std::size_t index = 0; index < count; ++index) {
+      // The editor keeps cells whose value has lost its definition, and shows nothing there.
+      const auto tile = tiles.find(whole(values.item(index)));
+      if (tile == tiles.end()) continue;
+      values.at_place([&] {
+        scene_.set_cell(id, static_cast<int>(index % columns), static_cast<int>(index / columns), {tile->second});
+      });
+    }
+  }
+
+  /// Rules pile tiles up in a cell, each with its own opacity. Each goes to the lowest layer of a stack that fits.
+  void add_tiles(const Json& json, const Layer& layer, LayerId first) {
+    std::vector<std::pair<LayerId, std::uint8_t>> stack;
+    if (first) stack.emplace_back(first, 255);
+    std::map<std::pair<int, int>, std::size_t> heights;
+    std::vector<Sprite> loose;
+    const int side = layer.cell_size.width;
+    const Json tiles = json["gridTiles"].size() > 0 ? json["gridTiles"] : json["autoLayerTiles"],
+               tileset = json["__tilesetDefUid"];
+    if (!tileset) return;
+    const int tile_side = whole(definitions_.find(tileset)["tileGridSize"], 1);
+    for (const Json& entry : tiles.items()) {
+      const ivec2 at(whole(entry["px"].item(0)), whole(entry["px"].item(1)));
+      const Rect area{whole(entry["src"].item(0)), whole(entry["src"].item(1)), tile_side, tile_side};
+      const auto flips = entry["f"].integer_or(0, 0, 3);
+      const Cell cell{json.at_place([&] { return definitions_.tile(tileset, area); }),
+                      {(flips & 1) != 0, (flips & 2) != 0}};
+      if (!cell.tile) return;
+      const std::uint8_t alpha = to_byte(entry["a"].number_or(1));
+      std::size_t& height = heights[{at.x, at.y}];
+      while (height < stack.size() && stack[height].second != alpha) ++height;
+      if (at % side != ivec2(0) || tile_side != side || height >= max_stack) {
+        const Vec2 position{static_cast<float>(at.x), static_cast<float>(at.y)};
+        loose.push_back({.tile = cell.tile,
+                         .position = position,
+                         .flip = cell.flip,
+                         .tint = {255, 255, 255, alpha},
+                         .blocking = layer.blocking});
+        continue;
+      }
+      if (height == stack.size()) {
+        Layer above = layer;
+        above.tint.a = times(above.tint.a, alpha);
+        stack.emplace_back(scene_.add(std::move(above)), alpha);
+      }
+      entry.at_place([&] { scene_.set_cell(stack[height++].first, at.x / side, at.y / side, cell); });
+    }
+    const LayerId top = loose.empty() ? LayerId{} : scene_.add(layer);
+    for (Sprite& sprite : loose) {
+      sprite.layer = top;
+      scene_.add(sprite);
+    }
+  }
+
+  const References& references_;
+  const MapChoices& choices_;
+  Draft& draft_;
+  Scene& scene_;
+  Definitions definitions_;
+  TileId white_;
+  std::map<std::string, SheetId> backgrounds_;
+  std::map<std::pair<int, bool>, std::map<int, TileId>> value_tiles_;
+};
+
+/// The world that has this name, or a level of this name; with no name, the first.
+Json choose_world(const Json& project, const std::string& name) {
+  const std::vector<Json> worlds = project["worlds"].size() > 0 ? project["worlds"].items() : std::vector{project};
+  std::vector<std::string_view> names;
+  for (const Json& world : worlds) {
+    if (world["identifier"]) names.emplace_back(world["identifier"].string());
+    for (const Json& level : world["levels"].items()) names.emplace_back(level["identifier"].string());
+    if (name.empty() || std::ranges::count(names, name) > 0) return world;
+  }
+  fail(ErrorCode::format, "has no level or world \"{}\"; {}", name, suggest(name, names));
+}
+
+}  // namespace
+}  // namespace ldtk
+
+Draft read_ldtk(const Json& project, const References& references, const MapChoices& choices) {
+  Draft draft;
+  ldtk::LevelReader reader(project, references, choices, draft);
+  const Json world = ldtk::choose_world(project, choices.level);
+  const std::string layout = world["worldLayout"].string_or("");
+  const bool whole_world = choices.level.empty() || choices.level == world["identifier"].string_or("");
+  const std::vector<Json> levels = world["levels"].items();
+  if (levels.empty()) fail(ErrorCode::format, "has no levels");
+  Box bounds;
+  vec2 next(0);
+  for (const Json& level : levels) {
+    // Levels at other depths lie over these.
+    const bool same_depth = level["worldDepth"].number_or(0) == levels.front()["worldDepth"].number_or(0);
+    if (whole_world ? !same_depth : level["identifier"].string() != choices.level) continue;
+    const vec2 size(ldtk::whole(level["pxWid"], 1), ldtk::whole(level["pxHei"], 1));
+    const bool placed = whole_world && !layout.starts_with("Linear");
+    const vec2 corner = placed ? vec2(ldtk::whole(level["worldX"]), ldtk::whole(level["worldY"])) : next;
+    next += layout == "LinearVertical" ? vec2(0, size.y) : vec2(size.x, 0);
+    reader.add(level, corner);
+    bounds.grow(corner);
+    bounds.grow(corner + size);
+  }
+  if (project["bgColor"]) draft.level.scene.set(Look{.background = ldtk::color_of(project["bgColor"])});
+  draft.frame(bounds);
+  draft.apply_properties();
+  return draft;
+}
+
+}  // namespace rushlight::flat

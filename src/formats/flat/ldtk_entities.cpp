@@ -1,0 +1,115 @@
+// An LDtk project's definitions and entities.
+#include "formats/flat/ldtk_parts.hpp"
+#include "formats/flat/sheets.hpp"
+
+namespace rushlight::flat::ldtk {
+namespace {
+
+/// Tilesets have tags in place of properties.
+Properties marks_of_tags(const Json& tags) {
+  constexpr double usual_bevel = 3;
+  Properties marks;
+  for (const Json& tag : tags.items()) {
+    marks[tag.string()] = lower_case(tag.string()) == "bevel" ? Property(usual_bevel) : Property(true);
+  }
+  return marks;
+}
+
+std::optional<Sprite> sprite_of(Definitions& definitions, const Json& entity, vec2 size) {
+  const Json tile = entity["__tile"];
+  if (!tile) return std::nullopt;
+  const Rect area{whole(tile["x"]), whole(tile["y"]), whole(tile["w"], 1), whole(tile["h"], 1)};
+  const TileId id = definitions.tile(tile["tilesetUid"], area);
+  if (!id) return std::nullopt;
+  const Json& definition = definitions.find(entity["defUid"]);
+  const std::string mode = definition["tileRenderMode"].string_or("");
+  const vec2 texels(area.width, area.height), pivot = pair_of(entity["__pivot"]) * texels;
+  vec2 scale = size / texels;
+  if (mode == "FitInside") scale = vec2(std::min(scale.x, scale.y));
+  if (mode.starts_with("FullSize")) scale = vec2(1);
+  const vec2 position = pair_of(entity["px"]);
+  return Sprite{
+      .tile = id, .position = {position.x, position.y}, .pivot = {pivot.x, pivot.y}, .scale = {scale.x, scale.y}};
+}
+
+}  // namespace
+
+Definitions::Definitions(const Json& definitions, const References& references, const MapChoices& choices, Level& level)
+    : references_(references), choices_(choices), level_(level) {
+  for (const char* kind : {"layers", "entities", "tilesets"}) {
+    for (const Json& definition : definitions[kind].items()) by_uid_.emplace(whole(definition["uid"]), definition);
+  }
+}
+
+const Json& Definitions::find(const Json& uid) const {
+  const auto found = by_uid_.find(whole(uid));
+  if (found == by_uid_.end()) uid.fail("nothing in the project has the uid {}", whole(uid));
+  return found->second;
+}
+
+Definitions::Art& Definitions::art_of(const Json& tileset_uid) {
+  const Json& tileset = find(tileset_uid);
+  const auto [known, is_new] = art_.try_emplace(whole(tileset_uid));
+  Art& art = known->second;
+  if (!is_new || !tileset["relPath"]) return art;
+  const std::string& name = tileset["relPath"].string();
+  const Properties marks = merged(choices_.tilesets, marks_of_tags(tileset["tags"]));
+  at_place(fmt::format("tileset \"{}\"", tileset["identifier"].string()), [&] {
+    if (name.ends_with(".aseprite") || name.ends_with(".ase"))
+      fail(ErrorCode::format, "{} must be exported as PNG", name);
+    art.sheet = level_.scene.add(read_sheet(references_.resolve(name), references_, marks));
+  });
+  art.listed = level_.tilesets.size();
+  level_.tilesets.push_back({tileset["identifier"].string()});
+  return art;
+}
+
+TileId Definitions::tile(const Json& tileset_uid, Rect area) {
+  Art& art = art_of(tileset_uid);
+  if (!art.sheet) return {};
+  TileId& id = art.tiles[{area.x, area.y, area.width, area.height}];
+  if (id) return id;
+  id = level_.scene.add(Tile{art.sheet, area});
+  const Json& tileset = find(tileset_uid);
+  const int side = whole(tileset["tileGridSize"], 1),
+            step = side + static_cast<int>(tileset["spacing"].integer_or(0, 0, 4096));
+  const ivec2 cell = (ivec2(area.x, area.y) - static_cast<int>(tileset["padding"].integer_or(0, 0, 4096))) / step;
+  const auto columns = static_cast<int>(tileset["__cWid"].integer_or(0, 0, Image::max_side));
+  if (area.width == side && area.height == side) level_.tilesets[art.listed].tiles[cell.y * columns + cell.x] = id;
+  return id;
+}
+
+Properties read_fields(const Json& fields) {
+  Properties properties;
+  for (const Json& field : fields.items()) {
+    const std::string& name = field["__identifier"].string();
+    const Json value = field["__value"];
+    if (value.is_boolean()) properties[name] = value.boolean();
+    if (value.is_number()) properties[name] = value.number();
+    if (value.is_string()) properties[name] = value.string();
+    if (!value.is_object()) continue;
+    if (value["entityIid"]) properties[name] = value["entityIid"].string();
+    if (value["cx"]) properties[name + ".x"] = value["cx"].number();
+    if (value["cy"]) properties[name + ".y"] = value["cy"].number();
+  }
+  return properties;
+}
+
+void add_entity(Level& level, Definitions& definitions, const Json& entity, LayerId layer) {
+  const vec2 size(entity["width"].number(), entity["height"].number());
+  const vec2 position = pair_of(entity["px"]) + to_glm(level.scene.get(layer).offset);
+  const vec2 corner = position - pair_of(entity["__pivot"]) * size;
+  PlacedObject placed{.object = {.id = entity["iid"].string_or(""),
+                                 .name = entity["__identifier"].string(),
+                                 .type = entity["__identifier"].string(),
+                                 .layer = layer,
+                                 .position = {position.x, position.y},
+                                 .size = {size.x, size.y},
+                                 .outline = rectangle({size.x, size.y}),
+                                 .properties = read_fields(entity["fieldInstances"])},
+                      .sprite = sprite_of(definitions, entity, size)};
+  for (Vec2& point : placed.object.outline.points) point = {point.x + corner.x, point.y + corner.y};
+  entity.at_place([&] { add_object(level, std::move(placed)); });
+}
+
+}  // namespace rushlight::flat::ldtk

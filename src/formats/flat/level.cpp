@@ -1,0 +1,96 @@
+// Picks the reader for a 2D file.
+#include "core/files.hpp"
+#include "formats/flat/marks.hpp"
+#include "formats/flat/readers.hpp"
+#include "formats/flat/tiled_element.hpp"
+
+namespace rushlight::flat {
+namespace {
+
+enum class Kind { none, tiled, ldtk, scene_file };
+
+Kind kind_of(const Json& root) {
+  if (!root.is_object()) return Kind::none;
+  if (root["rushlight"])
+    return root["kind"].is_string() && root["kind"].string() == "2d" ? Kind::scene_file : Kind::none;
+  if (root["jsonVersion"] && root["defs"]) return Kind::ldtk;
+  return root["tilewidth"] ? Kind::tiled : Kind::none;
+}
+
+/// `choices` is null unless a scene file named this one.
+Draft read_any(const std::filesystem::path& path, const References& outer, const MapChoices* choices) {
+  const std::vector<std::byte> content = read_file(path);
+  const References references = outer.from(path);
+  const MapChoices none;
+  return at_place(to_utf8(path), [&] {
+    check_has_content(content);
+    if (is_xml(path, content)) return read_tiled(read_xml(content), references, choices ? *choices : none);
+    const JsonDocument document(content);
+    const Kind kind = kind_of(document.root());
+    if (kind == Kind::tiled) return read_tiled(to_element(document.root()), references, choices ? *choices : none);
+    if (kind == Kind::ldtk) return read_ldtk(document.root(), references, choices ? *choices : none);
+    if (extension_of(path) == ".ldtkl") fail(ErrorCode::format, "is one level of an LDtk project; give the .ldtk file");
+    if (choices) fail(ErrorCode::format, "is not a Tiled map or an LDtk project");
+    if (kind == Kind::scene_file) return read_scene_file(document, references);
+    fail(ErrorCode::format, R"(is not a Tiled map, an LDtk project or a scene file with "rushlight": 1, "kind": "2d")");
+  });
+}
+
+}  // namespace
+
+void Draft::apply_properties() {
+  const Marks marks(level.properties);
+  Look look = level.scene.look();
+  for (const SettingInfo& setting : list_settings()) {
+    if (!marks.find(setting.key)) continue;
+    try {
+      apply_setting(look, setting.key, marks.text(setting.key));
+      has_ambient |= setting.key == "ambient";
+    } catch (const Error& error) {
+      // The game may have a use of its own for that name.
+      warn("a property of the map is not taken as a setting: {}", error.what());
+    }
+  }
+  level.scene.set(std::move(look));
+}
+
+void Draft::frame(const Box& box) {
+  level.view.parallax = false;
+  if (box.empty()) return;
+  const vec2 corner = glm::floor(box.min), size = glm::ceil(box.max) - corner;
+  level.view.position = {corner.x, corner.y};
+  level.view.size = {std::max(floor_to_int(size.x), 1), std::max(floor_to_int(size.y), 1)};
+}
+
+Draft read_map(const std::filesystem::path& path, const References& references, const MapChoices& choices) {
+  return read_any(path, references, &choices);
+}
+
+bool is_level(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  for (const char* own : {".tmx", ".tmj", ".tsx", ".tsj", ".ldtk", ".ldtkl"}) {
+    if (extension == own) return true;
+  }
+  if (extension == ".glb" || extension == ".gltf") return false;
+  try {
+    const std::vector<std::byte> content = read_file(path);
+    if (extension == ".xml") return read_xml(content).tag == "map";
+    return kind_of(JsonDocument(content).root()) != Kind::none;
+  } catch (const Error&) {
+    return false;  // Whichever reader is tried will say what is wrong.
+  }
+}
+
+Level load_level(const std::filesystem::path& path, const LoadOptions& options) {
+  const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  Draft draft = read_any(path, {{}, options.confined ? folder : ""}, nullptr);
+  Scene& scene = draft.level.scene;
+  if (!draft.has_ambient && !scene.lights().empty()) {
+    Look look = scene.look();
+    look.ambient = {};
+    scene.set(std::move(look));
+  }
+  return std::move(draft.level);
+}
+
+}  // namespace rushlight::flat

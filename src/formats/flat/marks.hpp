@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+
+#include "rushlight/flat/level.hpp"
+
+// How properties that are set in a map editor, or in a scene file, mark lights, occluders and layers.
+namespace rushlight::flat {
+
+/// Reads properties by name, in any letter case. Errors start with the name.
+class Marks {
+ public:
+  explicit Marks(const Properties& properties) : properties_(properties) {}
+
+  const Property* find(std::string_view name) const;
+  /// Any value, as it would be typed. Empty if absent.
+  std::string text(std::string_view name) const;
+
+  // Each leaves the field as it was if the property is absent.
+  void take(std::string_view name, bool& field) const;
+  void take(std::string_view name, float& field) const;
+  void take(std::string_view name, Mask& field) const;
+  void take(std::string_view name, Color& field) const;
+  void take(std::string_view name, Vec2& field) const;
+  void take(Blocking& blocking) const;
+  /// From `occluder`. `usual` is what `true` stands for.
+  void take(Casts& field, Casts usual) const;
+
+ private:
+  const Properties& properties_;
+};
+
+std::string lower_case(std::string_view text);
+
+/// `over`, and what it lacks from `under`.
+Properties merged(Properties over, const Properties& under);
+
+struct LightField {
+  std::string_view name;
+  float Light::*member;
+  float unit = 1;
+};
+
+/// A light's plain numbers, by the names that maps and scene files give them.
+inline constexpr LightField light_fields[] = {
+    {"radius", &Light::radius},
+    {"intensity", &Light::intensity},
+    {"radial_falloff", &Light::radial_falloff},
+    {"height", &Light::height},
+    {"normal_strength", &Light::normal_strength},
+    {"angle", &Light::angle, radians(1)},
+    {"spread", &Light::spread, radians(1)},
+    {"cone_softness", &Light::cone_softness},
+    {"softness", &Light::softness},
+    {"glow", &Light::glow},
+};
+
+/// From the layer's own properties. `usual` is what `occluder: true` stands for on it.
+void mark_layer(Layer& layer, Casts usual);
+
+/// The corners of a rectangle from the origin.
+Outline rectangle(Vec2 size);
+
+/// An object as its editor placed it.
+struct PlacedObject {
+  MapObject object;
+  std::optional<Sprite> sprite;
+  bool visible = true;
+  bool round = false;  ///< An ellipse, whose width gives a light's radius.
+};
+
+/// Adds an object to the level, with the sprite, light or occluder that it stands for.
+void add_object(Level& level, PlacedObject placed);
+
+}  // namespace rushlight::flat

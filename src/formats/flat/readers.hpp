@@ -1,0 +1,45 @@
+#pragma once
+
+#include <set>
+
+#include "flat/geometry.hpp"
+#include "formats/json.hpp"
+#include "formats/references.hpp"
+#include "rushlight/flat/level.hpp"
+
+namespace rushlight::flat {
+
+/// What a scene file says about its map, over what the map says itself.
+struct MapChoices {
+  std::map<std::string, Properties, std::less<>> layers;  ///< By the layer's name.
+  Properties tilesets;
+  std::string level;  ///< One level, or one world, of an LDtk project.
+
+  Properties for_layer(std::string_view name) const {
+    const auto found = layers.find(name);
+    return found == layers.end() ? Properties{} : found->second;
+  }
+};
+
+/// A level that is being read.
+struct Draft {
+  Level level;
+  std::set<std::string, std::less<>> layer_names;  ///< With those of groups.
+  bool has_ambient = false;
+
+  /// Takes those of the level's properties that are named after settings.
+  void apply_properties();
+  /// Makes the view show a whole box.
+  void frame(const Box& box);
+};
+
+/// A Tiled map or an LDtk project.
+Draft read_map(const std::filesystem::path& path, const References& references, const MapChoices& choices);
+
+// Errors from these lack the file's name.
+struct Element;
+Draft read_tiled(const Element& map, const References& references, const MapChoices& choices);
+Draft read_ldtk(const Json& project, const References& references, const MapChoices& choices);
+Draft read_scene_file(const JsonDocument& document, const References& references);
+
+}  // namespace rushlight::flat

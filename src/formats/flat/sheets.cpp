@@ -1,0 +1,70 @@
+#include "formats/flat/sheets.hpp"
+
+#include <cstring>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "formats/flat/marks.hpp"
+
+namespace rushlight::flat {
+namespace {
+
+Image read_art(const std::filesystem::path& path) {
+  Image image = read_image(path);
+  if (image.type() != PixelType::uint8) fail(ErrorCode::format, "{}: 2D art must be PNG, JPEG or WebP", to_utf8(path));
+  return image;
+}
+
+Image read_map_beside(const std::filesystem::path& path, const References& references, Size size,
+                      std::initializer_list<std::string_view> endings) {
+  for (const std::string_view ending : endings) {
+    for (const std::string& extension : {to_utf8(path.extension()), std::string(".png")}) {
+      const auto beside = references.from(path).resolve(fmt::format("{}{}{}", to_utf8(path.stem()), ending, extension));
+      if (std::error_code ignored; !std::filesystem::is_regular_file(beside, ignored)) continue;
+      Image map = read_art(beside);
+      if (map.size() == size) return map;
+      warn("{} is not used: it is {}x{}, and {} is {}x{}", to_utf8(beside), map.width(), map.height(),
+           to_utf8(path.filename()), size.width, size.height);
+      break;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Sheet read_sheet(const std::filesystem::path& path, const References& references, const Properties& properties,
+                 std::optional<Rgba> key) {
+  const Marks marks(properties);
+  Sheet sheet{read_art(path)};
+  const auto read_map = [&](std::string_view mark, std::initializer_list<std::string_view> endings) {
+    const std::string name = marks.text(mark);
+    if (name == "false") return Image();
+    return name.empty() ? read_map_beside(path, references, sheet.color.size(), endings)
+                        : read_art(references.resolve(name));
+  };
+  sheet.normal = read_map("normal_map", {"_n", "_normal"});
+  sheet.emission = read_map("emission_map", {"_emission"});
+  marks.take("green_down", sheet.normal_format.green_down);
+  marks.take("red_left", sheet.normal_format.red_left);
+  marks.take("bevel", sheet.bevel);
+  const std::span<std::uint8_t> values = sheet.color.values<std::uint8_t>();
+  for (std::size_t at = 0; key && at < values.size(); at += 4) {
+    if (values[at] == key->r && values[at + 1] == key->g && values[at + 2] == key->b) values[at + 3] = 0;
+  }
+  return sheet;
+}
+
+Sheet load_sheet(const std::filesystem::path& path) {
+  return read_sheet(path, {}, {});
+}
+
+TileId add_plain_tile(Scene& scene, Rgba color, Tile tile) {
+  Sheet sheet{Image({tile.area.width, tile.area.height}, 4, PixelType::uint8)};
+  const std::span<std::byte> bytes = sheet.color.bytes();
+  for (std::size_t at = 0; at < bytes.size(); at += sizeof color) std::memcpy(&bytes[at], &color, sizeof color);
+  tile.sheet = scene.add(sheet);
+  return scene.add(std::move(tile));
+}
+
+}  // namespace rushlight::flat

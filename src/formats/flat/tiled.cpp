@@ -1,0 +1,168 @@
+// A Tiled map's layers.
+#include "flat/texels.hpp"
+#include "formats/flat/sheets.hpp"
+#include "formats/flat/tiled_parts.hpp"
+
+namespace rushlight::flat {
+namespace tiled {
+namespace {
+
+/// In all its layers. A few bytes of compressed data can claim any number.
+constexpr std::int64_t max_cells = 1 << 26;
+/// Tiled measures an infinite map in chunks of this side, whatever size it saves them in.
+constexpr int chunk_side = 16;
+
+DrawOrder draw_order_of(const Element& map) {
+  const std::string order = map.text("renderorder");
+  if (order == "right-up") return DrawOrder::right_up;
+  if (order == "left-down") return DrawOrder::left_down;
+  return order == "left-up" ? DrawOrder::left_up : DrawOrder::right_down;
+}
+
+/// A layer as it is within its group, whose marks it shares.
+Layer nested(const Element& element, const Layer& group, const MapChoices& choices) {
+  Layer layer = group;
+  layer.name = element.text("name");
+  layer.offset = {group.offset.x + element.number("offsetx"), group.offset.y + element.number("offsety")};
+  layer.parallax = {group.parallax.x * element.number("parallaxx", 1),
+                    group.parallax.y * element.number("parallaxy", 1)};
+  layer.tint = times(group.tint, element.color("tintcolor").value_or(Rgba{255, 255, 255, 255}));
+  layer.tint.a =
+      static_cast<std::uint8_t>(std::lround(layer.tint.a * std::clamp(element.number("opacity", 1), 0.0f, 1.0f)));
+  layer.visible = element.flag("visible", true);
+  const Properties chosen = choices.for_layer(layer.name);
+  Marks(chosen).take("visible", layer.visible);
+  layer.visible &= group.visible;
+  layer.properties = merged(merged(chosen, element.properties()), group.properties);
+  if (const std::string mode = element.text("mode", "normal"); mode != "normal") {
+    warn("layer \"{:.60}\" is drawn normally, not in its blend mode \"{:.60}\"", layer.name, mode);
+  }
+  return layer;
+}
+
+class MapReader {
+ public:
+  MapReader(const Element& map, const References& references, const MapChoices& choices, Draft& draft)
+      : map_(map),
+        references_(references),
+        choices_(choices),
+        level_(draft.level),
+        layer_names_(draft.layer_names),
+        cell_size_{map.count("tilewidth", {}, 1, Image::max_side), map.count("tileheight", {}, 1, Image::max_side)},
+        infinite_(map.flag("infinite", false)),
+        tilesets_(level_, choices, cell_size_),
+        numbering_(tilesets_.add(map, references)),
+        objects_(level_, tilesets_, numbering_, references) {}
+
+  /// Returns the box that Tiled exports.
+  Box read() {
+    add_layers(map_, {.cell_size = cell_size_,
+                      .draw_order = draw_order_of(map_),
+                      .parallax_origin = {map_.number("parallaxoriginx"), map_.number("parallaxoriginy")}});
+    const Box cells =
+        infinite_ && !filled_.empty() ? filled_ : Box{vec2(0), {map_.count("width", {}), map_.count("height", {})}};
+    const vec2 cell(cell_size_.width, cell_size_.height);
+    return {cells.min * cell + offsets_.min, cells.max * cell + offsets_.max};
+  }
+
+ private:
+  void add_layers(const Element& parent, const Layer& group) {
+    for (const Element& element : parent.children) {
+      const std::string& tag = element.tag;
+      if (tag != "group" && tag != "layer" && tag != "objectgroup" && tag != "imagelayer") continue;
+      Layer layer = element.at([&] { return nested(element, group, choices_); });
+      layer_names_.insert(layer.name);
+      if (tag == "group") {
+        add_layers(element, layer);
+        continue;
+      }
+      offsets_.grow(to_glm(layer.offset));
+      element.at([&] { mark_layer(layer, tag == "layer" ? Casts::box : Casts::alpha); });
+      if (tag == "layer") element.at([&] { add_tile_layer(element, layer); });
+      if (tag == "imagelayer") element.at([&] { add_image_layer(element, layer); });
+      if (tag == "objectgroup") objects_.add(element, element.at([&] { return layer_for_objects(layer); }));
+      if (tag != "layer") sorting_tiles_ = {};
+    }
+  }
+
+  /// Objects sort by y with the tiles just below them by joining their layer.
+  LayerId layer_for_objects(const Layer& layer) {
+    const LayerId own = level_.scene.add(layer);
+    if (!sorting_tiles_ || layer.draw_order != DrawOrder::by_y || !layer.visible) return own;
+    const Layer& below = level_.scene.get(sorting_tiles_);
+    return below.visible && below.offset == layer.offset && below.parallax == layer.parallax ? sorting_tiles_ : own;
+  }
+
+  void add_tile_layer(const Element& element, const Layer& layer) {
+    const LayerId id = level_.scene.add(layer);
+    sorting_tiles_ = layer.draw_order == DrawOrder::by_y ? id : LayerId{};
+    const Element& data = element.child("data");
+    for (const Element& chunk : data.children) {
+      if (chunk.tag == "chunk") chunk.at([&] { add_cells(id, chunk, data, chunk.content); });
+    }
+    if (!infinite_ && data && !data.child("chunk")) add_cells(id, element, data, data.content);
+  }
+
+  void add_cells(LayerId layer, const Element& area, const Element& data, std::string_view content) {
+    constexpr int furthest = 1 << 24;
+    const ivec2 first(area.count("x", 0, -furthest, furthest), area.count("y", 0, -furthest, furthest));
+    const std::int64_t width = area.count("width", {}), count = width * area.count("height", {});
+    if ((cell_count_ += count) > max_cells)
+      fail(ErrorCode::limit, "the map's layers have more than {} cells", max_cells);
+    const std::vector<std::uint32_t> gids = decode_cells(data, content, count);
+    for (std::int64_t index = 0; index < count; ++index) {
+      if ((gids[index] & 0x0fffffff) == 0) continue;
+      const ivec2 at = first + ivec2(index % width, index / width), chunk = at & -chunk_side;
+      level_.scene.set_cell(layer, at.x, at.y, {tilesets_.find(numbering_, gids[index]).id, flip_of(gids[index])});
+      filled_.grow(chunk);
+      filled_.grow(chunk + chunk_side);
+    }
+  }
+
+  void add_image_layer(const Element& element, Layer layer) {
+    const Element& image = element.child("image");
+    Sprite sprite{.position = {element.number("x"), element.number("y")}, .blocking = layer.blocking};
+    if (!image.text("source").empty()) {
+      const Sheet sheet =
+          read_sheet(references_.resolve(image.text("source")), references_, layer.properties, image.color("trans"));
+      if (element.flag("repeatx", false)) layer.repeat.x = static_cast<float>(sheet.color.width());
+      if (element.flag("repeaty", false)) layer.repeat.y = static_cast<float>(sheet.color.height());
+      sprite.tile = level_.scene.add(Tile{level_.scene.add(sheet)});
+    }
+    sprite.layer = level_.scene.add(std::move(layer));
+    if (sprite.tile) level_.scene.add(sprite);
+  }
+
+  const Element& map_;
+  const References& references_;
+  const MapChoices& choices_;
+  Level& level_;
+  std::set<std::string, std::less<>>& layer_names_;
+  Size cell_size_;
+  bool infinite_;
+  Tilesets tilesets_;
+  Tilesets::Numbering numbering_;
+  Objects objects_;
+  LayerId sorting_tiles_;
+  std::int64_t cell_count_ = 0;
+  Box filled_;
+  Box offsets_{vec2(0), vec2(0)};
+};
+
+}  // namespace
+}  // namespace tiled
+
+Draft read_tiled(const Element& map, const References& references, const MapChoices& choices) {
+  if (map.tag != "map") fail(ErrorCode::format, "must be a Tiled map, but is a {:.60}", map.tag);
+  if (const std::string orientation = map.text("orientation", "orthogonal"); orientation != "orthogonal") {
+    fail(ErrorCode::format, "{:.60} maps are not supported, only orthogonal ones", orientation);
+  }
+  if (!choices.level.empty()) fail(ErrorCode::format, "is a Tiled map, which has no levels to choose from");
+  Draft draft;
+  draft.level.properties = map.properties();
+  draft.frame(tiled::MapReader(map, references, choices, draft).read());
+  draft.apply_properties();
+  return draft;
+}
+
+}  // namespace rushlight::flat

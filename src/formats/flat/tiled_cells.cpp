@@ -1,0 +1,91 @@
+#include <charconv>
+
+#include <zlib.h>
+#include <zstd.h>
+
+#include "flat/text_values.hpp"
+#include "formats/flat/tiled_parts.hpp"
+
+namespace rushlight::flat::tiled {
+namespace {
+
+std::vector<std::uint32_t> from_csv(std::string_view text) {
+  constexpr std::string_view separators = ", \t\r\n";
+  std::vector<std::uint32_t> cells;
+  for (std::size_t at = text.find_first_not_of(separators); at < text.size();
+       at = text.find_first_not_of(separators, at)) {
+    const std::string_view word = text.substr(at, text.find_first_of(separators, at) - at);
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), cells.emplace_back());
+    if (error != std::errc{} || end != word.data() + word.size()) {
+      fail(ErrorCode::format, "cell {} must be a tile's number, got \"{:.20}\"", cells.size() - 1, word);
+    }
+    at += word.size();
+  }
+  return cells;
+}
+
+std::vector<std::byte> decode_base64(std::string_view text) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::vector<std::byte> bytes;
+  std::size_t bits = 0, waiting = 0;
+  for (const char letter : text) {
+    if (letter == '=' || std::isspace(static_cast<unsigned char>(letter))) continue;
+    const std::size_t digit = digits.find(letter);
+    if (digit == std::string_view::npos) fail(ErrorCode::format, "its data is not valid base64");
+    bits = bits << 6 | digit;
+    if ((waiting += 6) >= 8) bytes.push_back(static_cast<std::byte>(bits >> (waiting -= 8)));
+  }
+  return bytes;
+}
+
+// Each returns how many bytes it wrote, or nothing if the data is damaged or does not fit.
+
+std::optional<std::size_t> inflate_into(std::span<const std::byte> packed, std::span<std::byte> output) {
+  constexpr int zlib_or_gzip = MAX_WBITS + 32;
+  z_stream stream{};
+  if (inflateInit2(&stream, zlib_or_gzip) != Z_OK) throw std::bad_alloc();
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<std::byte*>(packed.data()));
+  stream.avail_in = static_cast<uInt>(packed.size());
+  stream.next_out = reinterpret_cast<Bytef*>(output.data());
+  stream.avail_out = static_cast<uInt>(output.size());
+  const int status = inflate(&stream, Z_FINISH);
+  inflateEnd(&stream);
+  return status == Z_STREAM_END ? std::optional(output.size() - stream.avail_out) : std::nullopt;
+}
+
+std::optional<std::size_t> unzstd_into(std::span<const std::byte> packed, std::span<std::byte> output) {
+  const std::size_t size = ZSTD_decompress(output.data(), output.size(), packed.data(), packed.size());
+  return ZSTD_isError(size) ? std::nullopt : std::optional(size);
+}
+
+std::vector<std::uint32_t> from_base64(std::string_view text, const std::string& compression, std::size_t count) {
+  const std::vector<std::byte> packed = decode_base64(text);
+  std::vector<std::uint32_t> cells(compression.empty() ? packed.size() / 4 : count + 1);
+  const std::span<std::byte> output = std::as_writable_bytes(std::span(cells));
+  if (compression.empty()) {
+    std::copy_n(packed.begin(), output.size(), output.begin());
+    return cells;
+  }
+  if (compression != "zlib" && compression != "gzip" && compression != "zstd") {
+    fail(ErrorCode::format, "compression: must be zlib, gzip or zstd, got \"{:.60}\"", compression);
+  }
+  const std::optional<std::size_t> size = (compression == "zstd" ? unzstd_into : inflate_into)(packed, output);
+  if (!size) fail(ErrorCode::format, "its {} data is damaged, or holds more than its {} cells", compression, count);
+  cells.resize(*size / 4);
+  return cells;
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> decode_cells(const Element& data, std::string_view content, std::size_t count) {
+  const std::string encoding = data.text("encoding");
+  if (!encoding.empty() && encoding != "csv" && encoding != "base64") {
+    fail(ErrorCode::format, "encoding: must be csv or base64, got \"{:.60}\"", encoding);
+  }
+  std::vector<std::uint32_t> cells =
+      encoding == "base64" ? from_base64(content, data.text("compression"), count) : from_csv(content);
+  if (cells.size() != count) fail(ErrorCode::format, "must have {} cells, got {}", count, cells.size());
+  return cells;
+}
+
+}  // namespace rushlight::flat::tiled

@@ -1,0 +1,143 @@
+#include "core/files.hpp"
+#include "flat/text_values.hpp"
+#include "formats/flat/tiled_parts.hpp"
+
+namespace rushlight::flat::tiled {
+namespace {
+
+constexpr std::string_view shape_tags[] = {"ellipse", "capsule", "point", "polygon", "polyline", "text"};
+
+Outline parse_points(const std::string& text, bool closed) {
+  std::vector<float> numbers;
+  for (const std::string_view part : split(text, " ,\n")) {
+    const std::optional<double> number = parse_number(part);
+    if (!number) fail(ErrorCode::format, "points: must be pairs such as 3.5,2, got \"{:.60}\"", part);
+    numbers.push_back(static_cast<float>(*number));
+  }
+  if (numbers.size() % 2 != 0) fail(ErrorCode::format, "points: must be pairs such as 3.5,2, but the last is not");
+  Outline outline{{}, closed && numbers.size() > 4};
+  for (std::size_t at = 0; numbers.size() > 2 && at < numbers.size(); at += 2)
+    outline.points.push_back({numbers[at], numbers[at + 1]});
+  return outline;
+}
+
+/// A rectangle whose corners are quarters of an ellipse with these radii.
+Outline rounded(vec2 size, vec2 radii) {
+  const int sides = 4 * std::clamp(floor_to_int(std::sqrt(std::max(std::abs(radii.x), std::abs(radii.y)))) + 1, 3, 16);
+  Outline outline;
+  for (int side = 0; side < sides; ++side) {
+    const float angle = 2 * pi * (static_cast<float>(side) + 0.5f) / static_cast<float>(sides);
+    const vec2 way(std::cos(angle), std::sin(angle));
+    const vec2 point = size * 0.5f + (size * 0.5f - radii) * glm::sign(way) + radii * way;
+    outline.points.push_back({point.x, point.y});
+  }
+  return outline;
+}
+
+/// Moves points from an object's own space, less `pivot`, to that of its layer.
+Outline placed_like(const Element& object, Outline outline, vec2 pivot) {
+  const float angle = radians(object.number("rotation"));
+  const vec2 across(std::cos(angle), std::sin(angle));
+  const Placement placement{across, {-across.y, across.x}, {object.number("x"), object.number("y")}};
+  for (Vec2& point : outline.points) {
+    const vec2 moved = placement * (to_glm(point) - pivot);
+    point = {moved.x, moved.y};
+  }
+  return outline;
+}
+
+/// An instance has all that it does not say itself from its template.
+void inherit(Element& object, const Element& from) {
+  object.attributes.insert(from.attributes.begin(), from.attributes.end());
+  if (std::ranges::any_of(shape_tags, [&](std::string_view tag) { return bool(object.child(tag)); })) return;
+  for (const std::string_view tag : shape_tags) {
+    if (from.child(tag)) object.children.push_back(from.child(tag));
+  }
+}
+
+}  // namespace
+
+Outline outline_of(const Element& object) {
+  const vec2 size(object.number("width"), object.number("height"));
+  Outline outline;
+  if (const Element& line = object.child("polygon") ? object.child("polygon") : object.child("polyline")) {
+    outline = parse_points(line.text("points"), line.tag == "polygon");
+  } else if (size == vec2(0) || object.child("point") || object.child("text")) {
+    return {};
+  } else if (object.child("ellipse")) {
+    outline = rounded(size, size * 0.5f);
+  } else if (object.child("capsule")) {
+    outline = rounded(size, vec2(std::min(size.x, size.y) / 2));
+  } else {
+    outline = rectangle({size.x, size.y});
+  }
+  return placed_like(object, std::move(outline), vec2(0));
+}
+
+const Objects::Template& Objects::find_template(std::string_view name) {
+  if (const auto known = templates_.find(name); known != templates_.end()) return known->second;
+  const std::filesystem::path path = references_.resolve(name);
+  const Element root = read_element(path, "template");
+  Tilesets::Numbering numbering = at_place(to_utf8(path), [&] { return tilesets_.add(root, references_.from(path)); });
+  return templates_[std::string(name)] = {root.child("object"), std::move(numbering)};
+}
+
+PlacedObject Objects::place(Element object, vec2 offset) {
+  Properties properties = object.properties();
+  const Tilesets::Numbering* numbering = &numbering_;
+  if (object.has("template")) {
+    const Template& from = find_template(object.text("template"));
+    if (!object.has("gid")) numbering = &from.numbering;
+    properties = merged(std::move(properties), from.object.properties());
+    inherit(object, from.object);
+  }
+  PlacedObject placed{.object = {.id = object.text("id"),
+                                 .name = object.text("name"),
+                                 .type = object.text("type", object.text("class")),
+                                 .position = {object.number("x") + offset.x, object.number("y") + offset.y},
+                                 .size = {object.number("width"), object.number("height")},
+                                 .rotation = radians(object.number("rotation")),
+                                 .outline = outline_of(object),
+                                 .properties = std::move(properties)},
+                      .visible = object.flag("visible", true),
+                      .round = bool(object.child("ellipse"))};
+  MapObject& made = placed.object;
+
+  if (const auto gid = static_cast<std::uint32_t>(object.integer("gid", 0, 0, 0xffffffff))) {
+    const TileEntry& entry = tilesets_.find(*numbering, gid);
+    const Tile& tile = level_.scene.get(entry.id);
+    const vec2 texels(tile.area.width, tile.area.height), pivot = texels * entry.anchor - entry.offset;
+    if (made.size.x == 0 || made.size.y == 0) made.size = {texels.x, texels.y};
+    const vec2 scale = to_glm(made.size) / texels;
+    const float opacity = std::clamp(object.number("opacity", 1), 0.0f, 1.0f);
+    placed.sprite = Sprite{.tile = entry.id,
+                           .position = {object.number("x"), object.number("y")},
+                           .pivot = {pivot.x, pivot.y},
+                           .scale = {scale.x, scale.y},
+                           .rotation = made.rotation,
+                           .flip = flip_of(gid),
+                           .tint = {255, 255, 255, static_cast<std::uint8_t>(std::lround(opacity * 255))}};
+    made.outline = placed_like(object, rectangle(made.size), pivot * scale);
+    made.properties = merged(std::move(made.properties), tile.properties);
+    if (made.type.empty()) made.type = entry.type;
+  }
+  for (Vec2& point : made.outline.points) point = {point.x + offset.x, point.y + offset.y};
+  return placed;
+}
+
+void Objects::add(const Element& group, LayerId layer) {
+  std::vector<std::pair<PlacedObject, const Element*>> objects;
+  const vec2 offset = to_glm(level_.scene.get(layer).offset);
+  for (const Element& object : group.children) {
+    if (object.tag == "object") objects.emplace_back(object.at([&] { return place(object, offset); }), &object);
+  }
+  if (group.text("draworder") != "index") {
+    std::ranges::stable_sort(objects, {}, [](const auto& entry) { return entry.first.object.position.y; });
+  }
+  for (auto& entry : objects) {
+    entry.first.object.layer = layer;
+    entry.second->at([&] { add_object(level_, std::move(entry.first)); });
+  }
+}
+
+}  // namespace rushlight::flat::tiled
