@@ -3,6 +3,7 @@ project(rushlight VERSION 0.1.0 LANGUAGES C CXX)
 
 option(RUSHLIGHT_TESTS "Build the tests and the benchmarks against peers" OFF)
 option(RUSHLIGHT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RUSHLIGHT_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 option(RUSHLIGHT_WARNINGS_ARE_ERRORS "Stop the build at a compiler warning" OFF)
 
 include(cmake/dependencies.cmake)
@@ -14,4 +15,5 @@ add_subdirectory(apps/cli)
 if(RUSHLIGHT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench/scene)
 endif()

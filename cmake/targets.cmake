@@ -12,6 +12,9 @@ if(RUSHLIGHT_SANITIZE)
   target_compile_options(rushlight_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_link_options(rushlight_options INTERFACE -fsanitize=address,undefined)
 endif()
+if(RUSHLIGHT_FUZZ)
+  target_compile_options(rushlight_options INTERFACE -fsanitize=fuzzer-no-link)
+endif()
 
 # rushlight_library(NAME SOURCES ... [USES folder ...] [LINKS library ...])
 # One folder of src/. USES names the folders that it may include; LINKS names outside libraries.

@@ -57,6 +57,18 @@ void print_program() {
   print_2d_offers();
 }
 
+void print_settings_page() {
+  fmt::print(
+      "# Settings\n\n"
+      "Give a setting with `--set KEY=VALUE`, under `\"settings\"` in a [scene file](scene-files.md), or with\n"
+      "`scene.settings().set(key, value)`. The command line overrides the file. `rushlight info --settings` prints "
+      "this page.\n\n"
+      "| Key | Takes | Default | Meaning |\n|---|---|---|---|\n");
+  for (const SettingInfo& setting : list_settings()) {
+    fmt::print("| `{}` | {} | `{}` | {} |\n", setting.key, setting.accepts, setting.default_value, setting.help);
+  }
+}
+
 void print_geometry(const Scene& scene) {
   std::size_t drawn = 0, triangles = 0, texture_bytes = 0;
   for (const ObjectId id : scene.objects()) {
@@ -105,9 +117,11 @@ void print_scene(const Scene& scene) {
 struct InfoOptions {
   std::string scene;
   LoadOptions loading;
+  bool settings_page = false;
 };
 
 void info(const InfoOptions& options) {
+  if (options.settings_page) return print_settings_page();
   if (options.scene.empty()) return print_program();
   if (names_level(options.scene)) return print_level(options.scene, options.loading);
   print_scene(open_scene(options.scene, options.loading).scene);
@@ -119,7 +133,8 @@ Command info_command() {
   const auto options = std::make_shared<InfoOptions>();
   return {"info",
           "Lists devices, settings, buffers and demos, or what a scene holds",
-          {{"scene", "SCENE", "A glTF model, a scene file, a 2D map, or demo:NAME", take_text(options->scene)},
+          {{"scene", "SCENE", "A model, a scene file, a 2D map, or demo:NAME", take_text(options->scene)},
+           {"--settings", "", "Prints the settings as a Markdown page", take_flag(options->settings_page)},
            {"--confine", "", "Refuses references that lead out of the scene's folder",
             take_flag(options->loading.confined)}},
           [options] { info(*options); }};

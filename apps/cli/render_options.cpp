@@ -53,7 +53,7 @@ std::filesystem::path RenderOptions::output_of(int frame) const {
 
 std::vector<Argument> render_arguments(RenderOptions& o) {
   return {
-      {"scene", "SCENE", "A glTF model, a scene file, a 2D map, or demo:NAME", take_text(o.scene), /*required=*/true},
+      {"scene", "SCENE", "A model, a scene file, a 2D map, or demo:NAME", take_text(o.scene), /*required=*/true},
       {"-o,--output", "FILE", ".png or .jpg for the picture, .exr or .pfm for linear light; #### is a frame's number",
        take_text(o.output), /*required=*/true},
       {"--renderer", "NAME", "realtime (the default), whitted or path", take_parsed(o.renderer, parse_renderer)},

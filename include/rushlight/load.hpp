@@ -11,10 +11,10 @@ struct LoadOptions {
   bool confined = false;
 };
 
-/// Reads a scene file, or a glTF model, which it places once.
+/// Reads a scene file, or a model, which it places once.
 RUSHLIGHT_API Scene load_scene(const std::filesystem::path& path, const LoadOptions& options = {});
 
-/// Reads a .gltf or .glb into the scene, ready for Scene::place(). Nothing of it shows until then.
+/// Reads a .gltf, .glb, .obj, .fbx, .ply, .stl or .dae into the scene. Nothing of it shows until Scene::place().
 RUSHLIGHT_API ModelId load_model(Scene& scene, const std::filesystem::path& path, const LoadOptions& options = {});
 
 }  // namespace rushlight

@@ -14,7 +14,6 @@ using Tree = nlohmann::json;
 
 std::string cause_of(std::string_view read, std::string_view message) {
   const auto has = [&](std::string_view part) { return message.find(part) != std::string_view::npos; };
-  if (has("unexpected end of input")) return "the text ends too soon; the file is cut off, or a bracket is not closed";
   if (has("ill-formed UTF-8")) return "the text is not UTF-8; save it as UTF-8";
   if (has("forbidden character after backslash")) return "a backslash in a string must be doubled, or written as /";
   if (has("unexpected number literal; expected string")) return "a number follows a comma; write decimals with a point";
@@ -54,8 +53,11 @@ class TreeBuilder {
 
   bool parse_error(std::size_t position, const std::string&, const std::exception& error) {
     const std::string_view read = text_.substr(0, position);
+    const std::string cause = position > text_.size()
+                                  ? "the text ends too soon; the file is cut off, or a bracket is not closed"
+                                  : cause_of(read, error.what());
     fail(ErrorCode::format, "line {}, column {}: {}", std::ranges::count(read, '\n') + 1,
-         read.size() - (read.rfind('\n') + 1), cause_of(read, error.what()));
+         read.size() - (read.rfind('\n') + 1), cause);
   }
 
  private:

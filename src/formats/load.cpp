@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "formats/assimp/assimp.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/scene_file/scene_file.hpp"
 
@@ -20,8 +21,12 @@ bool is_gltf(const std::filesystem::path& path, std::span<const std::byte> conte
   return as_text(content).starts_with("glTF") || extension_of(path) == ".glb" || extension_of(path) == ".gltf";
 }
 
+auto reader_for(const std::filesystem::path& path) {
+  return is_for_assimp(path) ? read_with_assimp : read_gltf;
+}
+
 void refuse_other_models(const std::filesystem::path& path) {
-  constexpr std::array others{".obj", ".fbx", ".ply", ".stl", ".dae", ".blend", ".usd", ".usdz"};
+  constexpr std::array others{".3ds", ".blend", ".max", ".usd", ".usda", ".usdc", ".usdz"};
   if (const std::string extension = extension_of(path); std::ranges::count(others, extension) > 0) {
     fail(ErrorCode::format, "{}: {} models are not supported; export it as glTF", to_utf8(path), extension);
   }
@@ -31,7 +36,7 @@ void refuse_other_models(const std::filesystem::path& path) {
 
 ModelId read_model(Scene& scene, const std::filesystem::path& path, const References& references) {
   refuse_other_models(path);
-  return read_gltf(scene, path, read_file(path), references);
+  return reader_for(path)(scene, path, read_file(path), references);
 }
 
 ModelId load_model(Scene& scene, const std::filesystem::path& path, const LoadOptions& options) {
@@ -41,7 +46,7 @@ ModelId load_model(Scene& scene, const std::filesystem::path& path, const LoadOp
 Scene load_scene(const std::filesystem::path& path, const LoadOptions& options) {
   refuse_other_models(path);
   std::vector<std::byte> content = read_file(path);
-  if (!is_gltf(path, content)) {
+  if (!is_gltf(path, content) && !is_for_assimp(path)) {
     std::optional<Scene> described = at_place(to_utf8(path), [&]() -> std::optional<Scene> {
       const JsonDocument document(content);
       if (document.root()["asset"] && !document.root()["rushlight"]) return std::nullopt;
@@ -50,7 +55,7 @@ Scene load_scene(const std::filesystem::path& path, const LoadOptions& options) 
     if (described) return std::move(*described);
   }
   Scene scene;
-  scene.place(read_gltf(scene, path, std::move(content), references_of(path, options)));
+  scene.place(reader_for(path)(scene, path, std::move(content), references_of(path, options)));
   return scene;
 }
 

@@ -1,6 +1,6 @@
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL OpenEXR spng libturbojpeg libwebp)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL OpenEXR spng libturbojpeg libwebp stb)
 
 rushlight_library(image
-  SOURCES codecs.cpp exr.cpp flip.cpp image.cpp jpeg.cpp pfm.cpp png.cpp radiance.cpp webp.cpp
+  SOURCES bitmaps.cpp codecs.cpp exr.cpp flip.cpp image.cpp jpeg.cpp pfm.cpp png.cpp radiance.cpp webp.cpp
   USES core optics
   LINKS PkgConfig::codecs TBB::tbb)

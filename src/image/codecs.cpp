@@ -1,6 +1,9 @@
 // Picks the codec for a file.
 #include "image/codecs.hpp"
 
+#include <stb_image.h>
+#include <webp/decode.h>
+
 #include "core/error.hpp"
 #include "core/files.hpp"
 
@@ -17,6 +20,16 @@ Size checked_size(std::int64_t width, std::int64_t height, std::size_t file_byte
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
+Size claimed_size(Bytes bytes) {
+  const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+  const int length = static_cast<int>(std::min<std::size_t>(bytes.size(), INT32_MAX));
+  Size size;
+  const bool read = WebPGetInfo(data, bytes.size(), &size.width, &size.height) ||
+                    stbi_info_from_memory(data, length, &size.width, &size.height, nullptr);
+  return read && std::min(size.width, size.height) > 0 && std::max(size.width, size.height) <= Image::max_side ? size
+                                                                                                               : Size{};
+}
+
 Image decode_image(Bytes bytes) {
   const std::string_view text = as_text(bytes);
   if (text.starts_with("\x89PNG")) return decode_png(bytes);
@@ -25,9 +38,10 @@ Image decode_image(Bytes bytes) {
   if (text.starts_with("v/1\x01")) return decode_exr(bytes);
   if (text.starts_with("PF") || text.starts_with("Pf")) return decode_pfm(bytes);
   if (text.starts_with("#?")) return decode_radiance(bytes);
+  if (is_bmp_or_tga(bytes)) return decode_bmp_or_tga(bytes);
   check_has_content(bytes);
   if (text.starts_with("\xabKTX")) fail(ErrorCode::format, "KTX images are not supported; use PNG, JPEG or WebP");
-  fail(ErrorCode::format, "not a PNG, JPEG, WebP, EXR, PFM or Radiance HDR image");
+  fail(ErrorCode::format, "not a PNG, JPEG, WebP, BMP, TGA, EXR, PFM or Radiance HDR image");
 }
 
 Image read_image(const std::filesystem::path& path) {

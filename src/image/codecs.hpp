@@ -15,12 +15,17 @@ using Bytes = std::span<const std::byte>;
 /// As read_image(). The content tells the format, whatever the file was called.
 Image decode_image(Bytes bytes);
 
+/// What the header of an 8-bit image claims; 0x0 if it cannot be read.
+Size claimed_size(Bytes bytes);
+
 Image decode_png(Bytes bytes);
 Image decode_jpeg(Bytes bytes);
 Image decode_webp(Bytes bytes);
 Image decode_exr(Bytes bytes);
 Image decode_pfm(Bytes bytes);
 Image decode_radiance(Bytes bytes);
+bool is_bmp_or_tga(Bytes bytes);
+Image decode_bmp_or_tga(Bytes bytes);
 
 std::vector<std::byte> encode_png(const Image& image);
 std::vector<std::byte> encode_jpeg(const Image& image);

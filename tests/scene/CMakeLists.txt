@@ -1,1 +1,1 @@
-rushlight_test(scene SOURCES volumes_test.cpp USES scene)
+rushlight_test(scene SOURCES scene_test.cpp volumes_test.cpp USES scene)

@@ -83,14 +83,7 @@ class ClipReader {
 
 void read_animations(File& file, std::span<const std::size_t> node_places, Model& model) {
   ClipReader reader(file, node_places, model);
-  std::set<std::string> names;
-  for (const Json& json : file.root()["animations"].items()) {
-    Clip clip = reader.read_clip(json);
-    const std::string index = std::to_string(model.clips.size());
-    if (clip.name.empty()) clip.name = index;
-    while (!names.insert(clip.name).second) clip.name += "." + index;
-    model.clips.push_back(std::move(clip));
-  }
+  for (const Json& json : file.root()["animations"].items()) model.clips.push_back(reader.read_clip(json));
 }
 
 }  // namespace rushlight::gltf

@@ -10,7 +10,7 @@ namespace rushlight::gltf {
 namespace {
 
 template <class Kind>
-Light read_kind(const Json& json, Kind light) {
+Light read_kind(File& file, const Json& json, Kind light) {
   light.intensity = 1;
   read(json["intensity"], light.intensity);
   read(json["color"], light.color);
@@ -24,12 +24,12 @@ Light read_kind(const Json& json, Kind light) {
     light.outer_angle = std::min(light.outer_angle, pi / 2);
     light.inner_angle = std::min(light.inner_angle, light.outer_angle);
   }
-  if (const Json extras = json["extras"]; extras.is_object()) {
+  file.read_extras(json, [&](const Json& extras) {
     if constexpr (requires { light.radius; }) read(extras["radius"], light.radius);
     if constexpr (requires { light.angular_diameter; })
       read_degrees(extras["angular_diameter"], light.angular_diameter);
     read(extras["cast_shadows"], light.cast_shadows);
-  }
+  });
   return light;
 }
 
@@ -43,11 +43,11 @@ void read_light(File& file, const Json& reference, std::size_t node, Model& mode
   const std::string& type = json["type"].string();
   Light light;
   if (type == "point") {
-    light = read_kind(json, PointLight{});
+    light = read_kind(file, json, PointLight{});
   } else if (type == "spot") {
-    light = read_kind(json, SpotLight{});
+    light = read_kind(file, json, SpotLight{});
   } else if (type == "directional") {
-    light = read_kind(json, DirectionalLight{.direction = {0, 0, -1}});
+    light = read_kind(file, json, DirectionalLight{.direction = {0, 0, -1}});
   } else {
     return file.warn_once(fmt::format("skipped lights of type \"{}\"", type));
   }

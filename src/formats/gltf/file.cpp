@@ -185,6 +185,16 @@ void File::spend(std::uint64_t bytes, const Json& place) {
   });
 }
 
+void File::read_extras(const Json& holder, const std::function<void(const Json&)>& read) {
+  if (!holder["extras"].is_object() || extras_are_foreign_) return;
+  try {
+    read(holder["extras"]);
+  } catch (const Error& error) {
+    extras_are_foreign_ = true;
+    warn_once(fmt::format("skipped extras from here on: {}", error.what()));
+  }
+}
+
 void File::warn_once(const std::string& message) {
   if (warnings_.insert(message).second) warn("{}: {}", name_, message);
 }

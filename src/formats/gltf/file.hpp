@@ -29,6 +29,8 @@ class File {
 
   /// Call it before allocating on the file's word. Throws Error once the total is out of proportion to the file.
   void spend(std::uint64_t bytes, const Json& place);
+  /// Other tools use `extras` too, so one that `read` refuses is only worth a warning.
+  void read_extras(const Json& holder, const std::function<void(const Json& extras)>& read);
   /// Says it with the file's name, unless it was said before.
   void warn_once(const std::string& message);
 
@@ -48,6 +50,7 @@ class File {
   std::uint64_t bytes_read_;
   std::uint64_t bytes_spent_ = 0;
   std::set<std::string> warnings_;
+  bool extras_are_foreign_ = false;
 };
 
 }  // namespace rushlight::gltf

@@ -1,8 +1,7 @@
 #include "formats/gltf/gltf.hpp"
 
-#include "core/files.hpp"
 #include "formats/gltf/parts.hpp"
-#include "scene/scene_data.hpp"
+#include "formats/model_building.hpp"
 
 namespace rushlight {
 namespace gltf {
@@ -51,43 +50,16 @@ void read_meshes(File& file, Scene& scene, Model& model) {
   }
 }
 
-void check_joints(const SceneData& scene, const Model& model) {
-  for (const ModelNode& node : model.nodes) {
-    if (!node.skin) continue;
-    const std::size_t joints = model.skins[*node.skin].joints.size();
-    for (const ModelPart& part : model.meshes[*node.mesh]) {
-      if (const std::size_t used = scene.meshes[part.mesh].joint_bounds.size(); used > joints) {
-        fail(ErrorCode::format, "meshes[{}]: joint {} is out of range: skins[{}] has {} joints", *node.mesh, used - 1,
-             *node.skin, joints);
-      }
-    }
-  }
-}
-
-void read_model(File& file, Scene& scene, Model& model) {
-  const std::vector<std::size_t> node_places = read_nodes(file, model);
-  read_animations(file, node_places, model);
-  read_meshes(file, scene, model);
-  if (const std::size_t cost = model.cost_of_a_copy(); cost > max_objects_in_a_file) {
-    fail(ErrorCode::limit, "it has {} objects, lights and joints; the limit is {}", cost, max_objects_in_a_file);
-  }
-  check_joints(SceneData::of(scene), model);
-}
-
 }  // namespace
 }  // namespace gltf
 
 ModelId read_gltf(Scene& scene, const std::filesystem::path& path, std::vector<std::byte> content,
                   const References& references) {
   gltf::File file(path, std::move(content), references);
-  Model model;
-  try {
-    at_place(to_utf8(path), [&] { gltf::read_model(file, scene, model); });
-  } catch (...) {
-    remove_assets(scene, model);
-    throw;
-  }
-  return add_model(scene, std::move(model));
+  return build_model(scene, path, [&](Model& model) {
+    gltf::read_animations(file, gltf::read_nodes(file, model), model);
+    gltf::read_meshes(file, scene, model);
+  });
 }
 
 }  // namespace rushlight

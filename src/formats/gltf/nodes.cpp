@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "core/checks.hpp"
-#include "core/decompose.hpp"
 #include "formats/gltf/accessor.hpp"
 #include "formats/gltf/parts.hpp"
+#include "formats/model_building.hpp"
 #include "formats/parents_first.hpp"
 #include "formats/values.hpp"
 
@@ -89,7 +89,7 @@ std::vector<float> read_morph_weights(File& file, const Json& mesh, const Json& 
 void read_contents(File& file, const Json& json, ModelNode& node) {
   const Json extensions = json["extensions"];
   read(extensions["KHR_node_visibility"]["visible"], node.visible);
-  if (json["extras"].is_object()) read(json["extras"]["cast_shadows"], node.cast_shadows);
+  file.read_extras(json, [&](const Json& extras) { read(extras["cast_shadows"], node.cast_shadows); });
   if (!json["mesh"]) return;
   node.mesh = file.index("meshes", json["mesh"]);
   node.morph_weights = read_morph_weights(file, file.item("meshes", json["mesh"]), json["weights"]);
@@ -117,20 +117,6 @@ ModelSkin read_skin(File& file, const Json& json, std::span<const std::size_t> p
   return skin;
 }
 
-/// Scales that are each in range can multiply to a world that is not.
-void check_reach(const Model& model) {
-  std::vector<Affine> world;
-  for (const ModelNode& node : model.nodes) {
-    const Affine here = (node.parent ? world[*node.parent] : Affine{}) * to_affine(node.transform);
-    for (const dvec3 column : {here.linear[0], here.linear[1], here.linear[2], here.translation}) {
-      if (glm::length(column) <= 2 * max_magnitude) continue;
-      fail(ErrorCode::limit, "nodes[{}]: with its parents, its scale or position is past {:g}", node.id - 1,
-           max_magnitude);
-    }
-    world.push_back(here);
-  }
-}
-
 }  // namespace
 
 std::vector<std::size_t> read_nodes(File& file, Model& model) {
@@ -141,33 +127,24 @@ std::vector<std::size_t> read_nodes(File& file, Model& model) {
   std::multimap<std::size_t, std::size_t> camera_nodes;
   for (const std::size_t index : parents_first(parents, "nodes")) {
     const Json json = root["nodes"].item(index);
-    const auto [transform, inner] = read_transform(json);
-    ModelNode node{.transform = transform, .id = static_cast<std::uint32_t>(index + 1)};
+    ModelNode node{.id = static_cast<std::uint32_t>(index + 1)};
     if (parents[index] != no_parent) {
       node.parent = places[parents[index]];
       shown[index] = shown[index] || shown[parents[index]];
     }
-    if (inner) {
-      model.nodes.push_back(node);
-      node.parent = model.nodes.size() - 1;
-      node.transform = {.rotation = *inner};
-    }
-    places[index] = model.nodes.size();
     if (json["name"].is_string()) node.name = json["name"].string();
-    if (shown[index]) {
-      read_contents(file, json, node);
-      if (json["camera"]) camera_nodes.emplace(file.index("cameras", json["camera"]), places[index]);
-      if (const Json light = json["extensions"]["KHR_lights_punctual"]) {
-        read_light(file, light["light"], places[index], model);
-      }
+    places[index] = append_node(model, std::move(node), read_transform(json));
+    if (!shown[index]) continue;
+    read_contents(file, json, model.nodes.back());
+    if (json["camera"]) camera_nodes.emplace(file.index("cameras", json["camera"]), places[index]);
+    if (const Json light = json["extensions"]["KHR_lights_punctual"]) {
+      read_light(file, light["light"], places[index], model);
     }
-    model.nodes.push_back(std::move(node));
   }
   // A library of meshes with no nodes shows them all.
   for (std::size_t mesh = 0; parents.empty() && mesh < root["meshes"].size(); ++mesh) {
     model.nodes.push_back({.id = static_cast<std::uint32_t>(mesh + 1), .mesh = mesh});
   }
-  check_reach(model);
 
   for (const auto& [index, node] : camera_nodes) {
     Camera& camera = model.cameras.emplace_back(node, read_camera(root["cameras"].item(index))).second;

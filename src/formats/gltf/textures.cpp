@@ -5,12 +5,12 @@
 #include <tbb/parallel_for.h>
 
 #include "formats/gltf/uri.hpp"
+#include "formats/model_building.hpp"
 
 namespace rushlight::gltf {
 namespace {
 
 constexpr std::size_t no_image = SIZE_MAX;
-constexpr std::uint64_t max_texture_bytes = std::uint64_t{16} << 30;
 
 Wrap wrap_of(const Json& mode) {
   constexpr int clamp_to_edge = 33071, mirrored_repeat = 33648;
@@ -26,13 +26,36 @@ struct Source {
   std::string failure;
 };
 
-void decode_source(const File& file, Source& source) {
+/// Gives `work` the image's bytes, and notes any Error.
+void with_bytes(const File& file, Source& source, const std::function<void(Bytes)>& work) {
   try {
-    const Json uri = source.json["uri"];
-    source.image = source.json["bufferView"] ? decode_image(source.embedded) : decode_image(file.fetch(uri));
+    source.json["bufferView"] ? work(source.embedded) : work(file.fetch(source.json["uri"]));
   } catch (const Error& error) {
     source.failure = error.what();
   }
+}
+
+// The headers are summed first, so that a model past the limit is refused before any image is unpacked.
+void decode_sources(const File& file, std::vector<Source>& sources) {
+  std::atomic<std::uint64_t> total = 0;
+  const auto check_total = [&] {
+    if (total <= max_texture_bytes) return;
+    fail(ErrorCode::limit, "its textures unpack to more than the limit of {} GiB", max_texture_bytes >> 30);
+  };
+  for (Source& source : sources) {
+    with_bytes(file, source, [&](Bytes bytes) {
+      const auto [width, height] = claimed_size(bytes);
+      total += source.uses * 4 * width * height;
+    });
+    check_total();
+  }
+  total = 0;
+  tbb::parallel_for(std::size_t{0}, sources.size(), [&](std::size_t index) {
+    Source& source = sources[index];
+    if (total <= max_texture_bytes) with_bytes(file, source, [&](Bytes bytes) { source.image = decode_image(bytes); });
+    total += source.uses * source.image.bytes().size();
+  });
+  check_total();
 }
 
 std::string name_of(const Json& image) {
@@ -74,21 +97,13 @@ std::vector<Texture> Textures::decode() {
     ++sources.back().uses;
   }
 
-  std::atomic<std::uint64_t> bytes = 0;
-  tbb::parallel_for(std::size_t{0}, sources.size(), [&](std::size_t index) {
-    if (bytes > max_texture_bytes) return;
-    decode_source(file_, sources[index]);
-    bytes += sources[index].uses * sources[index].image.bytes().size();
-  });
-  if (bytes > max_texture_bytes) {
-    fail(ErrorCode::limit, "its textures unpack to more than the limit of {} GiB", max_texture_bytes >> 30);
-  }
+  decode_sources(file_, sources);
 
   std::vector<Texture> textures(requests_.size());
   for (const auto& [request, place] : requests_) {
     if (request.image == no_image) continue;
     Source& source = sources[source_of[request.image]];
-    if (source.image.type() != PixelType::uint8) source.failure = "a texture must be PNG, JPEG or WebP";
+    if (source.image.type() != PixelType::uint8) source.failure = "a texture cannot be an HDR image";
     if (!source.failure.empty()) {
       file_.warn_once(fmt::format("left out the texture {}: {}", name_of(source.json), source.failure));
       continue;

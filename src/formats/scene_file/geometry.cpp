@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "formats/scene_file/parts.hpp"
+#include "scene/validation.hpp"
 
 namespace rushlight::scene_file {
 namespace {
@@ -51,18 +52,50 @@ Mesh read_mesh(const Json& json) {
   return mesh;
 }
 
+/// Also gives the numbers that tell it from other shapes.
+Shape read_shape(Fields& object, Geometry::Key& key) {
+  constexpr std::array<Shape, 6> defaults{Sphere{}, Quad{}, Box{}, Cylinder{}, Cone{}, Torus{}};
+  Shape shape = defaults[object.json["shape"].choice({"sphere", "quad", "box", "cylinder", "cone", "torus"})];
+  key = {shape.index(), std::visit([&](auto& kind) { return read_sizes(object, kind); }, shape)};
+  object.json.at_field([&] { validate(shape); });
+  return shape;
+}
+
+/// Near enough for a limit.
+template <class Kind>
+std::size_t triangles_of(const Kind& shape) {
+  if constexpr (requires { shape.segments; }) {
+    return static_cast<std::size_t>(shape.segments) * (requires { shape.height; } ? 4 : shape.segments);
+  }
+  return 12;
+}
+
 }  // namespace
+
+Geometry::Geometry(Scene& scene, const Json& objects) : scene_(scene) {
+  constexpr std::size_t most_triangles = 1 << 25;
+  std::size_t triangles = 0;
+  for (const Json& json : objects.items()) {
+    Fields object(json);
+    if (!json["shape"]) continue;
+    Key key;
+    const Shape shape = read_shape(object, key);
+    if (shapes_.try_emplace(key).second) triangles += std::visit([](auto& any) { return triangles_of(any); }, shape);
+    if (triangles <= most_triangles) continue;
+    fail(ErrorCode::limit, "objects: the limit is {} triangles in shapes that differ; size them with \"scale\" instead",
+         most_triangles);
+  }
+}
 
 MeshId Geometry::find(Fields& object) {
   if (const Json json = object["mesh"]) {
     Mesh mesh = read_mesh(json);
     return json.at_field([&] { return scene_.add(std::move(mesh)); });
   }
-  const Json name = object["shape"];
-  if (!name) return {};
-  constexpr std::array<Shape, 6> defaults{Sphere{}, Quad{}, Box{}, Cylinder{}, Cone{}, Torus{}};
-  Shape shape = defaults[name.choice({"sphere", "quad", "box", "cylinder", "cone", "torus"})];
-  MeshId& id = shapes_[{shape.index(), std::visit([&](auto& kind) { return read_sizes(object, kind); }, shape)}];
+  if (!object["shape"]) return {};
+  Key key;
+  const Shape shape = read_shape(object, key);
+  MeshId& id = shapes_[key];
   if (!id) id = object.json.at_field([&] { return scene_.add(shape); });
   return id;
 }

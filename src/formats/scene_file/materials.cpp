@@ -89,7 +89,8 @@ void Materials::read_map(const Json& json, TextureMap& map) {
     TextureId& id = textures_[{path, texture.wrap_u, texture.wrap_v, texture.filter, texture.mipmaps}];
     if (!id) {
       texture.image = read_image(path);
-      if (texture.image.type() != PixelType::uint8) fail(ErrorCode::format, "{} must be PNG, JPEG or WebP", name);
+      if (texture.image.type() != PixelType::uint8)
+        fail(ErrorCode::format, "{} is an HDR image, which a texture cannot be", name);
       id = scene_.add(std::move(texture));
     }
     map.texture = id;

@@ -30,14 +30,17 @@ class Materials {
 /// The shapes and meshes. Equal shapes share a mesh.
 class Geometry {
  public:
-  explicit Geometry(Scene& scene) : scene_(scene) {}
+  using Key = std::pair<std::size_t, std::vector<double>>;
+
+  /// Throws Error, before any is made, if the objects' shapes are past the limit.
+  Geometry(Scene& scene, const Json& objects);
 
   /// An object's "shape" with its sizes, or its "mesh". None if it has neither.
   MeshId find(Fields& object);
 
  private:
   Scene& scene_;
-  std::map<std::pair<std::size_t, std::vector<double>>, MeshId> shapes_;
+  std::map<Key, MeshId> shapes_;
 };
 
 /// Three angles in degrees or a quaternion.

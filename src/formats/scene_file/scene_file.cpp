@@ -6,7 +6,7 @@
 #include "core/files.hpp"
 #include "core/settings.hpp"
 #include "core/spelling.hpp"
-#include "formats/gltf/gltf.hpp"
+#include "formats/model_building.hpp"
 #include "formats/parents_first.hpp"
 #include "formats/scene_file/parts.hpp"
 #include "scene/scene_data.hpp"
@@ -71,7 +71,10 @@ Playback read_playback(const Json& json) {
 class Reader {
  public:
   Reader(const Json& root, const References& references)
-      : root_(root), references_(references), materials_(scene_, references, root["materials"]), geometry_(scene_) {}
+      : root_(root),
+        references_(references),
+        materials_(scene_, references, root["materials"]),
+        geometry_(scene_, root["objects"]) {}
 
   Scene read_scene() {
     read_settings(root_["settings"], references_, scene_.settings());
@@ -168,12 +171,11 @@ class Reader {
   };
 
   const LoadedModel& find_model(const Json& json) {
-    LoadedModel& model = models_[json.string()];
+    const std::string& name = json.string();
+    const std::filesystem::path path = json.at_place([&] { return references_.resolve(name); });
+    LoadedModel& model = models_[path.lexically_normal()];
     if (model.id) return model;
-    model.id = json.at_place([&] {
-      const std::filesystem::path path = references_.resolve(json.string());
-      return read_model(scene_, path, references_.from(path));
-    });
+    model.id = json.at_place([&] { return read_model(scene_, path, references_.from(path)); });
     model.cost = SceneData::of(scene_).models[model.id].model.cost_of_a_copy();
     return model;
   }
@@ -183,7 +185,7 @@ class Reader {
   Scene scene_;
   Materials materials_;
   Geometry geometry_;
-  std::map<std::string_view, LoadedModel> models_;
+  std::map<std::filesystem::path, LoadedModel> models_;
   std::multimap<std::string_view, std::size_t> named_;
   std::vector<ObjectId> objects_;
 };

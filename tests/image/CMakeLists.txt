@@ -1,0 +1,1 @@
+rushlight_test(image SOURCES codecs_test.cpp USES image)

@@ -1,0 +1,126 @@
+#include "image/codecs.hpp"
+
+#include <algorithm>
+
+#include <spng.h>
+#include <webp/encode.h>
+
+#include "core/random.hpp"
+#include "support/errors.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace rushlight {
+namespace {
+
+using namespace std::string_literals;
+
+Image decode(std::string_view file) {
+  return decode_image(std::as_bytes(std::span(file)));
+}
+
+template <class Value>
+std::vector<Value> values_of(const Image& image) {
+  return {image.values<Value>().begin(), image.values<Value>().end()};
+}
+
+Image noise(PixelType type) {
+  Image image({13, 7}, 4, type);
+  Random random(1);
+  for (std::size_t i = 0; i < 13 * 7 * 4; ++i) {
+    if (type == PixelType::uint8) image.values<std::uint8_t>()[i] = 1 + random.below(255);
+    if (type == PixelType::float32) image.values<float>()[i] = i % 4 == 3 ? 1 : random.between(-1e6f, 1e6f);
+  }
+  return image;
+}
+
+std::string webp_of(const Image& image) {
+  std::uint8_t* data = nullptr;
+  const std::size_t size = WebPEncodeLosslessRGBA(image.values<std::uint8_t>().data(), 13, 7, 13 * 4, &data);
+  std::string file(data, data + size);
+  WebPFree(data);
+  return file;
+}
+
+std::string png_of(spng_ihdr header, std::string_view pixels) {
+  spng_ctx* context = spng_ctx_new(SPNG_CTX_ENCODER);
+  spng_set_option(context, SPNG_ENCODE_TO_BUFFER, 1);
+  spng_set_ihdr(context, &header);
+  int error = spng_encode_image(context, pixels.data(), pixels.size(), SPNG_FMT_RAW, SPNG_ENCODE_FINALIZE);
+  std::size_t size = 0;
+  void* data = spng_get_png_buffer(context, &size, &error);
+  std::string file(static_cast<char*>(data), size);
+  std::free(data);
+  spng_ctx_free(context);
+  return file;
+}
+
+TEST(Codecs, LosslessFormatsKeepEveryBit) {
+  const ScratchFolder folder;
+  for (const std::string name : {"a.png", "a.EXR", "a.pfm"}) {
+    const Image image = noise(name == "a.png" ? PixelType::uint8 : PixelType::float32);
+    write_image(folder / name, image);
+    EXPECT_TRUE(std::ranges::equal(read_image(folder / name).bytes(), image.bytes())) << name;
+  }
+  EXPECT_TRUE(std::ranges::equal(decode(webp_of(noise(PixelType::uint8))).bytes(), noise(PixelType::uint8).bytes()));
+}
+
+TEST(Codecs, AJpegShowsAlphaOverBlack) {
+  Image image({9, 9}, 4, PixelType::uint8);
+  for (std::size_t i = 0; std::uint8_t & value : image.values<std::uint8_t>())
+    value = std::array{200, 100, 0, 128}[i++ % 4];
+  const auto read = values_of<std::uint8_t>(decode_image(encode_jpeg(image)));
+  for (std::size_t i = 0; i < read.size(); ++i) ASSERT_NEAR(read[i], (std::array{100, 50, 0, 255}[i % 4]), 2);
+}
+
+TEST(Codecs, GreyAndSixteenBitPngsBecomeFourBytes) {
+  EXPECT_EQ(values_of<std::uint8_t>(decode(png_of({1, 1, 16, SPNG_COLOR_TYPE_GRAYSCALE_ALPHA}, "\x80\x80\x40\x40"))),
+            (std::vector<std::uint8_t>{128, 128, 128, 64}));
+  EXPECT_EQ(values_of<std::uint8_t>(decode(png_of({2, 1, 1, SPNG_COLOR_TYPE_GRAYSCALE}, "\x40"))),
+            (std::vector<std::uint8_t>{0, 0, 0, 255, 255, 255, 255, 255}));
+}
+
+TEST(Codecs, APfmRunsFromTheBottomInEitherByteOrder) {
+  const std::vector<float> two_over_one{2, 2, 2, 1, 1, 1, 1, 1};
+  EXPECT_EQ(values_of<float>(decode("Pf\n1 2\n1.0\n\x3f\x80\0\0\x40\0\0\0"s)), two_over_one);
+  EXPECT_EQ(values_of<float>(decode("Pf\r\n1 2\r\n-1\r\n\0\0\x80\x3f\0\0\0\x40"s)), two_over_one);
+}
+
+const std::string radiance =
+    "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\x08\x88\x80\x88\x40\x87\0\1\x20\x88\x82"s;
+
+TEST(Codecs, RadianceRunsShareAnExponent) {
+  const std::vector<float> values = values_of<float>(decode(radiance));
+  EXPECT_EQ(std::vector(values.begin() + 24, values.end()), (std::vector<float>{2, 1, 0, 1, 2, 1, 0.5f, 1}));
+}
+
+TEST(Codecs, AFileThatIsCutOffAnywhereIsAnError) {
+  const Image bytes = noise(PixelType::uint8), floats = noise(PixelType::float32);
+  std::vector<std::string> files{radiance, webp_of(bytes)};
+  for (const auto& file : {encode_png(bytes), encode_jpeg(bytes), encode_exr(floats), encode_pfm(floats)}) {
+    files.emplace_back(as_text(file));
+  }
+  constexpr std::size_t trailer = 24;  // Checksums and end marks, which hold no pixel.
+  for (const std::string& file : files) {
+    for (std::size_t length = 0; length + trailer < file.size(); length += 7) {
+      EXPECT_THROW(decode(file.substr(0, length)), Error) << file.substr(0, 4) << " at " << length;
+    }
+  }
+}
+
+TEST(Codecs, WhatCannotBeReadIsNamed) {
+  EXPECT_TRUE(fails_with("the limit is 16384", [] { decode("PF\n20000 1\n-1\n"); }));
+  EXPECT_TRUE(fails_with("cannot hold 16000x16000", [] { decode("#?RGBE\n\n-Y 16000 +X 16000\n"); }));
+  EXPECT_TRUE(fails_with("Git LFS", [] { decode("version https://git-lfs.github.com/spec/v1\n"); }));
+  EXPECT_TRUE(fails_with("KTX", [] { decode("\xabKTX 20"); }));
+}
+
+TEST(Codecs, AFailedWriteKeepsTheEarlierFile) {
+  const ScratchFolder folder;
+  Image ids({1, 1}, 1, PixelType::uint32);
+  ids.values<std::uint32_t>()[0] = (1 << 24) + 1;
+  EXPECT_TRUE(fails_with("would round", [&] { write_image(folder.write("id.pfm", "earlier"), ids); }));
+  EXPECT_EQ(as_text(read_file(folder / "id.pfm")), "earlier");
+}
+
+}  // namespace
+}  // namespace rushlight
