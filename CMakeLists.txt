@@ -7,9 +7,11 @@ option(RUSHLIGHT_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 option(RUSHLIGHT_WARNINGS_ARE_ERRORS "Stop the build at a compiler warning" OFF)
 
 include(cmake/dependencies.cmake)
+include(cmake/shaders.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(src)
+add_subdirectory(bench)
 add_subdirectory(apps/cli)
 
 if(RUSHLIGHT_TESTS)

@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(rushlight_cli
+  bench.cpp
   command.cpp
   compare.cpp
   info.cpp
@@ -16,4 +17,4 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS RUSHLIGHT_VE
 # The program spends its time in the library, and takes three times as long to compile when optimised.
 target_compile_options(rushlight_cli PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 target_link_libraries(rushlight_cli PRIVATE rushlight_demos rushlight_formats rushlight_renderer CLI11::CLI11)
-target_link_libraries(rushlight_cli PRIVATE rushlight_flat_demos rushlight_flat_formats)
+target_link_libraries(rushlight_cli PRIVATE rushlight_bench rushlight_flat_demos rushlight_flat_formats)

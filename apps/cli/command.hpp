@@ -32,6 +32,7 @@ struct Command {
 Command render_command();
 Command compare_command();
 Command info_command();
+Command bench_command();
 
 // Ways to take an argument. What they are given must outlive the command.
 using Take = std::function<void(const std::string&)>;

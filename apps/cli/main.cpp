@@ -62,6 +62,7 @@ ExitCode run(std::span<char*> words) {
   const std::vector<Command> commands{
       render_command(),
       compare_command(),
+      bench_command(),
       info_command(),
   };
   CLI::App app("Rushlight: lighting for worlds that cannot be baked.", "rushlight");

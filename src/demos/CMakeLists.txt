@@ -3,7 +3,10 @@ rushlight_library(demos
   SOURCES
     cornell.cpp
     glass.cpp
+    kit.cpp
     registry.cpp
-  USES core scene)
+    warehouse.cpp
+  USES core scene
+  LINKS TBB::tbb)
 
 add_subdirectory(dungeon)

@@ -6,5 +6,6 @@ namespace rushlight::demos {
 
 Demo cornell();
 Demo glass();
+Demo warehouse();
 
 }  // namespace rushlight::demos

@@ -14,6 +14,7 @@ struct DemoRow {
 constexpr DemoRow demo_table[] = {
     {"cornell", demos::cornell, "The Cornell box: two blocks between a red and a green wall, under a ceiling panel."},
     {"glass", demos::glass, "Glass, mirror and half-mirror spheres under area lights on a chequered floor."},
+    {"warehouse", demos::warehouse, "Rooms of equipment under 256 shadowed lamps, with 16 rolling oil drums."},
 };
 
 }  // namespace

@@ -1,3 +1,3 @@
 rushlight_library(renderer
   SOURCES backends.cpp frame.cpp renderer.cpp visualize.cpp
-  USES core scene trace view)
+  USES core realtime scene trace view)

@@ -4,18 +4,19 @@
 
 #include "core/error.hpp"
 #include "core/spelling.hpp"
+#include "realtime/realtime.hpp"
 #include "trace/tracer.hpp"
 
 namespace rushlight {
 
 std::unique_ptr<Backend> make_backend(RendererKind kind) {
-  if (kind != RendererKind::realtime) return trace::make_tracer(kind);
-  fail(ErrorCode::invalid_argument, "this build lacks that renderer");
+  return kind == RendererKind::realtime ? realtime::make_backend() : trace::make_tracer(kind);
 }
 
 std::vector<BufferKind> buffers_of(RendererKind kind) {
   std::vector<BufferKind> buffers(std::begin(standard_buffers), std::end(standard_buffers));
   if (kind != RendererKind::realtime) std::ranges::copy(trace::tracer_buffers, std::back_inserter(buffers));
+  if (kind == RendererKind::realtime) std::ranges::copy(realtime::own_buffers, std::back_inserter(buffers));
   return buffers;
 }
 
@@ -35,7 +36,7 @@ std::vector<BufferInfo> list_buffers(RendererKind kind) {
 }
 
 std::vector<DeviceInfo> list_devices() {
-  return {};
+  return realtime::list_devices();
 }
 
 }  // namespace rushlight

@@ -1,0 +1,110 @@
+// `rushlight bench`: runs benchmarks, and prints each case as it ends.
+#include "benchmarks.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/spelling.hpp"
+#include "outputs.hpp"
+#include "render_options.hpp"
+
+namespace rushlight::cli {
+namespace {
+
+struct BenchOptions {
+  std::vector<std::string> names;
+  std::string model, json, pictures;
+  std::vector<std::string> settings;
+  CameraChoice view;
+  std::optional<Size> size;
+  std::optional<int> frames;
+};
+
+std::vector<bench::Benchmark> choose_benchmarks(const std::vector<std::string>& names) {
+  const std::span<const bench::Benchmark> all = bench::benchmarks();
+  if (names.empty()) return {all.begin(), all.end()};
+  std::vector<std::string_view> known;
+  for (const bench::Benchmark& benchmark : all) known.emplace_back(benchmark.name);
+  std::vector<bench::Benchmark> chosen;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(known, name);
+    if (found == known.end())
+      fail(ErrorCode::invalid_argument, "there is no benchmark \"{}\"; {}", name, suggest(name, known));
+    chosen.push_back(all[found - known.begin()]);
+  }
+  return chosen;
+}
+
+bench::Options resolve(const BenchOptions& given) {
+  bench::Options options{.size = given.size,
+                         .frames = given.frames,
+                         .apply_settings = [&](Settings& settings) { apply_settings(given.settings, settings); },
+                         .pictures = path_from_utf8(given.pictures)};
+  Settings scratch;
+  options.apply_settings(scratch);
+  check_folder(given.json);
+  if (!given.pictures.empty()) check_folder(given.pictures + "/");
+  if (!given.model.empty()) {
+    options.model = [&] { return open_scene(given.model); };
+    options.camera = choose_camera(options.model().scene, given.view, given.size.value_or(Size{1920, 1080}));
+  } else if (given.view.eye || given.view.target || given.view.fov_degrees) {
+    fail(ErrorCode::invalid_argument, "--eye, --target and --fov need --model");
+  }
+  return options;
+}
+
+std::string join(const std::vector<bench::Figure>& figures, bool as_json) {
+  std::string text;
+  for (const auto& [name, value] : figures) {
+    text += text.empty() ? "" : ", ";
+    text += as_json ? fmt::format("{}: {:.6g}", json_string(name), value) : fmt::format("{} {:.4g}", name, value);
+  }
+  return text;
+}
+
+void run(const BenchOptions& given) {
+  const std::vector<bench::Benchmark> chosen = choose_benchmarks(given.names);
+  const bench::Options options = resolve(given);
+  std::string cases;
+  const auto report = [&](const bench::Case& result) {
+    fmt::print("{} on {}\n  {}\n", result.name, result.device, join(result.figures, false));
+    if (!result.passes.empty()) fmt::print("  ms: {}\n", join(result.passes, false));
+    std::fflush(stdout);
+    cases += fmt::format(R"({}  {{"name": {}, "device": {}, "figures": {{{}}}, "passes": {{{}}}}})",
+                         cases.empty() ? "" : ",\n", json_string(result.name), json_string(result.device),
+                         join(result.figures, true), join(result.passes, true));
+    // After each case, so that one that fails loses none before it.
+    if (!given.json.empty()) write_text(given.json, "{\"cases\": [\n" + cases + "\n]}\n");
+  };
+  for (const bench::Benchmark& benchmark : chosen) benchmark.run(options, report);
+}
+
+}  // namespace
+
+Command bench_command() {
+  const auto given = std::make_shared<BenchOptions>();
+  BenchOptions& o = *given;
+  std::string list = "The benchmarks to run; all by default.";
+  for (const bench::Benchmark& benchmark : bench::benchmarks())
+    list += fmt::format("\n{}: {}", benchmark.name, benchmark.help);
+  return {
+      "bench",
+      "Measures speed and error",
+      {
+          {"names", "NAME ...", list, take_texts(o.names), false, /*repeats=*/true},
+          {"--json", "FILE", "Writes the figures", take_text(o.json)},
+          {"--pictures", "FOLDER", "Writes a picture of each case", take_text(o.pictures)},
+          {"--model", "SCENE", "Takes the place of the procedural scene", take_text(o.model)},
+          {"--eye", "X,Y,Z", "Where the camera is in the model", [&o](auto& text) { o.view.eye = parse_point(text); }},
+          {"--target", "X,Y,Z", "What it looks at", [&o](auto& text) { o.view.target = parse_point(text); }},
+          {"--fov", "DEGREES", "Its vertical field of view", take_number(o.view.fov_degrees, 0.001, 179)},
+          {"--size", "WxH", "In pixels; 1920x1080 by default on a GPU",
+           [&o](auto& text) { o.size = parse_size(text); }},
+          {"--frames", "N", "How many frames to time", take_count(o.frames, 1, 100000)},
+          {"--set", "KEY=VALUE ...", "Settings", take_texts(o.settings), false, /*repeats=*/true},
+      },
+      [given] { run(*given); }};
+}
+
+}  // namespace rushlight::cli

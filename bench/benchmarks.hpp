@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "rushlight/demos.hpp"
+
+// The benchmarks of `rushlight bench`. A new one is a function here and a row in table.cpp.
+namespace rushlight::bench {
+
+struct Options {
+  /// Loads the user's model, for benchmarks that can take one in place of their procedural scene. May be empty.
+  std::function<Demo()> model;
+  std::optional<Camera> camera;
+  std::optional<Size> size;
+  std::optional<int> frames;
+  /// Applies the user's settings, which override the benchmark's.
+  std::function<void(Settings&)> apply_settings;
+  /// A folder for a picture of each case. May be empty.
+  std::filesystem::path pictures;
+};
+
+struct Figure {
+  std::string name;  ///< It ends with the unit, as in `gpu_ms`.
+  double value = 0;
+};
+
+/// One thing that was measured.
+struct Case {
+  std::string name;
+  std::string device;
+  std::vector<Figure> figures;
+  std::vector<Figure> passes;  ///< Milliseconds.
+};
+
+using Report = std::function<void(const Case&)>;
+
+struct Benchmark {
+  const char* name;
+  void (*run)(const Options&, const Report&);
+  const char* help;
+};
+
+std::span<const Benchmark> benchmarks();
+
+void lights(const Options& options, const Report& report);
+void instances(const Options& options, const Report& report);
+
+}  // namespace rushlight::bench

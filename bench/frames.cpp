@@ -1,0 +1,98 @@
+#include "frames.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+
+#include "rushlight/renderer.hpp"
+
+namespace rushlight::bench {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double ms_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+double percentile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values[std::min(static_cast<std::size_t>(share * static_cast<double>(values.size())), values.size() - 1)];
+}
+
+bool is_software(const std::string& name) {
+  return std::ranges::any_of(list_devices(),
+                             [&](const DeviceInfo& device) { return device.name == name && device.software; });
+}
+
+/// A pass that a frame skips counts as 0 there, so passes are given as means.
+void summarize(const std::vector<Frame>& frames, Case& result) {
+  std::vector<double> gpu_ms, cpu_ms;
+  const auto count = static_cast<double>(frames.size());
+  double most_bytes = 0, static_faces = 0, dynamic_faces = 0;
+  for (const Frame& frame : frames) {
+    const FrameStats& stats = frame.stats();
+    gpu_ms.push_back(stats.gpu_ms);
+    cpu_ms.push_back(stats.cpu_ms);
+    most_bytes = std::max(most_bytes, static_cast<double>(stats.gpu_bytes));
+    static_faces += stats.shadow_faces_static / count;
+    dynamic_faces += stats.shadow_faces_dynamic / count;
+    for (const auto& [name, ms] : stats.passes) {
+      auto pass = std::ranges::find(result.passes, name, &Figure::name);
+      if (pass == result.passes.end()) pass = result.passes.insert(pass, {name});
+      pass->value += ms / count;
+    }
+  }
+  result.figures = {{"gpu_ms", percentile(gpu_ms, 0.5)},
+                    {"gpu_p99_ms", percentile(gpu_ms, 0.99)},
+                    {"cpu_ms", percentile(cpu_ms, 0.5)},
+                    {"gpu_mib", most_bytes / (1 << 20)}};
+  if (static_faces + dynamic_faces == 0) return;
+  result.figures.insert(result.figures.end(), {{"static_faces", static_faces}, {"dynamic_faces", dynamic_faces}});
+}
+
+}  // namespace
+
+void turn_effects_off(Settings& settings) {
+  for (const char* key : {"shadows", "ao", "reflections", "indirect", "bloom"}) settings.set(key, "off");
+  settings.set("antialiasing", "none");
+}
+
+Case time_frames(std::string name, Demo& demo, const Options& options, int frames) {
+  Scene& scene = demo.scene;
+  if (options.apply_settings) options.apply_settings(scene.settings());
+  Renderer renderer;
+  Shot shot{.size = {16, 9}, .camera = options.camera, .buffers = {}};
+  Case result{.name = std::move(name), .device = renderer.render_still(scene, shot).stats().device};
+  const bool software = is_software(result.device);
+  shot.size = options.size.value_or(software ? Size{480, 270} : Size{1920, 1080});
+  frames = options.frames.value_or(software ? 3 : frames);
+  const int warm_up = software ? 2 : 60;
+
+  std::vector<Frame> timed;
+  std::vector<double> edit_ms;
+  Clock::time_point start;
+  for (int frame = 0; frame < warm_up + frames; ++frame) {
+    const Clock::time_point before_edit = Clock::now();
+    if (frame == warm_up) start = before_edit;
+    scene.set_time(frame / 60.0);
+    if (demo.animate) demo.animate(scene, frame / 60.0);
+    edit_ms.push_back(ms_since(before_edit));
+    const Frame rendered = renderer.render_frame(scene, shot);
+    if (frame >= warm_up) timed.push_back(rendered);
+    if (frame == warm_up - 1) rendered.stats();
+  }
+  summarize(timed, result);
+  result.figures.insert(result.figures.begin() + 3,
+                        {{"edit_ms", percentile(edit_ms, 0.5)}, {"wall_ms", ms_since(start) / frames}});
+
+  if (!options.pictures.empty()) {
+    std::string file = result.name + ".png";
+    std::ranges::replace(file, '/', '-');
+    shot.buffers = {"picture"};
+    write_image(options.pictures / file, renderer.render_frame(scene, shot).image());
+  }
+  return result;
+}
+
+}  // namespace rushlight::bench

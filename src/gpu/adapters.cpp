@@ -1,0 +1,146 @@
+// Finding the physical devices, and choosing one.
+#include "gpu/adapters.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace rushlight::gpu {
+namespace {
+
+constexpr const char* driver_advice =
+    "Install your GPU's Vulkan driver, or mesa-vulkan-drivers for a software one. In a container, pass the GPU in "
+    "and set NVIDIA_DRIVER_CAPABILITIES=all (or graphics,compute,utility). The whitted and path renderers need no "
+    "driver";
+
+// Vulkan does not tell how much graphics hardware a device has, so these go by name.
+bool has_weak_rasterizer(std::string_view name) {
+  constexpr std::string_view models[] = {"A100", "A800", "A30", "H100", "H200", "H800", "H20", "B100", "B200", "B300"};
+  return std::ranges::any_of(models, [&](std::string_view model) {
+    const std::size_t at = name.find(model);
+    const std::size_t end = at + model.size();
+    return at != std::string_view::npos && (end == name.size() || name[end] < '0' || name[end] > '9');
+  });
+}
+
+std::string find_missing(Adapter& adapter, const VkPhysicalDeviceVulkan11Properties& properties) {
+  std::string missing;
+  const auto need = [&](bool present, const char* name) {
+    if (!present) missing.append(missing.empty() ? "" : ", ").append(name);
+  };
+  Features features;
+  vkGetPhysicalDeviceFeatures2(adapter.handle, &features.head);
+  for (const auto& [name, flag] : features.required()) need(*flag, name);
+  adapter.capabilities.atomics_64 = features.head.features.shaderInt64 && features.v12.shaderBufferInt64Atomics;
+
+  constexpr VkFlags subgroup = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT;
+  need((properties.subgroupSupportedOperations & subgroup) == subgroup, "subgroup arithmetic and ballots");
+  for (const VkFormat format : {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT}) {
+    VkFormatProperties support;
+    vkGetPhysicalDeviceFormatProperties(adapter.handle, format, &support);
+    need(support.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT, "filtered float images");
+  }
+
+  const auto families = enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, adapter.handle);
+  const auto family = std::ranges::find_if(families, [](const VkQueueFamilyProperties& candidate) {
+    constexpr VkFlags wanted = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    return (candidate.queueFlags & wanted) == wanted && candidate.timestampValidBits > 0;
+  });
+  need(family != families.end(), "a graphics and compute queue with timestamps");
+  adapter.queue_family = static_cast<std::uint32_t>(family - families.begin());
+  return missing;
+}
+
+Adapter describe(VkPhysicalDevice handle) {
+  VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
+  VkPhysicalDeviceProperties2 head{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v11};
+  const VkPhysicalDeviceProperties& properties = head.properties;
+  vkGetPhysicalDeviceProperties(handle, &head.properties);
+  Adapter adapter{.handle = handle,
+                  .capabilities{.name = properties.deviceName,
+                                .missing = "Vulkan 1.3",
+                                .software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+                                .discrete = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
+                                .weak_rasterizer = has_weak_rasterizer(properties.deviceName),
+                                .max_image_side = static_cast<int>(properties.limits.maxImageDimension2D),
+                                .max_image_layers = static_cast<int>(properties.limits.maxImageArrayLayers)},
+                  .nanoseconds_per_tick = properties.limits.timestampPeriod};
+  if (properties.apiVersion < VK_API_VERSION_1_3) return adapter;
+
+  vkGetPhysicalDeviceProperties2(handle, &head);
+  vkGetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
+  adapter.max_allocation = v11.maxMemoryAllocationSize;
+  for (unsigned i = 0; i < VK_UUID_SIZE; ++i) {
+    adapter.capabilities.uuid += fmt::format("{}{:02x}", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", v11.deviceUUID[i]);
+  }
+  adapter.capabilities.missing = find_missing(adapter, v11);
+  return adapter;
+}
+
+std::vector<Adapter> list_adapters() {
+  std::vector<Adapter> adapters;
+  if (!instance()) return adapters;
+  for (VkPhysicalDevice handle : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance())) {
+    adapters.push_back(describe(handle));
+  }
+  return adapters;
+}
+
+// nvidia-smi writes "GPU-" before a UUID; none of those letters is a hexadecimal digit.
+std::string hex_digits(std::string_view text) {
+  std::string digits;
+  for (const unsigned char letter : text) {
+    if (std::isxdigit(letter)) digits += static_cast<char>(std::tolower(letter));
+  }
+  return digits;
+}
+
+bool fits(const Capabilities& device, std::size_t index, std::string_view choice) {
+  if (choice == "auto") return true;
+  if (choice == "gpu" || choice == "cpu") return device.software == (choice == "cpu");
+  return choice == std::to_string(index) || hex_digits(choice) == hex_digits(device.uuid);
+}
+
+}  // namespace
+
+std::vector<Features::Named> Features::required() {
+  return {{"samplerAnisotropy", &head.features.samplerAnisotropy},
+          {"shaderClipDistance", &head.features.shaderClipDistance},
+          {"fragmentStoresAndAtomics", &head.features.fragmentStoresAndAtomics},
+          {"shaderStorageImageExtendedFormats", &head.features.shaderStorageImageExtendedFormats},
+          {"bufferDeviceAddress", &v12.bufferDeviceAddress},
+          {"scalarBlockLayout", &v12.scalarBlockLayout},
+          {"dynamicRendering", &v13.dynamicRendering},
+          {"synchronization2", &v13.synchronization2}};
+}
+
+std::vector<Capabilities> list_capabilities() {
+  std::vector<Capabilities> list;
+  for (const Adapter& adapter : list_adapters()) list.push_back(adapter.capabilities);
+  return list;
+}
+
+Adapter choose_adapter(std::string_view choice) {
+  const std::vector<Adapter> adapters = list_adapters();
+  if (adapters.empty()) fail(ErrorCode::no_device, "no Vulkan device was found. {}.", driver_advice);
+
+  const auto rank = [](const Capabilities& device) { return device.discrete ? 2 : device.software ? 0 : 1; };
+  const Adapter* best = nullptr;
+  std::string found;
+  for (std::size_t index = 0; index < adapters.size(); ++index) {
+    const Capabilities& device = adapters[index].capabilities;
+    found += fmt::format("{}{}: {}{}{}", index == 0 ? "" : "; ", index, device.name,
+                         device.missing.empty() ? "" : ", which lacks ", device.missing);
+    if (!device.missing.empty() || !fits(device, index, choice)) continue;
+    if (!best || rank(device) > rank(best->capabilities)) best = &adapters[index];
+  }
+  if (!best)
+    fail(ErrorCode::no_device, "device={}: no Vulkan device fits (found {}). {}.", choice, found, driver_advice);
+  if (choice == "auto" && best->capabilities.software) {
+    warn("no GPU was found, so the software driver {} draws, slowly; device=cpu says that you expect this",
+         best->capabilities.name);
+  }
+  return *best;
+}
+
+}  // namespace rushlight::gpu

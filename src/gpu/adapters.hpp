@@ -1,0 +1,37 @@
+#pragma once
+
+#include "gpu/capabilities.hpp"
+#include "gpu/vulkan.hpp"
+
+namespace rushlight::gpu {
+
+/// The chain of feature structures, to query or to enable.
+struct Features {
+  Features() = default;
+  Features(const Features&) = delete;
+
+  VkPhysicalDeviceVulkan13Features v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+  VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &v13};
+  VkPhysicalDeviceFeatures2 head{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v12};
+
+  struct Named {
+    const char* name;
+    VkBool32* flag;
+  };
+  /// Those that the engine cannot do without.
+  std::vector<Named> required();
+};
+
+/// A physical device.
+struct Adapter {
+  VkPhysicalDevice handle = nullptr;
+  Capabilities capabilities;
+  std::uint32_t queue_family = 0;
+  float nanoseconds_per_tick = 0;
+  std::uint64_t max_allocation = 0;
+  VkPhysicalDeviceMemoryProperties memory{};
+};
+
+Adapter choose_adapter(std::string_view choice);
+
+}  // namespace rushlight::gpu

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rushlight::gpu {
+
+/// What a physical device is, and what it can do.
+struct Capabilities {
+  std::string name;
+  std::string uuid;
+  std::string missing;  ///< The features that the engine needs and it lacks.
+  bool software = false;
+  bool discrete = false;
+  bool weak_rasterizer = false;  ///< A data-centre GPU, with next to no graphics hardware.
+  bool atomics_64 = false;       ///< 64-bit integers, with atomics on buffers.
+  int max_image_side = 0;
+  int max_image_layers = 0;
+};
+
+std::vector<Capabilities> list_capabilities();
+
+class Device;
+
+/// `choice` is a value of the `device` setting. Throws Error, with the cure, if nothing fits.
+std::shared_ptr<Device> open_device(std::string_view choice);
+
+}  // namespace rushlight::gpu

@@ -1,0 +1,121 @@
+#include "gpu/device.hpp"
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+
+namespace rushlight::gpu {
+
+std::shared_ptr<Device> open_device(std::string_view choice) {
+  return std::make_shared<Device>(choose_adapter(choice));
+}
+
+Device::Device(Adapter chosen) : adapter(std::move(chosen)) {
+  Features features;
+  for (const Features::Named& feature : features.required()) *feature.flag = VK_TRUE;
+  features.head.features.shaderInt64 = features.v12.shaderBufferInt64Atomics = adapter.capabilities.atomics_64;
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                           .queueFamilyIndex = adapter.queue_family,
+                                           .queueCount = 1,
+                                           .pQueuePriorities = &priority};
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = &features.head,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue_info};
+  check(vkCreateDevice(adapter.handle, &info, nullptr, &handle), "open the Vulkan device");
+  vkGetDeviceQueue(handle, adapter.queue_family, 0, &queue);
+  try {
+    create_samplers();
+    load_pipeline_cache();
+  } catch (...) {
+    destroy();
+    throw;
+  }
+}
+
+Device::~Device() {
+  save_pipeline_cache();
+  destroy();
+}
+
+void Device::destroy() {
+  vkDestroyPipelineCache(handle, pipeline_cache, nullptr);
+  for (VkSampler sampler : samplers) vkDestroySampler(handle, sampler, nullptr);
+  vkDestroyDevice(handle, nullptr);
+}
+
+void Device::create_samplers() {
+  for (std::size_t index = 0; index < samplers.size(); ++index) {
+    const VkFilter filter = index == 0 ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
+    const auto wrap = index < 2 ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE : VK_SAMPLER_ADDRESS_MODE_REPEAT;
+    const VkSamplerCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+        .magFilter = filter,
+        .minFilter = filter,
+        .mipmapMode = index == 0 ? VK_SAMPLER_MIPMAP_MODE_NEAREST : VK_SAMPLER_MIPMAP_MODE_LINEAR,
+        .addressModeU = wrap,
+        .addressModeV = wrap,
+        .addressModeW = wrap,
+        // Lavapipe's anisotropic filter is slow, and blurs even a texture that is magnified.
+        .anisotropyEnable = index == 3 && !adapter.capabilities.software,
+        .maxAnisotropy = 16,
+        .maxLod = VK_LOD_CLAMP_NONE};
+    check(vkCreateSampler(handle, &info, nullptr, &samplers[index]), "create a sampler");
+  }
+}
+
+// The cache only saves time, so a file that cannot be read or written is no error. Drivers check its header.
+void Device::load_pipeline_cache() {
+  constexpr std::size_t max_bytes = 64 << 20;  // It gathers old versions of shaders; past this it starts afresh.
+  std::vector<std::byte> content;
+  if (const auto folder = cache_folder()) cache_file_ = *folder / ("pipelines-" + adapter.capabilities.uuid);
+  try {
+    if (cache_file_) content = read_file(*cache_file_);
+  } catch (const Error&) {
+    content.clear();
+  }
+  loaded_cache_bytes_ = content.size() < max_bytes ? content.size() : 0;
+  const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                       .initialDataSize = loaded_cache_bytes_,
+                                       .pInitialData = content.data()};
+  check(vkCreatePipelineCache(handle, &info, nullptr, &pipeline_cache), "create a pipeline cache");
+}
+
+void Device::save_pipeline_cache() const {
+  std::size_t bytes = 0;
+  vkGetPipelineCacheData(handle, pipeline_cache, &bytes, nullptr);
+  if (!cache_file_ || bytes == loaded_cache_bytes_) return;
+  std::vector<std::byte> content(bytes);
+  if (vkGetPipelineCacheData(handle, pipeline_cache, &bytes, content.data()) != VK_SUCCESS) return;
+  try {
+    std::filesystem::create_directories(cache_file_->parent_path());
+    write_file(*cache_file_, std::span(content).first(bytes));
+  } catch (const std::runtime_error&) {
+    return;
+  }
+}
+
+VkDeviceMemory Device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
+                                VkMemoryPropertyFlags preferred) const {
+  const std::string action = fmt::format("allocate {} MiB on {}", needs.size >> 20, adapter.capabilities.name);
+  for (const VkMemoryPropertyFlags flags : {required | preferred, required}) {
+    for (std::uint32_t type = 0; type < adapter.memory.memoryTypeCount; ++type) {
+      const VkMemoryType& candidate = adapter.memory.memoryTypes[type];
+      if (!(needs.memoryTypeBits >> type & 1) || (candidate.propertyFlags & flags) != flags) continue;
+      if (needs.size > adapter.memory.memoryHeaps[candidate.heapIndex].size) continue;
+      const VkMemoryAllocateFlagsInfo addressable{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                                  .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+      const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                      .pNext = &addressable,
+                                      .allocationSize = needs.size,
+                                      .memoryTypeIndex = type};
+      VkDeviceMemory memory = nullptr;
+      check(vkAllocateMemory(handle, &info, nullptr, &memory), action.c_str());
+      return memory;
+    }
+  }
+  check(VK_ERROR_OUT_OF_DEVICE_MEMORY, action.c_str());
+  return nullptr;
+}
+
+}  // namespace rushlight::gpu

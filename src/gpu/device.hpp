@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+
+#include "gpu/adapters.hpp"
+
+namespace rushlight::gpu {
+
+/// A logical device with one queue. Whatever is made on it keeps it alive.
+class Device {
+ public:
+  explicit Device(Adapter chosen);
+  Device(const Device&) = delete;
+  ~Device();
+
+  /// Takes the first memory type with `preferred` and `required`, or else one with `required`.
+  VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
+                          VkMemoryPropertyFlags preferred) const;
+
+  const Adapter adapter;
+  VkDevice handle = nullptr;
+  VkQueue queue = nullptr;
+  VkPipelineCache pipeline_cache = nullptr;
+  std::array<VkSampler, 4> samplers{};  ///< As pass.glsl names them.
+  std::uint64_t resident_bytes = 0;     ///< Of buffers and images in the device's own memory.
+
+ private:
+  void create_samplers();
+  void load_pipeline_cache();
+  void save_pipeline_cache() const;
+  void destroy();
+
+  std::optional<std::filesystem::path> cache_file_;
+  std::size_t loaded_cache_bytes_ = 0;
+};
+
+}  // namespace rushlight::gpu

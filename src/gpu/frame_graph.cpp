@@ -1,0 +1,230 @@
+#include "gpu/frame_graph.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <chrono>
+#include <utility>
+
+#include "gpu/recorder.hpp"
+
+namespace rushlight::gpu {
+namespace {
+
+// Sizes that vary a little from frame to frame fall in one class, and so reuse one buffer. It wastes at most a quarter
+// of a large buffer, and half of a small one.
+std::size_t size_class(std::size_t bytes) {
+  const std::size_t whole = std::bit_ceil(std::max<std::size_t>(bytes, 4096));
+  const std::size_t step = whole > (4 << 20) ? whole / 8 : whole;
+  return std::max<std::size_t>((bytes + step - 1) / step, 1) * step;
+}
+
+template <class Entry, class Resource>
+int find_or_add(std::vector<Entry>& entries, Entry entry, const Resource& resource) {
+  auto found = std::ranges::find(entries, resource, &Entry::resource);
+  if (found == entries.end()) found = entries.insert(found, std::move(entry));
+  return static_cast<int>(found - entries.begin());
+}
+
+}  // namespace
+
+struct FrameGraph::State {
+  std::shared_ptr<Device> device;
+  TransientPool transients{device};
+  Recorder recorder{device};
+  std::vector<std::shared_ptr<Image>> placeholders;
+  std::vector<std::shared_ptr<Buffer>> download_buffers;
+  // One being built, and two in flight. They come last, so that they finish before anything else is destroyed.
+  std::array<Submission, 3> submissions{Submission(device), Submission(device), Submission(device)};
+  std::size_t frame = 0;
+  double waited_ms = 0;
+
+  std::deque<Pass> passes;
+  FrameResources resources;
+  std::shared_ptr<Ticket> ticket = std::make_shared<Ticket>();
+  const char* section = "changes";
+
+  Submission& submission() { return submissions[frame % submissions.size()]; }
+};
+
+FrameGraph::FrameGraph(std::shared_ptr<Device> device) : state_(new State{std::move(device)}) {}
+FrameGraph::~FrameGraph() = default;
+
+const Capabilities& FrameGraph::capabilities() const {
+  return state_->device->adapter.capabilities;
+}
+
+std::uint64_t FrameGraph::resident_bytes() const {
+  return state_->device->resident_bytes;
+}
+
+double FrameGraph::waited_ms() const {
+  return state_->waited_ms;
+}
+
+ImageId FrameGraph::image(const ImageSpec& spec) {
+  state_->resources.images.push_back({spec});
+  return {static_cast<int>(state_->resources.images.size() - 1), -1, spec.size};
+}
+
+BufferId FrameGraph::buffer(std::size_t bytes) {
+  state_->resources.buffers.push_back({size_class(bytes)});
+  return {static_cast<int>(state_->resources.buffers.size() - 1), 0, bytes};
+}
+
+BufferId FrameGraph::work_list(std::size_t capacity, std::size_t entry_bytes) {
+  constexpr std::array<std::uint32_t, 4> empty{0, 1, 1, 0};
+  const BufferId list = buffer(sizeof empty + capacity * entry_bytes);
+  update(list, std::as_bytes(std::span(empty)));
+  return list;
+}
+
+std::shared_ptr<Image> FrameGraph::lasting_image(const ImageSpec& spec) {
+  return std::make_shared<Image>(state_->device, spec);
+}
+
+std::shared_ptr<Buffer> FrameGraph::lasting_buffer(std::size_t bytes) {
+  return std::make_shared<Buffer>(state_->device, bytes, Residence::device);
+}
+
+ImageId FrameGraph::import(const std::shared_ptr<Image>& image) {
+  return {find_or_add(state_->resources.images, {image->spec, image}, image), -1, image->spec.size};
+}
+
+BufferId FrameGraph::import(const std::shared_ptr<Buffer>& buffer) {
+  return {find_or_add(state_->resources.buffers, {buffer->bytes, buffer}, buffer), 0, buffer->bytes};
+}
+
+ImageId FrameGraph::placeholder(Format format, bool cube) {
+  const ImageSpec spec{.format = format, .size = {1, 1}, .layers = cube ? 6 : 1, .cube = cube};
+  for (const std::shared_ptr<Image>& image : state_->placeholders) {
+    if (image->spec == spec) return import(image);
+  }
+  const ImageId image = import(state_->placeholders.emplace_back(lasting_image(spec)));
+  // It goes first, because the caller may be half way through declaring the pass that reads it.
+  Pass& pass = state_->passes.emplace_front();
+  pass.kind_ = Pass::Kind::clear_image;
+  pass.section_ = "changes";
+  pass.write(image);
+  return image;
+}
+
+Format FrameGraph::format_of(ImageId image) const {
+  return state_->resources.images[image.index].spec.format;
+}
+
+BufferId FrameGraph::stage(std::span<const std::byte> bytes) {
+  const auto [buffer, offset] = state_->submission().stage(bytes.size());
+  std::ranges::copy(bytes, buffer->mapped + offset);
+  return import(buffer).part(offset, bytes.size());
+}
+
+BufferId FrameGraph::upload(std::span<const std::byte> bytes) {
+  const BufferId resident = buffer(bytes.size());
+  copy(stage(bytes), resident);
+  return resident;
+}
+
+void FrameGraph::section(const char* name) {
+  state_->section = name;
+}
+
+Pass& FrameGraph::add_pass(Pass::Kind kind) {
+  Pass& pass = state_->passes.emplace_back();
+  pass.kind_ = kind;
+  pass.section_ = state_->section;
+  return pass;
+}
+
+Pass& FrameGraph::compute(const Shader& shader) {
+  Pass& pass = add_pass(Pass::Kind::compute);
+  pass.shader_ = &shader;
+  return pass;
+}
+
+Pass& FrameGraph::raster(const Shader& vertex, const Shader& fragment, const Target& target) {
+  Pass& pass = add_pass(Pass::Kind::raster);
+  pass.shader_ = &vertex;
+  pass.fragment_ = &fragment;
+  pass.target_ = target;
+  return pass;
+}
+
+void FrameGraph::fill(BufferId buffer, std::uint32_t value) {
+  if (buffer.bytes > 0) add_pass(Pass::Kind::fill).write(buffer).count_[0] = value;
+}
+
+void FrameGraph::update(BufferId buffer, std::span<const std::byte> bytes) {
+  add_pass(Pass::Kind::update).write(buffer).append(bytes);
+}
+
+void FrameGraph::copy(BufferId from, BufferId to) {
+  if (from.bytes > 0) add_pass(Pass::Kind::copy).read(from).write(to);
+}
+
+void FrameGraph::copy(BufferId from, ImageId to, int layer) {
+  add_pass(Pass::Kind::upload_image).read(from).write(to).groups({layer, 1});
+}
+
+void FrameGraph::copy(ImageId from, ImageId to, int layers) {
+  for (int level = 0; level < state_->resources.images[from.index].spec.levels; ++level) {
+    add_pass(Pass::Kind::copy_image).read(from.at_level(level)).write(to.at_level(level)).groups({0, layers});
+  }
+}
+
+void FrameGraph::clear(ImageId image) {
+  add_pass(Pass::Kind::clear_image).write(image);
+}
+
+void FrameGraph::make_mipmaps(ImageId image, int first_layer, int layers) {
+  for (int level = 1; level < state_->resources.images[image.index].spec.levels; ++level) {
+    add_pass(Pass::Kind::blit)
+        .read(image.at_level(level - 1))
+        .write(image.at_level(level))
+        .groups({first_layer, layers});
+  }
+}
+
+BufferId FrameGraph::add_download(std::size_t bytes) {
+  constexpr std::size_t max_spare = 32;
+  auto& pool = state_->download_buffers;
+  const auto is_free = [](const std::shared_ptr<Buffer>& buffer) { return buffer.use_count() == 1; };
+  auto found = std::ranges::find_if(pool, [&](const std::shared_ptr<Buffer>& buffer) {
+    return is_free(buffer) && buffer->bytes == size_class(bytes);
+  });
+  if (found == pool.end()) {
+    if (pool.size() > max_spare) std::erase_if(pool, is_free);
+    found = pool.insert(pool.end(), std::make_shared<Buffer>(state_->device, size_class(bytes), Residence::host));
+  }
+  state_->ticket->buffers_.push_back(*found);
+  state_->ticket->downloads_.emplace_back((*found)->mapped, bytes);
+  return import(*found).part(0, bytes);
+}
+
+int FrameGraph::download(ImageId image) {
+  const std::size_t texel = bytes_per_texel(state_->resources.images[image.index].spec.format);
+  const BufferId host = add_download(texel * image.size.width * image.size.height);
+  add_pass(Pass::Kind::download_image).read(image).write(host).groups({0, 1});
+  return static_cast<int>(state_->ticket->downloads_.size() - 1);
+}
+
+int FrameGraph::download(BufferId buffer) {
+  copy(buffer, add_download(buffer.bytes));
+  return static_cast<int>(state_->ticket->downloads_.size() - 1);
+}
+
+std::shared_ptr<Ticket> FrameGraph::submit() {
+  State& state = *state_;
+  state.transients.assign(state.passes, state.resources);
+  state.recorder.record(state.passes, state.resources, state.submission());
+  state.submission().submit(std::exchange(state.resources, {}), state.ticket);
+  state.passes.clear();
+  state.section = "changes";
+  ++state.frame;
+
+  const auto start = std::chrono::steady_clock::now();
+  state.submission().finish();
+  state.waited_ms += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return std::exchange(state.ticket, std::make_shared<Ticket>());
+}
+
+}  // namespace rushlight::gpu

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "gpu/capabilities.hpp"
+#include "gpu/pass.hpp"
+
+namespace rushlight::gpu {
+
+class Buffer;
+class Image;
+class Submission;
+
+/// The GPU's side of one submitted frame.
+class Ticket {
+ public:
+  struct Section {
+    std::string_view name;
+    double ms;
+  };
+
+  /// Without waiting.
+  bool is_done() const;
+  /// Waits for the frame.
+  const std::vector<Section>& timings();
+  /// Waits for the frame. `download` is what FrameGraph::download() returned.
+  std::span<const std::byte> bytes(int download);
+
+ private:
+  friend class FrameGraph;
+  friend class Submission;
+
+  Submission* running_ = nullptr;
+  std::vector<Section> timings_;
+  std::vector<std::shared_ptr<Buffer>> buffers_;
+  std::vector<std::span<const std::byte>> downloads_;
+};
+
+/// Collects a frame's passes, then gives their resources memory, places the barriers, times them and submits them.
+/// Ids last until submit(). After an Error, drop the graph and all that was made with it.
+class FrameGraph {
+ public:
+  explicit FrameGraph(std::shared_ptr<Device> device);
+  FrameGraph(const FrameGraph&) = delete;
+  ~FrameGraph();
+
+  const Capabilities& capabilities() const;
+  std::uint64_t resident_bytes() const;
+  /// How long submit() has stood waiting for earlier frames, in all.
+  double waited_ms() const;
+
+  // For this frame only, with undefined content. Those that are not in use at the same time share memory.
+  ImageId image(const ImageSpec& spec);
+  ImageId image(Format format, Size size) { return image({format, size}); }
+  BufferId buffer(std::size_t bytes);
+  /// An empty list with room for `capacity` entries (work_list.glsl).
+  BufferId work_list(std::size_t capacity, std::size_t entry_bytes = 8);
+
+  // For as long as the pointer is held, with undefined content at first.
+  std::shared_ptr<Image> lasting_image(const ImageSpec& spec);
+  std::shared_ptr<Buffer> lasting_buffer(std::size_t bytes);
+  ImageId import(const std::shared_ptr<Image>& image);
+  BufferId import(const std::shared_ptr<Buffer>& buffer);
+  /// One black texel a layer, for a binding that this variant of a shader does not read.
+  ImageId placeholder(Format format, bool cube = false);
+  Format format_of(ImageId image) const;
+
+  /// A copy in host memory, for the GPU to read once.
+  BufferId stage(std::span<const std::byte> bytes);
+  /// A copy in device memory, for the GPU to read often.
+  BufferId upload(std::span<const std::byte> bytes);
+
+  /// The passes from here on are timed under this name, which must outlive the frame.
+  void section(const char* name);
+  Pass& compute(const Shader& shader);
+  Pass& raster(const Shader& vertex, const Shader& fragment, const Target& target);
+  void fill(BufferId buffer, std::uint32_t value = 0);
+  /// For a few bytes.
+  void update(BufferId buffer, std::span<const std::byte> bytes);
+  void copy(BufferId from, BufferId to);
+  void copy(BufferId from, ImageId to, int layer = 0);
+  /// The first `layers` layers, at every level.
+  void copy(ImageId from, ImageId to, int layers);
+  void clear(ImageId image);
+  /// Fills the smaller levels of some layers from their first.
+  void make_mipmaps(ImageId image, int first_layer, int layers);
+  /// Returns the number to give to Ticket::bytes().
+  int download(ImageId image);
+  int download(BufferId buffer);
+
+  /// Returns at once, unless the GPU is several frames behind.
+  std::shared_ptr<Ticket> submit();
+
+ private:
+  Pass& add_pass(Pass::Kind kind);
+  BufferId add_download(std::size_t bytes);
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+template <class Item>
+std::span<const std::byte> bytes_of(const std::vector<Item>& items) {
+  return std::as_bytes(std::span(items));
+}
+
+}  // namespace rushlight::gpu

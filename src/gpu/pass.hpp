@@ -1,0 +1,145 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "gpu/image_spec.hpp"
+#include "gpu/shader.hpp"
+
+namespace rushlight::gpu {
+
+/// An image in this frame's graph.
+struct ImageId {
+  int index = -1;
+  int level = -1;  ///< One mip level, or all.
+  Size size;
+
+  explicit operator bool() const { return index >= 0; }
+  ImageId at_level(int wanted) const { return {index, wanted, level_size(size, wanted)}; }
+};
+
+/// A buffer, or part of one, in this frame's graph.
+struct BufferId {
+  int index = -1;
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+
+  explicit operator bool() const { return index >= 0; }
+  BufferId part(std::size_t from, std::size_t length) const { return {index, offset + from, length}; }
+};
+
+enum class DepthTest { nearer, always };  // Depth is reversed: nearer is greater.
+
+/// Where the hardware rasteriser draws, and how.
+struct Target {
+  ImageId color;  ///< Either may be none; with neither, give `size`.
+  ImageId depth;
+  Size size;
+  bool clear = false;  ///< To zeros.
+  bool cull_back_faces = false;
+  DepthTest depth_test = DepthTest::nearer;
+};
+
+/// One step of the frame, and all that it touches. See pass.glsl for how the declarations reach a shader.
+class Pass {
+ public:
+  /// Takes images, buffers, and any struct of them that has `void declare(Pass&) const`.
+  template <class... Resources>
+  Pass& read(const Resources&... resources) {
+    (use(resources, false), ...);
+    return *this;
+  }
+
+  /// The pass may read these too.
+  template <class... Resources>
+  Pass& write(const Resources&... resources) {
+    (use(resources, true), ...);
+    return *this;
+  }
+
+  /// Values of four-byte parts, packed one after another.
+  template <class... Values>
+  Pass& constants(const Values&... values) {
+    static_assert(((std::is_trivially_copyable_v<Values> && alignof(Values) == 4) && ...));
+    (append(std::as_bytes(std::span(&values, 1))), ...);
+    return *this;
+  }
+
+  /// The values of the shader's VARIANT constants. Each combination is a pipeline of its own.
+  template <class... Values>
+  Pass& variant(Values... values) {
+    variant_ = {static_cast<std::uint32_t>(values)...};
+    return *this;
+  }
+
+  // One of these ends a compute pass.
+
+  /// A thread for each pixel, in each of `layers`.
+  void cover(Size size, int layers = 1);
+  void cover(ImageId image, int layers = 1) { cover(image.size, layers); }
+  /// A thread for each item, numbered by THREAD_INDEX, in each of `layers`.
+  void cover(std::size_t items, int layers = 1);
+  /// Whole workgroups.
+  void groups(Size count, int layers = 1);
+
+  /// The size of a dispatch or a draw is the command at the start of this buffer.
+  void indirect(BufferId command) { indirect_ = command; }
+  void draw(std::uint32_t vertices, std::uint32_t instances) { count_ = {vertices, instances, 0}; }
+
+ private:
+  friend class FrameGraph;
+  friend class Recorder;
+  friend class TransientPool;
+
+  enum class Kind { compute, raster, fill, update, copy, upload_image, download_image, clear_image, copy_image, blit };
+  enum class Unit { threads, items, groups };
+
+  template <class Id>
+  struct Use {
+    Id id;
+    bool written;
+  };
+
+  void use(ImageId image, bool written) { images_.push_back({image, written}); }
+  void use(BufferId buffer, bool written) { buffers_.push_back({buffer, written}); }
+  template <class Group>
+  void use(const Group& group, bool) {
+    group.declare(*this);
+  }
+  void append(std::span<const std::byte> bytes) { constants_.insert(constants_.end(), bytes.begin(), bytes.end()); }
+
+  Kind kind_ = Kind::compute;
+  const char* section_ = "";
+  const Shader* shader_ = nullptr;
+  const Shader* fragment_ = nullptr;
+  Target target_;
+  std::array<std::uint32_t, 6> variant_{};
+  std::vector<Use<ImageId>> images_;
+  std::vector<Use<BufferId>> buffers_;
+  std::vector<std::byte> constants_;
+  std::array<std::uint32_t, 3> count_{};  // For transfers: a fill value, or a first layer and how many.
+  Unit unit_ = Unit::groups;
+  BufferId indirect_;
+};
+
+inline void Pass::groups(Size count, int layers) {
+  count_ = {static_cast<std::uint32_t>(count.width), static_cast<std::uint32_t>(count.height),
+            static_cast<std::uint32_t>(layers)};
+}
+
+inline void Pass::cover(Size size, int layers) {
+  groups(size, layers);
+  unit_ = Unit::threads;
+}
+
+inline void Pass::cover(std::size_t items, int layers) {
+  count_ = {static_cast<std::uint32_t>(items), 1, static_cast<std::uint32_t>(layers)};
+  unit_ = Unit::items;
+}
+
+}  // namespace rushlight::gpu

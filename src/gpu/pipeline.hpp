@@ -1,0 +1,44 @@
+#pragma once
+
+#include "gpu/device.hpp"
+#include "gpu/pass.hpp"
+#include "gpu/reflection.hpp"
+
+namespace rushlight::gpu {
+
+struct PipelineKey {
+  const Shader* shader = nullptr;  ///< Compute, or vertex.
+  const Shader* fragment = nullptr;
+  std::array<std::uint32_t, 6> variant{};
+  VkFormat color = VK_FORMAT_UNDEFINED;
+  VkFormat depth = VK_FORMAT_UNDEFINED;
+  bool cull_back_faces = false;
+  DepthTest depth_test{};
+
+  auto operator<=>(const PipelineKey&) const = default;
+};
+
+/// A compiled pipeline with its one descriptor set's layout. A vertex and a fragment shader declare the same things.
+class Pipeline {
+ public:
+  Pipeline(std::shared_ptr<Device> device, const PipelineKey& key);
+  Pipeline(const Pipeline&) = delete;
+  ~Pipeline();
+
+  Interface interface;
+  VkDescriptorSetLayout set_layout = nullptr;
+  VkPipelineLayout layout = nullptr;
+  VkPipeline handle = nullptr;
+
+ private:
+  explicit Pipeline(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+  void create_layout(VkShaderStageFlags stages);
+  VkPipelineShaderStageCreateInfo load(const Shader& shader, VkShaderStageFlagBits stage,
+                                       const VkSpecializationInfo& variant);
+  void create_graphics(const PipelineKey& key, const VkSpecializationInfo& variant);
+
+  std::shared_ptr<Device> device_;
+  std::vector<VkShaderModule> modules_;
+};
+
+}  // namespace rushlight::gpu

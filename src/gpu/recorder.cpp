@@ -1,0 +1,265 @@
+#include "gpu/recorder.hpp"
+
+#include <bit>
+
+#include "core/error.hpp"
+
+namespace rushlight::gpu {
+namespace {
+
+constexpr std::size_t uniform_alignment = 256;   // The most that Vulkan lets a device ask for.
+constexpr std::uint32_t groups_per_row = 32768;  // GROUPS_PER_ROW in pass.glsl.
+
+VkExtent3D extent_of(Size size) {
+  return {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height), 1};
+}
+
+VkImageSubresourceLayers layers_of(const Image& image, int level, std::uint32_t first, std::uint32_t count) {
+  return {image.range().aspectMask, static_cast<std::uint32_t>(std::max(level, 0)), first, count};
+}
+
+VkImageViewType view_type(Interface::Shape shape) {
+  return shape == Interface::Shape::cube    ? VK_IMAGE_VIEW_TYPE_CUBE
+         : shape == Interface::Shape::array ? VK_IMAGE_VIEW_TYPE_2D_ARRAY
+                                            : VK_IMAGE_VIEW_TYPE_2D;
+}
+
+}  // namespace
+
+void Recorder::record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission) {
+  resources_ = &resources;
+  submission_ = &submission;
+  commands_ = submission.begin();
+  submission.start_section("changes");
+  const std::vector<Arguments> arguments = upload_arguments(passes);
+
+  auto next = arguments.begin();
+  for (const Pass& pass : passes) {
+    submission.start_section(pass.section_);
+    place_barriers(pass);
+    if (pass.kind_ == Pass::Kind::compute) {
+      bind(pass, *next, VK_PIPELINE_BIND_POINT_COMPUTE);
+      dispatch(pass, next++->pipeline->interface);
+    } else if (pass.kind_ == Pass::Kind::raster) {
+      bind(pass, *next++, VK_PIPELINE_BIND_POINT_GRAPHICS);
+      draw(pass);
+    } else {
+      transfer(pass);
+    }
+  }
+  barrier_ = {.srcStageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT,
+              .srcAccessMask = VK_ACCESS_2_TRANSFER_WRITE_BIT,
+              .dstStageMask = VK_PIPELINE_STAGE_2_HOST_BIT,
+              .dstAccessMask = VK_ACCESS_2_HOST_READ_BIT};
+  flush_barriers();
+}
+
+const Pipeline& Recorder::pipeline_for(const Pass& pass) {
+  const auto format_of = [&](ImageId id) {
+    return id ? to_vulkan((*resources_)[id].spec.format) : VK_FORMAT_UNDEFINED;
+  };
+  const Target& target = pass.target_;
+  const PipelineKey key{
+      pass.shader_,           pass.fragment_,   pass.variant_, format_of(target.color), format_of(target.depth),
+      target.cull_back_faces, target.depth_test};
+  std::unique_ptr<Pipeline>& pipeline = pipelines_[key];
+  if (!pipeline) pipeline = std::make_unique<Pipeline>(device_, key);
+  return *pipeline;
+}
+
+// Validation cannot see what a shader does through an address, so this is all that guards those barriers.
+void Recorder::check_against_shader(const Pass& pass, const Interface& interface) const {
+  const auto expect = [&](const char* what, std::size_t declared, std::size_t wanted) {
+    if (declared == wanted) return;
+    fail(ErrorCode::invalid_argument, "{}: the pass gives {} {}, and the shader takes {}", pass.shader_->name, declared,
+         what, wanted);
+  };
+  expect("buffers", pass.buffers_.size(), interface.buffer_is_written.size());
+  expect("images", pass.images_.size(), interface.images.size());
+  expect("bytes of constants", pass.constants_.size(), interface.constant_bytes);
+  const auto expect_access = [&](const char* what, std::size_t index, bool declared, bool wanted) {
+    if (declared == wanted) return;
+    fail(ErrorCode::invalid_argument, "{}: the shader {} {} {}, and the pass does not say so", pass.shader_->name,
+         wanted ? "writes" : "only reads", what, index);
+  };
+  for (std::size_t i = 0; i < pass.buffers_.size(); ++i) {
+    expect_access("buffer", i, pass.buffers_[i].written, interface.buffer_is_written[i]);
+  }
+  for (std::size_t i = 0; i < pass.images_.size(); ++i) {
+    expect_access("image", i, pass.images_[i].written, interface.images[i].storage);
+  }
+}
+
+// All of the frame's ARGUMENTS blocks go to device memory in one copy.
+std::vector<Recorder::Arguments> Recorder::upload_arguments(const std::deque<Pass>& passes) {
+  std::vector<Arguments> all;
+  std::size_t total = uniform_alignment;
+  for (const Pass& pass : passes) {
+    if (!pass.shader_) continue;
+    const Pipeline& pipeline = pipeline_for(pass);
+    check_against_shader(pass, pipeline.interface);
+    const std::size_t bytes = pass.buffers_.size() * sizeof(VkDeviceAddress) + pass.constants_.size();
+    all.push_back({&pipeline, total, (bytes / uniform_alignment + 1) * uniform_alignment});
+    total += all.back().bytes;
+  }
+
+  const Submission::Staged staged = submission_->stage(total);
+  auto next = all.begin();
+  for (const Pass& pass : passes) {
+    if (!pass.shader_) continue;
+    std::byte* out = staged.buffer->mapped + staged.offset + next++->offset;
+    for (const auto& use : pass.buffers_) {
+      const VkDeviceAddress address = (*resources_)[use.id].address + use.id.offset;
+      out = std::ranges::copy(std::as_bytes(std::span(&address, 1)), out).out;
+    }
+    std::ranges::copy(pass.constants_, out);
+  }
+
+  if (!arguments_ || arguments_->bytes < total) {
+    arguments_ = std::make_shared<Buffer>(device_, std::bit_ceil(total), Residence::device);
+  }
+  resources_->buffers.push_back({arguments_->bytes, arguments_});
+  wait_for(*arguments_, VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, VK_ACCESS_2_TRANSFER_WRITE_BIT, true);
+  flush_barriers();
+  const VkBufferCopy region{staged.offset, 0, total};
+  vkCmdCopyBuffer(commands_, staged.buffer->handle, arguments_->handle, 1, &region);
+  return all;
+}
+
+void Recorder::bind(const Pass& pass, const Arguments& arguments, VkPipelineBindPoint point) {
+  const Pipeline& pipeline = *arguments.pipeline;
+  VkDescriptorSet set = submission_->allocate_set(pipeline.set_layout);
+  const VkDescriptorBufferInfo block{arguments_->handle, arguments.offset, arguments.bytes};
+  std::vector<VkDescriptorImageInfo> images(pass.images_.size());
+  std::vector<VkWriteDescriptorSet> writes{{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                            .dstSet = set,
+                                            .descriptorCount = 1,
+                                            .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                                            .pBufferInfo = &block}};
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    const Interface::ImageSlot& slot = pipeline.interface.images[i];
+    const ImageId id = pass.images_[i].id;
+    const int level = slot.storage ? std::max(id.level, 0) : id.level;
+    images[i] = {nullptr, (*resources_)[id].view(view_type(slot.shape), level, slot.storage), VK_IMAGE_LAYOUT_GENERAL};
+    if (slot.element == 0) {
+      writes.push_back(
+          {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+           .dstSet = set,
+           .dstBinding = slot.binding,
+           .descriptorType = slot.storage ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+           .pImageInfo = &images[i]});
+    }
+    ++writes.back().descriptorCount;
+  }
+  vkUpdateDescriptorSets(device_->handle, writes.size(), writes.data(), 0, nullptr);
+  vkCmdBindPipeline(commands_, point, pipeline.handle);
+  vkCmdBindDescriptorSets(commands_, point, pipeline.layout, 0, 1, &set, 0, nullptr);
+}
+
+void Recorder::dispatch(const Pass& pass, const Interface& interface) {
+  if (pass.indirect_) {
+    vkCmdDispatchIndirect(commands_, (*resources_)[pass.indirect_].handle, pass.indirect_.offset);
+    return;
+  }
+  std::array<std::uint32_t, 3> groups = pass.count_;
+  for (int axis = 0; axis < 3 && pass.unit_ != Pass::Unit::groups; ++axis) {
+    groups[axis] = (groups[axis] + interface.group_size[axis] - 1) / interface.group_size[axis];
+  }
+  if (pass.unit_ == Pass::Unit::items) {
+    groups = {std::min(groups[0], groups_per_row), (groups[0] + groups_per_row - 1) / groups_per_row, groups[2]};
+  }
+  if (groups[0] > 0 && groups[1] > 0 && groups[2] > 0) vkCmdDispatch(commands_, groups[0], groups[1], groups[2]);
+}
+
+void Recorder::draw(const Pass& pass) {
+  const Target& target = pass.target_;
+  const auto attachment = [&](ImageId id) {
+    return VkRenderingAttachmentInfo{
+        .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+        .imageView = id ? (*resources_)[id].view(VK_IMAGE_VIEW_TYPE_2D, 0, false) : nullptr,
+        .imageLayout = id ? (*resources_)[id].hazards.layout : VK_IMAGE_LAYOUT_UNDEFINED,
+        .loadOp = target.clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
+        .storeOp = VK_ATTACHMENT_STORE_OP_STORE};
+  };
+  const VkRenderingAttachmentInfo color = attachment(target.color);
+  const VkRenderingAttachmentInfo depth = attachment(target.depth);
+  const VkExtent3D extent = extent_of(target.depth   ? target.depth.size
+                                      : target.color ? target.color.size
+                                                     : target.size);
+  const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                             .renderArea = {{0, 0}, {extent.width, extent.height}},
+                             .layerCount = 1,
+                             .colorAttachmentCount = target.color ? 1u : 0u,
+                             .pColorAttachments = &color,
+                             .pDepthAttachment = target.depth ? &depth : nullptr};
+  const VkViewport viewport{0, 0, static_cast<float>(extent.width), static_cast<float>(extent.height), 0, 1};
+  vkCmdBeginRendering(commands_, &info);
+  vkCmdSetViewport(commands_, 0, 1, &viewport);
+  vkCmdSetScissor(commands_, 0, 1, &info.renderArea);
+  if (pass.indirect_) {
+    vkCmdDrawIndirect(commands_, (*resources_)[pass.indirect_].handle, pass.indirect_.offset, 1, 0);
+  } else {
+    vkCmdDraw(commands_, pass.count_[0], pass.count_[1], 0, 0);
+  }
+  vkCmdEndRendering(commands_);
+}
+
+void Recorder::transfer(const Pass& pass) {
+  constexpr VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
+  // The first of each list is the source, and the last the destination.
+  const BufferId from = pass.buffers_.empty() ? BufferId{} : pass.buffers_.front().id;
+  const BufferId to = pass.buffers_.empty() ? BufferId{} : pass.buffers_.back().id;
+  const ImageId source = pass.images_.empty() ? ImageId{} : pass.images_.front().id;
+  const ImageId target = pass.images_.empty() ? ImageId{} : pass.images_.back().id;
+  const FrameResources& all = *resources_;
+  const auto layers = [&](ImageId id) { return layers_of(all[id], id.level, pass.count_[0], pass.count_[1]); };
+
+  switch (pass.kind_) {
+    case Pass::Kind::fill: vkCmdFillBuffer(commands_, all[to].handle, to.offset, to.bytes, pass.count_[0]); break;
+    case Pass::Kind::update:
+      vkCmdUpdateBuffer(commands_, all[to].handle, to.offset, pass.constants_.size(), pass.constants_.data());
+      break;
+    case Pass::Kind::copy: {
+      const VkBufferCopy region{from.offset, to.offset, from.bytes};
+      vkCmdCopyBuffer(commands_, all[from].handle, all[to].handle, 1, &region);
+      break;
+    }
+    case Pass::Kind::upload_image: {
+      const VkBufferImageCopy region{from.offset, 0, 0, layers(target), {}, extent_of(target.size)};
+      vkCmdCopyBufferToImage(commands_, all[from].handle, all[target].handle, general, 1, &region);
+      break;
+    }
+    case Pass::Kind::download_image: {
+      const VkBufferImageCopy region{to.offset, 0, 0, layers(source), {}, extent_of(source.size)};
+      vkCmdCopyImageToBuffer(commands_, all[source].handle, general, all[to].handle, 1, &region);
+      break;
+    }
+    case Pass::Kind::clear_image: {
+      const VkImageSubresourceRange range = all[target].range();
+      const VkClearValue zero{};
+      if (all[target].spec.format == Format::depth32) {
+        vkCmdClearDepthStencilImage(commands_, all[target].handle, general, &zero.depthStencil, 1, &range);
+      } else {
+        vkCmdClearColorImage(commands_, all[target].handle, general, &zero.color, 1, &range);
+      }
+      break;
+    }
+    case Pass::Kind::copy_image: {
+      const VkImageCopy region{layers(source), {}, layers(target), {}, extent_of(source.size)};
+      vkCmdCopyImage(commands_, all[source].handle, general, all[target].handle, general, 1, &region);
+      break;
+    }
+    case Pass::Kind::blit: {
+      const VkImageBlit region{layers(source),
+                               {{}, {source.size.width, source.size.height, 1}},
+                               layers(target),
+                               {{}, {target.size.width, target.size.height, 1}}};
+      vkCmdBlitImage(commands_, all[source].handle, general, all[target].handle, general, 1, &region, VK_FILTER_LINEAR);
+      break;
+    }
+    case Pass::Kind::compute:
+    case Pass::Kind::raster: break;
+  }
+}
+
+}  // namespace rushlight::gpu

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+
+#include "gpu/pipeline.hpp"
+#include "gpu/submission.hpp"
+
+namespace rushlight::gpu {
+
+/// Turns passes into Vulkan commands, with the barriers between them.
+class Recorder {
+ public:
+  explicit Recorder(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+
+  void record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission);
+
+ private:
+  struct Arguments {
+    const Pipeline* pipeline = nullptr;
+    std::size_t offset = 0;
+    std::size_t bytes = 0;
+  };
+
+  const Pipeline& pipeline_for(const Pass& pass);
+  std::vector<Arguments> upload_arguments(const std::deque<Pass>& passes);
+  void check_against_shader(const Pass& pass, const Interface& interface) const;
+
+  void wait_for(Resource& resource, VkPipelineStageFlags2 stages, VkAccessFlags2 access, bool written);
+  void wait_for(Image& image, VkImageLayout layout, VkPipelineStageFlags2 stages, VkAccessFlags2 access, bool written);
+  void place_barriers(const Pass& pass);
+  void flush_barriers();
+
+  void bind(const Pass& pass, const Arguments& arguments, VkPipelineBindPoint point);
+  void dispatch(const Pass& pass, const Interface& interface);
+  void draw(const Pass& pass);
+  void transfer(const Pass& pass);
+
+  std::shared_ptr<Device> device_;
+  std::map<PipelineKey, std::unique_ptr<Pipeline>> pipelines_;
+  std::shared_ptr<Buffer> arguments_;
+
+  // While recording.
+  FrameResources* resources_ = nullptr;
+  Submission* submission_ = nullptr;
+  VkCommandBuffer commands_ = nullptr;
+  VkMemoryBarrier2 barrier_{};
+  std::vector<VkImageMemoryBarrier2> transitions_;
+};
+
+}  // namespace rushlight::gpu

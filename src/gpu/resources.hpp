@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "gpu/device.hpp"
+#include "gpu/image_spec.hpp"
+
+namespace rushlight::gpu {
+
+/// What has touched a resource since the barriers that made it safe. It carries over from frame to frame.
+struct Hazards {
+  VkPipelineStageFlags2 write_stages = 0;
+  VkAccessFlags2 write_access = 0;
+  VkPipelineStageFlags2 read_stages = 0;  ///< Since that write, which they have therefore waited for.
+  VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
+};
+
+class Resource {
+ public:
+  explicit Resource(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+  Resource(const Resource&) = delete;
+  virtual ~Resource();
+
+  Hazards hazards;
+
+ protected:
+  void allocate_resident(const VkMemoryRequirements& needs);
+
+  std::shared_ptr<Device> device_;
+  VkDeviceMemory memory_ = nullptr;
+
+ private:
+  std::uint64_t resident_bytes_ = 0;
+};
+
+enum class Residence { device, host };
+
+class Buffer final : public Resource {
+ public:
+  Buffer(std::shared_ptr<Device> device, std::size_t size, Residence residence);
+  ~Buffer() override;
+
+  VkBuffer handle = nullptr;
+  VkDeviceAddress address = 0;
+  std::size_t bytes = 0;
+  std::byte* mapped = nullptr;  ///< If it resides on the host.
+
+ private:
+  explicit Buffer(std::shared_ptr<Device> device) : Resource(std::move(device)) {}
+};
+
+class Image final : public Resource {
+ public:
+  Image(std::shared_ptr<Device> device, const ImageSpec& wanted);
+  ~Image() override;
+
+  /// `level` -1 is all of them.
+  VkImageView view(VkImageViewType type, int level, bool storage);
+  VkImageSubresourceRange range(int level = -1) const;
+
+  VkImage handle = nullptr;
+  ImageSpec spec;
+
+ private:
+  explicit Image(std::shared_ptr<Device> device) : Resource(std::move(device)) {}
+
+  struct View {
+    VkImageViewType type;
+    int level;
+    bool storage;
+    VkImageView handle;
+  };
+  std::vector<View> views_;
+};
+
+VkFormat to_vulkan(Format format);
+
+}  // namespace rushlight::gpu

@@ -1,0 +1,12 @@
+#pragma once
+
+namespace rushlight::gpu {
+
+/// SPIR-V that the build compiled into the program. See pass.glsl for what a shader must look like.
+struct Shader {
+  const char* name;
+  const unsigned* words;
+  unsigned word_count;
+};
+
+}  // namespace rushlight::gpu

@@ -1,0 +1,159 @@
+#include "gpu/submission.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace rushlight::gpu {
+namespace {
+
+constexpr std::uint32_t max_sections = 255;
+constexpr std::uint32_t sets_per_pool = 64;
+constexpr std::uint32_t max_images_per_set = 48;
+constexpr std::size_t staging_chunk_bytes = 4 << 20;
+
+}  // namespace
+
+Submission::Submission(std::shared_ptr<Device> device) : Submission() {
+  device_ = std::move(device);
+  const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                     .queueFamilyIndex = device_->adapter.queue_family};
+  check(vkCreateCommandPool(device_->handle, &pool, nullptr, &command_pool_), "create a command pool");
+  const VkCommandBufferAllocateInfo commands{
+      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = command_pool_, .commandBufferCount = 1};
+  check(vkAllocateCommandBuffers(device_->handle, &commands, &commands_), "create a command buffer");
+  const VkQueryPoolCreateInfo queries{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                      .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                      .queryCount = max_sections + 1};
+  check(vkCreateQueryPool(device_->handle, &queries, nullptr, &timestamps_), "create timestamps");
+  const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+  check(vkCreateFence(device_->handle, &fence, nullptr, &fence_), "create a fence");
+}
+
+Submission::~Submission() {
+  try {
+    finish();
+  } catch (const std::runtime_error&) {
+    // The device is lost, and its work with it.
+  }
+  for (VkDescriptorPool pool : descriptor_pools_) vkDestroyDescriptorPool(device_->handle, pool, nullptr);
+  vkDestroyFence(device_->handle, fence_, nullptr);
+  vkDestroyQueryPool(device_->handle, timestamps_, nullptr);
+  vkDestroyCommandPool(device_->handle, command_pool_, nullptr);
+}
+
+Submission::Staged Submission::stage(std::size_t bytes) {
+  bytes = (bytes + 15) / 16 * 16;
+  while (staging_chunk_ < staging_.size() && staging_used_ + bytes > staging_[staging_chunk_]->bytes) {
+    ++staging_chunk_;
+    staging_used_ = 0;
+  }
+  if (staging_chunk_ == staging_.size()) {
+    staging_.push_back(std::make_shared<Buffer>(device_, std::max(bytes, staging_chunk_bytes), Residence::host));
+  }
+  return {staging_[staging_chunk_], std::exchange(staging_used_, staging_used_ + bytes)};
+}
+
+VkCommandBuffer Submission::begin() {
+  check(vkResetCommandPool(device_->handle, command_pool_, 0), "reset commands");
+  for (VkDescriptorPool pool : descriptor_pools_) vkResetDescriptorPool(device_->handle, pool, 0);
+  sets_ = 0;
+  sections_.clear();
+  const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  check(vkBeginCommandBuffer(commands_, &info), "record commands");
+  vkCmdResetQueryPool(commands_, timestamps_, 0, max_sections + 1);
+  return commands_;
+}
+
+VkDescriptorSet Submission::allocate_set(VkDescriptorSetLayout layout) {
+  const std::size_t pool = sets_++ / sets_per_pool;
+  if (pool == descriptor_pools_.size()) {
+    const std::array<VkDescriptorPoolSize, 4> sizes{{
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets_per_pool},
+        {VK_DESCRIPTOR_TYPE_SAMPLER, sets_per_pool * static_cast<std::uint32_t>(device_->samplers.size())},
+        {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, sets_per_pool * max_images_per_set},
+        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, sets_per_pool * max_images_per_set},
+    }};
+    const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                          .maxSets = sets_per_pool,
+                                          .poolSizeCount = sizes.size(),
+                                          .pPoolSizes = sizes.data()};
+    check(vkCreateDescriptorPool(device_->handle, &info, nullptr, &descriptor_pools_.emplace_back()),
+          "create a descriptor pool");
+  }
+  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .descriptorPool = descriptor_pools_[pool],
+                                         .descriptorSetCount = 1,
+                                         .pSetLayouts = &layout};
+  VkDescriptorSet set = nullptr;
+  check(vkAllocateDescriptorSets(device_->handle, &info, &set), "allocate descriptors");
+  return set;
+}
+
+void Submission::start_section(std::string_view name) {
+  if (sections_.size() == max_sections || (!sections_.empty() && sections_.back() == name)) return;
+  vkCmdWriteTimestamp2(commands_, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timestamps_, sections_.size());
+  sections_.push_back(name);
+}
+
+void Submission::submit(FrameResources resources, std::shared_ptr<Ticket> ticket) {
+  vkCmdWriteTimestamp2(commands_, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timestamps_, sections_.size());
+  check(vkEndCommandBuffer(commands_), "record commands");
+  check(vkResetFences(device_->handle, 1, &fence_), "reset a fence");
+  const VkSubmitInfo info{
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
+  check(vkQueueSubmit(device_->queue, 1, &info, fence_), "submit a frame");
+  resources_ = std::move(resources);
+  ticket_ = std::move(ticket);
+  ticket_->running_ = this;
+}
+
+bool Submission::is_done() const {
+  return !ticket_ || vkGetFenceStatus(device_->handle, fence_) != VK_NOT_READY;
+}
+
+void Submission::finish() {
+  if (!ticket_) return;
+  ticket_->running_ = nullptr;
+  check(vkWaitForFences(device_->handle, 1, &fence_, VK_TRUE, UINT64_MAX), "finish a frame");
+  read_timestamps();
+  ticket_.reset();
+  resources_ = {};
+
+  // Keep the staging memory of an ordinary frame, and give back that of a frame which loaded a scene.
+  constexpr std::size_t kept_chunks = 4;
+  std::erase_if(staging_, [](const auto& chunk) { return chunk->bytes > kept_chunks * staging_chunk_bytes; });
+  staging_.resize(std::min(staging_.size(), kept_chunks));
+  staging_chunk_ = staging_used_ = 0;
+}
+
+void Submission::read_timestamps() {
+  std::vector<std::uint64_t> ticks(sections_.size() + 1);
+  check(vkGetQueryPoolResults(device_->handle, timestamps_, 0, ticks.size(), ticks.size() * sizeof ticks[0],
+                              ticks.data(), sizeof ticks[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+        "read timestamps");
+  std::vector<Ticket::Section>& timings = ticket_->timings_;
+  for (std::size_t index = 0; index < sections_.size(); ++index) {
+    auto timing = std::ranges::find(timings, sections_[index], &Ticket::Section::name);
+    if (timing == timings.end()) timing = timings.insert(timing, {sections_[index], 0});
+    const std::uint64_t elapsed = ticks[index + 1] - std::min(ticks[index], ticks[index + 1]);  // The clock may wrap.
+    timing->ms += static_cast<double>(elapsed) * device_->adapter.nanoseconds_per_tick * 1e-6;
+  }
+}
+
+bool Ticket::is_done() const {
+  return !running_ || running_->is_done();
+}
+
+const std::vector<Ticket::Section>& Ticket::timings() {
+  if (running_) running_->finish();
+  if (timings_.empty()) check(VK_ERROR_DEVICE_LOST, "finish a frame");
+  return timings_;
+}
+
+std::span<const std::byte> Ticket::bytes(int download) {
+  timings();
+  return downloads_[download];
+}
+
+}  // namespace rushlight::gpu

@@ -1,0 +1,76 @@
+#include "gpu/transient_pool.hpp"
+
+#include <algorithm>
+
+namespace rushlight::gpu {
+namespace {
+
+// Long enough that a pass which runs now and then, such as a shadow update, finds its memory again.
+constexpr int max_idle_frames = 120;
+// Short, so that a window being resized does not pile up images of every size that it passes through.
+constexpr int max_idle_frames_while_growing = 2;
+
+struct Lifetime {
+  int entry = 0;
+  int first = -1;
+  int last = -1;
+
+  void touch(int index, int pass) { *this = {index, first < 0 ? pass : first, pass}; }
+};
+
+template <class Entry, class Pooled, class Create>
+bool assign_all(std::vector<Lifetime>& lifetimes, std::vector<Entry>& entries, std::vector<Pooled>& pool,
+                Create create) {
+  for (Pooled& pooled : pool) {
+    pooled.busy_until_pass = -1;
+    ++pooled.idle_frames;
+  }
+  bool grew = false;
+  std::ranges::sort(lifetimes, {}, &Lifetime::first);
+  for (const Lifetime& lifetime : lifetimes) {
+    if (lifetime.first < 0 || entries[lifetime.entry].resource) continue;
+    Entry& entry = entries[lifetime.entry];
+    auto free = std::ranges::find_if(pool, [&](const Pooled& pooled) {
+      return pooled.entry.spec == entry.spec && pooled.busy_until_pass < lifetime.first;
+    });
+    if (free == pool.end()) {
+      free = pool.insert(free, {{entry.spec, create(entry.spec)}});
+      grew = true;
+    }
+    free->busy_until_pass = lifetime.last;
+    free->idle_frames = 0;
+    entry.resource = free->entry.resource;
+  }
+  return grew;
+}
+
+}  // namespace
+
+void TransientPool::assign(const std::deque<Pass>& passes, FrameResources& resources) {
+  std::vector<Lifetime> images(resources.images.size());
+  std::vector<Lifetime> buffers(resources.buffers.size());
+  int number = 0;
+  const auto touch = [&](std::vector<Lifetime>& lifetimes, auto id) {
+    if (id) lifetimes[id.index].touch(id.index, number);
+  };
+  for (const Pass& pass : passes) {
+    for (const auto& use : pass.images_) touch(images, use.id);
+    for (const auto& use : pass.buffers_) touch(buffers, use.id);
+    touch(images, pass.target_.color);
+    touch(images, pass.target_.depth);
+    touch(buffers, pass.indirect_);
+    ++number;
+  }
+
+  const bool grew = assign_all(images, resources.images, images_,
+                               [&](const ImageSpec& spec) { return std::make_shared<Image>(device_, spec); });
+  assign_all(buffers, resources.buffers, buffers_,
+             [&](std::size_t bytes) { return std::make_shared<Buffer>(device_, bytes, Residence::device); });
+  const auto is_stale = [limit = grew ? max_idle_frames_while_growing : max_idle_frames](const auto& pooled) {
+    return pooled.idle_frames > limit;
+  };
+  std::erase_if(images_, is_stale);
+  std::erase_if(buffers_, is_stale);
+}
+
+}  // namespace rushlight::gpu

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "realtime/lights/lights.hpp"
+#include "realtime/surfaces/surfaces.hpp"
+
+namespace rushlight::realtime {
+
+/// Which lamps of one batch may reach each part of the view. Shaders read it through clusters.glsl.
+struct Clusters {
+  gpu::BufferId tiles, pool;
+
+  void declare(gpu::Pass& pass) const { pass.read(tiles, pool); }
+};
+
+/// One for each batch, and at least one. Without `lights_the_air` they hold only at the opaque surfaces.
+std::vector<Clusters> add_light_clusters(gpu::FrameGraph& graph, const Lights& lights, const Surfaces& surfaces,
+                                         bool lights_the_air);
+
+/// How many lamps each pixel's cluster has.
+gpu::ImageId add_lamp_counts(gpu::FrameGraph& graph, std::span<const Clusters> batches, const Surfaces& surfaces);
+
+}  // namespace rushlight::realtime

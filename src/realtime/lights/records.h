@@ -1,0 +1,65 @@
+// Lights as the GPU holds them. A lamp is any light that has a position; a sun is a directional light.
+#ifndef RUSHLIGHT_REALTIME_LIGHTS_RECORDS_H
+#define RUSHLIGHT_REALTIME_LIGHTS_RECORDS_H
+
+#include "realtime/shared.h"
+
+REALTIME_BEGIN
+
+// As LightKind has them.
+SHARED_CONSTANT uint LAMP_POINT = 0u;
+SHARED_CONSTANT uint LAMP_SPOT = 1u;
+SHARED_CONSTANT uint LAMP_SPHERE = 3u;
+SHARED_CONSTANT uint LAMP_RECTANGLE = 4u;
+
+// Stands for no range. Its square is still a float.
+SHARED_CONSTANT float BOUNDLESS = 1e18f;
+
+struct Lamp {
+  vec3 direction;
+  float cos_outer;
+  float cone_scale;
+  float radius;
+  vec2 half_size;
+  FarPoint position;
+  float range;  // 0 in a slot that holds no lamp, or a dark one.
+  uint kind;
+  vec3 strength;
+  uint up;  // pack_direction().
+};
+SHARED_SIZE(Lamp, 80)
+
+// What every pixel in reach reads of a lamp, as it is in this frame.
+struct PlacedLamp {
+  vec3 position;
+  float inverse_range_squared;
+  vec3 strength;
+  uint kind;
+};
+
+struct Sun {
+  vec3 to_light;
+  float angular_radius;
+  vec3 strength;
+  uint slot;  // In the scene.
+};
+
+// Clusters are tiles of the picture, cut into slices by distance.
+SHARED_CONSTANT uint CLUSTER_TILE = 32u;
+SHARED_CONSTANT uint CLUSTER_SLICES = 64u;
+SHARED_CONSTANT uint COARSE_TILE = 128u;
+
+// Lamps are clustered and shaded this many at a time, which keeps every loop within lavapipe's limit.
+SHARED_CONSTANT uint LAMPS_IN_BATCH = 16384u;
+
+// A tile has a list of its lamps, and each of its slices a bit for each entry. All are places in the pool of words.
+struct ClusterTile {
+  vec4 distance_row;  // Takes a position to the range from 0 to 1 that the slices cover.
+  uint masks;         // Word by word, then slice by slice.
+  uint words;         // For each slice.
+  uint list;          // ABSENT if the pool was full. Then `masks` is the coarse tile's: a bit for each lamp, unsliced.
+  uint padding;
+};
+
+SHARED_END
+#endif

@@ -1,0 +1,67 @@
+#include "realtime/outputs.hpp"
+
+#include <algorithm>
+
+namespace rushlight::realtime {
+namespace {
+
+Image to_image(const Outputs::Kept& kept, std::span<const std::byte> texels) {
+  const PixelType type = kept.format == gpu::Format::rgba8  ? PixelType::uint8
+                         : kept.format == gpu::Format::r32u ? PixelType::uint32
+                                                            : PixelType::float32;
+  Image image(kept.image.size, kept.channels, type);
+  const std::span<std::byte> pixels = image.bytes();
+  if (pixels.size() == texels.size()) {
+    std::ranges::copy(texels, pixels.begin());
+    return image;
+  }
+  const std::size_t stride = gpu::bytes_per_texel(kept.format);
+  const std::size_t width = kept.channels * sizeof(float);
+  for (std::size_t pixel = 0; pixel * width < pixels.size(); ++pixel) {
+    std::memcpy(&pixels[pixel * width], &texels[pixel * stride], width);
+  }
+  return image;
+}
+
+class PendingResult : public FrameResult {
+ public:
+  PendingResult(std::shared_ptr<gpu::Ticket> ticket, std::vector<Outputs::Kept> kept)
+      : ticket_(std::move(ticket)), kept_(std::move(kept)) {}
+
+  void wait() override {
+    if (!ticket_) return;
+    for (const Outputs::Kept& kept : kept_) images[kept.name] = to_image(kept, ticket_->bytes(kept.download));
+    for (const auto& [name, ms] : ticket_->timings()) {
+      auto pass = std::ranges::find(stats.passes, name, &PassTime::name);
+      if (pass == stats.passes.end()) pass = stats.passes.insert(pass, {std::string(name)});
+      pass->ms += ms;
+      stats.gpu_ms += ms;
+    }
+    ticket_.reset();
+  }
+
+ private:
+  std::shared_ptr<gpu::Ticket> ticket_;
+  std::vector<Outputs::Kept> kept_;
+};
+
+}  // namespace
+
+void Outputs::offer(std::string_view name, gpu::ImageId image, int channels) {
+  if (job_.wants(name)) kept_.push_back({std::string(name), image, channels});
+}
+
+std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph) {
+  graph.section("read back");
+  for (Kept& kept : kept_) {
+    kept.format = graph.format_of(kept.image);
+    kept.download = graph.download(kept.image);
+  }
+  auto result = std::make_shared<PendingResult>(graph.submit(), std::move(kept_));
+  result->stats = stats;
+  result->stats.device = graph.capabilities().name;
+  result->stats.gpu_bytes = graph.resident_bytes();
+  return result;
+}
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,51 @@
+#include "realtime/raster/culling.hpp"
+
+#include <algorithm>
+
+#include "shaders/realtime.hpp"
+
+namespace rushlight::realtime {
+
+std::size_t max_views(const World& world) {
+  constexpr std::size_t max_draws = 8 << 20;
+  return std::clamp<std::size_t>(max_draws / std::max(world.id_count, 1u), 1, MAX_RASTER_VIEWS);
+}
+
+Draws add_culling(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer, std::span<const RasterView> views,
+                  const Occlusion& occlusion) {
+  const bool sees_backs = (views.front().flags & VIEW_SEES_BACKS) != 0;
+  const std::uint32_t special_flags = rasterizer == Rasterizer::compute ? 0
+                                      : sees_backs                      ? MASKED
+                                                                        : MASKED | DOUBLE_SIDED;
+  const std::size_t most_chunks = std::min(world.id_count, world.id_count / CHUNK_SIZE + world.instance_count);
+
+  const gpu::BufferId chunks = graph.work_list(most_chunks * views.size());
+  Draws draws{.rasterizer = rasterizer,
+              .views = graph.upload(std::as_bytes(views)),
+              .plain = graph.work_list(world.id_count * views.size()),
+              .sees_backs = sees_backs};
+  if (world.has(special_flags)) draws.special = graph.work_list(world.id_count * views.size());
+  for (const RasterView& view : views) draws.pixels += std::size_t{1} * view.size.x * view.size.y;
+
+  // A buffer that this phase does not touch still needs an address.
+  const auto or_unused = [&](gpu::BufferId buffer) { return buffer ? buffer : graph.buffer(0); };
+  const gpu::BufferId pyramid = or_unused(occlusion.pyramid);
+  // Lavapipe's limit on loops leaves room for one view of a large mesh.
+  const std::uint32_t views_per_thread = graph.capabilities().software ? 1 : 8;
+  const auto view_count = static_cast<std::uint32_t>(views.size());
+  graph.compute(shaders::cull_instances)
+      .variant(occlusion.phase)
+      .read(world, draws.views, pyramid)
+      .write(or_unused(occlusion.instances_seen), chunks)
+      .constants(occlusion.camera, world.frame, world.instance_count, view_count, views_per_thread)
+      .cover(world.instance_count, static_cast<int>((view_count + views_per_thread - 1) / views_per_thread));
+  graph.compute(shaders::cull_meshlets)
+      .variant(occlusion.phase, draws.special ? special_flags : 0)
+      .read(world, draws.views, pyramid, chunks)
+      .write(or_unused(occlusion.meshlets_seen), draws.plain, or_unused(draws.special))
+      .constants(occlusion.camera, world.frame)
+      .indirect(chunks);
+  return draws;
+}
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,67 @@
+#include "realtime/realtime.hpp"
+
+#include <chrono>
+
+#include "realtime/frame.hpp"
+
+namespace rushlight::realtime {
+namespace {
+
+class RealtimeBackend : public Backend {
+ public:
+  std::shared_ptr<FrameResult> render(const Job& job) override {
+    if (!session_ || session_->device != job.settings.device) {
+      session_.reset();
+      session_ = std::make_unique<Session>(job.settings.device);
+    }
+    try {
+      return session_->render(job);
+    } catch (...) {
+      // Half a frame has left the GPU's copy of the scene behind its record here. The next frame starts afresh.
+      session_.reset();
+      throw;
+    }
+  }
+
+ private:
+  /// One device, and all that is on it.
+  struct Session {
+    explicit Session(const std::string& choice) : device(choice), graph(gpu::open_device(choice)) {}
+
+    std::shared_ptr<FrameResult> render(const Job& job) {
+      const auto start = std::chrono::steady_clock::now();
+      const double waited_before = graph.waited_ms();
+      if (std::exchange(scene, job.scene.identity) != job.scene.identity) state.emplace();
+      Outputs outputs(job);
+      add_frame(graph, *state, sky, job, outputs);
+      const std::shared_ptr<FrameResult> result = outputs.submit(graph);
+      const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+      result->stats.cpu_ms = taken.count() - (graph.waited_ms() - waited_before);
+      return result;
+    }
+
+    std::string device;
+    gpu::FrameGraph graph;
+    SkyFilter sky;
+    std::uint32_t scene = 0;
+    std::optional<SceneState> state;
+  };
+
+  std::unique_ptr<Session> session_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend() {
+  return std::make_unique<RealtimeBackend>();
+}
+
+std::vector<DeviceInfo> list_devices() {
+  std::vector<DeviceInfo> devices;
+  for (const gpu::Capabilities& device : gpu::list_capabilities()) {
+    devices.push_back({device.name, device.uuid, device.software, device.missing});
+  }
+  return devices;
+}
+
+}  // namespace rushlight::realtime

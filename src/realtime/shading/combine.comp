@@ -1,0 +1,28 @@
+#version 460
+// Adds the environment's light to each surface, and fills the background.
+#include "realtime/shading/ambient.glsl"
+#include "realtime/surfaces/surfaces.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+ARGUMENTS {
+  View view;
+  SkyFactors sky;
+};
+
+OUTPUT(20, rgba32f) uniform image2D light;
+
+// Far above any real luminance, and low enough that sums over a picture stay finite.
+const float MAX_LUMINANCE = 1e25;
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(pixel, view.size))) return;
+  float depth = depth_at(pixel);
+  if (depth == NO_SURFACE) {
+    imageStore(light, pixel, background(sky, ray_through(view, vec2(pixel) + 0.5).direction));
+    return;
+  }
+  vec3 sum = imageLoad(light, pixel).rgb + ambient_light(sky, surface_at(view, pixel, depth));
+  imageStore(light, pixel, vec4(mix(min(sum, MAX_LUMINANCE), vec3(0.0), isnan(sum)), 1.0));
+}

@@ -1,0 +1,22 @@
+#version 460
+#include "realtime/shading/direct.glsl"
+#include "realtime/surfaces/surfaces.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+ARGUMENTS {
+  Lights lights;
+  Clusters clusters;
+  View view;
+};
+
+OUTPUT(20, rgba32f) uniform image2D light;
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(pixel, view.size))) return;
+  float depth = depth_at(pixel);
+  if (depth == NO_SURFACE) return;
+  vec3 direct = direct_light(lights, clusters, pixel, surface_at(view, pixel, depth));
+  imageStore(light, pixel, imageLoad(light, pixel) + vec4(direct, 0.0));
+}

@@ -1,0 +1,32 @@
+#version 460
+// What each pixel's triangle is, at full precision, for the user.
+#include "realtime/surfaces/resolve.glsl"
+#include "realtime/visibility/visibility.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+ARGUMENTS {
+  World world;
+  Visibility visibility;
+  View view;
+};
+
+OUTPUT(20, r32f) uniform writeonly image2D depths;
+OUTPUT(21, rgba32f) uniform writeonly image2D normals;
+OUTPUT(22, r32ui) uniform writeonly uimage2D ids;
+OUTPUT(23, rgba32f) uniform writeonly image2D albedos;
+OUTPUT(24, r32ui) uniform writeonly uimage2D meshlets;
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(pixel, view.size))) return;
+  Visible visible = visible_at(visibility, pixel);
+  if (visible.depth == 0.0) return;
+  Hit hit = find_hit(world, view, visible.triangle_id, vec2(pixel) + 0.5);
+  Paint paint = paint_at(world, hit);
+  imageStore(depths, pixel, vec4(hit.depth));
+  imageStore(normals, pixel, vec4(resolve_surface(world, view, hit, paint).normal, 0.0));
+  imageStore(ids, pixel, uvec4(world.details.at[hit.triangle.instance_slot].label));
+  imageStore(albedos, pixel, paint.factors.base_color);
+  imageStore(meshlets, pixel, uvec4(visible.triangle_id / MESHLET_SIZE + 1u));
+}

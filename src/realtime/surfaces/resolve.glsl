@@ -1,0 +1,86 @@
+// From a hit and its paint to a surface.
+#ifndef RUSHLIGHT_REALTIME_SURFACES_RESOLVE_GLSL
+#define RUSHLIGHT_REALTIME_SURFACES_RESOLVE_GLSL
+
+#include "optics/normals.h"
+#include "realtime/packing.h"
+#include "realtime/surfaces/hit.glsl"
+#include "realtime/surfaces/surface.glsl"
+#include "realtime/world/paint.glsl"
+
+Paint paint_at(World world, Hit hit) {
+  return read_paint(world, hit.triangle, mat3(hit.weights, hit.weights_dx, hit.weights_dy));
+}
+
+uvec3 corner_words(World world, Hit hit, uint place) {
+  uvec3 places = place + hit.triangle.vertices;
+  return uvec3(world.words.at[places.x], world.words.at[places.y], world.words.at[places.z]);
+}
+
+vec3 smooth_normal(World world, Hit hit) {
+  if (hit.triangle.mesh.normals == ABSENT) return hit.face_normal;
+  uvec3 words = corner_words(world, hit, hit.triangle.mesh.normals);
+  vec3 local = mat3(unpack_direction(words.x), unpack_direction(words.y), unpack_direction(words.z)) * hit.weights;
+  Instance instance = hit.triangle.instance;
+  return unit_or(cofactors(instance.linear) * local * handedness_of(instance), hit.face_normal);
+}
+
+vec4 tangent_for(World world, Hit hit, uint map_index, vec3 normal) {
+  Instance instance = hit.triangle.instance;
+  if (hit.triangle.mesh.tangents != ABSENT) {
+    uvec3 words = corner_words(world, hit, hit.triangle.mesh.tangents);
+    vec4 local = mat3x4(unpack_tangent(words.x), unpack_tangent(words.y), unpack_tangent(words.z)) * hit.weights;
+    return vec4(unit_or(instance.linear * local.xyz, vec3(0.0)), local.w * handedness_of(instance));
+  }
+  Map map = world.materials.at[instance.material].maps[map_index];
+  mat3x2 uvs = uvs_for(world, hit.triangle, map);
+  return tangent_from_uvs(hit.edge1, hit.edge2, map_coordinates(map, vec3(uvs[1] - uvs[0], 0.0)),
+                          map_coordinates(map, vec3(uvs[2] - uvs[0], 0.0)), normal);
+}
+
+bool is_unlit(Paint paint) {
+  return (paint.factors.flags & MATERIAL_UNLIT) != 0u;
+}
+
+Surface resolve_surface(World world, View view, Hit hit, Paint paint) {
+  MaterialFactors factors = paint.factors;
+  vec3 normal = smooth_normal(world, hit);
+  vec3 coat_normal = normal;
+  if (has_map(factors, MAP_CLEARCOAT_NORMAL)) {
+    vec4 tangent = tangent_for(world, hit, MAP_CLEARCOAT_NORMAL, normal);
+    coat_normal = apply_normal_map(normal, tangent, paint.clearcoat_normal_texel, factors.normal_scales.y);
+  }
+  if (has_map(factors, MAP_NORMAL)) {
+    vec4 tangent = tangent_for(world, hit, MAP_NORMAL, normal);
+    normal = apply_normal_map(normal, tangent, paint.normal_texel, factors.normal_scales.x);
+  }
+
+  Surface surface;
+  surface.position = hit.position;
+  surface.to_eye = direction_to_eye(view, hit.position);
+  // A single-sided triangle that was drawn is seen from the front, however nearly edge-on.
+  bool from_behind = (hit.triangle.instance.flags & DOUBLE_SIDED) != 0u && dot(hit.face_normal, surface.to_eye) < 0.0;
+  float side = from_behind ? -1.0 : 1.0;
+  surface.face_normal = hit.face_normal * side;
+  surface.normal = face_the_eye(normal * side, surface.to_eye);
+  surface.clearcoat_normal = face_the_eye(coat_normal * side, surface.to_eye);
+  surface.reflectance =
+      Reflectance(factors.base_color.rgb, factors.metallic, dielectric_f0(factors.ior, factors.specular_color),
+                  factors.specular, factors.roughness, factors.transmission);
+  surface.occlusion = paint.occlusion;
+  surface.clearcoat_share = clearcoat_share(factors.clearcoat, dot(surface.clearcoat_normal, surface.to_eye));
+  surface.clearcoat_roughness = factors.clearcoat_roughness;
+  if (is_unlit(paint)) {
+    surface.reflectance = Reflectance(vec3(0.0), 0.0, vec3(0.0), 0.0, 1.0, 0.0);
+    surface.clearcoat_share = 0.0;
+  }
+  return surface;
+}
+
+// What the surface gives off by itself.
+vec3 emitted_light(Paint paint, Surface surface, float emission_scale) {
+  if (is_unlit(paint)) return paint.factors.base_color.rgb;
+  return paint.factors.emission * (emission_scale * (1.0 - surface.clearcoat_share));
+}
+
+#endif

@@ -1,0 +1,46 @@
+#include "realtime/surfaces/surfaces.hpp"
+
+#include "shaders/realtime.hpp"
+
+namespace rushlight::realtime {
+
+using gpu::Format;
+
+Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view,
+                      float emission_scale) {
+  graph.section("surfaces");
+  const Size size = visibility.size;
+  const Surfaces surfaces{.view = view,
+                          .depths = graph.image(Format::r32f, size),
+                          .materials = graph.image(Format::rgba32u, size),
+                          .face_normals = graph.image(Format::r32u, size),
+                          .clearcoats = graph.image(Format::rg32u, world.has(CLEARCOAT) ? size : Size{1, 1}),
+                          .light = graph.image(Format::rgba32f, size)};
+  graph.compute(shaders::surfaces)
+      .variant(world.texture_pools)
+      .read(world, visibility)
+      .write(surfaces.depths, surfaces.materials, surfaces.face_normals, surfaces.clearcoats, surfaces.light)
+      .constants(view, emission_scale)
+      .cover(size);
+  return surfaces;
+}
+
+Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view) {
+  graph.section("labels");
+  const auto blank = [&](Format format) {
+    const gpu::ImageId image = graph.image(format, visibility.size);
+    graph.clear(image);
+    return image;
+  };
+  const Labels labels{blank(Format::r32f), blank(Format::rgba32f), blank(Format::r32u), blank(Format::rgba32f),
+                      blank(Format::r32u)};
+  graph.compute(shaders::labels)
+      .variant(world.texture_pools)
+      .read(world, visibility)
+      .write(labels.depth, labels.normal, labels.id, labels.albedo, labels.meshlets)
+      .constants(view)
+      .cover(visibility.size);
+  return labels;
+}
+
+}  // namespace rushlight::realtime

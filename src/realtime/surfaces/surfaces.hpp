@@ -1,0 +1,26 @@
+#pragma once
+
+#include "realtime/visibility/visibility.hpp"
+
+namespace rushlight::realtime {
+
+/// The opaque surface in each pixel. Shaders read it through surfaces.glsl.
+struct Surfaces {
+  View view;
+  gpu::ImageId depths, materials, face_normals, clearcoats;
+  gpu::ImageId light;  ///< What they emit, at first. Later passes add to it. It is undefined on the background.
+
+  void declare(gpu::Pass& pass) const { pass.read(depths, materials, face_normals, clearcoats); }
+};
+
+Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view,
+                      float emission_scale);
+
+/// The buffers of these names.
+struct Labels {
+  gpu::ImageId depth, normal, id, albedo, meshlets;
+};
+
+Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view);
+
+}  // namespace rushlight::realtime

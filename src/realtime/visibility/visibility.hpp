@@ -1,0 +1,26 @@
+#pragma once
+
+#include "realtime/raster/culling.hpp"
+#include "view/projection.hpp"
+
+namespace rushlight::realtime {
+
+/// The nearest triangle in each pixel. Shaders read it through visibility.glsl.
+struct Visibility {
+  Size size;
+  gpu::BufferId samples;
+  gpu::ImageId ids, depths;
+
+  void declare(gpu::Pass& pass) const { pass.read(samples, ids, depths); }
+};
+
+/// The last frame in which the camera saw each instance and meshlet. It is only a guess at what to draw first.
+struct SeenBefore {
+  gpu::GrowingBuffer instances, meshlets;
+};
+
+/// Draws the instances with any flag of `draws`. With `seen`, it skips what is hidden, once a frame.
+Visibility add_visibility(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer,
+                          const Projection& projection, std::uint32_t draws, SeenBefore* seen);
+
+}  // namespace rushlight::realtime

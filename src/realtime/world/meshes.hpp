@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gpu/device_arrays.hpp"
+#include "realtime/world/meshlets.hpp"
+#include "scene/scene_data.hpp"
+
+namespace rushlight::realtime {
+
+/// The scene's meshes on the GPU.
+class Meshes {
+ public:
+  struct Resident {
+    gpu::Range place;  ///< In the table of layouts.
+    gpu::Range meshlets;
+    gpu::Range words;
+    MeshLayout layout{};
+    RigLayout rig{};
+    vec4 sphere{0};
+  };
+
+  /// Returns the slots that changed.
+  std::vector<std::uint32_t> follow(gpu::FrameGraph& graph, const SceneData& scene);
+  const Resident& operator[](std::uint32_t slot) const { return resident_[slot]; }
+
+  // Posed copies keep their layouts and vertices here too.
+  gpu::RangeAllocator places;
+  gpu::DeviceTable<MeshLayout> layouts;
+  gpu::DeviceHeap meshlets{sizeof(Meshlet)};
+  gpu::DeviceHeap words{sizeof(std::uint32_t)};
+
+ private:
+  ChangeCursor cursor_;
+  std::vector<Resident> resident_;
+};
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "realtime/world/instances.hpp"
+
+namespace rushlight::realtime {
+
+/// The scene's geometry and materials in this frame's graph. Shaders take it as `World` (world.glsl).
+struct World {
+  gpu::BufferId instances, details, owners, meshes, meshlets, words, materials;
+  std::array<gpu::ImageId, TEXTURE_POOLS> textures;
+
+  std::uint32_t frame = 0;  ///< It counts from 1.
+  std::uint32_t instance_count = 0;
+  std::uint32_t id_count = 0;
+  std::uint32_t flags = 0;          ///< Those that any instance has.
+  std::uint32_t texture_pools = 0;  ///< The first VARIANT of a shader that reads maps.
+  std::span<const CasterChange> caster_changes;
+
+  bool has(std::uint32_t any_flag) const { return (flags & any_flag) != 0; }
+
+  void declare(gpu::Pass& pass) const {
+    pass.read(instances, details, owners, meshes, meshlets, words, materials);
+    for (const gpu::ImageId pool : textures) pass.read(pool);
+  }
+};
+
+/// Keeps a copy of one scene's geometry and materials on the GPU.
+class WorldCopy {
+ public:
+  /// Sends what changed. `afresh` leaves no trace of the order in which the scene was edited.
+  World follow(gpu::FrameGraph& graph, const SceneData& scene, bool afresh);
+
+ private:
+  Meshes meshes_;
+  Textures textures_;
+  Materials materials_;
+  Instances instances_;
+  std::uint32_t frame_ = 0;
+};
+
+}  // namespace rushlight::realtime

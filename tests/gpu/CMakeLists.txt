@@ -1,0 +1,1 @@
+rushlight_test(gpu VULKAN SOURCES gpu_test.cpp USES gpu LINKS test_validation)

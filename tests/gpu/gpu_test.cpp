@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include <gtest/gtest.h>
+
+#include "core/random.hpp"
+#include "gpu/device_arrays.hpp"
+#include "shaders/gpu.hpp"
+#include "support/errors.hpp"
+
+namespace rushlight::gpu {
+namespace {
+
+using Words = std::vector<std::uint32_t>;
+
+Words read_back(FrameGraph& graph, BufferId buffer, std::size_t count) {
+  const int download = graph.download(buffer.part(0, count * sizeof(std::uint32_t)));
+  const std::shared_ptr<Ticket> ticket = graph.submit();
+  Words words(count);
+  std::memcpy(words.data(), ticket->bytes(download).data(), count * sizeof(std::uint32_t));
+  return words;
+}
+
+TEST(RangeAllocator, NeverOverlapsAndGivesEverythingBack) {
+  Random random(1);
+  RangeAllocator allocator;
+  std::vector<Range> held;
+  std::vector<bool> taken(100000);
+  for (int step = 0; step < 3000; ++step) {
+    const bool takes = held.empty() || random.chance(0.55f);
+    if (takes) held.push_back(allocator.allocate(1 + random.below(40)));
+    std::swap(held.back(), held[takes ? held.size() - 1 : random.below(held.size())]);
+    for (std::uint32_t i = held.back().first; i < held.back().first + held.back().count; ++i) {
+      ASSERT_NE(taken[i], takes);
+      taken[i] = takes;
+    }
+    if (takes) continue;
+    allocator.free(held.back());
+    held.pop_back();
+  }
+  for (const Range range : held) allocator.free(range);
+  EXPECT_EQ(allocator.end(), 0u);
+}
+
+TEST(DeviceTable, MatchesAVectorAsItGrowsAndChanges) {
+  FrameGraph graph(open_device("auto"));
+  Random random(2);
+  DeviceTable<std::uint32_t> table;
+  Words plain;
+  for (std::uint32_t frame = 1; frame <= 6; ++frame) {
+    for (int edit = 0; edit < 500; ++edit) {
+      const std::uint32_t place = random.below(200 * frame * frame);
+      plain.resize(std::max<std::size_t>(plain.size(), place + 1));
+      table.set(place, plain[place] = random.next());
+    }
+    EXPECT_EQ(read_back(graph, table.flush(graph), plain.size()), plain);
+  }
+}
+
+TEST(FrameGraph, BuffersInUseAtDifferentTimesShareMemory) {
+  FrameGraph graph(open_device("auto"));
+  constexpr std::size_t bytes = 1 << 20;
+  BufferId last = graph.buffer(bytes);
+  graph.fill(last, 7);
+  for (int link = 0; link < 10; ++link) {
+    const BufferId next = graph.buffer(bytes);
+    graph.copy(std::exchange(last, next), next);
+  }
+  EXPECT_EQ(read_back(graph, last, 3), Words(3, 7));
+  EXPECT_LT(graph.resident_bytes(), 3 * bytes);
+}
+
+TEST(FrameGraph, RefusesAPassThatHidesAWrite) {
+  FrameGraph graph(open_device("auto"));
+  graph.compute(shaders::scatter).read(graph.buffer(4), graph.buffer(4), graph.buffer(4)).constants(0, 1).cover(1);
+  EXPECT_TRUE(fails_with("the shader writes buffer 2", [&] { graph.submit(); }));
+}
+
+TEST(FrameGraph, NamesTheMemoryThatItCannotGet) {
+  FrameGraph graph(open_device("auto"));
+  EXPECT_TRUE(fails_with("out of GPU memory", [&] { graph.lasting_buffer(1ull << 42); }));
+}
+
+TEST(Device, GpuNeverFallsBackToSoftware) {
+  if (std::ranges::all_of(list_capabilities(), &Capabilities::software)) {
+    EXPECT_TRUE(fails_with("NVIDIA_DRIVER_CAPABILITIES", [] { open_device("gpu"); }));
+  } else {
+    EXPECT_FALSE(FrameGraph(open_device("gpu")).capabilities().software);
+  }
+}
+
+}  // namespace
+}  // namespace rushlight::gpu
