@@ -48,13 +48,16 @@ void name_clips(std::vector<Clip>& clips) {
 
 }  // namespace
 
+void check_object_count(std::size_t count) {
+  constexpr std::size_t most = 1 << 22;
+  if (count > most) fail(ErrorCode::limit, "it has more than the limit of {} objects, lights and joints", most);
+}
+
 ModelId build_model(Scene& scene, const std::filesystem::path& path, const std::function<void(Model&)>& read) {
   Model model;
   try {
     read(model);
-    if (const std::size_t cost = model.cost_of_a_copy(); cost > max_objects_in_a_file) {
-      fail(ErrorCode::limit, "it has {} objects, lights and joints; the limit is {}", cost, max_objects_in_a_file);
-    }
+    check_object_count(model.cost_of_a_copy());
     check_reach(model);
     check_joints(SceneData::of(scene), model);
   } catch (const Error& error) {

@@ -9,10 +9,11 @@
 // What the readers of all model formats do alike.
 namespace rushlight {
 
-/// The most objects, lights and joints that one file may put in a scene.
-inline constexpr std::size_t max_objects_in_a_file = std::size_t{1} << 22;
 /// The most that one model's textures may unpack to.
 inline constexpr std::uint64_t max_texture_bytes = std::uint64_t{16} << 30;
+
+/// Throws Error if one file may not put that many objects, lights and joints in a scene.
+void check_object_count(std::size_t count);
 
 /// Lets `read` fill a model, checks it, and hands it to the scene. An error gets the file's name, and takes the
 /// model's own meshes, materials and textures out of the scene again.

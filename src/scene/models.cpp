@@ -57,7 +57,10 @@ class Placer {
       const Inherited& above = node.parent ? inherited[*node.parent] : from_root;
       inherited[index] = {node.cast_shadows ? node.cast_shadows : above.cast_shadows,
                           inherited[index].moves || above.moves || (node.skin && !model_.clips.empty())};
-      copy_.nodes.push_back(scene_.add(Object{.transform = node.transform,
+      const ModelPart part = draws_itself(node) ? with_material(model_.meshes[*node.mesh].front()) : ModelPart{};
+      copy_.nodes.push_back(scene_.add(Object{.mesh = part.mesh,
+                                              .material = part.material,
+                                              .transform = node.transform,
                                               .parent = node.parent ? copy_.nodes[*node.parent] : copy_.root,
                                               .visible = node.visible,
                                               .cast_shadows = shadows_of(inherited[index]),
@@ -66,25 +69,25 @@ class Placer {
     }
   }
 
-  // A node with one part draws it itself. With more, or with instances, each hangs from it.
+  // With more parts than one, or with instances, each hangs from the node.
+  bool draws_itself(const ModelNode& node) const {
+    return node.mesh && model_.meshes[*node.mesh].size() == 1 && !node.instances;
+  }
+
+  ModelPart with_material(const ModelPart& part) const {
+    return {part.mesh, placement_.material ? placement_.material : part.material};
+  }
+
   void add_parts(std::size_t index) {
     const ModelNode& node = model_.nodes[index];
-    if (!node.mesh) return;
-    const std::vector<ModelPart>& parts = model_.meshes[*node.mesh];
     const ObjectId holder = copy_.nodes[index];
+    if (!node.mesh) return;
+    if (draws_itself(node)) return rig(index, holder);
     const Transform in_place;
-    for (const ModelPart& part : parts) {
-      const MaterialId material = placement_.material ? placement_.material : part.material;
-      if (parts.size() == 1 && !node.instances) {
-        Object object = scene_.get(holder);
-        object.mesh = part.mesh;
-        object.material = material;
-        scene_.set(holder, object);
-        rig(index, holder);
-        continue;
-      }
+    for (const ModelPart& part : model_.meshes[*node.mesh]) {
+      const auto [mesh, material] = with_material(part);
       for (const Transform& transform : node.instances ? std::span(*node.instances) : std::span(&in_place, 1)) {
-        rig(index, scene_.add(Object{part.mesh, material, transform, holder, true, scene_.get(holder).cast_shadows}));
+        rig(index, scene_.add(Object{mesh, material, transform, holder, true, scene_.get(holder).cast_shadows}));
       }
     }
   }
@@ -117,7 +120,7 @@ void count_users(SceneData& scene, const Model& model, int change) {
 }  // namespace
 
 std::size_t Model::cost_of_a_copy() const {
-  std::size_t cost = 1 + nodes.size() + lights.size();
+  std::size_t cost = 1 + nodes.size() + lights.size() + cameras.size();
   for (const ModelNode& node : nodes) {
     if (!node.mesh) continue;
     const std::size_t drawn = meshes[*node.mesh].size() * (node.instances ? node.instances->size() : 1);

@@ -66,6 +66,17 @@ TEST(GltfFaults, ABufferThatIsMissingShortOrElsewhere) {
   }
 }
 
+TEST(GltfFaults, NodesTimesPrimitivesHaveALimit) {
+  GltfSample sample;
+  std::string primitives = R"("mode": 4)";
+  for (int i = 0; i < 2050; ++i) {
+    sample.append("nodes", R"({"mesh": 0})");
+    primitives += "}, {";
+  }
+  sample.primitive(primitives);
+  EXPECT_TRUE(refuses(sample, "more than the limit of 4194304 objects"));
+}
+
 TEST(GltfFaults, TexturesPastTheLimitAreRefusedByTheirHeaders) {
   using namespace std::string_literals;
   GltfSample sample;

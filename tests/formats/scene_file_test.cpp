@@ -83,6 +83,7 @@ TEST(SceneFile, AMistakeIsNamedWithItsPlace) {
       {R"("lights": [{"type": "point", "position": [0,5, 1, 2]}])",
        "lights[0].position: must be a list of 3 numbers, got 4"},
       {R"("lights": [{"type": "point"},])", "line 1, column 47: remove the comma"},
+      {R"("\u001b[2J": 0)", R"(unknown key "\x1b[2J")"},
       {R"("lights": [{}])", "lights[0].type: is missing"},
       {R"("objects": [{"shape": "shpere"}])", R"(objects[0].shape: unknown value "shpere"; did you mean "sphere"?)"},
       {R"("objects": [{"rotation": [0, 22,5, 0]}])", "objects[0].rotation: must be three angles in degrees"},

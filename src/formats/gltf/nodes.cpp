@@ -125,6 +125,7 @@ std::vector<std::size_t> read_nodes(File& file, Model& model) {
   std::vector<bool> shown = find_shown_roots(file);
   std::vector<std::size_t> places(parents.size());
   std::multimap<std::size_t, std::size_t> camera_nodes;
+  std::size_t primitives = 0;
   for (const std::size_t index : parents_first(parents, "nodes")) {
     const Json json = root["nodes"].item(index);
     ModelNode node{.id = static_cast<std::uint32_t>(index + 1)};
@@ -135,6 +136,7 @@ std::vector<std::size_t> read_nodes(File& file, Model& model) {
     if (json["name"].is_string()) node.name = json["name"].string();
     places[index] = append_node(model, std::move(node), read_transform(json));
     if (!shown[index]) continue;
+    if (json["mesh"]) check_object_count(primitives += file.item("meshes", json["mesh"])["primitives"].size());
     read_contents(file, json, model.nodes.back());
     if (json["camera"]) camera_nodes.emplace(file.index("cameras", json["camera"]), places[index]);
     if (const Json light = json["extensions"]["KHR_lights_punctual"]) {

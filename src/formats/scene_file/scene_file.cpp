@@ -129,8 +129,7 @@ class Reader {
     for (const Json& json : items) {
       parents.push_back(index_of(json["parent"]));
       if (json["model"]) cost += find_model(json["model"]).cost;
-      if (cost <= max_objects_in_a_file) continue;
-      fail(ErrorCode::limit, "objects: the limit is {} objects, lights and joints", max_objects_in_a_file);
+      check_object_count(cost);
     }
     objects_.resize(items.size());
     for (const std::size_t index : parents_first(parents, "objects")) objects_[index] = add_object(items[index], index);
