@@ -24,6 +24,9 @@ function(rushlight_library name)
   add_library(rushlight_${name} STATIC ${arg_SOURCES})
   target_include_directories(rushlight_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(rushlight_${name} PUBLIC rushlight_options ${arg_USES} ${arg_LINKS})
+  # It ends up in a shared library, which exports only what RUSHLIGHT_API marks.
+  set_target_properties(rushlight_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
+                                                     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
 # rushlight_test(NAME [VULKAN] SOURCES ... [USES folder ...] [LINKS library ...])

@@ -20,6 +20,8 @@ using TextureId = Id<struct TextureTag>;
 using MaterialId = Id<struct MaterialTag>;
 using ObjectId = Id<struct ObjectTag>;
 using LightId = Id<struct LightTag>;
+using ProfileId = Id<struct ProfileTag>;
+using FogId = Id<struct FogTag>;
 using CameraId = Id<struct CameraTag>;
 using ModelId = Id<struct ModelTag>;
 

@@ -2,8 +2,10 @@
 
 #include <limits>
 #include <variant>
+#include <vector>
 
 #include "rushlight/ids.hpp"
+#include "rushlight/material.hpp"
 #include "rushlight/math.hpp"
 
 // A light with a parent gives its position and direction in the parent's space, and goes out when the parent is
@@ -11,6 +13,21 @@
 namespace rushlight {
 
 inline constexpr float unlimited_range = std::numeric_limits<float>::infinity();
+
+/// How a lamp's light varies with direction, as load_ies() reads it. A light with a profile has its `intensity` in the
+/// profile's brightest direction: set that to peak() for the lamp as it was measured.
+struct RUSHLIGHT_API LightProfile {
+  /// Radians from the light's direction, rising, from 0 to pi at most. Outside them it is dark.
+  std::vector<float> polar_angles;
+  /// Radians from the light's right towards its up, rising, within one turn from 0. They wrap round.
+  std::vector<float> azimuths{0};
+  std::vector<float> candela;  ///< For each azimuth, a value for each polar angle.
+
+  float peak() const;
+};
+
+/// The rings and flaws that a torch's reflector and lens throw, for SpotLight::cookie.
+RUSHLIGHT_API Texture lens_cookie();
 
 struct PointLight {
   Point position;
@@ -20,6 +37,10 @@ struct PointLight {
   float radius = 0;               ///< Metres. It softens shadows, and changes nothing else.
   bool cast_shadows = true;
   ObjectId parent;
+  bool on_camera = false;  ///< It has no parent, but stands in the space of whichever camera renders the scene.
+  ProfileId profile;
+  Vec3 direction{0, -1, 0};  ///< With `up`, it aims the profile.
+  Vec3 up{0, 1, 0};
 };
 
 struct SpotLight {
@@ -33,6 +54,10 @@ struct SpotLight {
   float radius = 0;
   bool cast_shadows = true;
   ObjectId parent;
+  bool on_camera = false;
+  ProfileId profile;  ///< The cone still applies.
+  TextureId cookie;   ///< A slide that spans the outer cone, up to 80° from the axis. Its colour and alpha multiply.
+  Vec3 up{0, 1, 0};   ///< The top of the cookie is as close to this as it can be; along Z if it shines along this.
 };
 
 struct DirectionalLight {

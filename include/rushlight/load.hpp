@@ -17,4 +17,7 @@ RUSHLIGHT_API Scene load_scene(const std::filesystem::path& path, const LoadOpti
 /// Reads a .gltf, .glb, .obj, .fbx, .ply, .stl or .dae into the scene. Nothing of it shows until Scene::place().
 RUSHLIGHT_API ModelId load_model(Scene& scene, const std::filesystem::path& path, const LoadOptions& options = {});
 
+/// Reads a luminaire's measurements from an IES LM-63 file of any edition, with photometry of type A, B or C.
+RUSHLIGHT_API LightProfile load_ies(const std::filesystem::path& path);
+
 }  // namespace rushlight

@@ -14,6 +14,7 @@
 #include "rushlight/material.hpp"
 #include "rushlight/mesh.hpp"
 #include "rushlight/settings.hpp"
+#include "rushlight/volumes.hpp"
 
 namespace rushlight {
 
@@ -66,6 +67,8 @@ class RUSHLIGHT_API Scene {
   MaterialId add(const Material& material);
   ObjectId add(const Object& object);
   LightId add(const Light& light);
+  ProfileId add(LightProfile profile);
+  FogId add(const Fog& fog);
   CameraId add(const Camera& camera);
 
   const Mesh& get(MeshId id) const;
@@ -73,6 +76,8 @@ class RUSHLIGHT_API Scene {
   const Material& get(MaterialId id) const;
   const Object& get(ObjectId id) const;
   const Light& get(LightId id) const;
+  const LightProfile& get(ProfileId id) const;
+  const Fog& get(FogId id) const;
   const Camera& get(CameraId id) const;
 
   void set(MeshId id, Mesh mesh);
@@ -81,6 +86,7 @@ class RUSHLIGHT_API Scene {
   void set(MaterialId id, const Material& material);
   void set(ObjectId id, const Object& object);
   void set(LightId id, const Light& light);
+  void set(FogId id, const Fog& fog);
   void set(CameraId id, const Camera& camera);
   void set_transform(ObjectId id, const Transform& transform);
 
@@ -105,13 +111,15 @@ class RUSHLIGHT_API Scene {
   /// One for each of its mesh's morph targets. Those left out are 0.
   void set_morph_weights(ObjectId id, std::vector<float> weights);
 
-  /// Throws Error while an object, material or model still uses it.
+  /// Throws Error while an object, material, light or model still uses it.
   void remove(MeshId id);
   void remove(TextureId id);
   void remove(MaterialId id);
-  /// Also removes the objects, lights and cameras that hang from it.
+  void remove(ProfileId id);
+  /// Also removes the objects, lights, fogs and cameras that hang from it.
   void remove(ObjectId id);
   void remove(LightId id);
+  void remove(FogId id);
   void remove(CameraId id);
   /// Also removes its meshes, materials and textures, unless something else uses them. Throws Error while it has
   /// copies.
@@ -122,6 +130,7 @@ class RUSHLIGHT_API Scene {
   std::vector<MaterialId> materials() const;
   std::vector<ObjectId> objects() const;
   std::vector<LightId> lights() const;
+  std::vector<FogId> fogs() const;
   /// In the order in which they were added.
   std::vector<CameraId> cameras() const;
   std::vector<ModelId> models() const;

@@ -3,10 +3,13 @@
 #include <variant>
 #include <vector>
 
-#include "rushlight/scene.hpp"
+#include "rushlight/ids.hpp"
+#include "rushlight/mesh.hpp"
 
 // What lies in a region of a scene. Hidden objects and lights, and objects with no mesh, lie nowhere.
 namespace rushlight {
+
+class Scene;
 
 /// The smallest convex shape round 1 to 64 points, such as the corners of a view frustum.
 struct ConvexHull {
@@ -19,10 +22,18 @@ struct Volume {
   ObjectId parent;
 };
 
+/// A volume filled with fog or a murky fluid, for Scene::add(). It adds to the fog of the settings, and to others.
+struct Fog {
+  Volume volume;
+  float density = 0.1f;   ///< Extinction per metre.
+  Color albedo{1, 1, 1};  ///< The share of extinction that is scattering.
+  float anisotropy = 0;   ///< Henyey-Greenstein g, from -0.99 to 0.99.
+};
+
 /// The objects that overlap a volume, by index. An object counts as the box round its mesh, which turns with it.
 RUSHLIGHT_API std::vector<ObjectId> objects_in(const Scene& scene, const Volume& volume);
 
-/// The lights whose range and cone overlap a volume, by index. Shadows do not count.
+/// The lights whose range and cone overlap a volume, by index. Shadows do not count, nor do lights on the camera.
 RUSHLIGHT_API std::vector<LightId> lights_in(const Scene& scene, const Volume& volume);
 
 /// The share of an object's own volume, from 0 to 1, that lies in a body of fluid; good to about 0.01. It follows

@@ -47,6 +47,8 @@ struct SettingValues {
   float fog_anisotropy{};
   Color fog_albedo;
   float fog_distance{};
+  float fog_height{};
+  float fog_falloff{};
   int particle_count{};
 
   bool operator==(const SettingValues&) const = default;

@@ -157,6 +157,9 @@ std::span<const SettingRow> settings_table() {
       row("fog.albedo", reflectance(&Values::fog_albedo), "1,1,1", "The share of extinction that is scattering."),
       row("fog.distance", number(&Values::fog_distance, 1e-3f, 1e6f), "200",
           "Metres from the camera at which fog ends."),
+      row("fog.height", number(&Values::fog_height, -1e7f, 1e7f), "0", "The Y up to which fog has its full density."),
+      row("fog.falloff", number(&Values::fog_falloff, 0, 1e3f), "0",
+          "Above fog.height, density falls by e to this power in each metre. 0 is uniform fog."),
       row("particles.count", only_off(count(&Values::particle_count, 1 << 24), "0"), "0",
           "Dust motes round the camera."),
   };

@@ -8,11 +8,12 @@ pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
 
 rushlight_library(formats
-  SOURCES load.cpp model_building.cpp parents_first.cpp
+  SOURCES ies.cpp load.cpp model_building.cpp parents_first.cpp
           assimp/assimp.cpp assimp/materials.cpp assimp/meshes.cpp assimp/nodes.cpp
           gltf/accessor.cpp gltf/animations.cpp gltf/attachments.cpp gltf/draco.cpp gltf/file.cpp gltf/gltf.cpp
           gltf/materials.cpp gltf/nodes.cpp gltf/primitives.cpp gltf/textures.cpp gltf/uri.cpp
-          scene_file/geometry.cpp scene_file/lights_and_cameras.cpp scene_file/materials.cpp scene_file/scene_file.cpp
+          light_files.cpp scene_file/fogs.cpp scene_file/geometry.cpp
+          scene_file/lights_and_cameras.cpp scene_file/materials.cpp scene_file/scene_file.cpp
   USES core image optics reading scene
   LINKS meshoptimizer::meshoptimizer PkgConfig::assimp PkgConfig::draco TBB::tbb)
 

@@ -1,4 +1,4 @@
 rushlight_library(scene
-  SOURCES animation.cpp assets.cpp cameras.cpp clip.cpp deform.cpp lights.cpp models.cpp objects.cpp poses.cpp scene.cpp
-          shapes.cpp spatial_index.cpp submersion.cpp validation.cpp volumes.cpp
-  USES core image)
+  SOURCES animation.cpp assets.cpp cameras.cpp clip.cpp deform.cpp fogs.cpp lens_cookie.cpp light_patterns.cpp
+          lights.cpp models.cpp objects.cpp poses.cpp scene.cpp shapes.cpp spatial_index.cpp submersion.cpp validation.cpp volumes.cpp
+  USES core image optics)

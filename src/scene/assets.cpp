@@ -1,4 +1,4 @@
-// The scene's meshes, textures and materials: what objects share.
+// The scene's meshes, textures, materials and profiles: what objects and lights share.
 #include <numeric>
 
 #include "scene/hierarchy.hpp"
@@ -123,11 +123,26 @@ TextureId Scene::add(Texture texture) {
 void Scene::set(TextureId id, Texture texture) {
   validate(texture);
   data_->textures.edit(id).texture = std::move(texture);
+  refresh_cookie(*data_, id);
 }
 
 void Scene::remove(TextureId id) {
   check_unused(data_->textures, id, "texture");
   data_->textures.remove(id);
+}
+
+ProfileId Scene::add(LightProfile profile) {
+  validate(profile);
+  return data_->profiles.add({std::move(profile)});
+}
+
+const LightProfile& Scene::get(ProfileId id) const {
+  return data_->profiles[id].profile;
+}
+
+void Scene::remove(ProfileId id) {
+  check_unused(data_->profiles, id, "profile");
+  data_->profiles.remove(id);
 }
 
 MaterialId Scene::add(const Material& material) {

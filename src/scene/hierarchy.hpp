@@ -14,6 +14,11 @@ void refresh_pose(SceneData& scene, ObjectId id);
 /// Takes an object off the `skinned` lists that its rig put it on.
 void leave_joints(SceneData& scene, ObjectId id, const Rig& rig);
 void refresh_light(const SceneData& scene, LightRecord& record);
+void refresh_fog(const SceneData& scene, FogRecord& record);
+/// Remakes the patterns of the lights that have this texture as their cookie.
+void refresh_cookie(SceneData& scene, TextureId cookie);
+/// Removes a light, but not from its parent's list.
+void discard_light(SceneData& scene, LightId id);
 
 /// Puts `child` on one of its parent's lists.
 template <class IdType, class Record>

@@ -9,9 +9,34 @@ ObjectId parent_of(const Light& light) {
   return std::visit([](const auto& any) { return any.parent; }, light);
 }
 
+PatternSource pattern_source(const Light& light) {
+  if (const auto* spot = std::get_if<SpotLight>(&light)) return {spot->cookie, spot->profile, spot->outer_angle};
+  if (const auto* point = std::get_if<PointLight>(&light)) return {.profile = point->profile};
+  return {};
+}
+
 void check_light(const SceneData& scene, const Light& light) {
   validate(light);
   if (const ObjectId parent = parent_of(light)) at_place("parent", [&] { scene.objects.check(parent); });
+  const PatternSource source = pattern_source(light);
+  if (source.cookie) at_place("cookie", [&] { scene.textures.check(source.cookie); });
+  if (source.profile) at_place("profile", [&] { scene.profiles.check(source.profile); });
+}
+
+void count_users(SceneData& scene, const Light& light, int change) {
+  const PatternSource source = pattern_source(light);
+  if (source.cookie) scene.textures.edit_quietly(source.cookie).users += change;
+  if (source.profile) scene.profiles.edit_quietly(source.profile).users += change;
+}
+
+/// Completes a record whose `light` is new.
+void take_in(SceneData& scene, LightId id) {
+  LightRecord& record = scene.lights.edit_quietly(id);
+  attach(scene, scene.lights, &ObjectRecord::lights, parent_of(record.light), id);
+  count_users(scene, record.light, +1);
+  record.world.pattern = scene.patterns.find(scene, pattern_source(record.light));
+  refresh_light(scene, record);
+  if (record.world.on_camera) scene.camera_lights.insert(id.index);
 }
 
 // A parent with a scale of zero leaves no direction, so the light keeps its own.
@@ -21,7 +46,7 @@ dvec3 world_direction(const Affine& parent, Vec3 local) {
 }
 
 template <class Kind>
-WorldLight to_world(const Kind& light, const Affine& parent) {
+WorldLight to_world(const Kind& light, const Affine& parent, bool patterned) {
   WorldLight world{.strength = to_glm(light.color), .cast_shadows = light.cast_shadows};
   if constexpr (requires { light.position; }) {
     world.position = parent * to_glm(light.position);
@@ -36,10 +61,12 @@ WorldLight to_world(const Kind& light, const Affine& parent) {
     world.outer_angle = std::min(light.outer_angle, pi / 2);
     world.inner_angle = std::min(light.inner_angle, world.outer_angle);
   }
-  if constexpr (std::is_same_v<Kind, RectangleLight>) {
+  if constexpr (requires { light.on_camera; }) world.on_camera = light.on_camera;
+  if constexpr (requires { light.size; }) world.size = to_glm(light.size);
+  if constexpr (requires { light.up; }) {
+    if (!patterned && !requires { light.size; }) return world;
     const dmat3 axes = axes_facing(to_glm(light.direction), to_glm(light.up));
     world.up = axes_facing(world.direction, world_direction(parent, to_vec3(axes[1])))[1];
-    world.size = to_glm(light.size);
   }
   return world;
 }
@@ -50,16 +77,32 @@ void refresh_light(const SceneData& scene, LightRecord& record) {
   static const ObjectRecord no_parent;
   const ObjectId parent_id = parent_of(record.light);
   const ObjectRecord& parent = parent_id ? scene.objects[parent_id] : no_parent;
-  record.world = std::visit([&](const auto& light) { return to_world(light, parent.world); }, record.light);
+  std::shared_ptr<const LightPattern> pattern = std::move(record.world.pattern);
+  record.world = std::visit([&](const auto& light) { return to_world(light, parent.world, !!pattern); }, record.light);
+  if (pattern) record.world.pattern_scale = pattern->scale(record.world.outer_angle);
+  record.world.pattern = std::move(pattern);
   record.world.kind = static_cast<LightKind>(record.light.index());
   if (!parent.shown) record.world.strength = vec3(0);
+}
+
+void refresh_cookie(SceneData& scene, TextureId cookie) {
+  if (!scene.patterns.forget(cookie)) return;
+  for (const LightId id : scene.lights.ids()) {
+    const PatternSource source = pattern_source(scene.lights[id].light);
+    if (source.cookie == cookie) scene.lights.edit(id).world.pattern = scene.patterns.find(scene, source);
+  }
+}
+
+void discard_light(SceneData& scene, LightId id) {
+  count_users(scene, scene.lights[id].light, -1);
+  scene.camera_lights.erase(id.index);
+  scene.lights.remove(id);
 }
 
 LightId Scene::add(const Light& light) {
   check_light(*data_, light);
   const LightId id = data_->lights.add({light});
-  attach(*data_, data_->lights, &ObjectRecord::lights, parent_of(get(id)), id);
-  refresh_light(*data_, data_->lights.edit_quietly(id));
+  take_in(*data_, id);
   return id;
 }
 
@@ -67,14 +110,15 @@ void Scene::set(LightId id, const Light& light) {
   check_light(*data_, light);
   LightRecord& record = data_->lights.edit(id);
   detach(*data_, data_->lights, &ObjectRecord::lights, parent_of(record.light), id);
-  attach(*data_, data_->lights, &ObjectRecord::lights, parent_of(light), id);
+  count_users(*data_, record.light, -1);
+  data_->camera_lights.erase(id.index);
   record.light = light;
-  refresh_light(*data_, record);
+  take_in(*data_, id);
 }
 
 void Scene::remove(LightId id) {
   detach(*data_, data_->lights, &ObjectRecord::lights, parent_of(get(id)), id);
-  data_->lights.remove(id);
+  discard_light(*data_, id);
 }
 
 }  // namespace rushlight

@@ -48,6 +48,7 @@ struct Model {
   std::vector<MeshId> own_meshes;
   std::vector<MaterialId> own_materials;
   std::vector<TextureId> own_textures;
+  std::vector<ProfileId> own_profiles;
 
   /// How many objects, lights and joints each copy adds to a scene.
   std::size_t cost_of_a_copy() const;

@@ -115,6 +115,7 @@ void count_users(SceneData& scene, const Model& model, int change) {
   for (const MeshId id : model.own_meshes) scene.meshes.edit_quietly(id).users += change;
   for (const MaterialId id : model.own_materials) scene.materials.edit_quietly(id).users += change;
   for (const TextureId id : model.own_textures) scene.textures.edit_quietly(id).users += change;
+  for (const ProfileId id : model.own_profiles) scene.profiles.edit_quietly(id).users += change;
 }
 
 }  // namespace
@@ -144,6 +145,7 @@ void remove_assets(Scene& scene, const Model& model) {
   remove_unused(SceneData::of(scene).meshes, model.own_meshes);
   remove_unused(SceneData::of(scene).materials, model.own_materials);
   remove_unused(SceneData::of(scene).textures, model.own_textures);
+  remove_unused(SceneData::of(scene).profiles, model.own_profiles);
 }
 
 ObjectId Scene::place(ModelId id, const Placement& placement) {

@@ -53,6 +53,7 @@ void refresh_hierarchy(SceneData& scene, ObjectId root, std::vector<ObjectId>& s
       if (object.id == 0) record.label = parent.label;
     }
     for (const LightId light : record.lights) refresh_light(scene, scene.lights.edit(light));
+    for (const FogId fog : record.fogs) refresh_fog(scene, scene.fogs.edit(fog));
     if (!record.skinned.empty()) skinned.insert(skinned.end(), record.skinned.begin(), record.skinned.end());
     record.awaits_refresh = false;
   });
@@ -124,7 +125,8 @@ void Scene::remove(ObjectId id) {
   detach(*data_, data_->objects, &ObjectRecord::children, get(id).parent, id);
   walk(*data_, id, [&](ObjectId below) {
     const ObjectRecord& record = data_->objects[below];
-    for (const LightId light : record.lights) data_->lights.remove(light);
+    for (const LightId light : record.lights) discard_light(*data_, light);
+    for (const FogId fog : record.fogs) data_->fogs.remove(fog);
     for (const CameraId camera : record.cameras) data_->cameras.remove(camera);
     count_users(*data_, record.object, -1);
     forget(*data_, below);

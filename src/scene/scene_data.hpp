@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include <glm/mat4x3.hpp>
@@ -11,6 +12,8 @@
 #include "core/math.hpp"
 #include "core/slots.hpp"
 #include "rushlight/scene.hpp"
+#include "scene/fogs.hpp"
+#include "scene/light_patterns.hpp"
 #include "scene/model_data.hpp"
 #include "scene/spatial_index.hpp"
 
@@ -74,6 +77,7 @@ struct ObjectRecord {
 
   std::vector<ObjectId> children;
   std::vector<LightId> lights;
+  std::vector<FogId> fogs;
   std::vector<CameraId> cameras;
   std::vector<ObjectId> skinned;  ///< The objects whose pose changes when this one moves.
   std::uint32_t place_in_parent = 0;
@@ -90,7 +94,7 @@ struct WorldLight {
   LightKind kind = LightKind::point;
   dvec3 position{0};
   vec3 direction{0, 0, -1};  ///< Unit; the way it shines.
-  vec3 up{0, 1, 0};          ///< Unit, and square to `direction`, for a rectangle.
+  vec3 up{0, 1, 0};          ///< Unit, and square to `direction`, for a rectangle or a pattern.
   vec3 strength{0};          ///< Colour times candela, lux or cd/m², before `lights.scale`. Zero while hidden.
   float range = unlimited_range;
   float radius = 0;  ///< Metres; for a directional light, half its angular diameter.
@@ -98,6 +102,26 @@ struct WorldLight {
   float outer_angle = pi;
   vec2 size{0};
   bool cast_shadows = true;
+  bool on_camera = false;  ///< Then it is in the camera's space, not the world's: see LightFollower.
+  /// Its cookie and profile in one image; null if it has neither. Equal patterns are one pointer.
+  std::shared_ptr<const LightPattern> pattern;
+  float pattern_scale = 0;  ///< For optics::pattern_uv().
+
+  /// What its pattern multiplies it by, along a unit vector away from it.
+  vec3 pattern_towards(vec3 away) const {
+    return pattern ? pattern->at(optics::pattern_uv(away, direction, up, pattern_scale)) : vec3(1);
+  }
+};
+
+struct ProfileRecord {
+  LightProfile profile;
+  std::size_t users = 0;
+};
+
+struct FogRecord {
+  Fog fog;
+  WorldFog world;
+  std::uint32_t place_in_parent = 0;
 };
 
 struct LightRecord {
@@ -159,10 +183,14 @@ struct SceneData {
   Slots<MaterialId, MaterialRecord> materials{"material"};
   Slots<ObjectId, ObjectRecord> objects{"object"};
   Slots<LightId, LightRecord> lights{"light"};
+  Slots<ProfileId, ProfileRecord> profiles{"profile"};
+  Slots<FogId, FogRecord> fogs{"fog"};
   Slots<CameraId, CameraRecord> cameras{"camera"};
   Slots<ModelId, ModelRecord> models{"model"};
-  std::map<std::uint32_t, Copy> copies;  ///< By the index of the root object.
-  std::map<std::uint32_t, Rig> rigs;     ///< By the index of the object.
+  std::map<std::uint32_t, Copy> copies;   ///< By the index of the root object.
+  std::map<std::uint32_t, Rig> rigs;      ///< By the index of the object.
+  std::set<std::uint32_t> camera_lights;  ///< The slots of the lights that are on the camera.
+  LightPatterns patterns;
   double time = 0;
   Settings settings;
   mutable SpatialIndex index;

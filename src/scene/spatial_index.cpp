@@ -57,6 +57,7 @@ const AabbTree& SpatialIndex::objects(const SceneData& scene) {
 void SpatialIndex::follow_lights(const SceneData& scene) {
   const std::scoped_lock lock(mutex_);
   scene.lights.for_each_change(light_cursor_, [&](std::uint32_t index, const LightRecord* record) {
+    if (record && record->world.on_camera) record = nullptr;
     const bool endless = record && record->world.range > max_magnitude;
     endless_lights_.put(index, endless ? std::optional(0u) : std::nullopt);
     if (!record || endless) return lights_.set(index, {});

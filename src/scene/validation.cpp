@@ -1,5 +1,7 @@
 #include "scene/validation.hpp"
 
+#include <algorithm>
+
 #include "core/checks.hpp"
 #include "core/overloaded.hpp"
 #include "scene/scene_data.hpp"
@@ -99,6 +101,18 @@ void check_lens(const HostMatrices& lens) {
   }
 }
 
+void check_aim(const auto& light) {
+  check_direction("direction", light.direction);
+  check_direction("up", light.up);
+  if (light.on_camera && light.parent) fail(ErrorCode::invalid_argument, "parent: a light on the camera has none");
+}
+
+void check_rising(std::string_view field, std::span<const float> angles, std::size_t fewest, float most) {
+  if (angles.size() < fewest) fail(ErrorCode::invalid_argument, "{}: must have at least {}", field, fewest);
+  for (const float angle : angles) check_between(field, angle, 0, most);
+  if (!std::ranges::is_sorted(angles)) fail(ErrorCode::invalid_argument, "{}: must rise", field);
+}
+
 }  // namespace
 
 void validate(const Mesh& mesh) {
@@ -174,15 +188,26 @@ void validate(const Material& material) {
   }
 }
 
+void validate(const LightProfile& profile) {
+  check_rising("polar_angles", profile.polar_angles, 2, pi);
+  check_rising("azimuths", profile.azimuths, 1, 2 * pi);
+  if (const std::size_t count = profile.polar_angles.size() * profile.azimuths.size();
+      profile.candela.size() != count) {
+    fail(ErrorCode::invalid_argument, "candela: must have {} values, got {}", count, profile.candela.size());
+  }
+  for (const float value : profile.candela) check_not_negative("candela", value);
+}
+
 void validate(const Light& any) {
   std::visit(Overloaded{[](const PointLight& light) {
                           check_emitter(light);
+                          check_aim(light);
                           check_not_negative("intensity", light.intensity);
                           check_not_negative("radius", light.radius);
                         },
                         [](const SpotLight& light) {
                           check_emitter(light);
-                          check_direction("direction", light.direction);
+                          check_aim(light);
                           check_not_negative("intensity", light.intensity);
                           check_not_negative("radius", light.radius);
                           check_above_zero("outer_angle", light.outer_angle);

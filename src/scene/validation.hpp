@@ -14,6 +14,7 @@ void validate(const Shape& shape);
 void validate(const Texture& texture);
 void validate(const Material& material);
 void validate(const Light& light);
+void validate(const LightProfile& profile);
 void validate(const Camera& camera);
 void validate(std::span<const Playback> playing, const Model& model);
 

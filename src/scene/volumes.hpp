@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/convex.hpp"
-#include "rushlight/volumes.hpp"
+#include "rushlight/scene.hpp"
 
 namespace rushlight {
 

@@ -34,6 +34,8 @@ TEST(SceneFile, VersionOneMeansWhatItAlwaysDid) {
   ASSERT_EQ(scene.lights().size(), 5u);
   for (std::size_t kind = 0; kind < 5; ++kind) EXPECT_EQ(scene.get(scene.lights()[kind]).index(), kind);
   EXPECT_FLOAT_EQ(std::get<SpotLight>(scene.get(scene.lights()[1])).outer_angle, pi / 6);
+  EXPECT_EQ(scene.get(std::get<PointLight>(scene.get(scene.lights()[0])).profile).peak(), 1200);
+  EXPECT_EQ(scene.get(scene.fogs().at(0)).density, 0.5f);
   for (std::size_t kind = 0; kind < 4; ++kind) EXPECT_EQ(scene.get(scene.cameras().at(kind)).lens.index(), kind);
   EXPECT_TRUE(is_near(to_glm(scene.get(scene.cameras()[1]).rotation * Vec3{0, 0, -1}), {0, -1, 0}));
   EXPECT_EQ(scene.settings().get("environment.color"), "0.1,0.1,0.15");

@@ -10,7 +10,7 @@ namespace rushlight::gltf {
 namespace {
 
 template <class Kind>
-Light read_kind(File& file, const Json& json, Kind light) {
+Light read_kind(File& file, LightFiles& files, const Json& json, Kind light) {
   light.intensity = 1;
   read(json["intensity"], light.intensity);
   read(json["color"], light.color);
@@ -29,13 +29,18 @@ Light read_kind(File& file, const Json& json, Kind light) {
     if constexpr (requires { light.angular_diameter; })
       read_degrees(extras["angular_diameter"], light.angular_diameter);
     read(extras["cast_shadows"], light.cast_shadows);
+    if constexpr (requires { light.cookie; }) light.cookie = files.cookie(extras["cookie"]);
+    if constexpr (requires { light.profile; }) {
+      light.profile = files.profile(extras["ies"]);
+      if (light.profile && !json["intensity"]) light.intensity = files.peak_of(light.profile);
+    }
   });
   return light;
 }
 
 }  // namespace
 
-void read_light(File& file, const Json& reference, std::size_t node, Model& model) {
+void read_light(File& file, LightFiles& files, const Json& reference, std::size_t node, Model& model) {
   const Json list = file.root()["extensions"]["KHR_lights_punctual"]["lights"];
   const auto index = static_cast<std::size_t>(reference.integer(0, max_count));
   if (index >= list.size()) reference.fail("index {} is out of range: the file has {} lights", index, list.size());
@@ -43,18 +48,13 @@ void read_light(File& file, const Json& reference, std::size_t node, Model& mode
   const std::string& type = json["type"].string();
   Light light;
   if (type == "point") {
-    light = read_kind(file, json, PointLight{});
+    light = read_kind(file, files, json, PointLight{.direction = {0, 0, -1}});
   } else if (type == "spot") {
-    light = read_kind(file, json, SpotLight{});
+    light = read_kind(file, files, json, SpotLight{});
   } else if (type == "directional") {
-    light = read_kind(file, json, DirectionalLight{.direction = {0, 0, -1}});
+    light = read_kind(file, files, json, DirectionalLight{.direction = {0, 0, -1}});
   } else {
     return file.warn_once(fmt::format("skipped lights of type \"{}\"", type));
-  }
-  for (const std::string_view key : {"cookie", "ies"}) {
-    if (json["extras"].is_object() && json["extras"][key]) {
-      file.warn_once(fmt::format("skipped the {} of lights; this version lacks the effect", key));
-    }
   }
   json.at_place([&] { validate(light); });
   model.lights.emplace(node, light);

@@ -1,6 +1,7 @@
 #include "formats/gltf/gltf.hpp"
 
 #include "formats/gltf/parts.hpp"
+#include "formats/gltf/uri.hpp"
 #include "formats/model_building.hpp"
 
 namespace rushlight {
@@ -57,7 +58,9 @@ ModelId read_gltf(Scene& scene, const std::filesystem::path& path, std::vector<s
                   const References& references) {
   gltf::File file(path, std::move(content), references);
   return build_model(scene, path, [&](Model& model) {
-    gltf::read_animations(file, gltf::read_nodes(file, model), model);
+    LightFiles light_files(
+        scene, [&](const std::string& uri) { return gltf::read_uri(uri, references); }, &model);
+    gltf::read_animations(file, gltf::read_nodes(file, light_files, model), model);
     gltf::read_meshes(file, scene, model);
   });
 }

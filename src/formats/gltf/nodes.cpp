@@ -119,7 +119,7 @@ ModelSkin read_skin(File& file, const Json& json, std::span<const std::size_t> p
 
 }  // namespace
 
-std::vector<std::size_t> read_nodes(File& file, Model& model) {
+std::vector<std::size_t> read_nodes(File& file, LightFiles& light_files, Model& model) {
   const Json root = file.root();
   const std::vector<std::size_t> parents = find_parents(file);
   std::vector<bool> shown = find_shown_roots(file);
@@ -140,7 +140,7 @@ std::vector<std::size_t> read_nodes(File& file, Model& model) {
     read_contents(file, json, model.nodes.back());
     if (json["camera"]) camera_nodes.emplace(file.index("cameras", json["camera"]), places[index]);
     if (const Json light = json["extensions"]["KHR_lights_punctual"]) {
-      read_light(file, light["light"], places[index], model);
+      read_light(file, light_files, light["light"], places[index], model);
     }
   }
   // A library of meshes with no nodes shows them all.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/gltf/file.hpp"
+#include "formats/light_files.hpp"
 #include "scene/model_data.hpp"
 
 // The steps of reading a glTF model, in the order that read_gltf() takes them.
@@ -8,8 +9,8 @@ namespace rushlight::gltf {
 
 /// The hierarchy, with its lights, cameras, skins and instances. Returns where each of the file's nodes is in the
 /// model. Nodes outside the file's scene are kept bare, since they may be joints.
-std::vector<std::size_t> read_nodes(File& file, Model& model);
-void read_light(File& file, const Json& reference, std::size_t node, Model& model);
+std::vector<std::size_t> read_nodes(File& file, LightFiles& light_files, Model& model);
+void read_light(File& file, LightFiles& files, const Json& reference, std::size_t node, Model& model);
 Camera read_camera(const Json& json);
 
 /// Which TEXCOORD_n go in a mesh's two sets.

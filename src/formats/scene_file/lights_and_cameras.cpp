@@ -1,12 +1,13 @@
 // A scene file's lights and cameras.
 #include <cmath>
 
+#include "core/math.hpp"
 #include "formats/scene_file/parts.hpp"
 
 namespace rushlight::scene_file {
 namespace {
 
-void read_kind(Fields& fields, auto& light) {
+void read_kind(Fields& fields, LightFiles& files, auto& light) {
   fields.take("color", light.color);
   fields.take("cast_shadows", light.cast_shadows);
   if constexpr (requires { light.position; }) fields.take("position", light.position);
@@ -20,9 +21,13 @@ void read_kind(Fields& fields, auto& light) {
     read_degrees(fields["inner_angle"], light.inner_angle);
     read_degrees(fields["outer_angle"], light.outer_angle);
   }
-  if constexpr (requires { light.size; }) {
-    fields.take("size", light.size);
-    fields.take("up", light.up);
+  if constexpr (requires { light.size; }) fields.take("size", light.size);
+  if constexpr (requires { light.up; }) fields.take("up", light.up);
+  if constexpr (requires { light.on_camera; }) fields.take("on_camera", light.on_camera);
+  if constexpr (requires { light.cookie; }) light.cookie = files.cookie(fields["cookie"]);
+  if constexpr (requires { light.profile; }) {
+    light.profile = files.profile(fields["ies"]);
+    if (light.profile && !fields["intensity"]) light.intensity = files.peak_of(light.profile);
   }
 }
 
@@ -79,13 +84,22 @@ void read_rotation(const Json& json, Rotation& rotation) {
   }
 }
 
-Light read_light(Fields& fields) {
+Transform read_transform(Fields& fields) {
+  Transform transform;
+  fields.take("position", transform.position);
+  read_rotation(fields["rotation"], transform.rotation);
+  if (const Json scale = fields["scale"]; scale.is_number()) {
+    transform.scale = to_vec3(vec3(scale.number()));
+  } else {
+    read(scale, transform.scale);
+  }
+  return transform;
+}
+
+Light read_light(Fields& fields, LightFiles& files) {
   const std::array<Light, 5> defaults{PointLight{}, SpotLight{}, DirectionalLight{}, SphereLight{}, RectangleLight{}};
   Light light = defaults[fields["type"].choice({"point", "spot", "directional", "sphere", "rectangle"})];
-  std::visit([&](auto& kind) { read_kind(fields, kind); }, light);
-  for (const std::string_view key : {"cookie", "ies"}) {
-    if (fields.json[key]) fields.json[key].fail("this version lacks the effect; remove it");
-  }
+  std::visit([&](auto& kind) { read_kind(fields, files, kind); }, light);
   return light;
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "formats/light_files.hpp"
 #include "formats/references.hpp"
 #include "formats/scene_file/fields.hpp"
 
@@ -45,8 +46,10 @@ class Geometry {
 
 /// Three angles in degrees or a quaternion.
 void read_rotation(const Json& json, Rotation& rotation);
+Transform read_transform(Fields& fields);
 /// Each leaves the keys "parent" and "joint" to the caller.
-Light read_light(Fields& fields);
+Light read_light(Fields& fields, LightFiles& files);
+Fog read_fog(Fields& fields);
 Camera read_camera(Fields& fields);
 
 }  // namespace rushlight::scene_file

@@ -22,7 +22,7 @@ void check_header(const Json& root) {
   if (!declared) root.fail("not a scene file or glTF; a scene file starts with {{ \"rushlight\": {},", version);
   if (declared.number() != version) declared.fail("is version {}; this program reads {}", declared.number(), version);
   if (root["kind"] && root["kind"].choice({"3d", "2d"}) == 1) root["kind"].fail("this is a 2D scene, not a 3D one");
-  root.allow_keys({"$schema", "rushlight", "kind", "materials", "objects", "lights", "cameras", "settings"});
+  root.allow_keys({"$schema", "rushlight", "kind", "materials", "objects", "lights", "fogs", "cameras", "settings"});
 }
 
 /// As it would be written on the command line.
@@ -42,18 +42,6 @@ void read_settings(const Json& json, const References& references, Settings& set
     if (row.is_path && text != "none") text = member.at_place([&] { return to_utf8(references.resolve(text)); });
     json.at_field([&] { settings.set(member.key(), text); });
   }
-}
-
-Transform read_transform(Fields& fields) {
-  Transform transform;
-  fields.take("position", transform.position);
-  read_rotation(fields["rotation"], transform.rotation);
-  if (const Json scale = fields["scale"]; scale.is_number()) {
-    transform.scale = to_vec3(vec3(scale.number()));
-  } else {
-    read(scale, transform.scale);
-  }
-  return transform;
 }
 
 Playback read_playback(const Json& json) {
@@ -82,12 +70,20 @@ class Reader {
     std::vector<CameraId> cameras(root_["cameras"].size());
     for (CameraId& id : cameras) id = scene_.add(Camera{});
     add_objects(root_["objects"]);
+    LightFiles light_files(scene_, [&](const std::string& name) { return read_file(references_.resolve(name)); });
     for (const Json& json : root_["lights"].items()) {
       Fields fields(json);
-      Light light = read_light(fields);
+      Light light = read_light(fields, light_files);
       std::visit([&](auto& any) { any.parent = find_parent(fields); }, light);
       fields.finish();
       json.at_field([&] { scene_.add(light); });
+    }
+    for (const Json& json : root_["fogs"].items()) {
+      Fields fields(json);
+      Fog fog = read_fog(fields);
+      fog.volume.parent = find_parent(fields);
+      fields.finish();
+      json.at_field([&] { scene_.add(fog); });
     }
     for (std::size_t index = 0; index < cameras.size(); ++index) {
       Fields fields(root_["cameras"].item(index));

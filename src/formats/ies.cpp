@@ -1,0 +1,217 @@
+// IES LM-63 photometric files, from the edition of 1986 to that of 2019.
+#include "formats/ies.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "core/checks.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/math.hpp"
+#include "rushlight/load.hpp"
+
+namespace rushlight {
+namespace {
+
+constexpr std::size_t most_angles = 4096;
+// Commas are allowed between numbers, and files from DOS end in a Ctrl-Z.
+constexpr std::string_view separators = " \t\r\n,;\x1a";
+
+/// The numbers after the TILT line. Line breaks mean nothing among them.
+class Numbers {
+ public:
+  explicit Numbers(std::string_view text) : text_(text) {
+    const std::string_view tilt = find_tilt();
+    if (!starts_with_word(tilt, "INCLUDE")) return;
+    // How output changes as the luminaire tilts. A profile is the luminaire as it was measured.
+    next("the lamp's geometry");
+    list(2 * count("tilt angles", 0), "tilt factors");
+  }
+
+  double next(std::string_view what) {
+    const std::string_view word = next_word();
+    if (word.empty()) fail(ErrorCode::format, "the file is cut off: it ends before {}", what);
+    const std::optional<double> value = parse(word);
+    if (!value) refuse(fmt::format("{}: \"{}\" is not a number", what, word.substr(0, 40)));
+    return *value;
+  }
+
+  std::size_t count(std::string_view what, double fewest) {
+    const double value = next(what);
+    if (value > most_angles) fail(ErrorCode::limit, "it has {:g} {}; the limit is {}", value, what, most_angles);
+    if (value < fewest || value != std::floor(value)) refuse(fmt::format("it cannot have {:g} {}", value, what));
+    return static_cast<std::size_t>(value);
+  }
+
+  std::vector<float> list(std::size_t count, std::string_view what) {
+    std::vector<float> values;
+    while (values.size() < count) values.push_back(static_cast<float>(next(what)));
+    return values;
+  }
+
+  std::vector<float> angles(std::size_t count, std::string_view what) {
+    std::vector<float> values = list(count, what);
+    if (!std::ranges::is_sorted(values) || values.front() < -180 || values.back() > 360) {
+      refuse(fmt::format("{} must rise, between -180 and 360", what));
+    }
+    return values;
+  }
+
+  bool has_more() { return parse(next_word()).has_value(); }
+
+  [[noreturn]] void refuse(std::string_view cause) const {
+    const bool commas = text_.substr(start_).find(',') != std::string_view::npos;
+    fail(ErrorCode::format, "line {}: {}{}", 1 + std::ranges::count(text_.substr(0, place_), '\n'), cause,
+         commas ? " (a comma separates numbers; write decimals with a point)" : "");
+  }
+
+ private:
+  static bool starts_with_word(std::string_view text, std::string_view word) {
+    return std::ranges::equal(text.substr(0, word.size()), word, {}, [](unsigned char c) { return std::toupper(c); });
+  }
+
+  static std::string_view after_spaces(std::string_view text) {
+    return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+  }
+
+  static std::optional<double> parse(std::string_view word) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    double value = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    if (error != std::errc{} || end != word.data() + word.size() || !(std::abs(value) <= max_magnitude)) return {};
+    return value;
+  }
+
+  /// Moves past the TILT line, and returns its value.
+  std::string_view find_tilt() {
+    if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) {
+      fail(ErrorCode::format, "it is saved as UTF-16; save it as UTF-8 or plain ASCII");
+    }
+    for (place_ = text_.starts_with("\xef\xbb\xbf") ? 3 : 0; place_ < text_.size(); ++place_) {
+      const std::size_t end = std::min(text_.find_first_of("\r\n", place_), text_.size());
+      const std::string_view line = after_spaces(text_.substr(place_, end - place_));
+      start_ = place_ = end;
+      if (!starts_with_word(line, "TILT")) continue;
+      if (const std::string_view rest = after_spaces(line.substr(4)); rest.starts_with('=')) {
+        return after_spaces(rest.substr(1));
+      }
+    }
+    fail(ErrorCode::format, "not an IES LM-63 file: it has no TILT= line");
+  }
+
+  std::string_view next_word() {
+    const std::size_t first = std::min(text_.find_first_not_of(separators, place_), text_.size());
+    place_ = std::min(text_.find_first_of(separators, first), text_.size());
+    return text_.substr(first, place_ - first);
+  }
+
+  std::string_view text_;
+  std::size_t start_ = 0;
+  std::size_t place_ = 0;
+};
+
+/// As the file has it, in degrees.
+struct Web {
+  std::vector<float> vertical;
+  std::vector<float> horizontal;
+  std::vector<float> candela;  ///< For each horizontal angle, a value for each vertical one.
+};
+
+/// Type C. The range of the horizontal angles says which planes are mirrors.
+LightProfile unfold(const Web& web) {
+  const float first = web.horizontal.front();
+  const float last = web.horizontal.back();
+  const bool quarter = first == 0 && last == 90;
+  const bool mirrors_across_0 = quarter || (first == 0 && last == 180);
+  const bool mirrors_across_90 = quarter || (std::abs(first) == 90 && last == first + 180);
+  std::map<float, std::size_t> planes;
+  for (std::size_t plane = 0; plane < web.horizontal.size(); ++plane) {
+    const auto add = [&](float angle) { planes.emplace(std::fmod(angle + 360, 360.0f), plane); };
+    add(web.horizontal[plane]);
+    if (mirrors_across_0) add(-web.horizontal[plane]);
+    if (mirrors_across_90) add(180 - web.horizontal[plane]);
+    if (quarter) add(180 + web.horizontal[plane]);
+  }
+  LightProfile profile{.azimuths = {}};
+  for (const float angle : web.vertical) profile.polar_angles.push_back(std::min(radians(angle), pi));
+  for (const auto& [angle, plane] : planes) {
+    profile.azimuths.push_back(std::min(radians(angle), 2 * pi));
+    const auto values = std::span(web.candela).subspan(plane * web.vertical.size(), web.vertical.size());
+    profile.candela.insert(profile.candela.end(), values.begin(), values.end());
+  }
+  return profile;
+}
+
+/// Types A and B. Angles that start at 0 stand for both sides.
+float look_up(const Web& web, vec2 degrees) {
+  struct Between {
+    std::size_t low, high;
+    float share;
+  };
+  const auto find = [](const std::vector<float>& angles, float angle) -> std::optional<Between> {
+    if (angles.front() == 0) angle = std::abs(angle);
+    if (angles.size() == 1) return Between{};
+    if (angle < angles.front() || angle > angles.back()) return {};
+    const std::size_t high = std::lower_bound(angles.begin() + 1, angles.end(), angle) - angles.begin();
+    return Between{high - 1, high, (angle - angles[high - 1]) / std::max(angles[high] - angles[high - 1], 1e-6f)};
+  };
+  const std::optional<Between> column = find(web.horizontal, degrees.x), row = find(web.vertical, degrees.y);
+  if (!column || !row) return 0;
+  const auto in_column = [&](std::size_t index) {
+    const float* values = &web.candela[index * web.vertical.size()];
+    return std::lerp(values[row->low], values[row->high], row->share);
+  };
+  return std::lerp(in_column(column->low), in_column(column->high), column->share);
+}
+
+/// Floodlights (type B) and vehicle lamps (type A) are measured in a grid round their aim, with its poles at the
+/// sides or at the top and bottom.
+LightProfile regrid(const Web& web, bool poles_at_sides) {
+  constexpr int polar_steps = 720, azimuth_steps = 180;
+  LightProfile profile{.azimuths = {}};
+  for (int step = 0; step <= polar_steps; ++step) profile.polar_angles.push_back(pi * (step / float{polar_steps}));
+  for (int step = 0; step < azimuth_steps; ++step) {
+    const float azimuth = profile.azimuths.emplace_back(2 * pi * (step / float{azimuth_steps}));
+    for (const float polar : profile.polar_angles) {
+      const vec3 way(std::sin(polar) * std::cos(azimuth), std::sin(polar) * std::sin(azimuth), std::cos(polar));
+      const vec2 angles = poles_at_sides ? vec2(std::asin(way.x), std::atan2(way.y, way.z))
+                                         : vec2(std::atan2(way.x, way.z), std::asin(way.y));
+      profile.candela.push_back(look_up(web, angles * (180 / pi)));
+    }
+  }
+  return profile;
+}
+
+}  // namespace
+
+LightProfile read_ies(std::span<const std::byte> content) {
+  check_has_content(content);
+  Numbers numbers(as_text(content));
+  numbers.list(2, "the lamps and their lumens");
+  double multiplier = numbers.next("the multiplier");
+  const std::size_t verticals = numbers.count("vertical angles", 2);
+  const std::size_t horizontals = numbers.count("horizontal angles", 1);
+  const double type = numbers.next("the photometric type");
+  if (type != 1 && type != 2 && type != 3) numbers.refuse("the photometric type must be 1, 2 or 3");
+  numbers.list(4, "the luminaire's size");
+  if (const double ballast = numbers.next("the ballast factor"); ballast > 0) multiplier *= ballast;
+  numbers.list(2, "the input watts");
+  const std::vector<float> vertical = numbers.angles(verticals, "the vertical angles");
+  if (type == 1 && (vertical.front() < 0 || vertical.back() > 180)) {
+    numbers.refuse("the vertical angles of type C must lie from 0 to 180");
+  }
+  Web web{vertical, numbers.angles(horizontals, "the horizontal angles"),
+          numbers.list(verticals * horizontals, "the candela values")};
+  if (numbers.has_more()) numbers.refuse("there are more values than angles for them");
+  // A photometer's noise can dip below 0.
+  for (float& value : web.candela) value = static_cast<float>(std::clamp(value * multiplier, 0.0, max_magnitude / 2));
+  return type == 1 ? unfold(web) : regrid(web, type == 2);
+}
+
+LightProfile load_ies(const std::filesystem::path& path) {
+  const std::vector<std::byte> content = read_file(path);
+  return at_place(to_utf8(path), [&] { return read_ies(content); });
+}
+
+}  // namespace rushlight

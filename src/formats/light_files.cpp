@@ -1,0 +1,40 @@
+#include "formats/light_files.hpp"
+
+#include "core/error.hpp"
+#include "formats/ies.hpp"
+#include "image/codecs.hpp"
+
+namespace rushlight {
+
+void LightFiles::check_room() const {
+  constexpr std::size_t most = 256;
+  if (cookies_.size() + profiles_.size() > most) fail(ErrorCode::limit, "the limit is {} cookies and profiles", most);
+}
+
+TextureId LightFiles::cookie(const Json& name) {
+  if (!name) return {};
+  TextureId& id = cookies_[name.string()];
+  if (id) return id;
+  name.at_place([&] {
+    check_room();
+    Texture texture = name.string() == "lens" ? lens_cookie() : Texture{decode_image(fetch_(name.string()))};
+    if (texture.image.type() != PixelType::uint8) fail(ErrorCode::format, "is an HDR image, which a cookie cannot be");
+    id = scene_.add(std::move(texture));
+  });
+  if (owner_) owner_->own_textures.push_back(id);
+  return id;
+}
+
+ProfileId LightFiles::profile(const Json& name) {
+  if (!name) return {};
+  ProfileId& id = profiles_[name.string()];
+  if (id) return id;
+  name.at_place([&] {
+    check_room();
+    id = scene_.add(read_ies(fetch_(name.string())));
+  });
+  if (owner_) owner_->own_profiles.push_back(id);
+  return id;
+}
+
+}  // namespace rushlight

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "scene/scene_data.hpp"
+#include "view/projection.hpp"
+
+namespace rushlight {
+
+/// A light in world space, even if it is on the camera.
+inline WorldLight placed_for(const Projection& camera, WorldLight light) {
+  if (!light.on_camera) return light;
+  const dmat3 axes(camera.axes[0], -camera.axes[1], -camera.axes[2]);
+  light.position = camera.origin + axes * light.position;
+  light.direction = axes * dvec3(light.direction);
+  light.up = axes * dvec3(light.up);
+  return light;
+}
+
+/// Follows a scene's lights as a ChangeCursor does, and also those that move with the camera.
+class LightFollower {
+ public:
+  /// Calls `visit(slot, const WorldLight* or null)` for each light that changed, or moved with the camera.
+  template <class Visit>
+  void for_each_change(const SceneData& scene, const Projection& camera, Visit&& visit) {
+    const Affine pose{camera.axes, camera.origin};
+    const bool moved = pose != pose_;
+    pose_ = pose;
+    const auto report = [&](std::uint32_t slot, const LightRecord* record) {
+      if (!record || !record->world.on_camera) return void(visit(slot, record ? &record->world : nullptr));
+      const WorldLight placed = placed_for(camera, record->world);
+      visit(slot, &placed);
+    };
+    scene.lights.for_each_change(cursor_, [&](std::uint32_t slot, const LightRecord* record) {
+      if (!(moved && record && record->world.on_camera)) report(slot, record);
+    });
+    if (!moved) return;
+    for (const std::uint32_t slot : scene.camera_lights) report(slot, scene.lights.at(slot));
+  }
+
+ private:
+  ChangeCursor cursor_;
+  Affine pose_;
+};
+
+}  // namespace rushlight
