@@ -6,6 +6,7 @@ add_custom_target(cpu_tests)
 
 add_subdirectory(support)
 add_subdirectory(core)
+add_subdirectory(optics)
 add_subdirectory(image)
 add_subdirectory(scene)
 add_subdirectory(formats)

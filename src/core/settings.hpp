@@ -43,6 +43,7 @@ struct SettingValues {
   Studio studio{};
   std::optional<Color> environment_color;
   std::string environment_map;
+  bool environment_sky{};
   float fog_density{};
   float fog_anisotropy{};
   Color fog_albedo;

@@ -144,6 +144,8 @@ std::span<const SettingRow> settings_table() {
           "A uniform sky in cd/m². With a map, it multiplies the map."),
       row("environment.map", path(&Values::environment_map), "none",
           "An equirectangular image of the sky in cd/m², such as an .hdr or .exr."),
+      row("environment.sky", toggle(&Values::environment_sky), "off",
+          "A clear sky that follows the brightest directional light, in place of a map."),
       row("environment.studio", choice(&Values::studio, {"auto", "on", "off"}), "auto",
           "Studio lighting. auto gives it to a scene with no light, emitter or environment."),
       row("exposure", {"auto or an EV100 from -40 to 40", parse_exposure}, "auto",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -29,9 +30,16 @@ class EnvironmentSource {
   Environment choose(const SceneData& scene, const SettingValues& settings);
 
  private:
+  Environment clear_sky(const SceneData& scene, const SettingValues& settings);
+
   std::string path_;
   std::shared_ptr<const Image> map_;
+  vec3 to_sun_{0};
+  std::shared_ptr<const Image> sky_;  ///< For one lux from `to_sun_`.
 };
+
+/// An environment map of `luminance(unit direction)`.
+std::shared_ptr<const Image> paint_map(Size size, const std::function<vec3(vec3)>& luminance);
 
 /// Soft boxes over a grey floor, which light a white matte ball to about 1 cd/m².
 std::shared_ptr<const Image> studio_map();

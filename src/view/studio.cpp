@@ -1,4 +1,3 @@
-#include "optics/equirectangular.h"
 #include "view/environment.hpp"
 
 namespace rushlight {
@@ -34,19 +33,7 @@ vec3 studio_luminance(vec3 direction) {
 }  // namespace
 
 std::shared_ptr<const Image> studio_map() {
-  static const auto map = [] {
-    constexpr Size size{256, 128};
-    auto image = std::make_shared<Image>(size, 4, PixelType::float32);
-    auto next = image->values<float>().begin();
-    for (int y = 0; y < size.height; ++y) {
-      for (int x = 0; x < size.width; ++x) {
-        const vec2 uv = (vec2(x, y) + 0.5f) / vec2(size.width, size.height);
-        const vec3 light = studio_luminance(optics::equirectangular_to_direction(uv));
-        for (const float value : {light.r, light.g, light.b, 1.0f}) *next++ = value;
-      }
-    }
-    return image;
-  }();
+  static const auto map = paint_map({256, 128}, studio_luminance);
   return map;
 }
 

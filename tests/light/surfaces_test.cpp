@@ -33,6 +33,19 @@ TEST_P(EveryRenderer, UniformSkyLightsAMatteFloorByItsAlbedo) {
   EXPECT_TRUE(is_near(stage.color_at({0, 5, 0}, GetParam()), {2, 4, 6}, 0.01f));
 }
 
+TEST_P(EveryRenderer, ClearSkyFollowsTheSun) {
+  Stage stage;
+  stage.settings().set("environment.sky", "on");
+  const LightId sun = stage.add(DirectionalLight{.direction = {-1, -0.3f, 0}, .intensity = 1000});
+  stage.eye_offset = {-1, -0.4f, 0};
+  const float beside_the_sun = stage.luminance_at({}, GetParam());
+  stage.set(sun, DirectionalLight{.direction = {1, -0.3f, 0}, .intensity = 1000});
+  EXPECT_LT(stage.luminance_at({}, GetParam()), beside_the_sun / 2);
+  stage.set(sun, DirectionalLight{.direction = {0, -0.3f, 1}, .intensity = 3000});
+  stage.eye_offset = {0, -0.4f, 1};
+  EXPECT_NEAR(stage.luminance_at({}, GetParam()) / beside_the_sun, 3, 0.03);
+}
+
 TEST_P(EveryRenderer, EmitterShowsItsLuminanceFromTheFrontOnly) {
   Stage stage;
   stage.place(Quad{}, emitter({30, 20, 10}));

@@ -1,0 +1,1 @@
+rushlight_test(optics SOURCES optics_test.cpp USES optics)
