@@ -16,6 +16,7 @@ add_subdirectory(apps/cli)
 
 if(RUSHLIGHT_TESTS)
   enable_testing()
+  add_subdirectory(bench/peers)
   add_subdirectory(tests)
   add_subdirectory(bench/scene)
 endif()

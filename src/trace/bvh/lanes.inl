@@ -12,7 +12,8 @@ using Floats = hn::Vec<decltype(floats)>;
 using Ints = hn::Vec<decltype(ints)>;
 using Mask = hn::Mask<decltype(floats)>;
 
-constexpr int stack_size = (node_width - 1) * max_depth + 2 * node_width;
+/// Enough for a walk through both levels.
+constexpr int stack_size = 2 * ((node_width - 1) * max_depth + node_width);
 
 /// Stands in for a direction's zero, with its sign, so that no box test multiplies zero by infinity.
 constexpr float least_direction = 1e-22f;
@@ -32,6 +33,20 @@ HWY_INLINE unsigned bits_of(Tag tag, AnyMask mask) {
   std::uint8_t bits[8];
   hn::StoreMaskBits(tag, mask, bits);
   return bits[0];
+}
+
+/// Moves the lanes whose bits are set to the front. Highway 1.0's Compress() copies its table at each call under GCC.
+template <class Vector>
+HWY_INLINE Vector compress(Vector values, unsigned bits) {
+  alignas(64) static constexpr auto table = [] {
+    std::array<std::array<std::uint8_t, 8>, 256> picks{};
+    for (unsigned set = 0; set < picks.size(); ++set) {
+      for (unsigned left = set, lane = 0; left != 0; left &= left - 1) picks[set][lane++] = std::countr_zero(left);
+    }
+    return picks;
+  }();
+  const Ints picks = hn::PromoteTo(ints, hn::LoadU(hn::Rebind<std::uint8_t, decltype(ints)>(), table[bits].data()));
+  return hn::TableLookupLanes(values, hn::IndicesFromVec(hn::DFromV<Vector>(), picks));
 }
 
 /// Distances that are not negative order as their bits do, and integers compare sooner.

@@ -166,7 +166,7 @@ struct PacketSearch {
     const unsigned clockwise = bits_of(floats, crossing.clockwise);
     one_by_one(Rays{bits_of(floats, found)} << first, [&](Search<Goal::nearest>& search, int index) HWY_ATTR {
       const int lane = index - first;
-      search.offer({t[lane], primitive, {second[lane], third[lane]}}, clockwise >> lane & 1);
+      search.offer(t[lane], primitive, {second[lane], third[lane]}, clockwise >> lane & 1);
     });
   }
 

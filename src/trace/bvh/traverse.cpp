@@ -2,22 +2,30 @@
 #include "trace/bvh/traverse.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <memory>
+#include <utility>
 
 #include "trace/bvh/simd.hpp"
 #include "trace/bvh/sphere.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "trace/bvh/traverse.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 // Each builds on the one before.
 #include "trace/bvh/lanes.inl"
 
+#include "trace/bvh/course.inl"
+
 #include "trace/bvh/single_ray.inl"
 
 #include "trace/bvh/packet.inl"
+
+#include "trace/bvh/stream.inl"
 
 #include "trace/bvh/fan.inl"
 
@@ -27,6 +35,8 @@ namespace rushlight::trace {
 HWY_EXPORT(find_nearest);
 HWY_EXPORT(find_any);
 HWY_EXPORT(find_for_packet);
+HWY_EXPORT(stream_nearest);
+HWY_EXPORT(stream_any);
 HWY_EXPORT(screen);
 
 Hit nearest_hit(const SceneTree& scene, const Ray& ray, HitFilter& filter) {
@@ -41,6 +51,14 @@ void nearest_hits(const SceneTree& scene, const Packet& packet, HitFilter& filte
 
 bool is_blocked(const SceneTree& scene, const Ray& ray, HitFilter& filter) {
   return HWY_DYNAMIC_DISPATCH(find_any)(scene, ray, filter);
+}
+
+void nearest_hits(const SceneTree& scene, std::span<const Ray> rays, HitFilter& filter, std::span<Hit> hits) {
+  HWY_DYNAMIC_DISPATCH(stream_nearest)(scene, rays, filter, hits.data());
+}
+
+void find_blocked(const SceneTree& scene, std::span<const Ray> rays, HitFilter& filter, std::span<bool> blocked) {
+  HWY_DYNAMIC_DISPATCH(stream_any)(scene, rays, filter, blocked.data());
 }
 
 FanVerdict screen_fan(const SceneTree& scene, const Fan& fan) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <span>
 
 #include "trace/bvh/layout.hpp"
 
@@ -95,6 +96,11 @@ struct FanVerdict {
 Hit nearest_hit(const SceneTree& scene, const Ray& ray, HitFilter& filter);
 void nearest_hits(const SceneTree& scene, const Packet& packet, HitFilter& filter, PacketHits& hits);
 bool is_blocked(const SceneTree& scene, const Ray& ray, HitFilter& filter);
+
+// The same for many unrelated rays, in much less time for each. The filter is given references into `rays`.
+void nearest_hits(const SceneTree& scene, std::span<const Ray> rays, HitFilter& filter, std::span<Hit> hits);
+void find_blocked(const SceneTree& scene, std::span<const Ray> rays, HitFilter& filter, std::span<bool> blocked);
+
 FanVerdict screen_fan(const SceneTree& scene, const Fan& fan);
 /// How many nodes and leaves nearest_hit() enters.
 std::uint32_t count_steps(const SceneTree& scene, const Ray& ray, HitFilter& filter);
