@@ -27,6 +27,30 @@ function(rushlight_library name)
   # It ends up in a shared library, which exports only what RUSHLIGHT_API marks.
   set_target_properties(rushlight_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
                                                      CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_definitions(rushlight_${name} PRIVATE $<$<PLATFORM_ID:Windows>:RUSHLIGHT_BUILDING>)
+  set_property(GLOBAL APPEND PROPERTY rushlight_parts ${name})
+endfunction()
+
+# rushlight_shared_library(NAME FILE_NAME folder ...)
+# What users link as rushlight::NAME. It holds the whole of each folder.
+function(rushlight_shared_library name file_name)
+  set(target rushlight_shared_${name})
+  add_library(${target} SHARED)
+  add_library(rushlight::${name} ALIAS ${target})
+  foreach(part IN LISTS ARGN)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:rushlight_${part}>)
+    target_link_libraries(${target} PRIVATE rushlight_${part})
+  endforeach()
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_compile_features(${target} INTERFACE $<$<COMPILE_LANGUAGE:CXX>:cxx_std_20>)
+  # Before version 1, a minor release may change the layout of C++ structs.
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name} OUTPUT_NAME ${file_name} LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  if(LINUX)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map
+                                          LINKER:--as-needed $<$<NOT:$<BOOL:${RUSHLIGHT_SANITIZE}>>:LINKER:-z,defs>)
+  endif()
 endfunction()
 
 # rushlight_test(NAME [VULKAN] SOURCES ... [USES folder ...] [LINKS library ...])

@@ -8,5 +8,3 @@ rushlight_library(demos
     warehouse.cpp
   USES core scene
   LINKS TBB::tbb)
-
-add_subdirectory(dungeon)

@@ -4,6 +4,11 @@ rushlight_library(reading
   USES core
   LINKS nlohmann_json::nlohmann_json)
 
+add_subdirectory(flat)
+if(NOT RUSHLIGHT_3D)
+  return()
+endif()
+
 pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
 
@@ -16,5 +21,3 @@ rushlight_library(formats
           scene_file/lights_and_cameras.cpp scene_file/materials.cpp scene_file/scene_file.cpp
   USES core image optics reading scene
   LINKS meshoptimizer::meshoptimizer PkgConfig::assimp PkgConfig::draco TBB::tbb)
-
-add_subdirectory(flat)

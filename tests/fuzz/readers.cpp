@@ -1,6 +1,9 @@
 // libFuzzer targets for the parsers that are our own. Any outcome but a scene, an image or an Error is a finding.
+#include "formats/flat/readers.hpp"
 #include "core/files.hpp"
+#include "formats/flat/tiled_element.hpp"
 #include "formats/gltf/gltf.hpp"
+#include "formats/ies.hpp"
 #include "formats/scene_file/scene_file.hpp"
 #include "image/codecs.hpp"
 #include "rushlight/renderer.hpp"
@@ -8,7 +11,8 @@
 
 namespace rushlight::fuzz {
 
-const References samples{SAMPLES_FOLDER, SAMPLES_FOLDER};
+const References samples{TESTS_FOLDER "/formats/samples", TESTS_FOLDER "/formats/samples"};
+const References flat_samples{TESTS_FOLDER "/flat/samples", TESTS_FOLDER "/flat/samples"};
 
 /// Does with a scene what every renderer does first.
 void use(Scene& scene) {
@@ -34,6 +38,35 @@ void scene_file(Bytes bytes) {
 
 void image(Bytes bytes) {
   if (as_text(bytes).starts_with("#?") || as_text(bytes).starts_with("P")) decode_image(bytes);
+}
+
+void ies(Bytes bytes) {
+  Scene scene;
+  const ProfileId profile = scene.add(read_ies(bytes));
+  // Baking is slow, so only some inputs get that far.
+  if (bytes.size() % 64 == 0) scene.add(PointLight{.profile = profile});
+}
+
+void use(const flat::Draft& draft) {
+  static flat::Renderer renderer;
+  const flat::Level& level = draft.level;
+  renderer.image(level.scene, {.size = {16, 16}, .position = level.view.position, .time = 0.7, .threads = 1});
+}
+
+void tmx(Bytes bytes) {
+  use(flat::read_tiled(flat::read_xml(bytes), flat_samples, {}));
+}
+
+void tmj(Bytes bytes) {
+  use(flat::read_tiled(flat::to_element(JsonDocument(bytes).root()), flat_samples, {}));
+}
+
+void ldtk(Bytes bytes) {
+  use(flat::read_ldtk(JsonDocument(bytes).root(), flat_samples, {}));
+}
+
+void flat_scene_file(Bytes bytes) {
+  use(flat::read_scene_file(JsonDocument(bytes), flat_samples));
 }
 
 }  // namespace rushlight::fuzz

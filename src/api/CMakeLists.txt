@@ -1,0 +1,10 @@
+# The C API, and the two shared libraries that users link. Each is whole in itself, so a program links one of them.
+rushlight_library(flat_c SOURCES base.cpp flat.cpp USES core flat flat_formats image)
+set_source_files_properties(base.cpp PROPERTIES COMPILE_DEFINITIONS RUSHLIGHT_VERSION="${PROJECT_VERSION}")
+rushlight_shared_library(flat rushlight-flat core image reading flat flat_formats flat_demos flat_c)
+
+if(RUSHLIGHT_3D)
+  rushlight_library(c SOURCES renderer.cpp scene.cpp USES demos flat_c formats renderer)
+  get_property(parts GLOBAL PROPERTY rushlight_parts)
+  rushlight_shared_library(rushlight rushlight ${parts})
+endif()

@@ -1,0 +1,407 @@
+// rushlight/c/scene.h
+#include "api/scene_links.hpp"
+#include "api/scenes.hpp"
+#include "rushlight/load.hpp"
+#include "rushlight/renderer.hpp"
+
+using namespace rushlight;
+using namespace rushlight::c;
+
+// It is never destroyed: a host's own statics may destroy handles as the process ends.
+Registry<rush_scene, SharedScene>& c::scenes() {
+  static auto& registry = *new Registry<rush_scene, SharedScene>("scene");
+  return registry;
+}
+
+namespace {
+
+template <class IdType>
+rush_result get(rush_scene scene, Handle auto handle, auto* desc) {
+  return look_at_scene(scene, [&](const Scene& it) { tell(desc, it.get(to_id<IdType>(handle))); });
+}
+
+template <class IdType>
+rush_result discard(rush_scene scene, Handle auto handle) {
+  return edit_scene(scene, [&](Scene& it) { it.remove(to_id<IdType>(handle)); });
+}
+
+template <class Value>
+rush_result add(rush_scene scene, const auto* desc, auto* handle) {
+  return edit_scene(scene, [&](Scene& it) { give(handle, it.add(take<Value>(desc))); });
+}
+
+template <class IdType, class Value>
+rush_result set(rush_scene scene, Handle auto handle, const auto* desc) {
+  return edit_scene(scene, [&](Scene& it) { it.set(to_id<IdType>(handle), take<Value>(desc)); });
+}
+
+rush_result list(rush_scene scene, auto all, auto* handles, size_t capacity, size_t* count) {
+  return look_at_scene(scene, [&](const Scene& it) { tell_list((it.*all)(), handles, capacity, count); });
+}
+
+Volume to_volume(const rush_volume* given) {
+  rush_volume desc = *required("volume", given);
+  Volume volume;
+  link(FromC{}, desc, volume);
+  return volume;
+}
+
+template <std::size_t count, class Number>
+void copy_out(const char* name, Number* target, const auto& source) {
+  static_assert(sizeof source == count * sizeof(Number));
+  std::memcpy(required(name, target), &source, sizeof source);
+}
+
+}  // namespace
+
+rush_result rush_scene_create(rush_scene* scene) {
+  return guard([&] {
+    required("scene", scene);
+    *scene = scenes().add(std::make_shared<SharedScene>());
+  });
+}
+
+rush_result rush_scene_load(const char* path, bool confined, rush_scene* scene) {
+  return guard([&] {
+    required("scene", scene);
+    constexpr std::string_view demo = "demo:";
+    const auto shared = std::make_shared<SharedScene>();
+    shared->demo = std::string_view(required("path", path)).starts_with(demo)
+                       ? make_demo(path + demo.size())
+                       : Demo{load_scene(to_path(path), {confined})};
+    *scene = scenes().add(shared);
+  });
+}
+
+rush_result rush_scene_destroy(rush_scene scene) {
+  return guard([&] { scenes().remove(scene); });
+}
+
+rush_result rush_setting_set(rush_scene scene, const char* key, const char* value) {
+  return edit_scene(scene, [&](Scene& it) { it.settings().set(required("key", key), required("value", value)); });
+}
+
+rush_result rush_setting_get(rush_scene scene, const char* key, const char** value) {
+  return look_at_scene(
+      scene, [&](const Scene& it) { *required("value", value) = it.settings().get(required("key", key)).c_str(); });
+}
+
+const char* rush_setting_key(size_t index) {
+  const char* key = nullptr;
+  guard([&] { key = index < list_settings().size() ? list_settings()[index].key.c_str() : nullptr; });
+  return key;
+}
+
+rush_result rush_scene_set_time(rush_scene scene, double seconds) {
+  return with_locked<std::unique_lock>(scenes(), scene, [&](SharedScene& shared) {
+    shared.demo.scene.set_time(seconds);
+    if (shared.demo.animate) shared.demo.animate(shared.demo.scene, seconds);
+  });
+}
+
+rush_result rush_scene_time(rush_scene scene, double* seconds) {
+  return look_at_scene(scene, [&](const Scene& it) { *required("seconds", seconds) = it.time(); });
+}
+
+rush_result rush_scene_bounds(rush_scene scene, double low[3], double high[3]) {
+  return look_at_scene(scene, [&](const Scene& it) {
+    const Bounds bounds = it.bounds().value_or(Bounds{{1, 1, 1}, {-1, -1, -1}});
+    copy_out<3>("low", low, bounds.min);
+    copy_out<3>("high", high, bounds.max);
+  });
+}
+
+rush_result rush_rotation_facing(const float forward[3], const float up[3], float rotation[4]) {
+  const auto to_vector = [](const float* numbers) { return Vec3{numbers[0], numbers[1], numbers[2]}; };
+  return guard([&] {
+    const Rotation facing = Rotation::facing(to_vector(required("forward", forward)), to_vector(required("up", up)));
+    copy_out<4>("rotation", rotation, facing);
+  });
+}
+
+rush_result rush_mesh_set(rush_scene scene, rush_mesh mesh, const rush_mesh_desc* desc) {
+  return edit_scene(scene, [&](Scene& it) {
+    Mesh fresh = take<Mesh>(desc);
+    if (const Mesh& before = it.get(to_id<MeshId>(mesh)); before.positions.size() == fresh.positions.size()) {
+      fresh.joints = before.joints;
+      fresh.weights = before.weights;
+      fresh.morph_targets = before.morph_targets;
+    }
+    it.set(to_id<MeshId>(mesh), std::move(fresh));
+  });
+}
+
+rush_result rush_shape_defaults(rush_shape type, rush_shape_desc* desc) {
+  return guard([&] { tell(desc, of_type<Shape>(type)); });
+}
+
+rush_result rush_shape_add(rush_scene scene, const rush_shape_desc* desc, rush_mesh* mesh) {
+  return edit_scene(scene, [&](Scene& it) { give(mesh, it.add(take_variant<Shape>(desc))); });
+}
+
+rush_result rush_texture_load(rush_scene scene, const char* path, rush_texture* texture) {
+  return edit_scene(scene, [&](Scene& it) { give(texture, it.add(Texture{read_image(to_path(path))})); });
+}
+
+rush_result rush_texture_add_lens(rush_scene scene, rush_texture* texture) {
+  return edit_scene(scene, [&](Scene& it) { give(texture, it.add(lens_cookie())); });
+}
+
+rush_result rush_object_find(rush_scene scene, const char* name, rush_object below, rush_object* object) {
+  return look_at_scene(scene, [&](const Scene& it) {
+    give(required("object", object), it.find(required("name", name), to_id<ObjectId>(below)));
+  });
+}
+
+rush_result rush_object_world_matrix(rush_scene scene, rush_object object, double matrix[16]) {
+  return look_at_scene(
+      scene, [&](const Scene& it) { copy_out<16>("matrix", matrix, it.world_matrix(to_id<ObjectId>(object))); });
+}
+
+rush_result rush_model_load(rush_scene scene, const char* path, bool confined, rush_model* model) {
+  return edit_scene(scene, [&](Scene& it) { give(model, load_model(it, to_path(path), {confined})); });
+}
+
+rush_result rush_model_place(rush_scene scene, rush_model model, const rush_object_desc* desc, rush_object* copy) {
+  return edit_scene(scene, [&](Scene& it) {
+    const auto root = take<Object>(desc);
+    Placement placement{root.transform, root.parent, root.visible, {}, root.id, root.material, {}, root.name};
+    if (root.cast_shadows != CastShadows::static_caster) placement.cast_shadows = root.cast_shadows;
+    give(copy, it.place(to_id<ModelId>(model), placement));
+  });
+}
+
+rush_result rush_clip_list(rush_scene scene, rush_model model, rush_clip* clips, size_t capacity, size_t* count) {
+  return look_at_scene(scene, [&](const Scene& it) {
+    tell_list(it.clips(to_id<ModelId>(model)), clips, capacity, count, [](const ClipInfo& info) {
+      rush_clip clip{.duration = info.duration};
+      info.name.copy(clip.name, sizeof clip.name - 1);
+      return clip;
+    });
+  });
+}
+
+rush_result rush_copy_play(rush_scene scene, rush_object copy, const rush_playback* clips, size_t count) {
+  return edit_scene(scene, [&](Scene& it) {
+    std::vector<Playback> playing;
+    for (const rush_playback& one : std::span(count > 0 ? required("clips", clips) : clips, count)) {
+      playing.push_back({required("clip", one.clip), one.time, one.speed, one.weight, one.loop});
+    }
+    it.play(to_id<ObjectId>(copy), std::move(playing));
+  });
+}
+
+rush_result rush_light_defaults(rush_light_type type, rush_light_desc* desc) {
+  return guard([&] { tell(desc, of_type<Light>(type)); });
+}
+
+rush_result rush_light_add(rush_scene scene, const rush_light_desc* desc, rush_light* light) {
+  return edit_scene(scene, [&](Scene& it) { give(light, it.add(take_variant<Light>(desc))); });
+}
+
+rush_result rush_light_set(rush_scene scene, rush_light light, const rush_light_desc* desc) {
+  return edit_scene(scene, [&](Scene& it) { it.set(to_id<LightId>(light), take_variant<Light>(desc)); });
+}
+
+rush_result rush_profile_load(rush_scene scene, const char* path, rush_profile* profile) {
+  return edit_scene(scene, [&](Scene& it) { give(profile, it.add(load_ies(to_path(path)))); });
+}
+
+rush_result rush_profile_peak(rush_scene scene, rush_profile profile, float* candela) {
+  return look_at_scene(
+      scene, [&](const Scene& it) { *required("candela", candela) = it.get(to_id<ProfileId>(profile)).peak(); });
+}
+
+rush_result rush_volume_objects(rush_scene scene, const rush_volume* volume, rush_object* objects, size_t capacity,
+                                size_t* count) {
+  return look_at_scene(
+      scene, [&](const Scene& it) { tell_list(objects_in(it, to_volume(volume)), objects, capacity, count); });
+}
+
+rush_result rush_volume_lights(rush_scene scene, const rush_volume* volume, rush_light* lights, size_t capacity,
+                               size_t* count) {
+  return look_at_scene(scene,
+                       [&](const Scene& it) { tell_list(lights_in(it, to_volume(volume)), lights, capacity, count); });
+}
+
+rush_result rush_volume_share(rush_scene scene, const rush_volume* volume, rush_object object, float* share) {
+  return look_at_scene(scene, [&](const Scene& it) {
+    *required("share", share) = submerged_share(it, to_id<ObjectId>(object), to_volume(volume));
+  });
+}
+
+rush_result rush_camera_defaults(rush_lens type, rush_camera_desc* desc) {
+  return guard([&] {
+    auto defaults = describe<rush_camera_desc>(Camera{.lens = of_type<Lens>(type)});
+    defaults.name = "";
+    write_sized(desc, defaults);
+  });
+}
+
+rush_result rush_camera_add(rush_scene scene, const rush_camera_desc* desc, rush_camera* camera) {
+  return edit_scene(scene, [&](Scene& it) { give(camera, it.add(take_camera(desc))); });
+}
+
+rush_result rush_camera_set(rush_scene scene, rush_camera camera, const rush_camera_desc* desc) {
+  return edit_scene(scene, [&](Scene& it) { it.set(to_id<CameraId>(camera), take_camera(desc)); });
+}
+
+rush_result rush_camera_framing(rush_scene scene, int32_t width, int32_t height, rush_camera_desc* desc) {
+  return look_at_scene(scene, [&](const Scene& it) {
+    check_between("width", width, 1, Image::max_side);
+    check_between("height", height, 1, Image::max_side);
+    auto framing = describe<rush_camera_desc>(framing_camera(it, {width, height}));
+    framing.name = "";
+    write_sized(desc, framing);
+  });
+}
+
+// The rest differ only in their types.
+
+rush_result rush_mesh_defaults(rush_mesh_desc* desc) {
+  return tell_defaults<Mesh>(desc);
+}
+
+rush_result rush_mesh_add(rush_scene scene, const rush_mesh_desc* desc, rush_mesh* mesh) {
+  return add<Mesh>(scene, desc, mesh);
+}
+
+rush_result rush_mesh_get(rush_scene scene, rush_mesh mesh, rush_mesh_desc* desc) {
+  return get<MeshId>(scene, mesh, desc);
+}
+
+rush_result rush_mesh_remove(rush_scene scene, rush_mesh mesh) {
+  return discard<MeshId>(scene, mesh);
+}
+
+rush_result rush_mesh_list(rush_scene scene, rush_mesh* meshes, size_t capacity, size_t* count) {
+  return list(scene, &Scene::meshes, meshes, capacity, count);
+}
+
+rush_result rush_texture_defaults(rush_texture_desc* desc) {
+  return tell_defaults<Texture>(desc);
+}
+
+rush_result rush_texture_add(rush_scene scene, const rush_texture_desc* desc, rush_texture* texture) {
+  return add<Texture>(scene, desc, texture);
+}
+
+rush_result rush_texture_get(rush_scene scene, rush_texture texture, rush_texture_desc* desc) {
+  return get<TextureId>(scene, texture, desc);
+}
+
+rush_result rush_texture_set(rush_scene scene, rush_texture texture, const rush_texture_desc* desc) {
+  return set<TextureId, Texture>(scene, texture, desc);
+}
+
+rush_result rush_texture_remove(rush_scene scene, rush_texture texture) {
+  return discard<TextureId>(scene, texture);
+}
+
+rush_result rush_texture_list(rush_scene scene, rush_texture* textures, size_t capacity, size_t* count) {
+  return list(scene, &Scene::textures, textures, capacity, count);
+}
+
+rush_result rush_material_defaults(rush_material_desc* desc) {
+  return tell_defaults<Material>(desc);
+}
+
+rush_result rush_material_add(rush_scene scene, const rush_material_desc* desc, rush_material* material) {
+  return add<Material>(scene, desc, material);
+}
+
+rush_result rush_material_get(rush_scene scene, rush_material material, rush_material_desc* desc) {
+  return get<MaterialId>(scene, material, desc);
+}
+
+rush_result rush_material_set(rush_scene scene, rush_material material, const rush_material_desc* desc) {
+  return set<MaterialId, Material>(scene, material, desc);
+}
+
+rush_result rush_material_remove(rush_scene scene, rush_material material) {
+  return discard<MaterialId>(scene, material);
+}
+
+rush_result rush_material_list(rush_scene scene, rush_material* materials, size_t capacity, size_t* count) {
+  return list(scene, &Scene::materials, materials, capacity, count);
+}
+
+rush_result rush_object_defaults(rush_object_desc* desc) {
+  return tell_defaults<Object>(desc);
+}
+
+rush_result rush_object_add(rush_scene scene, const rush_object_desc* desc, rush_object* object) {
+  return add<Object>(scene, desc, object);
+}
+
+rush_result rush_object_get(rush_scene scene, rush_object object, rush_object_desc* desc) {
+  return get<ObjectId>(scene, object, desc);
+}
+
+rush_result rush_object_set(rush_scene scene, rush_object object, const rush_object_desc* desc) {
+  return set<ObjectId, Object>(scene, object, desc);
+}
+
+rush_result rush_object_remove(rush_scene scene, rush_object object) {
+  return discard<ObjectId>(scene, object);
+}
+
+rush_result rush_object_list(rush_scene scene, rush_object* objects, size_t capacity, size_t* count) {
+  return list(scene, &Scene::objects, objects, capacity, count);
+}
+
+rush_result rush_model_remove(rush_scene scene, rush_model model) {
+  return discard<ModelId>(scene, model);
+}
+
+rush_result rush_model_list(rush_scene scene, rush_model* models, size_t capacity, size_t* count) {
+  return list(scene, &Scene::models, models, capacity, count);
+}
+
+rush_result rush_light_get(rush_scene scene, rush_light light, rush_light_desc* desc) {
+  return get<LightId>(scene, light, desc);
+}
+
+rush_result rush_light_remove(rush_scene scene, rush_light light) {
+  return discard<LightId>(scene, light);
+}
+
+rush_result rush_light_list(rush_scene scene, rush_light* lights, size_t capacity, size_t* count) {
+  return list(scene, &Scene::lights, lights, capacity, count);
+}
+
+rush_result rush_profile_remove(rush_scene scene, rush_profile profile) {
+  return discard<ProfileId>(scene, profile);
+}
+
+rush_result rush_fog_defaults(rush_fog_desc* desc) {
+  return tell_defaults<Fog>(desc);
+}
+
+rush_result rush_fog_add(rush_scene scene, const rush_fog_desc* desc, rush_fog* fog) {
+  return add<Fog>(scene, desc, fog);
+}
+
+rush_result rush_fog_set(rush_scene scene, rush_fog fog, const rush_fog_desc* desc) {
+  return set<FogId, Fog>(scene, fog, desc);
+}
+
+rush_result rush_fog_remove(rush_scene scene, rush_fog fog) {
+  return discard<FogId>(scene, fog);
+}
+
+rush_result rush_camera_get(rush_scene scene, rush_camera camera, rush_camera_desc* desc) {
+  return get<CameraId>(scene, camera, desc);
+}
+
+rush_result rush_camera_remove(rush_scene scene, rush_camera camera) {
+  return discard<CameraId>(scene, camera);
+}
+
+rush_result rush_camera_list(rush_scene scene, rush_camera* cameras, size_t capacity, size_t* count) {
+  return list(scene, &Scene::cameras, cameras, capacity, count);
+}
+
+rush_result rush_copy_list(rush_scene scene, rush_object* copies, size_t capacity, size_t* count) {
+  return list(scene, &Scene::copies, copies, capacity, count);
+}

@@ -1,0 +1,165 @@
+#pragma once
+
+#include "api/descriptors.hpp"
+#include "rushlight/c/scene.h"
+#include "scene/scene_data.hpp"
+
+// The 3D scene's structs, field by field.
+namespace rushlight::c {
+
+template <class Way>
+void link(Way way, rush_mesh_desc& desc, Mesh& value) {
+  if constexpr (Way::reads_c) {
+    if (desc.vertex_count > 0) required("positions", desc.positions);
+    if (desc.index_count > 0) required("indices", desc.indices);
+  } else {
+    desc.vertex_count = value.positions.size();
+    desc.index_count = value.indices.size();
+  }
+  link_array(way, "index_count", desc.indices, desc.index_count, value.indices);
+  const auto attribute = [&](const float*& numbers, auto& items) {
+    link_array(way, "vertex_count", numbers, desc.vertex_count, items);
+  };
+  attribute(desc.positions, value.positions);
+  attribute(desc.normals, value.normals);
+  attribute(desc.tangents, value.tangents);
+  attribute(desc.uvs, value.uvs[0]);
+  attribute(desc.second_uvs, value.uvs[1]);
+  attribute(desc.colors, value.colors);
+}
+
+void link(auto way, rush_shape_desc& desc, Shape& shape) {
+  link_variant(way, desc.type, shape, [&](auto& value) {
+    if constexpr (requires { value.size; }) {
+      way("size", desc.size[0], value.size.x);
+      way("size", desc.size[1], value.size.y);
+    }
+    if constexpr (requires { value.size.z; }) way("size", desc.size[2], value.size.z);
+    LINK_IF_THERE(radius);
+    LINK_IF_THERE(height);
+    LINK_IF_THERE(tube_radius);
+    LINK_IF_THERE(segments);
+  });
+}
+
+void link(auto way, rush_texture_desc& desc, Texture& value) {
+  link_image(way, "image", desc.image, value.image);
+  way("wrap_u", desc.wrap_u, value.wrap_u, RUSH_WRAP_MIRROR);
+  way("wrap_v", desc.wrap_v, value.wrap_v, RUSH_WRAP_MIRROR);
+  way("filter", desc.filter, value.filter, RUSH_FILTER_NEAREST);
+  LINK(mipmaps);
+}
+
+void link(auto way, rush_map& desc, TextureMap& value) {
+  LINK(texture), LINK(uv_set), LINK(offset), LINK(rotation), LINK(scale);
+}
+
+void link(auto way, rush_material_desc& desc, Material& value) {
+  LINK(base_color), LINK(metallic), LINK(roughness), LINK(emission), LINK(name);
+  LINK(alpha), LINK(alpha_cutoff), LINK(double_sided), LINK(unlit);
+  way("alpha_mode", desc.alpha_mode, value.alpha_mode, RUSH_ALPHA_BLEND);
+  LINK(specular), LINK(specular_color), LINK(ior);
+  LINK(transmission), LINK(thickness), LINK(attenuation_color), LINK(attenuation_distance);
+  LINK(clearcoat), LINK(clearcoat_roughness);
+  LINK(normal_scale), LINK(clearcoat_normal_scale), LINK(occlusion_strength);
+  const std::array maps{&desc.base_color_map,
+                        &desc.metallic_roughness_map,
+                        &desc.normal_map,
+                        &desc.occlusion_map,
+                        &desc.emission_map,
+                        &desc.specular_map,
+                        &desc.specular_color_map,
+                        &desc.transmission_map,
+                        &desc.thickness_map,
+                        &desc.clearcoat_map,
+                        &desc.clearcoat_roughness_map,
+                        &desc.clearcoat_normal_map};
+  static_assert(std::tuple_size_v<decltype(maps)> == material_maps.size());
+  for (std::size_t slot = 0; slot < maps.size(); ++slot) link(way, *maps[slot], value.*material_maps[slot].map);
+}
+
+void link_transform(auto way, auto& desc, Transform& value) {
+  LINK(position), LINK(rotation), LINK(scale);
+}
+
+void link(auto way, rush_object_desc& desc, Object& value) {
+  LINK(mesh), LINK(material), LINK(parent), LINK(visible), LINK(id), LINK(name);
+  link_transform(way, desc, value.transform);
+  way("cast_shadows", desc.cast_shadows, value.cast_shadows, RUSH_SHADOWS_DYNAMIC);
+}
+
+void link(auto way, rush_light_desc& desc, Light& light) {
+  link_variant(way, desc.type, light, [&](auto& value) {
+    LINK(color), LINK(cast_shadows), LINK(parent);
+    LINK_IF_THERE(position);
+    LINK_IF_THERE(direction);
+    LINK_IF_THERE(up);
+    LINK_IF_THERE(intensity);
+    LINK_IF_THERE(luminance);
+    LINK_IF_THERE(range);
+    LINK_IF_THERE(radius);
+    LINK_IF_THERE(inner_angle);
+    LINK_IF_THERE(outer_angle);
+    LINK_IF_THERE(angular_diameter);
+    LINK_IF_THERE(size);
+    LINK_IF_THERE(on_camera);
+    LINK_IF_THERE(profile);
+    LINK_IF_THERE(cookie);
+  });
+}
+
+template <class Way>
+void link(Way way, rush_volume& desc, Volume& value) {
+  link_transform(way, desc, value.transform);
+  LINK(parent);
+  if constexpr (!Way::reads_c) {
+    desc.shape = RUSH_SHAPE_BOX;
+  } else if (desc.shape == RUSH_SHAPE_SPHERE) {
+    value.shape = Sphere{};
+  } else if (desc.shape == RUSH_SHAPE_CONE) {
+    value.shape = Cone{};
+  } else if (desc.shape != RUSH_SHAPE_BOX) {
+    fail(ErrorCode::invalid_argument, "shape: a volume is a box, a sphere or a cone");
+  }
+}
+
+void link(auto way, rush_fog_desc& desc, Fog& value) {
+  link(way, desc.volume, value.volume);
+  LINK(density), LINK(albedo), LINK(anisotropy);
+}
+
+void link(auto way, rush_camera_desc& desc, Camera& camera) {
+  [&](Camera& value) { LINK(position), LINK(rotation), LINK(parent), LINK(name); }(camera);
+  link_variant(way, desc.type, camera.lens, [&](auto& value) {
+    LINK_IF_THERE(vertical_fov);
+    LINK_IF_THERE(near_plane);
+    LINK_IF_THERE(far_plane);
+    LINK_IF_THERE(height);
+    if constexpr (requires { value.fx; }) LINK(fx), LINK(fy), LINK(cx), LINK(cy), LINK(size);
+    if constexpr (requires { value.view; }) {
+      LINK(view), LINK(projection), LINK(y_down);
+      way("depth_range", desc.depth_range, value.depth_range, RUSH_DEPTH_ONE_TO_ZERO);
+    }
+  });
+}
+
+/// The default of the alternative that `type` names.
+template <class Variant>
+Variant of_type(std::int32_t type) {
+  Variant variant;
+  link_variant(FromC{}, type, variant, [](auto&) {});
+  return variant;
+}
+
+template <class Variant, class Desc>
+Variant take_variant(const Desc* desc) {
+  size_of(desc);
+  return take(desc, of_type<Variant>(desc->type));
+}
+
+inline Camera take_camera(const rush_camera_desc* desc) {
+  size_of(desc);
+  return take(desc, Camera{.lens = of_type<Lens>(desc->type)});
+}
+
+}  // namespace rushlight::c
