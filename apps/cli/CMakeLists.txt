@@ -2,6 +2,8 @@ find_package(CLI11 REQUIRED)
 
 add_executable(rushlight_cli
   bench.cpp
+  camera_path.cpp
+  checkpoints.cpp
   command.cpp
   compare.cpp
   info.cpp
@@ -11,7 +13,9 @@ add_executable(rushlight_cli
   progress.cpp
   render.cpp
   render_options.cpp
-  scenes.cpp)
+  scenes.cpp
+  turntable.cpp
+  video.cpp)
 set_target_properties(rushlight_cli PROPERTIES OUTPUT_NAME rushlight RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS RUSHLIGHT_VERSION="${PROJECT_VERSION}")
 # The program spends its time in the library, and takes three times as long to compile when optimised.

@@ -66,9 +66,11 @@ void render_level(const RenderOptions& options) {
   const std::string buffer = !options.show.empty() ? options.show : values ? "light" : "picture";
   if (buffer == "picture" && values)
     fail(ErrorCode::invalid_argument, "--show: the picture is written as .png or .jpg");
-  if (options.samples || options.bounces || options.denoise || options.view.fov_degrees ||
-      !options.view.camera.empty() || !options.animation.empty() || options.renderer != RendererKind::realtime) {
-    warn("--renderer, --spp, --bounces, --denoise, --camera, --fov and --animation do nothing in a 2D scene");
+  if (options.samples || options.bounces || options.denoise || options.view.fov_degrees || options.turntable ||
+      !options.camera_path.empty() || !options.view.camera.empty() || !options.animation.empty() ||
+      options.renderer != RendererKind::realtime) {
+    warn(
+        "--renderer, --spp, --bounces, --denoise, --animation and the options for 3D cameras do nothing in a 2D scene");
   }
 
   flat::Level level = open_level(options.scene, options.loading);

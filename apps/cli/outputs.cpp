@@ -9,7 +9,8 @@ bool holds_values(const std::string& name) {
   const std::string extension = extension_of(path_from_utf8(name));
   if (extension == ".exr" || extension == ".pfm") return true;
   if (extension == ".png" || extension == ".jpg" || extension == ".jpeg") return false;
-  fail(ErrorCode::invalid_argument, "{}: an output must end in .png, .jpg, .exr or .pfm", name);
+  fail(ErrorCode::invalid_argument, "{}: an output must end in .png, .jpg, .exr or .pfm, or in .mp4 for a sequence",
+       name);
 }
 
 void check_folder(const std::string& name) {
@@ -44,9 +45,11 @@ std::string json_string(std::string_view text) {
 }
 
 std::string stats_json(std::span<const FrameStats> frames, bool realtime) {
-  std::string json = fmt::format("{{\"device\": {}, \"frames\": [", json_string(frames.front().device));
+  std::string json =
+      fmt::format("{{\"device\": {}, \"frames\": [", json_string(frames.empty() ? "" : frames.front().device));
   for (const FrameStats& frame : frames) {
     json += fmt::format("{}\n  {{\"cpu_ms\": {:.6g}", &frame == frames.data() ? "" : ",", frame.cpu_ms);
+    if (frame.samples > 0) json += fmt::format(R"(, "samples": {}, "noise": {:.6g})", frame.samples, frame.noise);
     if (realtime) {
       std::string passes;
       for (const auto& [name, ms] : frame.passes) {

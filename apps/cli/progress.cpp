@@ -15,10 +15,14 @@ Progress::~Progress() {
 void Progress::show(double share) {
   constexpr std::chrono::milliseconds interval(250);
   const Clock::time_point now = Clock::now();
-  if (!watched_ || share <= 0 || now - last_shown_ < interval) return;
+  // Work that was resumed says nothing of the pace.
+  if (!first_share_) first_share_ = share;
+  if (!watched_ || share <= *first_share_ || now - last_shown_ < interval) return;
   last_shown_ = now;
-  const double seconds_left = std::chrono::duration<double>(now - start_).count() * (1 - share) / share;
-  fmt::print(stderr, "\r\033[K{} {:3.0f}%, {:.0f} s left", label_, 100 * share, seconds_left);
+  const double seconds = std::chrono::duration<double>(now - start_).count() * (1 - share) / (share - *first_share_);
+  const auto left = static_cast<long long>(std::min(seconds, 1e12));
+  fmt::print(stderr, "\r\033[K{} {:3.0f}%, {}:{:02}:{:02} left", label_, 100 * share, left / 3600, left / 60 % 60,
+             left % 60);
 }
 
 }  // namespace rushlight::cli

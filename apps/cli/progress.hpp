@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 
 namespace rushlight::cli {
@@ -19,6 +20,7 @@ class Progress {
 
   std::string label_;
   bool watched_;
+  std::optional<double> first_share_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_shown_ = start_;
 };

@@ -1,9 +1,13 @@
 // rushlight render: a still or a sequence.
+#include "camera_path.hpp"
+#include "checkpoints.hpp"
 #include "core/error.hpp"
 #include "levels.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
 #include "render_options.hpp"
+#include "turntable.hpp"
+#include "video.hpp"
 
 namespace rushlight::cli {
 namespace {
@@ -26,11 +30,33 @@ Shot make_shot(const Scene& scene, const RenderOptions& options) {
   }
   return {.size = choose_size(scene, options),
           .buffers = {options.show.empty() ? usual_buffer : options.show},
-          .samples = options.samples,
+          // Films are merged with no more samples, unless more are asked for.
+          .samples = options.samples || options.merged.empty() ? options.samples : 1,
           .bounces = options.bounces,
           .seed = options.seed,
           .threads = options.threads.value_or(0),
           .denoise = options.denoise};
+}
+
+/// Gives the camera for a moment at which the scene stands.
+std::function<Camera(double)> direct_camera(Demo& demo, const RenderOptions& options, Size size) {
+  Scene& scene = demo.scene;
+  if (options.turntable) {
+    const Turntable table(demo, options, size);
+    if (!holds_values(options.output)) table.fix_exposure(scene, options, size);
+    return [table](double time) { return table.at(time); };
+  }
+  if (!options.camera_path.empty()) {
+    return [&, size, path = CameraPath(options.camera_path)](double time) {
+      return choose_camera(scene, path.at(time, options.view), size).value();
+    };
+  }
+  // The scene's own camera may move; one that frames the scene stays where it began.
+  return [&, size, camera = std::optional<Camera>()](double) mutable {
+    if (!camera || !scene.cameras().empty()) camera = choose_camera(scene, options.view, size);
+    if (!camera) camera = framing_camera(scene, size);
+    return *camera;
+  };
 }
 
 void render_3d(const RenderOptions& options) {
@@ -39,13 +65,17 @@ void render_3d(const RenderOptions& options) {
   apply_settings(options.settings, scene.settings());
   if (!options.animation.empty()) choose_animation(scene, options.animation);
   Shot shot = make_shot(scene, options);
+  const auto camera_at = direct_camera(demo, options, shot.size);
 
+  const Checkpoints checkpoints(options);
   std::vector<FrameStats> stats;
   const auto save = [&](const Frame& frame, int number) {
+    if (checkpoints.is_finished(number)) return;
     const std::string& buffer = shot.buffers.front();
     const bool as_it_is = holds_values(options.output) || buffer == "picture";
     write_image(options.output_of(number), as_it_is ? frame.image(buffer) : frame.picture(buffer));
     stats.push_back(frame.stats());
+    checkpoints.end(number, frame.stats(), scene.settings());
   };
 
   const FrameRange range = options.frame_range();
@@ -54,17 +84,19 @@ void render_3d(const RenderOptions& options) {
   Progress progress("Rendering");
   std::optional<Frame> unsaved;
   for (int number = range.first; number <= range.last; ++number) {
-    scene.set_time(options.time_of(number));
-    if (demo.animate) demo.animate(scene, options.time_of(number));
-    // The scene's own camera may move; one that frames the scene stays where it began.
-    if (number == range.first || !scene.cameras().empty()) shot.camera = choose_camera(scene, options.view, shot.size);
+    go_to(demo, options.time_of(number));
+    shot.camera = camera_at(options.time_of(number));
+    // A real-time frame builds on those before it, so they are all drawn again. A traced one stands alone.
+    const bool stands_alone = options.renderer != RendererKind::realtime;
+    if (stands_alone && checkpoints.is_finished(number)) continue;
+    shot.film = checkpoints.begin(number);
     shot.progress = [&](double share) { progress.show((number - range.first + share) / count); };
-    const Frame frame = number == range.first
+    const Frame frame = number == range.first || options.renderer == RendererKind::path
                             ? renderer.render_still(scene, shot)
                             : renderer.render_frame(scene, shot, static_cast<float>(options.seconds_per_frame()));
     if (unsaved) save(*unsaved, number - 1);
     // The GPU draws the next frame while this one is written. A traced frame is too costly to keep waiting.
-    if (options.renderer == RendererKind::realtime && number != range.last) {
+    if (!stands_alone && number != range.last) {
       unsaved = frame;
     } else {
       save(frame, number);
@@ -75,6 +107,7 @@ void render_3d(const RenderOptions& options) {
 }
 
 void render(const RenderOptions& options) {
+  if (names_video(options.output)) return render_video(options, render);
   if (names_level(options.scene)) return render_level(options);
   check_options(options);
   render_3d(options);
@@ -84,7 +117,8 @@ void render(const RenderOptions& options) {
 
 Command render_command() {
   const auto options = std::make_shared<RenderOptions>();
-  return {"render", "Renders a still or a sequence", render_arguments(*options), [options] { render(*options); }};
+  return {"render", "Renders a still or a sequence", render_arguments(*options),
+          [options] { render(with_implied_frames(*options)); }};
 }
 
 }  // namespace rushlight::cli

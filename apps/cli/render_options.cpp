@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "camera_path.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/spelling.hpp"
@@ -9,6 +10,8 @@
 
 namespace rushlight::cli {
 namespace {
+
+constexpr int last_frame = 1'000'000'000;
 
 RendererKind parse_renderer(std::string_view text) {
   constexpr std::array<std::string_view, 3> names{"realtime", "whitted", "path"};
@@ -19,7 +22,6 @@ RendererKind parse_renderer(std::string_view text) {
 }
 
 FrameRange parse_frames(std::string_view text) {
-  constexpr int last_frame = 1'000'000'000;
   const auto ends = split(text, "-", text.find('-') == std::string_view::npos ? 1 : 2, "FIRST-LAST");
   const std::int64_t first = parse_integer(ends.front(), 0, last_frame);
   return {static_cast<int>(first), static_cast<int>(parse_integer(ends.back(), first, last_frame))};
@@ -51,10 +53,15 @@ std::filesystem::path RenderOptions::output_of(int frame) const {
   return frames ? numbered(output, frame) : path_from_utf8(output);
 }
 
+int RenderOptions::frames_in_a_turn() const {
+  return static_cast<int>(std::clamp<double>(std::round(turntable.value() * frames_per_second()), 1, last_frame));
+}
+
 std::vector<Argument> render_arguments(RenderOptions& o) {
   return {
       {"scene", "SCENE", "A model, a scene file, a 2D map, or demo:NAME", take_text(o.scene), /*required=*/true},
-      {"-o,--output", "FILE", ".png or .jpg for the picture, .exr or .pfm for linear light; #### is a frame's number",
+      {"-o,--output", "FILE",
+       ".png or .jpg for the picture, .exr or .pfm for linear light, or .mp4; #### is a frame's number",
        take_text(o.output), /*required=*/true},
       {"--renderer", "NAME", "realtime (the default), whitted or path", take_parsed(o.renderer, parse_renderer)},
       {"--size", "WxH", "In pixels; 1280x720 by default", take_parsed(o.size, parse_size)},
@@ -74,9 +81,28 @@ std::vector<Argument> render_arguments(RenderOptions& o) {
       {"--time", "SECONDS", "The moment that a still shows", take_number(o.time, -1e9, 1e9)},
       {"--frames", "A-B", "A sequence, with B included; frame k shows time k/fps", take_parsed(o.frames, parse_frames)},
       {"--fps", "N", "Frames a second; 30 by default", take_number(o.fps, 0.001, 1e6)},
+      {"--turntable", "SECONDS", "Circles the scene, or --target, in this time", take_number(o.turntable, 0.001, 1e6)},
+      {"--camera-path", "FILE", "Moves the camera through the keys of a JSON file", take_text(o.camera_path)},
+      {"--resume", "", "Skips finished frames, and goes on from the path tracer's checkpoint", take_flag(o.resume)},
+      {"--first-sample", "N", "The path tracer takes its --spp samples from this one on",
+       take_count(o.first_sample, 0, 1 << 24)},
+      {"--film", "FILE", "Keeps the path tracer's sums, for --merge", take_text(o.film)},
+      {"--merge", "FILE", "Takes a range of samples from a film; give it once for each", take_texts(o.merged), false,
+       /*repeats=*/true},
       {"--animation", "NAME|all|none", "The clip that models play; their first by default", take_text(o.animation)},
       {"--confine", "", "Refuses references that lead out of the scene's folder", take_flag(o.loading.confined)},
   };
+}
+
+RenderOptions with_implied_frames(RenderOptions options) {
+  if (options.frames || options.time) return options;
+  if (options.turntable) {
+    options.frames = {0, options.frames_in_a_turn() - 1};
+  } else if (!options.camera_path.empty()) {
+    const double last = std::round(CameraPath(options.camera_path).end() * options.frames_per_second());
+    options.frames = {0, static_cast<int>(std::min<double>(last, last_frame))};
+  }
+  return options;
 }
 
 void check_options(const RenderOptions& options) {
@@ -86,6 +112,18 @@ void check_options(const RenderOptions& options) {
   if (const auto [first, last] = options.frame_range(); first != last && !has_number(options.output)) {
     fail(ErrorCode::invalid_argument, "{}: a sequence needs #### in its name, as in frame_####.png", options.output);
   }
+  if (!options.camera_path.empty() && (options.turntable || options.view.eye || options.view.target)) {
+    fail(ErrorCode::invalid_argument, "--camera-path: cannot go with --turntable, --eye or --target");
+  }
+  if (options.renderer != RendererKind::path &&
+      (options.first_sample || !options.film.empty() || !options.merged.empty())) {
+    fail(ErrorCode::invalid_argument, "--first-sample, --film and --merge need --renderer path");
+  }
+  if (const auto [first, last] = options.frame_range();
+      first != last && !options.film.empty() && !has_number(options.film)) {
+    fail(ErrorCode::invalid_argument, "--film: a sequence needs #### in its name");
+  }
+  check_folder(options.film);
   Settings scratch;
   apply_settings(options.settings, scratch);
   check_folder(options.output);

@@ -30,8 +30,16 @@ struct RenderOptions {
   std::optional<double> fps;
   std::string animation;
   LoadOptions loading;
+  std::optional<double> turntable;
+  std::string camera_path;
+  bool resume = false;
+  std::optional<int> first_sample;
+  std::string film;
+  std::vector<std::string> merged;
 
   FrameRange frame_range() const { return frames.value_or(FrameRange{}); }
+  double frames_per_second() const { return fps.value_or(default_fps); }
+  int frames_in_a_turn() const;
   double seconds_per_frame() const { return 1 / fps.value_or(default_fps); }
   double time_of(int frame) const { return frames ? frame / fps.value_or(default_fps) : time.value_or(0); }
   /// Where a frame goes.
@@ -41,6 +49,8 @@ struct RenderOptions {
 };
 
 std::vector<Argument> render_arguments(RenderOptions& options);
+/// Unless they name frames or a time, a turntable or a camera path is rendered whole.
+RenderOptions with_implied_frames(RenderOptions options);
 /// Throws Error if they contradict each other, or if an output has nowhere to go.
 void check_options(const RenderOptions& options);
 

@@ -31,6 +31,11 @@ Demo open_scene(const std::string& name, const LoadOptions& options) {
   return {load_scene(path_from_utf8(name), options)};
 }
 
+void go_to(Demo& demo, double seconds) {
+  demo.scene.set_time(seconds);
+  if (demo.animate) demo.animate(demo.scene, seconds);
+}
+
 void apply_settings(const std::vector<std::string>& assignments, Settings& settings) {
   for (const std::string_view assignment : assignments) {
     const std::size_t equals = assignment.find('=');

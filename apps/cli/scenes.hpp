@@ -13,6 +13,9 @@ namespace rushlight::cli {
 /// A model, a scene file, or demo:NAME.
 Demo open_scene(const std::string& name, const LoadOptions& options = {});
 
+/// Poses all that moves.
+void go_to(Demo& demo, double seconds);
+
 /// Each is KEY=VALUE.
 void apply_settings(const std::vector<std::string>& assignments, Settings& settings);
 

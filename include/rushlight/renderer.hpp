@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -15,6 +16,20 @@
 namespace rushlight {
 
 enum class RendererKind { realtime, whitted, path };
+
+/// For making a path-traced picture in parts. A film is a file of each pixel's sums over a range of samples.
+struct FilmOptions {
+  /// The picture is of Shot::samples samples from this one on.
+  int first_sample = 0;
+  /// Films of this same picture whose samples are not taken again. Together they must follow on from `first_sample`.
+  std::vector<std::filesystem::path> start_from;
+  /// Where to save the film every `checkpoint.seconds`, and if it stops short of its samples.
+  std::filesystem::path checkpoint;
+  /// Where to save it at the end, whether or not it stopped short.
+  std::filesystem::path keep;
+  /// Asked often, from several threads at once. Once it says true, the frame is made of what there is.
+  std::function<bool()> stop;
+};
 
 /// What to render.
 struct Shot {
@@ -38,6 +53,7 @@ struct Shot {
   bool denoise = false;
   /// Told the share of the work that is done, one call at a time, from any thread.
   std::function<void(double share)> progress;
+  FilmOptions film;
 };
 
 /// A camera that shows all of the scene in a picture of this size.
@@ -51,6 +67,10 @@ struct PassTime {
 struct FrameStats {
   std::string device;
   double cpu_ms = 0;  ///< In the render call, not counting waits for the GPU.
+
+  // In the path tracer only.
+  int samples = 0;   ///< The fewest in any pixel.
+  double noise = 0;  ///< As `limit.noise` measures it.
 
   // In real time only.
   double gpu_ms = 0;

@@ -8,8 +8,14 @@
 
 #if defined(_WIN32)
 #include <io.h>
+#include <process.h>
 #else
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+extern char** environ;
 #endif
 
 #include "core/error.hpp"
@@ -67,6 +73,33 @@ void write_file(const fs::path& path, std::span<const std::byte> content) {
   std::error_code ignored;
   fs::remove(partial, ignored);
   fail(ErrorCode::file, "{}: cannot write: {}", to_utf8(path), error.message());
+}
+
+void run_program(std::vector<std::string> words) {
+#if defined(_WIN32)
+  // Windows joins the words into one line. No file's name holds a quote.
+  std::vector<std::wstring> quoted;
+  for (const std::string& word : words) quoted.push_back(L'"' + path_from_utf8(word).wstring() + L'"');
+  std::vector<const wchar_t*> arguments;
+  for (const std::wstring& word : quoted) arguments.push_back(word.c_str());
+  arguments.push_back(nullptr);
+  const std::intptr_t status = _wspawnvp(_P_WAIT, path_from_utf8(words[0]).c_str(), arguments.data());
+  const int error = status == -1 ? errno : 0;
+#else
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  pid_t child = 0;
+  int status = 0;
+  const int error = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  while (error == 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+#endif
+  if (error != 0) fail(ErrorCode::file, "cannot run {}: {}", words[0], std::generic_category().message(error));
+  if (status != 0) fail(ErrorCode::file, "{} failed", words[0]);
 }
 
 bool stderr_is_a_terminal() {

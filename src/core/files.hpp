@@ -29,6 +29,10 @@ void check_has_content(std::span<const std::byte> content);
 /// The file appears whole, or an earlier one stays as it was.
 void write_file(const std::filesystem::path& path, std::span<const std::byte> content);
 
+/// Runs a program from the PATH with no shell, and drops its standard output. `words` start with its name. Throws Error
+/// if it cannot start, or fails.
+void run_program(std::vector<std::string> words);
+
 /// Whether someone is watching stderr, so that progress is worth showing.
 bool stderr_is_a_terminal();
 

@@ -51,6 +51,9 @@ struct SettingValues {
   float fog_height{};
   float fog_falloff{};
   int particle_count{};
+  float checkpoint_seconds{};
+  float time_limit{};
+  float noise_limit{};
 
   bool operator==(const SettingValues&) const = default;
 };

@@ -154,7 +154,7 @@ std::span<const SettingRow> settings_table() {
           "Stops by which to brighten the picture."),
       row("tonemap", choice(&Values::tonemap, {"neutral", "agx", "aces", "none"}), "neutral",
           "The curve from exposed light to the picture."),
-      row("fog.density", only_off(number(&Values::fog_density, 0, 1e3f), "0"), "0", "Extinction per metre."),
+      row("fog.density", number(&Values::fog_density, 0, 1e3f), "0", "Extinction per metre."),
       row("fog.anisotropy", number(&Values::fog_anisotropy, -0.99f, 0.99f), "0", "The fog's Henyey-Greenstein g."),
       row("fog.albedo", reflectance(&Values::fog_albedo), "1,1,1", "The share of extinction that is scattering."),
       row("fog.distance", number(&Values::fog_distance, 1e-3f, 1e6f), "200",
@@ -164,6 +164,12 @@ std::span<const SettingRow> settings_table() {
           "Above fog.height, density falls by e to this power in each metre. 0 is uniform fog."),
       row("particles.count", only_off(count(&Values::particle_count, 1 << 24), "0"), "0",
           "Dust motes round the camera."),
+      row("limit.seconds", number(&Values::time_limit, 0, 1e9f), "0",
+          "The path tracer stops a picture after this time. 0 is no limit."),
+      row("limit.noise", number(&Values::noise_limit, 0, 1), "0",
+          "The path tracer stops when the relative noise has fallen to this, such as 0.02. 0 is no limit."),
+      row("checkpoint.seconds", number(&Values::checkpoint_seconds, 0.001f, 1e9f), "60",
+          "How often the path tracer saves an unfinished picture, to be resumed."),
   };
   return table;
 }

@@ -11,7 +11,7 @@ SHARED_BEGIN
 SHARED_CONSTANT float HAZE_DEPTH = 0.04f;
 SHARED_CONSTANT float HAZE_ANISOTROPY = 0.75f;
 SHARED_CONSTANT float GROUND_ALBEDO = 0.15f;
-// What light that has scattered before, or come from the ground, adds to the phase function of air.
+// What light that has scattered before, or come from the ground, adds to the phase function of air overhead.
 SHARED_CONSTANT float SKY_RESCATTERING = 0.05f;
 
 // The air along a ray at this sine of elevation, over that straight up (Rozenberg 1966). It is 40 at the horizon.
@@ -27,11 +27,11 @@ SHARED vec3 air_luminance(vec3 direction, vec3 to_sun) {
   vec3 ozone = vec3(0.010f, 0.028f, 0.001f);
   float cosine = dot(direction, to_sun);
   vec3 depth = air + HAZE_DEPTH;
-  vec3 phase =
-      (air * (rayleigh_phase(cosine) + SKY_RESCATTERING) + HAZE_DEPTH * henyey_greenstein(cosine, HAZE_ANISOTROPY)) /
-      depth;
-  // The air that a steep ray sees is high up, where sunlight has come through little of the rest.
   float lowness = square(square(1.0f - saturate(direction.y)));
+  vec3 phase = (air * (rayleigh_phase(cosine) + SKY_RESCATTERING * (1.0f + 3.0f * lowness)) +
+                HAZE_DEPTH * henyey_greenstein(cosine, HAZE_ANISOTROPY)) /
+               depth;
+  // The air that a steep ray sees is high up, where sunlight has come through little of the rest.
   vec3 sunlight = exp(-(depth * mix(0.08f, 0.3f, square(lowness)) + ozone * 0.8f) * air_mass(to_sun.y));
   // Twilight dims tenfold for every three degrees that the sun sinks.
   float twilight = exp(44.0f * min(to_sun.y, 0.0f));

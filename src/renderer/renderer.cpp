@@ -13,6 +13,11 @@ void check_shot(RendererKind kind, const Shot& shot) {
   check_between("height", shot.size.height, 1, Image::max_side);
   if (shot.samples) check_between("samples", *shot.samples, 1, 1 << 24);
   if (shot.bounces) check_between("bounces", *shot.bounces, 0, 1024);
+  check_between("first_sample", shot.film.first_sample, 0, 1 << 24);
+  if (kind != RendererKind::path &&
+      (shot.film.first_sample > 0 || !shot.film.start_from.empty() || !shot.film.keep.empty())) {
+    fail(ErrorCode::invalid_argument, "only the path tracer has films and ranges of samples");
+  }
   check_between("threads", shot.threads, 0, 4096);
   for (const std::string& buffer : shot.buffers) find_buffer(kind, buffer);
 }

@@ -1,11 +1,14 @@
+find_package(ZLIB REQUIRED)
+
 rushlight_library(trace
   SOURCES
     bvh/binning.cpp bvh/build.cpp bvh/traverse.cpp bvh/triangle_tree.cpp
     lights/emitter.cpp lights/light_tree.cpp lights/lights.cpp lights/sky.cpp
-    box_view.cpp bsdf.cpp camera_rays.cpp denoise.cpp direct_light.cpp geometry.cpp labels.cpp path.cpp
-    soft_shadows.cpp surface.cpp texture.cpp tracer.cpp trail.cpp visibility.cpp whitted.cpp world.cpp
+    box_view.cpp bsdf.cpp camera_rays.cpp denoise.cpp direct_light.cpp film.cpp film_file.cpp fingerprint.cpp fog.cpp
+    fog_light.cpp geometry.cpp labels.cpp passes.cpp path.cpp pixel_samples.cpp shadow_queue.cpp soft_shadows.cpp
+    surface.cpp texture.cpp tracer.cpp trail.cpp visibility.cpp whitted.cpp world.cpp
   USES core image optics scene view
-  LINKS hwy::hwy TBB::tbb)
+  LINKS hwy::hwy TBB::tbb ZLIB::ZLIB)
 
 if(NOT MSVC)
   # Fusing a product into a sum would break the triangle test's watertightness. Without traps, selects need no branch.

@@ -34,10 +34,10 @@ void Tile::trace(const std::array<vec2, area>& points) {
   nearest_hits(world_.tree(), packet, filter, hits_);
 }
 
-void Tile::trace_centers() {
-  std::array<vec2, area> centers;
-  centers.fill(vec2(0.5f));
-  trace(centers);
+void Tile::trace_at(vec2 point) {
+  std::array<vec2, area> points;
+  points.fill(point);
+  trace(points);
 }
 
 }  // namespace rushlight::trace

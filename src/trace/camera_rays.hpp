@@ -25,6 +25,8 @@ class Tile {
   Tile(const World& world, const Projection& projection, ivec2 corner)
       : world_(world), projection_(projection), corner_(corner) {}
 
+  /// Among the picture's tiles, in rows.
+  int number() const { return corner_.y / side * ((projection_.size.width + side - 1) / side) + corner_.x / side; }
   ivec2 pixel(int index) const { return corner_ + ivec2(index % side, index / side); }
 
   /// Calls `visit(index, place)` for each of its pixels that is in the picture, with its place in an image.
@@ -39,7 +41,7 @@ class Tile {
 
   /// Finds what each pixel sees through a point of it, from (0, 0) to (1, 1).
   void trace(const std::array<vec2, area>& points);
-  void trace_centers();
+  void trace_at(vec2 point);
   const Ray& ray(int index) const { return rays_[index]; }
   Hit hit(int index) const { return hits_.get(index); }
 

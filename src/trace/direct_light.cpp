@@ -4,13 +4,13 @@ namespace rushlight::trace {
 namespace {
 
 /// `chance` is that of having picked the light.
-vec3 scatter_sample(const World& world, const Vertex& vertex, Branching branching, const LightSample& sample,
-                    float chance, bool casts_shadows) {
+void add_sample(const Lighting& lighting, const Vertex& vertex, Branching branching, const LightSample& sample,
+                float chance, bool casts_shadows, const Tally& tally) {
   const auto& [surface, bsdf, trail] = vertex;
   const float density = sample.density * chance;
-  if (!(density > 0) || sample.radiance == vec3(0)) return vec3(0);
+  if (!(density > 0) || sample.radiance == vec3(0)) return;
   const bool behind = glm::dot(sample.direction, surface.geometric_normal) < 0;
-  if (behind && trail.has_area_light) return vec3(0);
+  if (behind && trail.has_area_light) return;
 
   vec3 shared(0), whole(0), diffuse(0);
   for (const Lobe lobe : all_lobes) {
@@ -22,12 +22,12 @@ vec3 scatter_sample(const World& world, const Vertex& vertex, Branching branchin
     whole += value.light;
     if (lobe == Lobe::diffuse) diffuse = value.light;
   }
-  if (whole == vec3(0)) return whole;
-  if (!casts_shadows) return whole * sample.radiance / density;
+  if (whole == vec3(0)) return;
+  const Ray ray = ray_to(surface, sample);
+  const Tally arriving =
+      tally.times(sample.radiance * ((sample.target ? lighting.air.transmittance(ray) : 1) / density));
   // Glossy lobes see through glass by their own rays, which bend.
-  const Passage passage = passage_to(world, surface, sample);
-  const vec3 unshared = glm::max(passage.light - passage.open, 0.0f) * (passage.through_glass ? diffuse : whole);
-  return (shared * passage.open + unshared) * sample.radiance / density;
+  casts_shadows ? arriving.add({ray, shared, whole, diffuse}) : arriving.add(whole);
 }
 
 /// The share of an emitter's light that a scattered ray keeps.
@@ -55,72 +55,71 @@ vec3 punctual_response(const Vertex& vertex, vec3 to_light) {
   return response;
 }
 
-vec3 punctual_light(const Lighting& lighting, const Vertex& vertex, const Emitter& light, Sampler& sampler) {
+void add_punctual_light(const Lighting& lighting, const Vertex& vertex, const Emitter& light, Sampler& sampler,
+                        const Tally& tally) {
   const vec2 on_disc = light.radius > 0 ? sample_disc(sampler.square()) : vec2(0);
   const Beam beam = beam_from(light, vertex.surface.position);
-  if (beam.lux == vec3(0)) return beam.lux;
-  const vec3 unshadowed = beam.lux * punctual_response(vertex, beam.direction);
-  if (unshadowed == vec3(0) || !light.casts_shadows) return unshadowed;
-  std::optional<Ray> ray = shadow_ray(lighting.world, vertex.surface, beam.direction);
-  if (!ray) return vec3(0);
-  const vec4 way = ShadowDisc(light, beam, ray->origin, vertex.surface.geometric_normal).ray_to(on_disc);
-  ray->direction = way;
-  ray->t_max = way.w;
-  return unshadowed * passage_along(lighting.world, *ray).light;
+  if (beam.lux == vec3(0)) return;
+  vec3 unshadowed = beam.lux * punctual_response(vertex, beam.direction);
+  if (unshadowed == vec3(0)) return;
+  unshadowed *= lighting.left_of(light, beam, vertex.surface.position);
+  if (!light.casts_shadows) return tally.add(unshadowed);
+  const std::optional<Ray> start = shadow_ray(lighting.world, vertex.surface, beam.direction);
+  if (!start) return;
+  const vec4 way = ShadowDisc(light, beam, start->origin, vertex.surface.geometric_normal).ray_to(on_disc);
+  tally.add(Connection::unshared({start->origin, way, 0, way.w, start->leaving}, unshadowed));
 }
 
-Passage passage_to(const World& world, const Surface& surface, const LightSample& sample) {
+Ray ray_to(const Surface& surface, const LightSample& sample) {
   Ray ray = surface.ray_towards(sample.direction);
   if (sample.target) {
     ray.direction = *sample.target - ray.origin;
     ray.t_max = 1;
   }
-  return passage_along(world, ray);
+  return ray;
 }
 
-vec3 sampled_light(const Lighting& lighting, const Vertex& vertex, Branching branching, Sampler& sampler) {
+void add_sampled_light(const Lighting& lighting, const Vertex& vertex, Branching branching, Sampler& sampler,
+                       const Tallies& tallies) {
   const Receiver receiver = receiver_at(vertex.surface);
-  vec3 light(0);
   if (!lighting.sky.is_dark()) {
-    light += scatter_sample(lighting.world, vertex, branching, lighting.sky.sample(receiver.normal, sampler.square()),
-                            1, true);
+    add_sample(lighting, vertex, branching, lighting.sky.sample(receiver.normal, sampler.square()), 1, true,
+               tallies.far);
   }
+  const auto add = [&](const Emitter& emitter, float chance) {
+    if (emitter.is_punctual())
+      return add_punctual_light(lighting, vertex, emitter, sampler, tallies.near.times(1 / chance));
+    const LightSample sample = sample_emitter(lighting.world, emitter, receiver.position, sampler.square());
+    add_sample(lighting, vertex, branching, sample, chance, emitter.casts_shadows, tallies.near);
+  };
   lighting.lights.for_each_choice(
-      receiver, [&] { return sampler.line(); },
-      [&](const Emitter& emitter, float chance) {
-        if (emitter.is_punctual()) {
-          light += punctual_light(lighting, vertex, emitter, sampler) / chance;
-        } else {
-          const LightSample sample = sample_emitter(lighting.world, emitter, receiver.position, sampler.square());
-          light += scatter_sample(lighting.world, vertex, branching, sample, chance, emitter.casts_shadows);
-        }
-      });
-  return light;
+      receiver, [&] { return sampler.line(); }, add);
 }
 
 Glimpse light_along(const Lighting& lighting, const Trail& trail, Ray ray, const Hit& hit) {
   ray.t_max = hit.t;
-  Glimpse glimpse;
-  float nearest = infinity;
+  Glimpse glimpse{hit.t};
   lighting.lights.for_each_lamp_along(ray, [&](std::uint32_t index, float t) {
     const Emitter& lamp = lighting.lights.sampled(index);
     if (!trail.from_camera) {
       const float share = share_of(lighting, trail, index, ray.origin + dvec3(ray.direction * t));
-      glimpse.light += vec4(lamp_radiance(lamp, trail.receiver.position) * share, 0);
-    } else if (t < nearest) {
-      nearest = t;
-      glimpse = {vec4(lamp.strength, 1), true};
+      const float left = lighting.air.transmittance({ray.origin, ray.direction, ray.t_min, t});
+      glimpse.lamps += lamp_radiance(lamp, trail.receiver.position) * (share * left);
+    } else if (t <= glimpse.t) {
+      glimpse = {.t = t, .ends = true, .end = vec4(lamp.strength, 1)};
     }
   });
   if (hit || glimpse.ends) return glimpse;
-  if (trail.from_camera && lighting.backdrop) return {*lighting.backdrop, true};
-
-  vec3 sky(0);
-  if (!lighting.sky.is_dark() && !(trail.has_area_light && trail.through_glass)) {
-    sky = lighting.sky.radiance(ray.direction);
-    if (trail.density > 0) sky *= mis_weight(trail.density, lighting.sky.density(trail.receiver.normal, ray.direction));
+  glimpse.ends = true;
+  glimpse.end = vec4(0, 0, 0, 1);
+  if (trail.from_camera && lighting.backdrop) {
+    glimpse.end = *lighting.backdrop;
+  } else if (!lighting.sky.is_dark() && !(trail.has_area_light && trail.through_glass)) {
+    const float share =
+        trail.density > 0 ? mis_weight(trail.density, lighting.sky.density(trail.receiver.normal, ray.direction)) : 1;
+    glimpse.end = vec4(lighting.sky.radiance(ray.direction) * share, 1);
   }
-  return {glimpse.light + vec4(sky, 1), true};
+  return glimpse;
 }
 
 vec3 own_light(const Lighting& lighting, const Trail& trail, const Surface& surface, const Hit& hit) {

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "trace/fog.hpp"
 #include "trace/lights/lights.hpp"
 #include "trace/lights/sky.hpp"
 #include "trace/sampler.hpp"
+#include "trace/shadow_queue.hpp"
 #include "trace/trail.hpp"
-#include "trace/visibility.hpp"
 
 // Light straight from its sources. Shadow rays and scattered rays both find it, and share it by multiple importance
 // sampling, lobe by lobe.
@@ -12,10 +13,22 @@ namespace rushlight::trace {
 
 /// Everything that a frame's rays read.
 struct Lighting {
+  /// The share of a punctual light's beam that fog lets reach a point.
+  float left_of(const Emitter& light, const Beam& beam, dvec3 point) const {
+    return light.kind == Emitter::Kind::sun ? 1 : air.transmittance({point, beam.direction, 0, beam.distance});
+  }
+
   const World& world;
   const Lights& lights;
   const Sky& sky;
+  const Atmosphere& air;
   std::optional<vec4> backdrop;
+};
+
+/// Fog dims and scatters the light of near sources all along its way. For the sun and the sky there is fog only on the
+/// way to the eye, so a path carries their light with another weight.
+struct Tallies {
+  Tally near, far;
 };
 
 /// A surface that a path has reached.
@@ -32,16 +45,20 @@ vec3 punctual_response(const Vertex& vertex, vec3 to_light);
 enum class Branching { one_lobe, glossy_lobes };
 
 /// One estimate of the light that those lobes scatter, from the lights that are sampled and from the sky.
-vec3 sampled_light(const Lighting& lighting, const Vertex& vertex, Branching branching, Sampler& sampler);
+void add_sampled_light(const Lighting& lighting, const Vertex& vertex, Branching branching, Sampler& sampler,
+                       const Tallies& tallies);
 /// One estimate of what a punctual light gives.
-vec3 punctual_light(const Lighting& lighting, const Vertex& vertex, const Emitter& light, Sampler& sampler);
-/// What gets from a sample of a light to a surface.
-Passage passage_to(const World& world, const Surface& surface, const LightSample& sample);
+void add_punctual_light(const Lighting& lighting, const Vertex& vertex, const Emitter& light, Sampler& sampler,
+                        const Tally& tally);
+/// The shadow ray from a surface to a sample of a light.
+Ray ray_to(const Surface& surface, const LightSample& sample);
 
 /// What a ray finds up to its hit, or beyond the scene if it has none.
 struct Glimpse {
-  vec4 light{0};  ///< Its alpha counts only if the ray ends.
+  float t;        ///< Where it stops.
+  vec3 lamps{0};  ///< From those that it passes, as fog has dimmed them.
   bool ends = false;
+  vec4 end{0};  ///< If it ends short of any surface: the sky, the backdrop or a lamp that the camera sees, before fog.
 };
 Glimpse light_along(const Lighting& lighting, const Trail& trail, Ray ray, const Hit& hit);
 

@@ -20,7 +20,8 @@ struct TraceOptions {
 };
 
 // Each gives the light along a camera ray, in cd/m² with premultiplied alpha.
-vec4 trace_path(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample);
+void trace_paths(const Lighting& lighting, const TraceOptions& options, std::span<const CameraSample> samples,
+                 std::span<vec4> light);
 vec4 trace_whitted(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample);
 
 }  // namespace rushlight::trace

@@ -21,7 +21,7 @@ void draw_labels(const World& world, const Job& job, FrameResult& result) {
   if (result.images.size() == images_before) return;
 
   for_each_tile(world, job.projection, [&](Tile& tile) {
-    tile.trace_centers();
+    tile.trace_at(vec2(0.5f));
     HoleFilter filter(world);
     tile.for_each_pixel([&](int index, std::size_t place) {
       const Hit hit = tile.hit(index);

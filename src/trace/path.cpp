@@ -1,6 +1,6 @@
-// Kajiya 1986, "The Rendering Equation", with next-event estimation.
-#include <utility>
-
+// Kajiya 1986, "The Rendering Equation", with next-event estimation. A batch of paths goes forward together, a vertex
+// at a time, so that their rays can be traced as streams.
+#include "trace/fog_light.hpp"
 #include "trace/integrators.hpp"
 
 namespace rushlight::trace {
@@ -8,56 +8,188 @@ namespace {
 
 /// Russian roulette starts on paths that carry less than this, and keeps the survivors there.
 constexpr float roulette_throughput = 0.35f;
+/// A path that has light to find on the surface behind fog goes there at least this often.
+constexpr float least_passing_chance = 0.5f;
+/// In a hierarchy of fewer nodes, a ray takes too few steps to repay its place in a stream.
+constexpr std::size_t least_streamed_nodes = 64;
 
-}  // namespace
+/// What a path has to do next.
+enum class Next { nothing, find_hit, shade };
 
-vec4 trace_path(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample) {
-  const World& world = lighting.world;
-  Sampler sampler(sample.seed, sample.index);
-  Ray ray = sample.ray;
-  Hit hit = sample.hit;
-  Trail trail;
-  vec3 light(0), throughput(1);
-  for (std::uint32_t crossed = 0, events = 0;; ++crossed) {
-    sampler.start_vertex(crossed);
-    const Glimpse glimpse = light_along(lighting, trail, ray, hit);
-    light += throughput * vec3(glimpse.light);
-    if (glimpse.ends) return {light, trail.from_camera ? glimpse.light.a : 1};
+class Path {
+ public:
+  Path(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample, ShadowQueue& shadows,
+       FogLine& fog)
+      : ray(sample.ray),
+        hit(sample.hit),
+        lighting_(lighting),
+        shadows_(shadows),
+        fog_(fog),
+        sampler_(sample.seed, sample.index),
+        events_left_(options.bounces + 1) {}
 
-    const Surface surface = surface_at(world, ray, hit);
-    throughput *= trail.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction));
-    if (surface.alpha < 1 && sampler.line() >= surface.alpha) {
-      ray.t_min = hit.t;
-      hit = surface_behind(world, ray, hit);
-      continue;
+  /// Takes in what lies along `ray` and at `hit`, and scatters.
+  Next shade() {
+    sampler_.start_vertex(crossed_++);
+    const Glimpse glimpse = light_along(lighting_, trail_, ray, hit);
+    light_ += near_ * glimpse.lamps;
+    if (!lighting_.air.is_clear() && trail_.volume_count == 0) {
+      if (const std::optional<Next> next = cross_fog(glimpse)) return *next;
     }
-    light += throughput * own_light(lighting, trail, surface, hit);
-    if (std::cmp_greater(events++, options.bounces)) break;
-    const Bsdf bsdf(surface, trail.eta_at(surface));
-    if (!bsdf.scatters()) break;
+    if (glimpse.ends) {
+      light_ += far_ * vec3(glimpse.end);
+      if (trail_.from_camera) clearness_ = haze_ * (1 - glimpse.end.a);
+      return Next::nothing;
+    }
 
-    vec2 u = sampler.square();
-    const Vertex vertex{surface, bsdf, trail};
-    light += throughput * sampled_light(lighting, vertex, Branching::one_lobe, sampler);
-    for (const Emitter& sun : lighting.lights.listed())
-      light += throughput * punctual_light(lighting, vertex, sun, sampler);
+    const Surface surface = surface_at(lighting_.world, ray, hit);
+    scale(trail_.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction)));
+    if (surface.alpha < 1 && sampler_.line() >= surface.alpha) {
+      ray.t_min = hit.t;
+      hit = surface_behind(lighting_.world, ray, hit);
+      return Next::shade;
+    }
+    light_ += near_ * own_light(lighting_, trail_, surface, hit);
+    return events_left_-- > 0 ? scatter(surface) : Next::nothing;
+  }
+
+  /// Once the shadow queue has been flushed.
+  vec4 result() const { return {light_, 1 - clearness_}; }
+
+  Ray ray;
+  Hit hit;
+
+ private:
+  Tallies tallies() { return {{shadows_, light_, near_}, {shadows_, light_, far_}}; }
+
+  void scale(vec3 factor) {
+    near_ *= factor;
+    far_ *= factor;
+  }
+
+  Next scatter(const Surface& surface) {
+    const Bsdf bsdf(surface, trail_.eta_at(surface));
+    if (!bsdf.scatters()) return Next::nothing;
+    vec2 u = sampler_.square();
+    const Vertex vertex{surface, bsdf, trail_};
+    add_sampled_light(lighting_, vertex, Branching::one_lobe, sampler_, tallies());
+    for (const Emitter& sun : lighting_.lights.listed())
+      add_punctual_light(lighting_, vertex, sun, sampler_, tallies().far);
 
     const Lobe lobe = bsdf.pick(u.x);
     const Bsdf::Sample scattered = bsdf.sample(lobe, u);
-    throughput *= scattered.weight / bsdf.chance(lobe);
-    trail.follow(surface, bsdf, lobe, scattered, bsdf.chance(lobe));
-    // A mirror may show a lamp, however dim it is.
-    const float survival = optics::max_component(throughput) / roulette_throughput;
-    if (survival == 0) break;
-    if (survival < 1 && events > 1 && !trail.sharp) {
-      if (sampler.line() >= survival) break;
-      throughput /= survival;
-    }
-    ray = surface.ray_towards(scattered.direction);
-    ray.heeds = has_holes;
-    hit = first_surface(world, ray);
+    scale(scattered.weight / bsdf.chance(lobe));
+    trail_.follow(surface, bsdf, lobe, scattered, bsdf.chance(lobe));
+    return go_on(surface.ray_towards(scattered.direction));
   }
-  return {light, 1};
+
+  Next go_on(const Ray& next) {
+    const float survival = optics::max_component(glm::max(near_, far_)) / roulette_throughput;
+    if (!(survival > 0)) return Next::nothing;
+    // A mirror may show a lamp, however dim it is.
+    if (survival < 1 && scattered_ && !trail_.sharp) {
+      if (sampler_.line() >= survival) return Next::nothing;
+      scale(vec3(1 / survival));
+    }
+    scattered_ = true;
+    ray = next;
+    ray.heeds = has_holes;
+    return Next::find_hit;
+  }
+
+  /// Adds the fog's own light. Then it scatters in the fog, or returns none and goes on to the end of the ray.
+  std::optional<Next> cross_fog(const Glimpse& glimpse) {
+    lighting_.air.find_along({ray.origin, ray.direction, ray.t_min, glimpse.t}, fog_);
+    if (!(fog_.depth > 0)) return std::nullopt;
+    const auto stopped = static_cast<float>(-std::expm1(-fog_.depth));
+    const auto left = static_cast<float>(std::exp(-fog_.depth));
+    // For the sun and the sky there is fog only on the way to the eye.
+    const bool dims_far = trail_.sharp;
+    const Tallies all = tallies();
+    if (events_left_ > 0) add_fog_light(lighting_, fog_, sampler_, {all.near, all.far.times(dims_far ? 1.0f : 0.0f)});
+
+    const bool worth_scattering = events_left_ > 1 && (dims_far || lighting_.lights.sampled_count() > 0);
+    const bool far_goes_on = !dims_far && far_ != vec3(0);
+    const float most = far_goes_on || (dims_far && !glimpse.ends) ? 1 - least_passing_chance : 1;
+    const float chance = !worth_scattering ? 0 : glimpse.ends ? 1 : std::min(stopped, most);
+    if (glimpse.ends) {
+      // Nothing lies beyond, so the path can both end there and scatter.
+      light_ += far_ * vec3(glimpse.end) * (dims_far ? left : 1);
+      if (trail_.from_camera) clearness_ = haze_ * left * (1 - glimpse.end.a);
+      if (chance == 0) return Next::nothing;
+    } else if (chance == 0 || sampler_.line() >= chance) {
+      near_ *= left / (1 - chance);
+      far_ *= (dims_far ? left : 1) / (1 - chance);
+      haze_ *= left / (1 - chance);
+      return std::nullopt;
+    }
+
+    const double metres = sample_scattering(fog_, sampler_.line());
+    const vec3 direction = fog_.sample_direction(metres, sampler_.square());
+    const float density = fog_.direction_density(metres, direction);
+    if (!(density > 0)) return Next::nothing;
+    scale(fog_.scattering(metres, direction) * (stopped / (chance * density)));
+    if (!dims_far) far_ = vec3(0);
+    --events_left_;
+    trail_.leave_fog();
+    return go_on({fog_.point_at(metres), direction});
+  }
+
+  const Lighting& lighting_;
+  ShadowQueue& shadows_;
+  FogLine& fog_;
+  Sampler sampler_;
+  Trail trail_;
+  std::uint32_t crossed_ = 0;
+  int events_left_;
+  bool scattered_ = false;
+  vec3 near_{1}, far_{1};  ///< The throughputs: see Tallies.
+  float haze_ = 1;         ///< What fog has left of the camera's ray.
+  vec3 light_{0};
+  float clearness_ = 0;
+};
+
+bool repays_streams(const SceneTree& scene) {
+  std::size_t nodes = scene.nodes.size();
+  for (const TriangleTree& tree : scene.trees) {
+    if ((nodes += tree.nodes.size()) >= least_streamed_nodes) break;
+  }
+  return nodes >= least_streamed_nodes;
+}
+
+}  // namespace
+
+void trace_paths(const Lighting& lighting, const TraceOptions& options, std::span<const CameraSample> samples,
+                 std::span<vec4> light) {
+  const bool streams = repays_streams(lighting.world.tree());
+  ShadowQueue shadows(lighting.world, streams);
+  HoleFilter filter(lighting.world);
+  FogLine fog;
+  std::vector<Path> paths;
+  std::vector<Path*> going;
+  std::vector<Ray> rays;
+  std::vector<Hit> hits(samples.size());
+  paths.reserve(samples.size());
+  for (const CameraSample& sample : samples)
+    going.push_back(&paths.emplace_back(lighting, options, sample, shadows, fog));
+
+  while (!going.empty()) {
+    rays.clear();
+    for (Path* path : going) {
+      Next next = Next::shade;
+      while (next == Next::shade) next = path->shade();
+      if (next == Next::nothing) continue;
+      going[rays.size()] = path;
+      rays.push_back(path->ray);
+    }
+    going.resize(rays.size());
+    shadows.flush();
+    if (streams) nearest_hits(lighting.world.tree(), rays, filter, hits);
+    for (std::size_t index = 0; index < going.size(); ++index) {
+      going[index]->hit = streams ? hits[index] : nearest_hit(lighting.world.tree(), rays[index], filter);
+    }
+  }
+  for (std::size_t index = 0; index < paths.size(); ++index) light[index] = paths[index].result();
 }
 
 }  // namespace rushlight::trace

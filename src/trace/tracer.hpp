@@ -12,5 +12,7 @@ inline constexpr BufferKind tracer_buffers[] = {
     {"bvh", Look::color, "The boxes of the hierarchy, from red at the root to violet."},
     {"bvh-cost", Look::heat, "How many nodes and leaves each camera ray enters."},
 };
+inline constexpr BufferKind error_buffer{"error", Look::heat,
+                                         "The standard error of each pixel's luminance, in cd/m²."};
 
 }  // namespace rushlight::trace

@@ -15,6 +15,11 @@ struct Trail {
   vec3 transmittance(const Surface& surface, float metres) const;
   /// Goes on from a surface by a sample of one of its lobes. `chance` is that of having picked the lobe.
   void follow(const Surface& surface, const Bsdf& bsdf, Lobe lobe, const Bsdf::Sample& sample, float chance);
+  /// Goes on from a point in fog, which has had all the light that comes straight from a source.
+  void leave_fog() {
+    from_camera = sharp = false;
+    diffused = has_area_light = has_punctual_light = through_glass = true;
+  }
 
   bool from_camera = true;
   bool sharp = true;      ///< Only smooth lobes so far.

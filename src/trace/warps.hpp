@@ -55,6 +55,13 @@ inline vec3 sample_visible_normal(vec2 u, vec3 to_eye, float alpha) {
   return optics::normalize_or({alpha * halfway.x, alpha * halfway.y, halfway.z}, {0, 0, 1});
 }
 
+/// A direction whose density is henyey_greenstein(z, g). This form of the inverse stays exact near g = 0.
+inline vec3 sample_henyey_greenstein(vec2 u, float g) {
+  const double even = 2.0 * u.x - 1, spread = 1 + g * even;
+  const double z = ((even + g) * spread + g * (1 - even * even) * (1 - double{g} * g) / 2) / (spread * spread);
+  return {on_circle(u.y) * static_cast<float>(std::sqrt(std::max(1 - z * z, 0.0))), z};
+}
+
 /// The power heuristic (Veach and Guibas 1995): the share of a sample that the technique which drew it keeps.
 inline float mis_weight(float own_density, float other_density) {
   const float ratio = other_density / own_density;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "optics/tone.h"
+#include "trace/fog_light.hpp"
 #include "trace/integrators.hpp"
 #include "trace/soft_shadows.hpp"
 
@@ -14,6 +15,8 @@ constexpr float faintest_branch = 0.01f;
 constexpr float faintest_at_any_count = 1e-4f;
 /// The rays of a rough lobe that fills its pixel.
 constexpr int rough_rays = 8;
+/// The estimates of the fog's light along a ray that fills its pixel.
+constexpr int fog_samples = 4;
 /// The blended surfaces that one ray passes, which bounds the recursion.
 constexpr int most_layers = 1024;
 
@@ -43,8 +46,13 @@ class Whitted {
     vec4 light(0), left(1);
     for (int layer = 0; layer < most_layers; ++layer) {
       const Glimpse glimpse = light_along(lighting_, branch.trail, ray, hit);
-      light += left * glimpse.light;
-      if (glimpse.ends) break;
+      light += left * vec4(glimpse.lamps, 0);
+      if (!lighting_.air.is_clear() && branch.trail.volume_count == 0 && (branch.trail.sharp || !glimpse.ends)) {
+        const vec4 fog = fog_along({ray.origin, ray.direction, ray.t_min, glimpse.t}, branch, layer);
+        light += left * fog;
+        left *= 1 - fog.a;
+      }
+      if (glimpse.ends) return light + left * glimpse.end;
       const Surface surface = surface_at(world_, ray, hit);
       const vec3 unabsorbed = branch.trail.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction));
       const float weight = branch.weight * optics::max_component(unabsorbed);
@@ -62,6 +70,31 @@ class Whitted {
   }
 
  private:
+  /// The sum of what `add(tallies)` adds.
+  template <class Add>
+  vec3 total(const Add& add) const {
+    ShadowQueue shadows(world_, /*waits=*/false);
+    vec3 sum(0);
+    add(Tallies{{shadows, sum}, {shadows, sum}});
+    return sum;
+  }
+
+  /// The light that it scatters once, and the share that it hides of what lies behind.
+  vec4 fog_along(const Ray& ray, const Branch& branch, int layer) const {
+    thread_local FogLine line;
+    lighting_.air.find_along(ray, line);
+    if (!(line.depth > 0)) return vec4(0);
+    const int count = rays_for(branch.weight, fog_samples);
+    const vec3 light = total([&](const Tallies& tallies) {
+      for (int index = 0; index < count && branch.events <= options_.bounces; ++index) {
+        Sampler sampler = sampler_for(branch, 0, index, count);
+        sampler.start_vertex(layer);
+        add_fog_light(lighting_, line, sampler, tallies);
+      }
+    });
+    return {light / static_cast<float>(count), -std::expm1(-line.depth)};
+  }
+
   vec3 scattered(const Surface& surface, const Branch& branch) const {
     if (branch.events > options_.bounces || (branch.events > 0 && branch.weight < faintest_)) return vec3(0);
     const Bsdf bsdf(surface, branch.trail.eta_at(surface));
@@ -96,7 +129,9 @@ class Whitted {
       const Beam beam = beam_from(emitter, vertex.surface.position);
       if (beam.lux == vec3(0)) continue;
       const vec3 unshadowed = beam.lux * punctual_response(vertex, beam.direction);
-      if (unshadowed != vec3(0)) light += unshadowed * beam_visibility(world_, vertex.surface, emitter, beam, pattern);
+      if (unshadowed == vec3(0)) continue;
+      light += unshadowed * lighting_.left_of(emitter, beam, vertex.surface.position) *
+               beam_visibility(world_, vertex.surface, emitter, beam, pattern);
     }
     return light;
   }
@@ -105,7 +140,10 @@ class Whitted {
     const Surface& surface = vertex.surface;
     const FanPattern pattern = pattern_for(branch.weight);
     vec3 lux(0);
-    for (const Emitter& lamp : lighting_.lights.lamps()) lux += lamp_irradiance(world_, surface, lamp, pattern);
+    for (const Emitter& lamp : lighting_.lights.lamps()) {
+      const float left = lighting_.air.transmittance({surface.position, lamp.position - surface.position, 0, 1});
+      lux += lamp_irradiance(world_, surface, lamp, pattern) * left;
+    }
     if (!lighting_.sky.is_dark()) lux += sky_irradiance(world_, surface, lighting_.sky, pattern);
     if (lighting_.lights.has_glowing_objects()) lux += glow_irradiance(surface, branch, pattern.count);
     // The layer above takes nearly the same share of light from any direction.
@@ -123,7 +161,9 @@ class Whitted {
             const LightSample sample = sample_emitter(world_, emitter, surface.position, sampler.square());
             const float cosine = glm::dot(sample.direction, surface.normal);
             if (sample.density == 0 || cosine <= 0 || glm::dot(sample.direction, surface.geometric_normal) <= 0) return;
-            lux += sample.radiance * passage_to(world_, surface, sample).light * (cosine / (sample.density * chance));
+            const Ray ray = ray_to(surface, sample);
+            lux += sample.radiance * passage_along(world_, ray).light *
+                   (lighting_.air.transmittance(ray) * cosine / (sample.density * chance));
           });
     }
     return lux / static_cast<float>(count);
@@ -140,7 +180,9 @@ class Whitted {
     for (int index = 0; index < count; ++index) {
       Sampler sampler = sampler_for(branch, 2, index, count);
       const vec2 u = sampler.square();
-      light += sampled_light(lighting_, vertex, Branching::glossy_lobes, sampler) * share;
+      light += share * total([&](const Tallies& tallies) {
+                 add_sampled_light(lighting_, vertex, Branching::glossy_lobes, sampler, tallies);
+               });
       for (const Lobe lobe : all_lobes) {
         if (is_rough(lobe)) light += follow(vertex, branch, lobe, u, share, index);
       }

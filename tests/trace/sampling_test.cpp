@@ -1,4 +1,5 @@
 // Each sampler against the density that it claims, by Pearson's chi-square test.
+#include "optics/phase.h"
 #include "support/geometry.hpp"
 #include "trace/direct_light.hpp"
 #include "trace/tracers.hpp"
@@ -57,6 +58,14 @@ TEST(Sampling, CosineAndCone) {
   EXPECT_TRUE(follows([](vec2 u) { return sample_cone(u, 0.5f); }, [](vec3 way) { return way.z > 0.5f ? 1 / pi : 0; }));
 }
 
+TEST(Sampling, HenyeyGreenstein) {
+  for (const float g : {-0.4f, 0.0f, 1e-5f, 0.7f}) {
+    EXPECT_TRUE(follows([&](vec2 u) { return sample_henyey_greenstein(u, g); },
+                        [&](vec3 way) { return optics::henyey_greenstein(way.z, g); }))
+        << g;
+  }
+}
+
 TEST(Sampling, EachRoughLobe) {
   const Material material = solid_glass();
   for (const auto& [lobe, eta] : {std::pair{Lobe::diffuse, 1.0f},
@@ -111,7 +120,7 @@ TEST(Sampling, EachShapeOfEmitter) {
     add_shape(stage);
     World world;
     world.update(SceneData::of(stage), 1, true);
-    const Lights lights(SceneData::of(stage), world, 1, Lights::Points::sampled);
+    const Lights lights(SceneData::of(stage), {}, world, 1, Lights::Points::sampled);
     const Emitter& emitter = lights.sampled(0);
     const auto density = [&](vec3 way) {
       const Ray ray{dvec3(0), way};

@@ -105,7 +105,10 @@ Emitter make_emitter(const WorldLight& light, float scale) {
                   .half_width = cross(light.direction, light.up) * (light.size.x / 2),
                   .half_height = light.up * (light.size.y / 2),
                   .radius = light.radius,
-                  .inverse_range_squared = std::min(1 / (light.range * light.range), 1e30f)};
+                  .inverse_range_squared = std::min(1 / (light.range * light.range), 1e30f),
+                  .pattern = light.pattern.get(),
+                  .up = light.up,
+                  .pattern_scale = light.pattern_scale};
   if (light.kind == LightKind::directional) emitter.radius = std::tan(std::min(light.radius, widest_sun));
   if (light.kind == LightKind::spot) {
     emitter.cos_outer = std::max(std::cos(light.outer_angle), 0.0f);
@@ -123,7 +126,11 @@ Beam beam_from(const Emitter& emitter, dvec3 point) {
   const float distance = std::sqrt(distance_squared);
   const vec3 direction = way * (1 / distance);
   const float cone = optics::cone_falloff(-dot(direction, emitter.direction), emitter.cos_outer, emitter.cone_scale);
-  return {direction, distance, emitter.strength * (falloff * cone)};
+  vec3 lux = emitter.strength * (falloff * cone);
+  if (emitter.pattern && cone > 0) {
+    lux *= emitter.pattern->at(optics::pattern_uv(-direction, emitter.direction, emitter.up, emitter.pattern_scale));
+  }
+  return {direction, distance, lux};
 }
 
 ShadowDisc::ShadowDisc(const Emitter& emitter, const Beam& beam, dvec3 origin, vec3 normal) : axis_(beam.direction) {

@@ -25,6 +25,9 @@ struct Emitter {
   float radius = 0;                    ///< For a sun, at a distance of 1.
   float inverse_range_squared = 0;
   float cos_outer = -2, cone_scale = 1;
+  const LightPattern* pattern = nullptr;  ///< A cookie or a profile, which the scene holds.
+  vec3 up{0};
+  float pattern_scale = 0;
   Primitive primitive;  ///< Of a glowing object.
 };
 

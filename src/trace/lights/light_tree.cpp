@@ -124,9 +124,23 @@ float LightTree::importance(const Branch& branch, vec3 point, vec3 normal) {
   return result * std::max(cos_difference(glm::dot(way, normal) * inverse_distance, cos_size, sin_size), 0.0f);
 }
 
-float LightTree::first_chance(std::uint32_t index, vec3 point, vec3 normal) const {
+float LightTree::line_importance(const Branch& branch, vec3 start, vec3 extent) {
+  const vec3 way = branch.center - start;
+  const float distance = glm::length(way - extent * optics::saturate(glm::dot(way, extent) / glm::dot(extent, extent)));
+  const float window =
+      optics::range_window(optics::square(std::max(distance - branch.radius, 0.0f)), branch.inverse_range_squared);
+  // An inverse square, summed along a line, is an inverse. A floor keeps a light on the line from taking every sample.
+  constexpr float least_share_of_line = 1e-3f;
+  return branch.intensity * window / std::max({distance, branch.radius / 2, least_share_of_line * glm::length(extent)});
+}
+
+float LightTree::first_chance(std::uint32_t index, vec3 point, const Receiver& receiver) const {
+  const auto weight = [&](const Branch& branch) {
+    return receiver.extent == vec3(0) ? importance(branch, point, receiver.normal)
+                                      : line_importance(branch, point, receiver.extent);
+  };
   const Branch& first = branches_[index + 1];
-  const float one = importance(first, point, normal), both = one + importance(branches_[first.end], point, normal);
+  const float one = weight(first), both = one + weight(branches_[first.end]);
   return both > 0 ? (both < infinity ? one / both : 0.5f) : -1;
 }
 
@@ -136,7 +150,7 @@ LightTree::Choice LightTree::pick(const Receiver& receiver, float u) const {
   float chance = 1;
   std::uint32_t index = 0;
   while (branches_[index].light == no_index) {
-    const float first = first_chance(index, point, receiver.normal);
+    const float first = first_chance(index, point, receiver);
     if (first < 0) return {};
     const bool takes_first = u < first;
     const float taken = takes_first ? first : 1 - first;
@@ -153,7 +167,7 @@ float LightTree::chance_of(std::uint32_t light, const Receiver& receiver) const 
   const vec3 point = receiver.position - origin_;
   float chance = 1;
   for (std::uint32_t index = 0; index != leaf;) {
-    const float first = first_chance(index, point, receiver.normal);
+    const float first = first_chance(index, point, receiver);
     if (first < 0) return 0;
     const std::uint32_t second = branches_[index + 1].end;
     chance *= leaf < second ? first : 1 - first;

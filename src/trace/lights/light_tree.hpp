@@ -21,6 +21,7 @@ struct LightBounds {
 struct Receiver {
   dvec3 position{0};
   vec3 normal{0};
+  vec3 extent{0};  ///< If it is not zero, the receiver is the fog along this line from `position`.
 };
 
 /// Picks one of many lights, by how much each may give to a point, in time that grows with the logarithm of their
@@ -68,8 +69,9 @@ class LightTree {
 
   LightBounds add_subtree(std::span<const LightBounds> lights, std::span<std::uint32_t> members, int depth);
   static float importance(const Branch& branch, vec3 point, vec3 normal);
+  static float line_importance(const Branch& branch, vec3 start, vec3 extent);
   /// Of the first child of an inner branch. Negative if neither gives any light.
-  float first_chance(std::uint32_t index, vec3 point, vec3 normal) const;
+  float first_chance(std::uint32_t index, vec3 point, const Receiver& receiver) const;
 
   dvec3 origin_{0};
   std::vector<Branch> branches_;

@@ -4,6 +4,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "view/light_follower.hpp"
+
 namespace rushlight::trace {
 namespace {
 
@@ -70,9 +72,9 @@ LightBounds triangle_bounds(const World& world, Primitive triangle) {
 
 }  // namespace
 
-Lights::Lights(const SceneData& scene, const World& world, float scale, Points points) {
+Lights::Lights(const SceneData& scene, const Projection& camera, const World& world, float scale, Points points) {
   scene.lights.for_each([&](LightId, const LightRecord& record) {
-    const Emitter light = make_emitter(record.world, scale);
+    const Emitter light = make_emitter(placed_for(camera, record.world), scale);
     if (!(bounds_of(light).intensity > 0)) return;
     const bool listed = light.kind == Kind::sun || (light.kind == Kind::point && points == Points::listed);
     (listed ? listed_ : sampled_).push_back(light);

@@ -4,6 +4,7 @@
 
 #include "trace/lights/emitter.hpp"
 #include "trace/lights/light_tree.hpp"
+#include "view/projection.hpp"
 
 namespace rushlight::trace {
 
@@ -14,13 +15,18 @@ class Lights {
 
   Lights() = default;
   /// `points` says whether point and spot lights are among those that for_each_choice() picks from.
-  Lights(const SceneData& scene, const World& world, float scale, Points points);
+  Lights(const SceneData& scene, const Projection& camera, const World& world, float scale, Points points);
 
   /// The suns, and the point and spot lights if they are listed.
   std::span<const Emitter> listed() const { return listed_; }
   /// The sphere and rectangle lights.
   std::span<const Emitter> lamps() const { return {sampled_.data(), lamp_count_}; }
   const Emitter& sampled(std::uint32_t index) const { return sampled_[index]; }
+  std::size_t sampled_count() const { return sampled_.size(); }
+  /// Of one that sampled() or for_each_choice() gave.
+  std::uint32_t index_of(const Emitter& emitter) const {
+    return static_cast<std::uint32_t>(&emitter - sampled_.data());
+  }
   bool has_glowing_objects() const { return !first_of_object_.empty(); }
   /// The index of a glowing object's triangle or sphere.
   std::uint32_t index_of(Primitive primitive) const {

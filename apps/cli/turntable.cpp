@@ -1,0 +1,80 @@
+#include "turntable.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "optics/exposure.h"
+#include "scene/scene_data.hpp"
+#include "view/develop.hpp"
+#include "view/environment.hpp"
+
+namespace rushlight::cli {
+namespace {
+
+/// The moments of a turn at which the scene is measured.
+constexpr int probes = 8;
+constexpr double framed_fov_degrees = 35, framed_elevation = 0.3, framed_margin = 1.03;
+
+/// An eye that sees all of the ball about `target` that holds the box.
+dvec3 framing_eye(const Aabb& box, dvec3 target, double fov_degrees, Size size) {
+  const double radius = glm::length(glm::abs(box.center() - target) + box.half_size());
+  const double slope = std::tan(fov_degrees * std::numbers::pi / 360) * std::min(1.0 * size.width / size.height, 1.0);
+  const double distance = (radius > 0 ? radius : 1) * framed_margin / std::sin(std::atan(slope));
+  return target + dvec3(0, std::sin(framed_elevation), std::cos(framed_elevation)) * distance;
+}
+
+}  // namespace
+
+Turntable::Turntable(Demo& demo, const RenderOptions& options, Size size)
+    : period_(options.frames_in_a_turn() / options.frames_per_second()) {
+  Aabb box;
+  for (int probe = probes - 1; probe >= 0; --probe) {
+    go_to(demo, period_ * probe / probes);
+    const auto [low, high] = demo.scene.bounds().value_or(Bounds{});
+    box.grow({to_glm(low), to_glm(high)});
+  }
+  CameraChoice choice = options.view;
+  target_ = choice.target ? to_glm(*choice.target) : box.center();
+  choice.target = to_point(target_);
+  if (!choice.eye && !find_camera(demo.scene, choice.camera)) {
+    choice.fov_degrees = choice.fov_degrees.value_or(framed_fov_degrees);
+    choice.eye = to_point(framing_eye(box, target_, *choice.fov_degrees, size));
+  }
+  start_ = choose_camera(demo.scene, choice, size).value();
+}
+
+Camera Turntable::at(double time) const {
+  const double angle = 2 * std::numbers::pi * glm::fract(time / period_), sine = std::sin(angle),
+               cosine = std::cos(angle);
+  const dvec3 arm = to_glm(start_.position) - target_;
+  const dvec3 turned(arm.x * cosine + arm.z * sine, arm.y, arm.z * cosine - arm.x * sine);
+  return {.position = to_point(target_ + turned),
+          .rotation = Rotation::about({0, 1, 0}, static_cast<float>(angle)) * start_.rotation,
+          .lens = start_.lens};
+}
+
+void Turntable::fix_exposure(Scene& scene, const RenderOptions& options, Size size) const {
+  const SettingValues settings = values_of(scene.settings());
+  if (settings.exposure_ev100 || EnvironmentSource().choose(SceneData::of(scene), settings).exposure) return;
+  constexpr int longest_side = 96, samples = 16;
+  const int shrink = std::max({size.width / longest_side, size.height / longest_side, 1});
+  Shot shot{.size = {std::max(size.width / shrink, 1), std::max(size.height / shrink, 1)},
+            .buffers = {"light"},
+            .samples = samples,
+            .bounces = options.bounces,
+            .threads = options.threads.value_or(0)};
+  // A limit would make the exposure depend on the clock.
+  const std::string time_limit = scene.settings().get("limit.seconds");
+  scene.settings().set("limit.seconds", 0.0);
+  Renderer renderer(options.renderer);
+  Image views({shot.size.width, shot.size.height * probes}, 4, PixelType::float32);
+  auto next = views.bytes().begin();
+  for (int probe = 0; probe < probes; ++probe) {
+    shot.camera = at(period_ * probe / probes);
+    next = std::ranges::copy(renderer.render_still(scene, shot).image("light").bytes(), next).out;
+  }
+  scene.settings().set("limit.seconds", time_limit);
+  scene.settings().set("exposure", std::clamp(std::log2(optics::exposure_from_ev100(0) / meter(views)), -40.0f, 40.0f));
+}
+
+}  // namespace rushlight::cli

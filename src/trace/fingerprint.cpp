@@ -1,0 +1,131 @@
+#include "trace/fingerprint.hpp"
+
+#include <zlib.h>
+
+#include "scene/scene_data.hpp"
+
+namespace rushlight::trace {
+namespace {
+
+/// What it is given must have no padding.
+class Checksum {
+ public:
+  template <class... Values>
+  Checksum& add(const Values&... values) {
+    (add_one(values), ...);
+    return *this;
+  }
+  std::uint32_t value() const { return static_cast<std::uint32_t>(value_); }
+
+ private:
+  void add_bytes(std::span<const std::byte> bytes) {
+    if (!bytes.empty()) value_ = crc32_z(value_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  }
+  template <class Value>
+  void add_one(const Value& value) {
+    static_assert(std::is_trivially_copyable_v<Value>);
+    add_bytes(std::as_bytes(std::span(&value, 1)));
+  }
+  template <class Value>
+  void add_one(const std::vector<Value>& values) {
+    add_one(std::uint64_t{values.size()});
+    add_bytes(std::as_bytes(std::span(values)));
+  }
+  void add_one(const Image& image) {
+    add_one(image.size());
+    add_bytes(image.bytes());
+  }
+
+  uLong value_ = 0;
+};
+
+/// The same in every process, which a generation is not.
+std::uint32_t slot_of(auto id) {
+  return id ? id.index + 1 : 0;
+}
+
+std::uint32_t of_geometry(const SceneData& scene) {
+  Checksum sum;
+  scene.meshes.for_each([&](MeshId id, const MeshRecord& record) {
+    const Mesh& mesh = record.mesh;
+    sum.add(id.index, record.shape.has_value(), mesh.positions, mesh.indices, mesh.normals, mesh.tangents, mesh.uvs[0],
+            mesh.uvs[1], mesh.colors, mesh.joints, mesh.weights);
+    for (const MorphTarget& target : mesh.morph_targets) sum.add(target.positions, target.normals, target.tangents);
+  });
+  scene.objects.for_each([&](ObjectId, const ObjectRecord& record) {
+    if (!record.is_drawn()) return;
+    const Object& object = record.object;
+    sum.add(slot_of(object.mesh), slot_of(object.material), object.cast_shadows == CastShadows::disabled, record.world);
+    if (record.pose) sum.add(record.pose->morph_weights, record.pose->joints);
+  });
+  return sum.value();
+}
+
+std::uint32_t of_materials(const Job& job) {
+  Checksum sum;
+  sum.add(job.settings.emission_scale);
+  job.scene.textures.for_each([&](TextureId id, const TextureRecord& record) {
+    sum.add(id.index, record.texture.image, record.texture.wrap_u, record.texture.wrap_v, record.texture.filter);
+  });
+  job.scene.materials.for_each([&](MaterialId id, const MaterialRecord& record) {
+    const Material& it = record.material;
+    sum.add(id.index, it.base_color, it.metallic, it.roughness, it.emission, it.alpha, it.alpha_mode, it.alpha_cutoff,
+            it.double_sided, it.unlit, it.specular, it.specular_color, it.ior, it.transmission, it.thickness,
+            it.attenuation_color, it.attenuation_distance, it.clearcoat, it.clearcoat_roughness, it.normal_scale,
+            it.clearcoat_normal_scale);
+    for (const MapSlot& slot : material_maps) {
+      const TextureMap& map = it.*slot.map;
+      sum.add(slot_of(map.texture), map.uv_set, map.offset, map.rotation, map.scale);
+    }
+  });
+  return sum.value();
+}
+
+std::uint32_t of_lights(const Job& job) {
+  Checksum sum;
+  sum.add(job.settings.light_scale);
+  job.scene.lights.for_each([&](LightId, const LightRecord& record) {
+    const WorldLight& it = record.world;
+    sum.add(it.kind, it.position, it.direction, it.up, it.strength, it.range, it.radius, it.inner_angle, it.outer_angle,
+            it.size, it.cast_shadows, it.on_camera);
+    if (it.pattern) sum.add(it.pattern->texels, it.pattern_scale);
+  });
+  return sum.value();
+}
+
+std::uint32_t of_environment(const Environment& environment) {
+  Checksum sum;
+  sum.add(environment.scale, environment.backdrop.value_or(vec4(-1)));
+  if (environment.map) sum.add(*environment.map);
+  return sum.value();
+}
+
+std::uint32_t of_fog(const Job& job) {
+  const SettingValues& it = job.settings;
+  Checksum sum;
+  sum.add(it.fog_density, it.fog_anisotropy, it.fog_albedo, it.fog_distance, it.fog_height, it.fog_falloff);
+  job.scene.fogs.for_each([&](FogId, const FogRecord& record) {
+    const WorldFog& fog = record.world;
+    sum.add(fog.to_own_space, fog.faces, fog.round, fog.density, fog.albedo, fog.anisotropy);
+  });
+  return sum.value();
+}
+
+}  // namespace
+
+Fingerprint fingerprint_of(const Job& job, int bounces) {
+  const Projection& view = job.projection;
+  return {Checksum()
+              .add(view.origin, view.axes, view.focal, view.center, view.skew, view.near_plane, view.far_plane,
+                   view.orthographic)
+              .value(),
+          job.shot.seed,
+          static_cast<std::uint32_t>(bounces),
+          of_geometry(job.scene),
+          of_materials(job),
+          of_lights(job),
+          of_environment(job.environment),
+          of_fog(job)};
+}
+
+}  // namespace rushlight::trace

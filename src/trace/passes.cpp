@@ -1,0 +1,162 @@
+#include "trace/passes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <chrono>
+#include <mutex>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "trace/film_file.hpp"
+#include "trace/pixel_samples.hpp"
+
+namespace rushlight::trace {
+namespace {
+
+/// Passes double up to this many samples, and then add as many each. Noise is judged only between such passes, so that
+/// where a render stops does not depend on where it paused.
+constexpr int pass_samples = 16;
+
+int end_of_pass(int samples) {
+  return samples < pass_samples ? static_cast<int>(std::bit_ceil(samples + 1u))
+                                : (samples / pass_samples + 1) * pass_samples;
+}
+
+/// Tells the shot of each thousandth of the work.
+class Progress {
+ public:
+  explicit Progress(const Shot& shot) : shot_(shot) {}
+
+  void reach(double share) {
+    const auto step = static_cast<int>(std::min(share, 1.0) * steps);
+    if (!shot_.progress || step <= told_) return;
+    const std::scoped_lock lock(mutex_);
+    if (step <= told_) return;
+    told_ = step;
+    shot_.progress(static_cast<double>(step) / steps);
+  }
+
+ private:
+  static constexpr int steps = 1000;
+
+  const Shot& shot_;
+  std::atomic<int> told_ = 0;
+  std::mutex mutex_;
+};
+
+class PathPasses {
+ public:
+  PathPasses(const Lighting& lighting, const TraceOptions& options, const Job& job)
+      : lighting_(lighting),
+        options_(options),
+        job_(job),
+        files_(job.shot.film),
+        film_(job.shot.size, files_.first_sample),
+        progress_(job.shot) {}
+
+  Film run() {
+    read_earlier_films();
+    for (const FilmTile& tile : film_.tiles) tile_samples_ += tile.count;
+    while (!is_finished() && !must_stop()) {
+      if (checkpoint_is_due()) save(files_.checkpoint);
+      add_pass(std::min(end_of_pass(fewest_), options_.samples));
+    }
+    if (fewest_ < options_.samples && !files_.checkpoint.empty()) save(files_.checkpoint);
+    if (!files_.keep.empty()) save(files_.keep);
+    return std::move(film_);
+  }
+
+ private:
+  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+  const Fingerprint& fingerprint() {
+    if (!fingerprint_) fingerprint_ = fingerprint_of(job_, options_.bounces);
+    return *fingerprint_;
+  }
+
+  void read_earlier_films() {
+    std::vector<std::pair<Film, std::string>> films;
+    for (const auto& path : files_.start_from)
+      films.emplace_back(read_film(path, film_.size, fingerprint()), to_utf8(path));
+    std::ranges::sort(films, {}, [](const auto& named) { return named.first.first_sample; });
+    for (const auto& named : films) at_place(named.second, [&] { film_.append(named.first); });
+    fewest_ = film_.fewest_samples();
+  }
+
+  void save(const std::filesystem::path& path) {
+    write_film(path, film_, fingerprint());
+    saved_at_ = seconds();
+  }
+
+  bool is_finished() {
+    if (fewest_ >= options_.samples) return true;
+    const double limit = job_.settings.noise_limit;
+    const auto is_level = [&](const FilmTile& tile) { return tile.count == fewest_; };
+    if (limit == 0 || fewest_ == 0 || fewest_ % pass_samples != 0 || !std::ranges::all_of(film_.tiles, is_level))
+      return false;
+    // Noise falls with the square root of the samples.
+    const double noise = film_.noise();
+    progress_.reach(noise > limit ? limit * limit / (noise * noise) : 1);
+    return noise <= limit;
+  }
+
+  /// A time limit waits for every pixel to have a sample.
+  bool must_stop() const {
+    const double limit = job_.settings.time_limit;
+    return (files_.stop && files_.stop()) || (limit > 0 && fewest_ > 0 && seconds() >= limit);
+  }
+
+  bool checkpoint_is_due() const {
+    return !files_.checkpoint.empty() && seconds() - saved_at_ >= job_.settings.checkpoint_seconds;
+  }
+
+  /// Brings the tiles up to `samples`, unless it has to pause first.
+  void add_pass(int samples) {
+    const double all = static_cast<double>(options_.samples) * static_cast<double>(film_.tiles.size());
+    const double limit = job_.settings.time_limit;
+    const std::int64_t before = tile_samples_;
+    for_each_tile(lighting_.world, job_.projection, [&](Tile& tile) {
+      FilmTile& sums = film_.tiles[tile.number()];
+      const int count = samples - static_cast<int>(sums.count);
+      if (count <= 0 || must_stop() || (tile_samples_ > before && checkpoint_is_due())) return;
+      add_path_samples(lighting_, options_, tile, film_.first_sample, count, sums);
+      progress_.reach(std::max(static_cast<double>(tile_samples_ += count) / all, limit > 0 ? seconds() / limit : 0));
+    });
+    fewest_ = film_.fewest_samples();
+  }
+
+  const Lighting& lighting_;
+  const TraceOptions& options_;
+  const Job& job_;
+  const FilmOptions& files_;
+  Film film_;
+  int fewest_ = 0;                              ///< Samples in any tile, as the pass began.
+  std::atomic<std::int64_t> tile_samples_ = 0;  ///< Over all tiles.
+  Progress progress_;
+  std::optional<Fingerprint> fingerprint_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double saved_at_ = 0;
+};
+
+}  // namespace
+
+Image run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job) {
+  Image image(job.shot.size, 4, PixelType::float32);
+  auto* light = reinterpret_cast<vec4*>(image.bytes().data());
+  const double tiles = static_cast<double>(tiles_along(image.width())) * tiles_along(image.height());
+  Progress progress(job.shot);
+  std::atomic<int> done = 0;
+  for_each_tile(lighting.world, job.projection, [&](Tile& tile) {
+    FilmTile sums;
+    add_whitted_samples(lighting, options, tile, sums);
+    tile.for_each_pixel([&](int index, std::size_t place) { light[place] = sums.mean(index); });
+    progress.reach(++done / tiles);
+  });
+  return image;
+}
+
+Film run_path_passes(const Lighting& lighting, const TraceOptions& options, const Job& job) {
+  return PathPasses(lighting, options, job).run();
+}
+
+}  // namespace rushlight::trace

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "trace/film.hpp"
+#include "trace/integrators.hpp"
+
+// From the points of a tile's pixels to the light that they see.
+namespace rushlight::trace {
+
+/// All of `options.samples`, at the same points in every pixel, so that edges have no noise.
+void add_whitted_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, FilmTile& sums);
+
+/// The next `count` samples of a film that starts at `first_sample`.
+void add_path_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, int first_sample, int count,
+                      FilmTile& sums);
+
+/// What guides the denoiser, as means over each pixel: three channels each.
+struct Guides {
+  Image albedo, normal;
+};
+Guides draw_guides(const World& world, const Projection& projection, const TraceOptions& options);
+
+}  // namespace rushlight::trace

@@ -1,0 +1,56 @@
+#include "trace/shadow_queue.hpp"
+
+#include <algorithm>
+
+namespace rushlight::trace {
+namespace {
+
+constexpr std::size_t stream_size = 256;
+
+/// Stops a ray at all but holes, and notes the rays that met something that passes light.
+struct FirstLook final : HitFilter {
+  FirstLook(const World& seen, const Ray* rays) : world(seen), first(rays) {}
+
+  bool stops(const Ray& ray, const Hit& hit) override {
+    if (!(world.tree().traits[hit.primitive.object] & passes_light)) return coverage_at(world, ray, hit) > 0;
+    return unsure[&ray - first] = true;
+  }
+
+  const World& world;
+  const Ray* first;
+  bool unsure[stream_size] = {};
+};
+
+}  // namespace
+
+void ShadowQueue::add(const Connection& connection, vec3& sum) {
+  if (!waits_) {
+    sum += connection.after(passage_along(world_, connection.ray));
+    return;
+  }
+  connections_.push_back(connection);
+  sums_.push_back(&sum);
+  rays_.emplace_back(connection.ray).heeds = has_holes | passes_light;
+}
+
+void ShadowQueue::flush() {
+  for (std::size_t first = 0; first < rays_.size(); first += stream_size) {
+    const auto rays = std::span(rays_).subspan(first, std::min(stream_size, rays_.size() - first));
+    FirstLook look(world_, rays.data());
+    bool blocked[stream_size];
+    find_blocked(world_.tree(), rays, look, blocked);
+    for (std::size_t index = 0; index < rays.size(); ++index) {
+      const Connection& connection = connections_[first + index];
+      if (look.unsure[index]) {
+        *sums_[first + index] += connection.after(passage_along(world_, connection.ray));
+      } else if (!blocked[index]) {
+        *sums_[first + index] += connection.open;
+      }
+    }
+  }
+  connections_.clear();
+  sums_.clear();
+  rays_.clear();
+}
+
+}  // namespace rushlight::trace
