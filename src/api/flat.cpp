@@ -165,6 +165,16 @@ rush_result rush_flat_renderer_destroy(rush_flat_renderer renderer) {
   return guard([&] { renderers.remove(renderer); });
 }
 
+rush_result rush_flat_output_size(rush_flat_scene scene, const rush_flat_view* view, int32_t size[2]) {
+  return look_at(scene, [&](const Level& it) {
+    const auto [width, height] = take<View>(view).size;
+    rushlight::check_between("width", width, 1, rushlight::Image::max_side);
+    rushlight::check_between("height", height, 1, rushlight::Image::max_side);
+    required("size", size)[0] = width * it.scene.look().upscale;
+    size[1] = height * it.scene.look().upscale;
+  });
+}
+
 rush_result rush_flat_render(rush_flat_renderer renderer, rush_flat_scene scene, const rush_flat_view* view,
                              const rush_pixels* target) {
   return draw(renderer, scene, [&](Renderer& painter, const Scene& it) {

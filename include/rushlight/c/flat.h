@@ -205,7 +205,8 @@ RUSH_API rush_result rush_flat_light_at(rush_flat_scene scene, float x, float y,
 
 RUSH_API rush_result rush_flat_renderer_create(rush_flat_renderer* renderer);
 RUSH_API rush_result rush_flat_renderer_destroy(rush_flat_renderer renderer);
-/// `target` is the `upscale` setting times the view's size.
+/// The size that a target must have: the `upscale` setting times the view's.
+RUSH_API rush_result rush_flat_output_size(rush_flat_scene scene, const rush_flat_view* view, int32_t size[2]);
 RUSH_API rush_result rush_flat_render(rush_flat_renderer renderer, rush_flat_scene scene, const rush_flat_view* view,
                                       const rush_pixels* target);
 /// Lights a frame that the game drew itself. With no `color` it gives a light map; `normal` may be NULL too.

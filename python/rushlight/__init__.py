@@ -1,0 +1,32 @@
+"""Rushlight: lighting for worlds that cannot be baked. Metres and radians; Y is up.
+
+    scene = rushlight.Scene("model.glb")
+    lamp = scene.add(rushlight.PointLight(position=(0, 2, 0)))
+    frame = rushlight.Renderer().render_still(scene, (512, 512), buffers=["picture", "depth"])
+"""
+from pathlib import Path
+
+from . import _native, flat
+from .cameras import CalibratedCamera, Camera, MatrixCamera, OrthographicCamera, PerspectiveCamera
+from .errors import (DeviceError, Error, FileError, FormatError, InUseError, InvalidArgumentError, InvalidIdError,
+                     LimitError, NoDeviceError, OutOfMemoryError, RushlightWarning)
+from .geometry import Box, Cone, Cylinder, Mesh, Model, Object, Playback, Quad, Shape, Sphere, Torus, facing
+from .lights import DirectionalLight, Fog, Light, PointLight, Profile, RectangleLight, SphereLight, SpotLight, Volume
+from .materials import Material, Texture, TextureMap
+from .renderer import Frame, FrameStats, Renderer, write_image
+from .scene import Scene, Settings
+
+__version__: str = _native.c.version().decode()
+
+__all__ = [
+    "Box", "CalibratedCamera", "Camera", "Cone", "Cylinder", "DeviceError", "DirectionalLight", "Error", "FileError",
+    "Fog", "FormatError", "Frame", "FrameStats", "InUseError", "InvalidArgumentError", "InvalidIdError", "Light",
+    "LimitError", "Material", "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object", "OrthographicCamera",
+    "OutOfMemoryError", "PerspectiveCamera", "Playback", "PointLight", "Profile", "Quad", "RectangleLight", "Renderer",
+    "RushlightWarning", "Scene", "Settings", "Shape", "Sphere", "SphereLight", "SpotLight", "Texture", "TextureMap",
+    "Torus", "Volume", "facing", "flat", "program", "write_image"]
+
+
+def program() -> Path:
+    """The `rushlight` program that came with the package."""
+    return _native.FOLDER / "rushlight"

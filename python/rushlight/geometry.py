@@ -1,0 +1,174 @@
+"""Meshes, shapes, and the objects that place them."""
+from __future__ import annotations
+
+import ctypes
+from dataclasses import dataclass
+from typing import Any, Literal, Sequence
+
+import numpy as np
+
+from ._entity import Entity
+from ._native import Resource, c, header, listed
+from ._values import Array, Rows, Vector, as_array, pointer_to, rows, to_c, vector
+from .errors import InvalidArgumentError, InvalidIdError
+from .materials import Material
+
+_WIDTHS = {"positions": 3, "normals": 3, "tangents": 4, "uvs": 2, "second_uvs": 2, "colors": 4}
+
+
+def facing(forward: Vector, up: Vector = (0, 1, 0)) -> tuple[float, ...]:
+    """The rotation, a quaternion (x, y, z, w), that turns -Z to `forward`."""
+    rotation = (ctypes.c_float * 4)()
+    c.rotation_facing(vector("forward", forward), vector("up", up), rotation)
+    return tuple(rotation)
+
+
+@dataclass(eq=False, repr=False)
+class Mesh(Entity, noun="mesh"):
+    """Triangles, anticlockwise from the front. Reading a field gives a read-only copy; assign to change it."""
+
+    positions: Rows  # (n, 3)
+    indices: Rows | Vector | None = None  # (m, 3) or flat. With none, the positions are taken in threes.
+    normals: Rows | None = None  # (n, 3). With none, it is flat.
+    uvs: Rows | None = None  # (n, 2), with (0, 0) at the top left of an image.
+    colors: Rows | None = None  # (n, 3) or (n, 4), linear.
+    tangents: Rows | None = None  # (n, 4), as in glTF.
+    second_uvs: Rows | None = None
+
+    def _store(self, desc: Any, fields: dict[str, Any], scene: Resource) -> None:
+        count = len(rows("positions", fields["positions"], 3)) if "positions" in fields else desc.vertex_count
+        for name, width in _WIDTHS.items():
+            value = fields[name] if name in fields else self._load(desc, name)
+            if name == "colors" and value is not None and as_array(name, value).shape[1:] == (3,):
+                value = np.pad(value, ((0, 0), (0, 1)), constant_values=1)
+            array = None if value is None else rows(name, value, width)
+            if array is not None and len(array) != count:
+                raise InvalidArgumentError(f"{name}: must have shape ({count}, {width}), got {array.shape}")
+            setattr(desc, name, None if array is None else pointer_to(array, np.float32, self._slots()[name].ctype))
+        desc.vertex_count = count
+        if "indices" in fields:
+            indices = as_array("indices", [] if fields["indices"] is None else fields["indices"])
+            if indices.ndim != 1:
+                rows("indices", indices, 3)
+            if indices.size and (indices.dtype.kind == "f" or indices.min() < 0 or indices.max() >= count):
+                raise InvalidArgumentError(f"indices: must be whole numbers from 0 to {count - 1}")
+            desc.index_count = indices.size
+            desc.indices = pointer_to(indices, np.uint32, self._slots()["indices"].ctype)
+
+    def _load(self, desc: Any, name: str) -> Array | None:
+        if not getattr(desc, name):
+            return None
+        shape = (desc.index_count // 3, 3) if name == "indices" else (desc.vertex_count, _WIDTHS[name])
+        array: Array = np.ctypeslib.as_array(getattr(desc, name), shape).copy()
+        array.flags.writeable = False
+        return array
+
+
+class Shape(Entity, noun="shape"):
+    """A mesh that is made from its sizes, centred on the origin, with its axis along Y. They are fixed once added."""
+
+    def update(self, **fields: Any) -> None:
+        if self._scene is not None:
+            raise InvalidArgumentError("a shape is fixed once it is added; scale its object, or give that a new shape")
+        super().update(**fields)
+
+
+@dataclass(eq=False)
+class Sphere(Shape, type="sphere"):
+    radius: float = 0.5
+    segments: int = 64
+
+
+@dataclass(eq=False)
+class Quad(Shape, type="quad"):
+    """In the XZ plane, facing +Y."""
+
+    size: Vector = (1, 1)
+
+    def _store(self, desc: Any, fields: dict[str, Any], scene: Resource) -> None:
+        desc.size[:2] = to_c(header.structs["rush_light_desc"]["size"], fields["size"])
+
+    def _load(self, desc: Any, name: str) -> Vector:
+        return tuple(desc.size[:2])
+
+
+@dataclass(eq=False)
+class Box(Shape, type="box"):
+    size: Vector = (1, 1, 1)
+
+
+@dataclass(eq=False)
+class Cylinder(Shape, type="cylinder"):
+    radius: float = 0.5
+    height: float = 1
+    segments: int = 48
+
+
+@dataclass(eq=False)
+class Cone(Shape, type="cone"):
+    radius: float = 0.5
+    height: float = 1
+    segments: int = 48
+
+
+@dataclass(eq=False)
+class Torus(Shape, type="torus"):
+    radius: float = 0.5
+    tube_radius: float = 0.15
+    segments: int = 64
+
+
+@dataclass(frozen=True)
+class Playback:
+    """A clip that a copy of a model plays. It shows the moment `time + speed * scene.time`."""
+
+    clip: str
+    time: float = 0
+    speed: float = 1
+    weight: float = 1
+    loop: bool = False
+
+
+@dataclass(eq=False)
+class Object(Entity, noun="object"):
+    """A node of the hierarchy. With a mesh it is drawn."""
+
+    mesh: Mesh | Shape | None = None
+    material: Material | None = None
+    position: Vector = (0, 0, 0)
+    rotation: Vector = (0, 0, 0, 1)  # A quaternion (x, y, z, w); see facing().
+    scale: Vector = (1, 1, 1)
+    parent: Object | None = None
+    visible: bool = True
+    cast_shadows: Literal["static", "dynamic", "disabled"] = "static"
+    id: int = 0  # Its number in the `id` buffer. 0 takes the parent's, or one of its own.
+    name: str = ""
+
+    def world_matrix(self) -> Array:
+        """4x4, from the object's space to the world, for column vectors."""
+        matrix = (ctypes.c_double * 16)()
+        c.object_world_matrix(self._scene_handle(), self._id, matrix)
+        return np.array(matrix).reshape(4, 4).T
+
+    def play(self, *clips: str | Playback) -> None:
+        """Replaces what a copy of a model plays. Several clips blend, and none is the rest pose."""
+        slots = header.structs["rush_playback"]
+        playing: Sequence[Playback] = [Playback(clip) if isinstance(clip, str) else clip for clip in clips]
+        values = [tuple(to_c(slot, getattr(one, name)) for name, slot in slots.items()) for one in playing]
+        c.copy_play(self._scene_handle(), self._id, (header.types["rush_playback"] * len(values))(*values), len(values))
+
+    def _scene_handle(self) -> int:
+        if self._scene is None:
+            raise InvalidIdError("this Object is in no scene yet")
+        return self._scene._handle
+
+
+class Model(Entity, noun="model"):
+    """From Scene.load_model(). Nothing of it shows until Scene.place()."""
+
+    @property
+    def clips(self) -> dict[str, float]:
+        """The names of its animations, and their lengths in seconds."""
+        assert self._scene is not None
+        clips = listed(c.clip_list, self._scene._handle, self._id)
+        return {clip.name.decode(errors="replace"): clip.duration for clip in clips}

@@ -1,0 +1,121 @@
+"""Textures and materials."""
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal, Union
+
+import numpy as np
+
+from ._entity import Entity, load, store
+from ._native import Resource, header
+from ._values import Array, Vector, as_array, to_image, view_of
+from .errors import InvalidArgumentError
+
+Wrap = Literal["repeat", "clamp", "mirror"]
+
+
+def _as_rgba(value: object) -> Array:
+    image = as_array("image", value)
+    if image.ndim not in (2, 3) or np.atleast_3d(image).shape[2] not in (1, 3, 4):
+        raise InvalidArgumentError(f"image: must have shape (height, width[, 3 or 4]), got {image.shape}")
+    if image.dtype.kind == "f" and np.all((image >= 0) & (image <= 1)):
+        image = np.rint(image * 255).astype(np.uint8)
+    if image.dtype != np.uint8:
+        raise InvalidArgumentError(f"image: must be uint8, or floats from 0 to 1 with no NaN, got other {image.dtype}")
+    image = np.atleast_3d(image)
+    rgba = np.full((*image.shape[:2], 4), 255, np.uint8)
+    rgba[..., :max(image.shape[2], 3)] = image
+    return rgba
+
+
+@dataclass(eq=False, repr=False)
+class Texture(Entity, noun="texture"):
+    """Grey, RGB or RGBA, in rows from the top. A material reads it as sRGB where it wants a colour."""
+
+    image: Array  # uint8, or floats from 0 to 1. Reading it gives a read-only RGBA copy; assign to change it.
+    wrap_u: Wrap = "repeat"
+    wrap_v: Wrap = "repeat"
+    filter: Literal["linear", "nearest"] = "linear"
+    mipmaps: bool = True
+
+    def _store(self, desc: Any, fields: dict[str, Any], scene: Resource) -> None:
+        super()._store(desc, {name: value for name, value in fields.items() if name != "image"}, scene)
+        if "image" in fields:
+            desc.image = to_image("image", _as_rgba(fields["image"]))
+
+    def _load(self, desc: Any, name: str) -> Any:
+        if name != "image":
+            return super()._load(desc, name)
+        image = view_of(desc.image).copy()
+        image.flags.writeable = False
+        return image
+
+
+@dataclass(frozen=True)
+class TextureMap:
+    """A material's use of a texture. The coordinates are scaled, rotated, then offset."""
+
+    texture: Texture | None
+    uv_set: int = 0
+    offset: Vector = (0, 0)
+    rotation: float = 0
+    scale: Vector = (1, 1)
+
+
+Map = Union[Texture, TextureMap, None]
+
+
+@dataclass(eq=False, kw_only=True)
+class Material(Entity, noun="material"):
+    """glTF's metallic-roughness material. Colours are linear. Each map multiplies its factor, with glTF's channels."""
+
+    base_color: Vector = (0.8, 0.8, 0.8)
+    metallic: float = 0
+    roughness: float = 0.5
+    emission: Vector = (0, 0, 0)  # cd/m²
+    alpha: float = 1
+    alpha_mode: Literal["opaque", "mask", "blend"] = "opaque"
+    alpha_cutoff: float = 0.5
+    double_sided: bool = False
+    unlit: bool = False
+    specular: float = 1
+    specular_color: Vector = (1, 1, 1)
+    ior: float = 1.5
+    transmission: float = 0
+    thickness: float = 0
+    attenuation_color: Vector = (1, 1, 1)
+    attenuation_distance: float = math.inf
+    clearcoat: float = 0
+    clearcoat_roughness: float = 0
+    normal_scale: float = 1
+    clearcoat_normal_scale: float = 1
+    occlusion_strength: float = 1
+    base_color_map: Map = None
+    metallic_roughness_map: Map = None
+    normal_map: Map = None
+    occlusion_map: Map = None
+    emission_map: Map = None
+    specular_map: Map = None
+    specular_color_map: Map = None
+    transmission_map: Map = None
+    thickness_map: Map = None
+    clearcoat_map: Map = None
+    clearcoat_roughness_map: Map = None
+    clearcoat_normal_map: Map = None
+    name: str = ""
+
+    def _store(self, desc: Any, fields: dict[str, Any], scene: Resource) -> None:
+        super()._store(desc, {name: value for name, value in fields.items() if not name.endswith("_map")}, scene)
+        for name, value in fields.items():
+            if name.endswith("_map"):
+                use = value if isinstance(value, TextureMap) else TextureMap(value)
+                store(getattr(desc, name), header.structs["rush_map"], vars(use), scene)
+
+    def _load(self, desc: Any, name: str) -> Any:
+        if not name.endswith("_map"):
+            return super()._load(desc, name)
+        assert self._scene is not None
+        use = getattr(desc, name)
+        values = {key: load(slot, getattr(use, key), self._scene) for key, slot in header.structs["rush_map"].items()}
+        return TextureMap(**values) if use.texture else None

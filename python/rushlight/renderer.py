@@ -1,0 +1,190 @@
+"""The real-time renderer and the ray tracers."""
+from __future__ import annotations
+
+import ctypes
+import tempfile
+from concurrent import futures
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Callable, Literal, Sequence
+
+import numpy as np
+import numpy.typing as npt
+
+from ._entity import store
+from ._native import PathLike, Resource, c, encoded, header, made, sized
+from ._values import Array, choice, from_c, to_image, view_of
+from .cameras import Camera
+from .errors import InvalidArgumentError
+from .scene import Scene
+
+Size = tuple[int, int]
+
+
+def write_image(path: PathLike, image: Array) -> None:
+    """Writes uint8 as .png or .jpg, and floats or uint32 as .exr or .pfm. The file appears whole or not at all."""
+    c.write_image(encoded(path), to_image("image", image))
+
+
+def png_of(image: Array) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "image.png")
+        write_image(path, image)
+        return path.read_bytes()
+
+
+@dataclass(frozen=True)
+class FrameStats:
+    device: str
+    cpu_ms: float
+    gpu_ms: float
+    gpu_bytes: int
+    shadow_faces_static: int
+    shadow_faces_dynamic: int
+
+
+class _Pixels(Resource):
+    """The C frame, which lives until the Frame and all of its arrays are gone."""
+
+
+class Frame:
+    """The buffers that were asked for, as arrays in rows from the top. A notebook shows it as a picture.
+
+    The GPU may still be at work on it, and reading waits: start the next frame first, to overlap the two.
+    """
+
+    def __init__(self, handle: int, buffers: Sequence[str]) -> None:
+        self._pixels = _Pixels()
+        self._pixels._own(handle, c.frame_destroy)
+        self.buffers = tuple(buffers)
+
+    def __getitem__(self, buffer: str) -> Array:
+        if buffer not in self.buffers:
+            raise InvalidArgumentError(f"the frame did not keep {buffer!r}; name it in buffers=")
+        image = header.types["rush_image"]()
+        c.frame_image(self._pixels._handle, encoded(buffer), image)
+        return view_of(image, self._pixels)
+
+    @property
+    def picture(self) -> npt.NDArray[np.uint8]:
+        """(height, width, 4): the finished sRGB picture, with straight alpha."""
+        return self["picture"]
+
+    @property
+    def light(self) -> npt.NDArray[np.float32]:
+        """(height, width, 4): cd/m² before exposure, with premultiplied alpha."""
+        return self["light"]
+
+    @property
+    def depth(self) -> npt.NDArray[np.float32]:
+        """(height, width): metres along the view axis; 0 for background."""
+        return self["depth"]
+
+    @property
+    def normal(self) -> npt.NDArray[np.float32]:
+        """(height, width, 3): in world space."""
+        return self["normal"]
+
+    @property
+    def motion(self) -> npt.NDArray[np.float32]:
+        """(height, width, 2): how each surface moved in the picture since the last frame. In real time only."""
+        return self["motion"]
+
+    @property
+    def id(self) -> npt.NDArray[np.uint32]:
+        """(height, width): Object.id; 0 for background."""
+        return self["id"]
+
+    def colored(self, buffer: str) -> npt.NDArray[np.uint8]:
+        """Any buffer in colours made for looking at."""
+        height, width = self[buffer].shape[:2]
+        picture = np.empty((height, width, 4), np.uint8)
+        target = header.types["rush_pixels"](picture.ctypes.data, (width, height))
+        c.frame_copy_picture(self._pixels._handle, encoded(buffer), target, False)
+        return picture
+
+    def save(self, path: PathLike, buffer: str = "") -> None:
+        """A .png or .jpg gets a picture, by default `picture`; an .exr or .pfm real values, by default `light`."""
+        values = Path(path).suffix.lower() in (".exr", ".pfm")
+        write_image(path, self[buffer or "light"] if values else self.colored(buffer or "picture"))
+
+    @property
+    def stats(self) -> FrameStats:
+        desc = sized("frame_stats")
+        c.frame_get_stats(self._pixels._handle, desc)
+        slots = header.structs["rush_frame_stats"]
+        return FrameStats(**{name: from_c(slots[name], getattr(desc, name)) for name in FrameStats.__annotations__})
+
+    def _repr_png_(self) -> bytes | None:
+        if not self.buffers:
+            return None
+        return png_of(self.colored("picture" if "picture" in self.buffers else self.buffers[0]))
+
+
+class Renderer(Resource):
+    """Keeps what it has built for the last scene, and updates only what changed. It releases the GIL as it works."""
+
+    def __init__(self, kind: Literal["realtime", "whitted", "path"] = "realtime") -> None:
+        self._own(made(c.renderer_create, choice("kind", "rush_renderer_kind", kind)), c.renderer_destroy)
+        self._kind = kind
+
+    def __enter__(self) -> Renderer:
+        return self
+
+    def render_still(self, scene: Scene, size: Size = (1280, 720), *, camera: Camera | None = None,
+                     buffers: Sequence[str] = ("picture",), samples: int | None = None, bounces: int | None = None,
+                     seed: int = 0, threads: int = 0, denoise: bool = False,
+                     progress: Callable[[float], object] | None = None) -> Frame:
+        """The settled picture, whatever was rendered before it. `size` is width and height.
+
+        With no camera it takes the scene's first, or else frames the scene. The options from `samples` on are for the
+        ray tracers.
+        """
+        options = {"size": size, "samples": samples, "bounces": bounces, "seed": seed, "threads": threads,
+                   "denoise": denoise}
+        return self._render(scene, camera, buffers, options, None, progress)
+
+    def render_frame(self, scene: Scene, size: Size = (1280, 720), *, camera: Camera | None = None,
+                     buffers: Sequence[str] = ("picture",), elapsed_seconds: float = 1 / 60,
+                     samples: int | None = None, bounces: int | None = None, seed: int = 0) -> Frame:
+        """The next frame of a sequence, as a game would show it. Start one, and follow a cut, with render_still()."""
+        options = {"size": size, "samples": samples, "bounces": bounces, "seed": seed}
+        return self._render(scene, camera, buffers, options, elapsed_seconds, None)
+
+    def _render(self, scene: Scene, camera: Camera | None, buffers: Sequence[str], options: dict[str, Any],
+                elapsed_seconds: float | None, progress: Callable[[float], object] | None) -> Frame:
+        if not isinstance(scene, Scene):
+            raise InvalidArgumentError(f"scene: must be a Scene, got {scene!r}")
+        buffers = [buffers] if isinstance(buffers, str) else buffers
+        shot = sized("shot_desc")
+        c.shot_defaults(shot)
+        given = {name: value for name, value in options.items() if value is not None}
+        store(shot, header.structs["rush_shot_desc"], {**given, "buffers": ",".join(buffers)}, scene)
+        if camera is not None:
+            shot.camera = ctypes.pointer(camera._describe(scene))
+
+        def work() -> Frame:
+            if elapsed_seconds is None:
+                return Frame(made(c.render_still, self._handle, scene._handle, shot), buffers)
+            return Frame(made(c.render_frame, self._handle, scene._handle, shot, elapsed_seconds), buffers)
+
+        return work() if self._kind == "realtime" else self._interruptibly(work, progress)
+
+    def _interruptibly(self, work: Callable[[], Frame], progress: Callable[[float], object] | None) -> Frame:
+        """Python handles Ctrl-C only between calls, so a long one runs on another thread."""
+        share = ctypes.c_double()
+        with futures.ThreadPoolExecutor(1) as pool:
+            future = pool.submit(work)
+            try:
+                while futures.wait([future], timeout=0.1).not_done:
+                    if progress:
+                        c.renderer_progress(self._handle, share)
+                        progress(share.value)
+            finally:
+                while not future.done():
+                    c.renderer_cancel(self._handle)
+                    futures.wait([future], timeout=0.01)
+        frame = future.result()
+        if progress:
+            progress(1.0)
+        return frame

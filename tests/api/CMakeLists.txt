@@ -1,0 +1,1 @@
+rushlight_test(api SOURCES c_test.cpp USES c)
