@@ -42,7 +42,7 @@ function(rushlight_shared_library name file_name)
     target_link_libraries(${target} PRIVATE rushlight_${part})
   endforeach()
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_compile_features(${target} INTERFACE $<$<COMPILE_LANGUAGE:CXX>:cxx_std_20>)
+  target_compile_features(${target} INTERFACE cxx_std_20)
   # Before version 1, a minor release may change the layout of C++ structs.
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${name} OUTPUT_NAME ${file_name} LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib

@@ -80,7 +80,8 @@ class LevelReader {
     scene_.add(Sprite{white_, layer, {}, {}, {size.x / side, size.y / side}, 0, {}, color_of(level["__bgColor"])});
     const Json place = level["__bgPos"];
     if (!level["bgRelPath"] || !place) return;
-    const auto [left, top, width, height] = place["cropRect"].numbers<4>();
+    const std::array crop = place["cropRect"].numbers<4>();
+    const double left = crop[0], top = crop[1], width = crop[2], height = crop[3];
     const vec2 position = pair_of(place["topLeftPx"]), scale = pair_of(place["scale"]);
     const auto texels = [](double length) { return floor_to_int(static_cast<float>(length)); };
     const std::string& name = level["bgRelPath"].string();

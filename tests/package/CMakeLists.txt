@@ -1,0 +1,13 @@
+# The examples, each for a few frames with no display.
+function(add_example_test name)
+  add_test(NAME example_${name} COMMAND ${ARGN})
+  set_tests_properties(example_${name} PROPERTIES
+    ENVIRONMENT "SDL_VIDEODRIVER=offscreen;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endfunction()
+add_example_test(maze maze 1)
+add_example_test(hide hide 30)
+add_example_test(opengl_host opengl_host 1)
+add_example_test(dataset ${RUSHLIGHT_PYTHON} ${PROJECT_SOURCE_DIR}/examples/dataset.py dataset --count 2 --size 64)
+
+add_test(NAME public_names COMMAND ${RUSHLIGHT_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/public_names.py)
+set_tests_properties(public_names PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
