@@ -1,94 +1,62 @@
-// The Recorder's barriers. Each pass waits for what it depends on, in one global memory barrier.
+// The Recorder's barriers. They cut the frame into steps: the passes of one step touch nothing that another of them
+// writes, and each step waits for all before it. Drivers wait for whole pipelines anyway, so finer ones gain nothing.
 #include "gpu/recorder.hpp"
 
 namespace rushlight::gpu {
+namespace {
 
-void Recorder::wait_for(Resource& resource, VkPipelineStageFlags2 stages, VkAccessFlags2 access, bool written) {
-  Hazards& hazards = resource.hazards;
-  const bool must_wait = written ? (hazards.write_stages | hazards.read_stages) != 0
-                                 : hazards.write_stages != 0 && (stages & ~hazards.read_stages) != 0;
-  if (must_wait) {
-    barrier_.srcStageMask |= hazards.write_stages | (written ? hazards.read_stages : 0);
-    barrier_.srcAccessMask |= hazards.write_access;
-    barrier_.dstStageMask |= stages;
-    barrier_.dstAccessMask |= access;
-  }
-  if (written) {
-    hazards = {stages, access, 0, hazards.layout};
-  } else {
-    hazards.read_stages |= stages;
-  }
-}
+constexpr VkPipelineStageFlags2 all_stages = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
+constexpr VkAccessFlags2 all_writes = VK_ACCESS_2_MEMORY_WRITE_BIT;
+constexpr VkAccessFlags2 all_access = VK_ACCESS_2_MEMORY_READ_BIT | all_writes;
 
-void Recorder::wait_for(Image& image, VkImageLayout layout, VkPipelineStageFlags2 stages, VkAccessFlags2 access,
-                        bool written) {
-  Hazards& hazards = image.hazards;
-  if (hazards.layout == layout) {
-    wait_for(image, stages, access, written);
-    return;
-  }
-  transitions_.push_back({.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-                          .srcStageMask = hazards.write_stages | hazards.read_stages,
-                          .srcAccessMask = hazards.write_access,
-                          .dstStageMask = stages,
-                          .dstAccessMask = access,
-                          .oldLayout = hazards.layout,
-                          .newLayout = layout,
-                          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                          .image = image.handle,
-                          .subresourceRange = image.range()});
-  // A change of layout is a write, which other stages must still wait for.
-  hazards = {stages, written ? access : 0, written ? 0 : stages, layout};
-}
+}  // namespace
 
 void Recorder::place_barriers(const Pass& pass) {
-  const bool shaded = pass.shader_ != nullptr;
-  const VkPipelineStageFlags2 stages =
-      pass.fragment_ ? VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT
-      : shaded       ? VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT
-                     : VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT;
-  const VkAccessFlags2 read = shaded ? VK_ACCESS_2_SHADER_READ_BIT : VK_ACCESS_2_TRANSFER_READ_BIT;
-  const VkAccessFlags2 write = read | (shaded ? VK_ACCESS_2_SHADER_WRITE_BIT : VK_ACCESS_2_TRANSFER_WRITE_BIT);
   const FrameResources& resources = *resources_;
+  const auto for_each_use = [&](auto buffer, auto image) {
+    if (pass.indirect_) buffer(resources[pass.indirect_], false);
+    if (pass.shader_) buffer(*arguments_, false);
+    for (const auto& [id, written] : pass.buffers_) buffer(resources[id], written);
+    for (const auto& [id, written] : pass.images_) image(resources[id], written, VK_IMAGE_LAYOUT_GENERAL);
+    if (pass.target_.color) image(resources[pass.target_.color], true, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+    if (pass.target_.depth)
+      image(resources[pass.target_.depth], true, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
+  };
 
-  if (pass.indirect_) {
-    wait_for(resources[pass.indirect_], VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT, VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT,
-             false);
-  }
-  if (shaded) wait_for(*arguments_, stages, VK_ACCESS_2_UNIFORM_READ_BIT, false);
-  // Reads go first: a pass may read one part of a resource and write another, and later passes wait for the write.
-  for (const bool writes : {false, true}) {
-    for (const auto& [id, written] : pass.buffers_) {
-      if (written == writes) wait_for(resources[id], stages, written ? write : read, written);
-    }
-    for (const auto& [id, written] : pass.images_) {
-      if (written == writes) wait_for(resources[id], VK_IMAGE_LAYOUT_GENERAL, stages, written ? write : read, written);
-    }
-  }
-  if (pass.target_.color) {
-    wait_for(resources[pass.target_.color], VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
-             VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
-             VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT, true);
-  }
-  if (pass.target_.depth) {
-    wait_for(resources[pass.target_.depth], VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
-             VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT,
-             VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT, true);
-  }
-  flush_barriers();
+  bool conflicts = false;
+  std::vector<VkImageMemoryBarrier2> transitions;
+  const auto look = [&](Resource& resource, bool written) {
+    conflicts |= (written ? resource.last_used : resource.last_written) == step_;
+  };
+  for_each_use(look, [&](Image& image, bool written, VkImageLayout layout) {
+    look(image, written);
+    if (image.layout == layout) return;
+    transitions.push_back({VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2, nullptr, all_stages, all_writes, all_stages,
+                           all_access, std::exchange(image.layout, layout), layout, VK_QUEUE_FAMILY_IGNORED,
+                           VK_QUEUE_FAMILY_IGNORED, image.handle, image.range()});
+  });
+  if (conflicts || !transitions.empty()) end_step(transitions);
+
+  const auto mark = [&](Resource& resource, bool written, auto...) {
+    resource.last_used = step_;
+    if (written) resource.last_written = step_;
+  };
+  for_each_use(mark, mark);
 }
 
-void Recorder::flush_barriers() {
-  barrier_.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2;
+void Recorder::end_step(std::span<const VkImageMemoryBarrier2> transitions, bool ends_frame) {
+  const VkMemoryBarrier2 barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+                                 .srcStageMask = all_stages,
+                                 .srcAccessMask = all_writes,
+                                 .dstStageMask = all_stages | (ends_frame ? VK_PIPELINE_STAGE_2_HOST_BIT : 0),
+                                 .dstAccessMask = all_access};
   const VkDependencyInfo info{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-                              .memoryBarrierCount = barrier_.srcStageMask != 0,
-                              .pMemoryBarriers = &barrier_,
-                              .imageMemoryBarrierCount = static_cast<std::uint32_t>(transitions_.size()),
-                              .pImageMemoryBarriers = transitions_.data()};
-  if (info.memoryBarrierCount + info.imageMemoryBarrierCount > 0) vkCmdPipelineBarrier2(commands_, &info);
-  barrier_ = {};
-  transitions_.clear();
+                              .memoryBarrierCount = 1,
+                              .pMemoryBarriers = &barrier,
+                              .imageMemoryBarrierCount = static_cast<std::uint32_t>(transitions.size()),
+                              .pImageMemoryBarriers = transitions.data()};
+  vkCmdPipelineBarrier2(commands_, &info);
+  ++step_;
 }
 
 }  // namespace rushlight::gpu

@@ -25,6 +25,7 @@ class Device {
   VkPipelineCache pipeline_cache = nullptr;
   std::array<VkSampler, 4> samplers{};  ///< As pass.glsl names them.
   std::uint64_t resident_bytes = 0;     ///< Of buffers and images in the device's own memory.
+  std::uint64_t resources_made = 0;
 
  private:
   void create_samplers();

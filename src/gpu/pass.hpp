@@ -48,6 +48,11 @@ struct Target {
 /// One step of the frame, and all that it touches. See pass.glsl for how the declarations reach a shader.
 class Pass {
  public:
+  Pass() {
+    buffers_.reserve(16);
+    constants_.reserve(128);
+  }
+
   /// Takes images, buffers, and any struct of them that has `void declare(Pass&) const`.
   template <class... Resources>
   Pass& read(const Resources&... resources) {

@@ -28,7 +28,7 @@ Pipeline::~Pipeline() {
 }
 
 void Pipeline::create_layout(VkShaderStageFlags stages) {
-  std::vector<VkDescriptorSetLayoutBinding> bindings{{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, stages}};
+  std::vector<VkDescriptorSetLayoutBinding> bindings{{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1, stages}};
   for (const VkSampler& sampler : device_->samplers) {
     bindings.push_back({static_cast<std::uint32_t>(bindings.size()), VK_DESCRIPTOR_TYPE_SAMPLER, 1, stages, &sampler});
   }

@@ -6,6 +6,9 @@
 
 namespace rushlight::gpu {
 
+/// The most that a shader's ARGUMENTS may hold.
+inline constexpr std::size_t max_argument_bytes = 1024;
+
 struct PipelineKey {
   const Shader* shader = nullptr;  ///< Compute, or vertex.
   const Shader* fragment = nullptr;

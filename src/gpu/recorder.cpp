@@ -18,12 +18,6 @@ VkImageSubresourceLayers layers_of(const Image& image, int level, std::uint32_t 
   return {image.range().aspectMask, static_cast<std::uint32_t>(std::max(level, 0)), first, count};
 }
 
-VkImageViewType view_type(Interface::Shape shape) {
-  return shape == Interface::Shape::cube    ? VK_IMAGE_VIEW_TYPE_CUBE
-         : shape == Interface::Shape::array ? VK_IMAGE_VIEW_TYPE_2D_ARRAY
-                                            : VK_IMAGE_VIEW_TYPE_2D;
-}
-
 }  // namespace
 
 void Recorder::record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission) {
@@ -47,11 +41,7 @@ void Recorder::record(const std::deque<Pass>& passes, FrameResources& resources,
       transfer(pass);
     }
   }
-  barrier_ = {.srcStageMask = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT,
-              .srcAccessMask = VK_ACCESS_2_TRANSFER_WRITE_BIT,
-              .dstStageMask = VK_PIPELINE_STAGE_2_HOST_BIT,
-              .dstAccessMask = VK_ACCESS_2_HOST_READ_BIT};
-  flush_barriers();
+  end_step({}, true);
 }
 
 const Pipeline& Recorder::pipeline_for(const Pass& pass) {
@@ -99,8 +89,9 @@ std::vector<Recorder::Arguments> Recorder::upload_arguments(const std::deque<Pas
     const Pipeline& pipeline = pipeline_for(pass);
     check_against_shader(pass, pipeline.interface);
     const std::size_t bytes = pass.buffers_.size() * sizeof(VkDeviceAddress) + pass.constants_.size();
-    all.push_back({&pipeline, total, (bytes / uniform_alignment + 1) * uniform_alignment});
-    total += all.back().bytes;
+    if (bytes > max_argument_bytes) fail(ErrorCode::limit, "{}: its arguments are too long", pass.shader_->name);
+    all.push_back({&pipeline, static_cast<std::uint32_t>(total)});
+    total += (bytes / uniform_alignment + 1) * uniform_alignment;
   }
 
   const Submission::Staged staged = submission_->stage(total);
@@ -115,12 +106,11 @@ std::vector<Recorder::Arguments> Recorder::upload_arguments(const std::deque<Pas
     std::ranges::copy(pass.constants_, out);
   }
 
-  if (!arguments_ || arguments_->bytes < total) {
-    arguments_ = std::make_shared<Buffer>(device_, std::bit_ceil(total), Residence::device);
+  if (!arguments_ || arguments_->bytes < total + max_argument_bytes) {
+    arguments_ = std::make_shared<Buffer>(device_, std::bit_ceil(total + max_argument_bytes), Residence::device);
   }
   resources_->buffers.push_back({arguments_->bytes, arguments_});
-  wait_for(*arguments_, VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, VK_ACCESS_2_TRANSFER_WRITE_BIT, true);
-  flush_barriers();
+  arguments_->last_used = arguments_->last_written = step_;
   const VkBufferCopy region{staged.offset, 0, total};
   vkCmdCopyBuffer(commands_, staged.buffer->handle, arguments_->handle, 1, &region);
   return all;
@@ -128,32 +118,12 @@ std::vector<Recorder::Arguments> Recorder::upload_arguments(const std::deque<Pas
 
 void Recorder::bind(const Pass& pass, const Arguments& arguments, VkPipelineBindPoint point) {
   const Pipeline& pipeline = *arguments.pipeline;
-  VkDescriptorSet set = submission_->allocate_set(pipeline.set_layout);
-  const VkDescriptorBufferInfo block{arguments_->handle, arguments.offset, arguments.bytes};
-  std::vector<VkDescriptorImageInfo> images(pass.images_.size());
-  std::vector<VkWriteDescriptorSet> writes{{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                            .dstSet = set,
-                                            .descriptorCount = 1,
-                                            .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-                                            .pBufferInfo = &block}};
-  for (std::size_t i = 0; i < images.size(); ++i) {
-    const Interface::ImageSlot& slot = pipeline.interface.images[i];
-    const ImageId id = pass.images_[i].id;
-    const int level = slot.storage ? std::max(id.level, 0) : id.level;
-    images[i] = {nullptr, (*resources_)[id].view(view_type(slot.shape), level, slot.storage), VK_IMAGE_LAYOUT_GENERAL};
-    if (slot.element == 0) {
-      writes.push_back(
-          {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-           .dstSet = set,
-           .dstBinding = slot.binding,
-           .descriptorType = slot.storage ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
-           .pImageInfo = &images[i]});
-    }
-    ++writes.back().descriptorCount;
-  }
-  vkUpdateDescriptorSets(device_->handle, writes.size(), writes.data(), 0, nullptr);
+  std::vector<Descriptors::BoundImage> images;
+  images.reserve(pass.images_.size());
+  for (const auto& use : pass.images_) images.push_back({&(*resources_)[use.id], use.id.level});
+  VkDescriptorSet set = submission_->descriptors().find(pipeline, *arguments_, images);
   vkCmdBindPipeline(commands_, point, pipeline.handle);
-  vkCmdBindDescriptorSets(commands_, point, pipeline.layout, 0, 1, &set, 0, nullptr);
+  vkCmdBindDescriptorSets(commands_, point, pipeline.layout, 0, 1, &set, 1, &arguments.offset);
 }
 
 void Recorder::dispatch(const Pass& pass, const Interface& interface) {
@@ -177,7 +147,7 @@ void Recorder::draw(const Pass& pass) {
     return VkRenderingAttachmentInfo{
         .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
         .imageView = id ? (*resources_)[id].view(VK_IMAGE_VIEW_TYPE_2D, 0, false) : nullptr,
-        .imageLayout = id ? (*resources_)[id].hazards.layout : VK_IMAGE_LAYOUT_UNDEFINED,
+        .imageLayout = id ? (*resources_)[id].layout : VK_IMAGE_LAYOUT_UNDEFINED,
         .loadOp = target.clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
         .storeOp = VK_ATTACHMENT_STORE_OP_STORE};
   };

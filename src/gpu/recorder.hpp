@@ -17,18 +17,15 @@ class Recorder {
  private:
   struct Arguments {
     const Pipeline* pipeline = nullptr;
-    std::size_t offset = 0;
-    std::size_t bytes = 0;
+    std::uint32_t offset = 0;
   };
 
   const Pipeline& pipeline_for(const Pass& pass);
   std::vector<Arguments> upload_arguments(const std::deque<Pass>& passes);
   void check_against_shader(const Pass& pass, const Interface& interface) const;
 
-  void wait_for(Resource& resource, VkPipelineStageFlags2 stages, VkAccessFlags2 access, bool written);
-  void wait_for(Image& image, VkImageLayout layout, VkPipelineStageFlags2 stages, VkAccessFlags2 access, bool written);
   void place_barriers(const Pass& pass);
-  void flush_barriers();
+  void end_step(std::span<const VkImageMemoryBarrier2> transitions = {}, bool ends_frame = false);
 
   void bind(const Pass& pass, const Arguments& arguments, VkPipelineBindPoint point);
   void dispatch(const Pass& pass, const Interface& interface);
@@ -38,13 +35,12 @@ class Recorder {
   std::shared_ptr<Device> device_;
   std::map<PipelineKey, std::unique_ptr<Pipeline>> pipelines_;
   std::shared_ptr<Buffer> arguments_;
+  std::uint64_t step_ = 1;
 
   // While recording.
   FrameResources* resources_ = nullptr;
   Submission* submission_ = nullptr;
   VkCommandBuffer commands_ = nullptr;
-  VkMemoryBarrier2 barrier_{};
-  std::vector<VkImageMemoryBarrier2> transitions_;
 };
 
 }  // namespace rushlight::gpu

@@ -8,21 +8,16 @@
 
 namespace rushlight::gpu {
 
-/// What has touched a resource since the barriers that made it safe. It carries over from frame to frame.
-struct Hazards {
-  VkPipelineStageFlags2 write_stages = 0;
-  VkAccessFlags2 write_access = 0;
-  VkPipelineStageFlags2 read_stages = 0;  ///< Since that write, which they have therefore waited for.
-  VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
-};
-
 class Resource {
  public:
-  explicit Resource(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+  explicit Resource(std::shared_ptr<Device> device) : serial(++device->resources_made), device_(std::move(device)) {}
   Resource(const Resource&) = delete;
   virtual ~Resource();
 
-  Hazards hazards;
+  const std::uint64_t serial;  ///< Unlike a handle, it is never used again.
+  // The Recorder's steps.
+  std::uint64_t last_used = 0;
+  std::uint64_t last_written = 0;
 
  protected:
   void allocate_resident(const VkMemoryRequirements& needs);
@@ -61,6 +56,7 @@ class Image final : public Resource {
 
   VkImage handle = nullptr;
   ImageSpec spec;
+  VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
 
  private:
   explicit Image(std::shared_ptr<Device> device) : Resource(std::move(device)) {}

@@ -7,14 +7,13 @@ namespace rushlight::gpu {
 namespace {
 
 constexpr std::uint32_t max_sections = 255;
-constexpr std::uint32_t sets_per_pool = 64;
-constexpr std::uint32_t max_images_per_set = 48;
 constexpr std::size_t staging_chunk_bytes = 4 << 20;
 
 }  // namespace
 
 Submission::Submission(std::shared_ptr<Device> device) : Submission() {
   device_ = std::move(device);
+  descriptors_.emplace(device_);
   const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                      .queueFamilyIndex = device_->adapter.queue_family};
   check(vkCreateCommandPool(device_->handle, &pool, nullptr, &command_pool_), "create a command pool");
@@ -35,7 +34,6 @@ Submission::~Submission() {
   } catch (const std::runtime_error&) {
     // The device is lost, and its work with it.
   }
-  for (VkDescriptorPool pool : descriptor_pools_) vkDestroyDescriptorPool(device_->handle, pool, nullptr);
   vkDestroyFence(device_->handle, fence_, nullptr);
   vkDestroyQueryPool(device_->handle, timestamps_, nullptr);
   vkDestroyCommandPool(device_->handle, command_pool_, nullptr);
@@ -55,39 +53,13 @@ Submission::Staged Submission::stage(std::size_t bytes) {
 
 VkCommandBuffer Submission::begin() {
   check(vkResetCommandPool(device_->handle, command_pool_, 0), "reset commands");
-  for (VkDescriptorPool pool : descriptor_pools_) vkResetDescriptorPool(device_->handle, pool, 0);
-  sets_ = 0;
+  descriptors_->start_frame();
   sections_.clear();
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(vkBeginCommandBuffer(commands_, &info), "record commands");
   vkCmdResetQueryPool(commands_, timestamps_, 0, max_sections + 1);
   return commands_;
-}
-
-VkDescriptorSet Submission::allocate_set(VkDescriptorSetLayout layout) {
-  const std::size_t pool = sets_++ / sets_per_pool;
-  if (pool == descriptor_pools_.size()) {
-    const std::array<VkDescriptorPoolSize, 4> sizes{{
-        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets_per_pool},
-        {VK_DESCRIPTOR_TYPE_SAMPLER, sets_per_pool * static_cast<std::uint32_t>(device_->samplers.size())},
-        {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, sets_per_pool * max_images_per_set},
-        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, sets_per_pool * max_images_per_set},
-    }};
-    const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                          .maxSets = sets_per_pool,
-                                          .poolSizeCount = sizes.size(),
-                                          .pPoolSizes = sizes.data()};
-    check(vkCreateDescriptorPool(device_->handle, &info, nullptr, &descriptor_pools_.emplace_back()),
-          "create a descriptor pool");
-  }
-  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .descriptorPool = descriptor_pools_[pool],
-                                         .descriptorSetCount = 1,
-                                         .pSetLayouts = &layout};
-  VkDescriptorSet set = nullptr;
-  check(vkAllocateDescriptorSets(device_->handle, &info, &set), "allocate descriptors");
-  return set;
 }
 
 void Submission::start_section(std::string_view name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/descriptors.hpp"
 #include "gpu/frame_graph.hpp"
 #include "gpu/transient_pool.hpp"
 
@@ -20,7 +21,7 @@ class Submission {
   Staged stage(std::size_t bytes);
 
   VkCommandBuffer begin();
-  VkDescriptorSet allocate_set(VkDescriptorSetLayout layout);
+  Descriptors& descriptors() { return *descriptors_; }
   /// Ends the section before, and starts this one.
   void start_section(std::string_view name);
   void submit(FrameResources resources, std::shared_ptr<Ticket> ticket);
@@ -38,8 +39,7 @@ class Submission {
   VkCommandBuffer commands_ = nullptr;
   VkQueryPool timestamps_ = nullptr;
   VkFence fence_ = nullptr;
-  std::vector<VkDescriptorPool> descriptor_pools_;
-  std::size_t sets_ = 0;
+  std::optional<Descriptors> descriptors_;
   std::vector<std::shared_ptr<Buffer>> staging_;
   std::size_t staging_chunk_ = 0;
   std::size_t staging_used_ = 0;

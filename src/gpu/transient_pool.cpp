@@ -9,6 +9,7 @@ namespace {
 constexpr int max_idle_frames = 120;
 // Short, so that a window being resized does not pile up images of every size that it passes through.
 constexpr int max_idle_frames_while_growing = 2;
+constexpr std::size_t max_unshared_bytes = 256 << 10;
 
 struct Lifetime {
   int entry = 0;
@@ -62,6 +63,10 @@ void TransientPool::assign(const std::deque<Pass>& passes, FrameResources& resou
     ++number;
   }
 
+  // Sharing memory costs a barrier, which a small buffer is not worth.
+  for (Lifetime& lifetime : buffers) {
+    if (lifetime.first >= 0 && resources.buffers[lifetime.entry].spec <= max_unshared_bytes) lifetime.last = number;
+  }
   const bool grew = assign_all(images, resources.images, images_,
                                [&](const ImageSpec& spec) { return std::make_shared<Image>(device_, spec); });
   assign_all(buffers, resources.buffers, buffers_,

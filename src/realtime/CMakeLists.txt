@@ -4,5 +4,5 @@ file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 rushlight_library(realtime
   SOURCES ${sources}
   USES core optics scene view gpu
-  LINKS meshoptimizer::meshoptimizer TBB::tbb)
+  LINKS hwy::hwy meshoptimizer::meshoptimizer TBB::tbb)
 rushlight_shaders(realtime ${shaders})

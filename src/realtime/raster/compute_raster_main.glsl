@@ -7,7 +7,7 @@ VARIANT(1) bool has_masks = false;
 VARIANT(2) bool draws_queue = false;
 
 // Listing runs is one thread's work, so a triangle that covers the screen gets longer runs, not more.
-const uint MAX_RUNS = 128u;
+const uint MAX_RUNS = 512u;
 const ivec2 RUN_THREADS = ivec2(8, 4);
 const uint RUNS_PER_GROUP = 2u;
 

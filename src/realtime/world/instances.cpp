@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <hwy/cache_control.h>
+
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
@@ -32,6 +34,12 @@ Instance place(const Affine& world, vec4 sphere) {
           .scale = static_cast<float>(scale)};
 }
 
+template <class Record>
+void prefetch(const Record* record) {
+  for (std::size_t byte = 0; byte < sizeof(Record); byte += 64)
+    hwy::Prefetch(reinterpret_cast<const char*>(record) + byte);
+}
+
 }  // namespace
 
 void Instances::follow(const Sources& sources, std::span<const std::uint32_t> meshes,
@@ -51,7 +59,15 @@ void Instances::follow(const Sources& sources, std::span<const std::uint32_t> me
     for (const std::uint32_t slot : by_material_.of(material)) mark(slot, material_changed);
   }
   caster_changes.clear();
-  for (const std::uint32_t slot : slots) update(sources, slot, std::exchange(causes_[slot], 0));
+  // The few objects that change in a large scene are far apart in memory, and waiting for it would take most of the
+  // time.
+  constexpr std::size_t lookahead = 6;
+  for (std::size_t index = 0; index < slots.size(); ++index) {
+    const std::uint32_t later = slots[std::min(index + lookahead, slots.size() - 1)];
+    prefetch(&resident_[later]);
+    if (const ObjectRecord* object = sources.scene.objects.at(later)) prefetch(object);
+    update(sources, slots[index], std::exchange(causes_[slots[index]], 0));
+  }
 }
 
 void Instances::update(const Sources& sources, std::uint32_t slot, std::uint8_t causes) {
