@@ -30,6 +30,7 @@ extern const gpu::Shader @name@{"@file@", @name@_words, sizeof @name@_words / si
 }
 ]])
     target_sources(rushlight_${target} PRIVATE ${folder}/${name}.cpp ${folder}/${name}.inc)
+    set_source_files_properties(${folder}/${name}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     string(APPEND declarations "extern const gpu::Shader ${name};\n")
   endforeach()
   file(CONFIGURE OUTPUT ${folder}/${target}.hpp @ONLY CONTENT [[

@@ -22,6 +22,13 @@ function(rushlight_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;LINKS")
   list(TRANSFORM arg_USES PREPEND rushlight_)
   add_library(rushlight_${name} STATIC ${arg_SOURCES})
+  # The presets compile files in batches, as most of a file's cost is its headers. Highway's files include themselves.
+  foreach(source ${arg_SOURCES})
+    file(STRINGS ${source} includes_itself REGEX "hwy/foreach_target.h")
+    if(includes_itself)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
   target_include_directories(rushlight_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(rushlight_${name} PUBLIC rushlight_options ${arg_USES} ${arg_LINKS})
   # It ends up in a shared library, which exports only what RUSHLIGHT_API marks.
