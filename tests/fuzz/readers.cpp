@@ -1,5 +1,9 @@
 // libFuzzer targets for the parsers that are our own. Any outcome but a scene, an image or an Error is a finding.
 #include "formats/flat/readers.hpp"
+#include <fstream>
+
+#include <zlib.h>
+
 #include "core/files.hpp"
 #include "formats/flat/tiled_element.hpp"
 #include "formats/gltf/gltf.hpp"
@@ -8,6 +12,8 @@
 #include "image/codecs.hpp"
 #include "rushlight/renderer.hpp"
 #include "scene/deform.hpp"
+#include "support/scratch_folder.hpp"
+#include "trace/film_file.hpp"
 
 namespace rushlight::fuzz {
 
@@ -69,13 +75,39 @@ void flat_scene_file(Bytes bytes) {
   use(flat::read_scene_file(JsonDocument(bytes), flat_samples));
 }
 
+/// The checksum is mended, or no mutation would get past it.
+void film(Bytes bytes) {
+  static const ScratchFolder folder;
+  const auto crc = static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+  std::ofstream(folder / "a.film", std::ios::binary) << as_text(bytes) << as_text(std::as_bytes(std::span(&crc, 1)));
+  trace::read_film(folder / "a.film", {1, 1}, {});
+}
+
+void (*reader)(Bytes) = nullptr;
+
 }  // namespace rushlight::fuzz
+
+/// The program's name says which reader it is for.
+extern "C" int LLVMFuzzerInitialize(int*, char*** words) {
+  using namespace rushlight::fuzz;
+  const std::map<std::string, decltype(reader)> readers{{"fuzz_gltf", gltf},
+                                                        {"fuzz_scene_file", scene_file},
+                                                        {"fuzz_image", image},
+                                                        {"fuzz_ies", ies},
+                                                        {"fuzz_film", film},
+                                                        {"fuzz_tmx", tmx},
+                                                        {"fuzz_tmj", tmj},
+                                                        {"fuzz_ldtk", ldtk},
+                                                        {"fuzz_flat_scene_file", flat_scene_file}};
+  reader = readers.at(std::filesystem::path(**words).stem().string());
+  rushlight::set_warning_handler([](std::string_view) {});
+  return 0;
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rushlight;
-  set_warning_handler([](std::string_view) {});
   try {
-    fuzz::READER(std::as_bytes(std::span(data, size)));
+    fuzz::reader(std::as_bytes(std::span(data, size)));
   } catch (const Error&) {
   }
   return 0;

@@ -48,7 +48,7 @@ std::string cells_text(const Json& data) {
   if (data.is_string()) return data.string();
   std::string text;
   for (std::size_t index = 0; index < data.size(); ++index) {
-    fmt::format_to(std::back_inserter(text), "{},", data.item(index).integer(0, 0xffffffff));
+    text += fmt::format("{},", data.item(index).integer(0, 0xffffffff));
   }
   return text;
 }
