@@ -41,7 +41,7 @@ VkDescriptorSet Descriptors::find(const Pipeline& pipeline, const Buffer& argume
   std::vector<VkWriteDescriptorSet> writes{{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                             .dstSet = set,
                                             .descriptorCount = 1,
-                                            .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
+                                            .descriptorType = pipeline.arguments_type,
                                             .pBufferInfo = &block}};
   for (std::size_t i = 0; i < images.size(); ++i) {
     const Interface::ImageSlot& slot = pipeline.interface.images[i];
@@ -64,8 +64,9 @@ VkDescriptorSet Descriptors::find(const Pipeline& pipeline, const Buffer& argume
 VkDescriptorSet Descriptors::allocate(VkDescriptorSetLayout layout) {
   const std::size_t pool = sets_.size() / sets_per_pool;
   if (pool == pools_.size()) {
-    const std::array<VkDescriptorPoolSize, 4> sizes{{
+    const std::array<VkDescriptorPoolSize, 5> sizes{{
         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, sets_per_pool},
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC, sets_per_pool},
         {VK_DESCRIPTOR_TYPE_SAMPLER, sets_per_pool * static_cast<std::uint32_t>(device_->samplers.size())},
         {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, sets_per_pool * max_images_per_set},
         {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, sets_per_pool * max_images_per_set},

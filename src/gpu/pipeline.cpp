@@ -1,9 +1,28 @@
 #include "gpu/pipeline.hpp"
 
+#include <spirv_cross/spirv.h>
+
 namespace rushlight::gpu {
+namespace {
+
+/// Moves the arguments, which are a shader's only uniform block, to a storage buffer.
+void read_arguments_from_storage(std::span<unsigned> words) {
+  constexpr std::size_t header_words = 5;
+  for (std::size_t at = header_words; at < words.size(); at += words[at] >> SpvWordCountShift) {
+    const unsigned op = words[at] & SpvOpCodeMask;
+    if (op != SpvOpTypePointer && op != SpvOpVariable) continue;
+    unsigned& storage_class = words[at + (op == SpvOpVariable ? 3 : 2)];
+    if (storage_class == SpvStorageClassUniform) storage_class = SpvStorageClassStorageBuffer;
+  }
+}
+
+}  // namespace
 
 Pipeline::Pipeline(std::shared_ptr<Device> device, const PipelineKey& key) : Pipeline(std::move(device)) {
   interface = reflect(key.fragment ? *key.fragment : *key.shader);
+  // Mesa 22's lavapipe compiles a shader that branches on uniforms anew at every dispatch, and leaks as it does.
+  if (device_->adapter.capabilities.software && !key.fragment)
+    arguments_type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
   create_layout(key.fragment ? VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT);
 
   std::array<VkSpecializationMapEntry, std::tuple_size_v<decltype(key.variant)>> entries{};
@@ -28,7 +47,7 @@ Pipeline::~Pipeline() {
 }
 
 void Pipeline::create_layout(VkShaderStageFlags stages) {
-  std::vector<VkDescriptorSetLayoutBinding> bindings{{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1, stages}};
+  std::vector<VkDescriptorSetLayoutBinding> bindings{{0, arguments_type, 1, stages}};
   for (const VkSampler& sampler : device_->samplers) {
     bindings.push_back({static_cast<std::uint32_t>(bindings.size()), VK_DESCRIPTOR_TYPE_SAMPLER, 1, stages, &sampler});
   }
@@ -48,9 +67,11 @@ void Pipeline::create_layout(VkShaderStageFlags stages) {
 
 VkPipelineShaderStageCreateInfo Pipeline::load(const Shader& shader, VkShaderStageFlagBits stage,
                                                const VkSpecializationInfo& variant) {
+  std::vector<unsigned> words(shader.words, shader.words + shader.word_count);
+  if (arguments_type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC) read_arguments_from_storage(words);
   const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                       .codeSize = shader.word_count * sizeof(unsigned),
-                                      .pCode = shader.words};
+                                      .pCode = words.data()};
   check(vkCreateShaderModule(device_->handle, &info, nullptr, &modules_.emplace_back()), "load a shader");
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
           .stage = stage,

@@ -29,6 +29,7 @@ class Pipeline {
   ~Pipeline();
 
   Interface interface;
+  VkDescriptorType arguments_type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
   VkDescriptorSetLayout set_layout = nullptr;
   VkPipelineLayout layout = nullptr;
   VkPipeline handle = nullptr;

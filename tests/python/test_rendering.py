@@ -87,7 +87,7 @@ def heap_bytes() -> int:
     return counts[4] + counts[7]  # Mapped, and in use on the heap.
 
 
-@pytest.mark.parametrize("kind", ["whitted"])
+@pytest.mark.parametrize("kind", ["realtime", "whitted"])
 def test_adding_and_removing_leaves_memory_flat(kind: str, realtime: rl.Renderer) -> None:
     scene, renderer = floor_in_sun(), realtime if kind == "realtime" else rl.Renderer(kind)
     corners, image = np.random.default_rng(1).random((300, 3)), np.zeros((32, 32, 4), np.uint8)
