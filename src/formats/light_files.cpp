@@ -5,6 +5,15 @@
 #include "image/codecs.hpp"
 
 namespace rushlight {
+namespace {
+
+/// An error gets the place in the JSON and the name that stands there, which for a data URI is cut short.
+void at_file(const Json& name, const std::function<void()>& work) {
+  const std::string& text = name.string();
+  name.at_place([&] { at_place(text.starts_with("data:") ? "data:" : text, work); });
+}
+
+}  // namespace
 
 void LightFiles::check_room() const {
   constexpr std::size_t most = 256;
@@ -15,7 +24,7 @@ TextureId LightFiles::cookie(const Json& name) {
   if (!name) return {};
   TextureId& id = cookies_[name.string()];
   if (id) return id;
-  name.at_place([&] {
+  at_file(name, [&] {
     check_room();
     Texture texture = name.string() == "lens" ? lens_cookie() : Texture{decode_image(fetch_(name.string()))};
     if (texture.image.type() != PixelType::uint8) fail(ErrorCode::format, "is an HDR image, which a cookie cannot be");
@@ -29,7 +38,7 @@ ProfileId LightFiles::profile(const Json& name) {
   if (!name) return {};
   ProfileId& id = profiles_[name.string()];
   if (id) return id;
-  name.at_place([&] {
+  at_file(name, [&] {
     check_room();
     id = scene_.add(read_ies(fetch_(name.string())));
   });

@@ -30,6 +30,9 @@ void refuse_other_models(const std::filesystem::path& path) {
   if (const std::string extension = extension_of(path); std::ranges::count(others, extension) > 0) {
     fail(ErrorCode::format, "{}: {} models are not supported; export it as glTF", to_utf8(path), extension);
   }
+  if (extension_of(path) == ".ies") {
+    fail(ErrorCode::format, "{}: is a lamp's profile, not a scene; give it as a light's \"ies\"", to_utf8(path));
+  }
 }
 
 }  // namespace
