@@ -13,6 +13,8 @@ rushlight_library(trace
 if(NOT MSVC)
   # Fusing a product into a sum would break the triangle test's watertightness. Without traps, selects need no branch.
   target_compile_options(rushlight_trace PRIVATE -ffp-contract=off -fno-trapping-math)
+  # Packing the parts of a vec3 into vectors makes loads that straddle earlier stores, and each of those stalls.
+  target_compile_options(rushlight_trace PRIVATE -fno-tree-slp-vectorize)
 endif()
 
 find_package(OpenImageDenoise QUIET)

@@ -46,11 +46,11 @@ float dielectric_fresnel(float cosine, float eta) {
          2;
 }
 
-Bsdf::Bsdf(const Surface& surface, float eta)
-    : surface_(surface),
-      reflectance_(surface.reflectance),
-      eta_(std::abs(eta - 1) < least_bending ? 1 : eta),
-      refracts_(surface.finish->bounds_volume) {
+void Bsdf::weigh_lobes(float eta) {
+  const Surface& surface = surface_;
+  reflectance_ = surface.reflectance;
+  eta_ = std::abs(eta - 1) < least_bending ? 1 : eta;
+  refracts_ = surface.finish->bounds_volume;
   const Material& material = *surface.finish->material;
   if (refracts_ && material.ior > 1) {
     // Between two media, only their ratio reflects.
@@ -83,7 +83,7 @@ Bsdf::Bsdf(const Surface& surface, float eta)
   if (scatters_) chances_ = {diffuse / total, specular / total, transmission / total, clearcoat / total};
 }
 
-Lobe Bsdf::pick(float& u) const {
+Lobe Bsdf::pick_among_lobes(float& u) const {
   Lobe picked = Lobe::diffuse;
   float left = u;
   for (const Lobe lobe : all_lobes) {
@@ -100,9 +100,9 @@ float Bsdf::alpha_of(Lobe lobe) const {
   return optics::ggx_alpha(lobe == Lobe::clearcoat ? surface_.clearcoat_roughness : reflectance_.roughness);
 }
 
-bool Bsdf::is_smooth(Lobe lobe) const {
+bool Bsdf::is_polished(Lobe lobe) const {
   if (lobe == Lobe::transmission && refracts_ && eta_ == 1) return true;
-  return lobe != Lobe::diffuse && alpha_of(lobe) <= optics::MIN_GGX_ALPHA;
+  return alpha_of(lobe) <= optics::MIN_GGX_ALPHA;
 }
 
 float Bsdf::fresnel_weight(float cosine) const {
@@ -123,16 +123,17 @@ vec3 Bsdf::color_of(Lobe lobe, float cosine) const {
   return (optics::specular_fresnel(reflectance_, weight) + (trapped ? through : vec3(0))) * under_coat_;
 }
 
+vec3 Bsdf::diffuse_color(vec3 to_light) const {
+  if (matte_) return surface_.reflectance.base_color;
+  return color_of(Lobe::diffuse, std::sqrt(optics::saturate(0.5f + 0.5f * dot(surface_.to_eye, to_light))));
+}
+
 Bsdf::Value Bsdf::evaluate(Lobe lobe, vec3 to_light) const {
   const vec3 normal = lobe == Lobe::clearcoat ? surface_.clearcoat_normal : surface_.normal;
   const vec3 to_eye = surface_.to_eye;
   const float n_dot_l = lobe == Lobe::transmission ? -dot(normal, to_light) : dot(normal, to_light);
   if (n_dot_l <= 0) return {};
-  if (lobe == Lobe::diffuse) {
-    const float cosine =
-        reflectance_.specular > 0 ? std::sqrt(optics::saturate(0.5f + 0.5f * dot(to_eye, to_light))) : 1;
-    return {color_of(lobe, cosine) * (n_dot_l / pi), n_dot_l / pi};
-  }
+  if (lobe == Lobe::diffuse) return {diffuse_color(to_light) * (n_dot_l * (1 / pi)), n_dot_l * (1 / pi)};
 
   const bool bent = lobe == Lobe::transmission && refracts_ && eta_ != 1;
   if (lobe == Lobe::transmission && !bent) to_light = mirror(to_light, normal);
@@ -156,10 +157,8 @@ Bsdf::Sample Bsdf::sample(Lobe lobe, vec2 u) const {
   if (lobe == Lobe::diffuse) {
     const vec3 local = sample_cosine(u);
     sample.direction = optics::basis_around(normal) * local;
-    const float cosine =
-        reflectance_.specular > 0 ? std::sqrt(optics::saturate(0.5f + 0.5f * dot(to_eye, sample.direction))) : 1;
-    sample.weight = color_of(lobe, cosine);
-    sample.density = local.z / pi;
+    sample.weight = diffuse_color(sample.direction);
+    sample.density = local.z * (1 / pi);
   } else {
     vec3 facet = normal;
     if (!smooth) {

@@ -27,7 +27,7 @@ void add_sample(const Lighting& lighting, const Vertex& vertex, Branching branch
   const Tally arriving =
       tally.times(sample.radiance * ((sample.target ? lighting.air.transmittance(ray) : 1) / density));
   // Glossy lobes see through glass by their own rays, which bend.
-  casts_shadows ? arriving.add({ray, shared, whole, diffuse}) : arriving.add(whole);
+  casts_shadows ? arriving.add(ray, Offer{shared, whole, diffuse}) : arriving.add(whole);
 }
 
 /// The share of an emitter's light that a scattered ray keeps.
@@ -44,6 +44,8 @@ float share_of(const Lighting& lighting, const Trail& trail, std::uint32_t index
 
 vec3 punctual_response(const Vertex& vertex, vec3 to_light) {
   const auto& [surface, bsdf, trail] = vertex;
+  if (bsdf.is_matte())
+    return surface.reflectance.base_color * (std::max(glm::dot(surface.normal, to_light), 0.0f) * (1 / pi));
   vec3 response(0);
   for (const Lobe lobe : all_lobes) {
     if (bsdf.chance(lobe) == 0) continue;
@@ -64,10 +66,10 @@ void add_punctual_light(const Lighting& lighting, const Vertex& vertex, const Em
   if (unshadowed == vec3(0)) return;
   unshadowed *= lighting.left_of(light, beam, vertex.surface.position);
   if (!light.casts_shadows) return tally.add(unshadowed);
-  const std::optional<Ray> start = shadow_ray(lighting.world, vertex.surface, beam.direction);
-  if (!start) return;
-  const vec4 way = ShadowDisc(light, beam, start->origin, vertex.surface.geometric_normal).ray_to(on_disc);
-  tally.add(Connection::unshared({start->origin, way, 0, way.w, start->leaving}, unshadowed));
+  std::optional<Ray> ray = shadow_ray(lighting.world, vertex.surface, beam.direction);
+  if (!ray) return;
+  aim_at(light, beam, on_disc, vertex.surface.geometric_normal, *ray);
+  tally.add(*ray, unshadowed);
 }
 
 Ray ray_to(const Surface& surface, const LightSample& sample) {

@@ -13,6 +13,10 @@ namespace rushlight::trace {
 
 /// Everything that a frame's rays read.
 struct Lighting {
+  /// Whether a scattered ray may find light without scattering again.
+  bool rays_find_light() const {
+    return !sky.is_dark() || !lights.lamps().empty() || lights.has_glowing_objects() || world.has_unlit();
+  }
   /// The share of a punctual light's beam that fog lets reach a point.
   float left_of(const Emitter& light, const Beam& beam, dvec3 point) const {
     return light.kind == Emitter::Kind::sun ? 1 : air.transmittance({point, beam.direction, 0, beam.distance});

@@ -114,8 +114,7 @@ class FogLight {
       const Beam beam = beam_from(light, point);
       if (beam.lux == vec3(0)) return;
       lux = beam.lux * line_.scattering(metres, beam.direction) * lighting_.left_of(light, beam, point);
-      const vec4 way = ShadowDisc(light, beam, point, vec3(0)).ray_to(on_disc);
-      ray = {point, way, 0, way.w};
+      aim_at(light, beam, on_disc, vec3(0), ray);
     } else {
       const LightSample sample = sample_emitter(lighting_.world, light, point, sampler_.square());
       if (!(sample.density > 0)) return;
@@ -124,7 +123,7 @@ class FogLight {
             (lighting_.air.transmittance(ray) / sample.density);
     }
     if (lux == vec3(0)) return;
-    light.casts_shadows ? tally.add(Connection::unshared(ray, lux)) : tally.add(lux);
+    light.casts_shadows ? tally.add(ray, lux) : tally.add(lux);
   }
 
   /// By the phase function and, if it is a map, by its brightness too.
@@ -137,7 +136,7 @@ class FogLight {
       if (!(both > 0)) return;
       const vec3 light =
           sky.radiance(direction) * line_.scattering(metres, direction) * static_cast<float>(stopped_ / both);
-      tallies_.far.add(Connection::unshared({line_.point_at(metres), direction}, light));
+      tallies_.far.add({line_.point_at(metres), direction}, light);
     };
     add(line_.sample_direction(metres, sampler_.square()));
     if (!sky.is_uniform()) add(sky.sample(vec3(0), sampler_.square()).direction);

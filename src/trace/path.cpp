@@ -7,11 +7,9 @@ namespace rushlight::trace {
 namespace {
 
 /// Russian roulette starts on paths that carry less than this, and keeps the survivors there.
-constexpr float roulette_throughput = 0.35f;
+constexpr float roulette_throughput = 0.6f;
 /// A path that has light to find on the surface behind fog goes there at least this often.
 constexpr float least_passing_chance = 0.5f;
-/// In a hierarchy of fewer nodes, a ray takes too few steps to repay its place in a stream.
-constexpr std::size_t least_streamed_nodes = 64;
 
 /// What a path has to do next.
 enum class Next { nothing, find_hit, shade };
@@ -21,12 +19,18 @@ class Path {
   Path(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample, ShadowQueue& shadows,
        FogLine& fog)
       : ray(sample.ray),
-        hit(sample.hit),
         lighting_(lighting),
         shadows_(shadows),
         fog_(fog),
         sampler_(sample.seed, sample.index),
-        events_left_(options.bounces + 1) {}
+        events_left_(options.bounces + 1) {
+    look_at(sample.hit);
+  }
+
+  void look_at(const Hit& found) {
+    hit = found;
+    if (hit) new (&surface_) Surface(surface_at(lighting_.world, ray, hit));  // In place, since a copy would stall.
+  }
 
   /// Takes in what lies along `ray` and at `hit`, and scatters.
   Next shade() {
@@ -42,11 +46,13 @@ class Path {
       return Next::nothing;
     }
 
-    const Surface surface = surface_at(lighting_.world, ray, hit);
-    scale(trail_.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction)));
+    const Surface& surface = surface_;
+    if (trail_.volume_count > 0 || surface.finish->bounds_volume) {
+      scale(trail_.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction)));
+    }
     if (surface.alpha < 1 && sampler_.line() >= surface.alpha) {
       ray.t_min = hit.t;
-      hit = surface_behind(lighting_.world, ray, hit);
+      look_at(surface_behind(lighting_.world, ray, hit));
       return Next::shade;
     }
     light_ += near_ * own_light(lighting_, trail_, surface, hit);
@@ -78,14 +84,14 @@ class Path {
 
     const Lobe lobe = bsdf.pick(u.x);
     const Bsdf::Sample scattered = bsdf.sample(lobe, u);
-    scale(scattered.weight / bsdf.chance(lobe));
+    scale(bsdf.is_matte() ? scattered.weight : scattered.weight / bsdf.chance(lobe));
     trail_.follow(surface, bsdf, lobe, scattered, bsdf.chance(lobe));
     return go_on(surface.ray_towards(scattered.direction));
   }
 
   Next go_on(const Ray& next) {
     const float survival = optics::max_component(glm::max(near_, far_)) / roulette_throughput;
-    if (!(survival > 0)) return Next::nothing;
+    if (!(survival > 0) || (events_left_ == 0 && !lighting_.rays_find_light())) return Next::nothing;
     // A mirror may show a lamp, however dim it is.
     if (survival < 1 && scattered_ && !trail_.sharp) {
       if (sampler_.line() >= survival) return Next::nothing;
@@ -139,6 +145,7 @@ class Path {
   ShadowQueue& shadows_;
   FogLine& fog_;
   Sampler sampler_;
+  Surface surface_;  ///< At `hit`.
   Trail trail_;
   std::uint32_t crossed_ = 0;
   int events_left_;
@@ -149,20 +156,11 @@ class Path {
   float clearness_ = 0;
 };
 
-bool repays_streams(const SceneTree& scene) {
-  std::size_t nodes = scene.nodes.size();
-  for (const TriangleTree& tree : scene.trees) {
-    if ((nodes += tree.nodes.size()) >= least_streamed_nodes) break;
-  }
-  return nodes >= least_streamed_nodes;
-}
-
 }  // namespace
 
 void trace_paths(const Lighting& lighting, const TraceOptions& options, std::span<const CameraSample> samples,
                  std::span<vec4> light) {
-  const bool streams = repays_streams(lighting.world.tree());
-  ShadowQueue shadows(lighting.world, streams);
+  ShadowQueue shadows(lighting.world, /*waits=*/true);
   HoleFilter filter(lighting.world);
   FogLine fog;
   std::vector<Path> paths;
@@ -170,24 +168,26 @@ void trace_paths(const Lighting& lighting, const TraceOptions& options, std::spa
   std::vector<Ray> rays;
   std::vector<Hit> hits(samples.size());
   paths.reserve(samples.size());
+  going.reserve(samples.size());
+  rays.reserve(samples.size());
   for (const CameraSample& sample : samples)
     going.push_back(&paths.emplace_back(lighting, options, sample, shadows, fog));
 
   while (!going.empty()) {
-    rays.clear();
+    // Each loop has one short job, so that the processor overlaps the work of several paths.
+    std::size_t kept = 0;
     for (Path* path : going) {
       Next next = Next::shade;
       while (next == Next::shade) next = path->shade();
-      if (next == Next::nothing) continue;
-      going[rays.size()] = path;
-      rays.push_back(path->ray);
+      going[kept] = path;
+      kept += next == Next::find_hit ? 1 : 0;
     }
-    going.resize(rays.size());
+    going.resize(kept);
+    rays.clear();
+    for (const Path* path : going) rays.push_back(path->ray);
     shadows.flush();
-    if (streams) nearest_hits(lighting.world.tree(), rays, filter, hits);
-    for (std::size_t index = 0; index < going.size(); ++index) {
-      going[index]->hit = streams ? hits[index] : nearest_hit(lighting.world.tree(), rays[index], filter);
-    }
+    nearest_hits(lighting.world.tree(), rays, filter, hits);
+    for (std::size_t index = 0; index < going.size(); ++index) going[index]->look_at(hits[index]);
   }
   for (std::size_t index = 0; index < paths.size(); ++index) light[index] = paths[index].result();
 }

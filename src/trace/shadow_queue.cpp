@@ -23,16 +23,6 @@ struct FirstLook final : HitFilter {
 
 }  // namespace
 
-void ShadowQueue::add(const Connection& connection, vec3& sum) {
-  if (!waits_) {
-    sum += connection.after(passage_along(world_, connection.ray));
-    return;
-  }
-  connections_.push_back(connection);
-  sums_.push_back(&sum);
-  rays_.emplace_back(connection.ray).heeds = has_holes | passes_light;
-}
-
 void ShadowQueue::flush() {
   for (std::size_t first = 0; first < rays_.size(); first += stream_size) {
     const auto rays = std::span(rays_).subspan(first, std::min(stream_size, rays_.size() - first));
@@ -40,16 +30,15 @@ void ShadowQueue::flush() {
     bool blocked[stream_size];
     find_blocked(world_.tree(), rays, look, blocked);
     for (std::size_t index = 0; index < rays.size(); ++index) {
-      const Connection& connection = connections_[first + index];
+      const auto& [offer, sum] = waiting_[first + index];
       if (look.unsure[index]) {
-        *sums_[first + index] += connection.after(passage_along(world_, connection.ray));
-      } else if (!blocked[index]) {
-        *sums_[first + index] += connection.open;
+        *sum += offer.after(passage_along(world_, rays[index]));
+      } else {
+        *sum += offer.open * (blocked[index] ? 0.0f : 1.0f);
       }
     }
   }
-  connections_.clear();
-  sums_.clear();
+  waiting_.clear();
   rays_.clear();
 }
 

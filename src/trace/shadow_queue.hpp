@@ -6,17 +6,16 @@
 
 namespace rushlight::trace {
 
-/// Light that arrives as far as a shadow ray lets it.
-struct Connection {
-  /// All of it is found by the shadow ray alone.
-  static Connection unshared(const Ray& ray, vec3 light) { return {ray, light, light, light}; }
+/// What a light gives if nothing is in its way, by what may be in the way after all.
+struct Offer {
+  /// No scattered ray has a share in it.
+  static Offer unshared(vec3 light) { return {light, light, light}; }
 
   vec3 after(const Passage& passage) const {
     const vec3 rest = glm::max(passage.light - passage.open, 0.0f);
     return open * passage.open + rest * (passage.through_glass ? through_glass : dimmed);
   }
 
-  Ray ray;
   vec3 open;                   ///< Where a scattered ray could go as well, and has its share.
   vec3 dimmed, through_glass;  ///< Where none could.
 };
@@ -27,14 +26,34 @@ class ShadowQueue {
   /// One that `waits` keeps its rays for flush(), which traces them as a stream. One that does not traces each at once.
   ShadowQueue(const World& world, bool waits) : world_(world), waits_(waits) {}
 
-  void add(const Connection& connection, vec3& sum);
+  /// The ray's `t_min` must be 0.
+  void add(const Ray& ray, const Offer& offer, vec3& sum) {
+    if (!waits_) {
+      sum += offer.after(passage_along(world_, ray));
+      return;
+    }
+    Ray& kept = rays_.emplace_back();
+    // Field by field: a block copy of what was just written in pieces would stall.
+    for (int axis = 0; axis < 3; ++axis)
+      kept.origin[axis] = ray.origin[axis], kept.direction[axis] = ray.direction[axis];
+    kept.t_max = ray.t_max;
+    kept.leaving = ray.leaving;
+    kept.heeds = shadow_traits;
+    waiting_.emplace_back(offer.open, offer.dimmed, offer.through_glass, sum);
+  }
   void flush();
 
  private:
+  struct Waiting {
+    Waiting(vec3 open, vec3 dimmed, vec3 through_glass, vec3& total)
+        : offer{open, dimmed, through_glass}, sum(&total) {}
+    Offer offer;
+    vec3* sum;
+  };
+
   const World& world_;
   bool waits_;
-  std::vector<Connection> connections_;
-  std::vector<vec3*> sums_;
+  std::vector<Waiting> waiting_;
   std::vector<Ray> rays_;
 };
 
@@ -44,8 +63,10 @@ struct Tally {
   Tally times(float factor) const { return {queue, sum, weight * factor}; }
 
   void add(vec3 light) const { sum += weight * light; }
-  void add(const Connection& light) const {
-    queue.add({light.ray, weight * light.open, weight * light.dimmed, weight * light.through_glass}, sum);
+  /// As far as a shadow ray lets it through.
+  void add(const Ray& ray, vec3 light) const { queue.add(ray, Offer::unshared(weight * light), sum); }
+  void add(const Ray& ray, const Offer& offer) const {
+    queue.add(ray, {weight * offer.open, weight * offer.dimmed, weight * offer.through_glass}, sum);
   }
 
   ShadowQueue& queue;

@@ -5,9 +5,6 @@
 namespace rushlight::trace {
 namespace {
 
-/// Shadow rays stop this far along the way to a lamp, which may lie in a surface.
-constexpr float short_of_lamp = 1 - 1e-4f;
-
 /// A fan, with how much of a light each of its rays stands for. A ray of no weight is not traced.
 struct WeightedFan : Fan {
   /// `make(u)` gives the direction and `t_max` for a point of the unit square, and sets the weight.
@@ -65,11 +62,11 @@ vec3 beam_visibility(const World& world, const Surface& surface, const Emitter& 
   if (!light.casts_shadows) return vec3(1);
   std::optional<Ray> ray = shadow_ray(world, surface, beam.direction);
   if (!ray) return vec3(0);
-  const ShadowDisc disc(light, beam, ray->origin, surface.geometric_normal);
   if (light.radius == 0) {
-    const vec4 way = disc.ray_to(vec2(0));
-    return passage_along(world, {ray->origin, way, 0, way.w, ray->leaving}).light;
+    aim_at(light, beam, vec2(0), surface.geometric_normal, *ray);
+    return passage_along(world, *ray).light;
   }
+  const ShadowDisc disc(light, beam, ray->origin, surface.geometric_normal);
   const auto make = [disc](vec2 u, float& weight) {
     weight = 1;
     return disc.ray_to(sample_disc(u));
@@ -92,7 +89,7 @@ vec3 lamp_irradiance(const World& world, const Surface& surface, const Emitter& 
       const float distance_squared = glm::dot(way, way), inverse = 1 / std::sqrt(distance_squared);
       const vec3 direction = way * inverse;
       weight = facing(direction, normal) * (inverse * inverse * inverse);
-      return vec4(above(direction, horizon), distance_squared * inverse * short_of_lamp);
+      return vec4(above(direction, horizon), distance_squared * inverse * short_of_light);
     };
     return unshadowed * WeightedFan(start, pattern, make).visibility(world);
   }
@@ -103,7 +100,7 @@ vec3 lamp_irradiance(const World& world, const Surface& surface, const Emitter& 
     const vec3 local = sample_cone(u, height), direction = basis * local;
     const float half_chord = std::sqrt(std::max(sine_squared - local.x * local.x - local.y * local.y, 0.0f));
     weight = facing(direction, normal);
-    return vec4(above(direction, horizon), (local.z - half_chord) * distance * short_of_lamp);
+    return vec4(above(direction, horizon), (local.z - half_chord) * distance * short_of_light);
   };
   return unshadowed * WeightedFan(start, pattern, make).visibility(world);
 }

@@ -66,17 +66,18 @@ class Spot {
     const dvec3 first = corner(0), edge1 = corner(1) - first, edge2 = corner(2) - first;
     const dvec3 local = first + edge1 * double{weights_.x} + edge2 * double{weights_.y};
     surface.position = body_.world * local;
-    surface.normal = surface.geometric_normal = unit_or(body_.normal_matrix * glm::cross(edge1, edge2), surface.to_eye);
+    const vec3 flat = unit_or(body_.normal_matrix * glm::cross(edge1, edge2), surface.to_eye);
     const double extent = std::max(largest_size(edge1), largest_size(edge2)) * body_.stretch;
     const double reach = body_.home == Home::merged ? largest_size(surface.position - geometry.merged_origin())
                                                     : largest_size(local) * body_.stretch;
     surface.clearance =
         static_cast<float>(triangle_rounding * (extent + reach) + world_rounding * largest_size(surface.position));
+    surface.normal = surface.geometric_normal = flat;
     surface.curved = false;
     if (body_.normals.empty()) return;
-    surface.normal = unit_or(body_.normal_matrix * dvec3(blend(body_.normals)), surface.geometric_normal);
-    surface.curved = body_.normals[corners_[0]] != body_.normals[corners_[1]] ||
-                     body_.normals[corners_[0]] != body_.normals[corners_[2]];
+    const Vec3& given = body_.normals[corners_[0]];
+    surface.curved = given != body_.normals[corners_[1]] || given != body_.normals[corners_[2]];
+    surface.normal = unit_or(body_.normal_matrix * dvec3(surface.curved ? blend(body_.normals) : to_glm(given)), flat);
   }
 
   vec3 mapped_normal(Map which, float scale, vec3 normal) const {

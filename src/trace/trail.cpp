@@ -19,8 +19,7 @@ float innermost_index(const Trail& trail) {
 
 }  // namespace
 
-float Trail::eta_at(const Surface& surface) const {
-  if (!surface.finish->bounds_volume) return 1;
+float Trail::eta_at_boundary(const Surface& surface) const {
   if (surface.front) return surface.finish->material->ior / innermost_index(*this);
   Trail beyond = *this;
   leave(beyond, surface.finish);

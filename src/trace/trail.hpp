@@ -10,7 +10,8 @@ namespace rushlight::trace {
 /// What a ray needs to know of the path that led to it, so that no light is counted twice or missed.
 struct Trail {
   /// The relative index of refraction across a surface.
-  float eta_at(const Surface& surface) const;
+  float eta_at(const Surface& surface) const { return surface.finish->bounds_volume ? eta_at_boundary(surface) : 1; }
+  float eta_at_boundary(const Surface& surface) const;
   /// What is left of light after `metres` of the ray, which ends on `surface`.
   vec3 transmittance(const Surface& surface, float metres) const;
   /// Goes on from a surface by a sample of one of its lobes. `chance` is that of having picked the lobe.

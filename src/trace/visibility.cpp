@@ -99,7 +99,7 @@ Hit surface_behind(const World& world, Ray ray, const Hit& passed) {
 
 Passage passage_along(const World& world, Ray ray) {
   CrossingList filter(world);
-  ray.heeds = has_holes | passes_light;
+  ray.heeds = shadow_traits;
   if (is_blocked(world.tree(), ray, filter)) return {.light = vec3(0), .open = 0};
   return filter.crossings ? passage_through(world, ray, *filter.crossings) : Passage{};
 }

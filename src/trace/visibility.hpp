@@ -10,6 +10,8 @@ namespace rushlight::trace {
 /// The traits that a ray from the camera heeds.
 inline constexpr std::uint8_t camera_traits = hides_clockwise | hides_anticlockwise | has_holes;
 
+inline constexpr std::uint8_t shadow_traits = has_holes | passes_light;
+
 /// Lets rays through holes, and through the blended surfaces that they have already passed.
 class HoleFilter final : public HitFilter {
  public:

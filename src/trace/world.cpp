@@ -59,12 +59,14 @@ bool World::update(const SceneData& scene, float emission_scale, bool still) {
   }
 
   std::vector<std::uint32_t> glowing;
+  has_unlit_ = false;
   appearances_.resize(scene.objects.capacity());
   scene.objects.for_each([&](ObjectId id, const ObjectRecord& record) {
     if (geometry_.body(id.index).home == Home::none) return;
     const Finish& finish = record.object.material ? finishes_[record.object.material.index] : finishes_.back();
     appearances_[id.index] = {&finish, record.label, record.object.cast_shadows != CastShadows::disabled};
     geometry_.set_traits(id.index, !finish.material->double_sided, traits_of(appearances_[id.index]));
+    has_unlit_ = has_unlit_ || finish.material->unlit;
     if (finish.emission != vec3(0)) glowing.push_back(id.index);
   });
 

@@ -53,12 +53,14 @@ class World {
   const Appearance& appearance(std::uint32_t object) const { return appearances_[object]; }
   /// The drawn objects that glow.
   std::span<const std::uint32_t> glowing() const { return glowing_; }
+  bool has_unlit() const { return has_unlit_; }
 
  private:
   Geometry geometry_;
   std::vector<Finish> finishes_;  ///< By material, and then the default one.
   std::vector<Appearance> appearances_;
   std::vector<std::uint32_t> glowing_;
+  bool has_unlit_ = false;
   float emission_scale_ = -1;
   ChangeCursor mesh_cursor_, texture_cursor_, material_cursor_, object_cursor_;
 };

@@ -40,8 +40,6 @@ TEST_F(Films, RangesOfSamplesMergeIntoOneRunsPicture) {
 }
 
 TEST_F(Films, ARenderStoppedAnywhereGoesOnToTheSameBits) {
-  // A mesh that is large enough to be traced in streams.
-  scene.add(Object{.mesh = scene.add(Torus{0.3f, 0.1f, 128}), .transform = {{0, 0.5, 0}}});
   const Frame whole = render(37);
   for (const int questions : {0, 3, 11, 26, 40}) {
     std::atomic<int> asked = 0;

@@ -143,8 +143,6 @@ ShadowDisc::ShadowDisc(const Emitter& emitter, const Beam& beam, dvec3 origin, v
     axis_ = way * (1 / distance);
     radius = std::min(radius / distance, 1.0f);
     radius_squared_ = radius * radius;
-    // A light that lies on a surface shines from it.
-    constexpr float short_of_light = 1 - 1e-4f;
     reach_ = radius < 1 ? distance * short_of_light : 0;
   }
   const mat3 basis = radius > 0 ? optics::basis_around(axis_) : mat3(0);

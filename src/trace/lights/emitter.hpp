@@ -42,6 +42,9 @@ struct Beam {
 
 Beam beam_from(const Emitter& emitter, dvec3 point);
 
+/// Shadow rays stop this far along the way to a light, so that one that lies on a surface shines from it.
+inline constexpr float short_of_light = 1 - 1e-4f;
+
 /// The disc that softens a punctual light's shadows, as a shadow ray's origin sees it.
 class ShadowDisc {
  public:
@@ -62,6 +65,20 @@ class ShadowDisc {
   vec3 axis_, across_[2], horizon_;
   float radius_squared_ = 0, reach_ = 0, beyond_ = 0;
 };
+
+/// Aims a shadow ray from its origin at a point of a punctual light's disc. `normal` is as for ShadowDisc.
+inline void aim_at(const Emitter& light, const Beam& beam, vec2 on_disc, vec3 normal, Ray& ray) {
+  if (light.radius > 0) {
+    const vec4 way = ShadowDisc(light, beam, ray.origin, normal).ray_to(on_disc);
+    ray.direction = way;
+    ray.t_max = way.w;
+  } else if (light.kind == Emitter::Kind::sun) {
+    ray.direction = beam.direction;
+  } else {
+    ray.direction = light.position - ray.origin;
+    ray.t_max = short_of_light;
+  }
+}
 
 /// A point of an emitter with a size, or a direction to the sky.
 struct LightSample {
