@@ -14,6 +14,8 @@ add_executable(rushlight_cli
   render.cpp
   render_options.cpp
   scenes.cpp
+  serve.cpp
+  shoot.cpp
   turntable.cpp
   video.cpp)
 set_target_properties(rushlight_cli PROPERTIES OUTPUT_NAME rushlight RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

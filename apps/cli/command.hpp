@@ -30,6 +30,7 @@ struct Command {
 };
 
 Command render_command();
+Command serve_command();
 Command compare_command();
 Command info_command();
 Command bench_command();

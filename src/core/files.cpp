@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <mutex>
 #include <random>
 
 #if defined(_WIN32)
@@ -23,6 +24,23 @@ extern char** environ;
 namespace rushlight {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+std::mutex read_log_mutex;
+ReadLog* read_log = nullptr;
+
+}  // namespace
+
+ReadLog::ReadLog() {
+  const std::scoped_lock lock(read_log_mutex);
+  read_log = this;
+}
+
+ReadLog::~ReadLog() {
+  const std::scoped_lock lock(read_log_mutex);
+  read_log = nullptr;
+}
 
 fs::path path_from_utf8(std::string_view text) {
   return std::u8string(text.begin(), text.end());
@@ -48,6 +66,7 @@ std::vector<std::byte> read_file(const fs::path& path) {
   if (!file.read(reinterpret_cast<char*>(content.data()), static_cast<std::streamsize>(size))) {
     fail(ErrorCode::file, "{}: cannot read: {}", to_utf8(path), std::generic_category().message(errno));
   }
+  if (const std::scoped_lock lock(read_log_mutex); read_log) read_log->paths.push_back(path);
   return content;
 }
 

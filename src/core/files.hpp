@@ -19,6 +19,16 @@ std::string extension_of(const std::filesystem::path& path);
 /// Throws Error with the path and the cause. Only regular files are read, so that a pipe cannot hang a reader.
 std::vector<std::byte> read_file(const std::filesystem::path& path);
 
+/// While it lives, it notes each file that the process reads. There may be one at a time.
+class ReadLog {
+ public:
+  ReadLog();
+  ReadLog(const ReadLog&) = delete;
+  ~ReadLog();
+
+  std::vector<std::filesystem::path> paths;
+};
+
 inline std::string_view as_text(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }

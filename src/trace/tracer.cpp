@@ -17,9 +17,11 @@ namespace rushlight::trace {
 namespace {
 
 TraceOptions options_of(RendererKind kind, const Job& job) {
-  constexpr int whitted_samples = 4, path_samples = 64, samples_up_to_a_limit = 1 << 24, bounces = 12;
+  constexpr int whitted_samples = 4, samples_up_to_a_limit = 1 << 24, bounces = 12;
   const bool limited = job.settings.time_limit > 0 || job.settings.noise_limit > 0;
-  const int samples = kind == RendererKind::whitted ? whitted_samples : limited ? samples_up_to_a_limit : path_samples;
+  const int samples = kind == RendererKind::whitted ? whitted_samples
+                      : limited                     ? samples_up_to_a_limit
+                                                    : default_path_samples;
   return {job.shot.samples.value_or(samples), job.shot.bounces.value_or(bounces), mix_bits(job.shot.seed + 1)};
 }
 

@@ -4,6 +4,8 @@
 
 namespace rushlight::trace {
 
+inline constexpr int default_path_samples = 64;
+
 /// `kind` is whitted or path.
 std::unique_ptr<Backend> make_tracer(RendererKind kind);
 
