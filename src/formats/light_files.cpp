@@ -15,9 +15,10 @@ void at_file(const Json& name, const std::function<void()>& work) {
 
 }  // namespace
 
-void LightFiles::check_room() const {
+void LightFiles::count(const PatternSource& source) {
   constexpr std::size_t most = 256;
-  if (cookies_.size() + profiles_.size() > most) fail(ErrorCode::limit, "the limit is {} cookies and profiles", most);
+  if (source.cookie || source.profile) patterns_.insert(source.key());
+  if (patterns_.size() > most) fail(ErrorCode::limit, "the limit is {} different cookies and IES profiles", most);
 }
 
 TextureId LightFiles::cookie(const Json& name) {
@@ -25,7 +26,6 @@ TextureId LightFiles::cookie(const Json& name) {
   TextureId& id = cookies_[name.string()];
   if (id) return id;
   at_file(name, [&] {
-    check_room();
     Texture texture = name.string() == "lens" ? lens_cookie() : Texture{decode_image(fetch_(name.string()))};
     if (texture.image.type() != PixelType::uint8) fail(ErrorCode::format, "is an HDR image, which a cookie cannot be");
     id = scene_.add(std::move(texture));
@@ -38,10 +38,7 @@ ProfileId LightFiles::profile(const Json& name) {
   if (!name) return {};
   ProfileId& id = profiles_[name.string()];
   if (id) return id;
-  at_file(name, [&] {
-    check_room();
-    id = scene_.add(read_ies(fetch_(name.string())));
-  });
+  at_file(name, [&] { id = scene_.add(read_ies(fetch_(name.string()))); });
   if (owner_) owner_->own_profiles.push_back(id);
   return id;
 }

@@ -119,7 +119,7 @@ float LightPattern::scale(float outer_angle) const {
 std::shared_ptr<const LightPattern> LightPatterns::find(const SceneData& scene, const PatternSource& source) {
   const auto& [cookie, profile, outer_angle] = source;
   if (!cookie && !profile) return nullptr;
-  const std::tuple key(cookie.generation, profile.generation, cookie && profile ? outer_angle : 0);
+  const PatternSource::Key key = source.key();
   if (auto known = baked_[key].lock()) return known;
   std::erase_if(baked_, [](const auto& entry) { return entry.second.expired(); });
   auto pattern =

@@ -26,6 +26,10 @@ struct PatternSource {
   TextureId cookie;
   ProfileId profile;
   float outer_angle = 0;  ///< It matters only with both.
+
+  /// Equal for sources that give the same pattern.
+  using Key = std::tuple<std::uint32_t, std::uint32_t, float>;
+  Key key() const { return {cookie.generation, profile.generation, cookie && profile ? outer_angle : 0}; }
 };
 
 /// The patterns that a scene's lights have. Each is baked once, and lasts while a light or a renderer holds it.
@@ -37,8 +41,7 @@ class LightPatterns {
   bool forget(TextureId cookie);
 
  private:
-  /// The generations of the cookie and the profile, and the outer angle.
-  std::map<std::tuple<std::uint32_t, std::uint32_t, float>, std::weak_ptr<const LightPattern>> baked_;
+  std::map<PatternSource::Key, std::weak_ptr<const LightPattern>> baked_;
 };
 
 }  // namespace rushlight

@@ -72,14 +72,14 @@ TEST(Ies, ReadsWhatManufacturersWrite) {
         "No header, 45\xB0 lens\rtilt = INCLUDE\r1 2 0 90 1 .9\r1 9 1 2 1 1 1 0 0 0 0 1 9 0 180 0 300. 0"}) {
     EXPECT_EQ(profile_of(text).candela, (std::vector<float>{300, 0}));
   }
-  for (const auto& [text, message] : std::vector<std::pair<std::string, const char*>>{
+  for (const auto& refused : std::vector<std::pair<std::string, const char*>>{
            {"<html>", "lamp.ies: not an IES LM-63 file"},
            {ies_text(1, "2 1", "0 90 0 5"), "cut off: it ends before the candela values"},
            {ies_text(1, "2 1", "0 90 0 5,5 2,5"), "line 6: there are more values than angles for them (a comma"},
            {ies_text(1, "2 1", "90 0 0 5 5"), "the vertical angles must rise"},
            {ies_text(1, "2 1", "0 90 0 nan 5"), "\"nan\" is not a number"},
            {ies_text(1, "2000000000 1", ""), "the limit is 4096"}}) {
-    EXPECT_TRUE(fails_with(message, [&] { profile_of(text); }));
+    EXPECT_TRUE(fails_with(refused.second, [&] { profile_of(refused.first); }));
   }
 }
 

@@ -29,11 +29,7 @@ Light read_kind(File& file, LightFiles& files, const Json& json, Kind light) {
     if constexpr (requires { light.angular_diameter; })
       read_degrees(extras["angular_diameter"], light.angular_diameter);
     read(extras["cast_shadows"], light.cast_shadows);
-    if constexpr (requires { light.cookie; }) light.cookie = files.cookie(extras["cookie"]);
-    if constexpr (requires { light.profile; }) {
-      light.profile = files.profile(extras["ies"]);
-      if (light.profile && !json["intensity"]) light.intensity = files.peak_of(light.profile);
-    }
+    if constexpr (requires { light.profile; }) files.dress(light, extras["cookie"], extras["ies"], json["intensity"]);
   });
   return light;
 }

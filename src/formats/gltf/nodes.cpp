@@ -101,6 +101,8 @@ void read_contents(File& file, const Json& json, ModelNode& node) {
 
 ModelSkin read_skin(File& file, const Json& json, std::span<const std::size_t> places) {
   ModelSkin skin;
+  constexpr std::size_t most_joints = 1 << 16;
+  if (json["joints"].size() > most_joints) json["joints"].fail("has more than the limit of {} joints", most_joints);
   for (const Json& joint : json["joints"].items()) skin.joints.push_back(places[file.index("nodes", joint)]);
   const Json binds = json["inverseBindMatrices"];
   if (!binds) return skin;

@@ -24,11 +24,9 @@ void read_kind(Fields& fields, LightFiles& files, auto& light) {
   if constexpr (requires { light.size; }) fields.take("size", light.size);
   if constexpr (requires { light.up; }) fields.take("up", light.up);
   if constexpr (requires { light.on_camera; }) fields.take("on_camera", light.on_camera);
-  if constexpr (requires { light.cookie; }) light.cookie = files.cookie(fields["cookie"]);
-  if constexpr (requires { light.profile; }) {
-    light.profile = files.profile(fields["ies"]);
-    if (light.profile && !fields["intensity"]) light.intensity = files.peak_of(light.profile);
-  }
+  if constexpr (requires { light.cookie; }) fields["cookie"];
+  if constexpr (requires { light.profile; })
+    files.dress(light, fields.json["cookie"], fields["ies"], fields["intensity"]);
 }
 
 void read_lens(Fields& fields, Perspective& lens) {

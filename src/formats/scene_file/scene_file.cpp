@@ -70,14 +70,7 @@ class Reader {
     std::vector<CameraId> cameras(root_["cameras"].size());
     for (CameraId& id : cameras) id = scene_.add(Camera{});
     add_objects(root_["objects"]);
-    LightFiles light_files(scene_, [&](const std::string& name) { return read_file(references_.resolve(name)); });
-    for (const Json& json : root_["lights"].items()) {
-      Fields fields(json);
-      Light light = read_light(fields, light_files);
-      std::visit([&](auto& any) { any.parent = find_parent(fields); }, light);
-      fields.finish();
-      json.at_field([&] { scene_.add(light); });
-    }
+    add_lights(root_["lights"]);
     for (const Json& json : root_["fogs"].items()) {
       Fields fields(json);
       Fog fog = read_fog(fields);
@@ -113,6 +106,20 @@ class Reader {
     if (index == no_parent) joint.fail("needs a \"parent\" that names the model");
     const std::string& name = joint.string();
     return joint.at_place([&] { return scene_.find(name, objects_[index]); });
+  }
+
+  /// All are read before any is added, since adding bakes their patterns.
+  void add_lights(const Json& list) {
+    LightFiles files(scene_, [&](const std::string& name) { return read_file(references_.resolve(name)); });
+    std::vector<Light> lights;
+    for (const Json& json : list.items()) {
+      Fields fields(json);
+      std::visit([&](auto& any) { any.parent = find_parent(fields); }, lights.emplace_back(read_light(fields, files)));
+      fields.finish();
+    }
+    for (std::size_t index = 0; index < lights.size(); ++index) {
+      list.item(index).at_field([&] { scene_.add(lights[index]); });
+    }
   }
 
   void add_objects(const Json& list) {
