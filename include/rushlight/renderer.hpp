@@ -98,7 +98,11 @@ struct DeviceInfo {
 /// The Vulkan devices, in the order that the `device` setting counts them. Empty if there is no driver.
 RUSHLIGHT_API std::vector<DeviceInfo> list_devices();
 
+class Backend;
 class FrameResult;
+namespace vulkan {
+class Renderer;
+}
 
 /// One rendered frame. The GPU may still be at work on it: each call here waits until it is done, so read a frame
 /// after starting the next to overlap the two. It can outlive its renderer. Use it on its renderer's thread.
@@ -135,6 +139,9 @@ class RUSHLIGHT_API Renderer {
   Frame render_frame(const Scene& scene, const Shot& shot = {}, float elapsed_seconds = 1.0f / 60);
 
  private:
+  friend class vulkan::Renderer;
+  explicit Renderer(std::unique_ptr<Backend> realtime);
+
   struct State;
   std::unique_ptr<State> state_;
 };

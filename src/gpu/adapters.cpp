@@ -51,6 +51,8 @@ std::string find_missing(Adapter& adapter, const VkPhysicalDeviceVulkan11Propert
   return missing;
 }
 
+}  // namespace
+
 Adapter describe(VkPhysicalDevice handle) {
   VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
   VkPhysicalDeviceProperties2 head{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v11};
@@ -77,10 +79,12 @@ Adapter describe(VkPhysicalDevice handle) {
   return adapter;
 }
 
-std::vector<Adapter> list_adapters() {
+namespace {
+
+std::vector<Adapter> list_adapters(VkInstance among) {
   std::vector<Adapter> adapters;
-  if (!instance()) return adapters;
-  for (VkPhysicalDevice handle : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance())) {
+  if (!among) return adapters;
+  for (VkPhysicalDevice handle : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, among)) {
     adapters.push_back(describe(handle));
   }
   return adapters;
@@ -114,14 +118,19 @@ std::vector<Features::Named> Features::required() {
           {"synchronization2", &v13.synchronization2}};
 }
 
+void Features::enable(const Capabilities& device) {
+  for (const Named& feature : required()) *feature.flag = VK_TRUE;
+  if (device.atomics_64) head.features.shaderInt64 = v12.shaderBufferInt64Atomics = VK_TRUE;
+}
+
 std::vector<Capabilities> list_capabilities() {
   std::vector<Capabilities> list;
-  for (const Adapter& adapter : list_adapters()) list.push_back(adapter.capabilities);
+  for (const Adapter& adapter : list_adapters(instance())) list.push_back(adapter.capabilities);
   return list;
 }
 
-Adapter choose_adapter(std::string_view choice) {
-  const std::vector<Adapter> adapters = list_adapters();
+Adapter choose_adapter(std::string_view choice, VkInstance among) {
+  const std::vector<Adapter> adapters = list_adapters(among);
   if (adapters.empty()) fail(ErrorCode::no_device, "no Vulkan device was found. {}.", driver_advice);
 
   const auto rank = [](const Capabilities& device) { return device.discrete ? 2 : device.software ? 0 : 1; };

@@ -20,6 +20,8 @@ struct Features {
   };
   /// Those that the engine cannot do without.
   std::vector<Named> required();
+  /// Those, and what it uses where a device has it.
+  void enable(const Capabilities& device);
 };
 
 /// A physical device.
@@ -32,6 +34,7 @@ struct Adapter {
   VkPhysicalDeviceMemoryProperties memory{};
 };
 
-Adapter choose_adapter(std::string_view choice);
+Adapter describe(VkPhysicalDevice handle);
+Adapter choose_adapter(std::string_view choice, VkInstance among = instance());
 
 }  // namespace rushlight::gpu

@@ -11,8 +11,7 @@ std::shared_ptr<Device> open_device(std::string_view choice) {
 
 Device::Device(Adapter chosen) : adapter(std::move(chosen)) {
   Features features;
-  for (const Features::Named& feature : features.required()) *feature.flag = VK_TRUE;
-  features.head.features.shaderInt64 = features.v12.shaderBufferInt64Atomics = adapter.capabilities.atomics_64;
+  features.enable(adapter.capabilities);
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueFamilyIndex = adapter.queue_family,
@@ -24,6 +23,15 @@ Device::Device(Adapter chosen) : adapter(std::move(chosen)) {
                                 .pQueueCreateInfos = &queue_info};
   check(vkCreateDevice(adapter.handle, &info, nullptr, &handle), "open the Vulkan device");
   vkGetDeviceQueue(handle, adapter.queue_family, 0, &queue);
+  prepare();
+}
+
+Device::Device(Adapter chosen, VkDevice borrowed, VkQueue its_queue)
+    : adapter(std::move(chosen)), handle(borrowed), queue(its_queue), borrowed_(true) {
+  prepare();
+}
+
+void Device::prepare() {
   try {
     create_samplers();
     load_pipeline_cache();
@@ -41,7 +49,7 @@ Device::~Device() {
 void Device::destroy() {
   vkDestroyPipelineCache(handle, pipeline_cache, nullptr);
   for (VkSampler sampler : samplers) vkDestroySampler(handle, sampler, nullptr);
-  vkDestroyDevice(handle, nullptr);
+  if (!borrowed_) vkDestroyDevice(handle, nullptr);
 }
 
 void Device::create_samplers() {

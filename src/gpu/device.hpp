@@ -12,6 +12,8 @@ namespace rushlight::gpu {
 class Device {
  public:
   explicit Device(Adapter chosen);
+  /// On a host's device, which it never destroys.
+  Device(Adapter chosen, VkDevice borrowed, VkQueue its_queue);
   Device(const Device&) = delete;
   ~Device();
 
@@ -28,6 +30,7 @@ class Device {
   std::uint64_t resources_made = 0;
 
  private:
+  void prepare();
   void create_samplers();
   void load_pipeline_cache();
   void save_pipeline_cache() const;
@@ -35,6 +38,7 @@ class Device {
 
   std::optional<std::filesystem::path> cache_file_;
   std::size_t loaded_cache_bytes_ = 0;
+  bool borrowed_ = false;
 };
 
 }  // namespace rushlight::gpu

@@ -171,6 +171,10 @@ void FrameGraph::copy(ImageId from, ImageId to, int layers) {
   }
 }
 
+void FrameGraph::blit(ImageId from, ImageId to) {
+  add_pass(Pass::Kind::blit).read(from).write(to).groups({0, 1});
+}
+
 void FrameGraph::clear(ImageId image) {
   add_pass(Pass::Kind::clear_image).write(image);
 }

@@ -84,6 +84,8 @@ class FrameGraph {
   void copy(BufferId from, ImageId to, int layer = 0);
   /// The first `layers` layers, at every level.
   void copy(ImageId from, ImageId to, int layers);
+  /// Stretches it, and converts its format.
+  void blit(ImageId from, ImageId to);
   void clear(ImageId image);
   /// Fills the smaller levels of some layers from their first.
   void make_mipmaps(ImageId image, int first_layer, int layers);

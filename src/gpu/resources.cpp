@@ -70,8 +70,8 @@ Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Residence resid
                                 .size = size,
                                 .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                         VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
-                                         VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+                                         VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                                         VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   check(vkCreateBuffer(device_->handle, &info, nullptr, &handle), "create a buffer");
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device_->handle, handle, &needs);
@@ -118,9 +118,12 @@ Image::Image(std::shared_ptr<Device> device, const ImageSpec& wanted) : Image(st
   check(vkBindImageMemory(device_->handle, handle, memory_, 0), "bind memory");
 }
 
+Image::Image(std::shared_ptr<Device> device, VkImage borrowed, Size size)
+    : Resource(std::move(device)), handle(borrowed), spec{.size = size}, borrowed_(true) {}
+
 Image::~Image() {
   for (const View& view : views_) vkDestroyImageView(device_->handle, view.handle, nullptr);
-  vkDestroyImage(device_->handle, handle, nullptr);
+  if (!borrowed_) vkDestroyImage(device_->handle, handle, nullptr);
 }
 
 VkImageSubresourceRange Image::range(int level) const {

@@ -48,6 +48,8 @@ class Buffer final : public Resource {
 class Image final : public Resource {
  public:
   Image(std::shared_ptr<Device> device, const ImageSpec& wanted);
+  /// A host's colour image, only to copy into. Its content is discarded.
+  Image(std::shared_ptr<Device> device, VkImage borrowed, Size size);
   ~Image() override;
 
   /// `level` -1 is all of them.
@@ -68,6 +70,7 @@ class Image final : public Resource {
     VkImageView handle;
   };
   std::vector<View> views_;
+  bool borrowed_ = false;
 };
 
 VkFormat to_vulkan(Format format);

@@ -67,6 +67,12 @@ void enable_validation(std::function<void(std::string_view)> report) {
   validation_report = std::move(report);
 }
 
+void load_functions(VkInstance host) {
+  if (volkGetLoadedInstance()) return;
+  check(volkInitialize(), "open the Vulkan loader");
+  volkLoadInstance(host);
+}
+
 VkInstance instance() {
   // It lives as long as the process: a renderer that is itself a static may be destroyed after anything of ours.
   static const VkInstance shared = create_instance();

@@ -13,6 +13,9 @@ void check(VkResult result, const char* action);
 /// The process's instance, or null if there is no loader or no driver.
 VkInstance instance();
 
+/// For a host's instance, where the process's own is not wanted.
+void load_functions(VkInstance host);
+
 /// Calls a Vulkan function that fills a list, once for the count and once for the items.
 template <class Item, class Function, class... Arguments>
 std::vector<Item> enumerate(Function function, Arguments... arguments) {

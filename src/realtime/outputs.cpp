@@ -51,8 +51,9 @@ void Outputs::offer(std::string_view name, gpu::ImageId image, int channels) {
   if (job_.wants(name)) kept_.push_back({std::string(name), image, channels});
 }
 
-std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph) {
+std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph, const vulkan::Host* host) {
   graph.section("read back");
+  std::erase_if(kept_, [&](const Kept& kept) { return host && !host->deliver(graph, kept.name, kept.image); });
   for (Kept& kept : kept_) {
     kept.format = graph.format_of(kept.image);
     kept.download = graph.download(kept.image);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "gpu/frame_graph.hpp"
-#include "view/backend.hpp"
+#include "realtime/host.hpp"
 
 namespace rushlight::realtime {
 
@@ -14,7 +13,7 @@ class Outputs {
   void offer(std::string_view name, gpu::ImageId image, int channels);
 
   /// Submits the frame. `stats` has what the CPU knows.
-  std::shared_ptr<FrameResult> submit(gpu::FrameGraph& graph);
+  std::shared_ptr<FrameResult> submit(gpu::FrameGraph& graph, const vulkan::Host* host);
 
   FrameStats stats;
 

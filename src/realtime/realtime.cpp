@@ -9,10 +9,12 @@ namespace {
 
 class RealtimeBackend : public Backend {
  public:
+  explicit RealtimeBackend(std::shared_ptr<const vulkan::Host> host) : host_(std::move(host)) {}
+
   std::shared_ptr<FrameResult> render(const Job& job) override {
-    if (!session_ || session_->device != job.settings.device) {
+    if (!session_ || (!host_ && session_->device != job.settings.device)) {
       session_.reset();
-      session_ = std::make_unique<Session>(job.settings.device);
+      session_ = std::make_unique<Session>(job.settings.device, host_.get());
     }
     try {
       return session_->render(job);
@@ -26,7 +28,8 @@ class RealtimeBackend : public Backend {
  private:
   /// One device, and all that is on it.
   struct Session {
-    explicit Session(const std::string& choice) : device(choice), graph(gpu::open_device(choice)) {}
+    Session(const std::string& choice, const vulkan::Host* given)
+        : device(choice), host(given), graph(host ? host->device : gpu::open_device(choice)) {}
 
     std::shared_ptr<FrameResult> render(const Job& job) {
       const auto start = std::chrono::steady_clock::now();
@@ -34,26 +37,28 @@ class RealtimeBackend : public Backend {
       if (std::exchange(scene, job.scene.identity) != job.scene.identity) state.emplace();
       Outputs outputs(job);
       add_frame(graph, *state, sky, job, outputs);
-      const std::shared_ptr<FrameResult> result = outputs.submit(graph);
+      const std::shared_ptr<FrameResult> result = outputs.submit(graph, host);
       const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
       result->stats.cpu_ms = taken.count() - (graph.waited_ms() - waited_before);
       return result;
     }
 
     std::string device;
+    const vulkan::Host* host;
     gpu::FrameGraph graph;
     SkyFilter sky;
     std::uint32_t scene = 0;
     std::optional<SceneState> state;
   };
 
+  std::shared_ptr<const vulkan::Host> host_;
   std::unique_ptr<Session> session_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_backend() {
-  return std::make_unique<RealtimeBackend>();
+std::unique_ptr<Backend> make_backend(std::shared_ptr<const vulkan::Host> host) {
+  return std::make_unique<RealtimeBackend>(std::move(host));
 }
 
 std::vector<DeviceInfo> list_devices() {

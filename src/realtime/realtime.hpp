@@ -2,6 +2,10 @@
 
 #include "view/backend.hpp"
 
+namespace rushlight::vulkan {
+struct Host;
+}
+
 namespace rushlight::realtime {
 
 /// Those that it has beside the standard ones.
@@ -10,8 +14,8 @@ inline constexpr BufferKind own_buffers[] = {
     {"lights", Look::heat, "How many lights the pixel's cluster lists."},
 };
 
-/// It opens its Vulkan device at the first frame, when it knows the `device` setting.
-std::unique_ptr<Backend> make_backend();
+/// With no host, it opens its Vulkan device at the first frame, when it knows the `device` setting.
+std::unique_ptr<Backend> make_backend(std::shared_ptr<const vulkan::Host> host = {});
 
 std::vector<DeviceInfo> list_devices();
 

@@ -69,6 +69,9 @@ Renderer::Renderer(RendererKind kind) : state_(std::make_unique<State>()) {
   state_->backend = make_backend(kind);
 }
 
+Renderer::Renderer(std::unique_ptr<Backend> realtime)
+    : state_(new State{RendererKind::realtime, std::move(realtime)}) {}
+
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;

@@ -1,0 +1,94 @@
+// The real-time renderer on a host's device.
+#include "gpu/resources.hpp"
+// Vulkan's own header must not come before volk's.
+#include "core/checks.hpp"
+#include "core/error.hpp"
+#include "realtime/host.hpp"
+#include "realtime/realtime.hpp"
+#include "rushlight/vulkan.hpp"
+
+namespace rushlight::vulkan {
+namespace {
+
+void require(const char* field, bool given) {
+  if (!given) fail(ErrorCode::invalid_argument, "{}: must be given", field);
+}
+
+void use_instance(VkInstance instance) {
+  require("instance", instance);
+  gpu::load_functions(instance);
+}
+
+gpu::Adapter adapter_of(const Device& device) {
+  use_instance(device.instance);
+  require("physical_device", device.physical_device);
+  gpu::Adapter adapter = gpu::describe(device.physical_device);
+  const gpu::Capabilities& found = adapter.capabilities;
+  if (!found.missing.empty()) fail(ErrorCode::no_device, "{} lacks {}", found.name, found.missing);
+  adapter.queue_family = device.queue_family;
+  return adapter;
+}
+
+std::shared_ptr<Host> make_host(const Device& device) {
+  require("device", device.device);
+  require("queue", device.queue);
+  return std::make_shared<Host>(Host{std::make_shared<gpu::Device>(adapter_of(device), device.device, device.queue)});
+}
+
+bool is_srgb(VkFormat format) {
+  return format == VK_FORMAT_R8G8B8A8_SRGB || format == VK_FORMAT_B8G8R8A8_SRGB ||
+         format == VK_FORMAT_A8B8G8R8_SRGB_PACK32;
+}
+
+}  // namespace
+
+Device choose_device(VkInstance instance, std::string_view choice) {
+  use_instance(instance);
+  const gpu::Adapter adapter = gpu::choose_adapter(choice, instance);
+  return {instance, adapter.handle, adapter.queue_family};
+}
+
+void enable_features(const Device& device, VkPhysicalDeviceFeatures& v10, VkPhysicalDeviceVulkan12Features& v12,
+                     VkPhysicalDeviceVulkan13Features& v13) {
+  gpu::Features features;
+  features.head.features = v10;
+  features.v12 = v12;
+  features.v13 = v13;
+  features.enable(adapter_of(device).capabilities);
+  v10 = features.head.features;
+  v12 = features.v12;
+  v13 = features.v13;
+}
+
+Renderer::Renderer(const Device& device) : host_(make_host(device)), renderer_(realtime::make_backend(host_)) {}
+
+Shot Renderer::aim(Shot shot, std::span<const Target> targets) {
+  host_->read_back = shot.buffers;
+  host_->deliveries.clear();
+  for (const auto& [image, format, size, buffer] : targets) {
+    require("a target's image", image);
+    require("a target's format", format != VK_FORMAT_UNDEFINED);
+    check_between("a target's width", size.width, 1, Image::max_side);
+    check_between("a target's height", size.height, 1, Image::max_side);
+    VkFormatProperties support;
+    vkGetPhysicalDeviceFormatProperties(host_->device->adapter.handle, format, &support);
+    const VkFlags features = support.optimalTilingFeatures;
+    if (!(features & VK_FORMAT_FEATURE_BLIT_DST_BIT) || (features & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT))
+      fail(ErrorCode::invalid_argument, "the target for \"{}\" must have a colour format that takes blits", buffer);
+    host_->deliveries.push_back({buffer, std::make_shared<gpu::Image>(host_->device, image, size), is_srgb(format),
+                                 format == VK_FORMAT_R32_UINT});
+    shot.buffers.push_back(buffer);
+  }
+  return shot;
+}
+
+Frame Renderer::render_still(const Scene& scene, const Shot& shot, std::span<const Target> targets) {
+  return renderer_.render_still(scene, aim(shot, targets));
+}
+
+Frame Renderer::render_frame(const Scene& scene, const Shot& shot, std::span<const Target> targets,
+                             float elapsed_seconds) {
+  return renderer_.render_frame(scene, aim(shot, targets), elapsed_seconds);
+}
+
+}  // namespace rushlight::vulkan

@@ -1,0 +1,76 @@
+// Rendering on a host's device into its images, and picking. The Vulkan layer plays the host.
+#include "gpu/frame_graph.hpp"
+#include "gpu/resources.hpp"
+// Vulkan's own header must not come before volk's.
+#include "rushlight/picker.hpp"
+#include "rushlight/vulkan.hpp"
+#include "support/errors.hpp"
+
+namespace rushlight {
+namespace {
+
+constexpr Size size{24, 16};
+
+class Hosted : public testing::Test {
+ protected:
+  Hosted() {
+    const MaterialId orange = scene.add(Material{.base_color = {0.8f, 0.3f, 0.1f}});
+    floor = scene.add(Object{.mesh = scene.add(Quad{{4, 4}}), .material = orange, .id = 7});
+    scene.add(PointLight{.position = {0.5, 1, 0}});
+    for (const char* effect : {"shadows", "ao", "reflections", "indirect"}) scene.settings().set(effect, "off");
+    scene.settings().set("antialiasing", "none");
+  }
+
+  Scene scene;
+  ObjectId floor;
+  const Shot shot{.size = size, .camera = Camera::looking_at({0, 3, 0}, {0, 0, 0}, Orthographic{4})};
+};
+
+TEST_F(Hosted, BuffersArriveInTheHostsImages) {
+  const std::shared_ptr<gpu::Device> own = gpu::open_device("cpu");
+  gpu::FrameGraph host(own);
+  std::vector<std::shared_ptr<gpu::Image>> images;
+  std::vector<vulkan::Target> targets;
+  using enum gpu::Format;
+  for (const auto& [format, buffer] :
+       {std::pair(rgba8, "picture"), {rgba8_srgb, "picture"}, {r32f, "depth"}, {r32u, "id"}}) {
+    images.push_back(host.lasting_image({format, size}));
+    targets.push_back({images.back()->handle, gpu::to_vulkan(format), size, buffer});
+    host.clear(host.import(images.back()));
+  }
+  host.submit();
+  vulkan::Renderer renderer({gpu::instance(), own->adapter.handle, own->adapter.queue_family, own->handle, own->queue});
+  const Frame frame = renderer.render_still(scene, shot, targets);
+  for (const std::shared_ptr<gpu::Image>& image : images) host.download(host.import(image));
+  const std::shared_ptr<gpu::Ticket> ticket = host.submit();
+
+  const std::span<const std::byte> picture = frame.image().bytes();
+  constexpr int middle = 8 * size.width + 12;
+  EXPECT_GT(picture[middle * 4], picture[middle * 4 + 2]);
+  for (const int download : {0, 1}) {
+    for (std::size_t at = 0; at < picture.size(); ++at)
+      ASSERT_NEAR(static_cast<int>(ticket->bytes(download)[at]), static_cast<int>(picture[at]), download) << at;
+  }
+  EXPECT_NEAR(reinterpret_cast<const float*>(ticket->bytes(2).data())[middle], 3, 1e-4);
+  EXPECT_EQ(reinterpret_cast<const std::uint32_t*>(ticket->bytes(3).data())[middle], 7u);
+  EXPECT_TRUE(fails_with("did not keep", [&] { frame.image("depth"); }));
+
+  targets[0].buffer = "id";
+  EXPECT_TRUE(fails_with("must be R32_UINT", [&] { renderer.render_frame(scene, shot, targets); }));
+  EXPECT_TRUE(fails_with("device: must be given", [] { vulkan::Renderer{vulkan::Device{}}; }));
+}
+
+TEST_F(Hosted, APickFindsTheNearestSurfaceAsTheSceneChanges) {
+  Picker picker;
+  const auto pick = [&](Vec2 pixel) { return picker.pick(scene, *shot.camera, size, pixel); };
+  EXPECT_EQ(pick({16, 8}).value().object, floor);
+  EXPECT_FALSE(pick({2, 8}));
+  const ObjectId crate = scene.add(Object{.mesh = scene.add(Box{}), .transform = {{1, 0.5, 0}}});
+  const Pick found = pick({16, 8}).value();
+  EXPECT_EQ(found.object, crate);
+  EXPECT_NEAR(found.position.x, 1, 1e-5);
+  EXPECT_NEAR(found.position.y, 1, 1e-5);
+}
+
+}  // namespace
+}  // namespace rushlight
