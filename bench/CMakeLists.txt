@@ -1,8 +1,10 @@
 # What `rushlight bench` runs.
 add_library(rushlight_bench STATIC
+  flat.cpp
+  flat_stage.cpp
   frames.cpp
   instances.cpp
   lights.cpp
   table.cpp)
 target_include_directories(rushlight_bench PUBLIC .)
-target_link_libraries(rushlight_bench PUBLIC rushlight_demos rushlight_renderer)
+target_link_libraries(rushlight_bench PUBLIC rushlight_demos rushlight_flat rushlight_renderer)

@@ -49,5 +49,6 @@ std::span<const Benchmark> benchmarks();
 
 void lights(const Options& options, const Report& report);
 void instances(const Options& options, const Report& report);
+void flat_lights(const Options& options, const Report& report);
 
 }  // namespace rushlight::bench

@@ -7,6 +7,7 @@
 #include <malloc.h>
 
 #include "core/files.hpp"
+#include "rushlight/flat.hpp"
 #include "rushlight/load.hpp"
 #include "rushlight/volumes.hpp"
 
@@ -67,15 +68,19 @@ double peak_mib() {
   return status >> kib ? kib / 1024 : 0;
 }
 
+void measure_loading(benchmark::State& state, const auto& load) {
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << "5";  // Starts the peak afresh.
+  const double before = peak_mib();
+  while (state.KeepRunning()) load();
+  state.counters["peak_MiB"] = peak_mib() - before;
+}
+
 void load(benchmark::State& state, const char* name, decltype(write_obj) write) {
   const std::filesystem::path folder = std::filesystem::temp_directory_path() / "rushlight-scene-bench";
   std::filesystem::create_directories(folder);
   write(folder / name, tessellate(Sphere{1, static_cast<int>(std::sqrt(state.range(0)))}));
-  malloc_trim(0);
-  std::ofstream("/proc/self/clear_refs") << "5";  // Starts the peak afresh.
-  const double before = peak_mib();
-  while (state.KeepRunning()) benchmark::DoNotOptimize(load_scene(folder / name));
-  state.counters["peak_MiB"] = peak_mib() - before;
+  measure_loading(state, [&] { benchmark::DoNotOptimize(load_scene(folder / name)); });
   std::filesystem::remove_all(folder);
 }
 
@@ -84,6 +89,32 @@ void triangle_counts(benchmark::internal::Benchmark* run) {
 }
 BENCHMARK_CAPTURE(load, gltf, "a.gltf", write_gltf)->Apply(triangle_counts);
 BENCHMARK_CAPTURE(load, obj, "a.obj", write_obj)->Apply(triangle_counts);
+
+/// Three full layers, and an object for every 100 cells.
+void load_map(benchmark::State& state) {
+  const std::filesystem::path folder = std::filesystem::temp_directory_path() / "rushlight-scene-bench";
+  std::filesystem::create_directories(folder);
+  write_image(folder / "tiles.png", Image({256, 256}, 4, PixelType::uint8));
+  const std::int64_t side = state.range(0);
+  {
+    std::ofstream file(folder / "a.tmx");
+    const std::string size = fmt::format(R"(width="{0}" height="{0}")", side),
+                      cell = R"( tilewidth="16" tileheight="16">)";
+    file << "<map " << size << cell << R"(<tileset firstgid="1")" << cell << R"(<image source="tiles.png"/></tileset>)";
+    for (int layer = 0; layer < 3; ++layer) {
+      file << "<layer " << size << R"(><data encoding="csv">)";
+      for (std::int64_t at = 0; at < side * side; ++at) file << at * 7 % 256 + 1 << ',';
+      file << "</data></layer>";
+    }
+    file << "<objectgroup>";
+    for (std::int64_t at = 0; at < side * side; at += 100)
+      file << fmt::format(R"(<object gid="1" x="{}" y="{}"/>)", at % side * 16, at / side * 16);
+    file << "</objectgroup></map>";
+  }
+  measure_loading(state, [&] { benchmark::DoNotOptimize(flat::load_level(folder / "a.tmx")); });
+  std::filesystem::remove_all(folder);
+}
+BENCHMARK(load_map)->ArgName("side")->Arg(300)->Arg(1000)->Iterations(1)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace rushlight

@@ -1,37 +1,54 @@
 // Regions as bits. The lanes of a vector here are the rows of a band, so one operation fills many rows of a block.
 
-/// Runs `combine(at)` for each vector of rows, and keeps what it returns.
-template <class Combine>
-HWY_INLINE BlockMask make_mask(Combine&& combine) {
-  BlockMask mask;
-  for (int at = 0; at < block_side; at += lanes) Store(combine(at), words, &mask.rows[at]);
-  return mask;
+constexpr int row_vectors = block_side / lanes;
+
+/// A BlockMask in registers.
+struct Bits {
+  Words rows[row_vectors];
+};
+
+template <class Make>
+HWY_INLINE Bits make_bits(Make&& make) {
+  Bits bits;
+  HWY_UNROLL(16)
+  for (int at = 0; at < row_vectors; ++at) bits.rows[at] = make(at);
+  return bits;
 }
 
-HWY_INLINE Words rows_of(const BlockMask& mask, int at) {
-  return Load(words, &mask.rows[at]);
+HWY_INLINE Bits every_row(std::uint32_t row) {
+  return make_bits([&](int) HWY_ATTR { return Set(words, row); });
 }
 
-HWY_INLINE BlockMask both(const BlockMask& a, const BlockMask& b) {
-  return make_mask([&](int at) HWY_ATTR { return And(rows_of(a, at), rows_of(b, at)); });
+HWY_INLINE Bits load(const BlockMask& mask) {
+  return make_bits([&](int at) HWY_ATTR { return Load(words, &mask.rows[at * lanes]); });
 }
 
-HWY_INLINE BlockMask either(const BlockMask& a, const BlockMask& b) {
-  return make_mask([&](int at) HWY_ATTR { return Or(rows_of(a, at), rows_of(b, at)); });
+HWY_INLINE void store(const Bits& bits, BlockMask& mask) {
+  HWY_UNROLL(16)
+  for (int at = 0; at < row_vectors; ++at) Store(bits.rows[at], words, &mask.rows[at * lanes]);
 }
 
-HWY_INLINE BlockMask without(const BlockMask& a, const BlockMask& b) {
-  return make_mask([&](int at) HWY_ATTR { return AndNot(rows_of(b, at), rows_of(a, at)); });
+HWY_INLINE Bits both(const Bits& a, const Bits& b) {
+  return make_bits([&](int at) HWY_ATTR { return And(a.rows[at], b.rows[at]); });
+}
+
+HWY_INLINE Bits either(const Bits& a, const Bits& b) {
+  return make_bits([&](int at) HWY_ATTR { return Or(a.rows[at], b.rows[at]); });
+}
+
+HWY_INLINE Bits without(const Bits& a, const Bits& b) {
+  return make_bits([&](int at) HWY_ATTR { return AndNot(b.rows[at], a.rows[at]); });
 }
 
 /// One bit for each row that has a pixel in the strip, one vector wide, that starts at `column`.
-HWY_INLINE std::uint32_t rows_in_strip(const BlockMask& mask, int column) {
+HWY_INLINE std::uint32_t rows_in_strip(const Bits& bits, int column) {
   const Words strip = Set(words, ((1u << lanes) - 1) << column);
   std::uint32_t rows = 0;
-  for (int at = 0; at < block_side; at += lanes) {
+  HWY_UNROLL(16)
+  for (int at = 0; at < row_vectors; ++at) {
     std::uint8_t bytes[8] = {};
-    StoreMaskBits(words, Ne(And(rows_of(mask, at), strip), Zero(words)), bytes);
-    rows |= static_cast<std::uint32_t>(bytes[0] | bytes[1] << 8) << at;
+    StoreMaskBits(words, Ne(And(bits.rows[at], strip), Zero(words)), bytes);
+    rows |= static_cast<std::uint32_t>(bytes[0] | (lanes > 8 ? bytes[1] << 8 : 0)) << (at * lanes);
   }
   return rows;
 }
@@ -86,12 +103,12 @@ HWY_INLINE Extent find_spans(const Region& region, const Box& box, int top, RowS
 }
 
 /// The part of some spans that lies in the block whose first pixel is at `left`.
-HWY_INLINE BlockMask mask_of(const RowSpans& spans, int left) {
-  return make_mask([&](int at) HWY_ATTR {
+HWY_INLINE Bits bits_of(const RowSpans& spans, int left) {
+  return make_bits([&](int at) HWY_ATTR {
     const auto bits_before = [&](const std::int32_t* x) HWY_ATTR {
       const Ints count = Min(Max(Load(ints, x) - Set(ints, left), Zero(ints)), Set(ints, block_side));
       return (Set(words, 1) << BitCast(words, count)) - Set(words, 1);
     };
-    return AndNot(bits_before(&spans.first[at]), bits_before(&spans.end[at]));
+    return AndNot(bits_before(&spans.first[at * lanes]), bits_before(&spans.end[at * lanes]));
   });
 }

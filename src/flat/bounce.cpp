@@ -9,28 +9,24 @@ void Bounce::solve(const ArtPlanes& art, const LitFrame& frame, const EdgeList& 
   phase_ = origin & (cell_side - 1);
   // One size at any phase, so that scrolling allocates nothing.
   cells_ = {divide_up(art.size.width - 1, cell_side) + 1, divide_up(art.size.height - 1, cell_side) + 1};
-  for (const int turned : {0, 1}) {
-    const ivec2 size = turned ? ivec2(cells_.y, cells_.x) : cells_;
-    media_[turned].clear.reset(size);
-    for (Field& field : media_[turned].reflected) field.reset(size);
-    for (Field& field : media_[turned].emitted) field.reset(size);
-  }
-  for (Field& field : light_) field.reset(cells_);
+  solid_.resize(cells_);
+  for (Field& field : media_[0]) field.resize(cells_);
+  for (Field& field : light_) field.resize(cells_);
 
   mark_walls(frame, edges, art.size);
   crew.for_each(cells_.y, [&](int row, int) { gather_row(art, frame, look, row); });
+  crew.for_each(field_count, [&](int field, int) { media_[1][field].transpose(media_[0][field]); });
   crew.for_each(12, [&](int task, int) {
     const int c = task / 4, way = task % 4;
-    const Orientation& medium = media_[way / 2];
-    sweep({medium.clear, medium.reflected[c], medium.emitted[c]}, way % 2 == 0, look.bounce_distance / cell_side,
-          sweeps_[c][way].scratch, sweeps_[c][way].result);
+    const auto& medium = media_[way / 2];
+    sweep({medium[clear_field], medium[reflected_fields + c], medium[emitted_fields + c]}, way % 2 == 0,
+          look.bounce_distance / cell_side, sweeps_[c][way].scratch, sweeps_[c][way].result);
   });
   crew.for_each(cells_.y, [&](int row, int) { sum_row(row); });
 }
 
 // A cell is solid if its middle lies in a wall, or if a wall's side runs through it: a thin wall has no middle.
 void Bounce::mark_walls(const LitFrame& frame, const EdgeList& edges, Size size) {
-  solid_.reset(cells_);
   const ivec2 last(size.width - 1, size.height - 1);
   for (int row = 0; row < cells_.y; ++row) {
     for (int column = 0; column < cells_.x; ++column) {
@@ -68,7 +64,8 @@ void Bounce::gather_row(const ArtPlanes& art, const LitFrame& frame, const Look&
   const ivec2 last(art.size.width - 1, art.size.height - 1);
   for (int column = 0; column < cells_.x; ++column) {
     const auto pixel = [&](int x, int y) {
-      return glm::clamp(ivec2(column, row) * cell_side + ivec2(x, y) - phase_, ivec2(0), last);
+      return ivec2(std::clamp(column * cell_side + x - phase_.x, 0, last.x),
+                   std::clamp(row * cell_side + y - phase_.y, 0, last.y));
     };
     const bool solid = !open(column, row);
     // A wall that is one cell thick would shine out of its dark side.
@@ -78,9 +75,11 @@ void Bounce::gather_row(const ArtPlanes& art, const LitFrame& frame, const Look&
     float clear = 1;
     if (look.bounce > 0 && !thin) {
       // One pixel from each row and column is enough for light this blurred.
-      for (const ivec2 at : {pixel(1, 0), pixel(3, 1), pixel(0, 2), pixel(2, 3)}) {
-        if (!solid || frame.in_wall(at.x, at.y))
-          reflected += color_of(art.color.row(at.y)[at.x]) * frame.direct(at.x, at.y);
+      for (int y = 0; y < cell_side; ++y) {
+        constexpr int rook_columns[cell_side] = {1, 3, 0, 2};
+        const ivec2 at = pixel(rook_columns[y], y);
+        if (solid && !frame.in_wall(at.x, at.y)) continue;
+        reflected += color_of(art.color.row(at.y)[at.x]) * frame.direct(at.x, at.y);
       }
       reflected *= look.bounce / 4;
     }
@@ -95,10 +94,10 @@ void Bounce::gather_row(const ArtPlanes& art, const LitFrame& frame, const Look&
       }
     }
     if (solid) emitted += std::exchange(reflected, vec3(0));
-    media_[0].clear[row][column] = media_[1].clear[column][row] = solid ? 0 : clear;
+    media_[0][clear_field][row][column] = solid ? 0 : clear;
     for (int c = 0; c < 3; ++c) {
-      media_[0].reflected[c][row][column] = media_[1].reflected[c][column][row] = reflected[c];
-      media_[0].emitted[c][row][column] = media_[1].emitted[c][column][row] = emitted[c];
+      media_[0][reflected_fields + c][row][column] = reflected[c];
+      media_[0][emitted_fields + c][row][column] = emitted[c];
     }
   }
 }
@@ -146,13 +145,14 @@ void Bounce::add_to(BlockLight& block, ivec2 corner) const {
     for (int row = 0; row <= cell.back().y - cell.front().y + 1; ++row) {
       const float* values = light_[c][std::min(cell.front().y + row, cells_.y - 1)];
       for (int x = 0; x < block_side; ++x)
-        rows[row][x] = glm::mix(values[cell[x].x], values[cell[x].x + 1], share[x].x);
+        rows[row][x] = glm::mix(values[cell[x].x], values[std::min(cell[x].x + 1, cells_.x - 1)], share[x].x);
     }
+    float* const sums = block.direct[c].data();
     for (int y = 0; y < block_side; ++y) {
-      const int row = cell[y].y - cell.front().y;
-      for (int x = 0; x < block_side; ++x) {
-        block.direct[c][y * block_side + x] += glm::mix(rows[row][x], rows[row + 1][x], share[y].y);
-      }
+      // Copies, which the compiler can tell that the sums do not overlap, and so adds as vectors.
+      const auto above = rows[cell[y].y - cell.front().y], below = rows[cell[y].y - cell.front().y + 1];
+      const float down = share[y].y;
+      for (int x = 0; x < block_side; ++x) sums[y * block_side + x] += above[x] + (below[x] - above[x]) * down;
     }
   }
 }

@@ -18,11 +18,9 @@ class Bounce {
  private:
   static constexpr int cell_side = 4;
 
-  /// The medium, with its rows along x or along y.
-  struct Orientation {
-    Field clear;
-    std::array<Field, 3> reflected, emitted;
-  };
+  /// The places of a Medium's fields, for all three channels.
+  static constexpr int clear_field = 0, reflected_fields = 1, emitted_fields = 4, field_count = 7;
+
   struct SweepMemory {
     Field scratch, result;
   };
@@ -37,8 +35,8 @@ class Bounce {
   ivec2 phase_{0};  ///< How far the view's corner lies within the first cell.
   ivec2 cells_{0};
   Field solid_;
-  std::array<Orientation, 2> media_;
-  std::array<std::array<SweepMemory, 4>, 3> sweeps_;  ///< For each channel: down, up, right and left.
+  std::array<std::array<Field, field_count>, 2> media_;  ///< With its rows along x, and along y.
+  std::array<std::array<SweepMemory, 4>, 3> sweeps_;     ///< For each channel: down, up, right and left.
   std::array<Field, 3> light_;
 };
 

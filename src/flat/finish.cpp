@@ -32,9 +32,12 @@ HWY_INLINE Floats encode(Floats linear) {
   return IfThenElse(Le(linear, all(0.0031308f)), linear * all(12.92f * 255), curve);
 }
 
-template <class Map>
-HWY_INLINE Colors each_channel(Map&& map) {
-  return {map(0), map(1), map(2)};
+HWY_INLINE Colors decode(const Colors& color) {
+  return {decode(color.r), decode(color.g), decode(color.b)};
+}
+
+HWY_INLINE Colors encode(const Colors& color) {
+  return {encode(color.r), encode(color.g), encode(color.b)};
 }
 
 HWY_INLINE Colors bytes_of(Words packed) {
@@ -42,108 +45,130 @@ HWY_INLINE Colors bytes_of(Words packed) {
 }
 
 HWY_INLINE Floats brightest(const Colors& color) {
-  return Max(Max(color[0], color[1]), color[2]);
+  return Max(Max(color.r, color.g), color.b);
 }
 
 HWY_INLINE Words pack_bytes(const Colors& color, Floats alpha) {
-  const auto byte = [](Floats value) HWY_ATTR { return BitCast(words, NearestInt(value)); };
-  return Or(Or(byte(color[0]), hn::ShiftLeft<8>(byte(color[1]))),
-            Or(hn::ShiftLeft<16>(byte(color[2])), hn::ShiftLeft<24>(byte(alpha))));
+  // Adding 2^23 leaves the nearest whole number in the low bits.
+  const auto rounded = [](Floats value) HWY_ATTR { return BitCast(words, value + all(0x1p23f)); };
+  return Or(Or(And(rounded(color.r), Set(words, 255)), hn::ShiftLeft<8>(rounded(color.g))),
+            Or(hn::ShiftLeft<16>(rounded(color.b)), hn::ShiftLeft<24>(rounded(alpha))));
 }
 
-/// Steps that are even to the eye, and keep the light's hue.
-HWY_INLINE Colors banded(const Colors& light, int bands, Floats threshold) {
-  const Floats level = Max(brightest(light), all(1e-20f)), count = all(static_cast<float>(bands));
-  const Floats step = Floor(MulAdd(Sqrt(level), count, threshold)) / count;
-  const Floats scale = step * step / level;
-  return each_channel([&](int c) HWY_ATTR { return light[c] * scale; });
-}
-
-HWY_NOINLINE void tone_map_lanes(float (&values)[3][lanes], Tonemap tonemap) {
-  for (int lane = 0; lane < lanes; ++lane) {
-    const vec3 color(values[0][lane], values[1][lane], values[2][lane]);
-    const vec3 mapped = optics::tone_map(color, static_cast<unsigned>(tonemap));
-    for (int c = 0; c < 3; ++c) values[c][lane] = mapped[c];
+/// Runs `work(at, x, y)` for each vector of a block. Each step has a loop of its own: in one long loop, the processor
+/// would wait on every square root.
+template <class Work>
+HWY_INLINE void for_each_vector(ivec2 corner, Work&& work) {
+  for (int row = 0; row < block_side; ++row) {
+    for (int column = 0; column < block_side; column += lanes)
+      work(row * block_side + column, corner.x + column, corner.y + row);
   }
 }
 
-HWY_INLINE Colors tone_mapped(const Colors& linear, Tonemap tonemap) {
-  if (tonemap == Tonemap::none) return linear;
-  HWY_ALIGN float values[3][lanes];
-  for (int c = 0; c < 3; ++c) Store(linear[c], floats, values[c]);
-  tone_map_lanes(values, tonemap);
-  return each_channel([&](int c) HWY_ATTR { return Load(floats, values[c]); });
+/// Steps that are even to the eye, and keep the light's hue. `corner` is in the world.
+void band_light(const BlockColors& light, const Look& look, ivec2 corner, BlockColors& banded) {
+  const Thresholds& thresholds = Thresholds::of(look.dither);
+  const Floats count = all(static_cast<float>(look.bands));
+  for_each_vector(corner, [&](int at, int x, int y) HWY_ATTR {
+    const Colors color = load(light, at);
+    const Floats level = Max(brightest(color), all(1e-20f));
+    const Floats step = Floor(MulAdd(Sqrt(level), count, LoadU(floats, thresholds.from(x, y)))) / count;
+    store(scaled(color, step * step / level), banded, at);
+  });
+}
+
+/// Returns whether the whole block is opaque.
+bool reflect(const ArtPlanes& art, ivec2 corner, const BlockColors& direct, vec3 ambient, BlockColors& result) {
+  const std::uint32_t* const first = art.color.row(corner.y) + corner.x;
+  const std::size_t stride = art.color.stride();
+  Words common = Set(words, ~0u);
+  for_each_vector(ivec2(0),
+                  [&](int, int x, int y) HWY_ATTR { common = And(common, LoadU(words, first + y * stride + x)); });
+  const bool opaque = AllTrue(words, Eq(hn::ShiftRight<24>(common), Set(words, 255)));
+  for_each_vector(ivec2(0), [&](int at, int x, int y) HWY_ATTR {
+    const Words packed = LoadU(words, first + y * stride + x);
+    const Floats to_unit = opaque ? all(1.0f / 255) : all(1) / Max(unsigned_byte<3>(packed), all(1));
+    const auto lit = [](Floats albedo, Floats light, Floats more) HWY_ATTR { return albedo * (light + more); };
+    store(each_channel(lit, decode(scaled(bytes_of(packed), to_unit)), load(direct, at), all(ambient)), result, at);
+  });
+  return opaque;
+}
+
+void add_emission(const ArtPlanes& art, ivec2 corner, float scale, BlockColors& result) {
+  for_each_vector(corner, [&](int at, int x, int y) HWY_ATTR {
+    const Words emitted = LoadU(words, art.emission.row(y) + x);
+    if (AllTrue(words, Eq(emitted, Zero(words)))) return;
+    const Floats alpha = Max(unsigned_byte<3>(LoadU(words, art.color.row(y) + x)), all(1));
+    const auto straight = [&](Floats byte) HWY_ATTR { return Min(byte / alpha, all(1)); };
+    store(add_scaled(load(result, at), decode(each_channel(straight, bytes_of(emitted))), all(scale)), result, at);
+  });
+}
+
+void expose(const Look& look, BlockColors& colors) {
+  if (look.exposure != 0) {
+    const Floats factor = all(std::exp2(look.exposure));
+    for (int at = 0; at < block_pixels; at += lanes) store(scaled(load(colors, at), factor), colors, at);
+  }
+  for (int at = 0; look.tonemap != Tonemap::none && at < block_pixels; ++at) {
+    const vec3 mapped =
+        optics::tone_map({colors[0][at], colors[1][at], colors[2][at]}, static_cast<unsigned>(look.tonemap));
+    for (int c = 0; c < 3; ++c) colors[c][at] = mapped[c];
+  }
 }
 
 /// Lays lit art, in straight sRGB, over what takes no light: unlit art and the background, under the glow.
-HWY_INLINE Words over_the_rest(const Colors& lit, Floats lit_alpha, Words unlit, const Colors* glow, Rgba background) {
-  const Floats full = all(255), unlit_alpha = unsigned_byte<3>(unlit);
-  const Floats uncovered = Max(full - lit_alpha - unlit_alpha, Zero(floats)) * all(1.0f / 255);
+void lay_over_the_rest(const ArtPlanes& art, ivec2 corner, const BlockColors& lit, const BlockColors* glow,
+                       Rgba background, Plane& band) {
+  const Floats full = all(255), to_unit = all(1.0f / 255);
   const Words backdrop = Set(words, premultiplied(background));
-  const Colors unlit_bytes = bytes_of(unlit), backdrop_bytes = bytes_of(backdrop);
-  const Floats rest_alpha = full - lit_alpha;
-  const Colors sum = each_channel([&](int c) HWY_ATTR {
-    Floats rest = MulAdd(backdrop_bytes[c], uncovered, unlit_bytes[c]);
-    if (glow) rest = encode(decode(rest / Max(rest_alpha, all(1))) + (*glow)[c]) * rest_alpha * all(1.0f / 255);
-    return Min(MulAdd(lit[c], lit_alpha * all(1.0f / 255), rest), full);
+  for_each_vector(corner, [&](int at, int x, int y) HWY_ATTR {
+    const Words unlit = art.unlit.empty() ? Zero(words) : LoadU(words, art.unlit.row(y) + x);
+    const Floats lit_alpha = unsigned_byte<3>(LoadU(words, art.color.row(y) + x)), rest_alpha = full - lit_alpha;
+    const Floats uncovered = Max(rest_alpha - unsigned_byte<3>(unlit), Zero(floats)) * to_unit;
+    Colors rest = add_scaled(bytes_of(unlit), bytes_of(backdrop), uncovered);
+    if (glow) {
+      const Colors linear = decode(scaled(rest, all(1) / Max(rest_alpha, all(1))));
+      rest = scaled(encode(add_scaled(linear, load(*glow, at), all(1))), rest_alpha * to_unit);
+    }
+    const Colors sum = add_scaled(rest, load(lit, at), lit_alpha * to_unit);
+    // Glow over nothing is as opaque as it is bright, so that over black it looks as it should.
+    const Floats alpha =
+        Max(MulAdd(unsigned_byte<3>(backdrop), uncovered, lit_alpha + unsigned_byte<3>(unlit)), brightest(sum));
+    const Floats to_straight = IfThenElseZero(Gt(alpha, all(0.5f)), full / Max(alpha, all(0.5f)));
+    StoreU(pack_bytes(scaled(sum, to_straight), Min(alpha, full)), words, band.row(y - corner.y) + x);
   });
-  // Glow over nothing is as opaque as it is bright, so that over black it looks as it should.
-  const Floats cover = MulAdd(unsigned_byte<3>(backdrop), uncovered, lit_alpha + unlit_alpha);
-  const Floats alpha = Min(Max(cover, brightest(sum)), full);
-  const Floats to_straight = IfThenElseZero(Gt(alpha, all(0.5f)), full / Max(alpha, all(0.5f)));
-  return pack_bytes(each_channel([&](int c) HWY_ATTR { return sum[c] * to_straight; }), alpha);
 }
 
 }  // namespace
 
 void finish(const ArtPlanes& art, const BlockLight& light, const Look& look, ivec2 corner, ivec2 origin, Plane& band) {
-  const Thresholds* thresholds = look.bands > 0 ? &Thresholds::of(look.dither) : nullptr;
-  const vec3 ambient = to_glm(look.ambient);
-  const float exposure = look.exposure == 0 ? 1 : std::exp2(look.exposure), emission_scale = look.emission_scale;
-  const bool has_direct = light.has_direct, has_glow = light.has_glow, has_emission = !art.emission.empty();
-  const Tonemap tonemap = look.tonemap;
-  const Colors dark{Zero(floats), Zero(floats), Zero(floats)};
-
-  for (int row = 0; row < block_side; ++row) {
-    const int y = corner.y + row;
-    const std::uint32_t* const colors = art.color.row(y);
-    std::uint32_t* const output = band.row(row);
-    for (int column = 0; column < block_side; column += lanes) {
-      const int x = corner.x + column, at = row * block_side + column;
-      const auto load = [&](const BlockColors& values) HWY_ATTR {
-        const Colors loaded = each_channel([&](int c) HWY_ATTR { return Load(floats, &values[c][at]); });
-        if (!thresholds) return loaded;
-        return banded(loaded, look.bands, LoadU(floats, thresholds->from(origin.x + x, origin.y + y)));
-      };
-      const Words packed = LoadU(words, colors + x);
-      const Floats alpha = unsigned_byte<3>(packed);
-      const bool opaque = AllTrue(floats, Eq(alpha, all(255)));
-      const Floats to_unit = opaque ? all(1.0f / 255) : all(1) / Max(alpha, all(1));
-      const Colors albedo = bytes_of(packed), direct = has_direct ? load(light.direct) : dark;
-      Colors glow = has_glow ? load(light.glow) : dark;
-      Colors color = each_channel(
-          [&](int c) HWY_ATTR { return MulAdd(decode(albedo[c] * to_unit), direct[c] + all(ambient[c]), glow[c]); });
-      if (const Words emitted = has_emission ? LoadU(words, art.emission.row(y) + x) : Zero(words);
-          !AllTrue(words, Eq(emitted, Zero(words)))) {
-        const Colors bytes = bytes_of(emitted);
-        color = each_channel([&](int c) HWY_ATTR {
-          return MulAdd(decode(Min(bytes[c] * to_unit, all(1))), all(emission_scale), color[c]);
-        });
-      }
-      const auto expose = [&](const Colors& linear) HWY_ATTR {
-        return tone_mapped(each_channel([&](int c) HWY_ATTR { return linear[c] * all(exposure); }), tonemap);
-      };
-      color = expose(color);
-      color = each_channel([&](int c) HWY_ATTR { return encode(color[c]); });
-      if (opaque) {
-        StoreU(pack_bytes(color, alpha), words, output + x);
-        continue;
-      }
-      if (has_glow) glow = expose(glow);
-      const Words unlit = art.unlit.empty() ? Zero(words) : LoadU(words, art.unlit.row(y) + x);
-      StoreU(over_the_rest(color, alpha, unlit, has_glow ? &glow : nullptr, look.background), words, output + x);
-    }
+  static constexpr BlockColors dark{};
+  BlockColors color, glow;
+  const bool banded = look.bands > 0;
+  if (banded && light.has_direct) band_light(light.direct, look, origin + corner, color);
+  const bool opaque = reflect(art, corner,
+                              !light.has_direct ? dark
+                              : banded          ? color
+                                                : light.direct,
+                              to_glm(look.ambient), color);
+  if (!art.emission.empty()) add_emission(art, corner, look.emission_scale, color);
+  if (light.has_glow) {
+    if (banded) band_light(light.glow, look, origin + corner, glow);
+    if (!banded) glow = light.glow;
+    for (int at = 0; at < block_pixels; at += lanes)
+      store(add_scaled(load(color, at), load(glow, at), all(1)), color, at);
+    if (!opaque) expose(look, glow);
   }
+  expose(look, color);
+  for (BlockValues& values : color) {
+    for (int at = 0; at < block_pixels; at += lanes) Store(encode(Load(floats, &values[at])), floats, &values[at]);
+  }
+  if (!opaque) return lay_over_the_rest(art, corner, color, light.has_glow ? &glow : nullptr, look.background, band);
+  std::uint32_t* const output = band.row(0) + corner.x;
+  const std::size_t stride = band.stride();
+  for_each_vector(ivec2(0), [&](int at, int x, int y) HWY_ATTR {
+    StoreU(pack_bytes(load(color, at), all(255)), words, output + y * stride + x);
+  });
 }
 
 }  // namespace rushlight::flat::HWY_NAMESPACE

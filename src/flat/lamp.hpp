@@ -10,6 +10,7 @@ struct Lamp {
   vec2 position;  ///< For a directional light, the way from any pixel to it.
   vec3 color;
   float radius, radial_falloff, height, normal_strength, glow;
+  float inverse_radius_squared;  ///< 0 for a directional light.
   Mask mask;
   Box bounds;  ///< Round all that it lights.
 

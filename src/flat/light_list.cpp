@@ -34,6 +34,7 @@ Lamp to_lamp(const Light& light, const Look& look, const Window& window) {
     lamp.position = -lamp.axis * lamp.radius;
     lamp.bounds = window.box();
   }
+  lamp.inverse_radius_squared = lamp.type == LightType::directional ? 0 : 1 / (lamp.radius * lamp.radius);
   lamp.shadow_origin = lamp.position;
   return lamp;
 }

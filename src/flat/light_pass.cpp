@@ -17,12 +17,6 @@ namespace {
 #include "flat/shading.inl"
 #include "flat/visibility.inl"
 
-void clear(BlockColors& colors) {
-  for (BlockValues& values : colors) {
-    for (int at = 0; at < block_pixels; at += lanes) Store(Zero(floats), floats, &values[at]);
-  }
-}
-
 void sort_by_receiver(const Patch& patch, ivec2 corner, std::vector<ReceiverPixels>& found) {
   const auto first = static_cast<std::ptrdiff_t>(found.size());
   for (int y = 0; y < block_side; ++y) {
@@ -55,7 +49,7 @@ void unpack(const Patch& patch, ivec2 corner, BlockSurface& surface, std::vector
   surface.flat = AllTrue(words, Eq(hn::ShiftLeft<16>(differences), Zero(words)));
   const std::size_t first = receivers.size();
   if (AllTrue(words, Eq(hn::ShiftRight<16>(differences), Zero(words)))) {
-    receivers.push_back({make_mask([](int) HWY_ATTR { return Set(words, 0xffff); }), &patch.receivers[first_receiver]});
+    store(every_row(0xffff), receivers.emplace_back(ReceiverPixels{{}, &patch.receivers[first_receiver]}).pixels);
   } else {
     sort_by_receiver(patch, corner, receivers);
   }
@@ -72,16 +66,18 @@ class LampPass {
     const Extent extent = find_reach(patch_box);
     if (extent.empty()) return;
     const Box box{{extent.left, patch_box.min.y}, {extent.right, patch_box.max.y}};
+    const int first = block_at(extent.left), last = block_at(extent.right - 1);
+    for (int block = first; block <= last; ++block) {
+      store(every_row(0), scratch_.dark[block]);
+      store(every_row(0), scratch_.dimmed[block]);
+    }
     fill_shadows(box);
-    for (int block = block_at(extent.left); block <= block_at(extent.right - 1); ++block) light_block(block);
+    for (int block = first; block <= last; ++block) light_block(block);
   }
 
  private:
   int block_at(int x) const { return (x - patch_.corner.x) / block_side; }
   ivec2 corner_of(int block) const { return patch_.corner + ivec2(block * block_side, 0); }
-  HWY_INLINE Colors tinted(const Colors& visibility) const {
-    return {visibility[0] * all(lamp_.color.r), visibility[1] * all(lamp_.color.g), visibility[2] * all(lamp_.color.b)};
-  }
 
   Extent find_reach(const Box& box) {
     Region cone;
@@ -103,7 +99,7 @@ class LampPass {
 
   void fill(std::array<BlockMask, patch_blocks>& masks, const RowSpans& spans, Extent extent) const {
     for (int block = block_at(extent.left); block <= block_at(extent.right - 1); ++block) {
-      masks[block] = either(masks[block], mask_of(spans, corner_of(block).x));
+      store(either(load(masks[block]), bits_of(spans, corner_of(block).x)), masks[block]);
     }
   }
 
@@ -120,11 +116,11 @@ class LampPass {
       fallen.left = extent.left;
       fallen.right = extent.right;
       ++fallen_count_;
-      fill(shadow.cover == Cover::whole ? dark_ : dimmed_, fallen.spans, extent);
+      fill(shadow.cover == Cover::whole ? scratch_.dark : scratch_.dimmed, fallen.spans, extent);
       if (shadow.cover != Cover::umbra) continue;
       RowSpans spans;
       const Extent umbra = find_spans(umbra_of(lamp_, shadow), box, patch_.corner.y, spans);
-      if (!umbra.empty()) fill(dark_, spans, umbra);
+      if (!umbra.empty()) fill(scratch_.dark, spans, umbra);
     }
   }
 
@@ -132,42 +128,45 @@ class LampPass {
     BlockLight& light = patch_.blocks[block];
     BlockSurface& surface = scratch_.surfaces[block];
     if (!light.has_direct) {
-      clear(light.direct);
+      light.direct = {};
       unpack(patch_, corner_of(block), surface, scratch_.receivers);
       light.has_direct = true;
     }
     if (lamp_.glow > 0 && !light.has_glow) {
-      clear(light.glow);
+      light.glow = {};
       light.has_glow = true;
     }
-    const BlockMask reach = mask_of(reach_, corner_of(block).x);
-    BlockMask ground;
+    const Bits reach = bits_of(reach_, corner_of(block).x);
+    Bits ground = every_row(0);
     for (const auto& [pixels, receiver] : surface.receivers) {
       if ((receiver->mask & lamp_.mask) == 0) continue;
       if (receiver->owner != 0) {
-        light_upright(block, *receiver, both(pixels, reach));
+        store(both(load(pixels), reach), lit_);
+        light_upright(block, *receiver);
       } else {
-        ground = either(ground, pixels);
+        ground = either(ground, load(pixels));
       }
     }
     light_ground(block, both(ground, reach));
   }
 
-  void light_ground(int block, const BlockMask& pixels) {
-    const BlockMask lit = without(pixels, without(dark_[block], patch_.walls[block]));
-    const BlockMask in_doubt = both(lit, either(dark_[block], dimmed_[block]));
-    const Colors color = tinted({all(1), all(1), all(1)});
+  HWY_INLINE void light_ground(int block, const Bits& pixels) {
+    const Bits dark = load(scratch_.dark[block]), lit = without(pixels, without(dark, load(patch_.walls[block])));
+    const Bits in_doubt = both(lit, either(dark, load(scratch_.dimmed[block])));
+    store(lit, lit_);
+    const bool simple = lamp_.type == LightType::point && lamp_.radial_falloff == 0 && lamp_.glow == 0;
+    const auto color = [&](int) HWY_ATTR { return all(lamp_.color); };
     for (int column = 0; column < block_side; column += lanes) {
       const Strip strip{scratch_.surfaces[block], patch_.blocks[block], corner_of(block), column};
       const std::uint32_t rows_in_doubt = rows_in_strip(in_doubt, column);
-      const std::uint32_t clear_rows = rows_in_strip(lit, column) & ~rows_in_doubt;
-      if (clear_rows != 0) shade(lamp_, strip, lit, clear_rows, [&](int) HWY_ATTR { return color; });
-      if (rows_in_doubt != 0) light_by_edges(strip, patch_.walls[block], lit, rows_in_doubt);
+      if (const std::uint32_t rows = rows_in_strip(lit, column) & ~rows_in_doubt) {
+        simple ? shade<true>(lamp_, strip, lit_, rows, color) : shade<false>(lamp_, strip, lit_, rows, color);
+      }
+      if (rows_in_doubt != 0) light_by_edges(strip, patch_.walls[block], rows_in_doubt);
     }
   }
 
-  HWY_NOINLINE void light_by_edges(const Strip& strip, const BlockMask& walls, const BlockMask& lit,
-                                   std::uint32_t rows) {
+  HWY_NOINLINE void light_by_edges(const Strip& strip, const BlockMask& walls, std::uint32_t rows) {
     // A pixel more each way: on the line between two shadows, the spans and the edges may round differently.
     const int left = strip.corner.x + strip.column - 1, right = left + lanes + 2;
     scratch_.in_strip.clear();
@@ -176,18 +175,18 @@ class LampPass {
     }
     const Floats x = centres_from(strip.corner.x + strip.column);
     const Words bits = strip_bits(strip.column);
-    shade(lamp_, strip, lit, rows, [&](int row) HWY_ATTR {
+    shade<false>(lamp_, strip, lit_, rows, [&](int row) HWY_ATTR {
       const float y = static_cast<float>(strip.corner.y + row) + 0.5f;
       Sight sight(lamp_, x, y, pixels_of(walls, row, bits), patch_.lights.wall_depth());
       for (const FallenShadow* fallen : scratch_.in_strip) {
         if (fallen->spans.first[row] < right && fallen->spans.end[row] > left) sight.add(*fallen->shadow);
       }
-      return tinted(sight.visibility());
+      return sight.color();
     });
   }
 
   /// Each column of an upright sprite takes the shadow of the nearest point across its foot.
-  HWY_NOINLINE void light_upright(int block, const Receiver& receiver, const BlockMask& lit) {
+  HWY_NOINLINE void light_upright(int block, const Receiver& receiver) {
     const vec2 half_width(receiver.foot_half_width, 0);
     const Box foot{receiver.foot - half_width, receiver.foot + half_width}, near = foot.widened(1);
     const std::span<const Shadow> shadows = patch_.lights.shadows(lamp_);
@@ -199,20 +198,19 @@ class LampPass {
       if (shadow.caster->owner != receiver.owner) scratch_.in_reach.push_back(&shadow);
     }
     for (int column = 0; column < block_side; column += lanes) {
-      const std::uint32_t rows = rows_in_strip(lit, column);
+      const std::uint32_t rows = rows_in_strip(load(lit_), column);
       if (rows == 0) continue;
       const Strip strip{scratch_.surfaces[block], patch_.blocks[block], corner_of(block), column};
       const Floats x = Min(Max(centres_from(strip.corner.x + column), all(foot.min.x)), all(foot.max.x));
       Sight sight(lamp_, x, receiver.foot.y, FirstN(floats, 0), 0);
       for (const Shadow* shadow : scratch_.in_reach) sight.add(*shadow);
-      const Colors color = tinted(sight.visibility());
-      shade(lamp_, strip, lit, rows, [&](int) HWY_ATTR { return color; });
+      const Colors color = sight.color();
+      shade<false>(lamp_, strip, lit_, rows, [&](int) HWY_ATTR { return Colors{color.r, color.g, color.b}; });
     }
   }
 
   RowSpans reach_;
-  std::array<BlockMask, patch_blocks> dark_;    ///< The ground that sees none of the lamp.
-  std::array<BlockMask, patch_blocks> dimmed_;  ///< What may see only some of it.
+  BlockMask lit_;  ///< Of the block and the receivers in hand.
   const Patch& patch_;
   const Lamp lamp_;  // A copy, which the compiler can tell that no store changes.
   LightScratch& scratch_;

@@ -38,6 +38,8 @@ struct BlockSurface {
 /// One thread's memory for lighting.
 struct LightScratch {
   std::array<BlockSurface, patch_blocks> surfaces;
+  std::array<BlockMask, patch_blocks> dark;    ///< The ground that sees none of the lamp in hand.
+  std::array<BlockMask, patch_blocks> dimmed;  ///< What may see only some of it.
   std::vector<ReceiverPixels> receivers;
   std::vector<FallenShadow> fallen;
   std::vector<const FallenShadow*> in_strip;

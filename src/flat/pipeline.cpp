@@ -42,13 +42,14 @@ void Pipeline::run(const Job& job) {
     timed(stats_.bounce_ms, [&] { bounce_.solve(art_, lit_, lights_.edges(), look, window_.origin, crew_); });
     crew_.for_each(bands, [&](int band, int member) {
       Worker& worker = workers_[member];
-      for (int column = 0; column < lit_.columns; ++column) {
-        BlockLight& block = lit_.light[band * lit_.columns + column];
-        const ivec2 corner = ivec2(column, band) * block_side;
-        timed(worker.stats.bounce_ms, [&] { bounce_.add_to(block, corner); });
-        if (job.target) finish(job, {&block, 1}, corner, worker);
-      }
-      if (job.target) write(job, band, worker);
+      const auto blocks = std::span(lit_.light).subspan(static_cast<std::size_t>(band) * lit_.columns, lit_.columns);
+      timed(worker.stats.bounce_ms, [&] {
+        for (int column = 0; column < lit_.columns; ++column)
+          bounce_.add_to(blocks[column], ivec2(column, band) * block_side);
+      });
+      if (!job.target) return;
+      finish(job, blocks, {0, band * block_side}, worker);
+      write(job, band, worker);
     });
   });
 

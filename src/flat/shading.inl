@@ -30,17 +30,19 @@ struct Strip {
 };
 
 /// Adds a lamp's light to the `lit` pixels on some rows of a strip. `tint(row)` is its colour as that row sees it.
-template <class Tint>
+/// With `Simple`, the lamp is known to be a point light with the plain falloff and no glow.
+template <bool Simple, class Tint>
 HWY_INLINE void shade(const Lamp& lamp, const Strip& strip, const BlockMask& lit, std::uint32_t rows, Tint&& tint) {
   // A directional lamp moves along with the pixel, and does not fall off.
-  const float fixed = lamp.type == LightType::directional ? 0 : 1;
+  const float fixed = !Simple && lamp.type == LightType::directional ? 0 : 1;
   const Floats x = NegMulAdd(centres_from(strip.corner.x + strip.column), all(fixed), all(lamp.position.x));
   const Floats top_y = all(lamp.position.y - (static_cast<float>(strip.corner.y) + 0.5f) * fixed);
-  const Floats x_squared = x * x, inverse_radius_squared = all(fixed / (lamp.radius * lamp.radius));
+  const Floats x_squared = x * x, inverse_radius_squared = all(lamp.inverse_radius_squared);
   const Floats height = all(lamp.height), height_squared = all(lamp.height * lamp.height + 1e-12f);
   const Floats strength = all(lamp.normal_strength), zero = Zero(floats), one = all(1);
   const Words bits = strip_bits(strip.column);
-  const bool cone = lamp.type == LightType::cone, radial = lamp.radial_falloff > 0, glows = lamp.glow > 0;
+  const bool cone = !Simple && lamp.type == LightType::cone, radial = !Simple && lamp.radial_falloff > 0;
+  const bool glows = !Simple && lamp.glow > 0;
   const bool bumpy = !strip.surface.flat && lamp.normal_strength > 0;
   const BlockSurface& surface = strip.surface;
   BlockLight& light = strip.light;
@@ -55,18 +57,13 @@ HWY_INLINE void shade(const Lamp& lamp, const Strip& strip, const BlockMask& lit
       amount = amount / MulAdd(Sqrt(distance_squared * inverse_radius_squared), all(lamp.radial_falloff), one);
     if (cone) amount = amount * cone_term(lamp, x, y, distance_squared);
     const Colors color = tint(row);
-    const auto add = [&](BlockColors& sum, Floats share) HWY_ATTR {
-      Store(MulAdd(color[0], share, Load(floats, &sum[0][at])), floats, &sum[0][at]);
-      Store(MulAdd(color[1], share, Load(floats, &sum[1][at])), floats, &sum[1][at]);
-      Store(MulAdd(color[2], share, Load(floats, &sum[2][at])), floats, &sum[2][at]);
-    };
-    if (glows) add(light.glow, amount * all(lamp.glow));
+    if (glows) store(add_scaled(load(light.glow, at), color, amount * all(lamp.glow)), light.glow, at);
     if (bumpy) {
       const Floats facing =
           MulAdd(Load(floats, &surface.normal_x[at]), x,
                  MulAdd(Load(floats, &surface.normal_y[at]), y, Load(floats, &surface.normal_z_less_one[at]) * height));
       amount = amount * Max(MulAdd(facing * strength, inverse_sqrt(distance_squared + height_squared), one), zero);
     }
-    add(light.direct, amount);
+    store(add_scaled(load(light.direct, at), color, amount), light.direct, at);
   }
 }

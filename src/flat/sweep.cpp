@@ -20,9 +20,9 @@ constexpr int directions = 16;
 
 void sweep_rows(const Medium& medium, bool downwards, float fade_cells, Field& scratch, Field& result) {
   const int width = medium.clear.size().x, height = medium.clear.size().y;
-  result.reset({width, height});
+  result.resize({width, height});
   // For each direction, what leaves the row before and what leaves this one, with a cell more at each end.
-  scratch.reset({width + 2, 2 * directions});
+  scratch.resize({width + 2, 2 * directions});
   float slope[directions], kept[directions];
   for (int direction = 0; direction < directions; ++direction) {
     const float angle = ((static_cast<float>(direction) + 0.5f) / directions - 0.5f) * pi / 2;
@@ -36,6 +36,7 @@ void sweep_rows(const Medium& medium, bool downwards, float fade_cells, Field& s
     const int y = downwards ? step : height - 1 - step;
     const float *clears = medium.clear[y], *reflections = medium.reflected[y], *emissions = medium.emitted[y];
     float* const sums = result[y];
+    std::fill_n(sums, width + max_lanes, 0.0f);
     for (int direction = 0; direction < directions; ++direction) {
       float* const before = scratch[2 * direction + step % 2] + 1;
       float* const after = scratch[2 * direction + 1 - step % 2] + 1;

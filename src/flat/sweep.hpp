@@ -9,11 +9,20 @@ namespace rushlight::flat {
 /// Floats in rows, with a vector's slack after each. It keeps its memory when resized.
 class Field {
  public:
-  /// All 0.
-  void reset(ivec2 size) {
+  /// The values are left over, and finite.
+  void resize(ivec2 size) {
     size_ = size;
     stride_ = static_cast<std::size_t>(size.x) + max_lanes;
-    values_.assign(stride_ * size.y, 0);
+    values_.resize(stride_ * size.y);
+  }
+  /// Becomes `other` with its rows as columns.
+  void transpose(const Field& other) {
+    resize({other.size_.y, other.size_.x});
+    for (int first = 0; first < size_.x; first += max_lanes) {
+      for (int y = 0; y < size_.y; ++y) {
+        for (int x = first; x < std::min(first + max_lanes, size_.x); ++x) (*this)[y][x] = other[x][y];
+      }
+    }
   }
   ivec2 size() const { return size_; }
   float* operator[](int y) { return values_.data() + y * stride_; }

@@ -15,7 +15,7 @@ class Sight {
     spread_ = source_radius_ > 0 ? all(source_radius_) / distance : Zero(floats);
     any_wall_ = !AllFalse(floats, in_wall);
     opaque_cover_ = tinted_cover_ = Zero(floats);
-    passed_ = {all(1), all(1), all(1)};
+    passed_ = all(lamp.color);
   }
 
   HWY_INLINE void add(const Shadow& shadow) {
@@ -29,10 +29,11 @@ class Sight {
     tinted_cover_ = tinted_cover_ + cover;
   }
 
-  HWY_INLINE Colors visibility() {
+  /// The lamp's colour, as the points see it.
+  HWY_INLINE Colors color() {
     apply_tint();
     const Floats open = Max(all(1) - opaque_cover_, Zero(floats));
-    return {passed_[0] * open, passed_[1] * open, passed_[2] * open};
+    return scaled(passed_, open);
   }
 
  private:
@@ -84,8 +85,8 @@ class Sight {
     if (!tinting_) return;
     while (!AllFalse(floats, Gt(tinted_cover_, Zero(floats)))) {
       const Floats share = Min(tinted_cover_, all(1));
-      for (int c = 0; c < 3; ++c)
-        passed_[c] = passed_[c] * NegMulAdd(share, all(1 - tinting_->transmission[c]), all(1));
+      const auto tint = [&](Floats light, Floats stopped) HWY_ATTR { return NegMulAdd(share * stopped, light, light); };
+      passed_ = each_channel(tint, passed_, all(1.0f - tinting_->transmission));
       tinted_cover_ = tinted_cover_ - share;
     }
   }

@@ -1,6 +1,6 @@
 # What every reader needs: JSON, and finding the files that a file names.
 rushlight_library(reading
-  SOURCES json.cpp json_document.cpp references.cpp values.cpp
+  SOURCES json.cpp json_document.cpp json_text.cpp references.cpp values.cpp
   USES core
   LINKS nlohmann_json::nlohmann_json)
 
@@ -19,5 +19,6 @@ rushlight_library(formats
           gltf/materials.cpp gltf/nodes.cpp gltf/primitives.cpp gltf/textures.cpp gltf/uri.cpp
           light_files.cpp scene_file/fogs.cpp scene_file/geometry.cpp
           scene_file/lights_and_cameras.cpp scene_file/materials.cpp scene_file/scene_file.cpp
+          scene_file/copies.cpp scene_file/write_parts.cpp scene_file/writer.cpp
   USES core image optics reading scene
   LINKS meshoptimizer::meshoptimizer PkgConfig::assimp PkgConfig::draco TBB::tbb)

@@ -7,6 +7,7 @@
 #include "formats/assimp/assimp.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/scene_file/scene_file.hpp"
+#include "scene/scene_data.hpp"
 
 namespace rushlight {
 namespace {
@@ -25,6 +26,13 @@ auto reader_for(const std::filesystem::path& path) {
   return is_for_assimp(path) ? read_with_assimp : read_gltf;
 }
 
+ModelId read_content(Scene& scene, const std::filesystem::path& path, std::vector<std::byte> content,
+                     const References& references) {
+  const ModelId model = reader_for(path)(scene, path, std::move(content), references);
+  SceneData::of(scene).sources[model.generation] = std::filesystem::absolute(path);
+  return model;
+}
+
 void refuse_other_models(const std::filesystem::path& path) {
   constexpr std::array others{".3ds", ".blend", ".max", ".usd", ".usda", ".usdc", ".usdz"};
   if (const std::string extension = extension_of(path); std::ranges::count(others, extension) > 0) {
@@ -39,7 +47,7 @@ void refuse_other_models(const std::filesystem::path& path) {
 
 ModelId read_model(Scene& scene, const std::filesystem::path& path, const References& references) {
   refuse_other_models(path);
-  return reader_for(path)(scene, path, read_file(path), references);
+  return read_content(scene, path, read_file(path), references);
 }
 
 ModelId load_model(Scene& scene, const std::filesystem::path& path, const LoadOptions& options) {
@@ -58,7 +66,7 @@ Scene load_scene(const std::filesystem::path& path, const LoadOptions& options) 
     if (described) return std::move(*described);
   }
   Scene scene;
-  scene.place(reader_for(path)(scene, path, std::move(content), references_of(path, options)));
+  scene.place(read_content(scene, path, std::move(content), references_of(path, options)));
   return scene;
 }
 

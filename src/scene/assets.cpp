@@ -123,6 +123,7 @@ TextureId Scene::add(Texture texture) {
 void Scene::set(TextureId id, Texture texture) {
   validate(texture);
   data_->textures.edit(id).texture = std::move(texture);
+  data_->sources.erase(id.generation);
   refresh_cookie(*data_, id);
 }
 

@@ -190,6 +190,8 @@ struct SceneData {
   std::map<std::uint32_t, Copy> copies;   ///< By the index of the root object.
   std::map<std::uint32_t, Rig> rigs;      ///< By the index of the object.
   std::set<std::uint32_t> camera_lights;  ///< The slots of the lights that are on the camera.
+  /// The files that models and textures were read from, by their ids' generations.
+  std::map<std::uint32_t, std::filesystem::path> sources;
   LightPatterns patterns;
   double time = 0;
   Settings settings;

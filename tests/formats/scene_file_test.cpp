@@ -49,7 +49,8 @@ void collect_keys(const Json& json, std::string_view under, std::set<std::string
   }
   if (!json.is_object() || json.key() == "settings") return;
   for (const Json& member : json.members()) {
-    if (under.empty() ? json.key() != "materials" : json.key() == under) keys.emplace(member.key());
+    if (under.empty() ? json.key() != "materials" && json.key() != "meshes" : json.key() == under)
+      keys.emplace(member.key());
     collect_keys(member, under, keys);
   }
 }

@@ -39,6 +39,8 @@ struct Look {
 /// The fields of Look as text, for the command line and scene files.
 RUSHLIGHT_API std::span<const SettingInfo> list_settings();
 
+RUSHLIGHT_API std::string setting_of(const Look& look, std::string_view key);
+
 /// Throws Error if the key is unknown or does not take the value.
 RUSHLIGHT_API void apply_setting(Look& look, std::string_view key, std::string_view value);
 

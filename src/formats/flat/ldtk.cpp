@@ -4,7 +4,6 @@
 #include "flat/texels.hpp"
 #include "flat/text_values.hpp"
 #include "formats/flat/ldtk_parts.hpp"
-#include "formats/flat/sheets.hpp"
 
 namespace rushlight::flat {
 namespace ldtk {
@@ -45,12 +44,13 @@ class LevelReader {
         choices_(choices),
         draft_(draft),
         scene_(draft.level.scene),
-        definitions_(project["defs"], references, choices, draft.level) {}
+        definitions_(project["defs"], references, choices, draft) {}
 
   void add(const Json& level, vec2 corner) {
     if (level["layerInstances"] || !level["externalRelPath"]) return add_contents(level, corner);
     const Json name = level["externalRelPath"];
     const std::filesystem::path path = name.at_place([&] { return references_.resolve(name.string()); });
+    if (!level_files_.insert(path.lexically_normal()).second) name.fail("is the file of an earlier level too");
     const std::vector<std::byte> content = read_file(path);
     at_place(to_utf8(path), [&] { add_contents(JsonDocument(content).root(), corner); });
   }
@@ -86,8 +86,7 @@ class LevelReader {
     const auto texels = [](double length) { return floor_to_int(static_cast<float>(length)); };
     const std::string& name = level["bgRelPath"].string();
     level["bgRelPath"].at_place([&] {
-      SheetId& sheet = backgrounds_[name];
-      if (!sheet) sheet = scene_.add(read_sheet(references_.resolve(name), references_, {}));
+      const SheetId sheet = draft_.sheets.add(scene_, name, references_, {}).sheet;
       const TileId tile = scene_.add(Tile{sheet, {texels(left), texels(top), texels(width), texels(height)}});
       scene_.add(Sprite{tile, layer, {position.x, position.y}, {}, {scale.x, scale.y}});
     });
@@ -109,6 +108,7 @@ class LevelReader {
     draft_.layer_names.insert(layer.name);
     const Properties chosen = choices_.for_layer(layer.name);
     layer.properties = merged(chosen, marks_of_doc(definition["doc"].string_or("")));
+    draft_.count(layer.properties);
     const std::string& type = json["__type"].string();
     const LayerId id = json.at_place([&] {
       Marks(chosen).take("visible", layer.visible);
@@ -142,6 +142,7 @@ class LevelReader {
           solid_values.empty()
               ? sounds_solid(name) || sounds_solid(layer.name)
               : std::ranges::count(solid_values, name) + std::ranges::count(solid_values, std::to_string(value)) > 0;
+      if (drawn) draft_.count({}, sizeof(Rgba) * 2 * side * side);
       if (solid) tile.shapes = {rectangle({static_cast<float>(side), static_cast<float>(side)})};
       tiles[value] =
           drawn ? add_plain_tile(scene_, color_of(entry["color"]), std::move(tile)) : scene_.add(std::move(tile));
@@ -209,7 +210,7 @@ class LevelReader {
   Scene& scene_;
   Definitions definitions_;
   TileId white_;
-  std::map<std::string, SheetId> backgrounds_;
+  std::set<std::filesystem::path> level_files_;
   std::map<std::pair<int, bool>, std::map<int, TileId>> value_tiles_;
 };
 

@@ -1,6 +1,5 @@
 // An LDtk project's definitions and entities.
 #include "formats/flat/ldtk_parts.hpp"
-#include "formats/flat/sheets.hpp"
 
 namespace rushlight::flat::ldtk {
 namespace {
@@ -34,8 +33,8 @@ std::optional<Sprite> sprite_of(Definitions& definitions, const Json& entity, ve
 
 }  // namespace
 
-Definitions::Definitions(const Json& definitions, const References& references, const MapChoices& choices, Level& level)
-    : references_(references), choices_(choices), level_(level) {
+Definitions::Definitions(const Json& definitions, const References& references, const MapChoices& choices, Draft& draft)
+    : references_(references), choices_(choices), level_(draft.level), sheets_(draft.sheets) {
   for (const char* kind : {"layers", "entities", "tilesets"}) {
     for (const Json& definition : definitions[kind].items()) by_uid_.emplace(whole(definition["uid"]), definition);
   }
@@ -57,7 +56,7 @@ Definitions::Art& Definitions::art_of(const Json& tileset_uid) {
   at_place(fmt::format("tileset \"{}\"", tileset["identifier"].string()), [&] {
     if (name.ends_with(".aseprite") || name.ends_with(".ase"))
       fail(ErrorCode::format, "{} must be exported as PNG", name);
-    art.sheet = level_.scene.add(read_sheet(references_.resolve(name), references_, marks));
+    art.sheet = sheets_.add(level_.scene, name, references_, marks).sheet;
   });
   art.listed = level_.tilesets.size();
   level_.tilesets.push_back({tileset["identifier"].string()});

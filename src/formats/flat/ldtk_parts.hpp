@@ -18,7 +18,7 @@ inline vec2 pair_of(const Json& json) {
 /// A project's definitions, and the tiles cut from its tilesets.
 class Definitions {
  public:
-  Definitions(const Json& definitions, const References& references, const MapChoices& choices, Level& level);
+  Definitions(const Json& definitions, const References& references, const MapChoices& choices, Draft& draft);
 
   /// The layer, entity or tileset that a uid names.
   const Json& find(const Json& uid) const;
@@ -36,6 +36,7 @@ class Definitions {
   const References& references_;
   const MapChoices& choices_;
   Level& level_;
+  Sheets& sheets_;
   std::map<int, Json> by_uid_;
   std::map<int, Art> art_;
 };

@@ -18,11 +18,11 @@ Kind kind_of(const Json& root) {
 }
 
 /// `choices` is null unless a scene file named this one.
-Draft read_any(const std::filesystem::path& path, const References& outer, const MapChoices* choices) {
-  const std::vector<std::byte> content = read_file(path);
+Draft read_any(const std::filesystem::path& path, std::span<const std::byte> content, const References& outer,
+               const MapChoices* choices) {
   const References references = outer.from(path);
   const MapChoices none;
-  return at_place(to_utf8(path), [&] {
+  Draft draft = at_place(to_utf8(path), [&] {
     check_has_content(content);
     if (is_xml(path, content)) return read_tiled(read_xml(content), references, choices ? *choices : none);
     const JsonDocument document(content);
@@ -34,6 +34,8 @@ Draft read_any(const std::filesystem::path& path, const References& outer, const
     if (kind == Kind::scene_file) return read_scene_file(document, references);
     fail(ErrorCode::format, R"(is not a Tiled map, an LDtk project or a scene file with "rushlight": 1, "kind": "2d")");
   });
+  draft.level.files.push_back(path);
+  return draft;
 }
 
 }  // namespace
@@ -54,6 +56,17 @@ void Draft::apply_properties() {
   level.scene.set(std::move(look));
 }
 
+void Draft::count(const Properties& properties, std::size_t more_bytes) {
+  constexpr std::size_t max_mebibytes = 256, entry_bytes = 128;
+  property_bytes += more_bytes;
+  for (const auto& [name, value] : properties) {
+    const std::string* text = std::get_if<std::string>(&value);
+    property_bytes += entry_bytes + name.size() + (text ? text->size() : 0);
+  }
+  if (property_bytes > max_mebibytes << 20)
+    fail(ErrorCode::limit, "the properties and shapes of its layers and objects take more than {} MiB", max_mebibytes);
+}
+
 void Draft::frame(const Box& box) {
   level.view.parallax = false;
   if (box.empty()) return;
@@ -63,7 +76,11 @@ void Draft::frame(const Box& box) {
 }
 
 Draft read_map(const std::filesystem::path& path, const References& references, const MapChoices& choices) {
-  return read_any(path, references, &choices);
+  return read_any(path, read_file(path), references, &choices);
+}
+
+bool is_scene_file(const std::filesystem::path& path, std::span<const std::byte> content) {
+  return !is_xml(path, content) && kind_of(JsonDocument(content).root()) == Kind::scene_file;
 }
 
 bool is_level(const std::filesystem::path& path) {
@@ -81,16 +98,21 @@ bool is_level(const std::filesystem::path& path) {
   }
 }
 
-Level load_level(const std::filesystem::path& path, const LoadOptions& options) {
+Level read_level(const std::filesystem::path& path, std::span<const std::byte> content, const LoadOptions& options) {
   const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  Draft draft = read_any(path, {{}, options.confined ? folder : ""}, nullptr);
+  Draft draft = read_any(path, content, {{}, options.confined ? folder : ""}, nullptr);
   Scene& scene = draft.level.scene;
   if (!draft.has_ambient && !scene.lights().empty()) {
     Look look = scene.look();
     look.ambient = {};
     scene.set(std::move(look));
   }
+  for (const auto& [source, tile] : draft.sheets.known()) draft.level.files.push_back(source.first);
   return std::move(draft.level);
+}
+
+Level load_level(const std::filesystem::path& path, const LoadOptions& options) {
+  return read_level(path, read_file(path), options);
 }
 
 }  // namespace rushlight::flat

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "flat/geometry.hpp"
+#include "formats/flat/sheets.hpp"
 #include "formats/json.hpp"
 #include "formats/references.hpp"
 #include "rushlight/flat/level.hpp"
@@ -26,12 +27,23 @@ struct Draft {
   Level level;
   std::set<std::string, std::less<>> layer_names;  ///< With those of groups.
   bool has_ambient = false;
+  Sheets sheets;
+  std::size_t property_bytes = 0;
 
+  /// Groups, templates and tiles hand their properties and shapes on, so a small file could fill any memory with
+  /// copies. Throws Error once there are too many.
+  void count(const Properties& properties, std::size_t more_bytes = 0);
   /// Takes those of the level's properties that are named after settings.
   void apply_properties();
   /// Makes the view show a whole box.
   void frame(const Box& box);
 };
+
+/// Or else a map. It must be one that loads.
+bool is_scene_file(const std::filesystem::path& path, std::span<const std::byte> content);
+
+/// As load_level(), for a file that is already in memory.
+Level read_level(const std::filesystem::path& path, std::span<const std::byte> content, const LoadOptions& options);
 
 /// A Tiled map or an LDtk project.
 Draft read_map(const std::filesystem::path& path, const References& references, const MapChoices& choices);

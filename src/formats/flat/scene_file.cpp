@@ -1,11 +1,13 @@
 // 2D scene files.
+#include <utility>
+
 #include "core/checks.hpp"
 #include "core/spelling.hpp"
+#include "flat/scene_data.hpp"
 #include "flat/text_values.hpp"
 #include "flat/validation.hpp"
 #include "formats/flat/marks.hpp"
 #include "formats/flat/readers.hpp"
-#include "formats/flat/sheets.hpp"
 #include "formats/scene_file/fields.hpp"
 
 namespace rushlight::flat {
@@ -99,8 +101,9 @@ MapChoices read_choices(const Json& root) {
 
 class SpriteReader {
  public:
-  SpriteReader(Scene& scene, const References& references) : scene_(scene), references_(references) {
-    for (const LayerId id : scene.layers()) layers_[scene.get(id).name] = id;
+  SpriteReader(Draft& draft, const References& references)
+      : draft_(draft), scene_(draft.level.scene), references_(references) {
+    for (const LayerId id : scene_.layers()) layers_[scene_.get(id).name] = id;
   }
 
   void add(const Json& json) {
@@ -159,14 +162,7 @@ class SpriteReader {
     if (json["normal"]) marks["normal_map"] = typed(json["normal"]);
     if (json["emission"]) marks["emission_map"] = typed(json["emission"]);
     const std::string& name = json["image"].string();
-    const auto [known, is_new] = sheets_.try_emplace({name, marks});
-    Tile& whole = known->second;
-    if (is_new) {
-      json.at_place([&] {
-        const Sheet sheet = read_sheet(references_.resolve(name), references_, marks);
-        whole = {scene_.add(sheet), {0, 0, sheet.color.width(), sheet.color.height()}};
-      });
-    }
+    const Tile whole = json.at_place([&] { return draft_.sheets.add(scene_, name, references_, marks); });
 
     const auto frames = static_cast<int>(json["frames"].integer_or(1, 1, json["area"] ? 4096 : whole.area.width));
     Tile tile{whole.sheet, {0, 0, whole.area.width / frames, whole.area.height}};
@@ -182,6 +178,7 @@ class SpriteReader {
     if (id) return id;
     return id = json.at_field([&] {
       check_positive("fps", fps);
+      draft_.count({}, sizeof(TileRecord) * frames);
       for (int frame = 0; frames > 1 && frame < frames; ++frame) {
         const Rect area{tile.area.x + frame * tile.area.width, tile.area.y, tile.area.width, tile.area.height};
         tile.animation.push_back({scene_.add(Tile{tile.sheet, area}), static_cast<float>(1 / fps)});
@@ -190,10 +187,10 @@ class SpriteReader {
     });
   }
 
+  Draft& draft_;
   Scene& scene_;
   const References& references_;
   std::map<std::string, LayerId> layers_;
-  std::map<std::pair<std::string, Properties>, Tile> sheets_;
   std::map<std::tuple<std::uint32_t, int, int, int, int, int, double>, TileId> tiles_;
 };
 
@@ -247,8 +244,8 @@ Draft read_scene_file(const JsonDocument& document, const References& references
   const Json root = document.root(), declared = root["rushlight"];
   if (declared.number() != version) declared.fail("is version {}; this program reads {}", declared.number(), version);
   document.refuse_repeated_keys();
-  root.allow_keys({"$schema", "rushlight", "kind", "size", "camera", "map", "level", "layers", "tilesets", "ambient",
-                   "sprites", "occluders", "lights", "settings"});
+  root.allow_keys({"$schema", "rushlight", "kind", "size", "camera", "map", "map_lights", "level", "layers", "tilesets",
+                   "ambient", "sprites", "occluders", "lights", "settings"});
   const MapChoices choices = read_choices(root);
   Draft draft;
   if (const Json map = root["map"]) {
@@ -257,10 +254,15 @@ Draft read_scene_file(const JsonDocument& document, const References& references
     root[root["level"] ? "level" : "tilesets"].fail(R"(needs a "map")");
   }
   Scene& scene = draft.level.scene;
+  if (!root["map_lights"].boolean_or(true)) {
+    for (MapObject& object : draft.level.objects) {
+      if (object.light) scene.remove(std::exchange(object.light, {}));
+    }
+  }
   add_layers(root, choices, draft);
   read_view(root, draft.level.view);
   read_settings(root, draft);
-  SpriteReader sprites(scene, references);
+  SpriteReader sprites(draft, references);
   for (const Json& json : root["sprites"].items()) sprites.add(json);
   for (const Json& json : root["occluders"].items())
     json.at_place([&, occluder = read_occluder(json)] { scene.add(occluder); });

@@ -31,8 +31,6 @@ Image read_map_beside(const std::filesystem::path& path, const References& refer
   return {};
 }
 
-}  // namespace
-
 Sheet read_sheet(const std::filesystem::path& path, const References& references, const Properties& properties,
                  std::optional<Rgba> key) {
   const Marks marks(properties);
@@ -55,8 +53,26 @@ Sheet read_sheet(const std::filesystem::path& path, const References& references
   return sheet;
 }
 
+}  // namespace
+
+Tile Sheets::add(Scene& scene, std::string_view name, const References& references, const Properties& properties,
+                 std::optional<Rgba> key) {
+  constexpr std::int64_t max_pixels = 1 << 29;
+  const std::filesystem::path path = references.resolve(name);
+  std::string treatment = key ? fmt::format("{},{},{}", key->r, key->g, key->b) : "";
+  for (const char* mark : {"normal_map", "emission_map", "green_down", "red_left", "bevel"})
+    treatment += "\n" + Marks(properties).text(mark);
+  Tile& whole = known_[{path.lexically_normal(), treatment}];
+  if (whole.sheet) return whole;
+  const Sheet sheet = read_sheet(path, references, properties, key);
+  const auto [width, height] = sheet.color.size();
+  if ((pixels_ += std::int64_t{width} * height) > max_pixels)
+    fail(ErrorCode::limit, "the scene's images have more than {} pixels in all", max_pixels);
+  return whole = {scene.add(sheet), {0, 0, width, height}};
+}
+
 Sheet load_sheet(const std::filesystem::path& path) {
-  return read_sheet(path, {}, {});
+  return read_sheet(path, {}, {}, {});
 }
 
 TileId add_plain_tile(Scene& scene, Rgba color, Tile tile) {

@@ -7,12 +7,24 @@
 
 namespace rushlight::flat {
 
-/// Reads an image and its maps. `marks` may name those (`normal_map`, `emission_map`) and describe them (`green_down`,
-/// `red_left`, `bevel`); what it does not name is looked for beside the image. Texels of the colour `key` are cleared.
-Sheet read_sheet(const std::filesystem::path& path, const References& references, const Properties& marks,
-                 std::optional<Rgba> key = {});
+/// The images of a level. Each is read once, however many tilesets, layers and sprites show it.
+class Sheets {
+ public:
+  /// By file, and by how it is treated.
+  using Known = std::map<std::pair<std::filesystem::path, std::string>, Tile>;
 
-/// A tile of one colour.
+  /// Returns a tile of the whole sheet, which is not yet in the scene. `properties` may name its maps and say how they
+  /// are drawn. Texels of the colour `key` are clear.
+  Tile add(Scene& scene, std::string_view name, const References& references, const Properties& properties,
+           std::optional<Rgba> key = {});
+  const Known& known() const { return known_; }
+
+ private:
+  Known known_;
+  std::int64_t pixels_ = 0;
+};
+
+/// Adds a tile of one colour, of the size of its area.
 TileId add_plain_tile(Scene& scene, Rgba color, Tile tile);
 
 }  // namespace rushlight::flat

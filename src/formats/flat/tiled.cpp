@@ -1,6 +1,5 @@
 // A Tiled map's layers.
 #include "flat/texels.hpp"
-#include "formats/flat/sheets.hpp"
 #include "formats/flat/tiled_parts.hpp"
 
 namespace rushlight::flat {
@@ -11,6 +10,18 @@ namespace {
 constexpr std::int64_t max_cells = 1 << 26;
 /// Tiled measures an infinite map in chunks of this side, whatever size it saves them in.
 constexpr int chunk_side = 16;
+
+/// Counts whole chunks, as the scene stores them, before any is unpacked.
+void count_cells(const Element& element, std::int64_t& total) {
+  if (element.tag == "chunk" || (element.tag == "layer" && !element.child("data").child("chunk"))) {
+    const auto side = [&](const char* name) {
+      return (element.integer(name, 0, 0, max_cells) + chunk_side - 1) & -chunk_side;
+    };
+    total += element.at([&] { return side("width") * side("height"); });
+    if (total > max_cells) fail(ErrorCode::limit, "the map's layers have more than {} cells", max_cells);
+  }
+  for (const Element& child : element.children) count_cells(child, total);
+}
 
 DrawOrder draw_order_of(const Element& map) {
   const std::string order = map.text("renderorder");
@@ -46,13 +57,13 @@ class MapReader {
       : map_(map),
         references_(references),
         choices_(choices),
+        draft_(draft),
         level_(draft.level),
-        layer_names_(draft.layer_names),
         cell_size_{map.count("tilewidth", {}, 1, Image::max_side), map.count("tileheight", {}, 1, Image::max_side)},
         infinite_(map.flag("infinite", false)),
-        tilesets_(level_, choices, cell_size_),
+        tilesets_(draft, choices, cell_size_),
         numbering_(tilesets_.add(map, references)),
-        objects_(level_, tilesets_, numbering_, references) {}
+        objects_(draft, tilesets_, numbering_, references) {}
 
   /// Returns the box that Tiled exports.
   Box read() {
@@ -71,7 +82,8 @@ class MapReader {
       const std::string& tag = element.tag;
       if (tag != "group" && tag != "layer" && tag != "objectgroup" && tag != "imagelayer") continue;
       Layer layer = element.at([&] { return nested(element, group, choices_); });
-      layer_names_.insert(layer.name);
+      draft_.layer_names.insert(layer.name);
+      draft_.count(layer.properties);
       if (tag == "group") {
         add_layers(element, layer);
         continue;
@@ -107,8 +119,6 @@ class MapReader {
     constexpr int furthest = 1 << 24;
     const ivec2 first(area.count("x", 0, -furthest, furthest), area.count("y", 0, -furthest, furthest));
     const std::int64_t width = area.count("width", {}), count = width * area.count("height", {});
-    if ((cell_count_ += count) > max_cells)
-      fail(ErrorCode::limit, "the map's layers have more than {} cells", max_cells);
     const std::vector<std::uint32_t> gids = decode_cells(data, content, count);
     for (std::int64_t index = 0; index < count; ++index) {
       if ((gids[index] & 0x0fffffff) == 0) continue;
@@ -123,11 +133,11 @@ class MapReader {
     const Element& image = element.child("image");
     Sprite sprite{.position = {element.number("x"), element.number("y")}, .blocking = layer.blocking};
     if (!image.text("source").empty()) {
-      const Sheet sheet =
-          read_sheet(references_.resolve(image.text("source")), references_, layer.properties, image.color("trans"));
-      if (element.flag("repeatx", false)) layer.repeat.x = static_cast<float>(sheet.color.width());
-      if (element.flag("repeaty", false)) layer.repeat.y = static_cast<float>(sheet.color.height());
-      sprite.tile = level_.scene.add(Tile{level_.scene.add(sheet)});
+      const Tile whole =
+          draft_.sheets.add(level_.scene, image.text("source"), references_, layer.properties, image.color("trans"));
+      if (element.flag("repeatx", false)) layer.repeat.x = static_cast<float>(whole.area.width);
+      if (element.flag("repeaty", false)) layer.repeat.y = static_cast<float>(whole.area.height);
+      sprite.tile = level_.scene.add(whole);
     }
     sprite.layer = level_.scene.add(std::move(layer));
     if (sprite.tile) level_.scene.add(sprite);
@@ -136,15 +146,14 @@ class MapReader {
   const Element& map_;
   const References& references_;
   const MapChoices& choices_;
+  Draft& draft_;
   Level& level_;
-  std::set<std::string, std::less<>>& layer_names_;
   Size cell_size_;
   bool infinite_;
   Tilesets tilesets_;
   Tilesets::Numbering numbering_;
   Objects objects_;
   LayerId sorting_tiles_;
-  std::int64_t cell_count_ = 0;
   Box filled_;
   Box offsets_{vec2(0), vec2(0)};
 };
@@ -158,6 +167,8 @@ Draft read_tiled(const Element& map, const References& references, const MapChoi
     fail(ErrorCode::format, "{:.60} maps are not supported, only orthogonal ones", orientation);
   }
   if (!choices.level.empty()) fail(ErrorCode::format, "is a Tiled map, which has no levels to choose from");
+  std::int64_t cells = 0;
+  tiled::count_cells(map, cells);
   Draft draft;
   draft.level.properties = map.properties();
   draft.frame(tiled::MapReader(map, references, choices, draft).read());

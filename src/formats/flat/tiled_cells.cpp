@@ -60,6 +60,10 @@ std::optional<std::size_t> unzstd_into(std::span<const std::byte> packed, std::s
 
 std::vector<std::uint32_t> from_base64(std::string_view text, const std::string& compression, std::size_t count) {
   const std::vector<std::byte> packed = decode_base64(text);
+  // Neither format can pack tighter.
+  const std::size_t best_ratio = compression == "zstd" ? 1 << 15 : 1032;
+  if (!compression.empty() && count * 4 > packed.size() * best_ratio)
+    fail(ErrorCode::format, "its {} bytes of data cannot hold {} cells", packed.size(), count);
   std::vector<std::uint32_t> cells(compression.empty() ? packed.size() / 4 : count + 1);
   const std::span<std::byte> output = std::as_writable_bytes(std::span(cells));
   if (compression.empty()) {

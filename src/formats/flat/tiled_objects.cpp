@@ -122,6 +122,8 @@ PlacedObject Objects::place(Element object, vec2 offset) {
     if (made.type.empty()) made.type = entry.type;
   }
   for (Vec2& point : made.outline.points) point = {point.x + offset.x, point.y + offset.y};
+  // A point is kept twice over, and again as the side of an occluder.
+  draft_.count(made.properties, made.name.size() + made.type.size() + 4 * sizeof(Vec2) * made.outline.points.size());
   return placed;
 }
 

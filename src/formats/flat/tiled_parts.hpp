@@ -28,8 +28,8 @@ class Tilesets {
   /// Tilesets by their first global id.
   using Numbering = std::map<std::uint32_t, std::size_t>;
 
-  Tilesets(Level& level, const MapChoices& choices, Size cell_size)
-      : level_(level), choices_(choices), cell_size_(cell_size) {}
+  Tilesets(Draft& draft, const MapChoices& choices, Size cell_size)
+      : level_(draft.level), sheets_(draft.sheets), choices_(choices), cell_size_(cell_size) {}
 
   /// Reads the tilesets of a map or a template.
   Numbering add(const Element& owner, const References& references);
@@ -46,8 +46,10 @@ class Tilesets {
   void read_tiles(const Element& element, const References& references, Set& set);
 
   Level& level_;
+  Sheets& sheets_;
   const MapChoices& choices_;
   Size cell_size_;
+  int tile_count_ = 0;
   std::vector<Set> sets_;
   std::map<std::filesystem::path, std::size_t> by_path_;
 };
@@ -57,8 +59,8 @@ Outline outline_of(const Element& object);
 
 class Objects {
  public:
-  Objects(Level& level, Tilesets& tilesets, const Tilesets::Numbering& numbering, const References& references)
-      : level_(level), tilesets_(tilesets), numbering_(numbering), references_(references) {}
+  Objects(Draft& draft, Tilesets& tilesets, const Tilesets::Numbering& numbering, const References& references)
+      : draft_(draft), level_(draft.level), tilesets_(tilesets), numbering_(numbering), references_(references) {}
 
   void add(const Element& group, LayerId layer);
 
@@ -71,6 +73,7 @@ class Objects {
   const Template& find_template(std::string_view name);
   PlacedObject place(Element object, vec2 offset);
 
+  Draft& draft_;
   Level& level_;
   Tilesets& tilesets_;
   const Tilesets::Numbering& numbering_;

@@ -1,11 +1,11 @@
 #include "core/files.hpp"
-#include "formats/flat/sheets.hpp"
 #include "formats/flat/tiled_parts.hpp"
 
 namespace rushlight::flat::tiled {
 namespace {
 
-constexpr std::int64_t max_tiles = 1 << 18;
+/// In all the tilesets of a map.
+constexpr int max_tiles = 1 << 19;
 
 vec2 anchor_of(const std::string& alignment) {
   const auto has = [&](std::string_view word) { return alignment.find(word) != std::string::npos; };
@@ -14,19 +14,20 @@ vec2 anchor_of(const std::string& alignment) {
 }
 
 /// The tiles that lie in a grid on one image.
-std::map<int, Tile> cut_up(const Element& tileset, SheetId sheet, Size size) {
+std::map<int, Tile> cut_up(const Element& tileset, const Tile& whole, int& total) {
+  const Rect size = whole.area;
   const int width = tileset.count("tilewidth", {}, 1, Image::max_side),
             height = tileset.count("tileheight", {}, 1, Image::max_side);
   const int margin = tileset.count("margin", 0, 0, Image::max_side),
             spacing = tileset.count("spacing", 0, 0, Image::max_side);
   const int columns = std::max((size.width - margin + spacing) / (width + spacing), 0);
   const int count = columns * std::max((size.height - margin + spacing) / (height + spacing), 0);
-  if (count > max_tiles) fail(ErrorCode::limit, "has {} tiles, which is past the limit of {}", count, max_tiles);
+  if ((total += count) > max_tiles) fail(ErrorCode::limit, "the map's tilesets have more than {} tiles", max_tiles);
   std::map<int, Tile> tiles;
   for (int id = 0; id < count; ++id) {
     const Rect area{margin + id % columns * (width + spacing), margin + id / columns * (height + spacing), width,
                     height};
-    tiles.emplace_hint(tiles.end(), id, Tile{sheet, area});
+    tiles.emplace_hint(tiles.end(), id, Tile{whole.sheet, area});
   }
   return tiles;
 }
@@ -86,24 +87,20 @@ std::size_t Tilesets::add_set(const Element& element, const References& referenc
 void Tilesets::read_tiles(const Element& element, const References& references, Set& set) {
   set.name = element.text("name");
   const Properties marks = merged(choices_.tilesets, element.properties());
-  // Many tiles of a collection may be cut from one image.
-  std::map<std::string, std::pair<SheetId, Size>> sheets;
-  const auto sheet_of = [&](const Element& image, const Properties& own_marks) {
-    const auto [known, is_new] = sheets.try_emplace(image.text("source"));
+  const auto whole_of = [&](const Element& image, const Properties& own_marks) {
     try {
-      if (!is_new) return known->second;
       if (!image.has("source")) fail(ErrorCode::format, "has its image embedded; save that as a file");
-      const Sheet sheet = read_sheet(references.resolve(known->first), references, own_marks, image.color("trans"));
-      known->second = {level_.scene.add(sheet), sheet.color.size()};
+      return sheets_.add(level_.scene, image.text("source"), references, own_marks, image.color("trans"));
     } catch (const Error& error) {
+      if (error.code() == ErrorCode::limit) throw;
       set.failure = error;
+      return Tile{};
     }
-    return known->second;
   };
 
   std::map<int, Tile> tiles;
   if (const Element& image = element.child("image")) {
-    if (const auto [sheet, size] = sheet_of(image, marks); sheet) tiles = cut_up(element, sheet, size);
+    if (const Tile whole = whole_of(image, marks); whole.sheet) tiles = cut_up(element, whole, tile_count_);
   }
   std::map<int, const Element*> described;
   for (const Element& tile : element.children) {
@@ -111,10 +108,10 @@ void Tilesets::read_tiles(const Element& element, const References& references, 
     tile.at([&] {
       const int id = tile.count("id", {});
       if (const Element& image = tile.child("image")) {
-        const auto [sheet, size] = sheet_of(image, merged(tile.properties(), marks));
-        const Rect area{tile.count("x", 0), tile.count("y", 0), tile.count("width", size.width, 1),
-                        tile.count("height", size.height, 1)};
-        if (sheet) tiles[id] = {sheet, area};
+        const Tile whole = whole_of(image, merged(tile.properties(), marks));
+        const Rect area{tile.count("x", 0), tile.count("y", 0), tile.count("width", whole.area.width, 1),
+                        tile.count("height", whole.area.height, 1)};
+        if (whole.sheet) tiles[id] = {whole.sheet, area};
       }
       if (!tiles.contains(id)) return;
       describe(tiles[id], tile);

@@ -72,7 +72,7 @@ std::size_t triangles_of(const Kind& shape) {
 
 }  // namespace
 
-Geometry::Geometry(Scene& scene, const Json& objects) : scene_(scene) {
+Geometry::Geometry(Scene& scene, const Json& objects, const Json& meshes) : scene_(scene) {
   constexpr std::size_t most_triangles = 1 << 25;
   std::size_t triangles = 0;
   for (const Json& json : objects.items()) {
@@ -85,10 +85,16 @@ Geometry::Geometry(Scene& scene, const Json& objects) : scene_(scene) {
     fail(ErrorCode::limit, "objects: the limit is {} triangles in shapes that differ; size them with \"scale\" instead",
          most_triangles);
   }
+  for (const Json& json : meshes.members())
+    named_[json.key()] = json.at_field([&, mesh = read_mesh(json)] { return scene_.add(mesh); });
 }
 
 MeshId Geometry::find(Fields& object) {
   if (const Json json = object["mesh"]) {
+    if (json.is_string()) {
+      if (const auto found = named_.find(json.string()); found != named_.end()) return found->second;
+      json.fail("no mesh is named \"{}\"", json.string());
+    }
     Mesh mesh = read_mesh(json);
     return json.at_field([&] { return scene_.add(std::move(mesh)); });
   }

@@ -82,8 +82,7 @@ void read_rotation(const Json& json, Rotation& rotation) {
   }
 }
 
-Transform read_transform(Fields& fields) {
-  Transform transform;
+Transform read_transform(Fields& fields, Transform transform) {
   fields.take("position", transform.position);
   read_rotation(fields["rotation"], transform.rotation);
   if (const Json scale = fields["scale"]; scale.is_number()) {

@@ -34,7 +34,7 @@ class Geometry {
   using Key = std::pair<std::size_t, std::vector<double>>;
 
   /// Throws Error, before any is made, if the objects' shapes are past the limit.
-  Geometry(Scene& scene, const Json& objects);
+  Geometry(Scene& scene, const Json& objects, const Json& meshes);
 
   /// An object's "shape" with its sizes, or its "mesh". None if it has neither.
   MeshId find(Fields& object);
@@ -42,11 +42,17 @@ class Geometry {
  private:
   Scene& scene_;
   std::map<Key, MeshId> shapes_;
+  std::map<std::string_view, MeshId> named_;
 };
 
 /// Three angles in degrees or a quaternion.
 void read_rotation(const Json& json, Rotation& rotation);
-Transform read_transform(Fields& fields);
+/// What is not given stays as in `transform`.
+Transform read_transform(Fields& fields, Transform transform = {});
+/// A copy's node, by its name or its place in the model.
+ObjectId node_of(const Scene& scene, ObjectId copy, const Json& json);
+/// From an object's keys of those names, which may be absent.
+void change_copy(Scene& scene, ObjectId copy, const Json& nodes, const Json& model_lights);
 /// Each leaves the keys "parent" and "joint" to the caller.
 Light read_light(Fields& fields, LightFiles& files);
 Fog read_fog(Fields& fields);

@@ -22,7 +22,8 @@ void check_header(const Json& root) {
   if (!declared) root.fail("not a scene file or glTF; a scene file starts with {{ \"rushlight\": {},", version);
   if (declared.number() != version) declared.fail("is version {}; this program reads {}", declared.number(), version);
   if (root["kind"] && root["kind"].choice({"3d", "2d"}) == 1) root["kind"].fail("this is a 2D scene, not a 3D one");
-  root.allow_keys({"$schema", "rushlight", "kind", "materials", "objects", "lights", "fogs", "cameras", "settings"});
+  root.allow_keys(
+      {"$schema", "rushlight", "kind", "materials", "meshes", "objects", "lights", "fogs", "cameras", "settings"});
 }
 
 /// As it would be written on the command line.
@@ -62,7 +63,7 @@ class Reader {
       : root_(root),
         references_(references),
         materials_(scene_, references, root["materials"]),
-        geometry_(scene_, root["objects"]) {}
+        geometry_(scene_, root["objects"], root["meshes"]) {}
 
   Scene read_scene() {
     read_settings(root_["settings"], references_, scene_.settings());
@@ -104,8 +105,7 @@ class Reader {
     const Json joint = fields["joint"];
     if (!joint) return index == no_parent ? ObjectId{} : objects_[index];
     if (index == no_parent) joint.fail("needs a \"parent\" that names the model");
-    const std::string& name = joint.string();
-    return joint.at_place([&] { return scene_.find(name, objects_[index]); });
+    return node_of(scene_, objects_[index], joint);
   }
 
   /// All are read before any is added, since adding bakes their patterns.
@@ -156,8 +156,13 @@ class Reader {
       }
     }
     const MeshId mesh = geometry_.find(fields);
+    const Json nodes = model ? fields["nodes"] : model, model_lights = model ? fields["model_lights"] : model;
     fields.finish();
-    if (model) return json.at_field([&] { return scene_.place(find_model(model).id, placement); });
+    if (model) {
+      const ObjectId copy = json.at_field([&] { return scene_.place(find_model(model).id, placement); });
+      change_copy(scene_, copy, nodes, model_lights);
+      return copy;
+    }
 
     const bool carried = placement.parent && scene_.get(placement.parent).cast_shadows == CastShadows::dynamic_caster;
     const CastShadows usual = carried ? CastShadows::dynamic_caster : CastShadows::static_caster;

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "rushlight/math.hpp"
+
+// Writing JSON that people will read and edit.
+namespace rushlight::json_text {
+
+// Each number has as few digits as give it back.
+std::string of(std::string_view text);
+std::string of(bool flag);
+std::string of(float number);
+std::string of(double number);
+std::string of(std::uint32_t number);
+std::string of(int number);
+std::string of(Vec2 vector);
+std::string of(Vec3 vector);
+std::string of(Vec4 vector);
+std::string of(Point point);
+std::string of(Color color);
+std::string of(Size size);
+std::string of(Rotation rotation);
+inline std::string of(const char* text) {
+  return of(std::string_view(text));
+}
+std::string of_degrees(float angle);
+
+template <class Value>
+std::string list_of(const Value& values) {
+  std::string text;
+  for (const auto& value : values) text += (text.empty() ? "" : ", ") + of(value);
+  return "[" + text + "]";
+}
+
+/// Items that are JSON already, a line each, as a member of the outermost object.
+std::string lines_of(const std::vector<std::string>& items, char open = '[');
+
+/// A file's name as one in `folder` would give it.
+std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& file);
+
+/// Throws Error unless the name ends in .json, so that no model or map is written over.
+void check_scene_file_name(const std::filesystem::path& path);
+
+/// An object, in the order in which its members are put.
+class Members {
+ public:
+  void put_json(std::string_view key, const std::string& json) { items.push_back(of(key) + ": " + json); }
+  void put(std::string_view key, const auto& value) { put_json(key, of(value)); }
+  /// Unless it is what a reader would assume.
+  template <class Value>
+  void put(std::string_view key, const Value& value, const std::type_identity_t<Value>& usual) {
+    if (value != usual) put(key, value);
+  }
+
+  std::string on_one_line() const;
+  /// As the outermost object of a file, which appears whole or not at all.
+  void write(const std::filesystem::path& path) const;
+
+  std::vector<std::string> items;
+};
+
+}  // namespace rushlight::json_text

@@ -1,0 +1,239 @@
+// Writes the entries of a scene file that do not refer to objects.
+#include <algorithm>
+
+#include "core/files.hpp"
+#include "formats/scene_file/writer.hpp"
+
+namespace rushlight::scene_file {
+namespace {
+
+using json_text::list_of;
+
+/// As an IES LM-63 file of type C.
+std::string to_ies(LightProfile profile) {
+  const std::size_t count = profile.polar_angles.size();
+  // A last angle short of a whole turn would stand for a symmetry.
+  if (profile.azimuths.size() > 1 && profile.azimuths.back() < profile.azimuths.front() + 2 * pi - 1e-4f) {
+    profile.azimuths.push_back(profile.azimuths.front() + 2 * pi);
+    for (std::size_t at = 0; at < count; ++at) profile.candela.push_back(profile.candela[at]);
+  }
+  std::string text =
+      fmt::format("IESNA:LM-63-2002\nTILT=NONE\n1 -1 1 {} {} 1 2 0 0 0\n1 1 0\n", count, profile.azimuths.size());
+  for (const std::vector<float>* angles : {&profile.polar_angles, &profile.azimuths}) {
+    for (const float angle : *angles) text += fmt::format("{:.6g}\n", angle / radians(1));
+  }
+  for (const float value : profile.candela) text += fmt::format("{}\n", value);
+  return text;
+}
+
+void put_degrees(Members& members, std::string_view key, float angle, float usual) {
+  if (angle != usual) members.put_json(key, json_text::of_degrees(angle));
+}
+
+template <class Kind>
+void put_sizes(Members& members, const Kind& shape) {
+  if constexpr (requires { shape.size; }) members.put("size", shape.size);
+  if constexpr (requires { shape.radius; }) members.put("radius", shape.radius);
+  if constexpr (requires { shape.height; }) members.put("height", shape.height);
+  if constexpr (requires { shape.tube_radius; }) members.put("tube_radius", shape.tube_radius);
+  if constexpr (requires { shape.points; }) members.put_json("points", list_of(shape.points));
+}
+
+std::string map_text(const TextureMap& map, const Texture& texture, const std::string& image) {
+  constexpr const char* wraps[] = {"repeat", "clamp", "mirror"};
+  constexpr TextureMap usual;
+  Members members;
+  members.put("image", image);
+  members.put("uv_set", map.uv_set, usual.uv_set);
+  members.put("offset", map.offset, usual.offset);
+  put_degrees(members, "rotation", map.rotation, usual.rotation);
+  members.put("scale", map.scale, usual.scale);
+  if (texture.wrap_u != Wrap::repeat) members.put("wrap_u", wraps[static_cast<int>(texture.wrap_u)]);
+  if (texture.wrap_v != Wrap::repeat) members.put("wrap_v", wraps[static_cast<int>(texture.wrap_v)]);
+  if (texture.filter == Filter::nearest) members.put("filter", "nearest");
+  members.put("mipmaps", texture.mipmaps, true);
+  return members.items.size() == 1 ? json_text::of(image) : members.on_one_line();
+}
+
+template <class Kind>
+void put_light(Members& members, const Kind& light, FileNames& files) {
+  constexpr Kind usual;
+  if constexpr (requires { light.position; }) members.put("position", light.position, usual.position);
+  if constexpr (requires { light.direction; }) members.put("direction", light.direction, usual.direction);
+  if constexpr (requires { light.up; }) members.put("up", light.up, usual.up);
+  if constexpr (requires { light.intensity; }) members.put("intensity", light.intensity);
+  if constexpr (requires { light.luminance; }) members.put("luminance", light.luminance);
+  members.put("color", light.color, usual.color);
+  if constexpr (requires { light.range; }) members.put("range", light.range, usual.range);
+  if constexpr (requires { light.radius; }) members.put("radius", light.radius, usual.radius);
+  if constexpr (requires { light.size; }) members.put("size", light.size, usual.size);
+  if constexpr (requires { light.angular_diameter; })
+    put_degrees(members, "angular_diameter", light.angular_diameter, 0);
+  if constexpr (requires { light.outer_angle; }) {
+    put_degrees(members, "inner_angle", light.inner_angle, usual.inner_angle);
+    put_degrees(members, "outer_angle", light.outer_angle, usual.outer_angle);
+    if (light.cookie) members.put("cookie", files.of_cookie(light.cookie));
+  }
+  if constexpr (requires { light.profile; }) {
+    if (light.profile) members.put("ies", files.of(light.profile));
+    members.put("on_camera", light.on_camera, false);
+  }
+  members.put("cast_shadows", light.cast_shadows, true);
+}
+
+template <class Kind>
+void put_lens(Members& members, const Kind& lens) {
+  if constexpr (requires { lens.vertical_fov; }) members.put_json("fov", json_text::of_degrees(lens.vertical_fov));
+  if constexpr (requires { lens.height; }) members.put("height", lens.height);
+  if constexpr (requires { lens.fx; }) {
+    for (const auto& [key, value] : {std::pair("fx", lens.fx), {"fy", lens.fy}, {"cx", lens.cx}, {"cy", lens.cy}})
+      members.put(key, value);
+    members.put("size", lens.size, {});
+  }
+  if constexpr (requires { lens.near_plane; }) members.put("near_plane", lens.near_plane, Kind{}.near_plane);
+  if constexpr (requires { lens.far_plane; }) members.put("far_plane", lens.far_plane, Kind{}.far_plane);
+  if constexpr (requires { lens.projection; }) {
+    constexpr const char* ranges[] = {"minus_one_to_one", "zero_to_one", "one_to_zero"};
+    members.put_json("view", list_of(lens.view));
+    members.put_json("projection", list_of(lens.projection));
+    members.put("depth_range", ranges[static_cast<int>(lens.depth_range)]);
+    members.put("y_down", lens.y_down, false);
+  }
+}
+
+}  // namespace
+
+std::filesystem::path FileNames::new_file(std::span<const std::byte> content, std::string_view extension) const {
+  const std::filesystem::path folder = scene_file_.parent_path() / scene_file_.stem().concat("_files");
+  std::error_code ignored;  // Writing the file says what is wrong.
+  std::filesystem::create_directory(folder, ignored);
+  return folder / fmt::format("{:016x}{}", std::hash<std::string_view>()(as_text(content)), extension);
+}
+
+std::string FileNames::of(ModelId model) const {
+  const auto source = scene_.sources.find(model.generation);
+  if (source == scene_.sources.end()) fail(ErrorCode::invalid_argument, "model {} came from no file", model.index);
+  return of(source->second);
+}
+
+std::string FileNames::of(TextureId texture) {
+  std::string& name = known_[texture.generation];
+  if (!name.empty()) return name;
+  if (const auto source = scene_.sources.find(texture.generation); source != scene_.sources.end())
+    return name = of(source->second);
+  const Image& image = scene_.textures[texture].texture.image;
+  const std::filesystem::path file = new_file(image.bytes(), fmt::format("-{}.png", image.width()));
+  write_image(file, image);
+  return name = of(file);
+}
+
+std::string FileNames::of_cookie(TextureId texture) {
+  static const Texture lens = lens_cookie();
+  return as_text(scene_.textures[texture].texture.image.bytes()) == as_text(lens.image.bytes()) ? "lens" : of(texture);
+}
+
+std::string FileNames::of(ProfileId profile) {
+  std::string& name = known_[profile.generation];
+  if (!name.empty()) return name;
+  const std::string text = to_ies(scene_.profiles[profile].profile);
+  const std::filesystem::path file = new_file(std::as_bytes(std::span(text)), ".ies");
+  write_file(file, std::as_bytes(std::span(text)));
+  return name = of(file);
+}
+
+void put_transform(Members& members, const Transform& transform, const Transform& usual) {
+  members.put("position", transform.position, usual.position);
+  const Rotation turn = transform.rotation;
+  const bool is_unit = std::abs(glm::length(vec4(turn.x, turn.y, turn.z, turn.w)) - 1) < 1e-3f;
+  if (turn != usual.rotation) members.put("rotation", is_unit ? turn : to_rotation(to_matrix(turn)));
+  members.put("scale", transform.scale, usual.scale);
+}
+
+void put_shape(Members& members, const Shape& shape) {
+  members.put("shape", std::array{"sphere", "quad", "box", "cylinder", "cone", "torus"}[shape.index()]);
+  std::visit(
+      [&]<class Kind>(const Kind& kind) {
+        put_sizes(members, kind);
+        if constexpr (requires { kind.segments; }) members.put("segments", kind.segments, Kind{}.segments);
+      },
+      shape);
+}
+
+Members mesh_members(const Mesh& mesh) {
+  Members members;
+  const auto put = [&](std::string_view key, const auto& values) {
+    if (!values.empty() || key == "positions") members.put_json(key, list_of(values));
+  };
+  put("positions", mesh.positions);
+  put("indices", mesh.indices);
+  put("normals", mesh.normals);
+  put("tangents", mesh.tangents);
+  put("uvs", mesh.uvs[0]);
+  put("second_uvs", mesh.uvs[1]);
+  put("colors", mesh.colors);
+  return members;
+}
+
+Members material_members(const Material& material, const SceneData& scene, FileNames& files) {
+  using M = Material;
+  const Material usual;
+  Members members;
+  // With a map, the reader has other defaults for these.
+  members.put("base_color", material.base_color);
+  members.put("metallic", material.metallic);
+  members.put("roughness", material.roughness);
+  if (material.emission != Color{} || material.emission_map.texture) members.put("emission", material.emission);
+  if (material.alpha_mode != AlphaMode::opaque || material.alpha < 1 || material.alpha_cutoff != usual.alpha_cutoff)
+    members.put("alpha_mode", std::array{"opaque", "mask", "blend"}[static_cast<int>(material.alpha_mode)]);
+  constexpr std::pair<const char*, float M::*> numbers[] = {{"alpha", &M::alpha},
+                                                            {"alpha_cutoff", &M::alpha_cutoff},
+                                                            {"specular", &M::specular},
+                                                            {"ior", &M::ior},
+                                                            {"transmission", &M::transmission},
+                                                            {"thickness", &M::thickness},
+                                                            {"attenuation_distance", &M::attenuation_distance},
+                                                            {"clearcoat", &M::clearcoat},
+                                                            {"clearcoat_roughness", &M::clearcoat_roughness},
+                                                            {"normal_scale", &M::normal_scale},
+                                                            {"clearcoat_normal_scale", &M::clearcoat_normal_scale},
+                                                            {"occlusion_strength", &M::occlusion_strength}};
+  for (const auto& [key, field] : numbers) members.put(key, material.*field, usual.*field);
+  members.put("specular_color", material.specular_color, usual.specular_color);
+  members.put("attenuation_color", material.attenuation_color, usual.attenuation_color);
+  members.put("double_sided", material.double_sided, false);
+  members.put("unlit", material.unlit, false);
+  for (const MapSlot& slot : material_maps) {
+    if (const TextureMap& map = material.*slot.map; map.texture)
+      members.put_json(slot.name, map_text(map, scene.textures[map.texture].texture, files.of(map.texture)));
+  }
+  return members;
+}
+
+Members light_members(const Light& light, FileNames& files) {
+  Members members;
+  members.put("type", std::array{"point", "spot", "directional", "sphere", "rectangle"}[light.index()]);
+  std::visit([&](const auto& kind) { put_light(members, kind, files); }, light);
+  return members;
+}
+
+Members fog_members(const Fog& fog) {
+  Members members;
+  members.put("shape", std::array{"box", "sphere", "cone", "hull"}[fog.volume.shape.index()]);
+  std::visit([&](const auto& kind) { put_sizes(members, kind); }, fog.volume.shape);
+  put_transform(members, fog.volume.transform);
+  members.put("density", fog.density);
+  members.put("albedo", fog.albedo, Fog{}.albedo);
+  members.put("anisotropy", fog.anisotropy, 0);
+  return members;
+}
+
+Members camera_members(const Camera& camera) {
+  Members members;
+  members.put("name", camera.name, "");
+  members.put("eye", camera.position);
+  put_transform(members, {.rotation = camera.rotation});
+  std::visit([&](const auto& lens) { put_lens(members, lens); }, camera.lens);
+  return members;
+}
+
+}  // namespace rushlight::scene_file

@@ -1,0 +1,3 @@
+rushlight_test(flat SOURCES art_test.cpp light_test.cpp plain.cpp readers_test.cpp USES flat_demos flat_formats)
+target_compile_definitions(flat_tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(plain.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)

@@ -1,0 +1,266 @@
+// Tiled maps, LDtk projects and 2D scene files.
+#include <set>
+
+#include "formats/json.hpp"
+#include "rig.hpp"
+#include "support/errors.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace rushlight::flat {
+namespace {
+
+const std::filesystem::path project = path_from_utf8(PROJECT_FOLDER), samples = project / "tests/flat/samples";
+
+std::string replaced(std::string text, std::string_view old, std::string_view fresh) {
+  EXPECT_NE(text.find(old), std::string::npos) << old;
+  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += fresh.size())
+    text.replace(at, old.size(), fresh);
+  return text;
+}
+
+std::string repeated(std::string_view text, int count) {
+  std::string all;
+  while (count-- > 0) all += text;
+  return all;
+}
+
+std::string sample(const char* name) {
+  return std::string(as_text(read_file(samples / name)));
+}
+
+/// A map of 2x2 cells from the sample's tileset.
+std::string small_map(std::string_view body, std::string_view attributes = "") {
+  return fmt::format(R"(<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8" {}>
+      <tileset firstgid="1" source="tiles.tsx"/>{}</map>)",
+                     attributes, body);
+}
+
+std::string small_layer(std::string_view data, std::string_view attributes = "") {
+  return fmt::format(R"(<layer width="2" height="2" {}><data {}</data></layer>)", attributes, data);
+}
+
+Image picture_of(const Level& level) {
+  return Renderer().image(level.scene, level.view);
+}
+
+Image unlit(Level level) {
+  for (const LightId id : level.scene.lights()) level.scene.remove(id);
+  level.scene.set(Look{});
+  return picture_of(level);
+}
+
+class FlatFiles : public testing::Test {
+ protected:
+  FlatFiles() { std::filesystem::copy(samples, folder.path()); }
+
+  Level load(const char* name, const std::string& text, LoadOptions options = {}) {
+    return load_level(folder.write(name, text), options);
+  }
+  testing::AssertionResult refused(const char* name, const std::string& text, std::string_view part) {
+    return fails_with(part, [&] { load(name, text); });
+  }
+
+  /// Tiled's own picture of a map.
+  Image rasterized(const std::filesystem::path& map) {
+    const std::string output = to_utf8(folder / "tiled.png");
+    const std::string command =
+        fmt::format("tmxrasterizer -platform offscreen --no-smoothing --hide-layer lighting '{}' '{}' 2>/dev/null",
+                    to_utf8(map), output);
+    EXPECT_EQ(std::system(command.c_str()), 0) << command;
+    return read_image(output);
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(FlatFiles, AnUnlitMapIsWhatTiledDraws) {
+  const std::string csv = R"(encoding="csv">1,2,1073741826,2684354561)";
+  const std::filesystem::path maps[] = {
+      samples / "room.tmx", samples / "room.tmj",
+      folder.write("offset.tmx", small_map(small_layer(csv) + small_layer(csv, R"(offsetx="-3" offsety="5")"))),
+      folder.write("infinite.tmx",
+                   small_map(small_layer(R"(encoding="csv"><chunk x="-16" y="16" width="2" height="1">1,2</chunk>
+                                            <chunk x="0" y="0" width="2" height="1">4,1</chunk>)"),
+                             R"(infinite="1")"))};
+  for (const std::filesystem::path& map : maps)
+    EXPECT_LE(largest_difference(unlit(load_level(map)), rasterized(map)), 2) << map;
+}
+
+TEST_F(FlatFiles, EveryEncodingGivesTheSameCells) {
+  const Image wanted = picture_of(load("a.tmx", small_map(small_layer(R"(encoding="csv">1,2,0,2147483652)"))));
+  EXPECT_EQ(pixel(wanted, 9, 2), (Rgba{68, 62, 100}));
+  for (const char* data : {
+           R"(><tile gid="1"/><tile gid="2"/><tile/><tile gid="2147483652"/>)",
+           R"(encoding="base64">AQAAAAIAAAAAAAAABAAAgA==)",
+           R"(encoding="base64" compression="zlib">eJxjZGBgYGKAABYGhgYAAMgAiA==)",
+           R"(encoding="base64" compression="gzip">H4sIAAAAAAACA2NkYGBgYoAAFgaGBgAsUDLMEAAAAA==)",
+           R"(encoding="base64" compression="zstd">KLUv/QRYgQAAAQAAAAIAAAAAAAAABAAAgGLXtVw=)",
+       }) {
+    EXPECT_EQ(largest_difference(picture_of(load("a.tmx", small_map(small_layer(data)))), wanted), 0) << data;
+  }
+}
+
+TEST_F(FlatFiles, AMapsObjectsBecomeLightsAndOccluders) {
+  for (const char* name : {"room.tmx", "room.tmj"}) {
+    const Level level = load_level(samples / name);
+    EXPECT_NEAR(level.scene.light_at({{0.5f, 20.5f}}).r, 0.25 + 0.5625, 1e-5);
+    EXPECT_EQ(level.scene.light_at({{0.5f, 20.5f}}).g, 0.25f);
+    EXPECT_EQ(level.scene.light_at({{20.5f, 2}}).r, 0.25f) << "behind the polygon";
+    EXPECT_EQ(level.scene.light_at({{44, 20.5f}}).r, 0.25f) << "behind a tile's collision shape";
+    EXPECT_NEAR(value(Renderer().image(level.scene, level.view, "normal"), 20, 3), 0.6, 0.01) << "from tiles_n.png";
+    const auto bush = std::ranges::find(level.objects, "bush", &MapObject::name);
+    ASSERT_NE(bush, level.objects.end());
+    EXPECT_EQ(bush->properties.at("berries"), Property(3.0));
+    EXPECT_EQ(level.scene.get(level.scene.get(bush->sprite).tile).area, (Rect{1, 11, 8, 8})) << "from its template";
+  }
+}
+
+TEST_F(FlatFiles, AnLdtkWorldHasItsTilesWallsAndLights) {
+  const Level level = load_level(samples / "world.ldtk");
+  const Image picture = unlit(load_level(samples / "world.ldtk")), tiles = read_image(samples / "tiles.png");
+  ASSERT_EQ(picture.size(), (Size{64, 16}));
+  EXPECT_EQ(pixel(picture, 0, 0), (Rgba{0x10, 0x20, 0x30}));
+  EXPECT_EQ(pixel(picture, 16, 1), pixel(tiles, 18, 2)) << "flipped";
+  EXPECT_EQ(pixel(picture, 16, 8), pixel(tiles, 1, 18)) << "the top of a stack";
+  EXPECT_EQ(pixel(picture, 23, 15), pixel(tiles, 8, 8)) << "what shows through it";
+  EXPECT_EQ(pixel(picture, 34, 3), pixel(tiles, 3, 4)) << "from the level in a file of its own";
+  EXPECT_EQ(level.scene.light_at({{4, 4}}).r, 1);
+  EXPECT_EQ(level.scene.light_at({{28, 6}}).r, 0);
+}
+
+TEST_F(FlatFiles, Version1StillOpens) {
+  const Level level = load_level(samples / "version-1.json");
+  const Scene& scene = level.scene;
+  EXPECT_EQ(level.view.size, (Size{48, 24}));
+  EXPECT_EQ(level.view.position, (Vec2{-4, -2}));
+  EXPECT_EQ(scene.look(),
+            (Look{.ambient = {0.02f, 0.02f, 0.03f}, .background = {}, .bands = 8, .dither = Dither::ordered}));
+  ASSERT_EQ(scene.lights().size(), 4u);
+  EXPECT_EQ(scene.get(scene.lights()[1]), (Light{.position = {6, 6},
+                                                 .radius = 40,
+                                                 .color = {1, 0.5f, 0.25f},
+                                                 .intensity = 2,
+                                                 .radial_falloff = 1,
+                                                 .height = 8,
+                                                 .normal_strength = 0.5f,
+                                                 .softness = 2,
+                                                 .glow = 0.1f,
+                                                 .mask = 1}));
+  EXPECT_FLOAT_EQ(scene.get(scene.lights()[2]).spread, pi / 4);
+  EXPECT_EQ(scene.get(scene.occluders().at(0)).blocking, (Blocking{{1, 0, 0}, 5, 1}));
+  EXPECT_FALSE(scene.get(scene.occluders().at(1)).outline.closed);
+  const Sprite& sprite = scene.get(scene.sprites().back());
+  EXPECT_EQ(sprite.tint, (Rgba{255, 128, 0, 128}));
+  EXPECT_EQ(scene.get(sprite.tile).animation.at(1).seconds, 0.25f);
+  EXPECT_EQ(scene.get(sprite.layer).draw_order, DrawOrder::by_y);
+  EXPECT_EQ(scene.get(sprite.layer).blocking.height, 30);
+}
+
+TEST_F(FlatFiles, SavedLightingLoadsAsItWas) {
+  std::filesystem::create_directory(folder / "saved");
+  for (const char* name : {"room.tmx", "version-1.json"}) {
+    Level level = load_level(folder / name);
+    Look look = level.scene.look();
+    for (const auto& [key, value] :
+         {std::pair("palette", "#000000,#ff8000,#ffffff"), {"ambient", "0.1"}, {"bands", "0"}})
+      apply_setting(look, key, value);
+    level.scene.set(look);
+    level.scene.add(Light{.type = LightType::cone, .position = {30, 3}, .color = {0, 1, 0}, .angle = 2, .mask = 5});
+    for (const bool edits_the_maps_light : {false, true}) {
+      if (edits_the_maps_light) level.scene.set(level.scene.lights().front(), Light{.position = {9, 9}, .radius = 20});
+      save_lighting(level.scene, folder / name, folder / "saved/a.json");
+      const Level saved = load_level(folder / "saved/a.json");
+      EXPECT_EQ(saved.scene.look(), look) << name;
+      EXPECT_EQ(saved.scene.lights().size(), level.scene.lights().size());
+      EXPECT_EQ(std::ranges::none_of(saved.objects, [](const MapObject& object) { return bool(object.light); }),
+                edits_the_maps_light);
+      EXPECT_EQ(largest_difference(picture_of(saved), picture_of(level)), 0) << name;
+    }
+  }
+  EXPECT_TRUE(fails_with(".json", [&] { save_lighting(Scene(), folder / "room.tmx", folder / "room.tmx"); }));
+}
+
+void collect_keys(const Json& json, bool of_schema, std::set<std::string>& keys) {
+  if (json.is_array()) {
+    for (const Json& item : json.items()) collect_keys(item, of_schema, keys);
+  }
+  if (!json.is_object() || json.key() == "settings") return;
+  for (const Json& member : json.members()) {
+    if (of_schema ? json.key() == "properties" : json.key() != "layers") keys.emplace(member.key());
+    collect_keys(member, of_schema, keys);
+  }
+}
+
+TEST_F(FlatFiles, TheSchemaTheSampleAndTheManualHaveTheSameKeys) {
+  std::set<std::string> declared, used;
+  collect_keys(JsonDocument(read_file(project / "docs/scene-2d.schema.json")).root(), true, declared);
+  collect_keys(JsonDocument(read_file(samples / "version-1.json")).root(), false, used);
+  EXPECT_EQ(declared, used);
+  for (const SettingInfo& setting : list_settings()) used.insert(setting.key);
+  const std::string manual = sample("../../../docs/2d.md") + sample("../../../docs/2d-files.md");
+  for (const std::string& key : used) EXPECT_NE(manual.find("`" + key + "`"), std::string::npos) << key;
+}
+
+TEST_F(FlatFiles, AFileSavedOnWindowsGivesTheSamePicture) {
+  std::filesystem::create_directory(folder / "Art é+");
+  std::filesystem::copy(samples, folder / "Art é+");
+  for (const char* name : {"room.tmx", "room.tmj", "world.ldtk", "version-1.json"}) {
+    const bool xml = extension_of(name) == ".tmx";
+    std::string text = replaced(sample(name), "\"tiles.", xml ? "\"art é+\\Tiles." : "\"art é+\\\\Tiles.");
+    text = "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n") + (xml ? "<!-- the end -->" : "// the end");
+    EXPECT_EQ(largest_difference(picture_of(load(name, text)), picture_of(load_level(samples / name))), 0) << name;
+  }
+}
+
+TEST_F(FlatFiles, AMistakeIsNamedWithItsPlace) {
+  const std::string room = sample("room.tmx"), scene = sample("version-1.json");
+  EXPECT_TRUE(refused("a.tmx", replaced(room, "orthogonal", "isometric"), "isometric maps are not supported"));
+  EXPECT_TRUE(refused("a.tmx", replaced(room, "orthogonal", "hexagonal"), "hexagonal maps are not supported"));
+  EXPECT_TRUE(refused("a.tmx", replaced(room, "0.8", "0,8"), "line 12, group \"above\": opacity: must be a number"));
+  EXPECT_TRUE(refused("a.tmx", replaced(room, "\"40\"", "\"40,5\""), "radius: must be a number, with a point"));
+  EXPECT_TRUE(refused("a.tmx", replaced(room, "tiles.tsx", "gone.tsx"), "gone.tsx"));
+  EXPECT_TRUE(refused("a.tmx", room.substr(0, 400), "is not valid XML"));
+  EXPECT_TRUE(refused("a.tmx", small_map(small_layer(R"(encoding="csv">1,2,3)")), "must have 4 cells, got 3"));
+  EXPECT_TRUE(refused("a.tmx", small_map(small_layer(R"(encoding="csv">1,2,3,9)")), "has no such tile"));
+  EXPECT_TRUE(refused("a.tmx", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", "Git LFS"));
+  EXPECT_TRUE(refused("a.json", replaced(scene, "\"glow\"", "\"glwo\""), R"(lights[0]: unknown key "glwo"; did you)"));
+  EXPECT_TRUE(refused("a.json", replaced(scene, "\"bands\"", "\"band\""), R"(did you mean "bands"?)"));
+  EXPECT_TRUE(refused("a.json", replaced(scene, "\"Hall\"", "\"Hal\""), R"(did you mean "Hall"?)"));
+  EXPECT_TRUE(refused("a.json", replaced(scene, "\"radius\": 40", "\"radius\": -2"), "lights[0].radius: must"));
+}
+
+TEST_F(FlatFiles, InputPastALimitIsRefused) {
+  const std::string packed = R"(<data encoding="base64" compression="zlib">eJxjAAAAAQAB</data></layer>)";
+  const std::string vast = R"(<layer width="8192" height="8192">)" + packed;
+  EXPECT_TRUE(refused("a.tmx", small_map(vast), "9 bytes of data cannot hold 67108864 cells"));
+  EXPECT_TRUE(refused("a.tmx", small_map(vast + vast), "more than 67108864 cells"));
+  EXPECT_TRUE(refused("a.tmx", small_map(R"(<layer width="1" height="9000000">)" + packed), "more than 67108864"));
+  EXPECT_TRUE(refused("a.tmx", small_map(repeated("<group>", 300) + repeated("</group>", 300)), "nested more than"));
+  write_image(folder / "large.png", Image({1024, 513}, 4, PixelType::uint8));
+  const char* specks = R"(<tileset firstgid="9" tilewidth="1" tileheight="1"><image source="large.png"/></tileset>)";
+  EXPECT_TRUE(refused("a.tmx", small_map(specks), "more than 524288 tiles"));
+  const std::string heavy =
+      R"(<properties><property name="a" value=")" + std::string(1 << 20, 'a') + "\"/></properties>";
+  EXPECT_TRUE(refused("a.tmx", small_map("<group>" + heavy + repeated("<group/>", 300) + "</group>"), "256 MiB"));
+}
+
+TEST_F(FlatFiles, AConfinedFileCannotReachOutOfItsFolder) {
+  const std::pair<const char*, std::string> escapes[] = {
+      {"in/a.tmx", replaced(small_map(""), "tiles.tsx", "../tiles.tsx")},
+      {"in/b.tmx", R"(<map width="1" height="1" tilewidth="8" tileheight="8">
+                      <imagelayer><image source="../tree.png"/></imagelayer></map>)"},
+      {"in/c.tmx", R"(<map width="1" height="1" tilewidth="8" tileheight="8">
+                      <objectgroup><object template="../bush.tx"/></objectgroup></map>)"},
+      {"in/a.ldtk", replaced(replaced(sample("world.ldtk"), "\"yard.", "\"../yard."), "\"tiles.", "\"../tiles.")},
+      {"in/a.json", R"({"rushlight": 1, "kind": "2d", "map": "../room.tmx"})"},
+      {"in/b.json", R"({"rushlight": 1, "kind": "2d", "sprites": [{"image": "../tree.png"}]})"}};
+  for (const auto& escape : escapes) {
+    EXPECT_NO_THROW(load(escape.first, escape.second)) << escape.first;
+    EXPECT_TRUE(fails_with("confined", [&] { load(escape.first, escape.second, {.confined = true}); })) << escape.first;
+  }
+  EXPECT_NO_THROW(load_level(samples / "version-1.json", {.confined = true}));
+  EXPECT_TRUE(refused("a.tmx", replaced(small_map(""), "tiles.tsx", "file://tiles.tsx"), "is a URL"));
+}
+
+}  // namespace
+}  // namespace rushlight::flat
