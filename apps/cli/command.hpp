@@ -31,6 +31,7 @@ struct Command {
 
 Command render_command();
 Command serve_command();
+Command view_command();
 Command compare_command();
 Command info_command();
 Command bench_command();

@@ -60,7 +60,7 @@ std::vector<std::string> words_of(std::span<char*> given) {
 
 ExitCode run(std::span<char*> words) {
   const std::vector<Command> commands{
-      render_command(), compare_command(), bench_command(), info_command(), serve_command(),
+      render_command(), view_command(), compare_command(), bench_command(), info_command(), serve_command(),
   };
   CLI::App app("Rushlight: lighting for worlds that cannot be baked.", "rushlight");
   app.set_version_flag("--version", RUSHLIGHT_VERSION);

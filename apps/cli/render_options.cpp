@@ -13,14 +13,6 @@ namespace {
 
 constexpr int last_frame = 1'000'000'000;
 
-RendererKind parse_renderer(std::string_view text) {
-  constexpr std::array<std::string_view, 3> names{"realtime", "whitted", "path"};
-  const auto found = std::ranges::find(names, text);
-  if (found == names.end())
-    fail(ErrorCode::invalid_argument, "unknown renderer \"{}\"; {}", text, suggest(text, names));
-  return static_cast<RendererKind>(found - names.begin());
-}
-
 FrameRange parse_frames(std::string_view text) {
   const auto ends = split(text, "-", text.find('-') == std::string_view::npos ? 1 : 2, "FIRST-LAST");
   const std::int64_t first = parse_integer(ends.front(), 0, last_frame);
@@ -36,6 +28,14 @@ Take take_parsed(auto& field, auto parse) {
 }
 
 }  // namespace
+
+RendererKind parse_renderer(std::string_view text) {
+  constexpr std::array<std::string_view, 3> names{"realtime", "whitted", "path"};
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end())
+    fail(ErrorCode::invalid_argument, "unknown renderer \"{}\"; {}", text, suggest(text, names));
+  return static_cast<RendererKind>(found - names.begin());
+}
 
 Size parse_size(std::string_view text) {
   const auto sides = split(text, "xX", 2, "WIDTHxHEIGHT, such as 1280x720");

@@ -54,6 +54,7 @@ RenderOptions with_implied_frames(RenderOptions options);
 /// Throws Error if they contradict each other, or if an output has nowhere to go.
 void check_options(const RenderOptions& options);
 
+RendererKind parse_renderer(std::string_view text);
 Size parse_size(std::string_view text);
 Point parse_point(std::string_view text);
 

@@ -1,0 +1,30 @@
+// `rushlight view`.
+#include "core/error.hpp"
+#include "render_options.hpp"
+#include "viewer/viewer.hpp"
+
+namespace rushlight::cli {
+
+Command view_command() {
+  const auto options = std::make_shared<viewer::Options>();
+  viewer::Options& o = *options;
+  const auto take_setting = [&o](const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) fail(ErrorCode::invalid_argument, "must be KEY=VALUE, got \"{}\"", text);
+    o.settings.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+  };
+  return {
+      "view",
+      "Opens a scene in a window",
+      {
+          {"scene", "SCENE", "A model, a scene file, a 2D map, or demo:NAME", take_text(o.scene), /*required=*/true},
+          {"--renderer", "NAME", "realtime (the default), whitted or path",
+           [&o](auto& text) { o.renderer = parse_renderer(text); }},
+          {"--size", "WxH", "Of the window; 1280x720 by default", [&o](auto& text) { o.size = parse_size(text); }},
+          {"--set", "KEY=VALUE ...", "Settings", take_setting, false, /*repeats=*/true},
+          {"--confine", "", "Refuses files outside the scene's folder", take_flag(o.loading.confined)},
+      },
+      [options] { viewer::run(*options); }};
+}
+
+}  // namespace rushlight::cli

@@ -1,0 +1,13 @@
+find_package(glfw3 REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
+
+rushlight_library(viewer
+  SOURCES viewer.cpp window.cpp screen.cpp interface_painter.cpp widgets.cpp
+          scene_document.cpp flight.cpp pictures.cpp live_picture.cpp refiner.cpp editor.cpp inspector.cpp overlays.cpp
+          level_document.cpp
+  USES demos flat_demos flat_formats formats gpu renderer
+  LINKS glfw PkgConfig::imgui)
+target_include_directories(rushlight_viewer INTERFACE ..)
+# It spends its time in the library, and takes three times as long to compile when optimised.
+target_compile_options(rushlight_viewer PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+rushlight_shaders(viewer interface.vert interface.frag)

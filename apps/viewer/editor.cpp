@@ -1,0 +1,268 @@
+// Selecting in the picture, and dragging what is selected.
+#include "editor.hpp"
+
+#include <algorithm>
+
+#include "view/develop.hpp"
+
+namespace rushlight::viewer {
+namespace {
+
+dvec3 unit(int axis) {
+  return {axis == 0, axis == 1, axis == 2};
+}
+
+Affine space_of(const Scene& scene, ObjectId object) {
+  return object ? to_affine(scene.world_matrix(object)) : Affine{};
+}
+
+double arrow_length(const Sight& sight, dvec3 at) {
+  return sight.pixel_size_at(at) * grip_radius() * 6;
+}
+
+/// The illuminance that doubles the light on a grey surface in view, or thereabouts.
+float telling_lux(const Image* light_in_view) {
+  return light_in_view ? std::clamp(2 / meter(*light_in_view), 1e-2f, 1e7f) : 100;
+}
+
+}  // namespace
+
+LightPose pose_of(const Scene& scene, const Light& light) {
+  return std::visit(
+      [&](const auto& any) {
+        LightPose pose;
+        if constexpr (requires { any.on_camera; }) {
+          if (any.on_camera) return pose;
+        }
+        const Affine space = space_of(scene, any.parent);
+        if constexpr (requires { any.position; }) pose.position = space * to_glm(any.position);
+        if constexpr (requires { any.direction; })
+          pose.direction = glm::normalize(space.linear * dvec3(to_glm(any.direction)));
+        return pose;
+      },
+      light);
+}
+
+void Editor::select(std::optional<std::size_t> light, ObjectId object) {
+  light_ = light;
+  object_ = object;
+  grip_.reset();
+}
+
+std::optional<dvec3> Editor::handle() const {
+  if (object_) return space_of(scene_, object_) * held_at_;
+  return selected_light() ? pose_of(scene_, lights_[*light_]).position : std::nullopt;
+}
+
+std::optional<Editor::Grip> Editor::grip_at_cursor(const Sight& sight) const {
+  const std::optional<dvec3> at = handle();
+  const std::optional<vec2> middle = at ? sight.pixel_of(*at) : std::nullopt;
+  if (!middle) return std::nullopt;
+  Grip grip{std::nullopt, *at, sight.area.cursor(), arrow_length(sight, *at)};
+  if (glm::distance(*middle, grip.start_pixel) < grip_radius()) return grip;
+  for (int axis = 0; axis < 3; ++axis) {
+    const vec2 arrow = sight.pixel_of(*at + unit(axis) * grip.arrow_length).value_or(*middle) - *middle;
+    if (glm::length(arrow) < grip_radius()) continue;
+    const float along = std::clamp(glm::dot(grip.start_pixel - *middle, arrow) / glm::dot(arrow, arrow), 0.0f, 1.0f);
+    if (glm::distance(*middle + arrow * along, grip.start_pixel) < grip_radius() * 0.6f) grip.axis = axis;
+  }
+  return grip.axis ? std::optional(grip) : std::nullopt;
+}
+
+std::vector<Editor::Mark> Editor::marks(const Sight& sight) const {
+  // More would hide the picture.
+  const std::size_t most = shows_volumes ? 64 : 12;
+  std::vector<Mark> found;
+  for (std::size_t number = 0; number < lights_.size(); ++number) {
+    const std::optional<dvec3> position = lights_.id(number) ? pose_of(scene_, lights_[number]).position : std::nullopt;
+    const std::optional<vec2> pixel = position ? sight.pixel_of(*position) : std::nullopt;
+    if (!pixel || (number != light_ && *pixel != glm::clamp(*pixel, vec2(0), sight.area.extent()))) continue;
+    found.push_back({number, *pixel, number == light_ ? 0 : glm::distance(*position, sight.projection.origin)});
+  }
+  std::ranges::sort(found, {}, &Mark::distance);
+  found.resize(std::min(found.size(), most));
+  return found;
+}
+
+std::optional<std::size_t> Editor::light_at_cursor(const Sight& sight) const {
+  for (const Mark& mark : marks(sight)) {
+    if (glm::distance(mark.pixel, sight.area.cursor()) < grip_radius()) return mark.light;
+  }
+  return std::nullopt;
+}
+
+void Editor::select_surface(const Sight& sight) {
+  const std::optional<Pick> pick = sight.pick(sight.area.cursor());
+  ObjectId chosen = pick ? pick->object : ObjectId{};
+  // A part with no name of its own belongs to what it hangs from, and the nodes of an animated model to their clips.
+  while (chosen && scene_.get(chosen).parent && scene_.get(chosen).name.empty() && scene_.get(chosen).id == 0)
+    chosen = scene_.get(chosen).parent;
+  const std::vector<ObjectId> copies = scene_.copies();
+  for (ObjectId above = chosen; above; above = scene_.get(above).parent) {
+    if (std::ranges::count(copies, above) == 0) continue;
+    if (!scene_.clips(scene_.model_of(above)).empty()) chosen = above;
+    break;
+  }
+  select(std::nullopt, chosen);
+  if (chosen) held_at_ = inverse(space_of(scene_, chosen)) * to_glm(pick->position);
+}
+
+bool Editor::follow_mouse(const Sight& sight) {
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && sight.area.is_hovered()) {
+    grip_ = grip_at_cursor(sight);
+    if (const std::optional<std::size_t> light = grip_ ? std::nullopt : light_at_cursor(sight)) {
+      select(light, {});
+      grip_ = grip_at_cursor(sight);
+    }
+    may_be_click_ = !grip_;
+  }
+  const bool drags = ImGui::IsMouseDragging(ImGuiMouseButton_Left);
+  may_be_click_ &= !drags;
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    grip_.reset();
+    if (std::exchange(may_be_click_, false)) select_surface(sight);
+  }
+  const std::optional<vec2> start = grip_ ? sight.pixel_of(grip_->start) : std::nullopt;
+  if (!start || !drags || !handle() || from_imgui(ImGui::GetIO().MouseDelta) == vec2(0)) return grip_.has_value();
+
+  const vec2 dragged = sight.area.cursor() - grip_->start_pixel;
+  const auto [origin, direction] = sight.projection.ray_through(*start + dragged);
+  dvec3 wanted = origin + direction * sight.projection.project(grip_->start).z;
+  if (grip_->axis) {
+    const dvec3 step = unit(*grip_->axis) * grip_->arrow_length;
+    const vec2 arrow = sight.pixel_of(grip_->start + step).value_or(*start) - *start;
+    wanted = grip_->start + step * double{glm::dot(dragged, arrow) / std::max(glm::dot(arrow, arrow), 1.0f)};
+  }
+  move_by(wanted - *handle());
+  return true;
+}
+
+void Editor::move_by(dvec3 step) {
+  const auto move = [&](auto& any, Point& position) {
+    position = to_point(to_glm(position) + inverse(space_of(scene_, any.parent)).linear * step);
+  };
+  if (object_) {
+    Object object = scene_.get(object_);
+    move(object, object.transform.position);
+    return change_object(object);
+  }
+  Light light = lights_[*light_];
+  std::visit(
+      [&](auto& any) {
+        if constexpr (requires { any.position; }) move(any, any.position);
+      },
+      light);
+  lights_.set(*light_, light);
+}
+
+void Editor::change_object(const Object& changed) {
+  using Objects = std::vector<std::pair<ObjectId, Object>>;
+  Objects before{{object_, scene_.get(object_)}}, after{{object_, changed}};
+  const bool passes_on = changed.cast_shadows != scene_.get(object_).cast_shadows;
+  for (const ObjectId id : passes_on ? scene_.objects() : std::vector<ObjectId>()) {
+    ObjectId above = scene_.get(id).parent;
+    while (above && above != object_) above = scene_.get(above).parent;
+    if (!above) continue;
+    after.push_back(before.emplace_back(id, scene_.get(id)));
+    after.back().second.cast_shadows = changed.cast_shadows;
+  }
+  const auto setting = [this](Objects objects) {
+    return [this, objects = std::move(objects)] {
+      for (const auto& [id, object] : objects) edit_().set(id, object);
+    };
+  };
+  history_.apply(fmt::format("object {}", object_.index), setting(std::move(after)), setting(std::move(before)));
+}
+
+void Editor::add_light(const Sight& sight, Light light, const Image* light_in_view) {
+  const vec2 pixel = sight.area.cursor_or_middle();
+  const std::optional<Pick> pick = sight.pick(pixel);
+  const auto [origin, direction] = sight.projection.ray_through(pixel);
+  const Bounds bounds = scene_.bounds().value_or(Bounds{});
+  const dvec3 target = pick ? to_glm(pick->position) : (to_glm(bounds.min) + to_glm(bounds.max)) / 2.0;
+  const double depth = std::max(sight.projection.project(target).z, 20 * sight.projection.near_plane);
+  const dvec3 position = origin + direction * depth * 0.75;
+  const auto gap = static_cast<float>(std::max(depth / 4, 1e-6));
+  const float lux = telling_lux(light_in_view), candela = lux * gap * gap, side = gap / 5;
+  std::visit(
+      [&](auto& any) {
+        if constexpr (requires { any.position; }) any.position = to_point(position);
+        if constexpr (
+            requires { any.outer_angle; } || requires { any.size; })
+          any.direction = to_vec3(glm::normalize(direction));
+        if constexpr (requires { any.radius; }) any.radius = side / 4;
+        if constexpr (requires { any.size; }) any.size = {side, side};
+        if constexpr (requires { any.luminance; })
+          any.luminance = candela / (side * side) * (requires { any.size; } ? 1 : 16 / pi);
+        if constexpr (requires { any.intensity; }) any.intensity = requires {
+            any.position;
+          }
+        ? candela : lux;
+      },
+      light);
+  select(lights_.add(light), {});
+}
+
+std::optional<std::size_t> Editor::flashlight() const {
+  for (std::size_t number = 0; number < lights_.size(); ++number) {
+    const auto* spot = lights_.id(number) ? std::get_if<SpotLight>(&lights_[number]) : nullptr;
+    if (spot && spot->on_camera) return number;
+  }
+  return std::nullopt;
+}
+
+void Editor::toggle_flashlight(const Sight& sight, const Image* light_in_view) {
+  if (flashlight()) return void(lights_.set(*flashlight(), std::nullopt));
+  const std::optional<Pick> pick = sight.pick(sight.area.extent() / 2.0f);
+  const double depth = pick ? sight.projection.project(to_glm(pick->position)).z : 4;
+  // Held a little to the side, or it would cast no shadow that the eye could see.
+  const double arm = std::min(depth / 20, 0.2);
+  lights_.add(SpotLight{.position = {arm, -arm, 0},
+                        .intensity = 2 * telling_lux(light_in_view) * static_cast<float>(depth * depth),
+                        .inner_angle = radians(8),
+                        .outer_angle = radians(22),
+                        .on_camera = true,
+                        .cookie = edit_().add(lens_cookie())});
+}
+
+void Editor::aim_light(const Sight& sight) {
+  const std::optional<Pick> pick = sight.pick(sight.area.cursor_or_middle());
+  if (!selected_light() || !pick) return warn("select a light, and point at a surface to aim it there");
+  Light light = lights_[*light_];
+  const dvec3 way = to_glm(pick->position) - pose_of(scene_, light).position.value_or(sight.projection.origin);
+  std::visit(
+      [&](auto& any) {
+        if constexpr (requires { any.direction; })
+          any.direction = to_vec3(glm::normalize(inverse(space_of(scene_, any.parent)).linear * way));
+      },
+      light);
+  lights_.set(*light_, light);
+}
+
+void Editor::delete_light() {
+  if (selected_light()) lights_.set(*light_, std::nullopt);
+  if (object_) warn("only lights can be deleted; untick \"visible\" to hide an object");
+}
+
+void Editor::draw_marks(const Sight& sight) const {
+  for (const Mark& mark : marks(sight)) {
+    const Light& light = lights_[mark.light];
+    const bool selected = mark.light == light_;
+    if (shows_volumes && !selected) draw_light_volume(sight, light, IM_COL32(255, 255, 255, 70));
+    draw_lamp(sight.area.corner + mark.pixel, std::visit([](const auto& any) { return any.color; }, light), selected);
+  }
+  if (selected_light()) draw_light_volume(sight, lights_[*light_], selection_color);
+
+  const std::optional<dvec3> at = handle();
+  if (!at || !sight.pixel_of(*at)) return;
+  const std::optional<Grip> grip = grip_ ? grip_ : grip_at_cursor(sight);
+  constexpr ImU32 colors[] = {IM_COL32(240, 80, 80, 255), IM_COL32(110, 220, 90, 255), IM_COL32(90, 140, 255, 255)};
+  for (int axis = 0; axis < 3; ++axis) {
+    const dvec3 arrow = unit(axis) * arrow_length(sight, *at);
+    sight.draw_line(*at + arrow / 6.0, *at + arrow, grip && grip->axis == axis ? IM_COL32_WHITE : colors[axis],
+                    grip_radius() / 3);
+  }
+  if (object_) draw_lamp(sight.area.corner + *sight.pixel_of(*at), {}, true);
+}
+
+}  // namespace rushlight::viewer

@@ -1,0 +1,183 @@
+// A 3D scene in the viewer.
+#include <algorithm>
+
+#include "core/files.hpp"
+#include "document.hpp"
+#include "editor.hpp"
+#include "pictures.hpp"
+#include "rushlight/demos.hpp"
+#include "scene/scene_data.hpp"
+
+namespace rushlight::viewer {
+namespace {
+
+double duration_of(const Demo& demo) {
+  double longest = demo.animate ? 60 : 0;
+  for (const ObjectId copy : demo.scene.copies()) {
+    for (const Playback& playback : demo.scene.playing(copy)) {
+      const std::vector<ClipInfo> clips = demo.scene.clips(demo.scene.model_of(copy));
+      for (std::size_t index = 0; index < clips.size() && playback.speed != 0; ++index) {
+        if (playback.clip == clips[index].name || playback.clip == std::to_string(index))
+          longest = std::max(longest, clips[index].duration / std::abs(playback.speed));
+      }
+    }
+  }
+  return longest;
+}
+
+class SceneDocument final : public Document {
+ public:
+  SceneDocument(Demo demo, Screen& screen, RendererKind kind)
+      : demo_(std::move(demo)),
+        pictures_(screen, kind),
+        editor_(
+            scene_, [this]() -> Scene& { return pause_and_edit(); }, history) {
+    timeline.duration = duration_of(demo_);
+    timeline.playing = !screen.is_software() && kind == RendererKind::realtime;
+  }
+
+  void list_commands(Menus& menus) override {
+    const auto adding = [this](Light light) {
+      return [=, this] { editor_.add_light(sight(), light, pictures_.light()); };
+    };
+    const auto moving = [this](auto move) {
+      return [=, this] {
+        move();
+        pictures_.restart();
+      };
+    };
+    menus.edit.insert(menus.edit.end(),
+                      {{"Add a point light", 'L', 0, adding(PointLight{})},
+                       {"Add a spot light", 'L', GLFW_MOD_SHIFT, adding(SpotLight{.outer_angle = radians(30)})},
+                       {"Add a sun", 0, 0, adding(DirectionalLight{.direction = {0.4f, -1, -0.3f}})},
+                       {"Add a sphere light", 0, 0, adding(SphereLight{})},
+                       {"Add a rectangle light", 0, 0, adding(RectangleLight{})},
+                       {"Aim the light here", 'T', 0, [this] { editor_.aim_light(sight()); }},
+                       {"Delete the light", GLFW_KEY_DELETE, 0, [this] { editor_.delete_light(); }},
+                       {"Select nothing", GLFW_KEY_ESCAPE, 0, [this] { editor_.select_nothing(); }},
+                       {"Flashlight", 'F', 0, [this] { editor_.toggle_flashlight(sight(), pictures_.light()); },
+                        editor_.has_flashlight()}});
+    pictures_.list_commands(menus.view);
+    menus.view.insert(menus.view.end(),
+                      {{"Light volumes", 'V', 0, [this] { editor_.shows_volumes ^= true; }, editor_.shows_volumes},
+                       {"Frame all", GLFW_KEY_HOME, 0, moving([this] { flight_.frame_all(); })},
+                       {"Next camera", 'C', 0, moving([this] { flight_.next_camera(scene_); })}});
+  }
+
+  void draw_panel() override {
+    pictures_.draw_choices();
+    editor_.draw_panel();
+    pictures_.draw_timings();
+    const auto get = [&](const std::string& key) { return scene_.settings().get(key); };
+    draw_settings(list_settings(), get, [&](const std::string& key, const std::string& value) {
+      history.apply(
+          key, [=, this] { edit().settings().set(key, value); },
+          [=, this, old = get(key)] { edit().settings().set(key, old); });
+    });
+  }
+
+  void draw(const Area& area, bool bare) override {
+    area_ = area;
+    if (timeline.advance()) follow_clock();
+    const bool held = pictures_.holds_mouse() || (!bare && editor_.follow_mouse(sight()));
+    if (flight_.steer(sight(), !held)) pictures_.restart();
+    pictures_.draw(scene_, sight().camera, area, bare);
+    if (!bare) editor_.draw_marks(sight());
+  }
+
+  std::string status(const Area& area) const override { return flight_.name(scene_) + " | " + pictures_.status(area); }
+
+  std::span<const Hint> hints() const override {
+    static constexpr Hint hints[] = {{"Drag", "Orbit"},
+                                     {"Middle drag", "Pan; or Shift+drag"},
+                                     {"Right drag", "Look round"},
+                                     {"Wheel", "Move to the cursor"},
+                                     {"W A S D Q E", "Fly; Shift is faster"},
+                                     {"Click", "Select"},
+                                     {"Drag a handle", "Move the selection"}};
+    return hints;
+  }
+
+  std::optional<double> next_frame() const override {
+    return timeline.playing && timeline.duration > 0 ? 0 : pictures_.next_frame();
+  }
+
+  Image screenshot() override { return pictures_.screenshot(scene_); }
+
+  void save(const std::filesystem::path& path) override {
+    Camera camera = sight().camera;
+    const bool is_first_already = flight_.is_first_camera(scene_) && !camera.parent;
+    if (camera.name.empty()) camera.name = "viewer";
+    save_scene(scene_, path, is_first_already ? std::nullopt : std::optional(camera));
+  }
+
+  std::vector<std::filesystem::path> files() const override {
+    std::vector<std::filesystem::path> paths;
+    for (const auto& [generation, path] : SceneData::of(scene_).sources) paths.push_back(path);
+    return paths;
+  }
+
+  void keep_view_of(const Document& earlier) override {
+    const auto* same = dynamic_cast<const SceneDocument*>(&earlier);
+    if (!same) return;
+    flight_ = same->flight_;
+    pictures_.keep_choices_of(same->pictures_);
+  }
+
+ private:
+  /// No ray tracer reads the scene while it changes.
+  Scene& edit() {
+    pictures_.stop();
+    return demo_.scene;
+  }
+
+  Scene& pause_and_edit() {
+    timeline.playing = false;
+    return edit();
+  }
+
+  Sight sight() {
+    const Camera camera = flight_.camera(scene_, area_.size);
+    return {scene_, picker_, area_, camera, make_projection(SceneData::of(scene_), camera, area_.size)};
+  }
+
+  void follow_clock() {
+    edit().set_time(timeline.seconds);
+    try {
+      if (demo_.animate) demo_.animate(edit(), timeline.seconds);
+    } catch (const Error&) {
+      warn("the demo's motion has ended, since a light that it moves was deleted");
+      demo_.animate = {};
+    }
+  }
+
+  Demo demo_;
+  const Scene& scene_ = demo_.scene;
+  Pictures pictures_;
+  Editor editor_;
+  Picker picker_;
+  Flight flight_;
+  Area area_{.size = {16, 9}};
+};
+
+}  // namespace
+
+Reading read_scene(const std::string& name, const Options& options) {
+  const auto demo = std::make_shared<Demo>(
+      name.starts_with("demo:") ? make_demo(name.substr(5)) : Demo{load_scene(path_from_utf8(name), options.loading)});
+  Settings& settings = demo->scene.settings();
+  bool chooses_quality = settings.get("quality") == Settings().get("quality");
+  for (const auto& setting : options.settings) {
+    // One of a 2D scene that was open before.
+    if (name != options.scene && std::ranges::count(list_settings(), setting.first, &SettingInfo::key) == 0) continue;
+    at_place("--set", [&] { settings.set(setting.first, setting.second); });
+    chooses_quality &= setting.first != "quality";
+  }
+  const auto make = [=, kind = options.renderer](Screen& screen) {
+    if (chooses_quality && screen.is_software()) demo->scene.settings().set("quality", "low");
+    return std::make_unique<SceneDocument>(std::move(*demo), screen, kind);
+  };
+  return {make, settings.get("device")};
+}
+
+}  // namespace rushlight::viewer

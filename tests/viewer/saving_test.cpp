@@ -1,0 +1,85 @@
+// save_scene(): what is saved must load to the same picture.
+#include <algorithm>
+#include <cmath>
+
+#include "rushlight/demos.hpp"
+#include "rushlight/load.hpp"
+#include "rushlight/renderer.hpp"
+#include "support/errors.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace rushlight {
+namespace {
+
+const std::filesystem::path samples = path_from_utf8(PROJECT_FOLDER) / "tests/formats/samples";
+
+class Saving : public testing::Test {
+ protected:
+  /// Returns the file's text.
+  std::string expect_round_trip(const Scene& scene) {
+    save_scene(scene, file);
+    const Scene loaded = load_scene(file);
+    EXPECT_EQ(loaded.objects().size(), scene.objects().size());
+    EXPECT_EQ(loaded.lights().size(), scene.lights().size());
+    EXPECT_EQ(loaded.fogs().size(), scene.fogs().size());
+    EXPECT_EQ(loaded.cameras().size(), scene.cameras().size());
+    EXPECT_TRUE(loaded.settings() == scene.settings());
+    for (std::size_t index = 0; index < std::min(scene.cameras().size(), loaded.cameras().size()); ++index) {
+      const auto render = [&](const Scene& which) {
+        const Shot shot{{32, 24}, which.get(which.cameras()[index]), {"light", "id"}, /*samples=*/1, /*bounces=*/3};
+        return Renderer(RendererKind::whitted).render_still(which, shot);
+      };
+      const Frame before = render(scene), after = render(loaded);
+      EXPECT_TRUE(std::ranges::equal(before.image("id").bytes(), after.image("id").bytes())) << index;
+      const auto close = [](float a, float b) { return std::abs(a - b) <= 1e-3f * a + 1e-6f; };
+      EXPECT_TRUE(
+          std::ranges::equal(before.image("light").values<float>(), after.image("light").values<float>(), close))
+          << "camera " << index;
+    }
+    return std::string(as_text(read_file(file)));
+  }
+
+  ScratchFolder folder;
+  const std::filesystem::path file = folder / "a \"scène\".json";
+};
+
+TEST_F(Saving, KeepsEveryKeyOfASceneFileAndTheMomentOfItsAnimation) {
+  Scene scene = load_scene(samples / "version-1.json");
+  scene.set_time(0.2);
+  const std::string text = expect_round_trip(scene);
+  for (const char* name : {"samples/checker.png", "samples/sail.gltf", R"("cookie": "lens")", R"("outer_angle": 30)"})
+    EXPECT_NE(text.find(name), std::string::npos) << name;
+}
+
+TEST_F(Saving, KeepsADemoWithItsMeshesAndTextures) {
+  for (const char* name : {"glass", "warehouse"}) expect_round_trip(make_demo(name).scene);
+}
+
+TEST_F(Saving, KeepsChangesWithinAModel) {
+  Scene scene = load_scene(samples / "features.gltf");
+  EXPECT_EQ(expect_round_trip(scene).find("lights"), std::string::npos) << "the model keeps what has not changed";
+
+  auto light = std::get<SpotLight>(scene.get(scene.lights().front()));
+  light.color = {1, 0, 0};
+  scene.set(scene.lights().front(), light);
+  Object holder = scene.get(light.parent);
+  holder.transform.rotation = Rotation::about({0, 0, 1}, 0.5f);
+  holder.cast_shadows = CastShadows::disabled;
+  scene.set(light.parent, holder);
+  scene.add(Object{scene.add(Sphere{0.1f}), {}, {{0, 0, -1}}, light.parent});
+  expect_round_trip(scene);
+  const Scene loaded = load_scene(file);
+  const ObjectId moved = std::get<SpotLight>(loaded.get(loaded.lights().front())).parent;
+  EXPECT_EQ(loaded.get(moved).transform, holder.transform);
+  EXPECT_EQ(loaded.get(moved).cast_shadows, CastShadows::disabled);
+}
+
+TEST_F(Saving, NeverWritesOverAModel) {
+  std::filesystem::copy(samples / "sail.gltf", folder / "model.json");
+  const Scene scene = load_scene(folder / "model.json");
+  EXPECT_TRUE(fails_with("that the scene needs", [&] { save_scene(scene, folder / "model.json"); }));
+  EXPECT_TRUE(fails_with("must end in .json", [&] { save_scene(scene, folder / "model.gltf"); }));
+}
+
+}  // namespace
+}  // namespace rushlight
