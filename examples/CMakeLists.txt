@@ -7,6 +7,7 @@ if(NOT TARGET rushlight::rushlight)
 endif()
 find_package(SDL2 REQUIRED)
 find_package(OpenGL REQUIRED)
+find_package(Vulkan REQUIRED)
 
 add_executable(maze maze.cpp)
 target_link_libraries(maze PRIVATE rushlight::rushlight SDL2::SDL2)
@@ -16,3 +17,6 @@ target_link_libraries(hide PRIVATE rushlight::flat SDL2::SDL2)
 
 add_executable(opengl_host opengl_host.cpp)
 target_link_libraries(opengl_host PRIVATE rushlight::rushlight SDL2::SDL2 OpenGL::GL)
+
+add_executable(vulkan_host vulkan_host.cpp)
+target_link_libraries(vulkan_host PRIVATE rushlight::rushlight SDL2::SDL2 Vulkan::Vulkan)

@@ -43,7 +43,7 @@ class Maze {
     scene_.add(Object{wall_, brick_, {{0, 1.25, -side / 2}}, cell});
     if (chance_(random_) < 0.3f) {
       const Color color{1, 0.4f + 0.5f * chance_(random_), chance_(random_)};
-      scene_.add(SphereLight{.position = {0, 2, -1}, .luminance = 300, .color = color, .range = 7, .parent = cell});
+      scene_.add(PointLight{.position = {0, 2, -0.5}, .intensity = 12, .color = color, .range = 7, .parent = cell});
     }
     return cell;
   }
@@ -61,7 +61,7 @@ class Maze {
 int main(int argc, char** argv) {
   Window window("Maze", 640, 360, 0, argc, argv);
   Scene scene;
-  scene.settings().set("exposure", 2.5);
+  scene.settings().set("exposure", 1);
   scene.add(
       SpotLight{.position = {0.2, -0.2, 0}, .intensity = 30, .range = 12, .outer_angle = 0.5f, .on_camera = true});
   Maze maze(scene);

@@ -1,4 +1,4 @@
-# The examples, each for a few frames with no display.
+# The examples, each for a few frames with no display. Vulkan needs a virtual one to present to.
 function(add_example_test name)
   add_test(NAME example_${name} COMMAND ${ARGN})
   set_tests_properties(example_${name} PROPERTIES
@@ -7,6 +7,7 @@ endfunction()
 add_example_test(maze maze 1)
 add_example_test(hide hide 30)
 add_example_test(opengl_host opengl_host 1)
+add_example_test(vulkan_host xvfb-run -a env SDL_VIDEODRIVER=x11 $<TARGET_FILE:vulkan_host> 2)
 add_example_test(dataset ${RUSHLIGHT_PYTHON} ${PROJECT_SOURCE_DIR}/examples/dataset.py dataset --count 2 --size 64)
 
 add_test(NAME public_names COMMAND ${RUSHLIGHT_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/public_names.py)
