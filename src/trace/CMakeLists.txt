@@ -4,11 +4,18 @@ rushlight_library(trace
   SOURCES
     bvh/binning.cpp bvh/build.cpp bvh/traverse.cpp bvh/triangle_tree.cpp
     lights/emitter.cpp lights/light_tree.cpp lights/lights.cpp lights/sky.cpp
-    box_view.cpp bsdf.cpp camera_rays.cpp denoise.cpp direct_light.cpp film.cpp film_file.cpp fingerprint.cpp fog.cpp
+    box_view.cpp bsdf.cpp camera_rays.cpp denoise.cpp direct_light.cpp fan_shapes.cpp
+    film.cpp film_file.cpp fingerprint.cpp fog.cpp
     fog_light.cpp geometry.cpp labels.cpp passes.cpp path.cpp pixel_samples.cpp shadow_queue.cpp soft_shadows.cpp
     surface.cpp texture.cpp tracer.cpp trail.cpp visibility.cpp whitted.cpp world.cpp
   USES core image optics scene view
   LINKS hwy::hwy TBB::tbb ZLIB::ZLIB)
+
+# What runs at every vertex is compiled as one unit, so that it can be inlined: a call packs and unpacks each vec3.
+set_target_properties(rushlight_trace PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(
+  lights/emitter.cpp bsdf.cpp direct_light.cpp path.cpp soft_shadows.cpp surface.cpp texture.cpp trail.cpp whitted.cpp
+  PROPERTIES UNITY_GROUP shading)
 
 if(NOT MSVC)
   # Fusing a product into a sum would break the triangle test's watertightness. Without traps, selects need no branch.

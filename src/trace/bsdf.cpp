@@ -46,7 +46,7 @@ float dielectric_fresnel(float cosine, float eta) {
          2;
 }
 
-void Bsdf::weigh_lobes(float eta) {
+[[gnu::flatten, gnu::noinline]] void Bsdf::weigh_lobes(float eta) {
   const Surface& surface = surface_;
   reflectance_ = surface.reflectance;
   eta_ = std::abs(eta - 1) < least_bending ? 1 : eta;

@@ -61,7 +61,8 @@ void Geometry::update(const SceneData& scene, bool still) {
   settled_ = still;
 }
 
-void Geometry::set_traits(std::uint32_t object, bool single_sided, std::uint8_t others) {
+void Geometry::set_traits(std::uint32_t object, bool single_sided, std::uint8_t others, const Tint& tint) {
+  tree_.tints[object] = tint;
   const Body& body = bodies_[object];
   const bool reversed = body.mirrored && (body.home == Home::merged || body.home == Home::own);
   tree_.traits[object] = others | (!single_sided ? 0 : reversed ? hides_anticlockwise : hides_clockwise);
@@ -72,6 +73,7 @@ bool Geometry::follow_changes(const SceneData& scene) {
   bodies_.resize(scene.objects.capacity());
   sources_.resize(bodies_.size());
   tree_.traits.resize(bodies_.size());
+  tree_.tints.resize(bodies_.size());
   mesh_trees_.resize(scene.meshes.capacity(), no_index);
 
   std::vector<bool> changed_meshes(mesh_trees_.size());
@@ -189,6 +191,7 @@ void Geometry::build_instances(const SceneData& scene, bool still) {
     Instance instance{.origin = body.world.translation, .object = object};
     if (body.home == Home::sphere) {
       instance.to_local = glm::inverse(body.world.linear * double{sphere_of(scene.meshes[source.mesh])->radius});
+      if (instance.to_local == dmat3(instance.to_local[0][0])) instance.shrink = std::max(instance.to_local[0][0], 0.0);
     } else if (body.home == Home::shared) {
       instance.to_local = glm::inverse(body.world.linear);
       std::uint32_t& tree = mesh_trees_[source.mesh.index];

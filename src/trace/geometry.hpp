@@ -42,7 +42,7 @@ class Geometry {
   /// The origin of the merged tree's space.
   dvec3 merged_origin() const { return merged_origin_; }
   /// Sets what rays may heed of an object. Its winding is allowed for here.
-  void set_traits(std::uint32_t object, bool single_sided, std::uint8_t others);
+  void set_traits(std::uint32_t object, bool single_sided, std::uint8_t others, const Tint& tint);
 
  private:
   /// What a Body was made from.

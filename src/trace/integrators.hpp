@@ -17,6 +17,7 @@ struct TraceOptions {
   int samples;
   int bounces;
   std::uint32_t seed;
+  vec2 fan_shift{0};  ///< For Whitted's shadows. It is the same in every pixel, and changes with the sample.
 };
 
 // Each gives the light along a camera ray, in cd/m² with premultiplied alpha.

@@ -140,8 +140,8 @@ class PathPasses {
 
 }  // namespace
 
-Image run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job) {
-  Image image(job.shot.size, 4, PixelType::float32);
+void run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job, Image& image) {
+  if (image.size() != job.shot.size) image = Image(job.shot.size, 4, PixelType::float32);
   auto* light = reinterpret_cast<vec4*>(image.bytes().data());
   const double tiles = static_cast<double>(tiles_along(image.width())) * tiles_along(image.height());
   Progress progress(job.shot);
@@ -152,7 +152,6 @@ Image run_whitted_pass(const Lighting& lighting, const TraceOptions& options, co
     tile.for_each_pixel([&](int index, std::size_t place) { light[place] = sums.mean(index); });
     progress.reach(++done / tiles);
   });
-  return image;
 }
 
 Film run_path_passes(const Lighting& lighting, const TraceOptions& options, const Job& job) {

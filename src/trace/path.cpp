@@ -33,7 +33,7 @@ class Path {
   }
 
   /// Takes in what lies along `ray` and at `hit`, and scatters.
-  Next shade() {
+  [[gnu::flatten]] Next shade() {
     sampler_.start_vertex(crossed_++);
     const Glimpse glimpse = light_along(lighting_, trail_, ray, hit);
     light_ += near_ * glimpse.lamps;
@@ -104,7 +104,7 @@ class Path {
   }
 
   /// Adds the fog's own light. Then it scatters in the fog, or returns none and goes on to the end of the ray.
-  std::optional<Next> cross_fog(const Glimpse& glimpse) {
+  [[gnu::noinline]] std::optional<Next> cross_fog(const Glimpse& glimpse) {
     lighting_.air.find_along({ray.origin, ray.direction, ray.t_min, glimpse.t}, fog_);
     if (!(fog_.depth > 0)) return std::nullopt;
     const auto stopped = static_cast<float>(-std::expm1(-fog_.depth));

@@ -42,10 +42,12 @@ class Pixels {
 
 void add_whitted_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, FilmTile& sums) {
   const Pixels pixels(tile, options.seed);
+  TraceOptions shifted = options;
   for (int sample = 0; sample < options.samples; ++sample, ++sums.count) {
+    shifted.fan_shift = Sampler(options.seed, sample).square();
     tile.trace_at(fixed_point(sample, options.samples));
     tile.for_each_pixel(
-        [&](int index, std::size_t) { sums.add(index, trace_whitted(lighting, options, pixels.seen(index, sample))); });
+        [&](int index, std::size_t) { sums.add(index, trace_whitted(lighting, shifted, pixels.seen(index, sample))); });
   }
 }
 

@@ -5,54 +5,36 @@
 namespace rushlight::trace {
 namespace {
 
-/// A fan, with how much of a light each of its rays stands for. A ray of no weight is not traced.
-struct WeightedFan : Fan {
-  /// `make(u)` gives the direction and `t_max` for a point of the unit square, and sets the weight.
-  template <class Make>
-  WeightedFan(const Ray& start, FanPattern pattern, const Make& make) : leaving(start.leaving) {
-    origin = start.origin;
-    count = pattern.count;
-    // All of them, whatever the count, so that the compiler makes vectors of the loop.
-    for (int index = 0; index < size; ++index) {
-      const vec4 way =
-          make(lattice_point(std::min(index, pattern.count - 1), pattern.count, pattern.shift), weights[index]);
-      directions[0][index] = way.x;
-      directions[1][index] = way.y;
-      directions[2][index] = way.z;
-      t_max[index] = way.w;
-    }
+/// The share of a fan's light that arrives.
+vec3 visibility_of(const World& world, const Fan& fan, Primitive leaving) {
+  FanVerdict verdict = screen_fan(world.tree(), fan);
+  for (Fan::Rays left = verdict.unsure; left != 0; left &= left - 1) {
+    const int index = std::countr_zero(left);
+    if (fan.weights[index] == 0) continue;
+    const vec3 direction(fan.directions[0][index], fan.directions[1][index], fan.directions[2][index]);
+    verdict.seen +=
+        fan.weights[index] * passage_along(world, {fan.origin, direction, 0, fan.t_max[index], leaving}).light;
   }
-
-  vec3 visibility(const World& world) const {
-    const FanVerdict verdict = screen_fan(world.tree(), *this);
-    if ((verdict.blocked | verdict.unsure) == 0) return vec3(1);
-    float total = 0, clear = 0;
-    for (int index = 0; index < count; ++index) {
-      total += weights[index];
-      clear += (verdict.blocked | verdict.unsure) >> index & 1 ? 0 : weights[index];
-    }
-    vec3 seen(clear);
-    for (Rays left = verdict.unsure; left != 0; left &= left - 1) {
-      const int index = std::countr_zero(left);
-      if (weights[index] == 0) continue;
-      const vec3 direction(directions[0][index], directions[1][index], directions[2][index]);
-      seen += weights[index] * passage_along(world, {origin, direction, 0, t_max[index], leaving}).light;
-    }
-    return total > 0 ? seen / total : vec3(0);
-  }
-
-  Primitive leaving;
-  float weights[size];
-};
-
-/// Mirrors a direction that would go into the surface.
-vec3 above(vec3 direction, vec3 normal) {
-  return direction - normal * (2 * std::min(glm::dot(direction, normal), 0.0f));
+  return verdict.weight > 0 ? verdict.seen * (1 / verdict.weight) : vec3(0);
 }
 
-/// The cosine, with a floor for the rays that stand in for the sliver of a lamp that is above the horizon.
-float facing(vec3 direction, vec3 normal) {
-  return std::max(glm::dot(direction, normal), 1e-6f);
+vec3 visibility_of(const World& world, const Ray& start, FanPattern pattern, const FanShape& shape) {
+  Fan fan;
+  fan.origin = start.origin;
+  spread_fan(shape, pattern, fan);
+  return visibility_of(world, fan, start.leaving);
+}
+
+/// `make(u, weight)` gives the direction and `t_max` for a point of the unit square, and sets the weight.
+template <class Make>
+vec3 visibility_by(const World& world, const Ray& start, FanPattern pattern, const Make& make) {
+  Fan fan{start.origin, pattern.count};
+  for (int index = 0; index < pattern.count; ++index) {
+    const vec4 way = make(lattice_point(index, pattern.count, pattern.shift), fan.weights[index]);
+    for (int axis = 0; axis < 3; ++axis) fan.directions[axis][index] = way[axis];
+    fan.t_max[index] = way.w;
+  }
+  return visibility_of(world, fan, start.leaving);
 }
 
 }  // namespace
@@ -71,7 +53,7 @@ vec3 beam_visibility(const World& world, const Surface& surface, const Emitter& 
     weight = 1;
     return disc.ray_to(sample_disc(u));
   };
-  return WeightedFan(*ray, pattern, make).visibility(world);
+  return visibility_by(world, *ray, pattern, make);
 }
 
 vec3 lamp_irradiance(const World& world, const Surface& surface, const Emitter& lamp, FanPattern pattern) {
@@ -84,38 +66,23 @@ vec3 lamp_irradiance(const World& world, const Surface& surface, const Emitter& 
   const Ray start = surface.ray_towards(horizon);
   const vec3 center = lamp.position - start.origin;
   if (lamp.kind == Emitter::Kind::rectangle) {
-    const auto make = [=, across = lamp.half_width, along = lamp.half_height](vec2 u, float& weight) {
-      const vec3 way = center + across * (2 * u.x - 1) + along * (2 * u.y - 1);
-      const float distance_squared = glm::dot(way, way), inverse = 1 / std::sqrt(distance_squared);
-      const vec3 direction = way * inverse;
-      weight = facing(direction, normal) * (inverse * inverse * inverse);
-      return vec4(above(direction, horizon), distance_squared * inverse * short_of_light);
-    };
-    return unshadowed * WeightedFan(start, pattern, make).visibility(world);
+    return unshadowed *
+           visibility_of(world, start, pattern,
+                         {FanShape::Kind::rectangle, {lamp.half_width, lamp.half_height, center}, normal, horizon});
   }
   const float distance = glm::length(center);
   if (distance <= lamp.radius) return unshadowed;
-  const float sine_squared = optics::square(lamp.radius / distance), height = cone_height(sine_squared);
-  const auto make = [=, basis = optics::basis_around(center / distance)](vec2 u, float& weight) {
-    const vec3 local = sample_cone(u, height), direction = basis * local;
-    const float half_chord = std::sqrt(std::max(sine_squared - local.x * local.x - local.y * local.y, 0.0f));
-    weight = facing(direction, normal);
-    return vec4(above(direction, horizon), (local.z - half_chord) * distance * short_of_light);
-  };
-  return unshadowed * WeightedFan(start, pattern, make).visibility(world);
+  const mat3 basis = optics::basis_around(center * (1 / distance));
+  return unshadowed *
+         visibility_of(world, start, pattern, {FanShape::Kind::sphere, basis, normal, horizon, distance, lamp.radius});
 }
 
 vec3 sky_irradiance(const World& world, const Surface& surface, const Sky& sky, FanPattern pattern) {
   const vec3 normal = surface.normal, horizon = surface.geometric_normal;
   const Ray start = surface.ray_towards(horizon);
   const mat3 basis = optics::basis_around(normal);
-  if (sky.is_uniform()) {
-    const auto make = [=](vec2 u, float& weight) {
-      weight = 1;
-      return vec4(above(basis * sample_cosine(u), horizon), infinity);
-    };
-    return sky.irradiance(normal) * WeightedFan(start, pattern, make).visibility(world);
-  }
+  if (sky.is_uniform())
+    return sky.irradiance(normal) * visibility_of(world, start, pattern, {FanShape::Kind::sky, basis, normal, horizon});
   // Half of the rays follow the cosine and half the map's brightness, joined by the balance heuristic.
   const auto make = [&](vec2 u, float& weight) {
     const vec2 half(u.x < 0.5f ? 2 * u.x : 2 * u.x - 1, u.y);
@@ -125,9 +92,9 @@ vec3 sky_irradiance(const World& world, const Surface& surface, const Sky& sky, 
     weight = cosine > 0
                  ? (sample.radiance.r + sample.radiance.g + sample.radiance.b) * cosine / (sample.density + cosine / pi)
                  : 0;
-    return vec4(above(sample.direction, horizon), infinity);
+    return vec4(sample.direction - horizon * (2 * std::min(glm::dot(sample.direction, horizon), 0.0f)), infinity);
   };
-  return sky.irradiance(normal) * WeightedFan(start, pattern, make).visibility(world);
+  return sky.irradiance(normal) * visibility_by(world, start, pattern, make);
 }
 
 }  // namespace rushlight::trace

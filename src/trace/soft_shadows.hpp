@@ -1,16 +1,12 @@
 #pragma once
 
 #include "trace/direct_light.hpp"
+#include "trace/fan_shapes.hpp"
 
 // The Whitted tracer's light. What a source would give with nothing in the way is exact, and a fan of shadow rays finds
 // the share of it that arrives, so only penumbras have any noise (Heitz, Hill and McGuire 2018, "Combining Analytic
 // Direct Illumination and Stochastic Shadows").
 namespace rushlight::trace {
-
-struct FanPattern {
-  int count;   ///< Up to Fan::size.
-  vec2 shift;  ///< As for lattice_point().
-};
 
 /// The share of a punctual light's beam that reaches a surface.
 vec3 beam_visibility(const World& world, const Surface& surface, const Emitter& light, const Beam& beam,

@@ -30,7 +30,7 @@ class Spot {
     if (body_.home == Home::sphere) {
       sphere_ = &world.tree().instances[body_.instance];
       const dvec3 from_center = ray.origin - sphere_->origin + dvec3(ray.direction) * double{hit.t};
-      const dvec3 local = sphere_->to_local * from_center;
+      const dvec3 local = sphere_->localize(from_center);
       const double scale = 1 / std::max(glm::length(local), 1e-100);
       on_sphere_ = local * scale;
       from_center_ = from_center * scale;
@@ -56,7 +56,8 @@ class Spot {
   void place(Surface& surface, const Geometry& geometry) const {
     if (sphere_) {
       surface.position = sphere_->origin + from_center_;
-      surface.normal = surface.geometric_normal = unit_or(on_sphere_ * sphere_->to_local, surface.to_eye);
+      surface.normal = surface.geometric_normal =
+          sphere_->shrink > 0 ? vec3(on_sphere_) : unit_or(on_sphere_ * sphere_->to_local, surface.to_eye);
       surface.clearance = static_cast<float>(sphere_rounding * largest_size(from_center_) +
                                              world_rounding * largest_size(surface.position));
       surface.triangle = {};
@@ -134,7 +135,7 @@ class Spot {
   vec2 uvs_[2] = {vec2(0), vec2(0)};
 };
 
-void apply_maps(Surface& surface, const Spot& spot) {
+[[gnu::noinline]] void apply_maps(Surface& surface, const Spot& spot) {
   const Material& material = *surface.finish->material;
   optics::Reflectance& reflectance = surface.reflectance;
   const vec4 packed = spot.read(Map::metallic_roughness);
@@ -158,7 +159,7 @@ void apply_maps(Surface& surface, const Spot& spot) {
 
 }  // namespace
 
-Surface surface_at(const World& world, const Ray& ray, const Hit& hit) {
+[[gnu::flatten, gnu::noinline]] Surface surface_at(const World& world, const Ray& ray, const Hit& hit) {
   const Spot spot(world, ray, hit);
   const Finish& finish = *world.appearance(hit.primitive.object).finish;
   const Material& material = *finish.material;
@@ -178,7 +179,7 @@ Surface surface_at(const World& world, const Ray& ray, const Hit& hit) {
   surface.emission = surface.front || material.double_sided ? finish.emission : vec3(0);
   surface.clearcoat = material.clearcoat;
   surface.clearcoat_roughness = material.clearcoat_roughness;
-  if (finish.has_maps) apply_maps(surface, spot);
+  if (finish.has_more_than_color) apply_maps(surface, spot);
 
   const float side = surface.front ? 1 : -1;
   surface.geometric_normal *= side;

@@ -1,6 +1,7 @@
 #include "trace/texture.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "optics/color.h"
 
@@ -32,7 +33,7 @@ struct Pair {
   float share;
 };
 
-Pair texels_round(float coordinate, int size, Wrap wrap) {
+inline Pair texels_round(float coordinate, int size, Wrap wrap) {
   float inside = fraction_of(coordinate);
   if (wrap == Wrap::clamp) inside = std::min(1.0f, std::max(0.0f, coordinate));
   if (wrap == Wrap::mirror) inside = 1 - std::abs(2 * fraction_of(coordinate / 2) - 1);
@@ -57,18 +58,25 @@ MapReader::MapReader(const Texture& texture, const TextureMap& map, bool srgb)
       transform_(uv_matrix(map)),
       uv_set_(map.uv_set) {}
 
-vec4 MapReader::read(vec2 uv) const {
+[[gnu::flatten, gnu::noinline]] vec4 MapReader::read(vec2 uv) const {
   const vec2 place = transform_ * vec3(uv, 1);
   const Size size = texture_->image.size();
   const Pair x = texels_round(place.x, size.width, texture_->wrap_u);
   const Pair y = texels_round(place.y, size.height, texture_->wrap_v);
+  const auto bytes_at = [&](int column, int row) {
+    return texels_ + 4 * (static_cast<std::size_t>(row) * size.width + column);
+  };
   const auto texel = [&](int column, int row) {
-    const std::uint8_t* bytes = texels_ + 4 * (static_cast<std::size_t>(row) * size.width + column);
+    const std::uint8_t* bytes = bytes_at(column, row);
     return vec4(decode_[bytes[0]], decode_[bytes[1]], decode_[bytes[2]], static_cast<float>(bytes[3]));
   };
   const auto between = [](vec4 from, vec4 to, float share) { return from + (to - from) * share; };
+  const auto is_like_first = [&](int column, int row) {
+    return std::memcmp(bytes_at(column, row), bytes_at(x.first, y.first), 4) == 0;
+  };
   vec4 value;
-  if (texture_->filter == Filter::nearest) {
+  if (texture_->filter == Filter::nearest ||
+      (is_like_first(x.second, y.first) && is_like_first(x.first, y.second) && is_like_first(x.second, y.second))) {
     value = texel(x.share < 0.5f ? x.first : x.second, y.share < 0.5f ? y.first : y.second);
   } else {
     value = between(between(texel(x.first, y.first), texel(x.second, y.first), x.share),

@@ -2,6 +2,7 @@
 #include "trace/tracer.hpp"
 
 #include <chrono>
+#include <utility>
 
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
@@ -77,9 +78,9 @@ class Tracer final : public Backend {
     const Atmosphere air(job.scene, job.settings, job.projection.origin);
     const Lighting lighting{known_->world, known_->lights, sky_, air, job.environment.backdrop};
     const TraceOptions options = options_of(kind_, job);
-    Image light;
+    Image light = std::exchange(spare_, {});
     if (kind_ == RendererKind::whitted) {
-      light = run_whitted_pass(lighting, options, job);
+      run_whitted_pass(lighting, options, job, light);
     } else {
       const Film film = run_path_passes(lighting, options, job);
       light = film.light();
@@ -92,13 +93,14 @@ class Tracer final : public Backend {
       denoise(light, guides.albedo, guides.normal, meter(light), arena_->max_concurrency());
     }
     if (job.wants("picture")) result.images["picture"] = develop(light, job.exposure, job.settings);
-    if (job.wants("light")) result.images["light"] = std::move(light);
+    (job.wants("light") ? result.images["light"] : spare_) = std::move(light);
   }
 
   RendererKind kind_;
   std::optional<tbb::task_arena> arena_;
   std::unique_ptr<Known> known_;
   Sky sky_;
+  Image spare_;  ///< Clearing a new one takes one thread as long as many take to trace much of it.
 };
 
 }  // namespace

@@ -42,7 +42,7 @@ class Whitted {
         sample_(sample),
         faintest_(std::max(faintest_branch / static_cast<float>(options.samples), faintest_at_any_count)) {}
 
-  vec4 light_from(Ray ray, Hit hit, Branch branch) const {
+  [[gnu::flatten, gnu::noinline]] vec4 light_from(Ray ray, Hit hit, Branch branch) const {
     vec4 light(0), left(1);
     for (int layer = 0; layer < most_layers; ++layer) {
       const Glimpse glimpse = light_along(lighting_, branch.trail, ray, hit);
@@ -54,7 +54,9 @@ class Whitted {
       }
       if (glimpse.ends) return light + left * glimpse.end;
       const Surface surface = surface_at(world_, ray, hit);
-      const vec3 unabsorbed = branch.trail.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction));
+      const bool absorbs = branch.trail.volume_count > 0 || surface.finish->bounds_volume;
+      const vec3 unabsorbed =
+          absorbs ? branch.trail.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction)) : vec3(1);
       const float weight = branch.weight * optics::max_component(unabsorbed);
       left *= vec4(unabsorbed, 1);
       branch.weight = weight * surface.alpha;
@@ -80,7 +82,7 @@ class Whitted {
   }
 
   /// The light that it scatters once, and the share that it hides of what lies behind.
-  vec4 fog_along(const Ray& ray, const Branch& branch, int layer) const {
+  [[gnu::noinline]] vec4 fog_along(const Ray& ray, const Branch& branch, int layer) const {
     thread_local FogLine line;
     lighting_.air.find_along(ray, line);
     if (!(line.depth > 0)) return vec4(0);
@@ -100,6 +102,7 @@ class Whitted {
     const Bsdf bsdf(surface, branch.trail.eta_at(surface));
     if (!bsdf.scatters()) return vec3(0);
     const Vertex vertex{surface, bsdf, branch.trail};
+    if (bsdf.is_matte()) return punctual_lights(vertex, branch) + diffuse_lobe(vertex, branch);
     vec3 light = punctual_lights(vertex, branch) + rough_lobes(vertex, branch);
     if (bsdf.chance(Lobe::diffuse) > 0) light += diffuse_lobe(vertex, branch);
     for (const Lobe lobe : all_lobes) {
@@ -112,7 +115,7 @@ class Whitted {
   FanPattern pattern_for(float weight) const {
     const vec2 of_pixel(optics::pixel_noise(sample_.pixel),
                         optics::pixel_noise({sample_.pixel.y, 3 * sample_.pixel.x}));
-    const vec2 shift = of_pixel + Sampler(options_.seed, sample_.index).square();
+    const vec2 shift = of_pixel + options_.fan_shift;
     return {rays_for(weight, Fan::size), glm::min(shift - vec2(ivec2(shift)), 0.999f)};
   }
 
@@ -150,7 +153,7 @@ class Whitted {
     return lux * vertex.bsdf.evaluate(Lobe::diffuse, surface.normal).light;
   }
 
-  vec3 glow_irradiance(const Surface& surface, const Branch& branch, int count) const {
+  [[gnu::noinline]] vec3 glow_irradiance(const Surface& surface, const Branch& branch, int count) const {
     vec3 lux(0);
     for (int index = 0; index < count; ++index) {
       Sampler sampler = sampler_for(branch, 1, index, count);
@@ -169,7 +172,7 @@ class Whitted {
     return lux / static_cast<float>(count);
   }
 
-  vec3 rough_lobes(const Vertex& vertex, const Branch& branch) const {
+  [[gnu::noinline]] vec3 rough_lobes(const Vertex& vertex, const Branch& branch) const {
     const auto is_rough = [&](Lobe lobe) {
       return lobe != Lobe::diffuse && vertex.bsdf.chance(lobe) > 0 && !vertex.bsdf.is_smooth(lobe);
     };

@@ -25,6 +25,7 @@ Finish make_finish(const SceneData& scene, const Material& material, float emiss
     if (!map.texture) continue;
     finish.maps[index] = MapReader(scene.textures[map.texture].texture, map, material_maps[index].srgb);
     finish.has_maps = true;
+    finish.has_more_than_color = static_cast<Map>(index) != Map::base_color;
   }
   return finish;
 }
@@ -32,7 +33,15 @@ Finish make_finish(const SceneData& scene, const Material& material, float emiss
 std::uint8_t traits_of(const Appearance& appearance) {
   const AlphaMode mode = appearance.finish->material->alpha_mode;
   const bool clear = mode == AlphaMode::blend || appearance.finish->reflectance.transmission > 0;
-  return (mode != AlphaMode::opaque ? has_holes : 0) | (clear || !appearance.casts_shadows ? passes_light : 0);
+  const bool even = !appearance.casts_shadows || (clear && mode == AlphaMode::opaque && !appearance.finish->has_maps);
+  return (mode != AlphaMode::opaque ? has_holes : 0) | (clear || !appearance.casts_shadows ? passes_light : 0) |
+         (even ? has_tint : 0);
+}
+
+Tint tint_of(const Appearance& appearance) {
+  if (!appearance.casts_shadows) return {};
+  const optics::Reflectance& glass = appearance.finish->reflectance;
+  return {glass.transmission * (1 - glass.metallic) * glass.base_color, appearance.finish->absorption};
 }
 
 template <class AnySlots>
@@ -65,7 +74,8 @@ bool World::update(const SceneData& scene, float emission_scale, bool still) {
     if (geometry_.body(id.index).home == Home::none) return;
     const Finish& finish = record.object.material ? finishes_[record.object.material.index] : finishes_.back();
     appearances_[id.index] = {&finish, record.label, record.object.cast_shadows != CastShadows::disabled};
-    geometry_.set_traits(id.index, !finish.material->double_sided, traits_of(appearances_[id.index]));
+    geometry_.set_traits(id.index, !finish.material->double_sided, traits_of(appearances_[id.index]),
+                         tint_of(appearances_[id.index]));
     has_unlit_ = has_unlit_ || finish.material->unlit;
     if (finish.emission != vec3(0)) glowing.push_back(id.index);
   });

@@ -32,6 +32,7 @@ struct Finish {
   bool bounds_volume = false;
   vec3 absorption{0};  ///< Per metre, inside the volume.
   bool has_maps = false;
+  bool has_more_than_color = false;  ///< Among its maps.
   std::array<MapReader, material_maps.size()> maps;
 };
 

@@ -7,7 +7,8 @@
 
 #include "peers/embree_scene.hpp"
 #include "support/geometry.hpp"
-#include "trace/world.hpp"
+#include "trace/fan_shapes.hpp"
+#include "trace/visibility.hpp"
 
 namespace rushlight::trace {
 namespace {
@@ -127,23 +128,48 @@ TEST_P(Bvh, StreamsFindWhatSingleRaysDo) {
   expect_same();
 }
 
-TEST_P(Bvh, FansNeverMissABlocker) {
-  add_clutter();
-  scene.add(Object{.mesh = scene.add(Sphere{2})});
-  build();
-  for (int round = 0; round < 200; ++round) {
-    Fan fan{random_point(random, -7, 7)};
-    for (int index = 0; index < Fan::size; ++index) {
-      for (int part = 0; part < 3; ++part) fan.directions[part][index] = random.between(-1, 1);
-      fan.t_max[index] = random.between(0.1f, 6);
-    }
-    const FanVerdict verdict = screen_fan(world.tree(), fan);
-    for (int index = 0; index < Fan::size; ++index) {
-      if (verdict.unsure >> index & 1) continue;
-      const vec3 way(fan.directions[0][index], fan.directions[1][index], fan.directions[2][index]);
-      ASSERT_EQ(is_blocked(world.tree(), {fan.origin, way, 0, fan.t_max[index]}, filter), verdict.blocked >> index & 1);
-    }
+TEST_P(Bvh, FansSeeWhatSingleRaysDo) {
+  const MaterialId glass = scene.add(Material{.base_color = {1, 0.8f, 0.5f},
+                                              .transmission = 1,
+                                              .thickness = 1,
+                                              .attenuation_color = {0.5f, 0.7f, 0.9f},
+                                              .attenuation_distance = 1});
+  const MeshId ball = scene.add(Sphere{1.5f});
+  for (int copy = 0; copy < 12; ++copy) {
+    const Transform round{to_point(random_point(random, -5, 5))};
+    scene.add(Object{ball, copy % 3 == 0 ? MaterialId{} : glass, copy % 2 == 0 ? round : any_transform()});
   }
+  scene.add(Object{.mesh = scene.add(Box{})});
+  build();
+  int tinted = 0;
+  for (int round = 0; round < 300; ++round) {
+    Fan fan{random_point(random, -7, 7)};
+    const FanShape shape{static_cast<FanShape::Kind>(round % 3),
+                         optics::basis_around(any_direction()) * (round % 3 ? 1.0f : 9.0f),
+                         any_direction(),
+                         any_direction(),
+                         20,
+                         8};
+    spread_fan(shape, {1 + round % Fan::size, {random.between(0, 1), random.between(0, 1)}}, fan);
+    const FanVerdict verdict = screen_fan(world.tree(), fan);
+    vec3 seen(0);
+    float weight = 0;
+    bool starts_inside = false;
+    for (const Instance& instance : world.tree().instances)
+      starts_inside |= glm::length(instance.localize(fan.origin - instance.origin)) < 1;
+    // Inside volumes that overlap, single rays only guess at the ones that they start in.
+    if (starts_inside) continue;
+    for (int index = 0; index < fan.count; ++index) {
+      const vec3 way(fan.directions[0][index], fan.directions[1][index], fan.directions[2][index]);
+      ASSERT_GE(glm::dot(way, shape.horizon), -1e-5f);
+      weight += fan.weights[index];
+      if (!(verdict.unsure >> index & 1))
+        seen += fan.weights[index] * passage_along(world, {fan.origin, way, 0, fan.t_max[index]}).light;
+    }
+    ASSERT_TRUE(is_near(verdict.seen / verdict.weight, seen / weight, 1e-3)) << "round " << round;
+    tinted += seen.r != seen.b ? 1 : 0;
+  }
+  EXPECT_GT(tinted, 30);
 }
 
 TEST_P(Bvh, NoRayAimedAtAVertexOrEdgeEscapesAClosedMesh) {

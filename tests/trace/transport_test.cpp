@@ -152,6 +152,8 @@ TEST_P(BothTracers, LampsLightAFloorByTheirFormFactors) {
   stage.eye_offset = {0, 0.5f, 0.5f};
   const LightId lamp = stage.add(RectangleLight{.position = {0, 1, 0}, .size = {2, 2}, .luminance = 10});
   EXPECT_NEAR(stage.luminance_at({}, GetParam()), 5 * square_form_factor, 0.015);
+  stage.set(lamp, RectangleLight{.position = {0, 6, 0}, .size = {2, 2}, .luminance = 10});
+  EXPECT_NEAR(stage.luminance_at({}, GetParam()), 5 * 4 / pi / std::sqrt(37) * std::atan(1 / std::sqrt(37)), 2e-4);
   stage.set(lamp, SphereLight{.position = {3, 4, 0}, .radius = 2, .luminance = 10});
   EXPECT_NEAR(stage.luminance_at({}, GetParam()), 5 * 0.16 * 0.8, 0.003);
 }

@@ -72,8 +72,11 @@ struct TriangleTree {
 /// A tree, or the unit sphere, placed in the world. Rays enter it in doubles, so it is as exact far from the world's
 /// origin as near it.
 struct Instance {
+  dvec3 localize(dvec3 way) const { return shrink > 0 ? way * shrink : to_local * way; }
+
   dvec3 origin{0};
   dmat3 to_local{1.0};
+  double shrink = 0;                ///< If it is not 0, `to_local` does nothing but scale by this.
   std::uint32_t tree = no_index;    ///< None for the sphere.
   std::uint32_t object = no_index;  ///< None if the tree holds many objects, and is only shifted.
 };
@@ -84,6 +87,12 @@ enum Trait : std::uint8_t {
   hides_anticlockwise = 2,
   has_holes = 4,     ///< The ray's HitFilter decides.
   passes_light = 8,  ///< Likewise.
+  has_tint = 16,     ///< If it is a sphere, it passes light as its Tint says.
+};
+
+struct Tint {
+  vec3 surface{1};     ///< What is left of light after each crossing.
+  vec3 absorption{0};  ///< Per metre, inside.
 };
 
 struct SceneTree {
@@ -92,6 +101,7 @@ struct SceneTree {
   std::vector<Instance> instances;
   std::vector<TriangleTree> trees;
   std::vector<std::uint8_t> traits;  ///< By object.
+  std::vector<Tint> tints;           ///< Likewise.
 };
 
 }  // namespace rushlight::trace

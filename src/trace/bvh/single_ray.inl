@@ -68,7 +68,7 @@ struct Search {
 
   HWY_INLINE bool search_sphere(const Instance& sphere) {
     const std::optional<dvec2> crossings =
-        cross_unit_sphere(sphere.to_local * (ray.origin - sphere.origin), sphere.to_local * dvec3(ray.direction));
+        cross_unit_sphere(sphere.localize(ray.origin - sphere.origin), sphere.localize(ray.direction));
     for (int side = 0; side < 2 && crossings; ++side) {
       const auto t = static_cast<float>((*crossings)[side]);
       if (t > ray.t_min && t <= hit.t && offer(t, {sphere.object, 0}, vec2(0), side == 1)) return true;

@@ -81,15 +81,17 @@ struct Fan {
   using Rays = std::uint32_t;
 
   dvec3 origin;
-  int count = size;  ///< The rest are finite, and count for nothing.
-  alignas(32) float directions[3][size];
-  alignas(32) float t_max[size];
+  int count = size;  ///< The rest are finite, and have no weight.
+  alignas(64) float directions[3][size];
+  alignas(64) float t_max[size];
+  alignas(64) float weights[size];  ///< How much of a light each stands for.
 };
 
-/// What a quick look finds out about a fan. Its other rays are clear.
+/// What a quick look finds out about a fan. It settles the rays that meet nothing but opaque and tinted spheres.
 struct FanVerdict {
-  Fan::Rays blocked = 0;  ///< By a sphere that has neither `has_holes` nor `passes_light`.
-  Fan::Rays unsure = 0;   ///< They meet another sphere, or the box round some triangles: is_blocked() must tell.
+  vec3 seen{0};          ///< The sum over those rays of their weights times what gets along them.
+  float weight = 0;      ///< Of all rays. Both may be scaled alike.
+  Fan::Rays unsure = 0;  ///< They meet another sphere, or the box round some triangles.
 };
 
 /// Of hits at one distance, the lowest Primitive wins, whatever the shape of the tree. A miss has the ray's `t_max`.

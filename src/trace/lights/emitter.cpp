@@ -70,6 +70,18 @@ float sphere_projected_solid_angle(float cosine, float sine_squared) {
   return std::max((cosine * std::acos(y) - x * root) * sine_squared + std::atan2(root, x), 0.0f);
 }
 
+/// The sine and the cosine may be scaled alike.
+float angle_over_sine(float sine_squared, float cosine) {
+  // Below this, six terms of the arctangent's series are good to a millionth.
+  constexpr float small_tangent = 0.38f;
+  if (cosine > 0 && sine_squared < optics::square(small_tangent * cosine)) {
+    const float inverse = 1 / cosine, x = sine_squared * inverse * inverse;
+    return inverse * (1 - x * (1 / 3.0f - x * (1 / 5.0f - x * (1 / 7.0f - x * (1 / 9.0f - x * (1 / 11.0f))))));
+  }
+  const float sine = std::sqrt(sine_squared);
+  return sine > 0 ? std::atan2(sine, cosine) / sine : 0;
+}
+
 /// Lambert's sum over the edges of a rectangle, clipped to the horizon.
 float rectangle_projected_solid_angle(vec3 center, vec3 across, vec3 along, vec3 normal) {
   const vec3 corners[4] = {center - across - along, center + across - along, center + across + along,
@@ -87,8 +99,7 @@ float rectangle_projected_solid_angle(vec3 center, vec3 across, vec3 along, vec3
   for (int corner = 0; corner < count; ++corner) {
     const vec3 from = outline[corner], to = outline[corner + 1 == count ? 0 : corner + 1];
     const vec3 plane = cross(from, to - from);
-    const float sine = glm::length(plane), cosine = dot(from, to);
-    if (sine > 0) sum += (cosine > 0 ? std::atan(sine / cosine) : std::atan2(sine, cosine)) * dot(plane, normal) / sine;
+    sum += angle_over_sine(dot(plane, plane), dot(from, to)) * dot(plane, normal);
   }
   return std::abs(sum) / 2;
 }
@@ -151,7 +162,7 @@ ShadowDisc::ShadowDisc(const Emitter& emitter, const Beam& beam, dvec3 origin, v
   horizon_ = dot(axis_, normal) > 0 ? normal : vec3(0);
 }
 
-LightSample sample_emitter(const World& world, const Emitter& emitter, dvec3 from, vec2 u) {
+[[gnu::noinline]] LightSample sample_emitter(const World& world, const Emitter& emitter, dvec3 from, vec2 u) {
   if (emitter.kind == Kind::rectangle) {
     const dvec3 point =
         emitter.position + dvec3(emitter.half_width * (2 * u.x - 1) + emitter.half_height * (2 * u.y - 1));
