@@ -1,5 +1,7 @@
 // How the ray tracers carry light, against closed forms and against Cycles.
+#include "image/flip.hpp"
 #include "rushlight/demos.hpp"
+#include "rushlight/error.hpp"
 #include "rushlight/load.hpp"
 #include "support/geometry.hpp"
 #include "trace/tracers.hpp"
@@ -205,6 +207,23 @@ TEST_P(BothTracers, ThePictureIsTheSameAtAnyThreadCount) {
   const Image alone = render(1);
   EXPECT_GT(mean_color(alone).g, 1);
   for (const int threads : {2, 7}) EXPECT_TRUE(same_bits(alone, render(threads)));
+}
+
+TEST(Cornell, DenoisingBringsAFewSamplesCloserToCycles) {
+  const std::filesystem::path data = TRACE_DATA;
+  const Scene scene = load_scene(data / "cornell.gltf");
+  const auto flip = [&](bool denoise) {
+    const Shot shot{.size = {64, 64}, .buffers = {"light"}, .samples = 8, .bounces = 8, .denoise = denoise};
+    return compare_images(Renderer(RendererKind::path).render_still(scene, shot).image("light"),
+                          read_image(data / "cornell.pfm"))
+        .flip;
+  };
+  try {
+    EXPECT_LT(flip(true), 0.6 * flip(false));
+  } catch (const Error& error) {
+    ASSERT_NE(std::string(error.what()).find("this build lacks Open Image Denoise"), std::string::npos) << error.what();
+    GTEST_SKIP() << error.what();
+  }
 }
 
 TEST(Cornell, MatchesCycles) {
