@@ -220,6 +220,8 @@ TEST_F(FlatFiles, AMistakeIsNamedWithItsPlace) {
   EXPECT_TRUE(refused("a.tmx", replaced(room, "\"40\"", "\"40,5\""), "radius: must be a number, with a point"));
   EXPECT_TRUE(refused("a.tmx", replaced(room, "tiles.tsx", "gone.tsx"), "gone.tsx"));
   EXPECT_TRUE(refused("a.tmx", room.substr(0, 400), "is not valid XML"));
+  const char* shouted = R"({"tilewidth": 8, "layers": [{"type": "GROUP"}]})";
+  EXPECT_TRUE(refused("a.tmj", shouted, R"(layers[0].type: unknown value "GROUP")"));
   EXPECT_TRUE(refused("a.tmx", small_map(small_layer(R"(encoding="csv">1,2,3)")), "must have 4 cells, got 3"));
   EXPECT_TRUE(refused("a.tmx", small_map(small_layer(R"(encoding="csv">1,2,3,9)")), "has no such tile"));
   EXPECT_TRUE(refused("a.tmx", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", "Git LFS"));

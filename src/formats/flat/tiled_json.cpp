@@ -58,6 +58,7 @@ Element convert(const Json& json, std::string tag, std::string place);
 void add_list(Element& parent, const Json& json, std::string_view key, std::string_view tag, const std::string& place) {
   for (std::size_t index = 0; index < json[key].size(); ++index) {
     const Json item = json[key].item(index);
+    if (tag.empty()) item["type"].choice({"tilelayer", "objectgroup", "imagelayer", "group"});
     const std::string kind = tag.empty() ? item["type"].string() : std::string(tag);
     parent.children.push_back(
         convert(item, kind == "tilelayer" ? "layer" : kind, fmt::format("{}{}[{}]", place, key, index)));
