@@ -2,6 +2,8 @@
 add_library(rushlight_bench STATIC
   flat.cpp
   flat_stage.cpp
+  effects.cpp
+  error.cpp
   frames.cpp
   instances.cpp
   lights.cpp

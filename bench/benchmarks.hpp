@@ -50,5 +50,9 @@ std::span<const Benchmark> benchmarks();
 void lights(const Options& options, const Report& report);
 void instances(const Options& options, const Report& report);
 void flat_lights(const Options& options, const Report& report);
+void shadows(const Options& options, const Report& report);
+void street(const Options& options, const Report& report);
+void flashlight(const Options& options, const Report& report);
+void error(const Options& options, const Report& report);
 
 }  // namespace rushlight::bench

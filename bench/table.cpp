@@ -7,6 +7,10 @@ std::span<const Benchmark> benchmarks() {
       {"lights", lights, "1,024 and 16,384 moving point lights, through both rasterisers. Takes a model."},
       {"instances", instances, "100,000 instances, 1,000 of them moving, in the open and behind a wall."},
       {"flat", flat_lights, "2D: 64 moving lights beside a plain loop; 1,000 lights, soft shadows, bounce, all cores."},
+      {"shadows", shadows, "demo:warehouse, with shadows cached by face, by light and not at all."},
+      {"street", street, "demo:street, without and with bounce light and fog."},
+      {"flashlight", flashlight, "A walk by torchlight, with up to 2,097,152 dust motes. Takes a model."},
+      {"error", error, "Mean FLIP against the path tracer, whose samples --frames sets. Takes a model."},
   };
   return table;
 }

@@ -72,6 +72,8 @@ std::vector<Argument> render_arguments(RenderOptions& o) {
       {"--set", "KEY=VALUE ...", "Settings; `rushlight info` lists them", take_texts(o.settings), false,
        /*repeats=*/true},
       {"--show", "BUFFER", "Writes a buffer, such as depth, normal or id", take_text(o.show)},
+      {"--light", "INDEX", "The light for --show shadow.map, from 0", take_count(o.light, 0, 1 << 30)},
+      {"--flashlight", "", "Adds a torch on the camera, with fog and dust", take_flag(o.flashlight)},
       {"--stats", "FILE", "Writes each frame's timings as JSON", take_text(o.stats)},
       {"--threads", "N", "For the CPU renderers; every core by default", take_count(o.threads, 0, 4096)},
       {"--seed", "N", "For the ray tracers' random numbers", take_parsed(o.seed, parse_seed)},

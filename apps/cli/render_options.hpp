@@ -25,6 +25,8 @@ struct RenderOptions {
   std::optional<int> samples;
   std::optional<int> bounces;
   bool denoise = false;
+  bool flashlight = false;
+  std::optional<int> light;
   std::optional<double> time;
   std::optional<FrameRange> frames;
   std::optional<double> fps;

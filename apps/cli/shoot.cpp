@@ -24,8 +24,13 @@ Shot make_shot(const Scene& scene, const RenderOptions& options) {
   if (options.renderer == RendererKind::realtime && (options.samples || options.bounces || options.denoise)) {
     warn("--spp, --bounces and --denoise do nothing in real time; add --renderer path");
   }
+  const std::vector<LightId> lights = scene.lights();
+  if (options.light && *options.light >= std::ssize(lights)) {
+    fail(ErrorCode::invalid_argument, "--light: there is no light {}; the scene has {}", *options.light, lights.size());
+  }
   return {.size = choose_size(scene, options),
           .buffers = {options.show.empty() ? usual_buffer : options.show},
+          .inspected_light = options.light ? lights[*options.light] : LightId{},
           // Films are merged with no more samples, unless more are asked for.
           .samples = options.samples || options.merged.empty() ? options.samples : 1,
           .bounces = options.bounces,
@@ -59,6 +64,7 @@ std::function<Camera(double)> direct_camera(Demo& demo, const RenderOptions& opt
 
 Shoot::Shoot(const RenderOptions& options)
     : options_(options), demo_(open_scene(options.scene, options.loading)), renderer_(options.renderer) {
+  if (options.flashlight) add_flashlight(demo_.scene);
   apply_settings(options.settings, demo_.scene.settings());
   if (!options.animation.empty()) choose_animation(demo_.scene, options.animation);
   shot = make_shot(demo_.scene, options);

@@ -24,4 +24,7 @@ struct DemoInfo {
 RUSHLIGHT_API std::vector<DemoInfo> list_demos();
 RUSHLIGHT_API Demo make_demo(std::string_view name);
 
+/// Puts a torch with a lens cookie on the camera, and sets thin fog, 131,072 dust motes and a darker exposure.
+RUSHLIGHT_API void add_flashlight(Scene& scene);
+
 }  // namespace rushlight

@@ -44,6 +44,8 @@ struct Shot {
   ///   id       1 uint32   Object::id; 0 for background
   ///   albedo   3 float32  linear base colour
   std::vector<std::string> buffers{"picture"};
+  /// The light whose shadow maps the `shadow.map` buffer shows; by default the first.
+  LightId inspected_light;
 
   // For the ray tracers.
   std::optional<int> samples;  ///< Per pixel.

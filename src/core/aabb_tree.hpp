@@ -39,6 +39,9 @@ class AabbTree {
     }
   }
 
+  /// Round every box, with some room to spare.
+  Aabb bounds() const { return root_ == none ? Aabb{} : nodes_[root_].box; }
+
   /// The most steps from the root to a leaf, which bounds the cost of an edit.
   std::uint32_t height() const { return root_ == none ? 0 : nodes_[root_].height; }
 

@@ -13,6 +13,7 @@ namespace rushlight {
 // Each enumeration lists its values in the order of its row in the table.
 enum class Rasterizer { automatic, hardware, compute };
 enum class Antialiasing { taa, fxaa, none };
+enum class ShadowCaching { faces, off, lights };
 enum class Quality { high, medium, low };
 enum class Tonemap { neutral, agx, aces, none };
 enum class Studio { automatic, on, off };
@@ -24,7 +25,7 @@ struct SettingValues {
   std::string device;
   Rasterizer rasterizer{};
   bool shadows{};
-  bool shadow_cache{};
+  ShadowCaching shadow_cache{};
   int shadow_budget{};
   bool ambient_occlusion{};
   bool reflections{};

@@ -78,14 +78,6 @@ Type path(std::string Values::*field) {
   return {"none or a file", parse, true};
 }
 
-/// For an effect that this version lacks: its key is known, and takes only the value that turns it off.
-Type only_off(const Type& type, std::string_view off) {
-  return {fmt::format("{} (this version lacks the effect)", off), [=](std::string_view text, Values& values) {
-            Values when_off = values;
-            return type.parse(off, when_off) && type.parse(text, values) && values == when_off;
-          }};
-}
-
 bool parse_device(std::string_view text, Values& values) {
   values.device = text;
   const auto digits = std::ranges::count_if(text, [](unsigned char c) { return std::isxdigit(c) != 0; });
@@ -99,6 +91,13 @@ bool parse_background(std::string_view text, Values& values) {
                       : text == "transparent" ? Background::transparent
                                               : Background::color;
   return values.background != Background::color || parse_color(text, 1e9f, values.background_color);
+}
+
+bool parse_shadow_cache(std::string_view text, Values& values) {
+  Values as_toggle;
+  const bool known = toggle(&Values::shadows).parse(text, as_toggle);
+  values.shadow_cache = !known ? ShadowCaching::lights : as_toggle.shadows ? ShadowCaching::faces : ShadowCaching::off;
+  return known || text == "lights";
 }
 
 bool parse_exposure(std::string_view text, Values& values) {
@@ -123,19 +122,19 @@ std::span<const SettingRow> settings_table() {
           "What draws triangles in real time. auto picks by device."),
       row("quality", choice(&Values::quality, {"high", "medium", "low"}), "high",
           "Trades samples and resolution in real-time effects for speed."),
-      row("shadows", only_off(toggle(&Values::shadows), "off"), "off", "Real-time shadows."),
-      row("shadows.cache", toggle(&Values::shadow_cache), "on",
-          "Redraws shadows only where something changed. It never changes the picture."),
+      row("shadows", toggle(&Values::shadows), "on", "Real-time shadows."),
+      row("shadows.cache", {"on, off or lights", parse_shadow_cache}, "on",
+          "Redraws shadows only where something changed. It never changes the picture. lights redraws all of a light "
+          "on any change, for comparison."),
       row("shadows.budget", count(&Values::shadow_budget, 1024), "256",
           "The most point and spot lights with shadows in a real-time frame. The others still shine."),
-      row("ao", only_off(toggle(&Values::ambient_occlusion), "off"), "off", "Real-time ambient occlusion."),
-      row("reflections", only_off(toggle(&Values::reflections), "off"), "off", "Real-time reflections of the scene."),
-      row("indirect", only_off(toggle(&Values::indirect), "off"), "off", "All real-time bounce light."),
+      row("ao", toggle(&Values::ambient_occlusion), "on", "Real-time ambient occlusion."),
+      row("reflections", toggle(&Values::reflections), "on", "Real-time reflections of the scene."),
+      row("indirect", toggle(&Values::indirect), "on", "All real-time bounce light."),
       row("indirect.bounces", choice(&Values::indirect_bounces, {"many", "1"}), "many",
           "How often real-time bounce light bounces."),
-      row("antialiasing", only_off(choice(&Values::antialiasing, {"taa", "fxaa", "none"}), "none"), "none",
-          "Real-time anti-aliasing."),
-      row("bloom", only_off(toggle(&Values::bloom), "off"), "off", "A glow round bright light in the picture."),
+      row("antialiasing", choice(&Values::antialiasing, {"taa", "fxaa", "none"}), "taa", "Real-time anti-aliasing."),
+      row("bloom", toggle(&Values::bloom), "on", "A glow round bright light in the picture."),
       row("background", {"environment, transparent or R,G,B", parse_background}, "environment",
           "What shows where there is no surface; R,G,B is in cd/m². It does not change the lighting."),
       row("lights.scale", number(&Values::light_scale, 0, 1e9f), "1", "Multiplies every light."),
@@ -162,8 +161,7 @@ std::span<const SettingRow> settings_table() {
       row("fog.height", number(&Values::fog_height, -1e7f, 1e7f), "0", "The Y up to which fog has its full density."),
       row("fog.falloff", number(&Values::fog_falloff, 0, 1e3f), "0",
           "Above fog.height, density falls by e to this power in each metre. 0 is uniform fog."),
-      row("particles.count", only_off(count(&Values::particle_count, 1 << 24), "0"), "0",
-          "Dust motes round the camera."),
+      row("particles.count", count(&Values::particle_count, 1 << 24), "0", "Dust motes round the camera."),
       row("limit.seconds", number(&Values::time_limit, 0, 1e9f), "0",
           "The path tracer stops a picture after this time. 0 is no limit."),
       row("limit.noise", number(&Values::noise_limit, 0, 1), "0",

@@ -2,9 +2,11 @@
 rushlight_library(demos
   SOURCES
     cornell.cpp
+    flashlight.cpp
     glass.cpp
     kit.cpp
     registry.cpp
+    street/furniture.cpp street/houses.cpp street/paints.cpp street/street.cpp
     warehouse.cpp
   USES core scene
   LINKS TBB::tbb)

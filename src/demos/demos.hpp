@@ -5,7 +5,9 @@
 namespace rushlight::demos {
 
 Demo cornell();
+Demo flashlight();
 Demo glass();
+Demo street();
 Demo warehouse();
 
 }  // namespace rushlight::demos

@@ -239,7 +239,7 @@ Demo warehouse() {
   outside.finish(scene).place(scene, {});
 
   scene.add(Camera::looking_at({1.1, 1.7, 8}, {-2.4, 1.75, -6}, Perspective{radians(55)}));
-  scene.settings().set("environment.color", "1.6,1.6,1.8");
+
   demo.animate = [drums](Scene& moving, double seconds) {
     double phase = 0.6;
     for (const auto& [drum, middle] : drums) {

@@ -109,4 +109,12 @@ std::span<const std::byte> bytes_of(const std::vector<Item>& items) {
   return std::as_bytes(std::span(items));
 }
 
+template <class Header, class Item>
+std::vector<std::byte> with_header(const Header& header, const std::vector<Item>& items) {
+  std::vector<std::byte> bytes(sizeof header + items.size() * sizeof(Item));
+  std::memcpy(bytes.data(), &header, sizeof header);
+  if (!items.empty()) std::memcpy(&bytes[sizeof header], items.data(), items.size() * sizeof(Item));
+  return bytes;
+}
+
 }  // namespace rushlight::gpu

@@ -2,43 +2,165 @@
 
 #include <algorithm>
 
+#include "realtime/bloom/bloom.hpp"
+#include "realtime/blur/light_pyramid.hpp"
+#include "realtime/dust/dust.hpp"
+#include "realtime/occlusion/occlusion.hpp"
 #include "realtime/raster/rasterizers.hpp"
-#include "realtime/shading/shading.hpp"
+#include "realtime/reflections/reflections.hpp"
+#include "realtime/shadows/show.hpp"
+#include "realtime/translucent/translucent.hpp"
 #include "realtime/view.hpp"
 
 namespace rushlight::realtime {
+namespace {
 
-void add_frame(gpu::FrameGraph& graph, SceneState& state, SkyFilter& sky_filter, const Job& job, Outputs& outputs) {
+constexpr std::uint32_t jitter_cycle = 16;
+constexpr int ray_steps_in_sequence = 144;
+
+/// One frame's passes. Its members are made in order, and are the first half of the frame.
+struct FrameBuilder {
+  gpu::FrameGraph& graph;
+  SceneState& state;
+  SkyFilter& sky_filter;
+  const Job& job;
+  const std::uint32_t round;
+  Outputs& outputs;
+
   const SettingValues& settings = job.settings;
   const Rasterizer rasterizer = choose_rasterizer(graph.capabilities(), settings.rasterizer);
   const bool still = !job.elapsed_seconds;
-  const View view = make_view(job.projection);
+  const bool afresh = still && round == 0;
+  const bool temporal = settings.antialiasing == Antialiasing::taa;
+  const dvec2 jitter = temporal ? jitter_of(state.tick, still ? rounds_for(job) : jitter_cycle) : dvec2(0);
+  const Projection projection = shifted(job.projection, jitter);
+  const Projection before = std::exchange(state.last_projection, job.projection).value_or(job.projection);
+  const View view = make_view(projection, temporal ? state.tick : 0);
 
-  const World world = state.world.follow(graph, job.scene, still);
-  const Lights lights = state.lights.follow(graph, job.scene, view, settings.light_scale);
+  const World world = state.world.follow(graph, job.scene, afresh);
+  const Lights lights = state.lights.follow(graph, job, view);
   const Sky sky = sky_filter.follow(graph, job.environment);
-
+  const Media fog = add_media(graph, job);
+  const Motion motion = state.history.begin(graph, make_view(shifted(before, jitter)), projection.size, temporal);
   const Visibility visibility =
-      add_visibility(graph, world, rasterizer, job.projection, OPAQUE | TRANSLUCENT, still ? nullptr : &state.seen);
-  const Surfaces surfaces = add_surfaces(graph, world, visibility, view, settings.emission_scale);
-  const std::vector<Clusters> clusters = add_light_clusters(graph, lights, surfaces, false);
-  add_direct_light(graph, surfaces, lights, clusters);
-  add_ambient_light(graph, surfaces, sky);
+      add_visibility(graph, world, rasterizer, projection, OPAQUE, still ? nullptr : &state.seen);
+  const Surfaces surfaces = add_surfaces(graph, world, visibility, view, motion, settings.emission_scale);
+  const bool lights_the_air = world.has(TRANSLUCENT) || fog.any || settings.particle_count > 0;
+  const Direct direct{lights, add_light_clusters(graph, lights, surfaces, lights_the_air),
+                      state.shadows.follow(graph, world, job, rasterizer, afresh, outputs.stats), fog};
 
-  const gpu::BufferId exposure = state.exposure.follow(graph, surfaces.light, job);
-  outputs.offer("light", surfaces.light, 4);
-  outputs.offer("picture", add_development(graph, surfaces.light, exposure, settings), 4);
+  std::optional<PathScene> add_rays(std::size_t bouncers);
+  void add_light();
+  void add_picture();
+  void add_wanted_labels();
+};
 
-  if (job.wants("lights")) outputs.offer("lights", add_lamp_counts(graph, clusters, surfaces), 1);
-  if (std::ranges::any_of(std::array{"depth", "normal", "id", "albedo", "meshlets"},
-                          [&](auto name) { return job.wants(name); })) {
-    const Labels labels = add_labels(graph, world, visibility, view);
-    outputs.offer("depth", labels.depth, 1);
-    outputs.offer("normal", labels.normal, 3);
-    outputs.offer("id", labels.id, 1);
-    outputs.offer("albedo", labels.albedo, 3);
-    outputs.offer("meshlets", labels.meshlets, 1);
+// Paths have nothing to find in a scene that only its bouncers light.
+std::optional<PathScene> FrameBuilder::add_rays(std::size_t bouncers) {
+  const bool is_lit = sky.shines() || job.scene.emissive_objects > 0 || job.scene.lights.size() > bouncers;
+  if (!settings.indirect || !is_lit) {
+    state.trees.reset();
+    return std::nullopt;
   }
+  if (!state.trees) state.trees.emplace();
+  Trees trees = state.trees->follow(graph, world, job.scene, projection.origin);
+  if (outputs.wants("rays")) outputs.offer("rays", add_ray_depths(graph, world, trees, make_view(job.projection)), 1);
+  if (!still) trees.tops.most_steps = ray_steps_in_sequence;
+  return add_path_scene(graph, world, trees, lights, settings.emission_scale);
+}
+
+void FrameBuilder::add_light() {
+  const std::vector<Bouncer> bouncers =
+      settings.indirect ? add_bouncers(graph, world, rasterizer, job, lights) : std::vector<Bouncer>{};
+  const std::optional<PathScene> rays = add_rays(bouncers.size());
+  const PathScene* scene = rays ? &*rays : nullptr;
+  Ambient ambient{sky, graph.placeholder(gpu::Format::r32f), graph.placeholder(gpu::Format::rgba32f)};
+
+  const bool bounces = scene || !bouncers.empty();
+  if (!bounces) state.probes = {};
+  if (bounces) {
+    ambient.surroundings =
+        state.probes.follow(graph, {job, world, surfaces, motion, sky, scene, bouncers, rounds_for(job), afresh});
+    outputs.offer("indirect", ambient.surroundings, 4);
+  }
+  if (settings.ambient_occlusion && (sky.shines() || bounces || outputs.wants("ao"))) {
+    ambient.occlusion = add_occlusion(graph, surfaces, settings, scene != nullptr);
+    outputs.offer("ao", ambient.occlusion, 1);
+  }
+  add_direct_light(graph, surfaces, direct, sky);
+  add_ambient_light(graph, surfaces, ambient);
+
+  gpu::ImageId pyramid = settings.reflections ? add_light_pyramid(graph, surfaces.light) : gpu::ImageId{};
+  if (settings.reflections)
+    outputs.offer("reflections", add_reflections(graph, surfaces, ambient, pyramid, scene, settings), 4);
+  add_glowing_lamps(graph, surfaces, lights);
+  const Haze haze = add_fog(graph, surfaces, direct, ambient, settings);
+  if (fog.any) outputs.offer("fog", haze.light, 4);
+  if (outputs.wants("lights")) outputs.offer("lights", add_lamp_counts(graph, direct.batches, surfaces), 1);
+  show_shadows(graph, job, direct.shadows, lights, surfaces, outputs);
+  if (!world.has(TRANSLUCENT)) return;
+
+  const Layers layers = add_layers(graph, world, rasterizer, projection, visibility);
+  if (outputs.wants("layers")) outputs.offer("layers", add_layer_counts(graph, layers, projection.size), 1);
+  if (!pyramid || fog.any) pyramid = add_light_pyramid(graph, surfaces.light);
+  add_translucent_light(graph, world, layers, surfaces, direct, ambient, haze, pyramid, settings);
+}
+
+void FrameBuilder::add_picture() {
+  gpu::ImageId light = surfaces.light;
+  if (temporal && still) light = state.history.settle(graph, light, round);
+  if (!outputs.is_last_round) return;
+  const gpu::BufferId exposure = state.exposure.follow(graph, light, job);
+  if (temporal && !still) light = state.history.follow(graph, world, light, exposure);
+  if (settings.antialiasing == Antialiasing::fxaa) light = add_edge_blur(graph, light, exposure);
+  if (settings.particle_count > 0) {
+    const gpu::BufferId motes = add_motes(graph, job, surfaces, direct, exposure, state.seconds);
+    if (outputs.wants("dust")) outputs.offer("dust", add_dust(graph, motes, exposure, {}, light.size), 4);
+    light = add_dust(graph, motes, exposure, light, light.size);
+  }
+  outputs.offer("light", light, 4);
+
+  const gpu::ImageId bloom = settings.bloom ? add_bloom(graph, light) : gpu::ImageId{};
+  if (bloom) outputs.offer("bloom", bloom, 4);
+  outputs.offer("picture", add_development(graph, light, bloom, exposure, settings), 4);
+}
+
+// Labels are unjittered, and of translucent surfaces too, so they have a visibility buffer of their own.
+void FrameBuilder::add_wanted_labels() {
+  if (std::ranges::none_of(std::array{"depth", "normal", "id", "albedo", "motion", "meshlets"},
+                           [&](auto name) { return outputs.wants(name); })) {
+    return;
+  }
+  const Visibility nearest =
+      add_visibility(graph, world, rasterizer, job.projection, OPAQUE | TRANSLUCENT, nullptr, "labels");
+  const Labels labels = add_labels(graph, world, nearest, make_view(job.projection), make_view(before));
+  outputs.offer("depth", labels.depth, 1);
+  outputs.offer("normal", labels.normal, 3);
+  outputs.offer("id", labels.id, 1);
+  outputs.offer("albedo", labels.albedo, 3);
+  outputs.offer("motion", labels.motion, 2);
+  outputs.offer("meshlets", labels.meshlets, 1);
+}
+
+}  // namespace
+
+std::uint32_t rounds_for(const Job& job) {
+  if (job.elapsed_seconds || job.settings.antialiasing != Antialiasing::taa) return 1;
+  return jitter_cycle >> static_cast<int>(job.settings.quality);
+}
+
+void add_frame(gpu::FrameGraph& graph, SceneState& state, SkyFilter& sky_filter, const Job& job, std::uint32_t round,
+               Outputs& outputs) {
+  if (!job.elapsed_seconds && round == 0) {
+    state.tick = 0;
+    state.last_projection.reset();
+  }
+  state.seconds = job.elapsed_seconds ? state.seconds + *job.elapsed_seconds : job.scene.time;
+  FrameBuilder frame{graph, state, sky_filter, job, round, outputs};
+  frame.add_light();
+  frame.add_picture();
+  frame.add_wanted_labels();
+  ++state.tick;
 }
 
 }  // namespace rushlight::realtime

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "realtime/antialiasing/antialiasing.hpp"
 #include "realtime/environment/sky.hpp"
 #include "realtime/finish/finish.hpp"
+#include "realtime/indirect/indirect.hpp"
 #include "realtime/lights/lights.hpp"
 #include "realtime/outputs.hpp"
-#include "realtime/visibility/visibility.hpp"
+#include "realtime/shadows/shadows.hpp"
 
 namespace rushlight::realtime {
 
@@ -13,10 +15,21 @@ struct SceneState {
   WorldCopy world;
   LightsCopy lights;
   SeenBefore seen;
+  ShadowCache shadows;
+  std::optional<TreesCopy> trees;
+  ProbeCache probes;
+  LightHistory history;
   Exposure exposure;
+  double seconds = 0;      ///< The scene's time at the last still, plus what has elapsed since.
+  std::uint32_t tick = 0;  ///< Frames since the last still began.
+  std::optional<Projection> last_projection;
 };
 
-/// Adds every pass of one frame.
-void add_frame(gpu::FrameGraph& graph, SceneState& state, SkyFilter& sky_filter, const Job& job, Outputs& outputs);
+/// How many frames a job takes: a still is the mean of several.
+std::uint32_t rounds_for(const Job& job);
+
+/// Adds every pass of one of those frames.
+void add_frame(gpu::FrameGraph& graph, SceneState& state, SkyFilter& sky_filter, const Job& job, std::uint32_t round,
+               Outputs& outputs);
 
 }  // namespace rushlight::realtime

@@ -25,30 +25,32 @@ Image to_image(const Outputs::Kept& kept, std::span<const std::byte> texels) {
 
 class PendingResult : public FrameResult {
  public:
-  PendingResult(std::shared_ptr<gpu::Ticket> ticket, std::vector<Outputs::Kept> kept)
-      : ticket_(std::move(ticket)), kept_(std::move(kept)) {}
+  PendingResult(std::vector<std::shared_ptr<gpu::Ticket>> tickets, std::vector<Outputs::Kept> kept)
+      : tickets_(std::move(tickets)), kept_(std::move(kept)) {}
 
   void wait() override {
-    if (!ticket_) return;
-    for (const Outputs::Kept& kept : kept_) images[kept.name] = to_image(kept, ticket_->bytes(kept.download));
-    for (const auto& [name, ms] : ticket_->timings()) {
-      auto pass = std::ranges::find(stats.passes, name, &PassTime::name);
-      if (pass == stats.passes.end()) pass = stats.passes.insert(pass, {std::string(name)});
-      pass->ms += ms;
-      stats.gpu_ms += ms;
+    if (tickets_.empty()) return;
+    for (const Outputs::Kept& kept : kept_) images[kept.name] = to_image(kept, tickets_.back()->bytes(kept.download));
+    for (const std::shared_ptr<gpu::Ticket>& ticket : tickets_) {
+      for (const auto& [name, ms] : ticket->timings()) {
+        auto pass = std::ranges::find(stats.passes, name, &PassTime::name);
+        if (pass == stats.passes.end()) pass = stats.passes.insert(pass, {std::string(name)});
+        pass->ms += ms;
+        stats.gpu_ms += ms;
+      }
     }
-    ticket_.reset();
+    tickets_.clear();
   }
 
  private:
-  std::shared_ptr<gpu::Ticket> ticket_;
+  std::vector<std::shared_ptr<gpu::Ticket>> tickets_;
   std::vector<Outputs::Kept> kept_;
 };
 
 }  // namespace
 
 void Outputs::offer(std::string_view name, gpu::ImageId image, int channels) {
-  if (job_.wants(name)) kept_.push_back({std::string(name), image, channels});
+  if (wants(name)) kept_.push_back({std::string(name), image, channels});
 }
 
 std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph, const vulkan::Host* host) {
@@ -58,7 +60,13 @@ std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph, const vulka
     kept.format = graph.format_of(kept.image);
     kept.download = graph.download(kept.image);
   }
-  auto result = std::make_shared<PendingResult>(graph.submit(), std::move(kept_));
+  submit_round(graph);
+  auto result = std::make_shared<PendingResult>(std::move(tickets_), kept_);
+  // The buffer of an effect that is off, or has nothing to do, is black.
+  for (const std::string& name : job_.shot.buffers) {
+    if (std::ranges::count(kept_, name, &Kept::name) == 0)
+      result->images[name] = Image(job_.shot.size, 4, PixelType::float32);
+  }
   result->stats = stats;
   result->stats.device = graph.capabilities().name;
   result->stats.gpu_bytes = graph.resident_bytes();

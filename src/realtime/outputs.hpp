@@ -9,13 +9,18 @@ class Outputs {
  public:
   explicit Outputs(const Job& job) : job_(job) {}
 
+  /// Nothing is wanted of a still until its last round.
+  bool wants(std::string_view name) const { return is_last_round && job_.wants(name); }
   /// Keeps the first `channels` of an image, as it is at the end of the frame, if the shot wants it.
   void offer(std::string_view name, gpu::ImageId image, int channels);
 
+  /// Submits a round that is not the last.
+  void submit_round(gpu::FrameGraph& graph) { tickets_.push_back(graph.submit()); }
   /// Submits the frame. `stats` has what the CPU knows.
   std::shared_ptr<FrameResult> submit(gpu::FrameGraph& graph, const vulkan::Host* host);
 
   FrameStats stats;
+  bool is_last_round = true;
 
   struct Kept {
     std::string name;
@@ -28,6 +33,7 @@ class Outputs {
  private:
   const Job& job_;
   std::vector<Kept> kept_;
+  std::vector<std::shared_ptr<gpu::Ticket>> tickets_;
 };
 
 }  // namespace rushlight::realtime

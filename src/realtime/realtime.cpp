@@ -36,7 +36,11 @@ class RealtimeBackend : public Backend {
       const double waited_before = graph.waited_ms();
       if (std::exchange(scene, job.scene.identity) != job.scene.identity) state.emplace();
       Outputs outputs(job);
-      add_frame(graph, *state, sky, job, outputs);
+      for (std::uint32_t round = 0; round < rounds_for(job); ++round) {
+        if (round > 0) outputs.submit_round(graph);
+        outputs.is_last_round = round + 1 == rounds_for(job);
+        add_frame(graph, *state, sky, job, round, outputs);
+      }
       const std::shared_ptr<FrameResult> result = outputs.submit(graph, host);
       const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
       result->stats.cpu_ms = taken.count() - (graph.waited_ms() - waited_before);

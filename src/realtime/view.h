@@ -16,6 +16,7 @@ struct View {
   float skew;
   float near_plane;
   uint orthographic;
+  uint tick;  // It varies the noise from frame to frame.
 };
 
 // `origin + depth * direction` is the point at that depth along the view axis.

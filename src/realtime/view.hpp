@@ -5,7 +5,13 @@
 
 namespace rushlight::realtime {
 
-inline View make_view(const Projection& projection) {
+/// The same camera, with its picture moved by some pixels.
+inline Projection shifted(Projection projection, dvec2 pixels) {
+  projection.center += pixels;
+  return projection;
+}
+
+inline View make_view(const Projection& projection, std::uint32_t tick = 0) {
   return {.axes = projection.axes,
           .origin = far_point(projection.origin),
           .size = {projection.size.width, projection.size.height},
@@ -13,7 +19,8 @@ inline View make_view(const Projection& projection) {
           .center = projection.center,
           .skew = static_cast<float>(projection.skew),
           .near_plane = static_cast<float>(projection.near_plane),
-          .orthographic = projection.orthographic};
+          .orthographic = projection.orthographic,
+          .tick = tick};
 }
 
 }  // namespace rushlight::realtime

@@ -2,3 +2,7 @@ rushlight_test(realtime_light VULKAN SOURCES light_test.cpp LINKS light_suite te
 rushlight_test(realtime VULKAN
   SOURCES clusters_test.cpp host_test.cpp raster_test.cpp world_test.cpp
   LINKS test_stage test_validation)
+rushlight_test(realtime_effects VULKAN
+  SOURCES air_test.cpp frame_test.cpp indirect_test.cpp shadows_test.cpp
+  USES demos
+  LINKS test_stage test_validation)

@@ -9,20 +9,44 @@
 
 namespace rushlight {
 
-/// Direct light and the sky, with nothing that would blur or darken them.
-inline RendererChoice plain_realtime(const std::string& rasterizer) {
-  return {rasterizer,
-          RendererKind::realtime,
-          {{"rasterizer", rasterizer},
-           {"antialiasing", "none"},
-           {"shadows", "off"},
-           {"ao", "off"},
-           {"reflections", "off"}}};
+/// Direct light and the sky, with nothing that would blur or darken them, and then with some settings changed.
+inline RendererChoice plain_realtime(const std::string& rasterizer,
+                                     const std::vector<std::pair<std::string, std::string>>& changes = {}) {
+  RendererChoice choice{rasterizer, RendererKind::realtime, {{"rasterizer", rasterizer}, {"antialiasing", "none"}}};
+  for (const char* effect : {"shadows", "ao", "reflections", "indirect", "bloom"})
+    choice.settings.emplace_back(effect, "off");
+  choice.settings.insert(choice.settings.end(), changes.begin(), changes.end());
+  return choice;
+}
+
+inline RendererChoice with(const std::vector<std::pair<std::string, std::string>>& changes) {
+  return plain_realtime("compute", changes);
 }
 
 inline const RendererChoice hardware = plain_realtime("hardware");
 inline const RendererChoice compute = plain_realtime("compute");
 inline const RendererChoice whitted{"whitted", RendererKind::whitted};
+inline const RendererChoice path_tracer{"path", RendererKind::path};
+
+inline float red_at(const Image& image, int x, int y) {
+  return color_at(image, x, y).r;
+}
+
+/// The mean of the red channel from `first` up to, and not including, `end`.
+inline float mean_red(const Image& image, ivec2 first, ivec2 end) {
+  double sum = 0;
+  for (int y = first.y; y < end.y; ++y) {
+    for (int x = first.x; x < end.x; ++x) sum += red_at(image, x, y);
+  }
+  return static_cast<float>(sum / ((end.x - first.x) * (end.y - first.y)));
+}
+
+/// Stands a Quad up, to face +Z.
+inline const Rotation upright = Rotation::about({1, 0, 0}, pi / 2);
+
+inline Material glowing(Color emission) {
+  return {.base_color = {}, .roughness = 1, .emission = emission, .specular = 0};
+}
 
 inline void apply(const RendererChoice& choice, Scene& scene) {
   for (const auto& [key, value] : choice.settings) scene.settings().set(key, value);

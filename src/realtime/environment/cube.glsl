@@ -39,7 +39,7 @@ float level_for_roughness(float roughness) {
 }
 
 float roughness_of_level(float level) {
-  return 1.0 - sqrt(1.0 - level / LAST_GLOSSY_LEVEL);
+  return 1.0 - sqrt(max(1.0 - level / LAST_GLOSSY_LEVEL, 0.0));
 }
 
 #endif

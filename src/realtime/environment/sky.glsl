@@ -29,7 +29,7 @@ vec3 diffuse_sky(SkyFactors sky, vec3 normal) {
 
 // The middle of a rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers 2014).
 vec3 lobe_direction(vec3 normal, vec3 to_eye, float roughness) {
-  float alpha = roughness * roughness;
+  float alpha = min(roughness * roughness, 1.0);
   return normalize(mix(normal, reflect(-to_eye, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha)));
 }
 

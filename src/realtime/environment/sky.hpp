@@ -11,6 +11,7 @@ struct Sky {
   SkyFactors factors;
   gpu::ImageId map, glossy, diffuse, brdf_table;
 
+  bool shines() const { return factors.scale != vec3(0); }
   void declare(gpu::Pass& pass) const { pass.read(map, glossy, diffuse, brdf_table); }
 };
 

@@ -9,14 +9,22 @@ VARIANT(0) uint curve = TONE_NEUTRAL;
 ARGUMENTS {
   FloatsIn exposure;
   float compensation;
+  float bloom_share;
 };
 
 IMAGE(0) uniform texture2D light;
-OUTPUT(1, rgba8) uniform writeonly image2D picture;
+IMAGE(1) uniform texture2D bloom;
+OUTPUT(2, rgba8) uniform writeonly image2D picture;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, imageSize(picture)))) return;
-  vec4 developed = develop_pixel(texelFetch(light, pixel, 0), exposure.at[0] * compensation, curve, uvec2(pixel));
+  vec4 seen = texelFetch(light, pixel, 0);
+  if (bloom_share > 0.0) {
+    // Glare has no place on a transparent background, so it leaves the outline as it is.
+    vec4 glare = textureLod(sampler2D(bloom, linear_clamp), (vec2(pixel) + 0.5) / vec2(imageSize(picture)), 0.0);
+    seen.rgb = mix(seen.rgb, glare.rgb * (seen.a / max(glare.a, 1e-3)), bloom_share);
+  }
+  vec4 developed = develop_pixel(seen, exposure.at[0] * compensation, curve, uvec2(pixel));
   imageStore(picture, pixel, developed / 255.0);
 }

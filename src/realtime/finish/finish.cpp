@@ -1,6 +1,7 @@
 #include "realtime/finish/finish.hpp"
 
 #include "optics/exposure.h"
+#include "realtime/bloom/bloom.hpp"
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
@@ -31,15 +32,15 @@ gpu::BufferId Exposure::follow(gpu::FrameGraph& graph, gpu::ImageId light, const
   return exposure;
 }
 
-gpu::ImageId add_development(gpu::FrameGraph& graph, gpu::ImageId light, gpu::BufferId exposure,
+gpu::ImageId add_development(gpu::FrameGraph& graph, gpu::ImageId light, gpu::ImageId bloom, gpu::BufferId exposure,
                              const SettingValues& settings) {
   graph.section("tone map");
   const gpu::ImageId picture = graph.image(gpu::Format::rgba8, light.size);
   graph.compute(shaders::develop)
       .variant(settings.tonemap)
-      .read(exposure, light)
+      .read(exposure, light, bloom ? bloom : light)
       .write(picture)
-      .constants(std::exp2(settings.exposure_compensation))
+      .constants(std::exp2(settings.exposure_compensation), bloom ? bloom_share : 0.0f)
       .cover(picture);
   return picture;
 }

@@ -15,8 +15,8 @@ class Exposure {
   std::shared_ptr<gpu::Buffer> value_;
 };
 
-/// The finished 8-bit picture.
-gpu::ImageId add_development(gpu::FrameGraph& graph, gpu::ImageId light, gpu::BufferId exposure,
+/// The finished 8-bit picture. `bloom` may be none.
+gpu::ImageId add_development(gpu::FrameGraph& graph, gpu::ImageId light, gpu::ImageId bloom, gpu::BufferId exposure,
                              const SettingValues& settings);
 
 }  // namespace rushlight::realtime

@@ -56,4 +56,21 @@ bool next_lamp(Clusters clusters, inout LampWalk walk) {
   return true;
 }
 
+// Walks all the lamps along a pixel's ray, with next_in_tile().
+LampWalk walk_tile(Clusters clusters, ivec2 pixel) {
+  uvec2 place = uvec2(pixel) / CLUSTER_TILE;
+  ClusterTile tile = clusters.tiles.at[place.y * clusters.pool.at[POOL_TILES_IN_ROW] + place.x];
+  return LampWalk(0u, 0u, 0u, tile.masks, tile.list == ABSENT ? tile.words : tile.count, tile.list,
+                  clusters.pool.at[POOL_FIRST_LAMP]);
+}
+
+// Of a number of walkers, each takes its own share.
+bool next_in_tile(Clusters clusters, inout LampWalk walk, uint walker, uint walkers) {
+  if (walk.list == ABSENT) return walker == 0u && next_lamp(clusters, walk);
+  uint entry = walkers * walk.next_word++ + walker;
+  if (entry >= walk.words) return false;
+  walk.lamp = walk.first_lamp + (clusters.pool.at[walk.list + entry] & ENTRY_LAMP_MASK);
+  return true;
+}
+
 #endif

@@ -92,7 +92,7 @@ void main() {
     vec4 row = vec4(beam.axis, -dot(beam.origin, beam.axis) - range.x) * per_metre;
     tiles.at[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] =
         place_in_pool == ABSENT ? ClusterTile(row, coarse, coarse_words, ABSENT, 0u)
-                                : ClusterTile(row, place + scan.total, words, place, 0u);
+                                : ClusterTile(row, place + scan.total, words, place, scan.total);
   }
   barrier();
   uint list = place_in_pool;

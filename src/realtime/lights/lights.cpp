@@ -7,45 +7,54 @@
 namespace rushlight::realtime {
 namespace {
 
-Lamp make_lamp(const WorldLight& light) {
+Lamp make_lamp(const WorldLight& light, std::uint32_t pattern) {
   Lamp lamp{.direction = light.direction,
             .radius = light.radius,
             .half_size = light.size / 2.0f,
             .position = far_point(light.position),
             .range = std::min(light.range, BOUNDLESS),
             .kind = static_cast<std::uint32_t>(light.kind),
-            .strength = light.strength};
+            .strength = light.strength,
+            .pattern = pattern,
+            .pattern_scale = light.pattern_scale,
+            .casts_shadows = light.cast_shadows};
   if (light.kind == LightKind::spot) {
     lamp.cos_outer = std::cos(light.outer_angle);
     lamp.cone_scale = cone_scale(std::cos(light.inner_angle), lamp.cos_outer);
   }
-  if (light.kind == LightKind::rectangle) lamp.up = pack_direction(light.up);
+  if (light.kind == LightKind::point && light.pattern) {
+    // To shaders it is a spot whose cone leaves nothing out.
+    lamp.kind = LAMP_SPOT;
+    lamp.cos_outer = -2;
+    lamp.cone_scale = 1;
+  }
+  if (light.kind == LightKind::rectangle || light.pattern) lamp.up = pack_direction(light.up);
   return lamp;
 }
 
 }  // namespace
 
-Lights LightsCopy::follow(gpu::FrameGraph& graph, const SceneData& scene, const View& view, float scale) {
-  scene.lights.for_each_change(cursor_, [&](std::uint32_t slot, const LightRecord* record) {
-    const bool shines = record && record->world.strength != vec3(0);
-    const bool is_sun = shines && record->world.kind == LightKind::directional;
-    lamps_.set(slot, shines && !is_sun ? make_lamp(record->world) : Lamp{});
+Lights LightsCopy::follow(gpu::FrameGraph& graph, const Job& job, const View& view) {
+  const float scale = job.settings.light_scale;
+  follower_.for_each_change(job.scene, job.projection, [&](std::uint32_t slot, const WorldLight* light) {
+    const bool shines = light && light->strength != vec3(0);
+    const bool is_sun = shines && light->kind == LightKind::directional;
+    const std::uint32_t pattern = patterns_.use(graph, slot, shines ? light->pattern : nullptr);
+    lamps_.set(slot, shines && !is_sun ? make_lamp(*light, pattern) : Lamp{});
     suns_.erase(slot);
-    if (is_sun) suns_[slot] = {-record->world.direction, record->world.radius, record->world.strength, slot};
+    areas_.erase(slot);
+    if (is_sun) suns_[slot] = {-light->direction, light->radius, light->strength, slot, light->cast_shadows};
+    if (shines && light->kind >= LightKind::sphere) areas_.insert(slot);
   });
 
-  // The count stands in the room of half a record.
-  std::vector<std::byte> suns(sizeof(uvec4) + suns_.size() * sizeof(Sun));
-  const uvec4 count(suns_.size());
-  std::byte* next = std::ranges::copy(std::as_bytes(std::span(&count, 1)), suns.data()).out;
-  for (auto [slot, sun] : suns_) {
-    sun.strength *= scale;
-    next = std::ranges::copy(std::as_bytes(std::span(&sun, 1)), next).out;
-  }
+  std::vector<Sun> suns;
+  for (const auto& [slot, sun] : suns_) suns.emplace_back(sun).strength *= scale;
 
   const Lights lights{.lamps = lamps_.flush(graph),
                       .placed = graph.buffer(lamps_.size() * sizeof(PlacedLamp)),
-                      .suns = graph.upload(suns),
+                      .suns = graph.upload(gpu::with_header(static_cast<std::uint32_t>(suns.size()), suns)),
+                      .patterns = patterns_.flush(graph),
+                      .areas = graph.upload(gpu::bytes_of(std::vector(areas_.begin(), areas_.end()))),
                       .bounds = graph.buffer(lamps_.size() * sizeof(vec4)),
                       .slots = lamps_.size()};
   graph.compute(shaders::place_lamps)

@@ -1,30 +1,37 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "gpu/device_arrays.hpp"
+#include "realtime/lights/patterns.hpp"
 #include "realtime/lights/records.h"
 #include "realtime/view.h"
-#include "scene/scene_data.hpp"
+#include "view/backend.hpp"
+#include "view/light_follower.hpp"
 
 namespace rushlight::realtime {
 
 /// The scene's lights in this frame's graph. Shaders take it as `Lights` (lights.glsl).
 struct Lights {
-  gpu::BufferId lamps, placed, suns;
+  gpu::BufferId lamps, placed, suns, patterns;
+  gpu::BufferId areas;   ///< The slots of the spheres and rectangles.
   gpu::BufferId bounds;  ///< A sphere for each lamp; of radius 0 in an empty slot.
   std::uint32_t slots = 0;
 
-  void declare(gpu::Pass& pass) const { pass.read(lamps, placed, suns); }
+  bool has_areas() const { return areas.bytes > 0; }
+  void declare(gpu::Pass& pass) const { pass.read(lamps, placed, suns, patterns); }
 };
 
 /// Keeps a copy of one scene's lights on the GPU.
 class LightsCopy {
  public:
-  Lights follow(gpu::FrameGraph& graph, const SceneData& scene, const View& view, float scale);
+  Lights follow(gpu::FrameGraph& graph, const Job& job, const View& view);
 
  private:
-  ChangeCursor cursor_;
+  LightFollower follower_;
+  Patterns patterns_;
+  std::set<std::uint32_t> areas_;
   gpu::DeviceTable<Lamp> lamps_;
   std::map<std::uint32_t, Sun> suns_;
 };

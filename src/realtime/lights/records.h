@@ -25,9 +25,13 @@ struct Lamp {
   float range;  // 0 in a slot that holds no lamp, or a dark one.
   uint kind;
   vec3 strength;
-  uint up;  // pack_direction().
+  uint up;       // pack_direction().
+  uint pattern;  // A place in the heap of patterns, or ABSENT.
+  float pattern_scale;
+  uint casts_shadows;
+  uint padding;
 };
-SHARED_SIZE(Lamp, 80)
+SHARED_SIZE(Lamp, 96)
 
 // What every pixel in reach reads of a lamp, as it is in this frame.
 struct PlacedLamp {
@@ -42,6 +46,7 @@ struct Sun {
   float angular_radius;
   vec3 strength;
   uint slot;  // In the scene.
+  uint casts_shadows;
 };
 
 // Clusters are tiles of the picture, cut into slices by distance.
@@ -58,7 +63,7 @@ struct ClusterTile {
   uint masks;         // Word by word, then slice by slice.
   uint words;         // For each slice.
   uint list;          // ABSENT if the pool was full. Then `masks` is the coarse tile's: a bit for each lamp, unsliced.
-  uint padding;
+  uint count;         // In the list.
 };
 
 SHARED_END

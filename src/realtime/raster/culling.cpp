@@ -1,14 +1,15 @@
 #include "realtime/raster/culling.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
 
 std::size_t max_views(const World& world) {
-  constexpr std::size_t max_draws = 8 << 20;
-  return std::clamp<std::size_t>(max_draws / std::max(world.id_count, 1u), 1, MAX_RASTER_VIEWS);
+  constexpr std::size_t max_draws = 4 << 20;
+  return std::bit_floor(std::clamp<std::size_t>(max_draws / std::max(world.id_count, 1u), 1, MAX_RASTER_VIEWS));
 }
 
 Draws add_culling(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer, std::span<const RasterView> views,
@@ -18,13 +19,15 @@ Draws add_culling(gpu::FrameGraph& graph, const World& world, Rasterizer rasteri
                                       : sees_backs                      ? MASKED
                                                                         : MASKED | DOUBLE_SIDED;
   const std::size_t most_chunks = std::min(world.id_count, world.id_count / CHUNK_SIZE + world.instance_count);
+  // The number of shadow maps to redraw varies, and the sizes of buffers had better not.
+  const std::size_t room = std::bit_ceil(views.size());
 
-  const gpu::BufferId chunks = graph.work_list(most_chunks * views.size());
+  const gpu::BufferId chunks = graph.work_list(most_chunks * room);
   Draws draws{.rasterizer = rasterizer,
               .views = graph.upload(std::as_bytes(views)),
-              .plain = graph.work_list(world.id_count * views.size()),
+              .plain = graph.work_list(world.id_count * room),
               .sees_backs = sees_backs};
-  if (world.has(special_flags)) draws.special = graph.work_list(world.id_count * views.size());
+  if (world.has(special_flags)) draws.special = graph.work_list(world.id_count * room);
   for (const RasterView& view : views) draws.pixels += std::size_t{1} * view.size.x * view.size.y;
 
   // A buffer that this phase does not touch still needs an address.

@@ -1,6 +1,7 @@
 #include "realtime/raster/rasterizers.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "shaders/realtime.hpp"
 
@@ -12,7 +13,8 @@ void add_compute_raster(gpu::FrameGraph& graph, const World& world, const Draws&
   constexpr std::uint32_t small_area = 128;
   constexpr std::size_t large_triangle_bytes = 48;
   // Room for large triangles some 16 deep. What does not fit is drawn by the thread that found it.
-  const auto capacity = static_cast<std::uint32_t>(std::clamp<std::size_t>(draws.pixels / 8, 1 << 16, 1 << 20));
+  const auto capacity =
+      static_cast<std::uint32_t>(std::clamp<std::size_t>(std::bit_ceil(draws.pixels) / 8, 1 << 16, 1 << 19));
   const std::array<std::uint32_t, 4> header{0, capacity, 4 * capacity, small_area};
   const gpu::BufferId triangles = graph.buffer(sizeof header + capacity * large_triangle_bytes);
   const gpu::BufferId runs = graph.work_list(header[2]);

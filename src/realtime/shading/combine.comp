@@ -12,9 +12,6 @@ ARGUMENTS {
 
 OUTPUT(20, rgba32f) uniform image2D light;
 
-// Far above any real luminance, and low enough that sums over a picture stay finite.
-const float MAX_LUMINANCE = 1e25;
-
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, view.size))) return;
@@ -23,6 +20,7 @@ void main() {
     imageStore(light, pixel, background(sky, ray_through(view, vec2(pixel) + 0.5).direction));
     return;
   }
-  vec3 sum = imageLoad(light, pixel).rgb + ambient_light(sky, surface_at(view, pixel, depth));
-  imageStore(light, pixel, vec4(mix(min(sum, MAX_LUMINANCE), vec3(0.0), isnan(sum)), 1.0));
+  vec3 sum = imageLoad(light, pixel).rgb +
+             ambient_light(sky, surface_at(view, pixel, depth), surroundings_at(pixel), openness_at(pixel));
+  imageStore(light, pixel, vec4(finite_light(sum), 1.0));
 }

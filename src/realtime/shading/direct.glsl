@@ -2,32 +2,66 @@
 #ifndef RUSHLIGHT_REALTIME_SHADING_DIRECT_GLSL
 #define RUSHLIGHT_REALTIME_SHADING_DIRECT_GLSL
 
-#include "optics/lights.h"
+#include "realtime/fog/media.glsl"
 #include "realtime/lights/clusters.glsl"
-#include "realtime/surfaces/surface.glsl"
+#include "realtime/shading/area_lights.glsl"
+#include "realtime/shadows/shadows.glsl"
 
-vec3 lamp_light(Lights lights, uint slot, Surface surface) {
+// Whatever a scene does not use is compiled out, which leaves more threads in flight.
+VARIANT(1) bool has_shadows = false;
+VARIANT(2) bool has_area_lights = false;
+VARIANT(3) bool has_fog = false;
+
+vec3 area_light(Lights lights, uint slot, vec3 offset, Surface surface) {
+  Lamp lamp = lights.lamps.at[slot];
+  if (lamp.kind == LAMP_RECTANGLE && dot(offset, lamp.direction) >= 0.0) return vec3(0.0);
+  vec3 up = unpack_direction(lamp.up);
+  AreaLight light = AreaLight(offset, lamp.radius, cross(lamp.direction, up) * lamp.half_size.x, up * lamp.half_size.y);
+  return area_response(light, surface);
+}
+
+// The side of a sheet that a light behind it shines on.
+vec3 lit_side(Surface surface, vec3 to_light) {
+  return surface.reflectance.transmission > 0.0 && dot(surface.normal, to_light) < 0.0 ? -surface.face_normal
+                                                                                       : surface.face_normal;
+}
+
+vec3 lamp_light(Lights lights, Shadows shadows, Fog fog, uint slot, Surface surface, vec2 noise) {
   PlacedLamp lamp = lights.placed.at[slot];
   vec3 offset = lamp.position - surface.position;
   float distance_squared = max(dot(offset, offset), MIN_DISTANCE_SQUARED);
-  vec3 to_light = offset * inversesqrt(distance_squared);
-  float falloff = distance_falloff(distance_squared, lamp.inverse_range_squared);
-  if (lamp.kind == LAMP_SPOT) {
-    falloff *= cone_falloff(-dot(to_light, lights.lamps.at[slot].direction), lights.lamps.at[slot].cos_outer,
-                            lights.lamps.at[slot].cone_scale);
+  vec3 light = lamp.strength * range_window(distance_squared, lamp.inverse_range_squared);
+  if (light == vec3(0.0)) return light;
+  if (has_area_lights && lamp.kind >= LAMP_SPHERE) {
+    light *= area_light(lights, slot, offset, surface);
+  } else {
+    vec3 to_light = offset * inversesqrt(distance_squared);
+    light *= beam_shape(lights, slot, lamp.kind, -to_light);
+    if (light == vec3(0.0)) return light;
+    vec3 share = response(surface, to_light);
+    // Away from its highlight, clear glass shows too little of a lamp to be worth a shadow.
+    if (surface.reflectance.transmission > 0.0 && max_component(share) < 2e-4) return vec3(0.0);
+    light *= share / distance_squared;
   }
-  if (falloff == 0.0) return vec3(0.0);
-  return lamp.strength * falloff * response(surface, to_light);
+  if (has_fog)
+    light *= transmittance(fog, surface.position, offset * inversesqrt(distance_squared), sqrt(distance_squared));
+  if (!has_shadows || light == vec3(0.0)) return light;
+  return light * lamp_shadow(shadows, slot, lamp.position, surface.position, lit_side(surface, offset), noise);
 }
 
 // From one batch of lamps, and with the first batch, from the suns.
-vec3 direct_light(Lights lights, Clusters clusters, ivec2 pixel, Surface surface) {
+vec3 direct_light(Lights lights, Clusters clusters, Shadows shadows, Fog fog, View view, ivec2 pixel, Surface surface) {
+  vec2 noise = noise_at(view, pixel);
   vec3 sum = vec3(0.0);
   LampWalk walk = walk_lamps(clusters, pixel, surface.position);
-  while (next_lamp(clusters, walk)) sum += lamp_light(lights, walk.lamp, surface);
-  for (uint index = 0u; index < (walk.first_lamp == 0u ? lights.suns.count.x : 0u); ++index) {
+  while (next_lamp(clusters, walk)) sum += lamp_light(lights, shadows, fog, walk.lamp, surface, noise);
+  for (uint index = 0u; index < (walk.first_lamp == 0u ? lights.suns.count : 0u); ++index) {
     Sun sun = lights.suns.at[index];
-    sum += sun.strength * response(surface, sun.to_light);
+    vec3 light = sun.strength * response(surface, sun.to_light);
+    if (has_shadows && light != vec3(0.0)) {
+      light *= sun_shadow(shadows, view, sun.slot, surface.position, lit_side(surface, sun.to_light), noise);
+    }
+    sum += light;
   }
   return sum;
 }

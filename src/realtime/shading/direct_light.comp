@@ -7,6 +7,8 @@ layout(local_size_x = 8, local_size_y = 8) in;
 ARGUMENTS {
   Lights lights;
   Clusters clusters;
+  Shadows shadows;
+  Fog fog;
   View view;
 };
 
@@ -17,6 +19,6 @@ void main() {
   if (any(greaterThanEqual(pixel, view.size))) return;
   float depth = depth_at(pixel);
   if (depth == NO_SURFACE) return;
-  vec3 direct = direct_light(lights, clusters, pixel, surface_at(view, pixel, depth));
+  vec3 direct = direct_light(lights, clusters, shadows, fog, view, pixel, surface_at(view, pixel, depth));
   imageStore(light, pixel, imageLoad(light, pixel) + vec4(direct, 0.0));
 }

@@ -1,5 +1,6 @@
 #version 460
 // What each pixel's triangle is, at full precision, for the user.
+#include "realtime/surfaces/motion.glsl"
 #include "realtime/surfaces/resolve.glsl"
 #include "realtime/visibility/visibility.glsl"
 
@@ -9,6 +10,8 @@ ARGUMENTS {
   World world;
   Visibility visibility;
   View view;
+  View before;
+  uint frame;
 };
 
 OUTPUT(20, r32f) uniform writeonly image2D depths;
@@ -16,14 +19,19 @@ OUTPUT(21, rgba32f) uniform writeonly image2D normals;
 OUTPUT(22, r32ui) uniform writeonly uimage2D ids;
 OUTPUT(23, rgba32f) uniform writeonly image2D albedos;
 OUTPUT(24, r32ui) uniform writeonly uimage2D meshlets;
+OUTPUT(25, rg32f) uniform writeonly image2D motions;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, view.size))) return;
   Visible visible = visible_at(visibility, pixel);
-  if (visible.depth == 0.0) return;
+  if (visible.depth == 0.0) {
+    imageStore(motions, pixel, background_motion(view, before, vec2(pixel) + 0.5));
+    return;
+  }
   Hit hit = find_hit(world, view, visible.triangle_id, vec2(pixel) + 0.5);
   Paint paint = paint_at(world, hit);
+  imageStore(motions, pixel, motion_of(world, view, before, frame, hit, vec2(pixel) + 0.5));
   imageStore(depths, pixel, vec4(hit.depth));
   imageStore(normals, pixel, vec4(resolve_surface(world, view, hit, paint).normal, 0.0));
   imageStore(ids, pixel, uvec4(world.details.at[hit.triangle.instance_slot].label));

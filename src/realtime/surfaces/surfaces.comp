@@ -1,15 +1,20 @@
 #version 460
 // Turns each pixel's triangle into a surface, and starts its light with what it emits.
+#include "realtime/surfaces/motion.glsl"
 #include "realtime/surfaces/packed_surface.glsl"
 #include "realtime/surfaces/resolve.glsl"
 #include "realtime/visibility/visibility.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
+VARIANT(1) bool is_temporal = false;
+
 ARGUMENTS {
   World world;
   Visibility visibility;
   View view;
+  View before;
+  uint frame;
   float emission_scale;
 };
 
@@ -18,6 +23,11 @@ OUTPUT(21, rgba32ui) uniform writeonly uimage2D materials;
 OUTPUT(22, r32ui) uniform writeonly uimage2D face_normals;
 OUTPUT(23, rg32ui) uniform writeonly uimage2D clearcoats;
 OUTPUT(24, rgba32f) uniform writeonly image2D light;
+OUTPUT(25, rgba16f) uniform writeonly image2D motions;
+OUTPUT(26, r32ui) uniform writeonly uimage2D instances;
+
+// Jittered frames are samples within the pixel, so each should filter textures less.
+const float JITTERED_FOOTPRINT = 0.6;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -25,9 +35,16 @@ void main() {
   Visible visible = visible_at(visibility, pixel);
   if (visible.depth == 0.0) {
     imageStore(depths, pixel, vec4(NO_SURFACE));
+    if (is_temporal) imageStore(motions, pixel, background_motion(view, before, vec2(pixel) + 0.5));
     return;
   }
   Hit hit = find_hit(world, view, visible.triangle_id, vec2(pixel) + 0.5);
+  if (is_temporal) {
+    imageStore(motions, pixel, motion_of(world, view, before, frame, hit, vec2(pixel) + 0.5));
+    imageStore(instances, pixel, uvec4(hit.triangle.instance_slot));
+    hit.weights_dx *= JITTERED_FOOTPRINT;
+    hit.weights_dy *= JITTERED_FOOTPRINT;
+  }
   Paint paint = paint_at(world, hit);
   Surface surface = resolve_surface(world, view, hit, paint);
   imageStore(depths, pixel, vec4(hit.depth));

@@ -7,7 +7,7 @@ namespace rushlight::realtime {
 using gpu::Format;
 
 Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view,
-                      float emission_scale) {
+                      const Motion& motion, float emission_scale) {
   graph.section("surfaces");
   const Size size = visibility.size;
   const Surfaces surfaces{.view = view,
@@ -17,28 +17,31 @@ Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibili
                           .clearcoats = graph.image(Format::rg32u, world.has(CLEARCOAT) ? size : Size{1, 1}),
                           .light = graph.image(Format::rgba32f, size)};
   graph.compute(shaders::surfaces)
-      .variant(world.texture_pools)
+      .variant(world.texture_pools, static_cast<bool>(motion.image))
       .read(world, visibility)
-      .write(surfaces.depths, surfaces.materials, surfaces.face_normals, surfaces.clearcoats, surfaces.light)
-      .constants(view, emission_scale)
+      .write(surfaces.depths, surfaces.materials, surfaces.face_normals, surfaces.clearcoats, surfaces.light,
+             motion.image ? motion.image : graph.image(Format::rgba16f, {1, 1}),
+             motion.image ? motion.instances : graph.image(Format::r32u, {1, 1}))
+      .constants(view, motion.before, world.frame, emission_scale)
       .cover(size);
   return surfaces;
 }
 
-Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view) {
+Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view,
+                  const View& before) {
   graph.section("labels");
   const auto blank = [&](Format format) {
     const gpu::ImageId image = graph.image(format, visibility.size);
     graph.clear(image);
     return image;
   };
-  const Labels labels{blank(Format::r32f), blank(Format::rgba32f), blank(Format::r32u), blank(Format::rgba32f),
-                      blank(Format::r32u)};
+  const Labels labels{blank(Format::r32f),    blank(Format::rgba32f), blank(Format::r32u),
+                      blank(Format::rgba32f), blank(Format::r32u),    graph.image(Format::rg32f, visibility.size)};
   graph.compute(shaders::labels)
       .variant(world.texture_pools)
       .read(world, visibility)
-      .write(labels.depth, labels.normal, labels.id, labels.albedo, labels.meshlets)
-      .constants(view)
+      .write(labels.depth, labels.normal, labels.id, labels.albedo, labels.meshlets, labels.motion)
+      .constants(view, before, world.frame)
       .cover(visibility.size);
   return labels;
 }

@@ -16,6 +16,10 @@ float depth_at(ivec2 pixel) {
   return texelFetch(surface_depths, pixel, 0).x;
 }
 
+vec3 face_normal_at(ivec2 pixel) {
+  return unpack_direction(texelFetch(surface_face_normals, pixel, 0).x);
+}
+
 Surface surface_at(View view, ivec2 pixel, float depth) {
   uvec4 material = texelFetch(surface_materials, pixel, 0);
   uvec2 clearcoat = (material.w & HAS_CLEARCOAT) != 0u ? texelFetch(surface_clearcoats, pixel, 0).xy : uvec2(0u);

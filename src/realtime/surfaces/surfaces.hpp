@@ -13,14 +13,22 @@ struct Surfaces {
   void declare(gpu::Pass& pass) const { pass.read(depths, materials, face_normals, clearcoats); }
 };
 
+/// The last frame's camera, and images for what motion.glsl makes of it and for each pixel's instance, if they are
+/// wanted.
+struct Motion {
+  View before;
+  gpu::ImageId image, instances;
+};
+
 Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view,
-                      float emission_scale);
+                      const Motion& motion, float emission_scale);
 
 /// The buffers of these names.
 struct Labels {
-  gpu::ImageId depth, normal, id, albedo, meshlets;
+  gpu::ImageId depth, normal, id, albedo, meshlets, motion;
 };
 
-Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view);
+Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view,
+                  const View& before);
 
 }  // namespace rushlight::realtime

@@ -34,15 +34,15 @@ gpu::BufferId add_depth_pyramid(gpu::FrameGraph& graph, const Visibility& visibi
 }  // namespace
 
 Visibility add_visibility(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer,
-                          const Projection& projection, std::uint32_t draws, SeenBefore* seen) {
-  graph.section("rasterize");
+                          const Projection& projection, std::uint32_t draws, SeenBefore* seen, const char* section) {
+  graph.section(section ? section : "rasterize");
   const Visibility visibility = add_empty_visibility(graph, rasterizer, projection.size);
   const RasterView view = make_raster_view(projection, draws);
   const auto add_phase = [&](const Occlusion& occlusion) {
-    graph.section("cull");
+    graph.section(section ? section : "cull");
     const Draws listed = add_culling(graph, world, rasterizer, {&view, 1}, occlusion);
     if (rasterizer == Rasterizer::hardware) add_draw_order(graph, world, listed);
-    graph.section("rasterize");
+    graph.section(section ? section : "rasterize");
     if (rasterizer == Rasterizer::hardware) {
       add_hardware_raster(
           graph, world, listed, shaders::visibility_frag,

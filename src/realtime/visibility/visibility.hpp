@@ -19,8 +19,10 @@ struct SeenBefore {
   gpu::GrowingBuffer instances, meshlets;
 };
 
-/// Draws the instances with any flag of `draws`. With `seen`, it skips what is hidden, once a frame.
+/// Draws the instances with any flag of `draws`. With `seen`, it skips what is hidden, once a frame. A `section` times
+/// all of its passes under one name.
 Visibility add_visibility(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer,
-                          const Projection& projection, std::uint32_t draws, SeenBefore* seen);
+                          const Projection& projection, std::uint32_t draws, SeenBefore* seen,
+                          const char* section = nullptr);
 
 }  // namespace rushlight::realtime

@@ -46,9 +46,9 @@ void Instances::follow(const Sources& sources, std::span<const std::uint32_t> me
                        std::span<const std::uint32_t> materials) {
   resident_.resize(sources.scene.objects.capacity());
   causes_.resize(resident_.size());
-  std::vector<std::uint32_t> slots;
+  changed.clear();
   const auto mark = [&](std::uint32_t slot, Cause cause) {
-    if (causes_[slot] == 0) slots.push_back(slot);
+    if (causes_[slot] == 0) changed.push_back(slot);
     causes_[slot] |= cause;
   };
   sources.scene.objects.for_each_change(cursor_, [&](std::uint32_t slot, auto) { mark(slot, object_changed); });
@@ -62,11 +62,11 @@ void Instances::follow(const Sources& sources, std::span<const std::uint32_t> me
   // The few objects that change in a large scene are far apart in memory, and waiting for it would take most of the
   // time.
   constexpr std::size_t lookahead = 6;
-  for (std::size_t index = 0; index < slots.size(); ++index) {
-    const std::uint32_t later = slots[std::min(index + lookahead, slots.size() - 1)];
+  for (std::size_t index = 0; index < changed.size(); ++index) {
+    const std::uint32_t later = changed[std::min(index + lookahead, changed.size() - 1)];
     prefetch(&resident_[later]);
     if (const ObjectRecord* object = sources.scene.objects.at(later)) prefetch(object);
-    update(sources, slots[index], std::exchange(causes_[slots[index]], 0));
+    update(sources, changed[index], std::exchange(causes_[changed[index]], 0));
   }
 }
 

@@ -37,6 +37,7 @@ class Instances {
   gpu::DeviceTable<InstanceDetail> details;
   PosedMeshes posed;
   std::vector<CasterChange> caster_changes;  ///< In the last follow().
+  std::vector<std::uint32_t> changed;        ///< Their slots, likewise.
 
  private:
   struct Resident {

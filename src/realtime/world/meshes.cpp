@@ -28,7 +28,9 @@ std::vector<std::uint32_t> Meshes::follow(gpu::FrameGraph& graph, const SceneDat
     packed.move_to(its_meshlets.first, its_words.first);
     meshlets.write(graph, its_meshlets, gpu::bytes_of(packed.meshlets));
     words.write(graph, its_words, gpu::bytes_of(packed.words));
-    resident_[changed[index]] = {places.allocate(1), its_meshlets, its_words, packed.layout, packed.rig, packed.sphere};
+    resident_[changed[index]] = {
+        places.allocate(1),         its_meshlets, its_words, packed.layout, packed.rig, packed.sphere,
+        std::move(packed.triangles)};
     layouts.set(resident_[changed[index]].place.first, packed.layout);
   }
   return changed;

@@ -16,6 +16,7 @@ class Meshes {
     MeshLayout layout{};
     RigLayout rig{};
     vec4 sphere{0};
+    std::vector<uvec4> triangles;  ///< As in PackedMesh, for the trees that rays walk.
   };
 
   /// Returns the slots that changed.

@@ -59,6 +59,9 @@ Words cut(const Mesh& mesh, PackedMesh& packed) {
                                .triangles = end_of(packed.words),
                                .counts = part.triangle_count | part.vertex_count << 8});
     for (unsigned triangle = 0; triangle < part.triangle_count; ++triangle, corner += 3) {
+      const std::uint32_t* own = &vertices[part.vertex_offset];
+      packed.triangles.emplace_back(own[corner[0]], own[corner[1]], own[corner[2]],
+                                    (packed.meshlets.size() - 1) * MESHLET_SIZE + triangle);
       packed.words.push_back(corner[0] | corner[1] << 8 | corner[2] << 16);
     }
   }

@@ -14,6 +14,7 @@ struct PackedMesh {
   std::vector<Meshlet> meshlets;
   std::vector<std::uint32_t> words;
   vec4 sphere{0};
+  std::vector<uvec4> triangles;  ///< Three of the mesh's own vertices, and the id less the first.
 
   /// Makes the places count from the starts of the heaps.
   void move_to(std::uint32_t first_meshlet, std::uint32_t first_word);

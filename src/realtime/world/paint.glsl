@@ -20,7 +20,7 @@ mat3x2 uvs_for(World world, Triangle triangle, Map map) {
 }
 
 // `weights` has the corners' weights, then their changes to the next pixels in x and y.
-Paint read_paint(World world, Triangle triangle, mat3 weights) {
+Paint read_some_paint(World world, Triangle triangle, mat3 weights, uint wanted_maps) {
   Paint paint = Paint(world.materials.at[triangle.instance.material].factors, vec3(0.0), vec3(0.0), 1.0);
   if (triangle.mesh.colors != ABSENT) {
     paint.factors.base_color *= read_color(world, triangle.mesh.colors, triangle.vertices.x) * weights[0].x +
@@ -28,7 +28,7 @@ Paint read_paint(World world, Triangle triangle, mat3 weights) {
                                 read_color(world, triangle.mesh.colors, triangle.vertices.z) * weights[0].z;
   }
   // One loop, so that the choice of pool is compiled once.
-  for (uint maps = paint.factors.flags & (1u << MAP_COUNT) - 1u; maps != 0u; maps &= maps - 1u) {
+  for (uint maps = paint.factors.flags & wanted_maps; maps != 0u; maps &= maps - 1u) {
     uint index = uint(findLSB(maps));
     Map map = world.materials.at[triangle.instance.material].maps[index];
     mat3x2 corners = uvs_for(world, triangle, map);
@@ -56,6 +56,10 @@ Paint read_paint(World world, Triangle triangle, mat3 weights) {
   }
   if ((paint.factors.flags & MATERIAL_BLENDED) == 0u) paint.factors.base_color.a = 1.0;
   return paint;
+}
+
+Paint read_paint(World world, Triangle triangle, mat3 weights) {
+  return read_some_paint(world, triangle, weights, (1u << MAP_COUNT) - 1u);
 }
 
 #endif

@@ -23,7 +23,9 @@ World WorldCopy::follow(gpu::FrameGraph& graph, const SceneData& scene, bool afr
                     // A software driver runs every branch of the choice of pool. On a GPU one pipeline serves all
                     // scenes, so that a new size of texture compiles nothing.
                     .texture_pools = graph.capabilities().software ? textures_.pools_in_use() : ~0u,
-                    .caster_changes = instances_.caster_changes};
+                    .caster_changes = instances_.caster_changes,
+                    .changed_instances = instances_.changed,
+                    .mesh_records = &meshes_};
   instances_.posed.flush(graph, world.words);
   return world;
 }

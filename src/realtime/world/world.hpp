@@ -15,6 +15,8 @@ struct World {
   std::uint32_t flags = 0;          ///< Those that any instance has.
   std::uint32_t texture_pools = 0;  ///< The first VARIANT of a shader that reads maps.
   std::span<const CasterChange> caster_changes;
+  std::span<const std::uint32_t> changed_instances;
+  const Meshes* mesh_records = nullptr;
 
   bool has(std::uint32_t any_flag) const { return (flags & any_flag) != 0; }
 

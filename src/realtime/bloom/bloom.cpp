@@ -1,0 +1,16 @@
+#include "realtime/bloom/bloom.hpp"
+
+#include "realtime/blur/light_pyramid.hpp"
+#include "shaders/realtime.hpp"
+
+namespace rushlight::realtime {
+
+gpu::ImageId add_bloom(gpu::FrameGraph& graph, gpu::ImageId light) {
+  graph.section("bloom");
+  const gpu::ImageId pyramid = add_light_pyramid(graph, light);
+  const gpu::ImageId bloom = graph.image(gpu::Format::rgba32f, gpu::level_size(pyramid.size, 1));
+  graph.compute(shaders::sum_bloom).read(pyramid).write(bloom).cover(bloom);
+  return bloom;
+}
+
+}  // namespace rushlight::realtime

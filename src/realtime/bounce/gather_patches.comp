@@ -1,0 +1,37 @@
+#version 460
+// Every patch lights every probe, as a disc, so there is no noise.
+#include "realtime/bounce/patches.h"
+#include "realtime/indirect/probes.glsl"
+
+layout(local_size_x = 128) in;
+
+BUFFER(LitPatches, LitPatch, 16);
+
+ARGUMENTS {
+  LitPatchesIn patches;
+  ProbesOut probes;
+  uint count;
+};
+
+shared LitPatch near_to_hand[PATCHES_ACROSS * PATCHES_ACROSS / 2u];
+
+void main() {
+  uint index = min(THREAD_INDEX, count - 1u);
+  vec3 position = probes.at[index].position;
+  vec3 normal = unpack_direction(probes.at[index].normal);
+  mat3 light = mat3(0.0);
+  for (int first = 0; first < 2 * near_to_hand.length(); first += near_to_hand.length()) {
+    barrier();
+    for (int i = int(gl_LocalInvocationID.x); i < near_to_hand.length(); i += 128)
+      near_to_hand[i] = patches.at[first + i];
+    barrier();
+    for (int i = 0; i < near_to_hand.length(); ++i) {
+      LitPatch lit = near_to_hand[i];
+      if (lit.flux.w == 0.0) continue;
+      vec3 offset = lit.disc.xyz - position;
+      float share = max(-dot(offset, lit.normal.xyz), 0.0) / square(dot(offset, offset) + 0.5 * lit.disc.w);
+      if (dot(offset, normal) > 0.0) light += outerProduct(offset * share, lit.flux.rgb);
+    }
+  }
+  if (THREAD_INDEX < count) probes.at[index].light += light;
+}

@@ -1,0 +1,39 @@
+#include "realtime/fog/fog.hpp"
+
+#include "shaders/realtime.hpp"
+
+namespace rushlight::realtime {
+
+Haze add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const Direct& direct, const Ambient& ambient,
+             const SettingValues& settings) {
+  constexpr gpu::Format format = gpu::Format::rgba32f;
+  if (!direct.fog.any) return {graph.placeholder(format), graph.placeholder(format)};
+  graph.section("fog");
+  const int cell = direct.fog.cell;
+  const Size cells{(surfaces.light.size.width + cell - 1) / cell, (surfaces.light.size.height + cell - 1) / cell};
+  Haze haze{graph.image(format, cells), graph.image(format, cells)};
+  const float most_samples =
+      (settings.antialiasing == Antialiasing::taa ? 8.0f : 24.0f) / (settings.quality == Quality::low ? 2 : 1);
+  for (const Clusters& clusters : direct.batches) {
+    graph.compute(shaders::scatter_fog)
+        .variant(direct.fog.has_volumes)
+        .read(direct.fog, direct.lights, clusters, surfaces, direct.shadows, ambient)
+        .write(haze.light, haze.places)
+        .constants(surfaces.view, ambient.sky.factors, most_samples)
+        .cover(cells);
+  }
+  // In a small picture a beam is only a few cells wide.
+  if (cells.height >= 100) {
+    const gpu::ImageId smoothed = graph.image(format, cells);
+    graph.compute(shaders::smooth_haze).read(haze).write(smoothed).cover(cells);
+    haze.light = smoothed;
+  }
+  graph.compute(shaders::apply_fog)
+      .read(direct.fog, surfaces, haze)
+      .write(surfaces.light)
+      .constants(surfaces.view)
+      .cover(surfaces.light);
+  return haze;
+}
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,156 @@
+#version 460
+// Single scattering along each ray, light by light. A lamp is sampled only within its range and cone, at equal angles
+// from it (Kulla and Fajardo 2012), so a beam's edge is exact and nothing is kept from earlier frames.
+#include "optics/color.h"
+#include "optics/phase.h"
+#include "realtime/fog/media.glsl"
+#include "realtime/lights/clusters.glsl"
+#include "realtime/shading/ambient.glsl"
+#include "realtime/shadows/shadows.glsl"
+#include "realtime/surfaces/surfaces.glsl"
+
+// Rays that pass hundreds of lamps would keep the whole GPU waiting, so the layers of a group share each ray's lamps.
+layout(local_size_x = 8, local_size_y = 4, local_size_z = 4) in;
+
+VARIANT(0) bool has_volumes = false;
+
+ARGUMENTS {
+  Fog fog;
+  Lights lights;
+  Clusters clusters;
+  Shadows shadows;
+  View view;
+  SkyFactors sky;
+  float most_samples;
+};
+
+OUTPUT(20, rgba32f) uniform image2D haze_light;
+OUTPUT(21, rgba32f) uniform image2D haze_places;
+
+vec3 total = vec3(0.0);
+vec2 moments = vec2(0.0);
+
+void add(vec3 light, float t) {
+  total += light;
+  moments += luminance(light) * vec2(t, t * t);
+}
+
+float kept_along(vec3 origin, vec3 direction, float metres) {
+  return has_volumes ? transmittance(fog, origin, direction, metres)
+                     : exp(-own_optical_depth(fog, 0u, origin, direction, vec2(0.0, metres)));
+}
+
+void scatter_lamp(FogRay ray, uint medium, vec2 span, uint slot, float noise) {
+  PlacedLamp lamp = lights.placed.at[slot];
+  vec3 start = ray.origin - lamp.position;
+  float range = min(inversesqrt(max(lamp.inverse_range_squared, 1e-30)), 1e15);
+  span = overlap(span, ball_span(start, ray.direction, range));
+  if (span.x < span.y && lamp.kind == LAMP_SPOT && lights.lamps.at[slot].cos_outer > 0.02) {
+    span = overlap(span, cone_span(start, ray.direction, lights.lamps.at[slot].direction,
+                                   square(lights.lamps.at[slot].cos_outer)));
+  }
+  if (span.x >= span.y) return;
+
+  float nearest = -dot(start, ray.direction);
+  // A ray straight through a lamp would find endless light.
+  float size =
+      lamp.kind >= LAMP_SPHERE ? max(lights.lamps.at[slot].radius, length(lights.lamps.at[slot].half_size)) : 0.0;
+  float gap =
+      max(length(start + ray.direction * nearest), max(0.5 * size, pixel_size_at(view, abs(nearest)) + 1e-4 * span.y));
+  vec2 ends = (span - nearest) / gap;
+  float sweep = atan(ends.y - ends.x, 1.0 + ends.x * ends.y);
+  // A lamp that is small in the picture has small shafts.
+  float count = ceil(0.75 * most_samples * range / (range + length(start)));
+  vec3 strength = lamp.strength * fog.media.at[medium].albedo * (sweep / (gap * count));
+  for (float index = 0.0; index < count; ++index) {
+    vec2 turn = unit_at(sweep * (index + noise) / count);
+    float t = clamp(nearest + gap * (ends.x * turn.x + turn.y) / max(turn.x - ends.x * turn.y, 1e-9), span.x, span.y);
+    vec3 position = ray.origin + ray.direction * t;
+    float distance = max(length(position - lamp.position), 1e-9);
+    vec3 away = (position - lamp.position) / distance;
+    vec3 light = strength * intensity_share(lights, slot, lamp.kind, away) *
+                 range_window(distance * distance, lamp.inverse_range_squared);
+    light *= density_at(fog, medium, position) *
+             henyey_greenstein(-dot(away, ray.direction), fog.media.at[medium].anisotropy) *
+             kept_along(ray.origin, ray.direction, t) * kept_along(lamp.position, away, distance);
+    if (light != vec3(0.0)) add(light * lamp_shadow(shadows, slot, lamp.position, position, vec3(0.0), vec2(0.0)), t);
+  }
+}
+
+// The samples only say where the light is; how much the medium scatters in all has a closed form.
+void scatter_distant_light(FogRay ray, uint medium, vec2 span, vec3 ambient, float noise) {
+  float optical_depth = own_optical_depth(fog, medium, ray.origin, ray.direction, span);
+  if (optical_depth < 1e-9 || (ambient == vec3(0.0) && lights.suns.count == 0u)) return;
+  float metres = (span.y - span.x) * min(6.0 / optical_depth, 1.0);
+  vec3 sum = vec3(0.0);
+  vec3 sums = vec3(0.0);
+  float count = most_samples;
+  for (float index = 0.0; index < count; ++index) {
+    float share = (index + noise) / count;
+    float t = span.x + metres * share * share;
+    vec3 position = ray.origin + ray.direction * t;
+    vec3 light = ambient;
+    for (uint number = 0u; number < lights.suns.count; ++number) {
+      Sun sun = lights.suns.at[number];
+      light += sun.strength * henyey_greenstein(dot(sun.to_light, ray.direction), fog.media.at[medium].anisotropy) *
+               sun_shadow(shadows, view, sun.slot, position, vec3(0.0), vec2(0.0));
+    }
+    float weight = share * density_at(fog, medium, position);
+    float seen = weight * kept_along(ray.origin, ray.direction, t);
+    sum += light * seen;
+    sums += vec3(luminance(light) * seen * vec2(t, t * t),
+                 weight * exp(-own_optical_depth(fog, medium, ray.origin, ray.direction, vec2(span.x, t))));
+  }
+  vec3 scale = fog.media.at[medium].albedo * (optical_depth < 1e-3 ? optical_depth : 1.0 - exp(-optical_depth)) /
+               max(sums.z, 1e-30);
+  total += sum * scale;
+  moments += sums.xy * luminance(scale);
+}
+
+// The sky's mean, leaning the way that the phase function does.
+vec3 ambient_in_air(ivec2 pixel, vec3 direction, float anisotropy) {
+  vec4 around = surroundings_at(pixel);
+  return around.rgb +
+         around.a * mix(diffuse_sky(sky, -direction), diffuse_sky(sky, direction), saturate(0.5 + 0.75 * anisotropy));
+}
+
+shared vec3 totals[gl_WorkGroupSize.z][32];
+shared vec2 all_moments[gl_WorkGroupSize.z][32];
+
+void main() {
+  ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+  uint layer = gl_LocalInvocationID.z;
+  int side = fog.media.header.cell;
+  ivec2 pixel = min(side * cell + ivec2(noise_at(view, cell.yx + 7) * float(side)), view.size - 1);
+  FogRay ray = fog_ray(fog, view, pixel, depth_at(pixel));
+  float noise = noise_at(view, cell).x;
+  bool is_first_batch = clusters.pool.at[POOL_FIRST_LAMP] == 0u;
+  for (uint medium = 0u; medium < (has_volumes ? fog.media.header.medium_count : 1u); ++medium) {
+    vec2 span = medium_span(fog, medium, ray.origin, ray.direction, vec2(0.0, ray.metres));
+    if (span.x >= span.y || fog.media.at[medium].density == 0.0) continue;
+    for (LampWalk walk = walk_tile(clusters, pixel); next_in_tile(clusters, walk, layer, gl_WorkGroupSize.z);) {
+      scatter_lamp(ray, medium, span, walk.lamp, fract(noise + 0.618034 * float(walk.lamp % 64u)));
+    }
+    if (!is_first_batch || layer + 1u != gl_WorkGroupSize.z) continue;
+    scatter_distant_light(ray, medium, span, ambient_in_air(pixel, ray.direction, fog.media.at[medium].anisotropy),
+                          noise);
+  }
+  uint own = gl_LocalInvocationIndex % 32u;
+  totals[layer][own] = total;
+  all_moments[layer][own] = moments;
+  barrier();
+  if (layer > 0u || any(greaterThanEqual(cell, imageSize(haze_light)))) return;
+  for (uint other = 1u; other < gl_WorkGroupSize.z; ++other) {
+    total += totals[other][own];
+    moments += all_moments[other][own];
+  }
+  if (!is_first_batch) {
+    vec3 earlier = imageLoad(haze_light, cell).rgb;
+    total += earlier;
+    moments += imageLoad(haze_places, cell).xy * luminance(earlier);
+  }
+  total = finite_light(total);
+  imageStore(haze_light, cell, vec4(total, 1.0));
+  imageStore(haze_places, cell,
+             vec4(luminance(total) > 1e-30 ? min(moments / luminance(total), 1e20) : vec2(0.0), ray.metres, 0.0));
+}

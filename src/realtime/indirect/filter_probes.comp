@@ -1,0 +1,37 @@
+#version 460
+// One step of a widening blur (Dammertz et al. 2010). A probe that has seen many paths needs less of it.
+#include "realtime/indirect/probes.glsl"
+#include "realtime/view.h"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+ARGUMENTS {
+  ProbesIn noisy;
+  ProbesOut smoothed;
+  View view;
+  ProbeGrid grid;
+  int stride;
+};
+
+const float PATHS_WANTED = 700.0;
+
+void main() {
+  ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(cell, grid.size))) return;
+  Probe own = noisy.at[probe_index(grid, cell)];
+  vec3 normal = unpack_direction(own.normal);
+  float need = saturate(PATHS_WANTED / (max(own.paths, 1.0) * float(stride * stride)));
+  float slack = pixel_size_at(view, dot(own.position, view.axes[2])) + 1e-20;
+  ProbeSum sum = NO_PROBES;
+  add_probe(sum, own, own.paths + 1.0);
+  [[unroll]] for (int i = 0; i < 9; ++i) {
+    ivec2 offset = ivec2(i % 3, i / 3) - 1;
+    if (i == 4 || any(greaterThanEqual(uvec2(cell + offset * stride), uvec2(grid.size)))) continue;
+    Probe probe = noisy.at[probe_index(grid, cell + offset * stride)];
+    add_probe(sum, probe,
+              need * (i % 2 == 1 ? 0.7 : 0.5) * (probe.paths + 1.0) * kinship(probe, own.position, normal, slack));
+  }
+  Probe result = mean_at(sum, own.position, own.normal);
+  result.paths = own.paths;
+  smoothed.at[probe_index(grid, cell)] = result;
+}

@@ -1,0 +1,105 @@
+#include "realtime/indirect/indirect.hpp"
+
+#include "shaders/realtime.hpp"
+
+namespace rushlight::realtime {
+namespace {
+
+// While the scene changes a probe remembers this many frames, so that nine tenths of a change show within 13.
+constexpr float frames_while_changing = 5;
+constexpr int frames_to_calm = 24;
+constexpr float paths_at_rest = 512;
+constexpr std::uint32_t paths_in_dispatch = 4;
+
+ProbeGrid grid_for(const Job& job) {
+  const Size size = job.projection.size;
+  const int spacing = (size.height < 300    ? 2
+                       : size.height < 900  ? 4
+                       : size.height < 1500 ? 6
+                                            : 10) *
+                      (job.settings.quality == Quality::high ? 1 : 2);
+  return {{(size.width + spacing - 1) / spacing, (size.height + spacing - 1) / spacing}, spacing};
+}
+
+}  // namespace
+
+bool ProbeCache::notices_change(const World& world, const Job& job) {
+  bool changed = !world.changed_instances.empty() || settings_seen_ != job.settings;
+  if (changed) settings_seen_ = job.settings;
+  job.scene.lights.for_each_change(lights_seen_, [&](auto, auto) { changed = true; });
+  job.scene.materials.for_each_change(materials_seen_, [&](auto, auto) { changed = true; });
+  return changed;
+}
+
+void ProbeCache::trace(gpu::FrameGraph& graph, const Inputs& inputs, const Probes& probes, std::uint32_t paths) {
+  const Job& job = inputs.job;
+  PathRules rules = inputs.scene->rules;
+  for (std::size_t index = 0; index < inputs.bouncers.size(); ++index)
+    rules.skipped[static_cast<int>(index)] = inputs.bouncers[index].slot;
+  if (job.settings.indirect_bounces == IndirectBounces::many) {
+    rules.surfaces = job.elapsed_seconds || job.settings.quality == Quality::low ? 2 : 4;
+    rules.tail = 0.8f;
+  }
+  const auto count = static_cast<std::uint32_t>(grid_.size.x * grid_.size.y);
+  const std::uint32_t batch = std::min(paths, paths_in_dispatch);
+  const gpu::BufferId samples = graph.buffer(sizeof(PathSample) * count * batch);
+  for (std::uint32_t done = 0; done < paths; done += batch, paths_traced_ += batch) {
+    graph.compute(shaders::trace_probes)
+        .variant(inputs.scene->world.texture_pools)
+        .read(*inputs.scene, probes.buffer, inputs.sky)
+        .write(samples)
+        .constants(rules, inputs.sky.factors, inputs.surfaces.view, grid_, paths_traced_)
+        .cover(probes.size(), static_cast<int>(batch));
+
+    graph.compute(shaders::update_probes).read(samples).write(probes.buffer).constants(count, batch).cover(count);
+  }
+}
+
+gpu::ImageId ProbeCache::follow(gpu::FrameGraph& graph, const Inputs& inputs) {
+  graph.section("indirect");
+  const auto& [job, world, surfaces, motion, sky, scene, bouncers, rounds, afresh] = inputs;
+  const ProbeGrid grid = grid_for(job);
+  const std::size_t bytes = sizeof(Probe) * grid.size.x * grid.size.y;
+  const bool resized = !now_ || grid.size != grid_.size || grid.spacing != grid_.spacing;
+  if (resized) now_ = graph.lasting_buffer(bytes);
+  if (resized) before_ = graph.lasting_buffer(bytes);
+  std::swap(now_, before_);
+  grid_ = grid;
+  frames_unchanged_ = notices_change(world, job) ? 0 : std::min(frames_unchanged_ + 1, frames_to_calm);
+  if (afresh) frames_unchanged_ = frames_to_calm;
+  if (afresh) paths_traced_ = 0;
+
+  const std::uint32_t paths = job.elapsed_seconds ? 1 : (job.settings.quality == Quality::low ? 32 : 64) / rounds;
+  const float most_paths = afresh || resized || !scene          ? 0
+                           : frames_unchanged_ < frames_to_calm ? frames_while_changing * static_cast<float>(paths)
+                                                                : paths_at_rest;
+  Probes probes{graph.import(now_), grid};
+  graph.compute(shaders::place_probes)
+      .read(graph.import(before_), surfaces, motion.image ? motion.image : graph.placeholder(gpu::Format::rgba16f))
+      .write(probes.buffer)
+      .constants(surfaces.view, motion.before, grid, most_paths)
+      .cover(probes.size());
+  if (scene) {
+    trace(graph, inputs, probes, paths);
+    for (const int stride : {1, 2, 4, 8}) {
+      const gpu::BufferId noisy = std::exchange(probes.buffer, graph.buffer(bytes));
+      graph.compute(shaders::filter_probes)
+          .read(noisy)
+          .write(probes.buffer)
+          .constants(surfaces.view, grid, stride)
+          .cover(probes.size());
+    }
+  }
+  for (const Bouncer& bouncer : bouncers) add_bounce(graph, bouncer, probes);
+
+  graph.section("indirect");
+  const gpu::ImageId surroundings = graph.image(gpu::Format::rgba32f, surfaces.light.size);
+  graph.compute(shaders::spread_probes)
+      .read(probes.buffer, surfaces)
+      .write(surroundings)
+      .constants(surfaces.view, grid)
+      .cover(surroundings);
+  return surroundings;
+}
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,43 @@
+#ifndef RUSHLIGHT_REALTIME_INDIRECT_PROBES_GLSL
+#define RUSHLIGHT_REALTIME_INDIRECT_PROBES_GLSL
+
+#include "gpu/pass.glsl"
+#include "realtime/indirect/records.h"
+#include "realtime/packing.h"
+
+BUFFER(Probes, Probe, 16);
+BUFFER(PathSamples, PathSample, 8);
+
+int probe_index(ProbeGrid grid, ivec2 cell) {
+  cell = clamp(cell, ivec2(0), grid.size - 1);
+  return cell.y * grid.size.x + cell.x;
+}
+
+// How far a probe's light holds for a point: on the same plane, and facing the same way. `slack` is in metres.
+float kinship(Probe probe, vec3 position, vec3 normal, float slack) {
+  vec3 apart = probe.position - position;
+  float facing = square(square(saturate(dot(unpack_direction(probe.normal), normal))));
+  return facing * saturate(1.0 - abs(dot(apart, normal)) / (0.3 * length(apart) + slack));
+}
+
+// A weighted sum of probes.
+struct ProbeSum {
+  mat3 light;
+  vec2 sky;
+  float paths;
+  float weight;
+};
+
+const ProbeSum NO_PROBES = ProbeSum(mat3(0.0), vec2(0.0), 0.0, 0.0);
+
+void add_probe(inout ProbeSum sum, Probe probe, float weight) {
+  sum = ProbeSum(sum.light + probe.light * weight, sum.sky + probe.sky * weight, sum.paths + probe.paths * weight,
+                 sum.weight + weight);
+}
+
+Probe mean_at(ProbeSum sum, vec3 position, uint normal) {
+  float scale = 1.0 / max(sum.weight, 1e-20);
+  return Probe(position, normal, sum.light * scale, sum.sky * scale, sum.paths * scale);
+}
+
+#endif

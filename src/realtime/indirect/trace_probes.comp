@@ -1,0 +1,41 @@
+#version 460
+// A thread follows one path from one probe.
+#include "realtime/indirect/probes.glsl"
+#include "realtime/rays/paths.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+ARGUMENTS {
+  PathScene scene;
+  ProbesIn probes;
+  PathSamplesOut samples;
+  PathRules rules;
+  SkyFactors sky;
+  View view;
+  ProbeGrid grid;
+  uint first_path;
+};
+
+void main() {
+  ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(cell, grid.size))) return;
+  int index = probe_index(grid, cell);
+  vec3 position = probes.at[index].position;
+  vec3 normal = unpack_direction(probes.at[index].normal);
+  if (normal == vec3(0.0)) return;
+
+  // Each probe runs through the R2 sequence, from a start of its own.
+  uint path = first_path + gl_GlobalInvocationID.z;
+  uint seed = uint(index);
+  vec2 random = fract(random_triple(seed).xy + vec2(path * uvec2(3242174889u, 2447445414u)) * exp2(-32.0));
+  vec3 direction = cosine_direction(normal, random);
+  // The rasteriser's point can lie a hair inside the next wall.
+  float pixel_size = pixel_size_at(view, dot(position, view.axes[2]));
+  vec3 origin =
+      clear_of_surface(position + direction_to_eye(view, position) * (0.25 * pixel_size), normal, 1e3 * pixel_size);
+  PathLight found = follow_path(scene, rules, sky, view.origin, Ray(origin, direction, 1e30), BLOCKS_LIGHT, 0.1,
+                                seed + path * 0x9e3779b9u);
+  float sky_light = luminance(glossy_sky(sky, direction, SKY_ROUGHNESS)) + 1e-20;
+  samples.at[index + grid.size.x * grid.size.y * int(gl_GlobalInvocationID.z)] =
+      PathSample(found.light, pack_direction(direction), sky_light * vec2(found.escaped, 1.0));
+}

@@ -1,0 +1,18 @@
+#ifndef RUSHLIGHT_REALTIME_RAYS_PATHS_H
+#define RUSHLIGHT_REALTIME_RAYS_PATHS_H
+
+#include "realtime/rays/records.h"
+
+REALTIME_BEGIN
+
+struct PathRules {
+  TreeTops tops;
+  uvec4 skipped;  // The slots of lights that bounce by other means, or ABSENT.
+  uint grid_words;
+  uint surfaces;  // The most that a path meets.
+  float tail;     // The share of what leaves the last of them that is taken to meet more surfaces.
+  float emission_scale;
+};
+
+SHARED_END
+#endif

@@ -1,0 +1,143 @@
+#include "realtime/rays/trees.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <tbb/parallel_for_each.h>
+
+#include "scene/deform.hpp"
+
+namespace rushlight::realtime {
+namespace {
+
+constexpr std::uint32_t frames_to_settle = 30;
+
+bool has_triangles(const SceneData& scene, std::uint32_t slot) {
+  const ObjectRecord* object = scene.objects.at(slot);
+  return object && object->is_drawn() && !scene.meshes[object->object.mesh].mesh.indices.empty();
+}
+
+}  // namespace
+
+Trees TreesCopy::follow(gpu::FrameGraph& graph, const World& world, const SceneData& scene, dvec3 camera) {
+  graph.section("changes");
+  std::vector<std::uint32_t> all(frame_++ == 0 ? scene.objects.capacity() : 0);
+  std::iota(all.begin(), all.end(), 0);
+  const std::span<const std::uint32_t> slots = all.empty() ? world.changed_instances : all;
+  follow_meshes(graph, world, scene, slots);
+  follow_instances(graph, scene, slots, camera);
+  const auto root = [](const Top& top) { return top.range.count > 0 ? top.range.first : ABSENT; };
+  return {nodes_.flush(graph),
+          triangles_.flush(graph),
+          roots_.flush(graph),
+          {{root(settled_), root(recent_)}, camera - origin_, 1 << 12}};
+}
+
+void TreesCopy::release(std::map<std::uint32_t, Resident>& all, std::uint32_t key) {
+  if (const auto old = all.extract(key)) {
+    nodes_.free(old.mapped().nodes);
+    triangles_.free(old.mapped().triangles);
+  }
+}
+
+void TreesCopy::follow_meshes(gpu::FrameGraph& graph, const World& world, const SceneData& scene,
+                              std::span<const std::uint32_t> slots) {
+  scene.meshes.for_each_change(mesh_cursor_, [&](std::uint32_t slot, const MeshRecord*) {
+    release(of_mesh_, slot);
+    for (auto& [instance, copy] : of_posed_) {
+      if (copy.mesh.index == slot) copy.mesh = {};
+    }
+  });
+  struct Work {
+    Resident* resident;
+    MeshTree::Packed packed;
+  };
+  std::vector<Work> work;
+  std::vector<std::pair<std::uint32_t, const Resident*>> users;
+  for (const std::uint32_t slot : slots) {
+    const ObjectRecord* object = has_triangles(scene, slot) ? scene.objects.at(slot) : nullptr;
+    const auto posed = of_posed_.find(slot);
+    if (posed != of_posed_.end() && !(object && object->pose && posed->second.mesh == object->object.mesh))
+      release(of_posed_, slot);
+    if (!object) continue;
+    Resident& resident = object->pose ? of_posed_[slot] : of_mesh_[object->object.mesh.index];
+    if (!resident.mesh || resident.pose != object->pose) work.push_back({&resident});
+    resident.mesh = object->object.mesh;
+    resident.pose = object->pose;
+    users.emplace_back(slot, &resident);
+  }
+
+  tbb::parallel_for_each(work, [&](Work& item) {
+    Resident& resident = *item.resident;
+    if (!resident.tree)
+      resident.tree.emplace((*world.mesh_records)[resident.mesh.index].triangles,
+                            scene.meshes[resident.mesh].mesh.positions);
+  });
+  for (const auto& [resident, packed] : work) {
+    if (resident->nodes.count > 0) continue;
+    resident->nodes = nodes_.allocate(resident->tree->node_count());
+    resident->triangles = triangles_.allocate(resident->tree->triangle_count());
+  }
+  tbb::parallel_for_each(work, [&](Work& item) {
+    auto& [tree, mesh, pose, nodes, triangles] = *item.resident;
+    const Mesh& rest = scene.meshes[mesh].mesh;
+    item.packed = pose ? tree->pack(deform(rest, *pose).positions, nodes.first, triangles.first)
+                       : tree->pack(rest.positions, nodes.first, triangles.first);
+    if (!pose) tree.reset();
+  });
+  for (const auto& [resident, packed] : work) {
+    nodes_.write(graph, resident->nodes, gpu::bytes_of(packed.nodes));
+    triangles_.write(graph, resident->triangles, gpu::bytes_of(packed.triangles));
+  }
+  for (const auto& [slot, resident] : users) roots_.set(slot, resident->nodes.first);
+}
+
+void TreesCopy::follow_instances(gpu::FrameGraph& graph, const SceneData& scene, std::span<const std::uint32_t> slots,
+                                 dvec3 camera) {
+  if (slots.empty()) return;
+  changed_in_.resize(scene.objects.capacity());
+  for (const std::uint32_t slot : slots) {
+    if (!has_triangles(scene, slot) || std::exchange(changed_in_[slot], frame_) != 0) continue;
+    recent_.slots.push_back(slot);
+    recent_.nodes.clear();
+  }
+  // Those that have come to rest join the settled tree, once they are enough to pay for building it.
+  const auto rests = [&](std::uint32_t slot) { return frame_ == 1 || changed_in_[slot] + frames_to_settle < frame_; };
+  if (frame_ == 1 ||
+      static_cast<std::size_t>(std::ranges::count_if(recent_.slots, rests)) > 64 + settled_.slots.size() / 16) {
+    origin_ = camera;
+    std::erase_if(recent_.slots, [&](std::uint32_t slot) { return rests(slot) && (changed_in_[slot] = 0) == 0; });
+    settled_.slots.clear();
+    for (std::uint32_t slot = 0; slot < changed_in_.size(); ++slot) {
+      if (changed_in_[slot] == 0) settled_.slots.push_back(slot);
+    }
+    settled_.nodes.clear();
+    recent_.nodes.clear();
+    fit(graph, scene, settled_);
+  }
+  fit(graph, scene, recent_);
+}
+
+void TreesCopy::fit(gpu::FrameGraph& graph, const SceneData& scene, Top& top) {
+  const auto is_gone = [&](std::uint32_t slot) { return !has_triangles(scene, slot) && (changed_in_[slot] = 0) == 0; };
+  if (std::erase_if(top.slots, is_gone) > 0) top.nodes.clear();
+  nodes_.free(std::exchange(top.range, {}));
+  if (top.slots.empty()) return;
+  std::vector<trace::Box3> boxes;
+  boxes.reserve(top.slots.size());
+  for (const std::uint32_t slot : top.slots) {
+    const ObjectRecord& object = *scene.objects.at(slot);
+    const Aabb bounds = object.world * scene.local_bounds(object);
+    boxes.push_back({bounds.min - origin_, bounds.max - origin_});
+  }
+  if (top.nodes.empty() || trace::is_worn_out(trace::fit_boxes(top.nodes, boxes), top.cost_when_built)) {
+    top.nodes = trace::build_nodes(boxes);
+    top.cost_when_built = trace::fit_boxes(top.nodes, boxes);
+  }
+  top.range = nodes_.allocate(top.nodes.size());
+  nodes_.write(
+      graph, top.range,
+      gpu::bytes_of(pack_nodes(top.nodes, top.range.first, [&](std::uint32_t leaf) { return top.slots[leaf]; })));
+}
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+
+#include "realtime/rays/packed_tree.hpp"
+#include "realtime/world/world.hpp"
+
+namespace rushlight::realtime {
+
+/// The scene's opaque surfaces, for rays. Shaders take it as `Trees` (trace.glsl), and `tops` as a constant.
+struct Trees {
+  gpu::BufferId nodes, triangles, roots;
+  TreeTops tops;
+
+  void declare(gpu::Pass& pass) const { pass.read(nodes, triangles, roots); }
+};
+
+/// Keeps one scene's trees on the GPU. It must follow every frame, or be made anew.
+class TreesCopy {
+ public:
+  Trees follow(gpu::FrameGraph& graph, const World& world, const SceneData& scene, dvec3 camera);
+
+ private:
+  struct Resident {
+    std::optional<MeshTree> tree;  ///< Kept only for a posed copy, which is fitted again and again.
+    MeshId mesh;
+    std::shared_ptr<const Pose> pose;
+    gpu::Range nodes, triangles;
+  };
+  /// A tree of instances. One that has moved on or gone does no harm there: rays test it as it is now.
+  struct Top {
+    std::vector<std::uint32_t> slots;
+    std::vector<trace::Node> nodes;
+    float cost_when_built = 0;
+    gpu::Range range;
+  };
+
+  void follow_meshes(gpu::FrameGraph& graph, const World& world, const SceneData& scene,
+                     std::span<const std::uint32_t> slots);
+  void follow_instances(gpu::FrameGraph& graph, const SceneData& scene, std::span<const std::uint32_t> slots,
+                        dvec3 camera);
+  void fit(gpu::FrameGraph& graph, const SceneData& scene, Top& top);
+  void release(std::map<std::uint32_t, Resident>& all, std::uint32_t key);
+
+  ChangeCursor mesh_cursor_;
+  std::map<std::uint32_t, Resident> of_mesh_, of_posed_;
+  Top settled_, recent_;
+  std::vector<std::uint32_t> changed_in_;  ///< By slot: the last frame in which it did, since it joined `recent_`.
+  std::uint32_t frame_ = 0;
+  dvec3 origin_{0};
+  gpu::DeviceHeap nodes_{sizeof(TreeNode)};
+  gpu::DeviceHeap triangles_{sizeof(TreeTriangle)};
+  gpu::DeviceTable<std::uint32_t> roots_;
+};
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,41 @@
+#version 460
+// Traces the reflected rays that the picture could not answer through the scene itself.
+#include "gpu/work_list.glsl"
+#include "realtime/rays/paths.glsl"
+#include "realtime/reflections/lobe.glsl"
+#include "realtime/shading/ambient.glsl"
+#include "realtime/surfaces/surfaces.glsl"
+
+layout(local_size_x = 64) in;
+
+ARGUMENTS {
+  PathScene scene;
+  WorkListIn lost;  // A pixel and a direction.
+  PathRules rules;
+  SkyFactors sky;
+  View view;
+};
+
+OUTPUT(20, rgba32f) uniform image2D rays;
+
+void main() {
+  if (THREAD_INDEX >= lost.count) return;
+  uvec2 entry = lost.at[THREAD_INDEX];
+  ivec2 pixel = ivec2(entry.x & 0xffffu, entry.x >> 16u);
+  float depth = depth_at(pixel);
+  Surface surface = surface_at(view, pixel, depth);
+  float roughness = traced_lobe(surface).roughness;
+  float pixel_size = pixel_size_at(view, depth);
+  Ray ray = Ray(
+      clear_of_surface(surface.position + surface.to_eye * (0.25 * pixel_size), surface.face_normal, 1e3 * pixel_size),
+      unpack_direction(entry.y), 1e30);
+  // On a rough surface, a bulb shows by its lamp's own highlight.
+  PathLight path = follow_path(scene, rules, sky, view.origin, ray, roughness < SHARP_ROUGHNESS ? OPAQUE : BLOCKS_LIGHT,
+                               square(roughness) + 1.0 / abs(view.focal.y), entry.x + view.tick * 0x9e3779b9u);
+  // What the ray met is taken to have the ambient light that the mirror has.
+  vec4 around = surroundings_at(pixel);
+  vec3 light = path.escaped ? glossy_sky(sky, ray.direction, roughness)
+                            : path.light + path.albedo * (around.rgb + around.a * diffuse_sky(sky, -ray.direction));
+  vec4 found = imageLoad(rays, pixel);
+  imageStore(rays, pixel, vec4(found.rgb + light * (1.0 - found.a), 1.0));
+}

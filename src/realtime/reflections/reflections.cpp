@@ -1,0 +1,48 @@
+#include "realtime/reflections/reflections.hpp"
+
+#include "realtime/reflections/slabs.h"
+#include "shaders/realtime.hpp"
+
+namespace rushlight::realtime {
+
+gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, const Ambient& ambient,
+                             gpu::ImageId light_pyramid, const PathScene* scene, const SettingValues& settings) {
+  graph.section("reflections");
+  const Size size = surfaces.depths.size;
+  const uvec2 tiles = slab_tiles(surfaces.view.size);
+  const gpu::BufferId slabs = graph.buffer(slab_level_start(tiles, SLAB_LEVELS + 1) * sizeof(vec2));
+  graph.compute(shaders::slab_pyramid)
+      .read(surfaces)
+      .write(slabs)
+      .constants(surfaces.view)
+      .groups({static_cast<int>(tiles.x), static_cast<int>(tiles.y)});
+
+  const gpu::ImageId rays = graph.image(gpu::Format::rgba32f, size);
+  const int most_steps = settings.quality == Quality::low ? 48 : 96;
+  const gpu::BufferId lost = graph.work_list(scene ? std::size_t{1} * size.width * size.height : 0);
+  graph.compute(shaders::trace_reflections)
+      .variant(scene != nullptr)
+      .read(slabs, surfaces, surfaces.light, light_pyramid)
+      .write(lost, rays)
+      .constants(surfaces.view, most_steps)
+      .cover(size);
+  if (scene) {
+    graph.compute(shaders::continue_reflections)
+        .variant(scene->world.texture_pools)
+        .read(*scene, lost, surfaces, ambient)
+        .write(rays)
+        .constants(scene->rules, ambient.sky.factors, surfaces.view)
+        .indirect(lost);
+  }
+
+  const gpu::ImageId reflections = graph.image(gpu::Format::rgba32f, size);
+  const int taps = settings.antialiasing == Antialiasing::taa ? 6 : 24;
+  graph.compute(shaders::resolve_reflections)
+      .read(surfaces, ambient, rays)
+      .write(reflections, surfaces.light)
+      .constants(surfaces.view, ambient.sky.factors, taps)
+      .cover(size);
+  return reflections;
+}
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,123 @@
+#version 460
+// Follows one ray of each pixel's lobe through the pyramid of slabs (Uludag 2014; Stachowiak 2015).
+#include "gpu/work_list.glsl"
+#include "optics/color.h"
+#include "realtime/blur/light_pyramid.glsl"
+#include "realtime/noise.glsl"
+#include "realtime/reflections/lobe.glsl"
+#include "realtime/reflections/slabs.h"
+#include "realtime/surfaces/surfaces.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+BUFFER(Slabs, vec2, 8);
+
+VARIANT(0) bool goes_on = false;  // Whether rays that find nothing here are listed to be traced through the scene.
+
+ARGUMENTS {
+  SlabsIn slabs;
+  WorkListOut lost;
+  View view;
+  int most_steps;
+};
+
+IMAGE(20) uniform texture2D light;
+IMAGE(21) uniform texture2D light_pyramid;
+OUTPUT(22, rgba32f) uniform writeonly image2D rays;
+
+// GGX's far tail finds little but noise.
+const float KEPT_OF_LOBE = 0.85;
+
+// Visible normals, from a spherical cap (Dupuy and Benyoub 2023).
+vec3 sample_lobe(Lobe lobe, Surface surface, vec2 noise) {
+  mat3 basis = basis_around(lobe.normal);
+  vec3 stretch = vec3(vec2(square(lobe.roughness)), 1.0);
+  vec3 eye = normalize(surface.to_eye * basis * stretch);
+  float z = 1.0 - KEPT_OF_LOBE * noise.y * (1.0 + eye.z);
+  vec3 facet = normalize_or((vec3(sqrt(saturate(1.0 - z * z)) * unit_at(2.0 * PI * noise.x), z) + eye) * stretch,
+                            vec3(0.0, 0.0, 1.0));
+  vec3 direction = reflect(-surface.to_eye, basis * facet);
+  return direction - surface.face_normal * (2.0 * min(dot(direction, surface.face_normal), 0.0));
+}
+
+// Returns the pixel at which the ray meets a surface, and how many pixels away that is, or a negative number.
+vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction) {
+  // To the near plane, or so far that it is close to its vanishing point.
+  float rise = dot(direction, view.axes[2]);
+  float metres = 1e2 * float(view.size.y) * pixel_size_at(view, depth);
+  if (rise < 0.0) metres = min(metres, 0.99 * (depth - view.near_plane) / -rise);
+  vec3 end = project(view, position + direction * metres);
+  float pixels = length(end.xy - pixel);
+  if (!(pixels > 1.0)) return vec3(-1.0);
+  vec2 heading = (end.xy - pixel) / pixels;
+  float start = remoteness(view, depth);
+  float slope = (remoteness(view, end.z) - start) / pixels;
+
+  vec2 forwards = step(0.0, heading);
+  vec2 inverse = (2.0 * forwards - 1.0) / max(abs(heading), 1e-9);
+  vec2 to_edges = (forwards * vec2(view.size) - pixel) * inverse;
+  float last = min(pixels, min(to_edges.x, to_edges.y) - 0.01);
+  uvec2 tiles = slab_tiles(view.size);
+  uint level = 0u;
+  float t = 1.0;
+  for (int steps = 0; steps < most_steps && t < last; ++steps) {
+    uvec2 cell = uvec2(clamp(ivec2(pixel + heading * t), ivec2(0), view.size - 1)) >> level;
+    vec2 slab = level == 0u ? slab_at(view, depth_at(ivec2(cell))) : slabs.at[slab_place(tiles, level, cell)];
+    vec2 exits = ((vec2(cell) + forwards) * float(1u << level) - pixel) * inverse;
+    float exit = min(exits.x, exits.y);
+    vec2 ends = start + slope * vec2(t, exit);
+    bool touches = max(ends.x, ends.y) >= slab.x && min(ends.x, ends.y) <= slab.y;
+    if (touches && level > 0u) {
+      // Up to the slab, nothing is in the way.
+      if (slope != 0.0) t = clamp(((slope > 0.0 ? slab.x : slab.y) - start) / slope - 0.01, t, max(t, exit - 0.01));
+      --level;
+      continue;
+    }
+    // A ray cannot meet what faces away from it, and that includes its own surface.
+    if (touches && dot(face_normal_at(ivec2(cell)), direction) < 0.0) return vec3(vec2(cell) + 0.5, t);
+    t = max(exit, t) + 0.01;
+    if (!touches) level = min(level + 1u, SLAB_LEVELS);
+  }
+  return vec3(-1.0);
+}
+
+// A spark that one rough ray in a thousand finds would only be noise.
+vec3 tamed(vec3 light, float roughness) {
+  if (roughness < 0.05) return light;
+  float mean = luminance(textureLod(sampler2D(light_pyramid, linear_clamp), vec2(0.5), 16.0).rgb);
+  return light * min(max(mean, 1e-20) * 0.6 / square(roughness) / max(luminance(light), 1e-20), 1.0);
+}
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(pixel, view.size))) return;
+  float depth = depth_at(pixel);
+  vec4 found = vec4(0.0);
+  uint lost_direction = PACKED_ZERO;
+  if (depth != NO_SURFACE) {
+    Surface surface = surface_at(view, pixel, depth);
+    Lobe lobe = traced_lobe(surface);
+    // A rough lobe has a ray in one pixel of four. The rest say so with a negative share.
+    ivec2 cell = lobe.roughness < SHARP_ROUGHNESS ? pixel : pixel / 2;
+    bool has_ray = lobe.share > 0.0 && (lobe.roughness < SHARP_ROUGHNESS || pixel == traced_pixel(view, cell));
+    vec3 direction = sample_lobe(lobe, surface, noise_at(view, cell));
+    vec3 hit = has_ray ? trace(vec2(pixel) + 0.5, depth, surface.position, direction) : vec3(-1.0);
+    if (hit.z >= 0.0) {
+      // What is about to leave the picture fades, unless the mirror is as close to that edge itself.
+      vec2 margin = min(hit.xy, vec2(view.size) - hit.xy);
+      vec2 own_margin = min(vec2(pixel) + 0.5, vec2(view.size - pixel) - 0.5);
+      vec2 fade = min(margin / min(0.5 * own_margin, 0.05 * float(view.size.y)), 1.0);
+      float width = hit.z * square(lobe.roughness);
+      found = vec4(tamed(read_blurred(light, light_pyramid, hit.xy, width).rgb, lobe.roughness), 1.0) * fade.x * fade.y;
+    }
+    if (!has_ray) found.a = -1.0;
+    // A rough non-metal reflects too little to be worth it, and keeps the ambient light.
+    if (has_ray && found.a < 1.0 && (lobe.roughness < 0.16 || surface.reflectance.metallic > 0.5))
+      lost_direction = pack_direction(direction);
+  }
+  if (goes_on) {
+    uint place = reserve(lost, uint(lost_direction != PACKED_ZERO), 64u);
+    if (lost_direction != PACKED_ZERO) lost.at[place] = uvec2(pixel.x | pixel.y << 16, lost_direction);
+  }
+  imageStore(rays, pixel, found);
+}

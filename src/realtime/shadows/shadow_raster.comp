@@ -1,0 +1,16 @@
+#version 460
+#include "realtime/raster/compute_raster.glsl"
+
+ARGUMENTS {
+  RasterWork work;
+};
+
+OUTPUT(20, r32ui) uniform uimage2D depths;
+
+const bool emit_takes_weights = false;
+
+void emit(ivec2 texel, float depth, uint triangle_id, vec3 corner_weights) {
+  imageAtomicMax(depths, texel, floatBitsToUint(depth));
+}
+
+#include "realtime/raster/compute_raster_main.glsl"

@@ -1,0 +1,108 @@
+#include "realtime/shadows/shadows.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace rushlight::realtime {
+namespace {
+
+int atlas_side_for(const Job& job, const gpu::Capabilities& device) {
+  const auto longer = static_cast<unsigned>(std::max(job.projection.size.width, job.projection.size.height));
+  const int side = std::min(static_cast<int>(std::bit_ceil(8 * longer)), 8192);
+  return std::clamp(job.settings.quality == Quality::high ? side : side / 2, 2048, device.max_image_side);
+}
+
+/// The head of `of_light`; see shadows.glsl.
+std::vector<std::uint32_t> make_header(const Job& job, std::uint32_t slots, std::size_t shadowed, bool tinted) {
+  const bool temporal = job.settings.antialiasing == Antialiasing::taa;
+  const std::uint32_t pairs = (job.settings.quality == Quality::low ? 2 : 3) * (!temporal             ? 6
+                                                                                : job.elapsed_seconds ? 1
+                                                                                                      : 2);
+  // Many more lamps than the default budget could take a pixel past lavapipe's limit on loops.
+  return {slots, shadowed > 512 ? std::min(pairs, 6u) : pairs, tinted, temporal};
+}
+
+}  // namespace
+
+Shadows ShadowCache::follow(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer,
+                            bool afresh, FrameStats& stats) {
+  graph.section("shadows");
+  const int side = atlas_side_for(job, graph.capabilities());
+  if (atlas_ && (atlas_->side != side || atlas_->rasterizer != rasterizer || !job.settings.shadows)) atlas_.reset();
+  if (!job.settings.shadows) plan_.reset();
+  if (!job.settings.shadows) return publish(graph, job);
+  if (afresh || !plan_ || plan_->atlas_side != side) plan_.emplace(side);
+
+  std::vector<Face*> faces;
+  double room = 1.0 * side * side;
+  plan_->cascades.plan(job, world.caster_changes, plan_->tiles, side / 4);
+  for (auto& [slot, sun] : plan_->cascades.suns) {
+    for (auto& [rung, map] : sun.maps) {
+      faces.push_back(&map.face);
+      room -= map.face.wanted_side * map.face.wanted_side;
+    }
+  }
+  plan_->lamps.plan(job, world.caster_changes, plan_->tiles, std::max(side / 8, 512), room);
+  const std::size_t first_of_lamps = faces.size();
+  for (ShadowedLamp& lamp : plan_->lamps.lamps) {
+    const bool whole = job.settings.shadow_cache == ShadowCaching::lights &&
+                       std::ranges::any_of(lamp.faces, [](const Face& face) { return face.wanted_side && face.stale; });
+    for (Face& face : lamp.faces) {
+      if (whole) face.stale = all_casters;
+      face.redrawn = 0;
+      if (face.wanted_side > 0 || face.tile.side > 0) faces.push_back(&face);
+    }
+  }
+  if (faces.empty()) return publish(graph, job);
+
+  for (Face* face : faces) {
+    if (!atlas_ || job.settings.shadow_cache == ShadowCaching::off) face->stale = all_casters;
+  }
+  if (!atlas_) atlas_.emplace(graph, side, rasterizer);
+  plan_->tiles.place(faces);
+  atlas_->redraw(graph, world, faces);
+  for (const Face* face : std::span(faces).subspan(first_of_lamps)) {
+    stats.shadow_faces_static += static_cast<int>(face->redrawn & 1);
+    stats.shadow_faces_dynamic += static_cast<int>(face->redrawn >> 1);
+  }
+  return publish(graph, job);
+}
+
+Shadows ShadowCache::publish(gpu::FrameGraph& graph, const Job& job) {
+  std::vector<LampShadow> lamps;
+  std::vector<Cascade> cascades;
+  std::vector<std::uint32_t> of_light(atlas_ ? job.scene.lights.capacity() : 0, ABSENT);
+  if (atlas_) {
+    for (const ShadowedLamp& lamp : plan_->lamps.lamps) {
+      if (lamp.fade == 0) continue;
+      of_light[lamp.slot] = static_cast<std::uint32_t>(lamps.size());
+      LampShadow& record = lamps.emplace_back(lamp.record);
+      record.fade = lamp.fade;
+      record.side = lamp.side;
+      for (std::uint32_t index = 0; index < 6; ++index) {
+        const Face& face = lamp.faces[index];
+        record.corners[index] = face.wanted_side > 0 ? pack_corner(face.tile.corner) : ABSENT;
+        record.redrawn |= face.redrawn << 2 * index;
+      }
+    }
+    for (const auto& [slot, sun] : plan_->cascades.suns) {
+      of_light[slot] = static_cast<std::uint32_t>(cascades.size());
+      for (const auto& [rung, map] : sun.maps) {
+        cascades.push_back(map.record);
+        cascades.back().corner = pack_corner(map.face.tile.corner);
+        cascades.back().redrawn = map.face.redrawn;
+      }
+    }
+  }
+  const bool tinted = atlas_ && atlas_->tints;
+  const std::vector header = make_header(job, static_cast<std::uint32_t>(of_light.size()), lamps.size(), tinted);
+  of_light.insert(of_light.begin(), header.begin(), header.end());
+  return {.of_light = graph.upload(gpu::bytes_of(of_light)),
+          .lamps = graph.upload(gpu::bytes_of(lamps)),
+          .cascades = graph.upload(gpu::bytes_of(cascades)),
+          .tints = tinted ? graph.import(atlas_->tints) : graph.buffer(0),
+          .atlas = atlas_ ? graph.import(atlas_->depths) : graph.placeholder(gpu::Format::r32f),
+          .any = !lamps.empty() || !cascades.empty()};
+}
+
+}  // namespace rushlight::realtime

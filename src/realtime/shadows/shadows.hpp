@@ -1,0 +1,41 @@
+#pragma once
+
+#include "realtime/shadows/atlas.hpp"
+#include "realtime/shadows/cascades.hpp"
+#include "realtime/shadows/lamp_shadows.hpp"
+
+namespace rushlight::realtime {
+
+/// This frame's shadow maps. Shaders read them through shadows.glsl.
+struct Shadows {
+  gpu::BufferId of_light, lamps, cascades, tints;
+  gpu::ImageId atlas;
+  bool any = false;
+
+  void declare(gpu::Pass& pass) const { pass.read(of_light, lamps, cascades, tints, atlas); }
+};
+
+/// Keeps one scene's shadow maps, and redraws those that are both stale and needed.
+class ShadowCache {
+ public:
+  /// `afresh` forgets which lights had shadows and where. It counts what it draws in `stats`.
+  Shadows follow(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer, bool afresh,
+                 FrameStats& stats);
+
+ private:
+  struct Plan {
+    explicit Plan(int side) : atlas_side(side), tiles(side) {}
+
+    int atlas_side;
+    Tiles tiles;
+    Cascades cascades;
+    LampShadows lamps;
+  };
+
+  Shadows publish(gpu::FrameGraph& graph, const Job& job);
+
+  std::optional<Plan> plan_;
+  std::optional<Atlas> atlas_;
+};
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,38 @@
+// Where what a pixel shows was in the last frame.
+#ifndef RUSHLIGHT_REALTIME_SURFACES_MOTION_GLSL
+#define RUSHLIGHT_REALTIME_SURFACES_MOTION_GLSL
+
+#include "realtime/surfaces/hit.glsl"
+
+// A motion is the pixels moved since then in x and y, then the logarithms of the depth then and now.
+const float BACKGROUND_DEPTH_STOPS = 200.0;
+const float FASTEST_MOTION = 6e4;
+
+float depth_stops(View view, float depth) {
+  return log2(max(depth - view.near_plane, 1e-9));
+}
+
+// `before` has this frame's jitter, so that none shows as motion.
+vec4 motion_of(World world, View view, View before, uint frame, Hit hit, vec2 pixel) {
+  vec3 position = hit.position + relative_to(view.origin, before.origin);
+  uint slot = hit.triangle.instance_slot;
+  if (world.details.at[slot].moved_in_frame == frame) {
+    InstanceDetail detail = world.details.at[slot];
+    vec3 local = read_positions(world, hit.triangle.mesh.positions, hit.triangle.vertices) * hit.weights;
+    vec3 local_before = detail.previous_positions == ABSENT
+                            ? local
+                            : read_positions(world, detail.previous_positions, hit.triangle.vertices) * hit.weights;
+    position += detail.previous_offset + detail.previous_linear * local_before - hit.triangle.instance.linear * local;
+  }
+  vec3 then = project(before, position);
+  vec2 moved = then.z >= 0.5 * before.near_plane || before.orthographic != 0u ? pixel - then.xy : vec2(FASTEST_MOTION);
+  return vec4(clamp(moved, -FASTEST_MOTION, FASTEST_MOTION), depth_stops(before, then.z), depth_stops(view, hit.depth));
+}
+
+vec4 background_motion(View view, View before, vec2 pixel) {
+  vec3 then = project(before, ray_through(view, pixel).direction);
+  vec2 moved = view.orthographic != 0u ? vec2(0.0) : then.z > 0.0 ? pixel - then.xy : vec2(FASTEST_MOTION);
+  return vec4(clamp(moved, -FASTEST_MOTION, FASTEST_MOTION), vec2(BACKGROUND_DEPTH_STOPS));
+}
+
+#endif

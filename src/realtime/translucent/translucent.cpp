@@ -1,0 +1,60 @@
+#include "realtime/translucent/translucent.hpp"
+
+#include <algorithm>
+
+#include "realtime/raster/raster_view.hpp"
+#include "realtime/raster/rasterizers.hpp"
+#include "shaders/realtime.hpp"
+
+namespace rushlight::realtime {
+
+Layers add_layers(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer, const Projection& projection,
+                  const Visibility& opaque) {
+  graph.section("translucent layers");
+  constexpr std::size_t node_bytes = 12;
+  const std::size_t pixels = std::size_t{1} * projection.size.width * projection.size.height;
+  // Room for 32 layers over all of a small picture, and 5 over a large one.
+  const std::size_t capacity =
+      std::min<std::size_t>(std::clamp<std::size_t>(8 << 20, 5 * pixels, 32 * pixels), 1 << 27);
+  const std::array<std::uint32_t, 3> header{0, static_cast<std::uint32_t>(capacity),
+                                            static_cast<std::uint32_t>(projection.size.width)};
+  const Layers layers{graph.buffer(pixels * sizeof(std::uint32_t)),
+                      graph.buffer(sizeof header + capacity * node_bytes)};
+  graph.fill(layers.heads, ABSENT);
+  graph.update(layers.nodes, std::as_bytes(std::span(header)));
+
+  const RasterView view = make_raster_view(projection, TRANSLUCENT);
+  const Draws draws = add_culling(graph, world, rasterizer, {&view, 1});
+  const auto declare = [&](gpu::Pass& pass) { pass.read(opaque).write(layers.heads, layers.nodes); };
+  if (rasterizer == Rasterizer::compute) {
+    add_compute_raster(graph, world, draws, shaders::layers_raster, declare);
+  } else {
+    add_hardware_raster(graph, world, draws, shaders::layers_frag, {.size = projection.size}, declare);
+  }
+  return layers;
+}
+
+gpu::ImageId add_layer_counts(gpu::FrameGraph& graph, const Layers& layers, Size size) {
+  const gpu::ImageId counts = graph.image(gpu::Format::r32u, size);
+  graph.compute(shaders::count_layers).read(layers).write(counts).cover(counts);
+  return counts;
+}
+
+void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Layers& layers, const Surfaces& surfaces,
+                           const Direct& direct, const Ambient& ambient, const Haze& haze, gpu::ImageId light_pyramid,
+                           const SettingValues& settings) {
+  graph.section("translucent light");
+  const gpu::ImageId light = graph.image(gpu::Format::rgba32f, surfaces.light.size);
+  for (const Clusters& clusters : direct.batches) {
+    graph.compute(shaders::shade_layers)
+        .variant(world.texture_pools, direct.shadows.any, direct.lights.has_areas(), direct.fog.any)
+        .read(world, layers, surfaces, direct.lights, clusters, direct.shadows, direct.fog, ambient, haze,
+              surfaces.light, light_pyramid)
+        .write(light)
+        .constants(surfaces.view, ambient.sky.factors, settings.emission_scale)
+        .cover(light);
+  }
+  graph.compute(shaders::lay_layers).read(layers, light).write(surfaces.light).cover(light);
+}
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "realtime/fog/fog.hpp"
+
+namespace rushlight::realtime {
+
+/// Every translucent fragment in front of the opaque surfaces, as a list for each pixel (layers.glsl).
+struct Layers {
+  gpu::BufferId heads, nodes;
+
+  void declare(gpu::Pass& pass) const { pass.read(heads, nodes); }
+};
+
+Layers add_layers(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer, const Projection& projection,
+                  const Visibility& opaque);
+
+/// How many layers each pixel has.
+gpu::ImageId add_layer_counts(gpu::FrameGraph& graph, const Layers& layers, Size size);
+
+/// Shades the layers, and lays them over Surfaces::light, of which `light_pyramid` is a blurred copy.
+void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Layers& layers, const Surfaces& surfaces,
+                           const Direct& direct, const Ambient& ambient, const Haze& haze, gpu::ImageId light_pyramid,
+                           const SettingValues& settings);
+
+}  // namespace rushlight::realtime

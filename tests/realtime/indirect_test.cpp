@@ -1,0 +1,123 @@
+// Bounce light, and the rays that find it.
+#include "realtime/rig.hpp"
+#include "rushlight/demos.hpp"
+
+namespace rushlight {
+namespace {
+
+const RendererChoice bouncing = with({{"shadows", "on"}, {"indirect", "on"}});
+
+TEST(Rays, MeetWhatTheTracerDoesAsTheSceneChanges) {
+  Stage stage;
+  Random random(8);
+  std::vector<ObjectId> objects = scatter_shapes(stage, random, 150, 5);
+  stage.add(DirectionalLight{});
+  apply(with({{"indirect", "on"}}), stage);
+  Shot shot{{64, 48}, Camera::looking_at({1, 2, 12}, {}), {"rays"}};
+  stage.shot = shot;
+  stage.shot.samples = 1;
+  Renderer renderer;
+  for (int frame = 0; frame < 4; ++frame) {
+    // The tracer's camera does not see back faces, which these rays do.
+    for (const MaterialId id : stage.materials()) {
+      Material material = stage.get(id);
+      material.double_sided = true;
+      stage.set(id, material);
+    }
+    const Image depths = renderer.render_frame(stage, shot).image("rays");
+    EXPECT_GT(mean_color(depths).r, 2);
+    // Its spheres are exact, too.
+    EXPECT_LT(share_differing<float>(depths, stage.render(whitted, {"depth"}).image("depth"), 0.05), 0.005) << frame;
+    for (int edit = 0; edit < 20; ++edit) {
+      stage.set_transform(objects[random.below(150)], {random_point(random, 5), random_rotation(random)});
+      stage.remove(std::exchange(objects[random.below(150)], scatter_shapes(stage, random, 1, 5)[0]));
+    }
+  }
+}
+
+TEST(Indirect, TheCornellBoxIsCloseToThePathTracers) {
+  Demo demo = make_demo("cornell");
+  apply(bouncing, demo.scene);
+  const Shot shot{.size = {64, 64}, .buffers = {"light"}, .samples = 64};
+  const Image truth = Renderer(RendererKind::path).render_still(demo.scene, shot).image("light");
+  const Image light = Renderer().render_still(demo.scene, shot).image("light");
+  float error = 0, sum = 0;
+  // Below the lamp, which would outweigh the rest.
+  for (int block = 16; block < 64; ++block) {
+    const ivec2 first = ivec2(block % 8, block / 8) * 8;
+    error += std::abs(mean_red(light, first, first + 8) - mean_red(truth, first, first + 8));
+    sum += mean_red(truth, first, first + 8);
+  }
+  EXPECT_LT(error / sum, 0.1);
+}
+
+TEST(Indirect, ASpotsFirstBounceMatchesThePathTracers) {
+  Stage stage = Stage::matte_floor(0.5f);
+  stage.place(Quad{{6, 4}}, {.base_color = {0.8f, 0.1f, 0.1f}, .specular = 0}, {{0, 2, 0}, upright});
+  stage.add(
+      SpotLight{.position = {0.5, 1.6, 3}, .direction = {-0.2f, 0, -1}, .inner_angle = 0.2f, .outer_angle = 0.4f});
+  stage.shot.bounces = 1;
+  for (const Point point : {Point{0, 0, 0.7}, {1.5, 0, 2}}) {
+    EXPECT_TRUE(is_near(stage.color_at(point, with({{"indirect", "on"}, {"indirect.bounces", "1"}})),
+                        stage.color_at(point, path_tracer), 0.2f));
+  }
+}
+
+/// 4 m square and 2.5 m high, with walls of 15 cm that stand on the ground outside. A doorway at +Z has a door.
+struct Room {
+  Stage stage = Stage::matte_floor(0.5f);
+  ObjectId door = stage.place(Box{{1.2f, 2.5f, 0.15f}}, matte(0.5f), {{0, 1.25, 2.075}});
+
+  Room() {
+    stage.place(Box{{4.3f, 0.15f, 4.3f}}, matte(0.5f), {{0, 2.575, 0}});
+    stage.place(Box{{4.3f, 2.5f, 0.15f}}, matte(0.5f), {{0, 1.25, -2.075}});
+    for (const double side : {-1, 1}) {
+      stage.place(Box{{0.15f, 2.5f, 4.3f}}, matte(0.5f), {{2.075 * side, 1.25, 0}});
+      stage.place(Box{{1.6f, 2.5f, 0.15f}}, matte(0.5f), {{1.35 * side, 1.25, 2.075}});
+    }
+    stage.shot = {{48, 36}, Camera::looking_at({0, 1.3, 1.5}, {0.3, 1.1, -2}, Perspective{1.3f}), {"light"}};
+  }
+};
+
+TEST(Indirect, TheSunDoesNotLeakIntoASealedRoom) {
+  Room room;
+  room.stage.add(PointLight{.position = {0, 2, 0}, .intensity = 10});
+  const float by_lamp = mean_color(room.stage.render(bouncing).image("light")).r;
+  room.stage.add(DirectionalLight{.direction = {0.5f, -0.6f, 0.4f}, .intensity = 1e4f, .angular_diameter = 0.0093f});
+  EXPECT_NEAR(mean_color(room.stage.render(bouncing).image("light")).r / by_lamp, 1, 0.1);
+}
+
+TEST(Indirect, ALampInAnotherRoomLightsThroughADoorwayUntilTheDoorShuts) {
+  Room room;
+  Stage& stage = room.stage;
+  const Transform shut = stage.get(room.door).transform;
+  stage.set_transform(room.door, {{9, 1.25, 9}});
+  // It cannot see the doorway's far side: all that comes in has bounced outside.
+  stage.place(Box{{6, 3, 0.15f}}, matte(0.7f), {{0, 1.5, 4}});
+  stage.add(PointLight{.position = {1.5, 1.5, 2.3}});
+  stage.shot.samples = 256;
+  const float expected = mean_color(stage.render(path_tracer).image("light")).r;
+  apply(bouncing, stage);
+  Renderer renderer;
+  const auto next = [&] { return mean_color(renderer.render_frame(stage, stage.shot).image("light")).r; };
+  const float open = mean_color(renderer.render_still(stage, stage.shot).image("light")).r;
+  EXPECT_NEAR(open / expected, 1, 0.15);
+  const float settled = next();
+  EXPECT_NEAR(next() / settled, 1, 0.01);
+
+  stage.set_transform(room.door, shut);
+  for (int frame = 1; frame < 15; ++frame) next();
+  EXPECT_LT(next(), 0.1f * open);
+}
+
+TEST(Indirect, AMirrorShowsWhatIsBehindTheCamera) {
+  Stage stage;
+  stage.place(Quad{{4, 4}}, {.base_color = {0.8f, 0.8f, 0.8f}, .metallic = 1, .roughness = 0}, {{}, upright});
+  stage.place(Box{}, glowing({5, 0, 0}), {{0, 0, 4}});
+  stage.settings().set("environment.color", "0,0,1");
+  stage.eye_offset = {0, 0, 2};
+  EXPECT_TRUE(is_near(stage.color_at({}, with({{"reflections", "on"}, {"indirect", "on"}})), {4, 0, 0}, 0.02f));
+}
+
+}  // namespace
+}  // namespace rushlight

@@ -1,0 +1,314 @@
+#include "realtime/rig.hpp"
+
+namespace rushlight {
+namespace {
+
+RendererChoice shadowed(const std::string& rasterizer = "compute") {
+  return plain_realtime(rasterizer, {{"shadows", "on"}});
+}
+
+/// Wherever the ray tracer's picture is even for a few pixels, real time must have the same light: no acne, no leak.
+testing::AssertionResult matches_tracer(Stage& stage, const RendererChoice& renderer = shadowed()) {
+  stage.shot.size = {96, 72};
+  stage.shot.samples = 4;
+  const Frame traced = stage.render(whitted, {"light", "id"});
+  const Image& truth = traced.image("light");
+  const Image light = stage.render(renderer).image("light");
+  const float floor = 0.01f * mean_color(truth).r;
+  int lit = 0, dark = 0;
+  for (int y = 2; y < 70; ++y) {
+    for (int x = 2; x < 94; ++x) {
+      const float expected = red_at(truth, x, y);
+      bool even = true;
+      for (int i = 0; i < 25; ++i)
+        even = even && std::abs(red_at(truth, x + i % 5 - 2, y + i / 5 - 2) - expected) <= 0.2f * expected;
+      even = even && std::abs(mean_red(truth, {x - 1, y - 1}, {x + 2, y + 2}) - expected) <= 0.01f * expected;
+      if (!even || traced.image("id").values<std::uint32_t>()[y * 96 + x] == 0) continue;
+      ++(expected > 0 ? lit : dark);
+      if (!(std::abs(red_at(light, x, y) - expected) <= 0.04f * expected + floor)) {
+        return testing::AssertionFailure()
+               << "pixel " << x << ", " << y << " is " << red_at(light, x, y) << ", not " << expected;
+      }
+    }
+  }
+  if (lit < 50 || dark < 20)
+    return testing::AssertionFailure() << lit << " lit and " << dark << " dark pixels prove nothing";
+  return testing::AssertionSuccess();
+}
+
+/// A thin wall and a floating slab, seen from the side that a light from -Z leaves dark.
+Stage shadow_stage(Point center = {}) {
+  Stage stage = Stage::matte_floor(0.5f, center);
+  Material sheet = matte(0.5f);
+  sheet.double_sided = true;
+  stage.place(Quad{{1.5f, 0.4f}}, sheet, {{center.x - 0.9, 0.2, center.z}, upright});
+  stage.place(Box{{1, 0.1f, 1}}, matte(0.5f), {{center.x + 0.9, 0.8, center.z}});
+  stage.shot.camera = Camera::looking_at({center.x, 1.9, center.z + 3.2}, center);
+  return stage;
+}
+
+class Rasterizers : public testing::TestWithParam<const char*> {};
+INSTANTIATE_TEST_SUITE_P(Shadows, Rasterizers, testing::Values("compute", "hardware"));
+
+TEST_P(Rasterizers, TheSunLeavesNoAcneAndNoGapAtAnyHeight) {
+  for (const float degrees : {2.0f, 5.0f, 10.0f, 90.0f}) {
+    Stage stage = shadow_stage();
+    const float across = degrees == 90 ? 0 : std::cos(radians(degrees));
+    stage.add(DirectionalLight{.direction = {0.1f * across, -std::sin(radians(degrees)), across}});
+    EXPECT_TRUE(matches_tracer(stage, shadowed(GetParam()))) << degrees;
+  }
+}
+
+TEST_P(Rasterizers, MirroredAndCutOutCastersBlockALampWithNoRange) {
+  Stage stage = shadow_stage();
+  stage.place(Quad{{1.2f, 1.2f}}, chequered_mask(stage), {{-0.5, 2, 0.5}});
+  stage.place(Box{{0.4f, 0.4f, 0.4f}}, matte(0.5f), {{0.3, 0.2, 1.2}, {}, {-1, 1, 1}});
+  stage.add(PointLight{.position = {0, 4, -1}});
+  EXPECT_TRUE(matches_tracer(stage, shadowed(GetParam())));
+}
+
+TEST_P(Rasterizers, GlassTintsAndBlendedSurfacesDim) {
+  Stage stage = Stage::matte_floor(0.5f);
+  stage.place(Quad{{2, 2}}, {.base_color = {0.9f, 0.5f, 0.2f}, .roughness = 0, .transmission = 1}, {{0, 2, 0}});
+  stage.place(Quad{{2, 2}}, {.alpha = 0.25f, .alpha_mode = AlphaMode::blend}, {{0, 2.5, 0}});
+  stage.place(Quad{{2, 2}}, {.alpha = 0.5f, .alpha_mode = AlphaMode::blend}, {{0, -1, 0}});
+  stage.add(PointLight{.position = {0, 4, 0}, .intensity = 16 * pi / (0.5f * 0.75f)});
+  EXPECT_TRUE(is_near(stage.color_at({0, 0, 0}, shadowed(GetParam())), {0.9f, 0.5f, 0.2f}, 0.01f));
+}
+
+TEST(Shadows, SpotsOfEveryKindAreRight) {
+  for (const auto& [inner, outer] : {std::pair{1.0f, pi / 2}, {0.5f, 0.5f}, {0.85f, 0.9f}}) {
+    Stage stage = shadow_stage();
+    stage.add(
+        SpotLight{.position = {0, 3, -1.5}, .direction = {0, -1, 0.5f}, .inner_angle = inner, .outer_angle = outer});
+    EXPECT_TRUE(matches_tracer(stage)) << outer;
+  }
+}
+
+TEST(Shadows, ALevelSpotIsRightAllTheWayRound) {
+  for (int eighth = 0; eighth < 8; ++eighth) {
+    const double x = std::sin(eighth * pi / 4.0), z = std::cos(eighth * pi / 4.0);
+    Stage stage = Stage::matte_floor(0.5f);
+    stage.place(Box{{0.5f, 0.7f, 0.5f}}, matte(0.5f), {{0, 0.35, 0}});
+    stage.add(SpotLight{.position = {-4 * x, 1.5, -4 * z},
+                        .direction = to_vec3(vec3(x, 0, z)),
+                        .inner_angle = 0.7f,
+                        .outer_angle = 0.8f});
+    stage.shot.camera = Camera::looking_at({2.5 * x, 2.5, 2.5 * z}, {0.5 * x, 0, 0.5 * z});
+    EXPECT_TRUE(matches_tracer(stage)) << eighth;
+  }
+}
+
+TEST(Shadows, ACasterFarAboveTheViewCasts) {
+  Stage stage = shadow_stage();
+  stage.place(Box{}, matte(0.5f), {{-0.5, 200, 1}});
+  stage.add(DirectionalLight{});
+  EXPECT_TRUE(matches_tracer(stage));
+}
+
+TEST(Shadows, NothingShimmersFarFromTheOrigin) {
+  Stage stage = Stage::matte_floor(0.5f, {1e4, 0, 1e4});
+  for (int x = 0; x < 5; ++x)
+    stage.place(Box{{0.3f, 0.1f, 0.5f}}, matte(0.5f), {{1e4 + 0.7 * x, 3, 1e4}, Rotation::about({0, 1, 0}, 0.4f)});
+  stage.add(DirectionalLight{.direction = {0.05f, -1, 0.02f}});
+  apply(shadowed(), stage);
+  // From 1.5 m with a focal length of 48, a step of 7/32 m moves the floor by 7 pixels.
+  Renderer renderer;
+  Image last;
+  int changed = 0;
+  for (int step = 0; step < 12; ++step) {
+    const double x = 1e4 + step * 7 / 32.0;
+    const Shot shot{{64, 32},
+                    Camera::looking_at({x, 1.5, 1e4}, {x, 0, 1e4}, Calibrated{48, 48, 31.5, 15.5}, {0, 0, -1}),
+                    {"light"}};
+    Image light = renderer.render_frame(stage, shot).image("light");
+    EXPECT_LT(mean_color(light).r, 0.95f * 0.5f / pi);
+    for (int pixel = 0; pixel < 57 * 32 && step > 0; ++pixel) {
+      changed += std::abs(red_at(light, pixel % 57, pixel / 57) - red_at(last, pixel % 57 + 7, pixel / 57)) > 0.002f;
+    }
+    last = std::move(light);
+  }
+  // When a cascade moves on, rounding can flip a texel whose centre lies on an edge. A cascade off the grid would
+  // change whole outlines.
+  EXPECT_LE(changed, 2);
+}
+
+/// The lit share along x of the floor round `center`, under a roof whose edge is at `edge`.
+std::vector<float> penumbra(const Light& light, Point edge, Point center, const RendererChoice& renderer) {
+  Stage stage = Stage::matte_floor(0.5f);
+  stage.add(light);
+  stage.shot = {{128, 8},
+                Camera::looking_at({center.x, 0.9, center.z}, center, Calibrated{90, 90, 63.5, 3.5}, {0, 0, -1})};
+  stage.shot.samples = 64;
+  const Image open = stage.render(renderer).image("light");
+  stage.place(Quad{{8, 16}}, matte(0.5f), {{edge.x - 4, edge.y, edge.z}});
+  const Image shaded = stage.render(renderer).image("light");
+  std::vector<float> shares(128);
+  for (int x = 0; x < 128; ++x) shares[x] = mean_red(shaded, {x, 0}, {x + 1, 8}) / mean_red(open, {x, 0}, {x + 1, 8});
+  return shares;
+}
+
+/// The area under s(1 - s), which grows in step with the width of an edge of any one shape.
+float width_of(const std::vector<float>& shares) {
+  float sum = 0;
+  for (const float share : shares) sum += share * (1 - share);
+  return sum;
+}
+
+TEST(Shadows, PenumbrasAreAsWideAsTheTracers) {
+  const std::array<Light, 3> lights{PointLight{.position = {0, 4, 0}, .radius = 0.25f},
+                                    SpotLight{.position = {0, 4, 0}, .direction = {0, -1, 0}, .radius = 0.25f},
+                                    DirectionalLight{.angular_diameter = 0.1f}};
+  for (const Light& light : lights) {
+    for (const double height : {1.2, 2.2}) {
+      const float expected = width_of(penumbra(light, {0, height, 0}, {}, whitted));
+      EXPECT_NEAR(width_of(penumbra(light, {0, height, 0}, {}, shadowed())) / expected, 1, 0.2)
+          << light.index() << " at " << height;
+    }
+  }
+}
+
+TEST(Shadows, TheWidestFilterShowsNoSeamAtACubesEdge) {
+  // The edge between the faces that look down and along +X meets the floor at x = 2.
+  const PointLight light{.position = {0, 2, 0}, .radius = 0.35f};
+  const std::vector<float> expected = penumbra(light, {1, 1, 0}, {2, 0, 0}, whitted);
+  const std::vector<float> actual = penumbra(light, {1, 1, 0}, {2, 0, 0}, shadowed());
+  for (int x = 32; x < 96; ++x) {
+    EXPECT_NEAR(actual[x], expected[x], 0.1) << x;
+    EXPECT_NEAR(actual[x + 1], actual[x], 0.06) << x;
+  }
+}
+
+TEST(Shadows, OnlyTheFaceAndLayerOfAChangeAreRedrawn) {
+  Stage stage = Stage::matte_floor(0.5f);
+  apply(shadowed(), stage);
+  stage.shot.camera = Camera::looking_at({0, 2, 9}, {0, 2, 0});
+  const LightId lamp = stage.add(PointLight{.position = {0, 4, 0}, .range = 6});
+  const MeshId shape = stage.add(Cylinder{0.3f, 0.9f});
+  const ObjectId drum =
+      stage.add(Object{.mesh = shape, .transform = {{0, 0.45, 0}}, .cast_shadows = CastShadows::dynamic_caster});
+  const ObjectId crate = stage.add(Object{.mesh = shape, .transform = {{-1, 0.45, 0}}});
+  Renderer renderer;
+  const auto faces = [&] {
+    const FrameStats stats = renderer.render_frame(stage, stage.shot).stats();
+    return std::pair(stats.shadow_faces_static, stats.shadow_faces_dynamic);
+  };
+  EXPECT_EQ(faces(), std::pair(6, 6));
+  EXPECT_EQ(faces(), std::pair(0, 0));
+  stage.set_transform(drum, {{0.5, 0.45, 0}});
+  EXPECT_EQ(faces(), std::pair(0, 1));
+  stage.set_transform(drum, {{15, 0.45, 0}});
+  EXPECT_EQ(faces(), std::pair(0, 1));
+  stage.set_transform(drum, {{16, 0.45, 0}});
+  EXPECT_EQ(faces(), std::pair(0, 0));
+  stage.set_transform(crate, {{-1.2, 0.45, 0}});
+  EXPECT_EQ(faces(), std::pair(1, 1));
+  stage.set(lamp, PointLight{.position = {0, 4, 0}, .intensity = 5, .range = 6});
+  EXPECT_EQ(faces(), std::pair(0, 0));
+  stage.set(lamp, PointLight{.position = {0, 4.1, 0}, .range = 6});
+  EXPECT_EQ(faces(), std::pair(6, 6));
+
+  // A stale face waits until the camera needs it.
+  const Camera home = *std::exchange(stage.shot.camera, Camera::looking_at({0, 2, 9}, {0, 2, 20}));
+  stage.set_transform(crate, {{-1.4, 0.45, 0}});
+  EXPECT_EQ(faces(), std::pair(0, 0));
+  stage.shot.camera = home;
+  EXPECT_EQ(faces(), std::pair(1, 1));
+}
+
+TEST(Shadows, LightsOverTheBudgetShineAndShadowsFadeOver) {
+  Stage stage = Stage::matte_floor(0.5f);
+  stage.place(Quad{{2, 2}}, matte(0.5f), {{0, 2, 0}});
+  apply(with({{"shadows", "on"}, {"shadows.budget", "1"}}), stage);
+  const Shot shot{{8, 8}, Camera::looking_at({0, 1, 1}, {}, Perspective{0.01f}), {"light"}};
+  stage.add(PointLight{.position = {0, 4, 0}, .intensity = 100, .color = {1, 0, 0}});
+  const LightId rival = stage.add(PointLight{.position = {0, 4, 0}, .intensity = 10, .color = {0, 1, 0}});
+  Renderer renderer;
+  const float full = 0.5f * 100 / (16 * pi);
+  EXPECT_TRUE(is_near(mean_color(renderer.render_still(stage, shot).image("light")), {0, full / 10, 0}, 0.01f));
+
+  stage.set(rival, PointLight{.position = {0, 4, 0}, .intensity = 100, .color = {0, 1, 0}});
+  Color last{0, full, 0};
+  for (int frame = 0; frame < 14; ++frame) {
+    const Color now = mean_color(renderer.render_frame(stage, shot, 0.06f).image("light"));
+    EXPECT_LT(std::max(std::abs(now.r - last.r), std::abs(now.g - last.g)), 0.25f * full);
+    last = now;
+  }
+  EXPECT_TRUE(is_near(last, {full, 0, 0}, 0.01f));
+}
+
+/// Makes one random change to a scene of shapes and lights.
+struct RandomEditor {
+  Stage& stage;
+  Random random{11};
+  std::vector<ObjectId> objects = scatter_shapes(stage, random, 14, 3);
+  std::vector<LightId> lights;
+  MaterialId changing = stage.add(chequered_mask(stage));
+
+  Light any_light() {
+    const Point position = random_point(random, 4);
+    const float radius = random.chance(0.5f) ? 0.1f : 0;
+    if (random.chance(0.5f)) return PointLight{.position = position, .range = random.between(3, 8), .radius = radius};
+    return SpotLight{.position = position,
+                     .direction = random_direction(random),
+                     .outer_angle = random.between(0.4f, 1.5f),
+                     .radius = radius};
+  }
+
+  void edit() {
+    ObjectId& id = objects[random.below(objects.size())];
+    Object object = stage.get(id);
+    Material material = stage.get(changing);
+    switch (random.below(10)) {
+      case 0:
+      case 1: object.transform.position = random_point(random, 3); break;
+      case 2: stage.remove(std::exchange(id, scatter_shapes(stage, random, 1, 3)[0])); return;
+      case 3: object.visible = !object.visible; break;
+      case 4: object.cast_shadows = static_cast<CastShadows>(random.below(3)); break;
+      case 5: object.material = changing; break;
+      case 6:
+        material.alpha_mode = static_cast<AlphaMode>(random.below(3));
+        material.base_color_map.offset.x += 0.1f;
+        stage.set(changing, material);
+        return;
+      case 7: stage.set(lights[random.below(lights.size())], any_light()); return;
+      case 8: stage.shot.camera = Camera::looking_at(random_point(random, 7), random_point(random, 2)); return;
+      default: stage.remove(std::exchange(lights[random.below(lights.size())], stage.add(any_light()))); return;
+    }
+    stage.set(id, object);
+  }
+};
+
+TEST_P(Rasterizers, EveryCachedFrameEqualsTheUncachedOne) {
+  Stage stage = Stage::matte_floor(0.5f, {0, -3, 0});
+  RandomEditor editor{stage};
+  for (std::size_t i = 0; i < editor.objects.size(); i += 2) {
+    Object object = stage.get(editor.objects[i]);
+    object.cast_shadows = CastShadows::dynamic_caster;
+    if (i % 6 == 0) object.material = editor.changing;
+    stage.set(editor.objects[i], object);
+  }
+  for (int light = 0; light < 5; ++light) editor.lights.push_back(stage.add(editor.any_light()));
+  stage.add(DirectionalLight{.direction = {0.3f, -1, 0.2f}, .intensity = 5});
+  apply(shadowed(GetParam()), stage);
+  stage.shot = {{48, 36}, Camera::looking_at({0, 2, 8}, {}), {"light"}};
+  Renderer cached, uncached;
+  int saved = 0;
+  for (int frame = 0; frame < 36; ++frame) {
+    editor.edit();
+    // A long lens asks for more than the atlas holds.
+    if (frame == 28) stage.shot.camera = Camera::looking_at({0, 0, 6}, {}, Perspective{0.06f});
+    for (int more = 0; frame == 28 && more < 14; ++more) editor.lights.push_back(stage.add(editor.any_light()));
+    if (frame == 30) stage.shot.camera = Camera::looking_at({0, 2, 8}, {});
+    stage.settings().set("shadows.cache", "on");
+    const Frame kept = cached.render_frame(stage, stage.shot);
+    stage.settings().set("shadows.cache", "off");
+    const Frame redrawn = uncached.render_frame(stage, stage.shot);
+    ASSERT_EQ(share_differing<float>(kept.image("light"), redrawn.image("light")), 0) << "frame " << frame;
+    saved += redrawn.stats().shadow_faces_static - kept.stats().shadow_faces_static;
+  }
+  EXPECT_GT(saved, 200);
+}
+
+}  // namespace
+}  // namespace rushlight
