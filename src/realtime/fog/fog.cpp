@@ -13,7 +13,7 @@ Haze add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const Direct& dir
   const Size cells{(surfaces.light.size.width + cell - 1) / cell, (surfaces.light.size.height + cell - 1) / cell};
   Haze haze{graph.image(format, cells), graph.image(format, cells)};
   const float most_samples =
-      (settings.antialiasing == Antialiasing::taa ? 8.0f : 24.0f) / (settings.quality == Quality::low ? 2 : 1);
+      (settings.antialiasing == Antialiasing::taa ? 6.0f : 24.0f) / (settings.quality == Quality::low ? 2 : 1);
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::scatter_fog)
         .variant(direct.fog.has_volumes)

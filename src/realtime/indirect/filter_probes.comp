@@ -11,16 +11,17 @@ ARGUMENTS {
   View view;
   ProbeGrid grid;
   int stride;
+  float least_paths;  // The frames of a still are averaged, so each may be as noisy as its share.
 };
 
-const float PATHS_WANTED = 700.0;
+const float PATHS_WANTED = 450.0;
 
 void main() {
   ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(cell, grid.size))) return;
   Probe own = noisy.at[probe_index(grid, cell)];
   vec3 normal = unpack_direction(own.normal);
-  float need = saturate(PATHS_WANTED / (max(own.paths, 1.0) * float(stride * stride)));
+  float need = saturate(PATHS_WANTED / (max(own.paths, least_paths) * float(stride * stride)));
   float slack = pixel_size_at(view, dot(own.position, view.axes[2])) + 1e-20;
   ProbeSum sum = NO_PROBES;
   add_probe(sum, own, own.paths + 1.0);

@@ -82,11 +82,13 @@ gpu::ImageId ProbeCache::follow(gpu::FrameGraph& graph, const Inputs& inputs) {
   if (scene) {
     trace(graph, inputs, probes, paths);
     for (const int stride : {1, 2, 4, 8}) {
+      // In a small picture the widest steps would blur across whole walls.
+      if (stride > 1 && 24 * stride > grid.size.y) break;
       const gpu::BufferId noisy = std::exchange(probes.buffer, graph.buffer(bytes));
       graph.compute(shaders::filter_probes)
           .read(noisy)
           .write(probes.buffer)
-          .constants(surfaces.view, grid, stride)
+          .constants(surfaces.view, grid, stride, job.elapsed_seconds ? 1.0f : static_cast<float>(paths * rounds))
           .cover(probes.size());
     }
   }

@@ -18,7 +18,7 @@ gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, c
       .groups({static_cast<int>(tiles.x), static_cast<int>(tiles.y)});
 
   const gpu::ImageId rays = graph.image(gpu::Format::rgba32f, size);
-  const int most_steps = settings.quality == Quality::low ? 48 : 96;
+  const int most_steps = settings.quality == Quality::low ? 48 : 72;
   const gpu::BufferId lost = graph.work_list(scene ? std::size_t{1} * size.width * size.height : 0);
   graph.compute(shaders::trace_reflections)
       .variant(scene != nullptr)

@@ -42,18 +42,13 @@ struct Receiver {
   uint face;
   float spread;  // A blocker's penumbra has this radius for each unit of depth that it is above `level`.
   float search;  // The widest penumbra to look for.
+  float slant;   // The squared sine of the light's angle to the normal.
   mat2 stretch;  // Takes a circle round the ray to the light into the map.
 };
 
 // A surface's plane is raised by part of a texel, which clears the next facets of a curved one.
 vec3 raised(vec3 position, vec3 normal, float texel) {
   return normal * (0.35 * texel + 2e-6 * length(position));
-}
-
-// In slanting light the lookup is raised further, by the reach of the smallest filter. Otherwise taps would see the
-// surface in front of a thin wall, and light would leak under it.
-vec3 raised_further(vec3 normal, float cosine, float texel) {
-  return normal * (1.35 * texel * sqrt(saturate(1.0 - cosine * cosine)));
 }
 
 // A surface that all but faces away would give a plane of any steepness.
@@ -69,7 +64,6 @@ Receiver lamp_receiver(Shadows shadows, uint index, vec3 lamp_position, vec3 pos
   float texel = 2.0 * slope * max_component(abs(point)) / float(lamp.side);
   point += raised(position, normal, texel);
   float plane_offset = dot(normal, point);
-  point += raised_further(normal, cosine, texel);
 
   Receiver receiver;
   receiver.face = is_cube ? cube_face_of(point) : 0u;
@@ -90,6 +84,7 @@ Receiver lamp_receiver(Shadows shadows, uint index, vec3 lamp_position, vec3 pos
   // Enough for a blocker that is a sixth of the way from the lamp.
   receiver.search = min(5.0 * lamp.radius / distance, WIDEST_LAMP_FILTER / secant) * secant / slope;
   vec2 outwards = point.xy / point.z;
+  receiver.slant = 1.0 - cosine * cosine;
   receiver.stretch = mat2(1.0) + outerProduct(outwards, outwards) / (1.0 + secant);
   return receiver;
 }
@@ -99,20 +94,20 @@ Receiver sun_receiver(Shadows shadows, uint index, vec3 position, vec3 normal) {
   float cosine = -dot(normal, cascade.axes[2]);
   float texel = 2.0 * cascade.half_width / float(cascade.side);
   mat3 to_map = cascade.axes / cascade.half_width;
-  vec3 on_plane = (position - cascade.center + raised(position, normal, texel)) * to_map;
-  vec3 point = on_plane + raised_further(normal, cosine, texel) * to_map;
+  vec3 point = (position - cascade.center + raised(position, normal, texel)) * to_map;
   vec2 tilt = cosine > LEAST_PLANE_COSINE ? -(normal * cascade.axes).xy / cosine : vec2(0.0);
   float height = max(1.0 - point.z, 1e-6);
   Receiver receiver;
   receiver.uv = point.xy;
   receiver.level = vec3(0.0, 0.0, height) / CASCADE_DEPTH;
-  receiver.plane = vec3(tilt, 1.0 - on_plane.z - dot(tilt, on_plane.xy)) / CASCADE_DEPTH;
+  receiver.plane = vec3(tilt, height - dot(tilt, point.xy)) / CASCADE_DEPTH;
   receiver.corner = max(abs(point.x), abs(point.y)) < 1.0 ? cascade.corner : ABSENT;
   receiver.side = cascade.side;
   receiver.cube = ABSENT;
   receiver.face = 0u;
   receiver.spread = cascade.spread * CASCADE_DEPTH;
   receiver.search = clamp(cascade.spread * (cascade.top / cascade.half_width + point.z), 0.0, WIDEST_SUN_FILTER);
+  receiver.slant = 1.0 - cosine * cosine;
   receiver.stretch = mat2(1.0);
   return receiver;
 }
@@ -120,6 +115,7 @@ Receiver sun_receiver(Shadows shadows, uint index, vec3 position, vec3 normal) {
 // Four texels round a place, in the order of textureGather().
 struct Taps {
   vec4 blocked;  // 0 or 1.
+  vec4 blind;    // 1 where the texel sees the receiver's own surface nearer the light, and so nothing in between.
   vec4 rise;     // Above the receiver's level.
   vec4 weights;  // Bilinear.
 };
@@ -157,8 +153,9 @@ Taps read_taps(Shadows shadows, Receiver receiver, vec2 offset) {
   float texel = 2.0 / side;
   uv = (first + 0.5) * texel - 1.0;
   vec4 level = at_texels(receiver.level, uv, texel);
-  vec4 lit_below = max(at_texels(receiver.plane, uv, texel), level) * 1.00001;
-  return Taps(vec4(greaterThan(depths, lit_below)), (depths - level) * to_home_units,
+  vec4 plane = at_texels(receiver.plane, uv, texel);
+  vec4 blocked = vec4(greaterThan(depths, max(plane, level) * 1.00001));
+  return Taps(blocked, (1.0 - blocked) * vec4(greaterThan(depths, level * 1.00001)), (depths - level) * to_home_units,
               vec4(1.0 - share.x, share.xx, 1.0 - share.x) * vec4(share.yy, 1.0 - share.yy));
 }
 

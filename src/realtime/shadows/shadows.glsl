@@ -41,17 +41,19 @@ float filter_shadow(Shadows shadows, Receiver receiver, vec2 noise) {
   float pairs = is_soft ? min(ceil(1.0 + 1.5 * radius / texel), float(shadows.of_light.most_tap_pairs)) : 2.0;
   vec2 direction = unit_at(is_soft ? PI * noise.x : 0.25 * PI);
   vec2 turn = is_soft ? unit_at(0.618034 * PI) : vec2(0.0, 1.0);
-  float blocked = 0.0;
+  vec2 sums = vec2(0.0);
   for (float pair = 0.0; pair < pairs; ++pair) {
     vec2 offset =
         is_soft ? receiver.stretch * direction * (radius * sqrt((pair + noise.y) / pairs)) : direction * narrowest;
     [[unroll]] for (int i = 0; i < 2; ++i) {
       Taps taps = read_taps(shadows, receiver, i == 0 ? offset : -offset);
-      blocked += dot(taps.blocked, taps.weights);
+      sums += vec2(dot(taps.blocked, taps.weights), dot(taps.blind, taps.weights));
     }
     direction = turned(direction, turn);
   }
-  return 1.0 - blocked / (2.0 * pairs);
+  // Blind taps would leak slanting light under a thin wall. In a wide penumbra, leaving them out would shift the edge.
+  float left_out = sums.y * receiver.slant * saturate(2.0 - radius / narrowest);
+  return saturate(1.0 - sums.x / max(2.0 * pairs - left_out, 1e-3));
 }
 
 // Where frames are averaged, one random tap a frame gives tints their penumbra.
