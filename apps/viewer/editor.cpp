@@ -177,11 +177,11 @@ void Editor::change_object(const Object& changed) {
 void Editor::add_light(const Sight& sight, Light light, const Image* light_in_view) {
   const vec2 pixel = sight.area.cursor_or_middle();
   const std::optional<Pick> pick = sight.pick(pixel);
-  const auto [origin, direction] = sight.projection.ray_through(pixel);
+  const Projection::Ray ray = sight.projection.ray_through(pixel);
   const Bounds bounds = scene_.bounds().value_or(Bounds{});
   const dvec3 target = pick ? to_glm(pick->position) : (to_glm(bounds.min) + to_glm(bounds.max)) / 2.0;
   const double depth = std::max(sight.projection.project(target).z, 20 * sight.projection.near_plane);
-  const dvec3 position = origin + direction * depth * 0.75;
+  const dvec3 position = ray.origin + ray.direction * depth * 0.75;
   const auto gap = static_cast<float>(std::max(depth / 4, 1e-6));
   const float lux = telling_lux(light_in_view), candela = lux * gap * gap, side = gap / 5;
   std::visit(
@@ -189,7 +189,7 @@ void Editor::add_light(const Sight& sight, Light light, const Image* light_in_vi
         if constexpr (requires { any.position; }) any.position = to_point(position);
         if constexpr (
             requires { any.outer_angle; } || requires { any.size; })
-          any.direction = to_vec3(glm::normalize(direction));
+          any.direction = to_vec3(glm::normalize(ray.direction));
         if constexpr (requires { any.radius; }) any.radius = side / 4;
         if constexpr (requires { any.size; }) any.size = {side, side};
         if constexpr (requires { any.luminance; })
@@ -217,12 +217,13 @@ void Editor::toggle_flashlight(const Sight& sight, const Image* light_in_view) {
   const double depth = pick ? sight.projection.project(to_glm(pick->position)).z : 4;
   // Held a little to the side, or it would cast no shadow that the eye could see.
   const double arm = std::min(depth / 20, 0.2);
+  if (!lens_) lens_ = edit_().add(lens_cookie());
   lights_.add(SpotLight{.position = {arm, -arm, 0},
                         .intensity = 2 * telling_lux(light_in_view) * static_cast<float>(depth * depth),
                         .inner_angle = radians(8),
                         .outer_angle = radians(22),
                         .on_camera = true,
-                        .cookie = edit_().add(lens_cookie())});
+                        .cookie = lens_});
 }
 
 void Editor::aim_light(const Sight& sight) {

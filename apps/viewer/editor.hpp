@@ -72,6 +72,7 @@ class Editor {
   LightEdits<Scene, Light> lights_;
   std::optional<std::size_t> light_;
   ObjectId object_;
+  TextureId lens_;
   dvec3 held_at_{0};  ///< In the object's own space.
   std::optional<Grip> grip_;
   bool may_be_click_ = false;

@@ -97,6 +97,8 @@ void Editor::draw_panel() {
   }
   const auto name_of = [&](std::size_t number) {
     const ObjectId parent = std::visit([](const auto& any) { return any.parent; }, lights_[number]);
+    const auto* spot = std::get_if<SpotLight>(&lights_[number]);
+    if (spot && spot->on_camera) return fmt::format("{} flashlight", number);
     return fmt::format("{} {} {}", number, kinds[lights_[number].index()], parent ? scene_.get(parent).name : "");
   };
   if (const auto clicked = draw_list(numbers, light_, name_of)) select(clicked, {});

@@ -126,6 +126,8 @@ void Pictures::draw(const Scene& scene, const Camera& camera, const Area& area, 
   if (tracer()) must_compare_ |= tracer()->advance(scene, shot_);
   if (shows_boxes_) boxes_.advance(scene, {.size = area.size, .camera = camera, .buffers = {"bvh"}});
   if (mode_ == Mode::flip) compare();
+  if (buffer_ == "picture" && (uses_live() ? live_.frame.has_value() : tracer()->is_sharp()))
+    last_lit_ = uses_live() ? live_.frame : tracer()->frame;
 
   const bool has_heat = mode_ == Mode::flip && difference_.heat.size() == area.size;
   show(has_heat ? heat_ : uses_live() ? live_.picture : tracer()->picture, area);
@@ -170,12 +172,6 @@ std::optional<double> Pictures::next_frame() const {
   if (!waits_for(tracer()) && !(shows_boxes_ && waits_for(&boxes_)) && !(mode_ == Mode::flip && comparing_.valid()))
     return std::nullopt;
   return tracer() && tracer()->is_sharp() ? 0.2 : 0.02;
-}
-
-const Image* Pictures::light() const {
-  const std::optional<Frame>& frame = uses_live() ? live_.frame : tracer()->frame;
-  const bool current = frame && (uses_live() || tracer()->is_sharp());
-  return current && (buffer_ == "picture" || buffer_ == "light") ? &frame->image("light") : nullptr;
 }
 
 Image Pictures::screenshot(const Scene& scene) {

@@ -61,8 +61,8 @@ class Pictures {
   std::string status(const Area& area) const;
   std::optional<double> next_frame() const;
   Image screenshot(const Scene& scene);
-  /// The light that is in view, if it has been read back.
-  const Image* light() const;
+  /// The light that was last read back, if any was.
+  const Image* light() const { return last_lit_ ? &last_lit_->image("light") : nullptr; }
   void keep_choices_of(const Pictures& earlier) { choose(earlier.mode_, earlier.buffer_); }
 
   /// Whether the mouse is dragging the line of the split view.
@@ -87,6 +87,7 @@ class Pictures {
   std::string buffer_ = "picture";
   Shot shot_;
   LivePicture live_;
+  std::optional<Frame> last_lit_;
   Refiner whitted_, path_, boxes_;
   bool shows_boxes_ = false;
   float split_ = 0.5f;

@@ -41,7 +41,7 @@ std::vector<float> blue_noise() {
 }  // namespace
 
 template <class Value>
-Thresholds::Thresholds(Value&& value) {
+Thresholds::Thresholds(const Value& value) {
   for (int y = 0; y < side; ++y) {
     for (int x = 0; x < side + max_lanes; ++x) values_[y][x] = value(x % side, y);
   }

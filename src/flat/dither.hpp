@@ -20,7 +20,7 @@ class Thresholds {
 
  private:
   template <class Value>
-  explicit Thresholds(Value&& value);
+  explicit Thresholds(const Value& value);
 
   std::array<std::array<float, side + max_lanes>, side> values_;
 };

@@ -61,7 +61,7 @@ class DrawList {
     std::uint64_t sequence;
     std::uint32_t draw;
 
-    auto operator<=>(const Order&) const = default;
+    auto operator<=>(const Order&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
   };
 
   void add_cells(const SceneData& scene, const LayerRecord& layer);
