@@ -49,6 +49,13 @@ void Editor::select(std::optional<std::size_t> light, ObjectId object) {
   grip_.reset();
 }
 
+void Editor::select_next_light() {
+  for (std::size_t step = 0; step < lights_.size(); ++step) {
+    const std::size_t number = ((light_ ? *light_ + 1 : 0) + step) % lights_.size();
+    if (lights_.id(number)) return select(number, {});
+  }
+}
+
 std::optional<dvec3> Editor::handle() const {
   if (object_) return space_of(scene_, object_) * held_at_;
   return selected_light() ? pose_of(scene_, lights_[*light_]).position : std::nullopt;

@@ -31,6 +31,8 @@ class Editor {
   bool has_flashlight() const { return flashlight().has_value(); }
   void aim_light(const Sight& sight);
   void delete_light();
+  void select_next_light();
+  LightId selected_id() const { return light_ ? lights_.id(*light_) : LightId{}; }
   void select_nothing() { select(std::nullopt, {}); }
 
   bool shows_volumes = false;

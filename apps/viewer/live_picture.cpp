@@ -49,7 +49,8 @@ bool LivePicture::advance(const Scene& scene, const Shot& wanted) {
   if (!moving && (frames_to_settle_ == 0 || (software_ && !settles))) return finishes;
 
   const bool knows_cost = frames_to_settle_ < settling_frames;
-  const bool is_last = settles && (!software_ || (knows_cost && stats.gpu_ms < still_ms));
+  // A still draws every shadow, which would hide those that the last change drew.
+  const bool is_last = settles && !shows_redrawn && (!software_ || (knows_cost && stats.gpu_ms < still_ms));
   running_still_ = !std::exchange(started_, true) || is_last;
   if (knows_cost && stats.gpu_ms * (settling_frames - frames_to_settle_) > settling_ms) frames_to_settle_ = 1;
   running_reduced_ = software_ && !settles;
@@ -59,15 +60,17 @@ bool LivePicture::advance(const Scene& scene, const Shot& wanted) {
   Shot shot = wanted;
   const std::string buffer = shot.buffers.front();
   std::vector<vulkan::Target> targets;
-  if (buffer == "picture") targets.push_back(picture.target(shot.size));
-  running_is_read_ = settles || targets.empty();
-  if (!settles) shot.buffers.resize(targets.empty() ? 1 : 0);
+  const bool is_direct = buffer == "picture";
+  if (is_direct) targets.push_back(picture.target(shot.size));
+  running_is_read_ = settles || !is_direct;
+  if (!settles) shot.buffers.resize(is_direct ? 0 : 1);
+  if (shows_redrawn) targets.emplace_back(redrawn.target(shot.size)).buffer = "shadow.redrawn";
   if (running_reduced_) shot.size = {std::max(shot.size.width / divisor_, 1), std::max(shot.size.height / divisor_, 1)};
   const float elapsed = settles ? 1 : ImGui::GetIO().DeltaTime;
   const bool rendered = attempt([&] {
     running_ = running_still_ ? renderer_.render_still(scene, shot, targets)
                               : renderer_.render_frame(scene, shot, targets, elapsed);
-    if (targets.empty()) picture.set(running_->picture(buffer));
+    if (!is_direct) picture.set(running_->picture(buffer));
   });
   if (!rendered) frames_to_settle_ = 0;
   return finishes;

@@ -78,6 +78,10 @@ void Pictures::choose(Mode mode, std::string buffer) {
   restart();
 }
 
+void Pictures::inspect(LightId light) {
+  if (std::exchange(inspected_, light) != light && buffer_ == "shadow.map") restart();
+}
+
 void Pictures::list_commands(std::vector<Command>& commands) {
   for (int index = 0; index < std::ssize(mode_names); ++index) {
     const auto mode = static_cast<Mode>(index);
@@ -90,6 +94,11 @@ void Pictures::list_commands(std::vector<Command>& commands) {
   commands.push_back({"Next buffer", 'B', 0, [=] { step(1); }});
   commands.push_back({"Previous buffer", 'B', GLFW_MOD_SHIFT, [=] { step(-1); }});
   commands.push_back({"BVH boxes", 'X', 0, [this] { shows_boxes_ ^= true; }, shows_boxes_});
+  const auto toggle_redrawn = [this] {
+    live_.shows_redrawn ^= true;
+    live_.restart();
+  };
+  commands.push_back({"Shadows being redrawn", 'R', 0, toggle_redrawn, live_.shows_redrawn});
 }
 
 void Pictures::draw_choices() {
@@ -120,7 +129,7 @@ void Pictures::compare() {
 
 void Pictures::draw(const Scene& scene, const Camera& camera, const Area& area, bool bare) {
   if (area.size != shot_.size) restart();
-  shot_ = {.size = area.size, .camera = camera, .buffers = {buffer_}};
+  shot_ = {.size = area.size, .camera = camera, .buffers = {buffer_}, .inspected_light = inspected_};
   if (buffer_ == "picture") shot_.buffers.emplace_back("light");
   if (uses_live()) must_compare_ |= live_.advance(scene, shot_);
   if (tracer()) must_compare_ |= tracer()->advance(scene, shot_);
@@ -131,6 +140,7 @@ void Pictures::draw(const Scene& scene, const Camera& camera, const Area& area, 
 
   const bool has_heat = mode_ == Mode::flip && difference_.heat.size() == area.size;
   show(has_heat ? heat_ : uses_live() ? live_.picture : tracer()->picture, area);
+  if (live_.shows_redrawn && uses_live()) show(live_.redrawn, area, 0, IM_COL32(255, 255, 255, 110));
   if (mode_ == Mode::split) draw_split(area, bare);
   if (shows_boxes_) show(boxes_.picture, area, 0, IM_COL32(255, 255, 255, 150));
 }

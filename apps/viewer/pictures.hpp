@@ -12,6 +12,7 @@ class LivePicture {
  public:
   explicit LivePicture(Screen& screen)
       : picture(screen.painter()),
+        redrawn(screen.painter()),
         window_(screen.window()),
         renderer_(screen.device()),
         software_(screen.is_software()),
@@ -26,6 +27,8 @@ class LivePicture {
   std::string status() const;
 
   Picture picture;
+  Picture redrawn;  ///< Where shadows were drawn anew, while `shows_redrawn`.
+  bool shows_redrawn = false;
   std::optional<Frame> frame;  ///< The last that was finished, if it was read back.
   FrameStats stats;
   TimingGraph timings;
@@ -55,6 +58,10 @@ class Pictures {
   void restart();
   void draw(const Scene& scene, const Camera& camera, const Area& area, bool bare);
 
+  /// The light whose shadow maps are shown.
+  void inspect(LightId light);
+  void show_shadow_map() { choose(Mode::realtime, "shadow.map"); }
+
   void list_commands(std::vector<Command>& commands);
   void draw_choices();
   void draw_timings() const { live_.timings.draw(); }
@@ -65,6 +72,8 @@ class Pictures {
   const Image* light() const { return last_lit_ ? &last_lit_->image("light") : nullptr; }
   void keep_choices_of(const Pictures& earlier) { choose(earlier.mode_, earlier.buffer_); }
 
+  /// Or else something that is not seen through the camera.
+  bool shows_the_scene() const { return buffer_ != "shadow.map" && buffer_ != "shadow.atlas"; }
   /// Whether the mouse is dragging the line of the split view.
   bool holds_mouse() const { return drags_split_; }
 
@@ -85,6 +94,7 @@ class Pictures {
 
   Mode mode_;
   std::string buffer_ = "picture";
+  LightId inspected_;
   Shot shot_;
   LivePicture live_;
   std::optional<Frame> last_lit_;

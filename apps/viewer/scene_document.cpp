@@ -58,6 +58,10 @@ class SceneDocument final : public Document {
                        {"Flashlight", 'F', 0, [this] { editor_.toggle_flashlight(sight(), pictures_.light()); },
                         editor_.has_flashlight()}});
     pictures_.list_commands(menus.view);
+    menus.view.push_back({"Next light's shadow map", 'M', 0, [this] {
+                            editor_.select_next_light();
+                            pictures_.show_shadow_map();
+                          }});
     menus.view.insert(menus.view.end(),
                       {{"Light volumes", 'V', 0, [this] { editor_.shows_volumes ^= true; }, editor_.shows_volumes},
                        {"Frame all", GLFW_KEY_HOME, 0, moving([this] { flight_.frame_all(); })},
@@ -79,10 +83,12 @@ class SceneDocument final : public Document {
   void draw(const Area& area, bool bare) override {
     area_ = area;
     if (timeline.advance()) follow_clock();
-    const bool held = pictures_.holds_mouse() || (!bare && editor_.follow_mouse(sight()));
+    const bool has_marks = !bare && pictures_.shows_the_scene();
+    const bool held = pictures_.holds_mouse() || (has_marks && editor_.follow_mouse(sight()));
     if (flight_.steer(sight(), !held)) pictures_.restart();
+    pictures_.inspect(editor_.selected_id());
     pictures_.draw(scene_, sight().camera, area, bare);
-    if (!bare) editor_.draw_marks(sight());
+    if (has_marks) editor_.draw_marks(sight());
   }
 
   std::string status(const Area& area) const override { return flight_.name(scene_) + " | " + pictures_.status(area); }

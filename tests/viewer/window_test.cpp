@@ -88,7 +88,9 @@ TEST_F(Viewer, ShowsEditsAndSavesAScene) {
   desktop.press({"Shift_L", "b"});
   desktop.press({"2"});
   ASSERT_TRUE(shows(rendered("yard.json --renderer whitted")));
-  desktop.press({"1"});
+  desktop.press({"m"});
+  ASSERT_TRUE(shows(rendered("yard.json --set device=cpu --show shadow.map")));
+  for (const char* key : {"2", "1", "Escape"}) desktop.press({key});
   desktop.press({"Tab"});
 
   // The light is in the middle of the picture, which the panel and two bars leave at 192x146, from 0,19.
@@ -126,7 +128,7 @@ TEST_F(Viewer, ShowsEditsAndSavesAScene) {
   ASSERT_TRUE(shows(brighter));
 
   // Both renderers at once, while a light is added. Quitting then asks, and discards.
-  for (const char* key : {"Tab", "5", "4", "x", "v", "h", "l"}) desktop.press({key});
+  for (const char* key : {"Tab", "5", "4", "r", "x", "v", "h", "l"}) desktop.press({key});
   ASSERT_TRUE(has_title("*yard.json"));
   desktop.press({"Control_L", "q"});
   desktop.press({"Escape"});
