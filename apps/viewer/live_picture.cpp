@@ -51,7 +51,7 @@ bool LivePicture::advance(const Scene& scene, const Shot& wanted) {
   const bool knows_cost = frames_to_settle_ < settling_frames;
   // A still draws every shadow, which would hide those that the last change drew.
   const bool is_last = settles && !shows_redrawn && (!software_ || (knows_cost && stats.gpu_ms < still_ms));
-  running_still_ = !std::exchange(started_, true) || is_last;
+  running_still_ = is_last || (!std::exchange(started_, true) && !software_);
   if (knows_cost && stats.gpu_ms * (settling_frames - frames_to_settle_) > settling_ms) frames_to_settle_ = 1;
   running_reduced_ = software_ && !settles;
   if (settles) frames_to_settle_ = is_last ? 0 : frames_to_settle_ - 1;
