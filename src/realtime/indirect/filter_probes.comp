@@ -29,8 +29,11 @@ void main() {
     ivec2 offset = ivec2(i % 3, i / 3) - 1;
     if (i == 4 || any(greaterThanEqual(uvec2(cell + offset * stride), uvec2(grid.size)))) continue;
     Probe probe = noisy.at[probe_index(grid, cell + offset * stride)];
+    // Seen edge-on, a floor has probes that are next in the picture and far apart.
+    float apart = distance(probe.position, own.position) / (4.0 * float(stride * grid.spacing) * slack);
     add_probe(sum, probe,
-              need * (i % 2 == 1 ? 0.7 : 0.5) * (probe.paths + 1.0) * kinship(probe, own.position, normal, slack));
+              need / (1.0 + apart * apart) * (i % 2 == 1 ? 0.7 : 0.5) * (probe.paths + 1.0) *
+                  kinship(probe, own.position, normal, slack));
   }
   Probe result = mean_at(sum, own.position, own.normal);
   result.paths = own.paths;

@@ -34,8 +34,9 @@ void main() {
       float weight = tent.x * tent.y * (akin + 0.01 * slack / (slack + distance(probe.position, surface.position)));
       // A tilted normal also faces part of what the probe could not see, which is taken to be alike.
       vec3 own = unpack_direction(probe.normal);
-      light += weight *
-               max((own + min(2.0 * akin, 1.0) * (surface.normal - own * dot(own, surface.normal))) * probe.light, 0.0);
+      vec3 level = own * probe.light;
+      vec3 tilted = level + min(2.0 * akin, 1.0) * (surface.normal - own * dot(own, surface.normal)) * probe.light;
+      light += weight * max(tilted, min(level, 0.0));
       sky += weight * probe.sky;
       total += weight;
     }

@@ -35,7 +35,11 @@ void main() {
       clear_of_surface(position + direction_to_eye(view, position) * (0.25 * pixel_size), normal, 1e3 * pixel_size);
   PathLight found = follow_path(scene, rules, sky, view.origin, Ray(origin, direction, 1e30), BLOCKS_LIGHT, 0.1,
                                 seed + path * 0x9e3779b9u);
-  float sky_light = luminance(glossy_sky(sky, direction, SKY_ROUGHNESS)) + 1e-20;
+  vec3 aimed_at = glossy_sky(sky, direction, SKY_ROUGHNESS);
+  float sky_light = luminance(aimed_at) + 1e-20;
+  // A pixel takes its share of the whole sky, whose hue is not that of the part in sight.
+  vec3 whole = diffuse_sky(sky, normal);
+  if (found.escaped) found.light += aimed_at - whole * (luminance(aimed_at) / max(luminance(whole), 1e-20));
   samples.at[index + grid.size.x * grid.size.y * int(gl_GlobalInvocationID.z)] =
       PathSample(found.light, pack_direction(direction), sky_light * vec2(found.escaped, 1.0));
 }

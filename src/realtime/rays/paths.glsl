@@ -1,4 +1,4 @@
-// The light that comes along a ray: a short path that treats what it meets as matte, with one shadow ray at each turn.
+// The light that comes along a ray: a short path that treats what it meets as rough, with one shadow ray at each turn.
 #ifndef RUSHLIGHT_REALTIME_RAYS_PATHS_GLSL
 #define RUSHLIGHT_REALTIME_RAYS_PATHS_GLSL
 
@@ -134,7 +134,7 @@ PathLight follow_path(PathScene scene, PathRules rules, SkyFactors sky, FarPoint
     Paint paint = read_some_paint(
         scene.world, triangle,
         mat3(vec3(1.0 - hit.uv.x - hit.uv.y, hit.uv), vec3(0.0, footprint.x, 0.0), vec3(0.0, 0.0, footprint.y)),
-        1u << MAP_BASE_COLOR | 1u << MAP_EMISSION);
+        1u << MAP_BASE_COLOR | 1u << MAP_EMISSION | 1u << MAP_METALLIC_ROUGHNESS);
     if (is_unlit(paint)) {
       // It shows in a mirror, and lights nothing.
       if (turn == 0u && flags != BLOCKS_LIGHT) path.light = paint.factors.base_color.rgb;
@@ -145,14 +145,20 @@ PathLight follow_path(PathScene scene, PathRules rules, SkyFactors sky, FarPoint
       path.light += path.albedo * paint.factors.emission * rules.emission_scale;
     vec3 albedo =
         mix(paint.factors.base_color.rgb, vec3(1.0), 0.04 * paint.factors.specular * (1.0 - paint.factors.metallic));
-    path.albedo *= albedo;
 
     // From the triangle's own corners, the point is on its plane however long the ray was.
     vec3 position = relative_to(triangle.instance.position, camera) + corners[0] + edges * hit.uv;
     position = clear_of_surface(position - ray.direction * (1e-4 * hit.t), normal,
                                 0.05 * (length(corners[0]) + lengths.x + lengths.y));
     Reservoir picked = pick_light(scene, rules, position, normal, random);
-    unshadowed = path.albedo * picked.lux / PI;
+    // Slanting light on stone bounces mostly by its sheen. Anything sharper would be noise.
+    MaterialFactors factors = paint.factors;
+    Reflectance rough =
+        Reflectance(factors.base_color.rgb, factors.metallic, dielectric_f0(factors.ior, factors.specular_color),
+                    factors.specular, max(factors.roughness, 0.55), 0.0);
+    unshadowed = path.albedo * picked.lux * reflected_light(rough, normal, -ray.direction, picked.direction) /
+                 max(dot(normal, picked.direction), 1e-6);
+    path.albedo *= albedo;
     // The last surface stands for the bounces that the path leaves out.
     if (turn + 2u == 2u * rules.surfaces) unshadowed /= 1.0 - rules.tail * albedo;
     ray = Ray(position, picked.direction, picked.reach);

@@ -37,5 +37,5 @@ void main() {
   vec3 light = path.escaped ? glossy_sky(sky, ray.direction, roughness)
                             : path.light + path.albedo * (around.rgb + around.a * diffuse_sky(sky, -ray.direction));
   vec4 found = imageLoad(rays, pixel);
-  imageStore(rays, pixel, vec4(found.rgb + light * (1.0 - found.a), 1.0));
+  imageStore(rays, pixel, vec4(found.rgb + max(light, 0.0) * (1.0 - found.a), 1.0));
 }

@@ -23,7 +23,8 @@ float specular_occlusion(float n_dot_v, float roughness, float occlusion) {
 
 // `openness` is the share of the ambient light that the nearest things leave the surface.
 vec3 reflected_ambient(SkyFactors sky, Surface surface, vec3 normal, float roughness, vec4 around, float openness) {
-  return (around.rgb + around.a * glossy_sky(sky, lobe_direction(normal, surface.to_eye, roughness), roughness)) *
+  return max(around.rgb + around.a * glossy_sky(sky, lobe_direction(normal, surface.to_eye, roughness), roughness),
+             0.0) *
          specular_occlusion(dot(normal, surface.to_eye), roughness, min(surface.occlusion, openness));
 }
 

@@ -52,7 +52,7 @@ float filter_shadow(Shadows shadows, Receiver receiver, vec2 noise) {
     direction = turned(direction, turn);
   }
   // Blind taps would leak slanting light under a thin wall. In a wide penumbra, leaving them out would shift the edge.
-  float left_out = sums.y * receiver.slant * saturate(2.0 - radius / narrowest);
+  float left_out = sums.y * saturate(1.25 * receiver.slant) * saturate(2.0 - radius / narrowest);
   return saturate(1.0 - sums.x / max(2.0 * pairs - left_out, 1e-3));
 }
 

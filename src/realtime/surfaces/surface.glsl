@@ -35,7 +35,7 @@ vec3 response(Surface surface, vec3 to_light) {
 
 // Far above any real luminance, and low enough that sums over a picture stay finite.
 vec3 finite_light(vec3 light) {
-  return mix(min(light, 1e25), vec3(0.0), isnan(light));
+  return mix(clamp(light, 0.0, 1e25), vec3(0.0), isnan(light));
 }
 
 #endif
