@@ -87,7 +87,7 @@ class Frame:
 
     @property
     def motion(self) -> npt.NDArray[np.float32]:
-        """(height, width, 2): how each surface moved in the picture since the last frame. In real time only."""
+        """(height, width, 2): pixels moved in x and y since the last frame. In real time only."""
         return self["motion"]
 
     @property

@@ -24,7 +24,7 @@ def realtime() -> rl.Renderer:
 def floor_in_sun() -> rl.Scene:
     """It fills the right half of the view from ABOVE."""
     scene = rl.Scene()
-    scene.settings["device"] = "cpu"
+    scene.settings.update({"device": "cpu", "antialiasing": "none", "indirect": False, "quality": "low"})
     scene.add(rl.Object(rl.Quad((20, 20)), rl.Material(base_color=(0.5, 0.5, 0.5), specular=0), (10, 0, 0), id=7))
     scene.add(rl.DirectionalLight(intensity=10))
     return scene
@@ -43,6 +43,14 @@ def test_buffers_hold_real_values_and_outlive_all_else(kind: str, realtime: rl.R
     assert (depth[8, 2], depth[8, 20]) == pytest.approx((0, 3), abs=1e-4)
     assert normal[8, 20] == pytest.approx([0, 1, 0], abs=2e-3)
     assert light[8, 20, 0] == pytest.approx(0.5 * 10 / math.pi, rel=0.01)
+
+
+def test_motion_is_in_pixels(realtime: rl.Renderer) -> None:
+    scene = floor_in_sun()
+    realtime.render_still(scene, SIZE, camera=ABOVE)
+    scene.objects[0].position = (10.5, 0, 0)  # There are 4 pixels to the metre.
+    assert realtime.render_frame(scene, SIZE, camera=ABOVE, buffers=["motion"]).motion[8, 20] == pytest.approx(
+        [2, 0], abs=0.02)
 
 
 def test_a_frame_saves_itself_and_shows_in_a_notebook(tmp_path: Path) -> None:
@@ -64,6 +72,7 @@ def test_ctrl_c_stops_a_long_render_and_the_renderer_goes_on() -> None:
 
 def test_a_still_is_the_same_after_other_work_and_beside_another_renderer(realtime: rl.Renderer) -> None:
     scene = floor_in_sun()
+    scene.settings.update({"antialiasing": "taa", "indirect": True})  # These remember earlier frames.
     ball = scene.add(rl.Object(rl.Sphere(segments=12), position=(1, 0.5, 0)))
     scene.add(rl.PointLight(position=(2, 1, 1), range=5))
     expected = realtime.render_still(scene, SIZE, camera=ABOVE).picture
