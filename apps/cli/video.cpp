@@ -45,7 +45,7 @@ void render_video(const RenderOptions& options, const std::function<void(const R
   const fs::path folder = path_from_utf8(options.output + ".frames"), partial = folder / "video.part";
   RenderOptions pictures = options;
   pictures.output = to_utf8(folder / "######.png");
-  const auto [first, last] = *options.frames;
+  const int first = options.frames->first, last = options.frames->last;
   std::error_code error, ignored;
   fs::create_directory(folder, error);
   if (error) fail(ErrorCode::file, "{}: cannot write: {}", to_utf8(folder), error.message());

@@ -24,7 +24,7 @@ void for_each_in_row(const Film& film, int y, const Visit& visit) {
 
 template <class Pixel, class Read>
 Image image_of(const Film& film, const Read& read) {
-  Image image(film.size, sizeof(Pixel) / sizeof(float), PixelType::float32);
+  Image image(film.size, std::is_same_v<Pixel, vec4> ? 4 : 1, PixelType::float32);
   tbb::parallel_for(0, film.size.height, [&](int y) {
     Pixel* next = reinterpret_cast<Pixel*>(image.bytes().data()) + static_cast<std::size_t>(y) * film.size.width;
     for_each_in_row(film, y, [&](const FilmTile& tile, int pixel) { *next++ = static_cast<Pixel>(read(tile, pixel)); });

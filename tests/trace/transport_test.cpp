@@ -212,14 +212,15 @@ TEST_P(BothTracers, ThePictureIsTheSameAtAnyThreadCount) {
 TEST(Cornell, DenoisingBringsAFewSamplesCloserToCycles) {
   const std::filesystem::path data = TRACE_DATA;
   const Scene scene = load_scene(data / "cornell.gltf");
-  const auto flip = [&](bool denoise) {
+  const auto compare = [&](bool denoise) {
     const Shot shot{.size = {64, 64}, .buffers = {"light"}, .samples = 8, .bounces = 8, .denoise = denoise};
     return compare_images(Renderer(RendererKind::path).render_still(scene, shot).image("light"),
-                          read_image(data / "cornell.pfm"))
-        .flip;
+                          read_image(data / "cornell.pfm"));
   };
   try {
-    EXPECT_LT(flip(true), 0.6 * flip(false));
+    const Comparison denoised = compare(true), noisy = compare(false);
+    EXPECT_LT(denoised.flip, noisy.flip);
+    EXPECT_LT(denoised.rmse, noisy.rmse / 2);
   } catch (const Error& error) {
     ASSERT_NE(std::string(error.what()).find("this build lacks Open Image Denoise"), std::string::npos) << error.what();
     GTEST_SKIP() << error.what();

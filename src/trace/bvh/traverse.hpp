@@ -12,7 +12,7 @@ struct Primitive {
   std::uint32_t object = no_index;  ///< Its slot in the scene.
   std::uint32_t triangle = 0;
 
-  auto operator<=>(const Primitive&) const = default;
+  auto operator<=>(const Primitive&) const = default;  // NOLINT(modernize-use-nullptr): it means the implied 0.
 };
 
 /// The points `origin + t * direction`, for t above `t_min` and up to `t_max`.

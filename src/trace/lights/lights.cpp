@@ -1,6 +1,7 @@
 #include "trace/lights/lights.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include <tbb/parallel_for.h>
 
@@ -79,7 +80,8 @@ Lights::Lights(const SceneData& scene, const Projection& camera, const World& wo
     const bool listed = light.kind == Kind::sun || (light.kind == Kind::point && points == Points::listed);
     (listed ? listed_ : sampled_).push_back(light);
   });
-  lamp_count_ = std::ranges::stable_partition(sampled_, &Emitter::is_lamp).begin() - sampled_.begin();
+  lamp_count_ =
+      std::stable_partition(sampled_.begin(), sampled_.end(), std::mem_fn(&Emitter::is_lamp)) - sampled_.begin();
 
   std::vector<LightBounds> bounds;
   for (const Emitter& light : sampled_) bounds.push_back(bounds_of(light));
