@@ -28,6 +28,12 @@ vec4 read_texture(TextureRef image, vec2 uv, vec2 dx, vec2 dy) {
     vec2 texels = footprint * vec2(image.size & 0xffffu, image.size >> 16u);
     if ((image.bits & TEXTURE_NEAREST) != 0u && max(texels.x, texels.y) <= 1.0) dx = dy = vec2(0.0);
   }
+  if (pools_in_use != ~0u) {
+    // A software driver takes its level from the longer axis, which blurs an image that was stretched to a square.
+    vec2 size = vec2(image.size & 0xffffu, image.size >> 16u);
+    dx *= size / max(size.x, size.y);
+    dy *= size / max(size.x, size.y);
+  }
   vec3 at = vec3(uv, image.bits >> 16u);
   vec4 texel = vec4(1.0);
 #define POOL(n)                                                                              \
