@@ -80,7 +80,7 @@ void FrameBuilder::add_light() {
   if (!bounces) state.probes = {};
   if (bounces) {
     ambient.surroundings =
-        state.probes.follow(graph, {job, world, surfaces, motion, sky, scene, bouncers, rounds_for(job), afresh});
+        state.probes.follow(graph, {job, world, surfaces, motion, sky, scene, bouncers, round, rounds_for(job)});
     outputs.offer("indirect", ambient.surroundings, 4);
   }
   if (settings.ambient_occlusion && (sky.shines() || bounces || outputs.wants("ao"))) {

@@ -9,7 +9,7 @@ namespace {
 constexpr float frames_while_changing = 5;
 constexpr int frames_to_calm = 24;
 constexpr float paths_at_rest = 512;
-constexpr std::uint32_t paths_in_dispatch = 4;
+constexpr std::uint32_t paths_in_dispatch = 16;
 
 ProbeGrid grid_for(const Job& job) {
   const Size size = job.projection.size;
@@ -57,7 +57,8 @@ void ProbeCache::trace(gpu::FrameGraph& graph, const Inputs& inputs, const Probe
 
 gpu::ImageId ProbeCache::follow(gpu::FrameGraph& graph, const Inputs& inputs) {
   graph.section("indirect");
-  const auto& [job, world, surfaces, motion, sky, scene, bouncers, rounds, afresh] = inputs;
+  const auto& [job, world, surfaces, motion, sky, scene, bouncers, round, rounds] = inputs;
+  const bool afresh = !job.elapsed_seconds && round == 0;
   const ProbeGrid grid = grid_for(job);
   const std::size_t bytes = sizeof(Probe) * grid.size.x * grid.size.y;
   const bool resized = !now_ || grid.size != grid_.size || grid.spacing != grid_.spacing;
@@ -69,9 +70,13 @@ gpu::ImageId ProbeCache::follow(gpu::FrameGraph& graph, const Inputs& inputs) {
   if (afresh) frames_unchanged_ = frames_to_calm;
   if (afresh) paths_traced_ = 0;
 
-  const std::uint32_t paths = job.elapsed_seconds ? 1 : (job.settings.quality == Quality::low ? 32 : 64) / rounds;
+  // A few paths take nearly as long as many, so a still traces them in full dispatches, and in some rounds none.
+  const std::uint32_t paths_in_still = job.settings.quality == Quality::low ? 32 : 64;
+  const std::uint32_t due = paths_in_still * (round + 1) / rounds;
+  const std::uint32_t paths =
+      job.elapsed_seconds ? 1 : (due + paths_in_dispatch - 1) / paths_in_dispatch * paths_in_dispatch - paths_traced_;
   const float most_paths = afresh || resized || !scene          ? 0
-                           : frames_unchanged_ < frames_to_calm ? frames_while_changing * static_cast<float>(paths)
+                           : frames_unchanged_ < frames_to_calm ? frames_while_changing
                                                                 : paths_at_rest;
   Probes probes{graph.import(now_), grid};
   graph.compute(shaders::place_probes)
@@ -80,7 +85,7 @@ gpu::ImageId ProbeCache::follow(gpu::FrameGraph& graph, const Inputs& inputs) {
       .constants(surfaces.view, motion.before, grid, most_paths)
       .cover(probes.size());
   if (scene) {
-    trace(graph, inputs, probes, paths);
+    if (paths > 0) trace(graph, inputs, probes, paths);
     for (const int stride : {1, 2, 4, 8}) {
       // In a small picture the widest steps would blur across whole walls.
       if (stride > 1 && 24 * stride > grid.size.y) break;
@@ -88,7 +93,7 @@ gpu::ImageId ProbeCache::follow(gpu::FrameGraph& graph, const Inputs& inputs) {
       graph.compute(shaders::filter_probes)
           .read(noisy)
           .write(probes.buffer)
-          .constants(surfaces.view, grid, stride, job.elapsed_seconds ? 1.0f : static_cast<float>(paths * rounds))
+          .constants(surfaces.view, grid, stride, job.elapsed_seconds ? 1.0f : static_cast<float>(paths_in_still))
           .cover(probes.size());
     }
   }

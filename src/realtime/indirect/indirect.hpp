@@ -17,8 +17,7 @@ class ProbeCache {
     const Sky& sky;
     const PathScene* scene;  ///< Null if only `bouncers` give any light.
     std::span<const Bouncer> bouncers;
-    std::uint32_t rounds;  ///< That share the job's paths.
-    bool afresh;
+    std::uint32_t round, rounds;  ///< They share the job's paths.
   };
 
   /// Returns what surroundings_at() reads (ambient.glsl).
