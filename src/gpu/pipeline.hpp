@@ -18,7 +18,7 @@ struct PipelineKey {
   bool cull_back_faces = false;
   DepthTest depth_test{};
 
-  auto operator<=>(const PipelineKey&) const = default;
+  auto operator<=>(const PipelineKey&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// A compiled pipeline with its one descriptor set's layout. A vertex and a fragment shader declare the same things.

@@ -35,7 +35,7 @@ bool assign_all(std::vector<Lifetime>& lifetimes, std::vector<Entry>& entries, s
       return pooled.entry.spec == entry.spec && pooled.busy_until_pass < lifetime.first;
     });
     if (free == pool.end()) {
-      free = pool.insert(free, {{entry.spec, create(entry.spec)}});
+      free = pool.insert(free, Pooled{.entry = {entry.spec, create(entry.spec)}});
       grew = true;
     }
     free->busy_until_pass = lifetime.last;

@@ -26,7 +26,11 @@ class Saving : public testing::Test {
     EXPECT_TRUE(loaded.settings() == scene.settings());
     for (std::size_t index = 0; index < std::min(scene.cameras().size(), loaded.cameras().size()); ++index) {
       const auto render = [&](const Scene& which) {
-        const Shot shot{{32, 24}, which.get(which.cameras()[index]), {"light", "id"}, /*samples=*/1, /*bounces=*/3};
+        const Shot shot{.size = {32, 24},
+                        .camera = which.get(which.cameras()[index]),
+                        .buffers = {"light", "id"},
+                        .samples = 1,
+                        .bounces = 3};
         return Renderer(RendererKind::whitted).render_still(which, shot);
       };
       const Frame before = render(scene), after = render(loaded);

@@ -40,7 +40,7 @@ Texel blocks(int x, int y, ivec2 size, vec3 color, int salt) {
   const float shade = 0.86f + 0.26f * hash(index, course, salt + 2), warmth = hash(index, course, salt + 3) - 0.5f;
   const float wear = std::floor(noise(x, y, 4, salt + 4) * 3) / 2, pit = hash(x, y, salt + 5) < 0.025f ? 1 : 0;
   const float lean =
-      (hash(index, course, salt + 6) - 0.5f) * 0.12f * static_cast<float>(shifted - joint(index) - size.x / 2);
+      (hash(index, course, salt + 6) - 0.5f) * 0.12f * static_cast<float>(shifted - joint(index) - (size.x >> 1));
   return {(color + vec3(9, 2, -7) * warmth) * (shade + 0.05f * wear - 0.16f * pit),
           (depth == 1 ? 0.7f : 1) + 0.25f * wear - 0.4f * pit + lean};
 }

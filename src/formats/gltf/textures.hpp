@@ -21,7 +21,7 @@ class Textures {
     Wrap wrap_u, wrap_v;
     Filter filter;
     bool mipmaps;
-    auto operator<=>(const Request&) const = default;
+    auto operator<=>(const Request&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   File& file_;
