@@ -81,7 +81,7 @@ void FrameBuilder::add_light() {
   if (bounces) {
     ambient.surroundings =
         state.probes.follow(graph, {job, world, surfaces, motion, sky, scene, bouncers, round, rounds_for(job)});
-    outputs.offer("indirect", ambient.surroundings, 4);
+    outputs.offer("indirect", ambient.surroundings, 3);
   }
   if (settings.ambient_occlusion && (sky.shines() || bounces || outputs.wants("ao"))) {
     ambient.occlusion = add_occlusion(graph, surfaces, settings, scene != nullptr);

@@ -15,7 +15,7 @@ inline constexpr BufferKind own_buffers[] = {
     {"motion", Look::direction, "Pixels moved since the last frame, in x and y."},
     {"ao", Look::color, "The share of the sky that ambient occlusion leaves."},
     {"reflections", Look::light, "What reflected rays found."},
-    {"indirect", Look::light, "The mean luminance of bounce light; its alpha is the share of the sky that is seen."},
+    {"indirect", Look::light, "The mean luminance of bounce light."},
     {"rays", Look::distance, "The depth as rays on the GPU find it."},
     {"fog", Look::light, "The light that fog scatters, in cells of a few pixels."},
     {"dust", Look::light, "The dust motes alone."},

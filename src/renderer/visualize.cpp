@@ -19,6 +19,15 @@ vec3 read(const Image& image, std::size_t pixel) {
   return image.channels() == 1 ? vec3(value.x) : value;
 }
 
+Image made_opaque(const Image& light) {
+  Image opaque(light.size(), 4, PixelType::float32);
+  const std::span<float> values = opaque.values<float>();
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    values[index] = index % 4 == 3 ? 1 : light.values<float>()[index / 4 * 3 + index % 4];
+  }
+  return opaque;
+}
+
 vec3 label_color(std::uint32_t label) {
   if (label == 0) return vec3(0);
   std::uint32_t bits = label * 0x9e3779b1u;
@@ -37,7 +46,8 @@ vec3 heat_color(float share) {
 
 Image visualize(const Image& buffer, Look look) {
   if (look == Look::picture) return buffer;
-  if (look == Look::light) return develop(buffer, std::nullopt, values_of(Settings()));
+  if (look == Look::light)
+    return develop(buffer.channels() == 4 ? buffer : made_opaque(buffer), std::nullopt, values_of(Settings()));
 
   const std::size_t count = static_cast<std::size_t>(buffer.width()) * buffer.height();
   float least = std::numeric_limits<float>::max();

@@ -87,6 +87,13 @@ TEST(Indirect, TheSunDoesNotLeakIntoASealedRoom) {
   EXPECT_NEAR(mean_color(room.stage.render(bouncing).image("light")).r / by_lamp, 1, 0.1);
 }
 
+TEST(Indirect, ShowsInARoomWithNoSky) {
+  Room room;
+  room.stage.add(PointLight{.position = {0, 2, 0}});
+  const Image shown = room.stage.render(bouncing, {"indirect"}).picture("indirect");
+  EXPECT_GT(std::ranges::min(shown.values<std::uint8_t>()), 10);
+}
+
 TEST(Indirect, ALampInAnotherRoomLightsThroughADoorwayUntilTheDoorShuts) {
   Room room;
   Stage& stage = room.stage;
