@@ -32,8 +32,8 @@ void main() {
     // Seen edge-on, a floor has probes that are next in the picture and far apart.
     float apart = distance(probe.position, own.position) / (4.0 * float(stride * grid.spacing) * slack);
     add_probe(sum, probe,
-              need / (1.0 + apart * apart) * (i % 2 == 1 ? 0.7 : 0.5) * (probe.paths + 1.0) *
-                  kinship(probe, own.position, normal, slack));
+              need / (1.0 + apart * apart * saturate(max(own.paths, least_paths) / 64.0)) * (i % 2 == 1 ? 0.7 : 0.5) *
+                  (probe.paths + 1.0) * kinship(probe, own.position, normal, slack));
   }
   Probe result = mean_at(sum, own.position, own.normal);
   result.paths = own.paths;

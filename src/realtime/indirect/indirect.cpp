@@ -87,8 +87,8 @@ gpu::ImageId ProbeCache::follow(gpu::FrameGraph& graph, const Inputs& inputs) {
   if (scene) {
     if (paths > 0) trace(graph, inputs, probes, paths);
     for (const int stride : {1, 2, 4, 8}) {
-      // In a small picture the widest steps would blur across whole walls.
-      if (stride > 1 && 24 * stride > grid.size.y) break;
+      // In a small picture the widest steps blur across whole walls, which only a probe with few paths is glad of.
+      if (!job.elapsed_seconds && stride > 1 && 24 * stride > grid.size.y) break;
       const gpu::BufferId noisy = std::exchange(probes.buffer, graph.buffer(bytes));
       graph.compute(shaders::filter_probes)
           .read(noisy)
