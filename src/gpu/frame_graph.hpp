@@ -39,7 +39,7 @@ class Ticket {
   std::vector<std::span<const std::byte>> downloads_;
 };
 
-/// Collects a frame's passes, then gives their resources memory, places the barriers, times them and submits them.
+/// Collects a frame's passes, then gives their resources memory, orders them, places barriers, times and submits them.
 /// Ids last until submit(). After an Error, drop the graph and all that was made with it.
 class FrameGraph {
  public:

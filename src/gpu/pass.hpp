@@ -96,10 +96,24 @@ class Pass {
   void indirect(BufferId command) { indirect_ = command; }
   void draw(std::uint32_t vertices, std::uint32_t instances) { count_ = {vertices, instances, 0}; }
 
+  // For the graph.
+
+  const char* section() const { return section_; }
+
+  bool is_transfer() const { return !shader_; }
+  /// Calls `visit(id, written)` for each image and buffer.
+  template <class Visit>
+  void for_each_use(Visit&& visit) const {
+    for (const auto& [id, written] : images_) visit(id, written);
+    for (const auto& [id, written] : buffers_) visit(id, written);
+    if (target_.color) visit(target_.color, true);
+    if (target_.depth) visit(target_.depth, true);
+    if (indirect_) visit(indirect_, false);
+  }
+
  private:
   friend class FrameGraph;
   friend class Recorder;
-  friend class TransientPool;
 
   enum class Kind { compute, raster, fill, update, copy, upload_image, download_image, clear_image, copy_image, blit };
   enum class Unit { threads, items, groups };
@@ -120,6 +134,7 @@ class Pass {
 
   Kind kind_ = Kind::compute;
   const char* section_ = "";
+
   const Shader* shader_ = nullptr;
   const Shader* fragment_ = nullptr;
   Target target_;

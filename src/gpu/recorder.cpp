@@ -1,5 +1,6 @@
 #include "gpu/recorder.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "core/error.hpp"
@@ -25,23 +26,26 @@ void Recorder::record(const std::deque<Pass>& passes, FrameResources& resources,
   submission_ = &submission;
   commands_ = submission.begin();
   submission.start_section("changes");
-  const std::vector<Arguments> arguments = upload_arguments(passes);
+  const std::vector<Step> steps = schedule(passes, resources);
+  const std::vector<Arguments> arguments = upload_arguments(steps);
 
   auto next = arguments.begin();
-  for (const Pass& pass : passes) {
-    submission.start_section(pass.section_);
-    place_barriers(pass);
-    if (pass.kind_ == Pass::Kind::compute) {
-      bind(pass, *next, VK_PIPELINE_BIND_POINT_COMPUTE);
-      dispatch(pass, next++->pipeline->interface);
-    } else if (pass.kind_ == Pass::Kind::raster) {
-      bind(pass, *next++, VK_PIPELINE_BIND_POINT_GRAPHICS);
-      draw(pass);
-    } else {
-      transfer(pass);
+  for (const Step& step : steps) {
+    if (&step != steps.data()) submission.start_section(step.front()->section_);
+    place_barrier(step);
+    for (const Pass* pass : step) {
+      if (pass->kind_ == Pass::Kind::compute) {
+        bind(*pass, *next, VK_PIPELINE_BIND_POINT_COMPUTE);
+        dispatch(*pass, next++->pipeline->interface);
+      } else if (pass->kind_ == Pass::Kind::raster) {
+        bind(*pass, *next++, VK_PIPELINE_BIND_POINT_GRAPHICS);
+        draw(*pass);
+      } else {
+        transfer(*pass);
+      }
     }
   }
-  end_step({}, true);
+  place_barrier({});
 }
 
 const Pipeline& Recorder::pipeline_for(const Pass& pass) {
@@ -81,36 +85,35 @@ void Recorder::check_against_shader(const Pass& pass, const Interface& interface
 }
 
 // All of the frame's ARGUMENTS blocks go to device memory in one copy.
-std::vector<Recorder::Arguments> Recorder::upload_arguments(const std::deque<Pass>& passes) {
+std::vector<Recorder::Arguments> Recorder::upload_arguments(std::span<const Step> steps) {
+  std::vector<const Pass*> passes;
+  for (const Step& step : steps) std::ranges::remove_copy_if(step, std::back_inserter(passes), &Pass::is_transfer);
   std::vector<Arguments> all;
   std::size_t total = uniform_alignment;
-  for (const Pass& pass : passes) {
-    if (!pass.shader_) continue;
-    const Pipeline& pipeline = pipeline_for(pass);
-    check_against_shader(pass, pipeline.interface);
-    const std::size_t bytes = pass.buffers_.size() * sizeof(VkDeviceAddress) + pass.constants_.size();
-    if (bytes > max_argument_bytes) fail(ErrorCode::limit, "{}: its arguments are too long", pass.shader_->name);
+  for (const Pass* pass : passes) {
+    const Pipeline& pipeline = pipeline_for(*pass);
+    check_against_shader(*pass, pipeline.interface);
+    const std::size_t bytes = pass->buffers_.size() * sizeof(VkDeviceAddress) + pass->constants_.size();
+    if (bytes > max_argument_bytes) fail(ErrorCode::limit, "{}: its arguments are too long", pass->shader_->name);
     all.push_back({&pipeline, static_cast<std::uint32_t>(total)});
     total += (bytes / uniform_alignment + 1) * uniform_alignment;
   }
 
   const Submission::Staged staged = submission_->stage(total);
   auto next = all.begin();
-  for (const Pass& pass : passes) {
-    if (!pass.shader_) continue;
+  for (const Pass* pass : passes) {
     std::byte* out = staged.buffer->mapped + staged.offset + next++->offset;
-    for (const auto& use : pass.buffers_) {
+    for (const auto& use : pass->buffers_) {
       const VkDeviceAddress address = (*resources_)[use.id].address + use.id.offset;
       out = std::ranges::copy(std::as_bytes(std::span(&address, 1)), out).out;
     }
-    std::ranges::copy(pass.constants_, out);
+    std::ranges::copy(pass->constants_, out);
   }
 
   if (!arguments_ || arguments_->bytes < total + max_argument_bytes) {
     arguments_ = std::make_shared<Buffer>(device_, std::bit_ceil(total + max_argument_bytes), Residence::device);
   }
   resources_->buffers.push_back({arguments_->bytes, arguments_});
-  arguments_->last_used = arguments_->last_written = step_;
   const VkBufferCopy region{staged.offset, 0, total};
   vkCmdCopyBuffer(commands_, staged.buffer->handle, arguments_->handle, 1, &region);
   return all;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "gpu/pipeline.hpp"
+#include "gpu/schedule.hpp"
 #include "gpu/submission.hpp"
 
 namespace rushlight::gpu {
@@ -21,11 +22,11 @@ class Recorder {
   };
 
   const Pipeline& pipeline_for(const Pass& pass);
-  std::vector<Arguments> upload_arguments(const std::deque<Pass>& passes);
+  std::vector<Arguments> upload_arguments(std::span<const Step> steps);
   void check_against_shader(const Pass& pass, const Interface& interface) const;
 
-  void place_barriers(const Pass& pass);
-  void end_step(std::span<const VkImageMemoryBarrier2> transitions = {}, bool ends_frame = false);
+  /// With an empty step, it ends the frame.
+  void place_barrier(const Step& next);
 
   void bind(const Pass& pass, const Arguments& arguments, VkPipelineBindPoint point);
   void dispatch(const Pass& pass, const Interface& interface);
@@ -35,7 +36,6 @@ class Recorder {
   std::shared_ptr<Device> device_;
   std::map<PipelineKey, std::unique_ptr<Pipeline>> pipelines_;
   std::shared_ptr<Buffer> arguments_;
-  std::uint64_t step_ = 1;
 
   // While recording.
   FrameResources* resources_ = nullptr;

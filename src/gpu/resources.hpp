@@ -15,9 +15,6 @@ class Resource {
   virtual ~Resource();
 
   const std::uint64_t serial;  ///< Unlike a handle, it is never used again.
-  // The Recorder's steps.
-  std::uint64_t last_used = 0;
-  std::uint64_t last_written = 0;
 
  protected:
   void allocate_resident(const VkMemoryRequirements& needs);

@@ -51,15 +51,10 @@ void TransientPool::assign(const std::deque<Pass>& passes, FrameResources& resou
   std::vector<Lifetime> images(resources.images.size());
   std::vector<Lifetime> buffers(resources.buffers.size());
   int number = 0;
-  const auto touch = [&](std::vector<Lifetime>& lifetimes, auto id) {
-    if (id) lifetimes[id.index].touch(id.index, number);
-  };
   for (const Pass& pass : passes) {
-    for (const auto& use : pass.images_) touch(images, use.id);
-    for (const auto& use : pass.buffers_) touch(buffers, use.id);
-    touch(images, pass.target_.color);
-    touch(images, pass.target_.depth);
-    touch(buffers, pass.indirect_);
+    pass.for_each_use([&](auto id, bool) {
+      (std::is_same_v<decltype(id), ImageId> ? images : buffers)[id.index].touch(id.index, number);
+    });
     ++number;
   }
 

@@ -69,6 +69,30 @@ TEST(FrameGraph, BuffersInUseAtDifferentTimesShareMemory) {
   EXPECT_LT(graph.resident_bytes(), 3 * bytes);
 }
 
+TEST(FrameGraph, ReorderedPassesGiveWhatTheyWouldOneAfterAnother) {
+  FrameGraph graph(open_device("auto"));
+  Random random(3);
+  for (int frame = 0; frame < 20; ++frame) {
+    std::vector<BufferId> buffers;
+    Words plain;
+    for (std::uint32_t pass = 0; pass < 60; ++pass) {
+      graph.section(random.chance(0.5f) ? "one" : "other");
+      if (buffers.size() < 2 || random.chance(0.2f)) {
+        // Large enough to share memory with one that is no longer used.
+        graph.fill(buffers.emplace_back(graph.buffer(1 << 20).part(0, 4)), plain.emplace_back(pass));
+        continue;
+      }
+      const std::size_t from = random.below(buffers.size()), to = random.below(buffers.size());
+      from == to ? graph.fill(buffers[to], pass) : graph.copy(buffers[from], buffers[to]);
+      plain[to] = from == to ? pass : plain[from];
+    }
+    const BufferId kept = graph.buffer(8);
+    graph.copy(buffers.front(), kept.part(0, 4));
+    graph.copy(buffers.back(), kept.part(4, 4));
+    EXPECT_EQ(read_back(graph, kept, 2), (Words{plain.front(), plain.back()}));
+  }
+}
+
 TEST(FrameGraph, RefusesAPassThatHidesAWrite) {
   FrameGraph graph(open_device("auto"));
   graph.compute(shaders::scatter).read(graph.buffer(4), graph.buffer(4), graph.buffer(4)).constants(0, 1).cover(1);
