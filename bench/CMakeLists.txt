@@ -1,9 +1,10 @@
 # What `rushlight bench` runs.
 add_library(rushlight_bench STATIC
-  flat.cpp
-  flat_stage.cpp
   effects.cpp
   error.cpp
+  field.cpp
+  flat.cpp
+  flat_stage.cpp
   frames.cpp
   instances.cpp
   lights.cpp

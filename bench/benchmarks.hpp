@@ -49,6 +49,7 @@ std::span<const Benchmark> benchmarks();
 
 void lights(const Options& options, const Report& report);
 void instances(const Options& options, const Report& report);
+void field(const Options& options, const Report& report);
 void flat_lights(const Options& options, const Report& report);
 void shadows(const Options& options, const Report& report);
 void street(const Options& options, const Report& report);

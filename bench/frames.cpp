@@ -58,7 +58,7 @@ void turn_effects_off(Settings& settings) {
   settings.set("antialiasing", "none");
 }
 
-Case time_frames(std::string name, Demo& demo, const Options& options, int frames) {
+Case time_frames(std::string name, Demo& demo, const Options& options, int frames, Pace pace) {
   Scene& scene = demo.scene;
   if (options.apply_settings) options.apply_settings(scene.settings());
   Renderer renderer;
@@ -70,7 +70,7 @@ Case time_frames(std::string name, Demo& demo, const Options& options, int frame
   const int warm_up = software ? 2 : 60;
 
   std::vector<Frame> timed;
-  std::vector<double> edit_ms;
+  std::vector<double> edit_ms, wall_ms;
   Clock::time_point start;
   for (int frame = 0; frame < warm_up + frames; ++frame) {
     const Clock::time_point before_edit = Clock::now();
@@ -79,12 +79,14 @@ Case time_frames(std::string name, Demo& demo, const Options& options, int frame
     if (demo.animate) demo.animate(scene, frame / 60.0);
     edit_ms.push_back(ms_since(before_edit));
     const Frame rendered = renderer.render_frame(scene, shot);
-    if (frame >= warm_up) timed.push_back(rendered);
-    if (frame == warm_up - 1) rendered.stats();
+    if (frame == warm_up - 1 || pace == Pace::one_at_a_time) rendered.stats();
+    if (frame < warm_up) continue;
+    timed.push_back(rendered);
+    wall_ms.push_back(ms_since(before_edit));
   }
   summarize(timed, result);
-  result.figures.insert(result.figures.begin() + 3,
-                        {{"edit_ms", percentile(edit_ms, 0.5)}, {"wall_ms", ms_since(start) / frames}});
+  const double wall = pace == Pace::overlapped ? ms_since(start) / frames : percentile(wall_ms, 0.5);
+  result.figures.insert(result.figures.begin() + 3, {{"edit_ms", percentile(edit_ms, 0.5)}, {"wall_ms", wall}});
 
   if (!options.pictures.empty()) {
     std::string file = result.name + ".png";

@@ -6,6 +6,7 @@ std::span<const Benchmark> benchmarks() {
   static constexpr Benchmark table[] = {
       {"lights", lights, "1,024 and 16,384 moving point lights, through both rasterisers. Takes a model."},
       {"instances", instances, "100,000 instances, 1,000 of them moving, in the open and behind a wall."},
+      {"field", field, "1,024 balls and boxes under a turning sun and 255 lamps, waiting for each frame."},
       {"flat", flat_lights, "2D: 64 moving lights beside a plain loop; 1,000 lights, soft shadows, bounce, all cores."},
       {"shadows", shadows, "demo:warehouse, with shadows cached by face, by light and not at all."},
       {"street", street, "demo:street, without and with bounce light and fog."},
