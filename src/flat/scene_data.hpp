@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 
@@ -61,6 +62,11 @@ struct OccluderRecord {
 /// A scene as the renderer reads it.
 struct SceneData {
   static const SceneData& of(const Scene& scene) { return *scene.data_; }
+
+  /// For readers, which learn the size of every image before they unpack any. Tiles can be cut from a reserved sheet
+  /// at once, but the scene cannot be drawn until fill_sheets() has asked `art_of` for each sheet that is reserved.
+  static SheetId reserve_sheet(Scene& scene, Size size);
+  static void fill_sheets(Scene& scene, const std::function<Sheet(SheetId)>& art_of);
 
   Slots<SheetId, SheetRecord> sheets{"sheet"};
   Slots<TileId, TileRecord> tiles{"tile"};

@@ -33,6 +33,20 @@ float overhang(const TileRecord& record, Size cell_size) {
   return std::max({excess, beyond.x * scale, beyond.y * scale}) + std::abs(tile.offset.x) + std::abs(tile.offset.y);
 }
 
+float bevel_of(const Sheet& sheet) {
+  return sheet.normal.width() > 0 ? 0 : sheet.bevel;
+}
+
+/// What a tile takes from its sheet's texels, and adds to them.
+void cut_out(TileRecord& record, SheetRecord& sheet, SceneData& scene) {
+  if (sheet.bevel > 0) {
+    make_normals(*sheet.texels, record.tile.area, sheet.bevel);
+    scene.texels_identity = record.identity;
+  }
+  record.texels = sheet.texels.get();
+  record.opaque = is_opaque(*record.texels, record.tile.area);
+}
+
 }  // namespace
 
 const std::vector<Segment>& TileRecord::alpha_outline() const {
@@ -54,9 +68,28 @@ const TileRecord& SceneData::shown(const TileRecord& tile, double seconds) const
   return *tiles.at(tile.tile.animation.back().tile.index);
 }
 
+SheetId SceneData::reserve_sheet(Scene& scene, Size size) {
+  return scene.data_->sheets.add({std::make_unique<Texels>(Texels{.size = size})});
+}
+
+void SceneData::fill_sheets(Scene& scene, const std::function<Sheet(SheetId)>& art_of) {
+  SceneData& data = *scene.data_;
+  for (const SheetId id : data.sheets.ids()) {
+    SheetRecord& record = data.sheets.edit_quietly(id);
+    if (!record.texels->color.empty()) continue;
+    const Sheet sheet = art_of(id);
+    *record.texels = to_texels(sheet);
+    record.bevel = bevel_of(sheet);
+  }
+  for (const TileId id : data.tiles.ids()) {
+    TileRecord& record = data.tiles.edit_quietly(id);
+    if (record.tile.sheet && !record.texels) cut_out(record, data.sheets.edit_quietly(record.tile.sheet), data);
+  }
+}
+
 SheetId Scene::add(const Sheet& sheet) {
   validate(sheet);
-  return data_->sheets.add({std::make_unique<Texels>(to_texels(sheet)), sheet.normal.width() > 0 ? 0 : sheet.bevel});
+  return data_->sheets.add({std::make_unique<Texels>(to_texels(sheet)), bevel_of(sheet)});
 }
 
 void Scene::remove(SheetId id) {
@@ -86,12 +119,7 @@ TileId Scene::add(Tile tile) {
   }
   if (sheet) {
     ++sheet->users;
-    if (sheet->bevel > 0) {
-      make_normals(*sheet->texels, record.tile.area, sheet->bevel);
-      data_->texels_identity = record.identity;
-    }
-    record.texels = sheet->texels.get();
-    record.opaque = is_opaque(*record.texels, record.tile.area);
+    if (!sheet->texels->color.empty()) cut_out(record, *sheet, *data_);
   }
   return data_->tiles.add(std::move(record));
 }

@@ -53,7 +53,8 @@ void ies(Bytes bytes) {
   if (bytes.size() % 64 == 0) scene.add(PointLight{.profile = profile});
 }
 
-void use(const flat::Draft& draft) {
+void use(flat::Draft draft) {
+  draft.sheets.unpack(draft.level.scene);
   static flat::Renderer renderer;
   const flat::Level& level = draft.level;
   renderer.image(level.scene, {.size = {16, 16}, .position = level.view.position, .time = 0.7, .threads = 1});

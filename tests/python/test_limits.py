@@ -45,6 +45,7 @@ def lit_by(name: str) -> dict[str, str]:
 
 IES = "TILT=NONE\n1 1 1 {} 1 1 2 0 0 0 1 1 1 0 90 0 1 1"
 MAPS = range(17)
+LARGEST_PNG = png(16384, real=True)
 
 # The first file is the one to open.
 CASES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -53,7 +54,7 @@ CASES: dict[str, tuple[str, dict[str, Any]]] = {
         "a.gltf": gltf(images=[{"uri": f"{n}.png"} for n in MAPS], textures=[{"source": n} for n in MAPS],
                        materials=[{"normalTexture": {"index": n}} for n in MAPS],
                        meshes=[{"primitives": [{"attributes": {"POSITION": 0}, "material": n} for n in MAPS]}]),
-        **dict.fromkeys((f"{n}.png" for n in MAPS), png(16384, real=True))}),
+        **dict.fromkeys((f"{n}.png" for n in MAPS), LARGEST_PNG)}),
     "geometry": ("256 MiB", {"a.gltf": gltf(accessors=[{"componentType": 5126, "type": "VEC3", "count": 2**31}])}),
     "objects": ("4194304", {"a.json": scene(objects=[{"model": "a.gltf"}] * 2100),
                             "a.gltf": gltf(nodes=[{"mesh": 0}] * 2100)}),
@@ -70,6 +71,14 @@ CASES: dict[str, tuple[str, dict[str, Any]]] = {
                   {"a.ply": "ply\nformat ascii 1.0\nelement vertex 2000000000\nproperty float x\nend_header\n"}),
     "cells": ("67108864",
               {"a.tmx": tmx('<layer width="99999" height="99999"><data encoding="csv">0</data></layer>', 99999)}),
+    "2d pixels": ("536870912", {"a.json": scene(kind="2d", size=[8, 8], sprites=[{"image": f"{n}.png"} for n in MAPS]),
+                                **dict.fromkeys((f"{n}.png" for n in MAPS), LARGEST_PNG)}),
+    "tiles": ("524288", {"a.tmx": tmx('<tileset firstgid="1" tilewidth="1" tileheight="1">'
+                                      '<image source="a.png"/></tileset>'), "a.png": LARGEST_PNG}),
+    "properties": ("256 MiB", {"a.tmx": tmx(f'<group><properties><property name="a" value="{"a" * 10**6}"/>'
+                                            f'</properties>{"<objectgroup/>" * 10**4}</group>')}),
+    "2d position": ("8388608", {"a.json": scene(kind="2d", size=[8, 8],
+                                                lights=[{"type": "point", "position": [10**7, 0]}])}),
     "xml nesting": ("256", {"a.tmx": tmx("<group>" * 10**5 + "</group>" * 10**5)}),
 }
 

@@ -102,6 +102,7 @@ Level read_level(const std::filesystem::path& path, std::span<const std::byte> c
   const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
   Draft draft = read_any(path, content, {{}, options.confined ? folder : ""}, nullptr);
   Scene& scene = draft.level.scene;
+  at_place(to_utf8(path), [&] { draft.sheets.unpack(scene); });
   if (!draft.has_ambient && !scene.lights().empty()) {
     Look look = scene.look();
     look.ambient = {};

@@ -4,7 +4,10 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "flat/scene_data.hpp"
+#include "flat/validation.hpp"
 #include "formats/flat/marks.hpp"
+#include "image/codecs.hpp"
 
 namespace rushlight::flat {
 namespace {
@@ -13,6 +16,11 @@ Image read_art(const std::filesystem::path& path) {
   Image image = read_image(path);
   if (image.type() != PixelType::uint8) fail(ErrorCode::format, "{}: 2D art must be PNG, JPEG or WebP", to_utf8(path));
   return image;
+}
+
+Size measure_art(const std::filesystem::path& path) {
+  const Size size = claimed_size(read_file(path));
+  return size.width > 0 ? size : read_art(path).size();
 }
 
 Image read_map_beside(const std::filesystem::path& path, const References& references, Size size,
@@ -60,15 +68,31 @@ Tile Sheets::add(Scene& scene, std::string_view name, const References& referenc
   constexpr std::int64_t max_pixels = 1 << 29;
   const std::filesystem::path path = references.resolve(name);
   std::string treatment = key ? fmt::format("{},{},{}", key->r, key->g, key->b) : "";
-  for (const char* mark : {"normal_map", "emission_map", "green_down", "red_left", "bevel"})
+  Properties marks;
+  for (const char* mark : {"normal_map", "emission_map", "green_down", "red_left", "bevel"}) {
     treatment += "\n" + Marks(properties).text(mark);
+    if (const Property* value = Marks(properties).find(mark)) marks[mark] = *value;
+  }
   Tile& whole = known_[{path.lexically_normal(), treatment}];
   if (whole.sheet) return whole;
-  const Sheet sheet = read_sheet(path, references, properties, key);
-  const auto [width, height] = sheet.color.size();
-  if ((pixels_ += std::int64_t{width} * height) > max_pixels)
+  const Size size = measure_art(path);
+  if ((pixels_ += std::int64_t{size.width} * size.height) > max_pixels)
     fail(ErrorCode::limit, "the scene's images have more than {} pixels in all", max_pixels);
-  return whole = {scene.add(sheet), {0, 0, width, height}};
+  whole = {SceneData::reserve_sheet(scene, size), {0, 0, size.width, size.height}};
+  sources_[whole.sheet.index] = {path, size, references, std::move(marks), key};
+  return whole;
+}
+
+void Sheets::unpack(Scene& scene) const {
+  SceneData::fill_sheets(scene, [&](SheetId id) {
+    const Source& source = sources_.at(id.index);
+    Sheet sheet = read_sheet(source.path, source.references, source.marks, source.key);
+    at_place(to_utf8(source.path), [&] {
+      if (sheet.color.size() != source.size) fail(ErrorCode::format, "its size changed while it was being read");
+      validate(sheet);
+    });
+    return sheet;
+  });
 }
 
 Sheet load_sheet(const std::filesystem::path& path) {

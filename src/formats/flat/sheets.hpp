@@ -7,7 +7,8 @@
 
 namespace rushlight::flat {
 
-/// The images of a level. Each is read once, however many tilesets, layers and sprites show it.
+/// The images of a level. Each is read once, however many tilesets, layers and sprites show it. All are
+/// measured before any is unpacked, so that a level past the limit is refused before it takes the memory.
 class Sheets {
  public:
   /// By file, and by how it is treated.
@@ -17,9 +18,20 @@ class Sheets {
   /// are drawn. Texels of the colour `key` are clear.
   Tile add(Scene& scene, std::string_view name, const References& references, const Properties& properties,
            std::optional<Rgba> key = {});
+  /// The scene cannot be drawn before this.
+  void unpack(Scene& scene) const;
   const Known& known() const { return known_; }
 
  private:
+  struct Source {
+    std::filesystem::path path;
+    Size size;
+    References references;
+    Properties marks;
+    std::optional<Rgba> key;
+  };
+
+  std::map<std::uint32_t, Source> sources_;  ///< By the sheet's index.
   Known known_;
   std::int64_t pixels_ = 0;
 };
