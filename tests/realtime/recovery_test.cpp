@@ -1,0 +1,66 @@
+// A device that is lost or runs out of memory, played by standing in for one call to the driver.
+#include "gpu/vulkan.hpp"
+#include "realtime/rig.hpp"
+#include "support/errors.hpp"
+
+namespace rushlight {
+namespace {
+
+/// While it lives, the function answers `calls` times and then only with `result`.
+template <auto& Function>
+class FailingCall {
+ public:
+  FailingCall(int calls, VkResult result) {
+    left = calls;
+    failure = result;
+    real = std::exchange(Function, [](auto... arguments) { return left-- > 0 ? real(arguments...) : failure; });
+  }
+  FailingCall(const FailingCall&) = delete;
+  ~FailingCall() { Function = real; }
+
+ private:
+  static inline int left = 0;
+  static inline VkResult failure = VK_SUCCESS;
+  static inline std::remove_reference_t<decltype(Function)> real = nullptr;
+};
+
+class Recovery : public testing::Test {
+ protected:
+  Recovery() {
+    stage.place(Quad{{2, 2}}, matte(0.5f));
+    stage.add(DirectionalLight{.intensity = 100});
+    apply(compute, stage);
+    expect_lit(renderer);
+  }
+
+  void expect_lit(Renderer& with) {
+    EXPECT_NEAR(red_at(with.render_still(stage, shot).image("light"), 4, 4), 0.5f * 100 / pi, 0.05f);
+  }
+
+  Stage stage;
+  Shot shot{.size = {8, 8}, .camera = Camera::looking_at({0, 1, 0.1}, {}), .buffers = {"light"}};
+  Renderer renderer;
+};
+
+TEST_F(Recovery, ALostDeviceIsAnErrorThatANewRendererGetsOver) {
+  {
+    const FailingCall<vkQueueSubmit> lost(0, VK_ERROR_DEVICE_LOST);
+    EXPECT_TRUE(fails_with("the Vulkan device was lost", [&] { renderer.render_frame(stage, shot).stats(); }));
+  }
+  Renderer fresh;
+  expect_lit(fresh);
+  expect_lit(renderer);
+}
+
+TEST_F(Recovery, MemoryMayRunOutAtAnyPointOfAFirstFrame) {
+  for (const int allocations : {0, 1, 3, 9, 27}) {
+    Renderer starved;
+    const FailingCall<vkAllocateMemory> full(allocations, VK_ERROR_OUT_OF_DEVICE_MEMORY);
+    EXPECT_TRUE(fails_with("out of GPU memory", [&] { starved.render_still(stage, shot).stats(); })) << allocations;
+  }
+  Renderer fresh;
+  expect_lit(fresh);
+}
+
+}  // namespace
+}  // namespace rushlight
