@@ -231,6 +231,47 @@ TEST_F(FlatFiles, AMistakeIsNamedWithItsPlace) {
   EXPECT_TRUE(refused("a.json", replaced(scene, "\"radius\": 40", "\"radius\": -2"), "lights[0].radius: must"));
 }
 
+/// A level of 32x8 pixels with one layer, and a tileset of 8 pixels on `image`.
+std::string small_project(std::string_view image, std::string_view layer, std::string_view definitions = "") {
+  return fmt::format(
+      R"({{"jsonVersion": "1.5.3", "defs": {{"layers": [{{"uid": 2 {2}}}], "entities": [{{"uid": 3 {2}}}],
+      "tilesets": [{{"uid": 1, "identifier": "T", "relPath": "{0}", "tileGridSize": 8, "tags": []}}]}},
+      "levels": [{{"identifier": "A", "worldX": 0, "worldY": 0, "pxWid": 32, "pxHei": 8, "__bgColor": "#000000",
+        "fieldInstances": [], "layerInstances": [{{"__identifier": "L", "__cWid": 4, "__cHei": 1, "__opacity": 1,
+          "__tilesetDefUid": 1, "layerDefUid": 2, {1}}}]}}]}})",
+      image, layer, definitions);
+}
+
+constexpr std::string_view narrow_entity = R"("__type": "Entities", "__gridSize": 8, "entityInstances": [{
+    "__identifier": "An_entity_with_a_long_name", "defUid": 3, "px": [4, 0], "__pivot": [1, 0], "width": 4, "height": 8,
+    "__tile": {"tilesetUid": 1, "x": 0, "y": 0, "w": 8, "h": 8}, "fieldInstances": []}])";
+
+TEST_F(FlatFiles, AFaultInAnObjectIsAnErrorAndNoCrash) {
+  EXPECT_TRUE(refused("a.ldtk", small_project("icons.aseprite", narrow_entity), "must be exported as PNG"));
+  EXPECT_TRUE(refused(
+      "a.tmx", small_map(R"(<objectgroup><object visible="maybe" width="1" height="1"/></objectgroup>)"), "visible"));
+}
+
+TEST_F(FlatFiles, LdtkTilesOverhangCropAndStandAsInTheEditor) {
+  // Red is 10 times a texel's column, plus 10.
+  Image ramp = paint({11, 6}, white);
+  for (int texel = 0; texel < 11 * 6; ++texel) ramp.values<std::uint8_t>()[4 * texel] = 10 * (texel % 11) + 10;
+  write_image(folder / "ramp.png", ramp);
+  const auto reds = [&](std::string_view layer, std::string_view definitions, int row) {
+    const Image picture = unlit(load("a.ldtk", small_project("ramp.png", layer, definitions)));
+    std::vector<int> found;
+    for (int x = 0; x < 6; ++x) found.push_back(picture.values<std::uint8_t>()[4 * (32 * row + x)]);
+    return found;
+  };
+  constexpr auto edge = R"("__type": "Tiles", "__gridSize": 8, "gridTiles": [{"px": [0, 0], "src": [8, 0]}])";
+  EXPECT_EQ(reds(edge, "", 0), std::vector({90, 100, 110, 0, 0, 0}));
+  EXPECT_EQ(reds(edge, "", 6), std::vector(6, 0));
+  EXPECT_EQ(reds(narrow_entity, R"(, "tileRenderMode": "Cover")", 0), std::vector({50, 60, 70, 80, 0, 0}));
+  EXPECT_EQ(reds(R"("__type": "Tiles", "__gridSize": 4, "gridTiles": [{"px": [4, 0], "src": [0, 0]}])",
+                 R"(, "tilePivotX": 0.5)", 0),
+            std::vector({0, 0, 10, 20, 30, 40}));
+}
+
 TEST_F(FlatFiles, InputPastALimitIsRefused) {
   const std::string packed = R"(<data encoding="base64" compression="zlib">eJxjAAAAAQAB</data></layer>)";
   const std::string vast = R"(<layer width="8192" height="8192">)" + packed;

@@ -143,7 +143,7 @@ TEST(Gltf, LightsCamerasAndExtras) {
   sample.members["extensions"] = R"({"KHR_lights_punctual": {"lights": [
       {"type": "spot", "intensity": 5, "range": 9, "spot": {"innerConeAngle": 0.25}, "extras": {"radius": 0.5}},
       {"type": "directional"}]}})";
-  sample.members["cameras"] = R"([{"type": "orthographic", "orthographic": {"ymag": 2, "znear": 1, "zfar": 8}},
+  sample.members["cameras"] = R"([{"type": "orthographic", "orthographic": {"ymag": 2, "znear": 1, "zfar": 3.4e38}},
                                   {"type": "perspective", "perspective": {"yfov": 0.5, "znear": 0.25}}])";
   sample.members["nodes"] = R"([{"camera": 1, "extensions": {"KHR_lights_punctual": {"light": 0}}},
       {"camera": 0, "rotation": [-0.70710678, 0, 0, 0.70710678], "extensions": {"KHR_lights_punctual": {"light": 1}}},

@@ -85,6 +85,7 @@ class LevelReader {
     const vec2 position = pair_of(place["topLeftPx"]), scale = pair_of(place["scale"]);
     const auto texels = [](double length) { return floor_to_int(static_cast<float>(length)); };
     const std::string& name = level["bgRelPath"].string();
+    if (level["bgPos"].string_or("") == "Repeat") warn("the background {:.60} is drawn once, and not repeated", name);
     level["bgRelPath"].at_place([&] {
       const SheetId sheet = draft_.sheets.add(scene_, name, references_, {}).sheet;
       const TileId tile = scene_.add(Tile{sheet, {texels(left), texels(top), texels(width), texels(height)}});
@@ -171,6 +172,11 @@ class LevelReader {
                tileset = json["__tilesetDefUid"];
     if (!tileset) return;
     const int tile_side = whole(definitions_.find(tileset)["tileGridSize"], 1);
+    // A tile of another size than the grid's stands at the layer's pivot, which `px` leaves out unless a rule placed
+    // it.
+    const Json& definition = definitions_.find(json["layerDefUid"]);
+    const vec2 shift = vec2(definition["tilePivotX"].number_or(0), definition["tilePivotY"].number_or(0)) *
+                       static_cast<float>(json["gridTiles"].size() > 0 ? side - tile_side : 0);
     for (const Json& entry : tiles.items()) {
       const ivec2 at(whole(entry["px"].item(0)), whole(entry["px"].item(1)));
       const Rect area{whole(entry["src"].item(0)), whole(entry["src"].item(1)), tile_side, tile_side};
@@ -182,7 +188,7 @@ class LevelReader {
       std::size_t& height = heights[{at.x, at.y}];
       while (height < stack.size() && stack[height].second != alpha) ++height;
       if (at % side != ivec2(0) || tile_side != side || height >= max_stack) {
-        const Vec2 position{static_cast<float>(at.x), static_cast<float>(at.y)};
+        const Vec2 position{static_cast<float>(at.x) + shift.x, static_cast<float>(at.y) + shift.y};
         loose.push_back({.tile = cell.tile,
                          .position = position,
                          .flip = cell.flip,

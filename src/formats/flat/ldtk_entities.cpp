@@ -14,15 +14,30 @@ Properties marks_of_tags(const Json& tags) {
   return marks;
 }
 
+float covering_scale(Rect area, vec2 size) {
+  const vec2 scale = size / vec2(area.width, area.height);
+  return std::max({scale.x, scale.y, 1e-6f});
+}
+
+/// At most `most` texels of an area, round a share of its size.
+Rect cropped(Rect area, vec2 most, vec2 anchor) {
+  const vec2 all(area.width, area.height), kept = glm::min(all, glm::max(vec2(1), glm::round(most)));
+  const ivec2 skipped = (all - kept) * glm::clamp(anchor, 0.0f, 1.0f);
+  return {area.x + skipped.x, area.y + skipped.y, static_cast<int>(kept.x), static_cast<int>(kept.y)};
+}
+
 std::optional<Sprite> sprite_of(Definitions& definitions, const Json& entity, vec2 size) {
   const Json tile = entity["__tile"];
   if (!tile) return std::nullopt;
-  const Rect area{whole(tile["x"]), whole(tile["y"]), whole(tile["w"], 1), whole(tile["h"], 1)};
+  const std::string mode = definitions.find(entity["defUid"])["tileRenderMode"].string_or("");
+  const vec2 anchor = pair_of(entity["__pivot"]);
+  Rect area{whole(tile["x"]), whole(tile["y"]), whole(tile["w"], 1), whole(tile["h"], 1)};
+  if (mode == "Cover") area = cropped(area, size / covering_scale(area, size), anchor);
+  if (mode == "FullSizeCropped") area = cropped(area, size, anchor);
   const TileId id = definitions.tile(tile["tilesetUid"], area);
   if (!id) return std::nullopt;
-  const Json& definition = definitions.find(entity["defUid"]);
-  const std::string mode = definition["tileRenderMode"].string_or("");
-  const vec2 texels(area.width, area.height), pivot = pair_of(entity["__pivot"]) * texels;
+  const vec2 texels(area.width, area.height), pivot = anchor * texels;
+  if ((mode == "Repeat" || mode == "NineSlice") && size != texels) definitions.warn_of_stretching(entity, mode);
   vec2 scale = size / texels;
   if (mode == "FitInside") scale = vec2(std::min(scale.x, scale.y));
   if (mode.starts_with("FullSize")) scale = vec2(1);
@@ -56,7 +71,9 @@ Definitions::Art& Definitions::art_of(const Json& tileset_uid) {
   at_place(fmt::format("tileset \"{}\"", tileset["identifier"].string()), [&] {
     if (name.ends_with(".aseprite") || name.ends_with(".ase"))
       fail(ErrorCode::format, "{} must be exported as PNG", name);
-    art.sheet = sheets_.add(level_.scene, name, references_, marks).sheet;
+    const Tile image = sheets_.add(level_.scene, name, references_, marks);
+    art.sheet = image.sheet;
+    art.size = {image.area.width, image.area.height};
   });
   art.listed = level_.tilesets.size();
   level_.tilesets.push_back({tileset["identifier"].string()});
@@ -68,7 +85,11 @@ TileId Definitions::tile(const Json& tileset_uid, Rect area) {
   if (!art.sheet) return {};
   TileId& id = art.tiles[{area.x, area.y, area.width, area.height}];
   if (id) return id;
-  id = level_.scene.add(Tile{art.sheet, area});
+  // The editor's last column and row may overhang the image. A cell holds a tile by its bottom, which has to stay.
+  const ivec2 kept = glm::max(glm::min(ivec2(area.width, area.height), art.size - ivec2(area.x, area.y)), 1);
+  id = level_.scene.add(Tile{.sheet = art.sheet,
+                             .area = {area.x, area.y, kept.x, kept.y},
+                             .offset = {0, static_cast<float>(kept.y - area.height)}});
   const Json& tileset = find(tileset_uid);
   const int side = whole(tileset["tileGridSize"], 1),
             step = side + static_cast<int>(tileset["spacing"].integer_or(0, 0, 4096));
@@ -76,6 +97,11 @@ TileId Definitions::tile(const Json& tileset_uid, Rect area) {
   const auto columns = static_cast<int>(tileset["__cWid"].integer_or(0, 0, Image::max_side));
   if (area.width == side && area.height == side) level_.tilesets[art.listed].tiles[cell.y * columns + cell.x] = id;
   return id;
+}
+
+void Definitions::warn_of_stretching(const Json& entity, std::string_view mode) {
+  if (!stretched_.insert(whole(entity["defUid"])).second) return;
+  warn("entity {:.60}: its tile is stretched, since {} is not supported", entity["__identifier"].string(), mode);
 }
 
 Properties read_fields(const Json& fields) {
@@ -105,8 +131,9 @@ void add_entity(Level& level, Definitions& definitions, const Json& entity, Laye
                                  .position = {position.x, position.y},
                                  .size = {size.x, size.y},
                                  .outline = rectangle({size.x, size.y}),
-                                 .properties = read_fields(entity["fieldInstances"])},
-                      .sprite = sprite_of(definitions, entity, size)};
+                                 .properties = read_fields(entity["fieldInstances"])}};
+  // Not in the braces: GCC 12 destroys a nested aggregate twice if a later initialiser throws.
+  placed.sprite = sprite_of(definitions, entity, size);
   for (Vec2& point : placed.object.outline.points) point = {point.x + corner.x, point.y + corner.y};
   entity.at_place([&] { add_object(level, std::move(placed)); });
 }

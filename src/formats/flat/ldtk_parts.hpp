@@ -24,10 +24,13 @@ class Definitions {
   const Json& find(const Json& uid) const;
   /// None if the tileset has no file, as with the editor's own icons.
   TileId tile(const Json& tileset_uid, Rect area);
+  /// Once for each kind of entity.
+  void warn_of_stretching(const Json& entity, std::string_view mode);
 
  private:
   struct Art {
     SheetId sheet;
+    ivec2 size{0};
     std::size_t listed = 0;  ///< Its place in the level's tilesets.
     std::map<std::array<int, 4>, TileId> tiles;
   };
@@ -39,6 +42,7 @@ class Definitions {
   Sheets& sheets_;
   std::map<int, Json> by_uid_;
   std::map<int, Art> art_;
+  std::set<int> stretched_;
 };
 
 /// A point is `name.x` and `name.y`, in cells. Lists are left out.

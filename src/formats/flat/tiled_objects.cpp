@@ -98,9 +98,10 @@ PlacedObject Objects::place(Element object, vec2 offset) {
                                  .size = {object.number("width"), object.number("height")},
                                  .rotation = radians(object.number("rotation")),
                                  .outline = outline_of(object),
-                                 .properties = std::move(properties)},
-                      .visible = object.flag("visible", true),
-                      .round = bool(object.child("ellipse"))};
+                                 .properties = std::move(properties)}};
+  // Not in the braces: GCC 12 destroys a nested aggregate twice if a later initialiser throws.
+  placed.visible = object.flag("visible", true);
+  placed.round = bool(object.child("ellipse"));
   MapObject& made = placed.object;
 
   if (const auto gid = static_cast<std::uint32_t>(object.integer("gid", 0, 0, 0xffffffff))) {

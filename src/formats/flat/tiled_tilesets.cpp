@@ -21,6 +21,10 @@ std::map<int, Tile> cut_up(const Element& tileset, const Tile& whole, int& total
   const int margin = tileset.count("margin", 0, 0, Image::max_side),
             spacing = tileset.count("spacing", 0, 0, Image::max_side);
   const int columns = std::max((size.width - margin + spacing) / (width + spacing), 0);
+  if (const int saved = tileset.count("columns", 0); saved > 0 && saved != columns) {
+    warn("tileset \"{:.60}\" was saved with {} columns, and its image now has {}, so its tiles have moved",
+         tileset.text("name"), saved, columns);
+  }
   const int count = columns * std::max((size.height - margin + spacing) / (height + spacing), 0);
   if ((total += count) > max_tiles) fail(ErrorCode::limit, "the map's tilesets have more than {} tiles", max_tiles);
   std::map<int, Tile> tiles;

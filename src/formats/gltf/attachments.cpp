@@ -68,7 +68,9 @@ Camera read_camera(const Json& json) {
     const Json lens = json["orthographic"];
     Orthographic orthographic{static_cast<float>(2 * std::abs(lens["ymag"].number()))};
     read(lens["znear"], orthographic.near_plane);
-    read(lens["zfar"], orthographic.far_plane);
+    // Exporters write the largest float for no far plane.
+    orthographic.far_plane =
+        static_cast<float>(std::min(lens["zfar"].number_or(orthographic.far_plane), max_magnitude));
     camera.lens = orthographic;
   }
   json.at_place([&] { validate(camera); });
