@@ -2,6 +2,8 @@
 #include "gpu/adapters.hpp"
 
 #include <algorithm>
+#include <array>
+#include <functional>
 
 #include "core/error.hpp"
 
@@ -10,8 +12,8 @@ namespace {
 
 constexpr const char* driver_advice =
     "Install your GPU's Vulkan driver, or mesa-vulkan-drivers for a software one. In a container, pass the GPU in "
-    "and set NVIDIA_DRIVER_CAPABILITIES=all (or graphics,compute,utility). The whitted and path renderers need no "
-    "driver";
+    "and set NVIDIA_DRIVER_CAPABILITIES=all (or graphics,compute,utility). MoltenVK is not supported. The whitted and "
+    "path renderers need no driver";
 
 // Vulkan does not tell how much graphics hardware a device has, so these go by name.
 bool has_weak_rasterizer(std::string_view name) {
@@ -23,7 +25,8 @@ bool has_weak_rasterizer(std::string_view name) {
   });
 }
 
-std::string find_missing(Adapter& adapter, const VkPhysicalDeviceVulkan11Properties& properties) {
+std::string find_missing(Adapter& adapter, const VkPhysicalDeviceLimits& limits,
+                         const VkPhysicalDeviceVulkan11Properties& properties) {
   std::string missing;
   const auto need = [&](bool present, const char* name) {
     if (!present) missing.append(missing.empty() ? "" : ", ").append(name);
@@ -35,11 +38,18 @@ std::string find_missing(Adapter& adapter, const VkPhysicalDeviceVulkan11Propert
 
   constexpr VkFlags subgroup = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT;
   need((properties.subgroupSupportedOperations & subgroup) == subgroup, "subgroup arithmetic and ballots");
-  for (const VkFormat format : {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT}) {
+  need(limits.maxComputeWorkGroupInvocations >= 512 && limits.maxComputeWorkGroupSize[0] >= 512, "workgroups of 512");
+  need(limits.maxPerStageDescriptorSampledImages >= 32 && limits.maxPerStageDescriptorStorageImages >= 8,
+       "32 sampled and 8 storage images in a shader");
+  const auto can = [&](VkFormatFeatureFlags feature, VkFormat format) {
     VkFormatProperties support;
     vkGetPhysicalDeviceFormatProperties(adapter.handle, format, &support);
-    need(support.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT, "filtered float images");
-  }
+    return (support.optimalTilingFeatures & feature) != 0;
+  };
+  need(std::ranges::all_of(std::array{VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT},
+                           std::bind_front(can, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)),
+       "filtered float images");
+  need(can(VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT, VK_FORMAT_D32_SFLOAT), "32-bit float depth");
 
   const auto families = enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, adapter.handle);
   const auto family = std::ranges::find_if(families, [](const VkQueueFamilyProperties& candidate) {
@@ -75,7 +85,7 @@ Adapter describe(VkPhysicalDevice handle) {
   for (unsigned i = 0; i < VK_UUID_SIZE; ++i) {
     adapter.capabilities.uuid += fmt::format("{}{:02x}", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", v11.deviceUUID[i]);
   }
-  adapter.capabilities.missing = find_missing(adapter, v11);
+  adapter.capabilities.missing = find_missing(adapter, properties.limits, v11);
   return adapter;
 }
 

@@ -24,17 +24,19 @@ ARGUMENTS {
 IMAGE(0) uniform texture2D depths;
 
 shared uint kept_bits[LAMPS_IN_BATCH / 32u];
-shared vec2 thread_ranges[CLUSTER_SLICES];
+shared vec2 subgroup_ranges[CLUSTER_SLICES];
 shared uint place_in_pool;
 
+// Subgroups need not be full: Intel's may run fewer lanes than gl_SubgroupSize says.
 vec2 widest_range(vec2 range) {
+  range = vec2(subgroupMin(range.x), subgroupMax(range.y));
   barrier();
-  thread_ranges[gl_LocalInvocationID.x] = range;
+  if (subgroupElect()) subgroup_ranges[gl_SubgroupID] = range;
   barrier();
-  for (uint other = gl_SubgroupInvocationID; other < CLUSTER_SLICES; other += gl_SubgroupSize) {
-    range = vec2(min(range.x, thread_ranges[other].x), max(range.y, thread_ranges[other].y));
+  for (uint other = 0u; other < gl_NumSubgroups; ++other) {
+    range = vec2(min(range.x, subgroup_ranges[other].x), max(range.y, subgroup_ranges[other].y));
   }
-  return vec2(subgroupMin(range.x), subgroupMax(range.y));
+  return range;
 }
 
 vec2 range_to_light(Beam beam) {
