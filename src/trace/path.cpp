@@ -156,20 +156,28 @@ class Path {
   float clearness_ = 0;
 };
 
+struct Batch {
+  std::vector<Path> paths;
+  std::vector<Path*> going;
+  std::vector<Ray> rays;  ///< Of those that are going.
+  std::vector<Hit> hits;
+};
+
 }  // namespace
 
 void trace_paths(const Lighting& lighting, const TraceOptions& options, std::span<const CameraSample> samples,
                  std::span<vec4> light) {
-  ShadowQueue shadows(lighting.world, /*waits=*/true);
+  // Each thread keeps its lists: a batch is over too soon to pay for their pages.
+  thread_local ShadowQueue::Lists shadow_lists;
+  thread_local Batch batch;
+  auto& [paths, going, rays, hits] = batch;
+  ShadowQueue shadows(lighting.world, &shadow_lists);
   HoleFilter filter(lighting.world);
   FogLine fog;
-  std::vector<Path> paths;
-  std::vector<Path*> going;
-  std::vector<Ray> rays;
-  std::vector<Hit> hits(samples.size());
+  paths.clear();
+  going.clear();
   paths.reserve(samples.size());
-  going.reserve(samples.size());
-  rays.reserve(samples.size());
+  hits.resize(samples.size());
   for (const CameraSample& sample : samples)
     going.push_back(&paths.emplace_back(lighting, options, sample, shadows, fog));
 

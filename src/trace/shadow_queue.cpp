@@ -24,13 +24,13 @@ struct FirstLook final : HitFilter {
 }  // namespace
 
 void ShadowQueue::flush() {
-  for (std::size_t first = 0; first < rays_.size(); first += stream_size) {
-    const auto rays = std::span(rays_).subspan(first, std::min(stream_size, rays_.size() - first));
+  for (std::size_t first = 0; first < lists_->rays.size(); first += stream_size) {
+    const auto rays = std::span(lists_->rays).subspan(first, std::min(stream_size, lists_->rays.size() - first));
     FirstLook look(world_, rays.data());
     bool blocked[stream_size];
     find_blocked(world_.tree(), rays, look, blocked);
     for (std::size_t index = 0; index < rays.size(); ++index) {
-      const auto& [offer, sum] = waiting_[first + index];
+      const auto& [offer, sum] = lists_->waiting[first + index];
       if (look.unsure[index]) {
         *sum += offer.after(passage_along(world_, rays[index]));
       } else {
@@ -38,8 +38,7 @@ void ShadowQueue::flush() {
       }
     }
   }
-  waiting_.clear();
-  rays_.clear();
+  clear();
 }
 
 }  // namespace rushlight::trace

@@ -23,38 +23,47 @@ struct Offer {
 /// Traces shadow rays, and adds the light that they let through to sums.
 class ShadowQueue {
  public:
-  /// One that `waits` keeps its rays for flush(), which traces them as a stream. One that does not traces each at once.
-  ShadowQueue(const World& world, bool waits) : world_(world), waits_(waits) {}
-
-  /// The ray's `t_min` must be 0.
-  void add(const Ray& ray, const Offer& offer, vec3& sum) {
-    if (!waits_) {
-      sum += offer.after(passage_along(world_, ray));
-      return;
-    }
-    Ray& kept = rays_.emplace_back();
-    // Field by field: a block copy of what was just written in pieces would stall.
-    for (int axis = 0; axis < 3; ++axis)
-      kept.origin[axis] = ray.origin[axis], kept.direction[axis] = ray.direction[axis];
-    kept.t_max = ray.t_max;
-    kept.leaving = ray.leaving;
-    kept.heeds = shadow_traits;
-    waiting_.emplace_back(offer.open, offer.dimmed, offer.through_glass, sum);
-  }
-  void flush();
-
- private:
   struct Waiting {
     Waiting(vec3 open, vec3 dimmed, vec3 through_glass, vec3& total)
         : offer{open, dimmed, through_glass}, sum(&total) {}
     Offer offer;
     vec3* sum;
   };
+  struct Lists {
+    std::vector<Waiting> waiting;
+    std::vector<Ray> rays;
+  };
+
+  /// Given lists, it keeps its rays there for flush(), which traces them as a stream. Otherwise it traces each at once.
+  explicit ShadowQueue(const World& world, Lists* lists = nullptr) : world_(world), lists_(lists) {
+    if (lists_) clear();
+  }
+
+  /// The ray's `t_min` must be 0.
+  void add(const Ray& ray, const Offer& offer, vec3& sum) {
+    if (!lists_) {
+      sum += offer.after(passage_along(world_, ray));
+      return;
+    }
+    Ray& kept = lists_->rays.emplace_back();
+    // Field by field: a block copy of what was just written in pieces would stall.
+    for (int axis = 0; axis < 3; ++axis)
+      kept.origin[axis] = ray.origin[axis], kept.direction[axis] = ray.direction[axis];
+    kept.t_max = ray.t_max;
+    kept.leaving = ray.leaving;
+    kept.heeds = shadow_traits;
+    lists_->waiting.emplace_back(offer.open, offer.dimmed, offer.through_glass, sum);
+  }
+  void flush();
+
+ private:
+  void clear() {
+    lists_->waiting.clear();
+    lists_->rays.clear();
+  }
 
   const World& world_;
-  bool waits_;
-  std::vector<Waiting> waiting_;
-  std::vector<Ray> rays_;
+  Lists* lists_;
 };
 
 /// Where light goes, and what it is multiplied by on the way.

@@ -75,7 +75,7 @@ class Whitted {
   /// The sum of what `add(tallies)` adds.
   template <class Add>
   vec3 total(const Add& add) const {
-    ShadowQueue shadows(world_, /*waits=*/false);
+    ShadowQueue shadows(world_);
     vec3 sum(0);
     add(Tallies{{shadows, sum}, {shadows, sum}});
     return sum;
