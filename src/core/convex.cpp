@@ -6,11 +6,6 @@
 namespace rushlight {
 namespace {
 
-dvec3 unit_or_zero(dvec3 direction) {
-  const double length = glm::length(direction);
-  return length > 0 ? direction / length : dvec3(0);
-}
-
 dvec3 own_support(const Solid& solid, dvec3 direction) {
   dvec3 rim;
   switch (solid.kind) {

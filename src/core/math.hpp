@@ -19,6 +19,19 @@ using glm::dmat3, glm::dvec2, glm::dvec3, glm::dvec4;
 using glm::ivec2, glm::ivec3, glm::ivec4, glm::uvec2, glm::uvec3, glm::uvec4;
 using glm::mat3, glm::vec2, glm::vec3, glm::vec4;
 
+constexpr int divide_up(int value, int by) {
+  return (value + by - 1) / by;
+}
+
+constexpr Size divide_up(Size size, int by) {
+  return {divide_up(size.width, by), divide_up(size.height, by)};
+}
+
+inline dvec3 unit_or_zero(dvec3 direction) {
+  const double length = glm::length(direction);
+  return length > 0 ? direction / length : dvec3(0);
+}
+
 inline vec2 to_glm(Vec2 v) {
   return {v.x, v.y};
 }

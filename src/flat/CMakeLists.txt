@@ -6,7 +6,7 @@ rushlight_library(flat
     renderer.cpp pipeline.cpp crew.cpp
     placement.cpp draw_list.cpp compose.cpp
     edges.cpp walls.cpp shadow.cpp light_list.cpp light_pass.cpp
-    bounce.cpp sweep.cpp
+    bounce.cpp sweep.cpp enlarge.cpp
     finish.cpp dither.cpp palette.cpp output.cpp buffers.cpp
   USES core optics image
   LINKS hwy::hwy TBB::tbb)

@@ -131,30 +131,7 @@ void Bounce::sum_row(int row) {
 void Bounce::add_to(BlockLight& block, ivec2 corner) const {
   if (!block.has_direct) block.direct = {};
   block.has_direct = true;
-  // For each column and row of the block: the cell before its centre, and how far on towards the next it lies.
-  std::array<ivec2, block_side> cell;
-  std::array<vec2, block_side> share;
-  for (int at = 0; at < block_side; ++at) {
-    const vec2 place =
-        glm::clamp((vec2(corner + phase_ + at) + 0.5f) / float{cell_side} - 0.5f, vec2(0), vec2(cells_ - 1));
-    cell[at] = place;
-    share[at] = place - vec2(cell[at]);
-  }
-  for (int c = 0; c < 3; ++c) {
-    std::array<std::array<float, block_side>, block_side / cell_side + 2> rows;
-    for (int row = 0; row <= cell.back().y - cell.front().y + 1; ++row) {
-      const float* values = light_[c][std::min(cell.front().y + row, cells_.y - 1)];
-      for (int x = 0; x < block_side; ++x)
-        rows[row][x] = glm::mix(values[cell[x].x], values[std::min(cell[x].x + 1, cells_.x - 1)], share[x].x);
-    }
-    float* const sums = block.direct[c].data();
-    for (int y = 0; y < block_side; ++y) {
-      // Copies, which the compiler can tell that the sums do not overlap, and so adds as vectors.
-      const auto above = rows[cell[y].y - cell.front().y], below = rows[cell[y].y - cell.front().y + 1];
-      const float down = share[y].y;
-      for (int x = 0; x < block_side; ++x) sums[y * block_side + x] += above[x] + (below[x] - above[x]) * down;
-    }
-  }
+  for (int c = 0; c < 3; ++c) add_enlarged(light_[c], corner + phase_, block.direct[c]);
 }
 
 }  // namespace rushlight::flat

@@ -2,8 +2,8 @@
 
 #include "flat/crew.hpp"
 #include "flat/edges.hpp"
+#include "flat/enlarge.hpp"
 #include "flat/lit_frame.hpp"
-#include "flat/sweep.hpp"
 
 namespace rushlight::flat {
 
@@ -16,8 +16,6 @@ class Bounce {
   void add_to(BlockLight& block, ivec2 corner) const;
 
  private:
-  static constexpr int cell_side = 4;
-
   /// The places of a Medium's fields, for all three channels.
   static constexpr int clear_field = 0, reflected_fields = 1, emitted_fields = 4, field_count = 7;
 

@@ -24,9 +24,15 @@ HWY_INLINE Floats decode(Floats x) {
   return IfThenElse(Le(x, all(0.04045f)), x * all(1 / 12.92f), curve);
 }
 
+/// The processor's estimate and a step of Newton's method, which take a fraction of a square root's time.
+HWY_INLINE Floats inverse_root(Floats x) {
+  const Floats guess = ApproximateReciprocalSqrt(x);
+  return guess * NegMulAdd(x * all(0.5f), guess * guess, all(1.5f));
+}
+
 /// From linear light, clipped at 1, to between 0 and 255.
 HWY_INLINE Floats encode(Floats linear) {
-  const Floats root = Sqrt(Sqrt(Min(linear, all(1))));
+  const Floats root = inverse_root(inverse_root(Min(linear, all(1))));
   const Floats curve =
       MulAdd(MulAdd(MulAdd(root, all(-34.890712f), all(242.9077f)), root, all(65.22718f)), root, all(-18.298868f));
   return IfThenElse(Le(linear, all(0.0031308f)), linear * all(12.92f * 255), curve);

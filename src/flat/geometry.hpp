@@ -24,10 +24,6 @@ inline int first_pixel_from(float edge) {
   return -floor_to_int(0.5f - edge);
 }
 
-constexpr int divide_up(int value, int by) {
-  return (value + by - 1) / by;
-}
-
 /// An axis-aligned box; empty until it grows.
 struct Box {
   vec2 min{std::numeric_limits<float>::infinity()};

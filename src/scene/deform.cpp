@@ -13,11 +13,6 @@ void displace(std::vector<Value>& values, const std::vector<Vec3>& displacements
   }
 }
 
-vec3 unit_or_zero(dvec3 direction) {
-  const double length = glm::length(direction);
-  return length > 0 ? direction / length : dvec3(0);
-}
-
 // The inverse transpose but for its scale, which a joint that is scaled to nothing also has.
 dmat3 normal_matrix(const dmat3& m) {
   const dmat3 cofactors(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));

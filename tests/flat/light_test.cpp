@@ -4,6 +4,7 @@
 
 #include <hwy/targets.h>
 
+#include "flat/enlarge.hpp"
 #include "plain.hpp"
 #include "rig.hpp"
 #include "support/errors.hpp"
@@ -337,6 +338,24 @@ TEST(FlatBounce, AGlowingSpriteLightsAllRoundItself) {
   EXPECT_NEAR(room.light(19, 31, 1), near, 0.02f * near);
   EXPECT_NEAR(room.light(32, 44, 1), near, 0.02f * near);
   EXPECT_EQ(room.shown(32, 32).g, 255);
+}
+
+TEST(FlatBounce, IsBlendedBetweenTheCentresOfItsCells) {
+  Field ramp;
+  ramp.resize({9, 7});
+  for (int cell = 0; cell < 9 * 7; ++cell) ramp[cell / 9][cell % 9] = static_cast<float>(cell % 9 + cell / 9 * 10);
+  at_every_target({}, [&](const View&) {
+    for (const ivec2 corner : {ivec2(0, 0), ivec2(3, 1), ivec2(18, 2), ivec2(33, 19)}) {
+      BlockValues sums;
+      sums.fill(100);
+      add_enlarged(ramp, corner, sums);
+      for (int at = 0; at < block_pixels; ++at) {
+        const vec2 pixel = vec2(corner + ivec2(at % block_side, at / block_side)) + 0.5f;
+        const vec2 place = glm::clamp(pixel / 4.0f - 0.5f, vec2(0), vec2(8, 6));
+        ASSERT_NEAR(sums[at], 100 + place.x + 10 * place.y, 1e-4) << at;
+      }
+    }
+  });
 }
 
 TEST(FlatLight, BadValuesAreRefusedByName) {

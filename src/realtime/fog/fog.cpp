@@ -9,8 +9,7 @@ Haze add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const Direct& dir
   constexpr gpu::Format format = gpu::Format::rgba32f;
   if (!direct.fog.any) return {graph.placeholder(format), graph.placeholder(format)};
   graph.section("fog");
-  const int cell = direct.fog.cell;
-  const Size cells{(surfaces.light.size.width + cell - 1) / cell, (surfaces.light.size.height + cell - 1) / cell};
+  const Size cells = divide_up(surfaces.light.size, direct.fog.cell);
   Haze haze{graph.image(format, cells), graph.image(format, cells)};
   const float most_samples =
       (settings.antialiasing == Antialiasing::taa ? 6.0f : 24.0f) / (settings.quality == Quality::low ? 2 : 1);

@@ -8,16 +8,12 @@ namespace {
 // The pool has room for this many in every tile. Tiles that find it full get the same light, more slowly.
 constexpr std::uint32_t expected_lamps_in_tile = 1024;
 
-int divide_up(int count, std::uint32_t by) {
-  return static_cast<int>((count + by - 1) / by);
-}
-
 Clusters add_batch(gpu::FrameGraph& graph, const Lights& lights, std::uint32_t first, const Surfaces& surfaces,
                    bool lights_the_air) {
   const std::uint32_t count = std::min(lights.slots - first, LAMPS_IN_BATCH);
   const Size size = surfaces.depths.size;
-  const Size fine{divide_up(size.width, CLUSTER_TILE), divide_up(size.height, CLUSTER_TILE)};
-  const Size coarse{divide_up(size.width, COARSE_TILE), divide_up(size.height, COARSE_TILE)};
+  const Size fine = divide_up(size, CLUSTER_TILE);
+  const Size coarse = divide_up(size, COARSE_TILE);
   const int words = divide_up(static_cast<int>(count), 32);
   const int tile_words = std::min<int>(words, expected_lamps_in_tile / 32) * static_cast<int>(32 + CLUSTER_SLICES);
   const int taken = 4 + coarse.width * coarse.height * words;

@@ -23,8 +23,7 @@ Visibility add_empty_visibility(gpu::FrameGraph& graph, Rasterizer rasterizer, S
 }
 
 gpu::BufferId add_depth_pyramid(gpu::FrameGraph& graph, const Visibility& visibility) {
-  constexpr int tile = PYRAMID_TILE;
-  const Size tiles{(visibility.size.width + tile - 1) / tile, (visibility.size.height + tile - 1) / tile};
+  const Size tiles = divide_up(visibility.size, PYRAMID_TILE);
   const gpu::BufferId pyramid =
       graph.buffer(pyramid_level_start(tiles.width * tiles.height, PYRAMID_LEVELS) * sizeof(float));
   graph.compute(shaders::depth_pyramid).read(visibility).write(pyramid).constants(visibility.size).groups(tiles);
