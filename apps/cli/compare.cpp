@@ -17,17 +17,6 @@ struct CompareOptions {
   std::optional<double> max_flip;
 };
 
-Image colored(const Image& errors) {
-  Image picture(errors.size(), 3, PixelType::uint8);
-  auto next = picture.values<std::uint8_t>().begin();
-  for (const float error : errors.values<float>()) {
-    const vec3 color = heat_color(std::min(error, 1.0f));
-    for (int channel = 0; channel < 3; ++channel)
-      *next++ = static_cast<std::uint8_t>(std::lround(color[channel] * 255));
-  }
-  return picture;
-}
-
 void compare(const CompareOptions& options) {
   const std::filesystem::path heat_map = path_from_utf8(options.heat_map);
   const bool raw = !heat_map.empty() && holds_values(options.heat_map);
@@ -35,7 +24,7 @@ void compare(const CompareOptions& options) {
   const Image reference = read_image(path_from_utf8(options.reference));
   const Comparison result =
       at_place(options.image + " and " + options.reference, [&] { return compare_images(image, reference); });
-  if (!heat_map.empty()) write_image(heat_map, raw ? result.errors : colored(result.errors));
+  if (!heat_map.empty()) write_image(heat_map, raw ? result.errors : heat_picture(result.errors));
 
   const double ratio = result.mean == result.reference_mean ? 1 : result.mean / result.reference_mean;
   const std::string ratio_text = std::isfinite(ratio) ? fmt::format("{:.7g}", ratio) : options.json ? "null" : "none";

@@ -27,19 +27,6 @@ void show(const Picture& picture, const Area& area, float left = 0, ImU32 tint =
                                            to_imgui(area.corner + extent), {left, 0}, {1, 1}, tint);
 }
 
-Image heat_map(const Image& errors) {
-  Image heat(errors.size(), 4, PixelType::uint8);
-  std::array<std::array<std::uint8_t, 4>, 256> colors;
-  for (int step = 0; step < 256; ++step) {
-    const glm::vec<3, std::uint8_t> color(heat_color(static_cast<float>(step) / 255) * 255.0f);
-    colors[step] = {color.r, color.g, color.b, 255};
-  }
-  std::uint8_t* next = heat.values<std::uint8_t>().data();
-  for (const float error : errors.values<float>())
-    next = std::copy_n(colors[static_cast<int>(std::min(error, 1.0f) * 255)].data(), 4, next);
-  return heat;
-}
-
 }  // namespace
 
 Pictures::Pictures(Screen& screen, RendererKind kind)
@@ -123,7 +110,7 @@ void Pictures::compare() {
   if (!ready || comparing_.valid() || !std::exchange(must_compare_, false)) return;
   comparing_ = std::async(std::launch::async, [image = live_.frame->image(), reference = path_.shown] {
     Comparison comparison = compare_images(image, reference);
-    return Difference{comparison.errors, heat_map(comparison.errors), comparison.flip};
+    return Difference{comparison.errors, heat_picture(comparison.errors), comparison.flip};
   });
 }
 

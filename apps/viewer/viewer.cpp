@@ -1,12 +1,12 @@
 // The viewer's loop, menus and dialogs, and what it does with files.
-#include <mutex>
-
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include "core/files.hpp"
 #include "document.hpp"
+#include "notices.hpp"
 #include "rushlight/flat.hpp"
+#include "watch.hpp"
 
 namespace rushlight::viewer {
 namespace {
@@ -18,8 +18,6 @@ constexpr int frames_to_settle = 3;
 constexpr int control = GLFW_MOD_CONTROL, shift = GLFW_MOD_SHIFT;
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
                                    ImGuiWindowFlags_NoBringToFrontOnFocus;
-constexpr ImGuiWindowFlags floating = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
-                                      ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing;
 
 bool is_demo(const std::string& name) {
   return name.starts_with("demo:");
@@ -34,77 +32,6 @@ bool is_there(const fs::path& path) {
   std::error_code ignored;
   return fs::exists(path, ignored);
 }
-
-/// Shows the process's warnings in the window for a while, and prints them.
-class Notices {
- public:
-  Notices() : earlier_(set_warning_handler([this](std::string_view text) { add(text); })) {}
-  Notices(const Notices&) = delete;
-  ~Notices() { set_warning_handler(earlier_); }
-
-  void add(std::string_view text) {
-    constexpr std::size_t most = 4;
-    const std::scoped_lock lock(mutex_);
-    if (std::erase_if(shown_, [&](const Notice& notice) { return notice.text == text; }) == 0)
-      fmt::print(stderr, "rushlight: {}\n", text);
-    if (shown_.size() == most) shown_.pop_front();
-    shown_.push_back({std::string(text)});
-  }
-
-  /// Returns whether any is left.
-  bool draw(const Area& area) {
-    const std::scoped_lock lock(mutex_);
-    std::erase_if(shown_, [](const Notice& notice) { return notice.until && glfwGetTime() > *notice.until; });
-    if (shown_.empty()) return false;
-    ImGui::SetNextWindowPos(to_imgui(area.corner + vec2(8, area.extent().y - 8)), ImGuiCond_Always, {0, 1});
-    ImGui::Begin("notices", nullptr, floating);
-    ImGui::PushTextWrapPos(area.extent().x - 32);
-    for (auto& [text, until] : shown_) {
-      if (!until) until = glfwGetTime() + 3 + static_cast<double>(text.size()) / 20;
-      ImGui::TextUnformatted(text.c_str());
-    }
-    ImGui::PopTextWrapPos();
-    ImGui::End();
-    return true;
-  }
-
- private:
-  struct Notice {
-    std::string text;
-    std::optional<double> until;  ///< From when it is first seen.
-  };
-
-  std::mutex mutex_;
-  std::deque<Notice> shown_;
-  WarningHandler earlier_;
-};
-
-/// Tells when files have changed, and have stopped changing.
-class Watch {
- public:
-  explicit Watch(std::vector<fs::path> files = {}) : files_(std::move(files)), known_(stamps()), last_(known_) {}
-
-  bool take_change() {
-    if (glfwGetTime() < next_look_) return false;
-    next_look_ = glfwGetTime() + interval;
-    const std::vector<fs::file_time_type> now = stamps();
-    return std::exchange(last_, now) == now && std::exchange(known_, now) != now;
-  }
-
-  static constexpr double interval = 0.3;
-
- private:
-  std::vector<fs::file_time_type> stamps() const {
-    std::vector<fs::file_time_type> times;
-    std::error_code ignored;
-    for (const fs::path& file : files_) times.push_back(fs::last_write_time(file, ignored));
-    return times;
-  }
-
-  std::vector<fs::path> files_;
-  std::vector<fs::file_time_type> known_, last_;
-  double next_look_ = 0;
-};
 
 class Viewer {
  public:

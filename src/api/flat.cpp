@@ -57,8 +57,7 @@ rush_result discard(rush_flat_scene scene, Handle auto handle) {
 template <class Pixels>
 Pixels to_pixels(const rush_pixels* given) {
   if (!given) return {};
-  return {
-      given->data, {given->size[0], given->size[1]}, given->stride, given->bgra ? ByteOrder::bgra : ByteOrder::rgba};
+  return {given->data, {given->size[0], given->size[1]}, given->stride, given->bgra};
 }
 
 rush_result draw(rush_flat_renderer renderer, rush_flat_scene scene, auto work) {

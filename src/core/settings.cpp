@@ -10,12 +10,6 @@ std::size_t index_of(std::string_view key) {
   return static_cast<std::size_t>(&setting_row(key) - settings_table().data());
 }
 
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view spaces = " \t\r\n";
-  const std::size_t first = text.find_first_not_of(spaces);
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(spaces) - first + 1);
-}
-
 }  // namespace
 
 const SettingRow& setting_row(std::string_view key) {

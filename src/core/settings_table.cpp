@@ -127,7 +127,7 @@ std::span<const SettingRow> settings_table() {
           "Redraws shadows only where something changed. It never changes the picture. lights redraws all of a light "
           "on any change, for comparison."),
       row("shadows.budget", count(&Values::shadow_budget, 1024), "256",
-          "The most point and spot lights with shadows in a real-time frame. The others still shine."),
+          "The most lights with shadows in a real-time frame, suns aside. The others still shine."),
       row("ao", toggle(&Values::ambient_occlusion), "on", "Real-time ambient occlusion."),
       row("reflections", toggle(&Values::reflections), "on", "Real-time reflections of the scene."),
       row("indirect", toggle(&Values::indirect), "on", "All real-time bounce light."),

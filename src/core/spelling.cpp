@@ -26,6 +26,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view spaces = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(spaces);
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(spaces) - first + 1);
+}
+
 std::string suggest(std::string_view unknown, std::span<const std::string_view> known) {
   if (known.empty()) return "there are none";
   unknown = unknown.substr(0, 64);

@@ -173,7 +173,7 @@ void compose_band(const DrawList& draws, int band, ArtPlanes& art) {
 void import_band(const Surfaces& surfaces, int band, ArtPlanes& art) {
   const auto pixel = [](const ConstPixels& pixels, int x, int y) {
     const std::uint8_t* bytes = static_cast<const std::uint8_t*>(pixels.data) + y * pixels.stride + 4 * std::size_t(x);
-    const int red = pixels.order == ByteOrder::rgba ? 0 : 2;
+    const int red = pixels.bgra ? 2 : 0;
     return Rgba{bytes[red], bytes[1], bytes[2 - red], bytes[3]};
   };
   art.surface.clear_band(band);

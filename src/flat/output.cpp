@@ -32,7 +32,7 @@ void darken(std::span<std::uint32_t> row, float amount) {
 }  // namespace
 
 void write_row(std::span<std::uint32_t> row, int y, const Look& look, const Pixels& target) {
-  if (target.order == ByteOrder::bgra) {
+  if (target.bgra) {
     for (std::uint32_t& pixel : row) pixel = (pixel & 0xff00ff00) | (std::rotl(pixel, 16) & 0x00ff00ff);
   }
   std::byte* const first = static_cast<std::byte*>(target.data) + target.stride * y * look.upscale;

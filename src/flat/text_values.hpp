@@ -3,12 +3,12 @@
 #include <optional>
 #include <string_view>
 
+#include "core/spelling.hpp"
 #include "rushlight/flat/art.hpp"
 
 // Colours and numbers as people and editors write them.
 namespace rushlight::flat {
 
-std::string_view trimmed(std::string_view text);
 /// The parts that are not blank, trimmed.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 

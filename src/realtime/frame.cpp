@@ -7,6 +7,7 @@
 #include "realtime/dust/dust.hpp"
 #include "realtime/occlusion/occlusion.hpp"
 #include "realtime/raster/rasterizers.hpp"
+#include "realtime/realtime.hpp"
 #include "realtime/reflections/reflections.hpp"
 #include "realtime/shadows/show.hpp"
 #include "realtime/translucent/translucent.hpp"
@@ -17,6 +18,31 @@ namespace {
 
 constexpr std::uint32_t jitter_cycle = 16;
 constexpr int ray_steps_in_sequence = 144;
+
+struct OwnBuffer {
+  BufferKind kind;
+  int channels;
+};
+
+constexpr OwnBuffer buffer_table[] = {
+    {{"meshlets", Look::label, "A number for each meshlet of each object."}, 1},
+    {{"lights", Look::heat, "How many lights the pixel's cluster lists."}, 1},
+    {{"motion", Look::direction, "Pixels moved since the last frame, in x and y."}, 2},
+    {{"ao", Look::color, "The share of the sky that ambient occlusion leaves."}, 1},
+    {{"reflections", Look::light, "What reflected rays found."}, 4},
+    {{"indirect", Look::light, "The mean luminance of bounce light."}, 3},
+    {{"rays", Look::distance, "The depth as rays on the GPU find it."}, 1},
+    {{"fog", Look::light, "The light that fog scatters, in cells of a few pixels."}, 4},
+    {{"dust", Look::light, "The dust motes alone."}, 4},
+    {{"layers", Look::heat, "How many translucent surfaces cover the pixel."}, 1},
+    {{"bloom", Look::light, "The blurred light that bloom mixes in, at a quarter of the size."}, 4},
+    {{"shadow.atlas", Look::distance, "All shadow maps: metres from the light."}, 1},
+    {{"shadow.map", Look::distance, "One light's shadow maps."}, 1},
+    {{"shadow.cascades", Look::color, "A colour for each of the sun's cascades."}, 3},
+    {{"shadow.redrawn", Look::color,
+      "Where this frame redrew shadows: red for static casters, green for dynamic ones."},
+     3},
+};
 
 /// One frame's passes. Its members are made in order, and are the first half of the frame.
 struct FrameBuilder {
@@ -53,6 +79,7 @@ struct FrameBuilder {
   void add_light();
   void add_picture();
   void add_wanted_labels();
+  void add_wanted_blanks();
 };
 
 // Paths have nothing to find in a scene that only its bouncers light.
@@ -142,7 +169,24 @@ void FrameBuilder::add_wanted_labels() {
   outputs.offer("meshlets", labels.meshlets, 1);
 }
 
+// The buffer of an effect that is off, or has nothing to do, is black.
+void FrameBuilder::add_wanted_blanks() {
+  for (const auto& [kind, channels] : buffer_table) {
+    if (!outputs.wants(kind.name) || outputs.has(kind.name)) continue;
+    const gpu::Format format = kind.look == Look::heat ? gpu::Format::r32u : gpu::Format::rgba32f;
+    const gpu::ImageId blank = graph.image(format, projection.size);
+    graph.clear(blank);
+    outputs.offer(kind.name, blank, channels);
+  }
+}
+
 }  // namespace
+
+std::vector<BufferKind> own_buffers() {
+  std::vector<BufferKind> kinds;
+  for (const OwnBuffer& buffer : buffer_table) kinds.push_back(buffer.kind);
+  return kinds;
+}
 
 std::uint32_t rounds_for(const Job& job) {
   if (job.elapsed_seconds || job.settings.antialiasing != Antialiasing::taa) return 1;
@@ -160,6 +204,7 @@ void add_frame(gpu::FrameGraph& graph, SceneState& state, SkyFilter& sky_filter,
   frame.add_light();
   frame.add_picture();
   frame.add_wanted_labels();
+  frame.add_wanted_blanks();
   ++state.tick;
 }
 

@@ -49,17 +49,16 @@ class PendingResult : public FrameResult {
 
 }  // namespace
 
+bool Outputs::has(std::string_view name) const {
+  return std::ranges::count(kept_, name, &Kept::name) > 0;
+}
+
 void Outputs::offer(std::string_view name, gpu::ImageId image, int channels) {
   if (wants(name)) kept_.push_back({std::string(name), image, channels});
 }
 
 std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph, const vulkan::Host* host) {
   graph.section("read back");
-  // The buffer of an effect that is off, or has nothing to do, is black.
-  decltype(FrameResult::images) blanks;
-  for (const std::string& name : job_.shot.buffers) {
-    if (std::ranges::count(kept_, name, &Kept::name) == 0) blanks[name] = Image(job_.shot.size, 4, PixelType::float32);
-  }
   std::erase_if(kept_, [&](const Kept& kept) { return host && !host->deliver(graph, kept.name, kept.image); });
   for (Kept& kept : kept_) {
     kept.format = graph.format_of(kept.image);
@@ -67,7 +66,6 @@ std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph, const vulka
   }
   submit_round(graph);
   auto result = std::make_shared<PendingResult>(std::move(tickets_), std::move(kept_));
-  result->images = std::move(blanks);
   result->stats = stats;
   result->stats.device = graph.capabilities().name;
   result->stats.gpu_bytes = graph.resident_bytes();

@@ -11,6 +11,7 @@ class Outputs {
 
   /// Nothing is wanted of a still until its last round.
   bool wants(std::string_view name) const { return is_last_round && job_.wants(name); }
+  bool has(std::string_view name) const;
   /// Keeps the first `channels` of an image, as it is at the end of the frame, if the shot wants it.
   void offer(std::string_view name, gpu::ImageId image, int channels);
 

@@ -17,7 +17,7 @@ std::vector<BufferKind> buffers_of(RendererKind kind) {
   std::vector<BufferKind> buffers(std::begin(standard_buffers), std::end(standard_buffers));
   if (kind != RendererKind::realtime) std::ranges::copy(trace::tracer_buffers, std::back_inserter(buffers));
   if (kind == RendererKind::path) buffers.push_back(trace::error_buffer);
-  if (kind == RendererKind::realtime) std::ranges::copy(realtime::own_buffers, std::back_inserter(buffers));
+  if (kind == RendererKind::realtime) std::ranges::copy(realtime::own_buffers(), std::back_inserter(buffers));
   return buffers;
 }
 

@@ -35,13 +35,24 @@ vec3 label_color(std::uint32_t label) {
   return 0.2f + 0.8f / 255 * vec3(bits >> 24, bits >> 16 & 255, bits >> 8 & 255);
 }
 
-}  // namespace
-
 // Black through purple and orange to pale yellow: it brightens all the way, so it reads in grey too.
 vec3 heat_color(float share) {
   constexpr vec3 stops[] = {{0, 0, 0}, {0.3f, 0.07f, 0.48f}, {0.72f, 0.2f, 0.45f}, {0.98f, 0.55f, 0.2f}, {1, 1, 0.7f}};
   const int below = std::clamp(static_cast<int>(share * 4), 0, 3);
   return glm::mix(stops[below], stops[below + 1], share * 4 - static_cast<float>(below));
+}
+
+}  // namespace
+
+Image heat_picture(const Image& shares) {
+  std::array<glm::vec<4, std::uint8_t>, 256> colors;
+  for (int step = 0; step < 256; ++step)
+    colors[step] = vec4(heat_color(static_cast<float>(step) / 255), 1) * 255.0f + 0.5f;
+  Image picture(shares.size(), 4, PixelType::uint8);
+  std::uint8_t* next = picture.values<std::uint8_t>().data();
+  for (const float share : shares.values<float>())
+    next = std::copy_n(&colors[static_cast<int>(share < 1 ? share * 255 : 255)].r, 4, next);
+  return picture;
 }
 
 Image visualize(const Image& buffer, Look look) {

@@ -106,11 +106,6 @@ struct WorldLight {
   /// Its cookie and profile in one image; null if it has neither. Equal patterns are one pointer.
   std::shared_ptr<const LightPattern> pattern;
   float pattern_scale = 0;  ///< For optics::pattern_uv().
-
-  /// What its pattern multiplies it by, along a unit vector away from it.
-  vec3 pattern_towards(vec3 away) const {
-    return pattern ? pattern->at(optics::pattern_uv(away, direction, up, pattern_scale)) : vec3(1);
-  }
 };
 
 struct ProfileRecord {

@@ -132,7 +132,7 @@ TEST(FlatOutput, KeepsToTheCallersStrideAndByteOrder) {
   room.scene.set(Look{.upscale = 2, .scanlines = 1});
   room.view.size = {2, 1};
   Image buffer = paint({5, 2}, {9, 9, 9, 9});
-  room.renderer.render(room.scene, room.view, {buffer.bytes().data(), {4, 2}, 20, ByteOrder::bgra});
+  room.renderer.render(room.scene, room.view, {buffer.bytes().data(), {4, 2}, 20, /*bgra=*/true});
   EXPECT_EQ(pixel(buffer, 1, 0), blue);
   EXPECT_EQ(pixel(buffer, 2, 0), white);
   EXPECT_EQ(pixel(buffer, 4, 0), (Rgba{9, 9, 9, 9}));

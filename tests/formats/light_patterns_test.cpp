@@ -20,13 +20,17 @@ const WorldLight& first_light(const Scene& scene) {
   return SceneData::of(scene).lights[scene.lights().front()].world;
 }
 
+vec3 pattern_towards(const WorldLight& light, vec3 away) {
+  return light.pattern->at(optics::pattern_uv(away, light.direction, light.up, light.pattern_scale));
+}
+
 /// Shines down from a point light with the profile, whose 0° plane is +X and 90° plane -Z.
 class Lamp {
  public:
   explicit Lamp(const LightProfile& profile) {
     scene_.add(PointLight{.intensity = profile.peak(), .profile = scene_.add(profile)});
   }
-  float towards(vec3 way) const { return (first_light(scene_).strength * first_light(scene_).pattern_towards(way)).g; }
+  float towards(vec3 way) const { return (first_light(scene_).strength * pattern_towards(first_light(scene_), way)).g; }
   float at(float polar, float azimuth) const {
     const float sine = std::sin(radians(polar));
     return towards({sine * std::cos(radians(azimuth)), -std::cos(radians(polar)), -sine * std::sin(radians(azimuth))});
@@ -91,7 +95,7 @@ TEST(Cookie, IsProjectedUprightAndFollowsItsTexture) {
   const TextureId cookie = scene.add(slide);
   const ObjectId holder = scene.add(Object{});
   scene.add(SpotLight{.parent = holder, .cookie = cookie});
-  const auto at = [&](float x, float y) { return first_light(scene).pattern_towards(glm::normalize(vec3(x, y, -1))); };
+  const auto at = [&](float x, float y) { return pattern_towards(first_light(scene), glm::normalize(vec3(x, y, -1))); };
   EXPECT_EQ(at(-0.5f, 0.5f), vec3(1, 0, 0));
   EXPECT_EQ(at(0.5f, 0.5f), vec3(0, 1, 0));
   EXPECT_NEAR(at(-0.5f, -0.5f).b, 0.503f, 0.002f);
@@ -119,7 +123,7 @@ TEST(Cookie, MultipliesAProfileFromGltfExtras) {
       [{"type": "spot", "spot": {}, "extras": {"ies": "lamp.ies", "cookie": "white.png"}}]}}})"));
   const ObjectId copy = scene.place(model);
   const WorldLight& light = first_light(scene);
-  EXPECT_NEAR(light.strength.r * light.pattern_towards({0.5f, 0, -std::sqrt(0.75f)}).r, 600, 2);
+  EXPECT_NEAR(light.strength.r * pattern_towards(light, {0.5f, 0, -std::sqrt(0.75f)}).r, 600, 2);
   scene.remove(copy);
   scene.remove(model);
   EXPECT_EQ(SceneData::of(scene).profiles.size() + scene.textures().size(), 0u);

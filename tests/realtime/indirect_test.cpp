@@ -117,6 +117,31 @@ TEST(Indirect, ALampInAnotherRoomLightsThroughADoorwayUntilTheDoorShuts) {
   EXPECT_LT(next(), 0.1f * open);
 }
 
+TEST(Indirect, ARoomAtRestFollowsATextureThatIsReplaced) {
+  Room room;
+  Stage& stage = room.stage;
+  Texture panel{Image({1, 1}, 4, PixelType::uint8)};
+  std::ranges::fill(panel.image.values<std::uint8_t>(), 255);
+  Material material = glowing({50, 50, 50});
+  material.emission_map.texture = stage.add(panel);
+  stage.place(Box{{3, 2, 0.1f}}, material, {{0, 1.25, 1.9}});
+  apply(bouncing, stage);
+  Renderer renderer;
+  const float lit = mean_color(renderer.render_still(stage, stage.shot).image("light")).r;
+  panel.image.values<std::uint8_t>()[0] = 0;
+  stage.set(material.emission_map.texture, panel);
+  for (int frame = 1; frame < 15; ++frame) renderer.render_frame(stage, stage.shot);
+  EXPECT_LT(mean_color(renderer.render_frame(stage, stage.shot).image("light")).r, 0.1f * lit);
+}
+
+TEST(Indirect, AnIdleEffectsBufferIsBlackAndKeepsItsShape) {
+  const Frame frame = Room().stage.render(compute, {"indirect", "layers"});
+  EXPECT_EQ(frame.image("indirect").channels(), 3);
+  EXPECT_EQ(std::ranges::max(frame.image("indirect").values<float>()), 0);
+  EXPECT_EQ(frame.image("layers").channels(), 1);
+  EXPECT_EQ(std::ranges::max(frame.image("layers").values<std::uint32_t>()), 0u);
+}
+
 TEST(Indirect, AMirrorShowsWhatIsBehindTheCamera) {
   Stage stage;
   stage.place(Quad{{4, 4}}, {.base_color = {0.8f, 0.8f, 0.8f}, .metallic = 1, .roughness = 0}, {{}, upright});

@@ -18,16 +18,13 @@ struct View {
   int threads = 0;       ///< 0 is every core. The picture does not depend on it.
 };
 
-/// The order of a pixel's four bytes in memory.
-enum class ByteOrder { rgba, bgra };
-
 /// The caller's own pixels: sRGB with straight alpha, in rows from the top.
 template <class Data>
 struct BasicPixels {
   Data* data = nullptr;
   Size size;
   std::size_t stride = 0;  ///< Bytes from one row to the next. 0 is four times the width.
-  ByteOrder order = ByteOrder::rgba;
+  bool bgra = false;       ///< Whether blue is the first byte of a pixel in memory, and not red.
 };
 using Pixels = BasicPixels<void>;
 using ConstPixels = BasicPixels<const void>;

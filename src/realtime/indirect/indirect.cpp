@@ -18,7 +18,7 @@ ProbeGrid grid_for(const Job& job) {
                        : size.height < 1500 ? 6
                                             : 10) *
                       (job.settings.quality == Quality::high ? 1 : 2);
-  return {{(size.width + spacing - 1) / spacing, (size.height + spacing - 1) / spacing}, spacing};
+  return {{divide_up(size.width, spacing), divide_up(size.height, spacing)}, spacing};
 }
 
 }  // namespace
@@ -27,6 +27,11 @@ bool ProbeCache::notices_change(const World& world, const Job& job) {
   bool changed = !world.changed_instances.empty() || settings_seen_ != job.settings;
   if (changed) settings_seen_ = job.settings;
   job.scene.lights.for_each_change(lights_seen_, [&](auto, auto) { changed = true; });
+  // Spots on the camera bounce by other means, but its other lights move what the probes have gathered.
+  camera_lights_.for_each_change(job.scene, job.projection, [&](auto, const WorldLight* light) {
+    changed |= light && light->kind != LightKind::spot;
+  });
+  job.scene.textures.for_each_change(textures_seen_, [&](auto, auto) { changed = true; });
   job.scene.materials.for_each_change(materials_seen_, [&](auto, auto) { changed = true; });
   return changed;
 }

@@ -3,6 +3,7 @@
 #include "realtime/bounce/bounce.hpp"
 #include "realtime/environment/sky.hpp"
 #include "realtime/rays/paths.hpp"
+#include "view/light_follower.hpp"
 
 namespace rushlight::realtime {
 
@@ -31,7 +32,8 @@ class ProbeCache {
   ProbeGrid grid_{};
   std::uint32_t paths_traced_ = 0;
   int frames_unchanged_ = 0;
-  ChangeCursor lights_seen_, materials_seen_;
+  ChangeCursor lights_seen_, textures_seen_, materials_seen_;
+  LightFollower camera_lights_;
   SettingValues settings_seen_;
 };
 

@@ -34,6 +34,9 @@ Lamp make_lamp(const WorldLight& light, std::uint32_t pattern) {
 
 }  // namespace
 
+static_assert(LightKind{LAMP_SPOT} == LightKind::spot && LightKind{LAMP_SPHERE} == LightKind::sphere &&
+              LightKind{LAMP_RECTANGLE} == LightKind::rectangle);
+
 Lights LightsCopy::follow(gpu::FrameGraph& graph, const Job& job, const View& view) {
   const float scale = job.settings.light_scale;
   follower_.for_each_change(job.scene, job.projection, [&](std::uint32_t slot, const WorldLight* light) {
@@ -43,7 +46,7 @@ Lights LightsCopy::follow(gpu::FrameGraph& graph, const Job& job, const View& vi
     lamps_.set(slot, shines && !is_sun ? make_lamp(*light, pattern) : Lamp{});
     suns_.erase(slot);
     areas_.erase(slot);
-    if (is_sun) suns_[slot] = {-light->direction, light->radius, light->strength, slot, light->cast_shadows};
+    if (is_sun) suns_[slot] = {-light->direction, light->strength, slot, light->cast_shadows};
     if (shines && light->kind >= LightKind::sphere) areas_.insert(slot);
   });
 

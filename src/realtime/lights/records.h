@@ -7,7 +7,6 @@
 REALTIME_BEGIN
 
 // As LightKind has them.
-SHARED_CONSTANT uint LAMP_POINT = 0u;
 SHARED_CONSTANT uint LAMP_SPOT = 1u;
 SHARED_CONSTANT uint LAMP_SPHERE = 3u;
 SHARED_CONSTANT uint LAMP_RECTANGLE = 4u;
@@ -43,7 +42,6 @@ struct PlacedLamp {
 
 struct Sun {
   vec3 to_light;
-  float angular_radius;
   vec3 strength;
   uint slot;  // In the scene.
   uint casts_shadows;

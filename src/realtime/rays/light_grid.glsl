@@ -3,7 +3,7 @@
 #ifndef RUSHLIGHT_REALTIME_RAYS_LIGHT_GRID_GLSL
 #define RUSHLIGHT_REALTIME_RAYS_LIGHT_GRID_GLSL
 
-const uint GRID_SLABS = 128u;
+#include "realtime/rays/paths.h"
 
 uvec3 slabs_at(vec3 position) {
   return uvec3(clamp(0.5 * float(GRID_SLABS) + sign(position) * 9.0 * log2(1.0 + abs(position) / 4.0), 0.0,

@@ -7,9 +7,8 @@ namespace rushlight::realtime {
 PathScene add_path_scene(gpu::FrameGraph& graph, const World& world, const Trees& trees, const Lights& lights,
                          float emission_scale) {
   graph.section("indirect");
-  constexpr std::size_t grid_slabs = 128;  // GRID_SLABS in light_grid.glsl.
   const std::uint32_t words = (lights.slots + 31) / 32;
-  const gpu::BufferId grid = graph.buffer(3 * grid_slabs * words * sizeof(std::uint32_t));
+  const gpu::BufferId grid = graph.buffer(sizeof(std::uint32_t) * 3 * GRID_SLABS * words);
   graph.compute(shaders::fill_light_grid)
       .read(lights.bounds)
       .write(grid)

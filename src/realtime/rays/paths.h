@@ -5,6 +5,8 @@
 
 REALTIME_BEGIN
 
+SHARED_CONSTANT uint GRID_SLABS = 128u;  // Along each axis of the light grid.
+
 struct PathRules {
   TreeTops tops;
   uvec4 skipped;  // The slots of lights that bounce by other means, or ABSENT.

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <utility>
+#include <vector>
+
+#include "window.hpp"
+
+namespace rushlight::viewer {
+
+/// Tells when files have changed, and have stopped changing.
+class Watch {
+ public:
+  explicit Watch(std::vector<std::filesystem::path> files = {})
+      : files_(std::move(files)), known_(stamps()), last_(known_) {}
+
+  bool take_change() {
+    if (glfwGetTime() < next_look_) return false;
+    next_look_ = glfwGetTime() + interval;
+    const std::vector<std::filesystem::file_time_type> now = stamps();
+    return std::exchange(last_, now) == now && std::exchange(known_, now) != now;
+  }
+
+  static constexpr double interval = 0.3;
+
+ private:
+  std::vector<std::filesystem::file_time_type> stamps() const {
+    std::vector<std::filesystem::file_time_type> times;
+    std::error_code ignored;
+    for (const std::filesystem::path& file : files_) times.push_back(std::filesystem::last_write_time(file, ignored));
+    return times;
+  }
+
+  std::vector<std::filesystem::path> files_;
+  std::vector<std::filesystem::file_time_type> known_, last_;
+  double next_look_ = 0;
+};
+
+}  // namespace rushlight::viewer
