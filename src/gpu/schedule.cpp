@@ -1,6 +1,7 @@
 #include "gpu/schedule.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <queue>
 #include <string_view>
 #include <unordered_map>
@@ -66,7 +67,7 @@ std::vector<Step> schedule(const std::deque<Pass>& passes, const FrameResources&
     }
     now.clear();
     // A driver drains the GPU to switch between copying and computing.
-    std::ranges::stable_partition(step, &Pass::is_transfer);
+    std::stable_partition(step.begin(), step.end(), std::mem_fn(&Pass::is_transfer));
   }
   return steps;
 }
