@@ -1,5 +1,6 @@
 // 2D lights and shadows, against closed forms and the plain version.
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include <hwy/targets.h>
@@ -343,7 +344,7 @@ TEST(FlatBounce, AGlowingSpriteLightsAllRoundItself) {
 TEST(FlatBounce, IsBlendedBetweenTheCentresOfItsCells) {
   Field ramp;
   ramp.resize({9, 7});
-  for (int cell = 0; cell < 9 * 7; ++cell) ramp[cell / 9][cell % 9] = static_cast<float>(cell % 9 + cell / 9 * 10);
+  for (int row = 0; row < 7; ++row) std::iota(ramp[row], ramp[row] + 9, static_cast<float>(10 * row));
   at_every_target({}, [&](const View&) {
     for (const ivec2 corner : {ivec2(0, 0), ivec2(3, 1), ivec2(18, 2), ivec2(33, 19)}) {
       BlockValues sums;
