@@ -78,7 +78,7 @@ CASES: dict[str, tuple[str, dict[str, Any]]] = {
     "properties": ("256 MiB", {"a.tmx": tmx(f'<group><properties><property name="a" value="{"a" * 10**6}"/>'
                                             f'</properties>{"<objectgroup/>" * 10**4}</group>')}),
     "2d position": ("8.38861e+06", {"a.json": scene(kind="2d", size=[8, 8],
-                                                lights=[{"type": "point", "position": [10**7, 0]}])}),
+                                                    lights=[{"type": "point", "position": [10**7, 0]}])}),
     "xml nesting": ("256", {"a.tmx": tmx("<group>" * 10**5 + "</group>" * 10**5)}),
 }
 
