@@ -16,6 +16,14 @@ if(RUSHLIGHT_FUZZ)
   target_compile_options(rushlight_options INTERFACE -fsanitize=fuzzer-no-link)
 endif()
 
+# For a folder of vector arithmetic. To check their scopes, ASan would keep all its inlined temporaries in memory, and
+# one file would take many minutes to compile.
+function(rushlight_skip_scope_checks name)
+  if(RUSHLIGHT_SANITIZE)
+    target_compile_options(rushlight_${name} PRIVATE -fno-sanitize-address-use-after-scope)
+  endif()
+endfunction()
+
 # rushlight_library(NAME SOURCES ... [USES folder ...] [LINKS library ...])
 # One folder of src/. USES names the folders that it may include; LINKS names outside libraries.
 function(rushlight_library name)

@@ -10,6 +10,7 @@ rushlight_library(trace
     surface.cpp texture.cpp tracer.cpp trail.cpp visibility.cpp whitted.cpp world.cpp
   USES core image optics scene view
   LINKS hwy::hwy TBB::tbb ZLIB::ZLIB)
+rushlight_skip_scope_checks(trace)
 
 # What runs at every vertex is compiled as one unit, so that it can be inlined: a call packs and unpacks each vec3.
 set_target_properties(rushlight_trace PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
