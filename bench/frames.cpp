@@ -26,6 +26,18 @@ bool is_software(const std::string& name) {
 }
 
 /// A pass that a frame skips counts as 0 there, so passes are given as means.
+std::vector<Figure> mean_passes(const std::vector<Frame>& frames) {
+  std::vector<Figure> passes;
+  for (const Frame& frame : frames) {
+    for (const auto& [name, ms] : frame.stats().passes) {
+      auto pass = std::ranges::find(passes, name, &Figure::name);
+      if (pass == passes.end()) pass = passes.insert(pass, {name});
+      pass->value += ms / static_cast<double>(frames.size());
+    }
+  }
+  return passes;
+}
+
 void summarize(const std::vector<Frame>& frames, Case& result) {
   std::vector<double> gpu_ms, cpu_ms;
   const auto count = static_cast<double>(frames.size());
@@ -37,11 +49,6 @@ void summarize(const std::vector<Frame>& frames, Case& result) {
     most_bytes = std::max(most_bytes, static_cast<double>(stats.gpu_bytes));
     static_faces += stats.shadow_faces_static / count;
     dynamic_faces += stats.shadow_faces_dynamic / count;
-    for (const auto& [name, ms] : stats.passes) {
-      auto pass = std::ranges::find(result.passes, name, &Figure::name);
-      if (pass == result.passes.end()) pass = result.passes.insert(pass, {name});
-      pass->value += ms / count;
-    }
   }
   result.figures = {{"gpu_ms", percentile(gpu_ms, 0.5)},
                     {"gpu_p99_ms", percentile(gpu_ms, 0.99)},
@@ -69,14 +76,17 @@ Case time_frames(std::string name, Demo& demo, const Options& options, int frame
   frames = options.frames.value_or(software ? 3 : frames);
   const int warm_up = software ? 2 : 60;
 
+  const auto go_to = [&](int frame) {
+    scene.set_time(frame / 60.0);
+    if (demo.animate) demo.animate(scene, frame / 60.0);
+  };
   std::vector<Frame> timed;
   std::vector<double> edit_ms, wall_ms;
   Clock::time_point start;
   for (int frame = 0; frame < warm_up + frames; ++frame) {
     const Clock::time_point before_edit = Clock::now();
     if (frame == warm_up) start = before_edit;
-    scene.set_time(frame / 60.0);
-    if (demo.animate) demo.animate(scene, frame / 60.0);
+    go_to(frame);
     edit_ms.push_back(ms_since(before_edit));
     const Frame rendered = renderer.render_frame(scene, shot);
     if (frame == warm_up - 1 || pace == Pace::one_at_a_time) rendered.stats();
@@ -87,6 +97,15 @@ Case time_frames(std::string name, Demo& demo, const Options& options, int frame
   summarize(timed, result);
   const double wall = pace == Pace::overlapped ? ms_since(start) / frames : percentile(wall_ms, 0.5);
   result.figures.insert(result.figures.begin() + 3, {{"edit_ms", percentile(edit_ms, 0.5)}, {"wall_ms", wall}});
+
+  // Timed passes do not overlap, so they get some frames of their own.
+  shot.time_passes = true;
+  timed.clear();
+  for (int frame = 0; frame <= frames / 4; ++frame) {
+    go_to(warm_up + frames + frame);
+    timed.push_back(renderer.render_frame(scene, shot));
+  }
+  result.passes = mean_passes(timed);
 
   if (!options.pictures.empty()) {
     std::string file = result.name + ".png";

@@ -31,6 +31,7 @@ Shot make_shot(const Scene& scene, const RenderOptions& options) {
   return {.size = choose_size(scene, options),
           .buffers = {options.show.empty() ? usual_buffer : options.show},
           .inspected_light = options.light ? lights[*options.light] : LightId{},
+          .time_passes = !options.stats.empty(),
           // Films are merged with no more samples, unless more are asked for.
           .samples = options.samples || options.merged.empty() ? options.samples : 1,
           .bounces = options.bounces,

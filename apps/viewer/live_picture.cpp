@@ -58,6 +58,7 @@ bool LivePicture::advance(const Scene& scene, const Shot& wanted) {
 
   // The picture goes straight into the window's image. Other buffers are given their colours on the CPU.
   Shot shot = wanted;
+  shot.time_passes = true;
   const std::string buffer = shot.buffers.front();
   std::vector<vulkan::Target> targets;
   const bool is_direct = buffer == "picture";

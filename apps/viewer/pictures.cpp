@@ -181,7 +181,7 @@ Image Pictures::screenshot(const Scene& scene) {
   const std::size_t row = std::size_t{4} * image.width(),
                     left = 4 * std::lround(split_ * static_cast<float>(image.width()));
   for (std::size_t at = 0; mode_ == Mode::split && at < image.bytes().size(); at += row)
-    std::ranges::copy(path_.shown.bytes().subspan(at + left, row - left), &image.bytes()[at + left]);
+    std::copy_n(path_.shown.bytes().data() + at + left, row - left, image.bytes().data() + at + left);
   return image;
 }
 

@@ -46,6 +46,8 @@ struct Shot {
   std::vector<std::string> buffers{"picture"};
   /// The light whose shadow maps the `shadow.map` buffer shows; by default the first.
   LightId inspected_light;
+  /// Fills FrameStats::passes. Timed passes cannot overlap, so the frame takes a little longer.
+  bool time_passes = false;
 
   // For the ray tracers.
   std::optional<int> samples;  ///< Per pixel.
@@ -76,7 +78,7 @@ struct FrameStats {
 
   // In real time only.
   double gpu_ms = 0;
-  std::vector<PassTime> passes;
+  std::vector<PassTime> passes;  ///< Empty without Shot::time_passes.
   std::uint64_t gpu_bytes = 0;
   int shadow_faces_static = 0;   ///< Faces of point and spot lights whose static casters were drawn.
   int shadow_faces_dynamic = 0;  ///< Faces whose dynamic casters were drawn.

@@ -1,4 +1,6 @@
 // The Recorder's barriers, between the steps of a frame.
+#include <algorithm>
+
 #include "gpu/recorder.hpp"
 
 namespace rushlight::gpu {
@@ -26,11 +28,23 @@ void Recorder::place_barrier(const Step& next) {
     need(pass->target_.depth, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
   }
 
-  const VkMemoryBarrier2 barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-                                 .srcStageMask = all_stages,
-                                 .srcAccessMask = all_writes,
-                                 .dstStageMask = all_stages | (next.empty() ? VK_PIPELINE_STAGE_2_HOST_BIT : 0),
-                                 .dstAccessMask = all_access};
+  VkMemoryBarrier2 barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+                           .srcStageMask = all_stages,
+                           .srcAccessMask = all_writes,
+                           .dstStageMask = all_stages | (next.empty() ? VK_PIPELINE_STAGE_2_HOST_BIT : 0),
+                           .dstAccessMask = all_access};
+  // Between dispatches a narrower one will do, at half the cost. The next full one covers all that came before it.
+  const bool computes =
+      !next.empty() && std::ranges::all_of(next, [](const Pass* pass) { return pass->kind_ == Pass::Kind::compute; });
+  if (std::exchange(last_step_computed_, computes) && computes) {
+    barrier.srcStageMask = barrier.dstStageMask = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+    barrier.srcAccessMask = VK_ACCESS_2_SHADER_WRITE_BIT;
+    barrier.dstAccessMask = VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT;
+    if (std::ranges::any_of(next, [](const Pass* pass) { return static_cast<bool>(pass->indirect_); })) {
+      barrier.dstStageMask |= VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT;
+      barrier.dstAccessMask |= VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT;
+    }
+  }
   const VkDependencyInfo info{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
                               .memoryBarrierCount = 1,
                               .pMemoryBarriers = &barrier,

@@ -42,6 +42,10 @@ struct FrameGraph::State {
   FrameResources resources;
   std::shared_ptr<Ticket> ticket = std::make_shared<Ticket>();
   const char* section = "changes";
+  int side_by_side = 0;
+  // Small uploads share one buffer, and one copy.
+  std::vector<std::byte> uploads;
+  BufferId upload_buffer;
 
   Submission& submission() { return submissions[frame % submissions.size()]; }
 };
@@ -101,10 +105,7 @@ ImageId FrameGraph::placeholder(Format format, bool cube) {
   }
   const ImageId image = import(state_->placeholders.emplace_back(lasting_image(spec)));
   // It goes first, because the caller may be half way through declaring the pass that reads it.
-  Pass& pass = state_->passes.emplace_front();
-  pass.kind_ = Pass::Kind::clear_image;
-  pass.section_ = "changes";
-  pass.write(image);
+  add_first_pass(Pass::Kind::clear_image).write(image);
   return image;
 }
 
@@ -114,24 +115,43 @@ Format FrameGraph::format_of(ImageId image) const {
 
 BufferId FrameGraph::stage(std::span<const std::byte> bytes) {
   const auto [buffer, offset] = state_->submission().stage(bytes.size());
-  std::ranges::copy(bytes, buffer->mapped + offset);
+  // GCC 12's ranges::copy() takes constant bytes one at a time.
+  std::copy(bytes.begin(), bytes.end(), buffer->mapped + offset);
   return import(buffer).part(offset, bytes.size());
 }
 
 BufferId FrameGraph::upload(std::span<const std::byte> bytes) {
-  const BufferId resident = buffer(bytes.size());
-  copy(stage(bytes), resident);
-  return resident;
+  constexpr std::size_t max_shared_bytes = 64 << 10, alignment = 16;
+  if (bytes.size() > max_shared_bytes) {
+    const BufferId resident = buffer(bytes.size());
+    copy(stage(bytes), resident);
+    return resident;
+  }
+  std::vector<std::byte>& all = state_->uploads;
+  if (all.empty()) state_->upload_buffer = buffer(0);
+  const std::size_t offset = all.size();
+  all.resize(offset + (bytes.size() / alignment + 1) * alignment);
+  std::copy(bytes.begin(), bytes.end(), &all[offset]);
+  return state_->upload_buffer.part(offset, bytes.size());
 }
 
-void FrameGraph::section(const char* name) {
+void FrameGraph::section(const char* name, int side_by_side) {
   state_->section = name;
+  state_->side_by_side = side_by_side;
 }
 
 Pass& FrameGraph::add_pass(Pass::Kind kind) {
   Pass& pass = state_->passes.emplace_back();
   pass.kind_ = kind;
   pass.section_ = state_->section;
+  pass.side_by_side_ = state_->side_by_side;
+  return pass;
+}
+
+Pass& FrameGraph::add_first_pass(Pass::Kind kind) {
+  Pass& pass = state_->passes.emplace_front();
+  pass.kind_ = kind;
+  pass.section_ = "changes";
   return pass;
 }
 
@@ -216,13 +236,18 @@ int FrameGraph::download(BufferId buffer) {
   return static_cast<int>(state_->ticket->downloads_.size() - 1);
 }
 
-std::shared_ptr<Ticket> FrameGraph::submit() {
+std::shared_ptr<Ticket> FrameGraph::submit(Timing timing) {
   State& state = *state_;
+  if (!state.uploads.empty()) {
+    state.resources.buffers[state.upload_buffer.index].spec = size_class(state.uploads.size());
+    add_first_pass(Pass::Kind::copy).read(stage(state.uploads)).write(state.upload_buffer);
+    state.uploads.clear();
+  }
   state.transients.assign(state.passes, state.resources);
-  state.recorder.record(state.passes, state.resources, state.submission());
+  state.recorder.record(state.passes, state.resources, state.submission(), timing);
   state.submission().submit(std::exchange(state.resources, {}), state.ticket);
   state.passes.clear();
-  state.section = "changes";
+  section("changes");
   ++state.frame;
 
   const auto start = std::chrono::steady_clock::now();

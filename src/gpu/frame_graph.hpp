@@ -24,7 +24,7 @@ class Ticket {
 
   /// Without waiting.
   bool is_done() const;
-  /// Waits for the frame.
+  /// Waits for the frame. With Timing::whole there is one section.
   const std::vector<Section>& timings();
   /// Waits for the frame. `download` is what FrameGraph::download() returned.
   std::span<const std::byte> bytes(int download);
@@ -74,7 +74,9 @@ class FrameGraph {
   BufferId upload(std::span<const std::byte> bytes);
 
   /// The passes from here on are timed under this name, which must outlive the frame.
-  void section(const char* name);
+  /// Its buffers keep their memory for `side_by_side` of its passes after their last use, so that chains of passes that
+  /// are as close as that can run at once.
+  void section(const char* name, int side_by_side = 0);
   Pass& compute(const Shader& shader);
   Pass& raster(const Shader& vertex, const Shader& fragment, const Target& target);
   void fill(BufferId buffer, std::uint32_t value = 0);
@@ -94,10 +96,11 @@ class FrameGraph {
   int download(BufferId buffer);
 
   /// Returns at once, unless the GPU is several frames behind.
-  std::shared_ptr<Ticket> submit();
+  std::shared_ptr<Ticket> submit(Timing timing = Timing::sections);
 
  private:
   Pass& add_pass(Pass::Kind kind);
+  Pass& add_first_pass(Pass::Kind kind);
   BufferId add_download(std::size_t bytes);
 
   struct State;

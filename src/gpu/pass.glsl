@@ -33,6 +33,8 @@ BUFFER(Words, uint, 4);
 BUFFER(Floats, float, 4);
 BUFFER(Pairs, uvec2, 8);
 BUFFER(Vectors, vec4, 16);
+// NVIDIA's driver writes a struct one word at a time, and reads a part of a vector so. Busy passes use whole ones.
+BUFFER(Quads, uvec4, 16);
 
 // In the order of Device::samplers.
 layout(binding = 1) uniform sampler nearest_clamp;

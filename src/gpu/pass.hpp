@@ -33,6 +33,16 @@ struct BufferId {
   BufferId part(std::size_t from, std::size_t length) const { return {index, offset + from, length}; }
 };
 
+/// What of a frame is timed. A timestamp makes the GPU finish all before it, so timed sections cannot overlap.
+enum class Timing { whole, sections };
+
+/// A hint for ordering passes.
+enum class Pace {
+  steady,
+  straggles,  ///< A few of its threads go on long after the rest.
+  fills_in,   ///< It had best run beside one that straggles.
+};
+
 enum class DepthTest { nearer, always };  // Depth is reversed: nearer is greater.
 
 /// Where the hardware rasteriser draws, and how.
@@ -82,6 +92,11 @@ class Pass {
     return *this;
   }
 
+  Pass& pace(Pace pace) {
+    pace_ = pace;
+    return *this;
+  }
+
   // One of these ends a compute pass.
 
   /// A thread for each pixel, in each of `layers`.
@@ -99,6 +114,8 @@ class Pass {
   // For the graph.
 
   const char* section() const { return section_; }
+  int side_by_side() const { return side_by_side_; }
+  Pace pace() const { return pace_; }
 
   bool is_transfer() const { return !shader_; }
   /// Calls `visit(id, written)` for each image and buffer.
@@ -134,6 +151,8 @@ class Pass {
 
   Kind kind_ = Kind::compute;
   const char* section_ = "";
+  int side_by_side_ = 0;
+  Pace pace_ = Pace::steady;
 
   const Shader* shader_ = nullptr;
   const Shader* fragment_ = nullptr;

@@ -21,17 +21,18 @@ VkImageSubresourceLayers layers_of(const Image& image, int level, std::uint32_t 
 
 }  // namespace
 
-void Recorder::record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission) {
+void Recorder::record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission,
+                      Timing timing) {
   resources_ = &resources;
   submission_ = &submission;
   commands_ = submission.begin();
   submission.start_section("changes");
-  const std::vector<Step> steps = schedule(passes, resources);
+  const std::vector<Step> steps = schedule(passes, resources, timing);
   const std::vector<Arguments> arguments = upload_arguments(steps);
 
   auto next = arguments.begin();
   for (const Step& step : steps) {
-    if (&step != steps.data()) submission.start_section(step.front()->section_);
+    if (timing == Timing::sections && &step != steps.data()) submission.start_section(step.front()->section_);
     place_barrier(step);
     for (const Pass* pass : step) {
       if (pass->kind_ == Pass::Kind::compute) {
@@ -107,7 +108,7 @@ std::vector<Recorder::Arguments> Recorder::upload_arguments(std::span<const Step
       const VkDeviceAddress address = (*resources_)[use.id].address + use.id.offset;
       out = std::ranges::copy(std::as_bytes(std::span(&address, 1)), out).out;
     }
-    std::ranges::copy(pass->constants_, out);
+    std::copy(pass->constants_.begin(), pass->constants_.end(), out);
   }
 
   if (!arguments_ || arguments_->bytes < total + max_argument_bytes) {

@@ -13,7 +13,7 @@ class Recorder {
  public:
   explicit Recorder(std::shared_ptr<Device> device) : device_(std::move(device)) {}
 
-  void record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission);
+  void record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission, Timing timing);
 
  private:
   struct Arguments {
@@ -41,6 +41,7 @@ class Recorder {
   FrameResources* resources_ = nullptr;
   Submission* submission_ = nullptr;
   VkCommandBuffer commands_ = nullptr;
+  bool last_step_computed_ = false;
 };
 
 }  // namespace rushlight::gpu

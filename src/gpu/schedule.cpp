@@ -42,22 +42,35 @@ Dependencies find_dependencies(const std::deque<Pass>& passes, const FrameResour
   return found;
 }
 
+/// Holds back the passes that fill in, until a step has one that straggles, or nothing else.
+void fill_in(const std::deque<Pass>& passes, std::vector<int>& step, std::vector<int>& held) {
+  const auto fills_in = [&](int index) { return passes[index].pace() == Pace::fills_in; };
+  std::copy_if(step.begin(), step.end(), std::back_inserter(held), fills_in);
+  std::erase_if(step, fills_in);
+  if (!step.empty() && std::ranges::none_of(step, [&](int index) { return passes[index].pace() == Pace::straggles; }))
+    return;
+  step.insert(step.end(), held.begin(), held.end());
+  held.clear();
+}
+
 }  // namespace
 
-std::vector<Step> schedule(const std::deque<Pass>& passes, const FrameResources& resources) {
+std::vector<Step> schedule(const std::deque<Pass>& passes, const FrameResources& resources, Timing timing) {
   auto [followers, waits] = find_dependencies(passes, resources);
   std::priority_queue<int, std::vector<int>, std::greater<>> ready;
-  std::vector<int> now;
+  std::vector<int> now, held;
   for (int index = 0; index < std::ssize(passes); ++index) {
     if (waits[index] == 0) passes[index].is_transfer() ? now.push_back(index) : ready.push(index);
   }
 
   std::vector<Step> steps;
-  while (!now.empty() || !ready.empty()) {
-    if (now.empty()) {
+  while (!now.empty() || !ready.empty() || !held.empty()) {
+    if (now.empty() && !ready.empty()) {
       const std::string_view section = passes[ready.top()].section();
-      for (; !ready.empty() && passes[ready.top()].section() == section; ready.pop()) now.push_back(ready.top());
+      for (; !ready.empty() && (timing == Timing::whole || passes[ready.top()].section() == section); ready.pop())
+        now.push_back(ready.top());
     }
+    if (timing == Timing::whole) fill_in(passes, now, held);
     Step& step = steps.emplace_back();
     for (const int index : now) {
       step.push_back(&passes[index]);

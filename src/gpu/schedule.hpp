@@ -11,8 +11,7 @@ namespace rushlight::gpu {
 using Step = std::vector<const Pass*>;
 
 /// Orders the passes into few steps, with the result that they would have one after another. Transfers that wait for
-/// nothing come first. Every other step keeps to one section, which can then be timed; mixing sections would save 4% of
-/// demo:street's frame on an H200.
-std::vector<Step> schedule(const std::deque<Pass>& passes, const FrameResources& resources);
+/// nothing come first. If sections are timed, every other step keeps to one.
+std::vector<Step> schedule(const std::deque<Pass>& passes, const FrameResources& resources, Timing timing);
 
 }  // namespace rushlight::gpu

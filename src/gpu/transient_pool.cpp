@@ -19,6 +19,14 @@ struct Lifetime {
   void touch(int index, int pass) { *this = {index, first < 0 ? pass : first, pass}; }
 };
 
+bool serves(const ImageSpec& spec, const ImageSpec& wanted) {
+  return spec == wanted;
+}
+
+bool serves(std::size_t bytes, std::size_t wanted) {
+  return bytes >= wanted && bytes < 2 * wanted;
+}
+
 template <class Entry, class Pooled, class Create>
 bool assign_all(std::vector<Lifetime>& lifetimes, std::vector<Entry>& entries, std::vector<Pooled>& pool,
                 Create create) {
@@ -31,9 +39,12 @@ bool assign_all(std::vector<Lifetime>& lifetimes, std::vector<Entry>& entries, s
   for (const Lifetime& lifetime : lifetimes) {
     if (lifetime.first < 0 || entries[lifetime.entry].resource) continue;
     Entry& entry = entries[lifetime.entry];
-    auto free = std::ranges::find_if(pool, [&](const Pooled& pooled) {
-      return pooled.entry.spec == entry.spec && pooled.busy_until_pass < lifetime.first;
-    });
+    auto free = pool.end();
+    for (auto pooled = pool.begin(); pooled != pool.end(); ++pooled) {
+      if (pooled->busy_until_pass >= lifetime.first || !serves(pooled->entry.spec, entry.spec)) continue;
+      if (free == pool.end() || pooled->entry.spec == entry.spec) free = pooled;
+      if (free->entry.spec == entry.spec) break;
+    }
     if (free == pool.end()) {
       free = pool.insert(free, Pooled{.entry = {entry.spec, create(entry.spec)}});
       grew = true;
@@ -58,9 +69,12 @@ void TransientPool::assign(const std::deque<Pass>& passes, FrameResources& resou
     ++number;
   }
 
-  // Sharing memory costs a barrier, which a small buffer is not worth.
   for (Lifetime& lifetime : buffers) {
-    if (lifetime.first >= 0 && resources.buffers[lifetime.entry].spec <= max_unshared_bytes) lifetime.last = number;
+    if (lifetime.first < 0) continue;
+    const int latest = std::min(lifetime.last + passes[lifetime.last].side_by_side(), number - 1);
+    while (lifetime.last < latest && passes[lifetime.last + 1].side_by_side() > 0) ++lifetime.last;
+    // Sharing memory costs a barrier, which a small buffer is not worth.
+    if (resources.buffers[lifetime.entry].spec <= max_unshared_bytes) lifetime.last = number;
   }
   const bool grew = assign_all(images, resources.images, images_,
                                [&](const ImageSpec& spec) { return std::make_shared<Image>(device_, spec); });

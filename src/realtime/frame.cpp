@@ -119,7 +119,7 @@ void FrameBuilder::add_light() {
 
   gpu::ImageId pyramid = settings.reflections ? add_light_pyramid(graph, surfaces.light) : gpu::ImageId{};
   if (settings.reflections)
-    outputs.offer("reflections", add_reflections(graph, surfaces, ambient, pyramid, scene, settings), 4);
+    outputs.offer("reflections", add_reflections(graph, surfaces, ambient, pyramid, scene, job), 4);
   add_glowing_lamps(graph, surfaces, lights);
   const Haze haze = add_fog(graph, surfaces, direct, ambient, settings);
   if (fog.any) outputs.offer("fog", haze.light, 4);

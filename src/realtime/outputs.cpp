@@ -5,14 +5,14 @@
 namespace rushlight::realtime {
 namespace {
 
-Image to_image(const Outputs::Kept& kept, std::span<const std::byte> texels) {
+Image to_image(const Outputs::Kept& kept, std::span<const std::byte> texels, SpareImages& spares) {
   const PixelType type = kept.format == gpu::Format::rgba8  ? PixelType::uint8
                          : kept.format == gpu::Format::r32u ? PixelType::uint32
                                                             : PixelType::float32;
-  Image image(kept.image.size, kept.channels, type);
+  Image image = spares.take(kept.image.size, kept.channels, type);
   const std::span<std::byte> pixels = image.bytes();
   if (pixels.size() == texels.size()) {
-    std::ranges::copy(texels, pixels.begin());
+    std::memcpy(pixels.data(), texels.data(), texels.size());
     return image;
   }
   const std::size_t stride = gpu::bytes_per_texel(kept.format);
@@ -25,18 +25,22 @@ Image to_image(const Outputs::Kept& kept, std::span<const std::byte> texels) {
 
 class PendingResult : public FrameResult {
  public:
-  PendingResult(std::vector<std::shared_ptr<gpu::Ticket>> tickets, std::vector<Outputs::Kept> kept)
-      : tickets_(std::move(tickets)), kept_(std::move(kept)) {}
+  PendingResult(std::vector<std::shared_ptr<gpu::Ticket>> tickets, std::vector<Outputs::Kept> kept,
+                std::shared_ptr<SpareImages> spares, bool times_passes)
+      : tickets_(std::move(tickets)), kept_(std::move(kept)), spares_(std::move(spares)), times_passes_(times_passes) {}
+  ~PendingResult() override { spares_->keep(std::move(images)); }
 
   void wait() override {
     if (tickets_.empty()) return;
-    for (const Outputs::Kept& kept : kept_) images[kept.name] = to_image(kept, tickets_.back()->bytes(kept.download));
+    for (const Outputs::Kept& kept : kept_)
+      images[kept.name] = to_image(kept, tickets_.back()->bytes(kept.download), *spares_);
     for (const std::shared_ptr<gpu::Ticket>& ticket : tickets_) {
       for (const auto& [name, ms] : ticket->timings()) {
+        stats.gpu_ms += ms;
+        if (!times_passes_) continue;
         auto pass = std::ranges::find(stats.passes, name, &PassTime::name);
         if (pass == stats.passes.end()) pass = stats.passes.insert(pass, {std::string(name)});
         pass->ms += ms;
-        stats.gpu_ms += ms;
       }
     }
     tickets_.clear();
@@ -45,6 +49,8 @@ class PendingResult : public FrameResult {
  private:
   std::vector<std::shared_ptr<gpu::Ticket>> tickets_;
   std::vector<Outputs::Kept> kept_;
+  std::shared_ptr<SpareImages> spares_;
+  bool times_passes_;
 };
 
 }  // namespace
@@ -57,7 +63,8 @@ void Outputs::offer(std::string_view name, gpu::ImageId image, int channels) {
   if (wants(name)) kept_.push_back({std::string(name), image, channels});
 }
 
-std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph, const vulkan::Host* host) {
+std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph, const vulkan::Host* host,
+                                             std::shared_ptr<SpareImages> spares) {
   graph.section("read back");
   std::erase_if(kept_, [&](const Kept& kept) { return host && !host->deliver(graph, kept.name, kept.image); });
   for (Kept& kept : kept_) {
@@ -65,7 +72,8 @@ std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph, const vulka
     kept.download = graph.download(kept.image);
   }
   submit_round(graph);
-  auto result = std::make_shared<PendingResult>(std::move(tickets_), std::move(kept_));
+  auto result =
+      std::make_shared<PendingResult>(std::move(tickets_), std::move(kept_), std::move(spares), job_.shot.time_passes);
   result->stats = stats;
   result->stats.device = graph.capabilities().name;
   result->stats.gpu_bytes = graph.resident_bytes();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "realtime/host.hpp"
+#include "realtime/spare_images.hpp"
 
 namespace rushlight::realtime {
 
@@ -16,9 +17,12 @@ class Outputs {
   void offer(std::string_view name, gpu::ImageId image, int channels);
 
   /// Submits a round that is not the last.
-  void submit_round(gpu::FrameGraph& graph) { tickets_.push_back(graph.submit()); }
+  void submit_round(gpu::FrameGraph& graph) {
+    tickets_.push_back(graph.submit(job_.shot.time_passes ? gpu::Timing::sections : gpu::Timing::whole));
+  }
   /// Submits the frame. `stats` has what the CPU knows.
-  std::shared_ptr<FrameResult> submit(gpu::FrameGraph& graph, const vulkan::Host* host);
+  std::shared_ptr<FrameResult> submit(gpu::FrameGraph& graph, const vulkan::Host* host,
+                                      std::shared_ptr<SpareImages> spares);
 
   FrameStats stats;
   bool is_last_round = true;

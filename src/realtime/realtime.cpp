@@ -41,7 +41,7 @@ class RealtimeBackend : public Backend {
         outputs.is_last_round = round + 1 == rounds_for(job);
         add_frame(graph, *state, sky, job, round, outputs);
       }
-      const std::shared_ptr<FrameResult> result = outputs.submit(graph, host);
+      const std::shared_ptr<FrameResult> result = outputs.submit(graph, host, spares);
       const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
       result->stats.cpu_ms = taken.count() - (graph.waited_ms() - waited_before);
       return result;
@@ -51,6 +51,7 @@ class RealtimeBackend : public Backend {
     const vulkan::Host* host;
     gpu::FrameGraph graph;
     SkyFilter sky;
+    std::shared_ptr<SpareImages> spares = std::make_shared<SpareImages>();
     std::uint32_t scene = 0;
     std::optional<SceneState> state;
   };

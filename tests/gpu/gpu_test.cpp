@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <numeric>
+
 #include <gtest/gtest.h>
 
 #include "core/random.hpp"
@@ -12,9 +14,9 @@ namespace {
 
 using Words = std::vector<std::uint32_t>;
 
-Words read_back(FrameGraph& graph, BufferId buffer, std::size_t count) {
+Words read_back(FrameGraph& graph, BufferId buffer, std::size_t count, Timing timing = Timing::sections) {
   const int download = graph.download(buffer.part(0, count * sizeof(std::uint32_t)));
-  const std::shared_ptr<Ticket> ticket = graph.submit();
+  const std::shared_ptr<Ticket> ticket = graph.submit(timing);
   Words words(count);
   std::memcpy(words.data(), ticket->bytes(download).data(), count * sizeof(std::uint32_t));
   return words;
@@ -89,8 +91,22 @@ TEST(FrameGraph, ReorderedPassesGiveWhatTheyWouldOneAfterAnother) {
     const BufferId kept = graph.buffer(8);
     graph.copy(buffers.front(), kept.part(0, 4));
     graph.copy(buffers.back(), kept.part(4, 4));
-    EXPECT_EQ(read_back(graph, kept, 2), (Words{plain.front(), plain.back()}));
+    EXPECT_EQ(read_back(graph, kept, 2, frame % 2 == 0 ? Timing::whole : Timing::sections),
+              (Words{plain.front(), plain.back()}));
   }
+}
+
+TEST(FrameGraph, UploadsOfEverySizeArriveWhole) {
+  FrameGraph graph(open_device("auto"));
+  const BufferId joined = graph.buffer(1 << 20);
+  Words plain;
+  for (const std::size_t count : {3, 0, 4, 1, 16384, 16385, 5}) {
+    Words words(count);
+    std::iota(words.begin(), words.end(), plain.size() + 1);
+    graph.copy(graph.upload(bytes_of(words)), joined.part(4 * plain.size(), 4 * count));
+    plain.insert(plain.end(), words.begin(), words.end());
+  }
+  EXPECT_EQ(read_back(graph, joined, plain.size()), plain);
 }
 
 TEST(FrameGraph, RefusesAPassThatHidesAWrite) {

@@ -4,5 +4,5 @@ rushlight_test(realtime VULKAN
   LINKS test_stage test_validation)
 rushlight_test(realtime_effects VULKAN
   SOURCES air_test.cpp frame_test.cpp indirect_test.cpp shadows_test.cpp
-  USES demos
+  USES demos optics
   LINKS test_stage test_validation)

@@ -89,6 +89,21 @@ TEST(Fog, ABeamHasACrispEdgeAndAShadow) {
   expect_light_only_in_the_beam(stage.render(with({{"shadows", "on"}})).image("light"));
 }
 
+TEST(Fog, TakesTheTintOfGlassThatALampOrTheSunShinesThrough) {
+  for (const Light& light :
+       {Light(PointLight{.position = {0, 8, -2}}), Light(DirectionalLight{.direction = {0, -1, 0}})}) {
+    Stage stage;
+    stage.add(light);
+    stage.place(Quad{{40, 40}}, {.base_color = {1, 0.25f, 0}, .metallic = 0, .transmission = 1}, {{0, 4, -2}});
+    stage.settings().set("fog.density", "0.02");
+    stage.settings().set("fog.distance", "4");
+    stage.shot = {{16, 16}, Camera::looking_at({}, {0, 0, -1}, Orthographic{2})};
+    const Color clear = mean_color(stage.render(compute).image("light"));
+    EXPECT_TRUE(is_near(mean_color(stage.render(with({{"shadows", "on"}})).image("light")),
+                        {clear.r, 0.25f * clear.g, 0}, 0.01f));
+  }
+}
+
 TEST(Dust, NoMoteIsLitOutsideTheConeOrInShadow) {
   Stage stage = beam_in_air();
   stage.settings().set("particles.count", "100000");

@@ -205,6 +205,39 @@ TEST(Antialiasing, AResizeOrACutLeavesNoHistory) {
   EXPECT_LT(most_red_tint(resized.renderer.render_frame(resized.stage, resized.shot).image("light"), 80), 1e-4);
 }
 
+TEST(Frames, AreTheSameWhetherPassesOverlapOrAreTimed) {
+  Stage stage = Stage::matte_floor(0.5f, {0, -1, 0});
+  Random random(3);
+  scatter_shapes(stage, random, 6, 1);
+  stage.place(Box{}, {.metallic = 1, .roughness = 0}, {{1, 0, 1}});
+  stage.add(PointLight{.position = {1, 3, 1}, .radius = 0.1f});
+  stage.settings().set("quality", "low");
+  stage.settings().set("fog.density", "0.05");
+  Shot shot{{32, 24}, Camera::looking_at({3, 1, 1}, {}), {"light"}};
+  Renderer renderer;
+  const Frame overlapped = renderer.render_still(stage, shot);
+  shot.time_passes = true;
+  const Frame timed = renderer.render_still(stage, shot);
+  EXPECT_EQ(share_differing<float>(overlapped.image("light"), timed.image("light")), 0);
+  EXPECT_TRUE(overlapped.stats().passes.empty());
+  EXPECT_GT(overlapped.stats().gpu_ms, 0);
+  EXPECT_EQ(std::ranges::count(timed.stats().passes, "fog", &PassTime::name), 1);
+}
+
+TEST(Frames, KeepTheirOwnImagesWhileOthersComeAndGo) {
+  Stage stage;
+  apply(compute, stage);
+  Renderer renderer;
+  std::vector<Frame> kept;
+  for (int number = 0; number < 6; ++number) {
+    stage.settings().set("background", std::to_string(number) + ",0,0");
+    const Frame frame = renderer.render_frame(stage, {{8, number < 4 ? 8 : 4}, Camera{}, {"light"}});
+    EXPECT_EQ(frame.image("light").height(), number < 4 ? 8 : 4);
+    if (number % 2 == 0) kept.push_back(frame);
+  }
+  for (int index = 0; index < 3; ++index) EXPECT_EQ(red_at(kept[index].image("light"), 3, 3), 2 * index);
+}
+
 TEST(Stills, DependOnNothingBeforeThem) {
   Stage stage = Stage::matte_floor(0.5f, {0, -1, 0});
   Random random(3);

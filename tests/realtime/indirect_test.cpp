@@ -35,6 +35,26 @@ TEST(Rays, MeetWhatTheTracerDoesAsTheSceneChanges) {
   }
 }
 
+TEST(Rays, PassThroughAPaneUntilItTurnsOpaque) {
+  Stage stage;
+  stage.add(DirectionalLight{});
+  Material pane{.alpha_mode = AlphaMode::blend};
+  pane.alpha = 0.5f;
+  const MaterialId material = stage.add(pane);
+  stage.add(Object{.mesh = stage.add(Quad{{9, 9}}), .material = material, .transform = {{0, 0, -2}, upright}});
+  stage.place(Quad{{9, 9}}, matte(0.5f), {{0, 0, -3}, upright});
+  apply(with({{"indirect", "on"}}), stage);
+  Renderer renderer;
+  const auto depth = [&] {
+    return red_at(renderer.render_frame(stage, {{8, 8}, Camera{}, {"rays"}}).image("rays"), 4, 4);
+  };
+  EXPECT_NEAR(depth(), 3, 1e-4);
+  stage.set(material, matte(0.5f));
+  EXPECT_NEAR(depth(), 2, 1e-4);
+  stage.set(material, pane);
+  EXPECT_NEAR(depth(), 3, 1e-4);
+}
+
 TEST(Indirect, TheCornellBoxIsCloseToThePathTracers) {
   Demo demo = make_demo("cornell");
   apply(bouncing, demo.scene);
@@ -132,6 +152,21 @@ TEST(Indirect, ARoomAtRestFollowsATextureThatIsReplaced) {
   stage.set(material.emission_map.texture, panel);
   for (int frame = 1; frame < 15; ++frame) renderer.render_frame(stage, stage.shot);
   EXPECT_LT(mean_color(renderer.render_frame(stage, stage.shot).image("light")).r, 0.1f * lit);
+}
+
+TEST(Indirect, FollowsALampThatTheCameraCarries) {
+  Room room;
+  Stage& stage = room.stage;
+  stage.add(PointLight{.position = {0, 0, 1.5}, .on_camera = true});
+  apply(bouncing, stage);
+  Renderer renderer;
+  stage.shot.buffers = {"indirect"};
+  stage.shot.camera = Camera::looking_at({0, 1.3, 0}, {0, 1.3, -2});
+  const float inside = mean_color(renderer.render_still(stage, stage.shot).image("indirect")).r;
+  // A step back takes the lamp out through the wall.
+  stage.shot.camera = Camera::looking_at({0, 1.3, 0.9}, {0, 1.3, -2});
+  for (int frame = 1; frame < 15; ++frame) renderer.render_frame(stage, stage.shot);
+  EXPECT_LT(mean_color(renderer.render_frame(stage, stage.shot).image("indirect")).r, 0.1f * inside);
 }
 
 TEST(Indirect, AnIdleEffectsBufferIsBlackAndKeepsItsShape) {

@@ -1,4 +1,5 @@
 #include "realtime/rig.hpp"
+#include "realtime/shadows/records.h"
 
 namespace rushlight {
 namespace {
@@ -177,6 +178,30 @@ TEST(Shadows, TheWidestFilterShowsNoSeamAtACubesEdge) {
     EXPECT_NEAR(actual[x], expected[x], 0.1) << x;
     EXPECT_NEAR(actual[x + 1], actual[x], 0.06) << x;
   }
+}
+
+TEST(Shadows, TheShortWayToTheNextCubeFaceMatchesTheWayThroughTheWorld) {
+  using namespace realtime;
+  Random random(5);
+  for (std::uint32_t trial = 0; trial < 600; ++trial) {
+    const std::uint32_t face = trial % 6;
+    const vec3 row = to_glm(random_direction(random));
+    const vec2 uv = vec2(row) * (1.2f / std::max(std::abs(row.x), std::abs(row.y)));
+    const std::uint32_t next = cube_face_of(from_cube_face(vec3(uv, 1), face));
+    ASSERT_EQ(next_cube_face(face, uv), next);
+    ASSERT_EQ(to_next_cube_face(row, face, uv), to_cube_face(from_cube_face(row, face), next));
+  }
+}
+
+TEST_P(Rasterizers, TheFirstDynamicCasterLeavesTheStaticShadowsWhole) {
+  Stage stage = shadow_stage();
+  stage.add(PointLight{.position = {0, 2, -2}});
+  apply(shadowed(GetParam()), stage);
+  const Shot shot{{48, 36}, stage.shot.camera, {"light"}};
+  Renderer renderer;
+  const Image before = renderer.render_frame(stage, shot).image("light");
+  stage.add(Object{.mesh = stage.add(Box{}), .transform = {{0, 30, -2}}, .cast_shadows = CastShadows::dynamic_caster});
+  EXPECT_EQ(share_differing<float>(renderer.render_frame(stage, shot).image("light"), before), 0);
 }
 
 TEST(Shadows, OnlyTheFaceAndLayerOfAChangeAreRedrawn) {

@@ -16,9 +16,9 @@ ARGUMENTS {
 shared LitPatch near_to_hand[PATCHES_ACROSS * PATCHES_ACROSS / 2u];
 
 void main() {
-  uint index = min(THREAD_INDEX, count - 1u);
-  vec3 position = probes.at[index].position;
-  vec3 normal = unpack_direction(probes.at[index].normal);
+  Probe probe = read_probe(ProbesIn(probes), int(min(THREAD_INDEX, count - 1u)));
+  vec3 position = probe.position;
+  vec3 normal = unpack_direction(probe.normal);
   mat3 light = mat3(0.0);
   for (int first = 0; first < 2 * near_to_hand.length(); first += near_to_hand.length()) {
     barrier();
@@ -33,5 +33,6 @@ void main() {
       if (dot(offset, normal) > 0.0) light += outerProduct(offset * share, lit.flux.rgb);
     }
   }
-  if (THREAD_INDEX < count) probes.at[index].light += light;
+  probe.light += light;
+  if (THREAD_INDEX < count) write_probe(probes, int(THREAD_INDEX), probe);
 }

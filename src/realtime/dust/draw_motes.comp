@@ -5,7 +5,8 @@
 #include "realtime/dust/motes.h"
 #include "realtime/fog/media.glsl"
 #include "realtime/lights/clusters.glsl"
-#include "realtime/shadows/shadows.glsl"
+#include "realtime/noise.glsl"
+#include "realtime/shadows/air.glsl"
 #include "realtime/surfaces/surfaces.glsl"
 
 layout(local_size_x = 128) in;
@@ -41,12 +42,12 @@ vec3 light_on(vec3 position, ivec2 pixel) {
     if (light == vec3(0.0)) continue;
     sum += light * henyey_greenstein(dot(away, to_eye), ANISOTROPY) *
            transmittance(fog, lamp.position, away, distance) *
-           lamp_shadow(shadows, walk.lamp, lamp.position, position, vec3(0.0), vec2(0.0));
+           lamp_shadow_in_air(shadows, walk.lamp, position - lamp.position);
   }
   for (uint index = 0u; index < (walk.first_lamp == 0u ? lights.suns.count : 0u); ++index) {
     Sun sun = lights.suns.at[index];
     sum += sun.strength * henyey_greenstein(-dot(sun.to_light, to_eye), ANISOTROPY) *
-           sun_shadow(shadows, view, sun.slot, position, vec3(0.0), vec2(0.0));
+           sun_shadow_in_air(shadows, view, sun.slot, position);
   }
   return sum * transmittance(fog, position, to_eye, length(position));
 }

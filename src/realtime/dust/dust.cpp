@@ -19,6 +19,7 @@ gpu::BufferId add_motes(gpu::FrameGraph& graph, const Job& job, const Surfaces& 
   const auto count = static_cast<std::uint32_t>(job.settings.particle_count);
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::draw_motes)
+        .variant(0, 0, 0, 0, direct.fog.has_volumes)
         .read(direct.fog, direct.lights, clusters, surfaces, direct.shadows, exposure)
         .write(motes)
         .constants(make_view(job.projection), drift, phase, count)

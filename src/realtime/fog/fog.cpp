@@ -15,7 +15,8 @@ Haze add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const Direct& dir
       (settings.antialiasing == Antialiasing::taa ? 6.0f : 24.0f) / (settings.quality == Quality::low ? 2 : 1);
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::scatter_fog)
-        .variant(direct.fog.has_volumes)
+        .pace(gpu::Pace::fills_in)
+        .variant(0, 0, 0, 0, direct.fog.has_volumes)
         .read(direct.fog, direct.lights, clusters, surfaces, direct.shadows, ambient)
         .write(haze.light, haze.places)
         .constants(surfaces.view, ambient.sky.factors, most_samples)
@@ -28,6 +29,7 @@ Haze add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const Direct& dir
     haze.light = smoothed;
   }
   graph.compute(shaders::apply_fog)
+      .variant(0, 0, 0, 0, direct.fog.has_volumes)
       .read(direct.fog, surfaces, haze)
       .write(surfaces.light)
       .constants(surfaces.view)

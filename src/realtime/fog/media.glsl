@@ -11,6 +11,8 @@ layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Med
   Medium at[];
 };
 
+VARIANT(4) bool has_fog_volumes = false;
+
 struct Fog {
   Media media;
   VectorsIn faces;
@@ -79,6 +81,7 @@ float own_optical_depth(Fog fog, uint index, vec3 origin, vec3 direction, vec2 s
 }
 
 float transmittance(Fog fog, vec3 origin, vec3 direction, float metres) {
+  if (!has_fog_volumes) return exp(-own_optical_depth(fog, 0u, origin, direction, vec2(0.0, metres)));
   float optical_depth = 0.0;
   for (uint index = 0u; index < fog.media.header.medium_count; ++index) {
     optical_depth +=

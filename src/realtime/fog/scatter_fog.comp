@@ -5,14 +5,13 @@
 #include "optics/phase.h"
 #include "realtime/fog/media.glsl"
 #include "realtime/lights/clusters.glsl"
+#include "realtime/noise.glsl"
 #include "realtime/shading/ambient.glsl"
-#include "realtime/shadows/shadows.glsl"
+#include "realtime/shadows/air.glsl"
 #include "realtime/surfaces/surfaces.glsl"
 
 // Rays that pass hundreds of lamps would keep the whole GPU waiting, so the layers of a group share each ray's lamps.
 layout(local_size_x = 8, local_size_y = 4, local_size_z = 4) in;
-
-VARIANT(0) bool has_volumes = false;
 
 ARGUMENTS {
   Fog fog;
@@ -33,11 +32,6 @@ vec2 moments = vec2(0.0);
 void add(vec3 light, float t) {
   total += light;
   moments += luminance(light) * vec2(t, t * t);
-}
-
-float kept_along(vec3 origin, vec3 direction, float metres) {
-  return has_volumes ? transmittance(fog, origin, direction, metres)
-                     : exp(-own_optical_depth(fog, 0u, origin, direction, vec2(0.0, metres)));
 }
 
 void scatter_lamp(FogRay ray, uint medium, vec2 span, uint slot, float noise) {
@@ -72,8 +66,8 @@ void scatter_lamp(FogRay ray, uint medium, vec2 span, uint slot, float noise) {
                  range_window(distance * distance, lamp.inverse_range_squared);
     light *= density_at(fog, medium, position) *
              henyey_greenstein(-dot(away, ray.direction), fog.media.at[medium].anisotropy) *
-             kept_along(ray.origin, ray.direction, t) * kept_along(lamp.position, away, distance);
-    if (light != vec3(0.0)) add(light * lamp_shadow(shadows, slot, lamp.position, position, vec3(0.0), vec2(0.0)), t);
+             transmittance(fog, ray.origin, ray.direction, t) * transmittance(fog, lamp.position, away, distance);
+    if (light != vec3(0.0)) add(light * lamp_shadow_in_air(shadows, slot, position - lamp.position), t);
   }
 }
 
@@ -93,10 +87,10 @@ void scatter_distant_light(FogRay ray, uint medium, vec2 span, vec3 ambient, flo
     for (uint number = 0u; number < lights.suns.count; ++number) {
       Sun sun = lights.suns.at[number];
       light += sun.strength * henyey_greenstein(dot(sun.to_light, ray.direction), fog.media.at[medium].anisotropy) *
-               sun_shadow(shadows, view, sun.slot, position, vec3(0.0), vec2(0.0));
+               sun_shadow_in_air(shadows, view, sun.slot, position);
     }
     float weight = share * density_at(fog, medium, position);
-    float seen = weight * kept_along(ray.origin, ray.direction, t);
+    float seen = weight * transmittance(fog, ray.origin, ray.direction, t);
     sum += light * seen;
     sums += vec3(luminance(light) * seen * vec2(t, t * t),
                  weight * exp(-own_optical_depth(fog, medium, ray.origin, ray.direction, vec2(span.x, t))));
@@ -125,7 +119,7 @@ void main() {
   FogRay ray = fog_ray(fog, view, pixel, depth_at(pixel));
   float noise = noise_at(view, cell).x;
   bool is_first_batch = clusters.pool.at[POOL_FIRST_LAMP] == 0u;
-  for (uint medium = 0u; medium < (has_volumes ? fog.media.header.medium_count : 1u); ++medium) {
+  for (uint medium = 0u; medium < (has_fog_volumes ? fog.media.header.medium_count : 1u); ++medium) {
     vec2 span = medium_span(fog, medium, ray.origin, ray.direction, vec2(0.0, ray.metres));
     if (span.x >= span.y || fog.media.at[medium].density == 0.0) continue;
     for (LampWalk walk = walk_tile(clusters, pixel); next_in_tile(clusters, walk, layer, gl_WorkGroupSize.z);) {

@@ -19,7 +19,7 @@ const float PATHS_WANTED = 450.0;
 void main() {
   ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(cell, grid.size))) return;
-  Probe own = noisy.at[probe_index(grid, cell)];
+  Probe own = read_probe(noisy, probe_index(grid, cell));
   vec3 normal = unpack_direction(own.normal);
   float need = saturate(PATHS_WANTED / (max(own.paths, least_paths) * float(stride * stride)));
   float slack = pixel_size_at(view, dot(own.position, view.axes[2])) + 1e-20;
@@ -28,7 +28,7 @@ void main() {
   [[unroll]] for (int i = 0; i < 9; ++i) {
     ivec2 offset = ivec2(i % 3, i / 3) - 1;
     if (i == 4 || any(greaterThanEqual(uvec2(cell + offset * stride), uvec2(grid.size)))) continue;
-    Probe probe = noisy.at[probe_index(grid, cell + offset * stride)];
+    Probe probe = read_probe(noisy, probe_index(grid, cell + offset * stride));
     // Seen edge-on, a floor has probes that are next in the picture and far apart.
     float apart = distance(probe.position, own.position) / (4.0 * float(stride * grid.spacing) * slack);
     add_probe(sum, probe,
@@ -37,5 +37,5 @@ void main() {
   }
   Probe result = mean_at(sum, own.position, own.normal);
   result.paths = own.paths;
-  smoothed.at[probe_index(grid, cell)] = result;
+  write_probe(smoothed, probe_index(grid, cell), result);
 }

@@ -24,7 +24,7 @@ void main() {
   ivec2 pixel = min(cell * grid.spacing + ivec2(noise_at(view, cell) * float(grid.spacing)), view.size - 1);
   float depth = depth_at(pixel);
   if (depth == NO_SURFACE) {
-    probes.at[probe_index(grid, cell)] = mean_at(NO_PROBES, vec3(0.0), PACKED_ZERO);
+    write_probe(probes, probe_index(grid, cell), mean_at(NO_PROBES, vec3(0.0), PACKED_ZERO));
     return;
   }
   vec3 position = position_at(view, vec2(pixel) + 0.5, depth);
@@ -45,12 +45,12 @@ void main() {
     [[unroll]] for (int i = 0; i < 9; ++i) {
       ivec2 other = ivec2(floor(center + 0.5)) + ivec2(i % 3, i / 3) - 1;
       vec2 tent = max(1.0 - abs(vec2(other) - center), 0.0);
-      Probe probe = past.at[probe_index(grid, other)];
+      Probe probe = read_probe(past, probe_index(grid, other));
       add_probe(sum, probe,
                 (tent.x * tent.y + 0.002) * square(kinship(probe, then, normal, 2.0 * pixel_size_at(view, depth))));
     }
   }
   Probe probe = mean_at(sum, position, pack_direction(normal));
   probe.paths = sum.weight > 5e-4 ? min(probe.paths, most_paths) : 0.0;
-  probes.at[probe_index(grid, cell)] = probe;
+  write_probe(probes, probe_index(grid, cell), probe);
 }

@@ -5,12 +5,25 @@
 #include "realtime/indirect/records.h"
 #include "realtime/packing.h"
 
-BUFFER(Probes, Probe, 16);
+BUFFER(Probes, uvec4, 16);
 BUFFER(PathSamples, PathSample, 8);
 
 int probe_index(ProbeGrid grid, ivec2 cell) {
   cell = clamp(cell, ivec2(0), grid.size - 1);
   return cell.y * grid.size.x + cell.x;
+}
+
+Probe read_probe(ProbesIn probes, int index) {
+  uvec4 head = probes.at[4 * index];
+  mat3x4 rest;
+  [[unroll]] for (int i = 0; i < 3; ++i) rest[i] = uintBitsToFloat(probes.at[4 * index + 1 + i]);
+  return Probe(uintBitsToFloat(head.xyz), head.w, mat3(rest[0], rest[1], rest[2].x), rest[2].yz, rest[2].w);
+}
+
+void write_probe(ProbesOut probes, int index, Probe probe) {
+  probes.at[4 * index] = uvec4(floatBitsToUint(probe.position), probe.normal);
+  mat3x4 rest = mat3x4(probe.light[0], probe.light[1], probe.light[2], probe.sky, probe.paths);
+  [[unroll]] for (int i = 0; i < 3; ++i) probes.at[4 * index + 1 + i] = floatBitsToUint(rest[i]);
 }
 
 // How far a probe's light holds for a point: on the same plane, and facing the same way. `slack` is in metres.

@@ -26,7 +26,7 @@ void main() {
     vec2 center = (vec2(pixel) + 0.5) / float(grid.spacing) - 0.5;
     [[unroll]] for (int i = 0; i < 9; ++i) {
       ivec2 cell = pixel / grid.spacing + ivec2(i % 3, i / 3) - 1;
-      Probe probe = probes.at[probe_index(grid, cell)];
+      Probe probe = read_probe(probes, probe_index(grid, cell));
       if (probe.normal == PACKED_ZERO) continue;
       vec2 tent = 1.5 - abs(vec2(cell) - center);
       // Where none is on the surface, the nearest will do.

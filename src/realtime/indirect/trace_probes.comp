@@ -16,12 +16,23 @@ ARGUMENTS {
   uint first_path;
 };
 
+// Slow paths, such as those through leaves, start close together. A group takes its probes from 16 places, or else the
+// pass would wait for the few groups that had nothing but those.
+ivec2 own_cell() {
+  uint groups = gl_NumWorkGroups.x * gl_NumWorkGroups.y;
+  uint group =
+      (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x + gl_LocalInvocationIndex / 4u * (groups / 16u + 1u)) %
+      groups;
+  return ivec2(uvec2(group % gl_NumWorkGroups.x, group / gl_NumWorkGroups.x) * gl_WorkGroupSize.xy +
+               gl_LocalInvocationID.xy);
+}
+
 void main() {
-  ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+  ivec2 cell = own_cell();
   if (any(greaterThanEqual(cell, grid.size))) return;
   int index = probe_index(grid, cell);
-  vec3 position = probes.at[index].position;
-  vec3 normal = unpack_direction(probes.at[index].normal);
+  vec3 position = read_probe(probes, index).position;
+  vec3 normal = unpack_direction(read_probe(probes, index).normal);
   if (normal == vec3(0.0)) return;
 
   // Each probe runs through the R2 sequence, from a start of its own.

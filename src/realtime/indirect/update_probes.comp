@@ -13,7 +13,7 @@ ARGUMENTS {
 
 void main() {
   if (THREAD_INDEX >= count) return;
-  Probe probe = probes.at[THREAD_INDEX];
+  Probe probe = read_probe(ProbesIn(probes), int(THREAD_INDEX));
   vec3 normal = unpack_direction(probe.normal);
   if (normal == vec3(0.0)) return;
   for (uint path = 0u; path < paths; ++path) {
@@ -26,5 +26,5 @@ void main() {
     probe.light += (outerProduct(lean, found.light) - probe.light) * share;
     probe.sky += (found.sky - probe.sky) * share;
   }
-  probes.at[THREAD_INDEX] = probe;
+  write_probe(probes, int(THREAD_INDEX), probe);
 }

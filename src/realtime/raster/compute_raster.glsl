@@ -1,6 +1,6 @@
 // The compute rasteriser's arguments. A shader that uses it starts its ARGUMENTS with `RasterWork work`, defines
 //
-//   const bool emit_takes_weights
+//   const bool emit_takes_weights, emit_is_slow
 //   void emit(ivec2 texel, float depth, uint triangle_id, vec3 corner_weights)
 //
 // and then includes compute_raster_main.glsl.
@@ -22,7 +22,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 16) buffer LargeTriang
   uint count;
   uint capacity;
   uint run_capacity;
-  uint small_area;
+  uint padding;
   LargeTriangle at[];
 };
 

@@ -6,6 +6,9 @@
 VARIANT(1) bool has_masks = false;
 VARIANT(2) bool draws_queue = false;
 
+// The most pixels in the bounds of a triangle that one thread draws.
+const uint SMALL_AREA = 96u;
+const uint SMALL_SLOW_AREA = 8u;
 // Listing runs is one thread's work, so a triangle that covers the screen gets longer runs, not more.
 const uint MAX_RUNS = 512u;
 const ivec2 RUN_THREADS = ivec2(8, 4);
@@ -107,9 +110,8 @@ void draw_or_enqueue(uvec2 entry, Draw draw, ScreenVertex a, ScreenVertex b, Scr
 
   uvec3 tiles = tiling(bounds);
   uint first_tile = 0u;
-  // A masked pixel costs several plain ones.
-  uint cost = uint(extent.x * extent.y) * (has_masks && (draw.instance.flags & MASKED) != 0u ? 4u : 1u);
-  if (cost > work.triangles.small_area)
+  bool is_masked = has_masks && (draw.instance.flags & MASKED) != 0u;
+  if (uint(extent.x * extent.y) > (is_masked || emit_is_slow ? SMALL_SLOW_AREA : SMALL_AREA))
     first_tile = enqueue(LargeTriangle(triangle, gl_LocalInvocationID.x, entry), tiles);
   if (first_tile >= tiles.y) return;
   draw_tiles(make_painter(draw, gl_LocalInvocationID.x), triangle, bounds, first_tile, tiles.y, ivec2(0), ivec2(1));

@@ -26,7 +26,7 @@ struct Occlusion {
 };
 
 /// The most views to cull at once, so that the lists, which have room for the worst case, stay small.
-std::size_t max_views(const World& world);
+std::size_t max_views(const World& world, std::uint32_t draws);
 
 /// The views all see back faces, or none does.
 Draws add_culling(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer, std::span<const RasterView> views,

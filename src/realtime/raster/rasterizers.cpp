@@ -9,13 +9,12 @@ namespace rushlight::realtime {
 
 void add_compute_raster(gpu::FrameGraph& graph, const World& world, const Draws& draws, const gpu::Shader& shader,
                         const DeclareOutput& declare) {
-  // The most pixels in the bounds of a triangle that one thread draws.
-  constexpr std::uint32_t small_area = 128;
   constexpr std::size_t large_triangle_bytes = 48;
-  // Room for large triangles some 16 deep. What does not fit is drawn by the thread that found it.
+  // Room for large triangles some 16 deep. What does not fit is drawn by the thread that found it. One less than a
+  // power of two leaves room for the headers.
   const auto capacity =
-      static_cast<std::uint32_t>(std::clamp<std::size_t>(std::bit_ceil(draws.pixels) / 8, 1 << 16, 1 << 19));
-  const std::array<std::uint32_t, 4> header{0, capacity, 4 * capacity, small_area};
+      static_cast<std::uint32_t>(std::clamp<std::size_t>(std::bit_ceil(draws.pixels) / 8, 1 << 16, 1 << 19)) - 1;
+  const std::array<std::uint32_t, 4> header{0, capacity, 4 * capacity};
   const gpu::BufferId triangles = graph.buffer(sizeof header + capacity * large_triangle_bytes);
   const gpu::BufferId runs = graph.work_list(header[2]);
   graph.update(triangles, std::as_bytes(std::span(header)));

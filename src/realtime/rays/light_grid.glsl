@@ -3,6 +3,7 @@
 #ifndef RUSHLIGHT_REALTIME_RAYS_LIGHT_GRID_GLSL
 #define RUSHLIGHT_REALTIME_RAYS_LIGHT_GRID_GLSL
 
+#include "gpu/pass.glsl"
 #include "realtime/rays/paths.h"
 
 uvec3 slabs_at(vec3 position) {
@@ -13,6 +14,12 @@ uvec3 slabs_at(vec3 position) {
 // Where a slab's words start.
 uvec3 slab_starts(uvec3 slabs, uint words) {
   return (slabs + uvec3(0u, 1u, 2u) * GRID_SLABS) * words;
+}
+
+// A bit for each of 128 lamps.
+uvec4 lamps_in_cell(QuadsIn grid, uvec3 starts, uint quad) {
+  uvec3 places = starts / 4u + quad;
+  return grid.at[places.x] & grid.at[places.y] & grid.at[places.z];
 }
 
 #endif

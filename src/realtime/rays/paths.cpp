@@ -7,7 +7,7 @@ namespace rushlight::realtime {
 PathScene add_path_scene(gpu::FrameGraph& graph, const World& world, const Trees& trees, const Lights& lights,
                          float emission_scale) {
   graph.section("indirect");
-  const std::uint32_t words = (lights.slots + 31) / 32;
+  const std::uint32_t words = (lights.slots + 127) / 128 * 4;
   const gpu::BufferId grid = graph.buffer(sizeof(std::uint32_t) * 3 * GRID_SLABS * words);
   graph.compute(shaders::fill_light_grid)
       .read(lights.bounds)

@@ -15,7 +15,7 @@ struct PathScene {
   World world;
   Trees trees;
   Lights lights;
-  WordsIn grid;
+  QuadsIn grid;
 };
 
 const uint BLOCKS_LIGHT = STATIC_CASTER | DYNAMIC_CASTER;
@@ -60,9 +60,19 @@ Reservoir pick_light(PathScene scene, PathRules rules, vec3 position, vec3 norma
       offer(reservoir, sun.strength * dot(normal, sun.to_light), sun.to_light, sun.casts_shadows != 0u ? 1e30 : 0.0);
   }
   uvec3 starts = slab_starts(slabs_at(position), rules.grid_words);
-  for (uint word = 0u; word < rules.grid_words; ++word) {
-    uint bits = scene.grid.at[starts.x + word] & scene.grid.at[starts.y + word] & scene.grid.at[starts.z + word];
-    for (; bits != 0u; bits &= bits - 1u) {
+  // The words that have lamps are found first. Else each thread would wait through the lamps of all its neighbours.
+  for (uint first = 0u; first < rules.grid_words; first += 32u) {
+    uint words = 0u;
+    for (uint word = first; word < min(first + 32u, rules.grid_words); word += 4u) {
+      uvec4 bits = min(lamps_in_cell(scene.grid, starts, word / 4u), 1u) << word % 32u + uvec4(0u, 1u, 2u, 3u);
+      words |= bits.x | bits.y | bits.z | bits.w;
+    }
+    for (uint word = 0u, bits = 0u; (bits | words) != 0u; bits &= bits - 1u) {
+      if (bits == 0u) {
+        word = first + uint(findLSB(words));
+        words &= words - 1u;
+        bits = lamps_in_cell(scene.grid, starts, word / 4u)[word % 4u];
+      }
       uint slot = 32u * word + uint(findLSB(bits));
       PlacedLamp placed = lights.placed.at[slot];
       vec3 offset = placed.position - position;

@@ -6,16 +6,16 @@
 
 REALTIME_BEGIN
 
-// Marks a child as a leaf. The rest is an instance's slot, or a first triangle times 4 plus how many follow it.
+// Marks a child as a leaf. The rest is an instance's slot, or a first triangle times 2 plus how many follow it.
 SHARED_CONSTANT uint TREE_LEAF = 0x80000000u;
-SHARED_CONSTANT uint TRIANGLES_IN_LEAF = 4u;
+SHARED_CONSTANT uint TRIANGLES_IN_LEAF = 2u;
 
 struct TreeNode {
-  vec4 corner;      // Its fourth part, like that of `step`, is padding.
-  vec4 step;        // A plane lies at `corner + step * byte`.
-  uvec4 planes[3];  // For each axis: a byte for each child's minimum, then for its maximum.
-  uvec4 orders;     // For rays that go up along z, by their signs in x and y: three bits for each child, from the back.
-  uint children[8];
+  vec4 corner;       // Its fourth part, like that of `step`, is padding.
+  vec4 step;         // A plane lies at `corner + step * byte`.
+  uvec4 planes[3];   // For each axis: a byte for each child's minimum, then for its maximum.
+  uint children[8];  // Here they arrive in the cache with their neighbours, which are read first.
+  uvec4 orders;  // For rays that go up along z, by their signs in x and y: three bits for each child, from the back.
 };
 SHARED_SIZE(TreeNode, 128)
 

@@ -6,11 +6,10 @@
 #include "realtime/world/cutout.glsl"
 
 BUFFER(TreeNodes, TreeNode, 16);
-BUFFER(TreeTriangles, TreeTriangle, 16);
 
 struct Trees {
   TreeNodesIn nodes;
-  TreeTrianglesIn triangles;
+  QuadsIn triangles;
   WordsIn roots;  // Of each instance.
 };
 
@@ -33,14 +32,17 @@ const int RAY_STACK = 32;
 // Triangles overlap by this share of their size, which closes the cracks that rounding would leave between them.
 const float TRIANGLE_MARGIN = 2e-5;
 
+// Each plus 1,024, which is quicker to make than the byte itself.
 vec4 four_bytes(uint word) {
-  return vec4(uvec4(word) >> uvec4(0u, 8u, 16u, 24u) & 255u);
+  uvec2 halves = uvec2(word, word >> 8u) & 0x00ff00ffu | 0x64006400u;
+  return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y)).xzyw;
 }
 
 // A bit for each child that the ray meets.
 uint children_met(TreeNodesIn nodes, uint node, vec3 origin, vec3 inverse, float reach) {
-  vec3 start = (nodes.at[node].corner.xyz - origin) * inverse;
-  vec3 step = nodes.at[node].step.xyz * inverse;
+  mat2x4 grid = mat2x4(nodes.at[node].corner, nodes.at[node].step);
+  vec3 step = grid[1].xyz * inverse;
+  vec3 start = (grid[0].xyz - origin) * inverse - 1024.0 * step;
   vec4 enters[2] = {vec4(0.0), vec4(0.0)};
   vec4 leaves[2] = {vec4(reach), vec4(reach)};
   [[unroll]] for (int axis = 0; axis < 3; ++axis) {
@@ -69,12 +71,20 @@ uint children_in_order(TreeNodesIn nodes, uint node, vec3 origin, vec3 inverse, 
   return slots;
 }
 
-// Two corners' weights, and t (Möller and Trumbore 1997).
-vec3 meet_plane(TreeTriangle triangle, vec3 origin, vec3 direction) {
+TreeTriangle read_tree_triangle(Trees trees, uint index) {
+  uvec4 head = trees.triangles.at[3u * index];
+  return TreeTriangle(uintBitsToFloat(head.xyz), head.w, uintBitsToFloat(trees.triangles.at[3u * index + 1u]),
+                      uintBitsToFloat(trees.triangles.at[3u * index + 2u]));
+}
+
+// Two corners' weights, and t (Möller and Trumbore 1997). For a miss, t is endless.
+vec3 meet_triangle(TreeTriangle triangle, vec3 origin, vec3 direction) {
   vec3 offset = origin - triangle.corner;
   vec3 p = cross(direction, triangle.edge2.xyz);
   vec3 q = cross(offset, triangle.edge1.xyz);
-  return vec3(dot(offset, p), dot(direction, q), dot(triangle.edge2.xyz, q)) / dot(triangle.edge1.xyz, p);
+  vec3 uvt = vec3(dot(offset, p), dot(direction, q), dot(triangle.edge2.xyz, q)) / dot(triangle.edge1.xyz, p);
+  bool meets = min(uvt.x, uvt.y) >= -TRIANGLE_MARGIN && uvt.x + uvt.y <= 1.0 + TRIANGLE_MARGIN && uvt.z > 0.0;
+  return vec3(uvt.xy, meets ? uvt.z : 3e38);
 }
 
 bool is_hole(World world, uint triangle_id, vec2 uv) {
@@ -130,15 +140,20 @@ RayHit trace_ray(World world, Trees trees, TreeTops tops, FarPoint camera, Ray r
       if (slots != 0u) waiting = uvec2(entry, slots);
     } else if (entry != ABSENT) {
       uint first = (entry - TREE_LEAF) / TRIANGLES_IN_LEAF;
-      for (uint index = first; index <= first + entry % TRIANGLES_IN_LEAF; ++index) {
-        TreeTriangle triangle = trees.triangles.at[index];
-        vec3 uvt = meet_plane(triangle, origin, direction);
-        if (!(min(uvt.x, uvt.y) >= -TRIANGLE_MARGIN && uvt.x + uvt.y <= 1.0 + TRIANGLE_MARGIN && uvt.z > 0.0 &&
-              uvt.z < hit.t))
-          continue;
-        if (masked && is_hole(world, first_id + triangle.number, uvt.xy)) continue;
-        hit = RayHit(first_id + triangle.number, uvt.z, uvt.xy);
+      TreeTriangle one = read_tree_triangle(trees, first);
+      TreeTriangle other = read_tree_triangle(trees, first + entry % TRIANGLES_IN_LEAF);
+      vec3 near = meet_triangle(one, origin, direction);
+      vec3 far = meet_triangle(other, origin, direction);
+      uvec2 ids = first_id + uvec2(one.number, other.number);
+      if (far.z < near.z) {
+        vec3 farther = near;
+        near = far;
+        far = farther;
+        ids = ids.yx;
       }
+      for (; masked && near.z < hit.t && is_hole(world, ids.x, near.xy); ids = ids.yy)
+        near = ids.x == ids.y ? vec3(3e38) : far;
+      if (near.z < hit.t) hit = RayHit(ids.x, near.z, near.xy);
       if (any_hit && hit.triangle_id != ABSENT) return hit;
     }
 

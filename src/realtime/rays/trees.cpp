@@ -12,9 +12,8 @@ namespace {
 
 constexpr std::uint32_t frames_to_settle = 30;
 
-bool has_triangles(const SceneData& scene, std::uint32_t slot) {
-  const ObjectRecord* object = scene.objects.at(slot);
-  return object && object->is_drawn() && !scene.meshes[object->object.mesh].mesh.indices.empty();
+bool stops_rays(const World& world, std::uint32_t slot) {
+  return (world.instance_records->flags_of(slot) & OPAQUE) != 0;
 }
 
 }  // namespace
@@ -25,7 +24,7 @@ Trees TreesCopy::follow(gpu::FrameGraph& graph, const World& world, const SceneD
   std::iota(all.begin(), all.end(), 0);
   const std::span<const std::uint32_t> slots = all.empty() ? world.changed_instances : all;
   follow_meshes(graph, world, scene, slots);
-  follow_instances(graph, scene, slots, camera);
+  follow_instances(graph, world, scene, slots, camera);
   const auto root = [](const Top& top) { return top.range.count > 0 ? top.range.first : ABSENT; };
   return {nodes_.flush(graph),
           triangles_.flush(graph),
@@ -55,7 +54,7 @@ void TreesCopy::follow_meshes(gpu::FrameGraph& graph, const World& world, const 
   std::vector<Work> work;
   std::vector<std::pair<std::uint32_t, const Resident*>> users;
   for (const std::uint32_t slot : slots) {
-    const ObjectRecord* object = has_triangles(scene, slot) ? scene.objects.at(slot) : nullptr;
+    const ObjectRecord* object = stops_rays(world, slot) ? scene.objects.at(slot) : nullptr;
     const auto posed = of_posed_.find(slot);
     if (posed != of_posed_.end() && !(object && object->pose && posed->second.mesh == object->object.mesh))
       release(of_posed_, slot);
@@ -92,12 +91,12 @@ void TreesCopy::follow_meshes(gpu::FrameGraph& graph, const World& world, const 
   for (const auto& [slot, resident] : users) roots_.set(slot, resident->nodes.first);
 }
 
-void TreesCopy::follow_instances(gpu::FrameGraph& graph, const SceneData& scene, std::span<const std::uint32_t> slots,
-                                 dvec3 camera) {
+void TreesCopy::follow_instances(gpu::FrameGraph& graph, const World& world, const SceneData& scene,
+                                 std::span<const std::uint32_t> slots, dvec3 camera) {
   if (slots.empty()) return;
   changed_in_.resize(scene.objects.capacity());
   for (const std::uint32_t slot : slots) {
-    if (!has_triangles(scene, slot) || std::exchange(changed_in_[slot], frame_) != 0) continue;
+    if (!stops_rays(world, slot) || std::exchange(changed_in_[slot], frame_) != 0) continue;
     recent_.slots.push_back(slot);
     recent_.nodes.clear();
   }
@@ -113,13 +112,13 @@ void TreesCopy::follow_instances(gpu::FrameGraph& graph, const SceneData& scene,
     }
     settled_.nodes.clear();
     recent_.nodes.clear();
-    fit(graph, scene, settled_);
+    fit(graph, world, scene, settled_);
   }
-  fit(graph, scene, recent_);
+  fit(graph, world, scene, recent_);
 }
 
-void TreesCopy::fit(gpu::FrameGraph& graph, const SceneData& scene, Top& top) {
-  const auto is_gone = [&](std::uint32_t slot) { return !has_triangles(scene, slot) && (changed_in_[slot] = 0) == 0; };
+void TreesCopy::fit(gpu::FrameGraph& graph, const World& world, const SceneData& scene, Top& top) {
+  const auto is_gone = [&](std::uint32_t slot) { return !stops_rays(world, slot) && (changed_in_[slot] = 0) == 0; };
   if (std::erase_if(top.slots, is_gone) > 0) top.nodes.clear();
   nodes_.free(std::exchange(top.range, {}));
   if (top.slots.empty()) return;

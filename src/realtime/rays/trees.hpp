@@ -37,9 +37,9 @@ class TreesCopy {
 
   void follow_meshes(gpu::FrameGraph& graph, const World& world, const SceneData& scene,
                      std::span<const std::uint32_t> slots);
-  void follow_instances(gpu::FrameGraph& graph, const SceneData& scene, std::span<const std::uint32_t> slots,
-                        dvec3 camera);
-  void fit(gpu::FrameGraph& graph, const SceneData& scene, Top& top);
+  void follow_instances(gpu::FrameGraph& graph, const World& world, const SceneData& scene,
+                        std::span<const std::uint32_t> slots, dvec3 camera);
+  void fit(gpu::FrameGraph& graph, const World& world, const SceneData& scene, Top& top);
   void release(std::map<std::uint32_t, Resident>& all, std::uint32_t key);
 
   ChangeCursor mesh_cursor_;

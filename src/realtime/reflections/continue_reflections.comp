@@ -20,7 +20,8 @@ OUTPUT(20, rgba32f) uniform image2D rays;
 
 void main() {
   if (THREAD_INDEX >= lost.count) return;
-  uvec2 entry = lost.at[THREAD_INDEX];
+  // From the foot of the picture up, which starts the slow rays sooner in demo:street.
+  uvec2 entry = lost.at[lost.count - 1u - THREAD_INDEX];
   ivec2 pixel = ivec2(entry.x & 0xffffu, entry.x >> 16u);
   float depth = depth_at(pixel);
   Surface surface = surface_at(view, pixel, depth);

@@ -8,8 +8,12 @@
 // Below this, every pixel has a ray. Above it, one in each square of four does.
 const float SHARP_ROUGHNESS = 0.08;
 
+ivec2 traced_corner(View view, ivec2 square) {
+  return square.yx + ivec2(view.tick, view.tick >> 1u) & 1;
+}
+
 ivec2 traced_pixel(View view, ivec2 square) {
-  return min(2 * square + (square.yx + ivec2(view.tick, view.tick >> 1u) & 1), view.size - 1);
+  return min(2 * square + traced_corner(view, square), view.size - 1);
 }
 
 struct Lobe {

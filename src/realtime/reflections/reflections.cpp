@@ -6,7 +6,8 @@
 namespace rushlight::realtime {
 
 gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, const Ambient& ambient,
-                             gpu::ImageId light_pyramid, const PathScene* scene, const SettingValues& settings) {
+                             gpu::ImageId light_pyramid, const PathScene* scene, const Job& job) {
+  const SettingValues& settings = job.settings;
   graph.section("reflections");
   const Size size = surfaces.depths.size;
   const uvec2 tiles = slab_tiles(surfaces.view.size);
@@ -28,6 +29,7 @@ gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, c
       .cover(size);
   if (scene) {
     graph.compute(shaders::continue_reflections)
+        .pace(gpu::Pace::straggles)
         .variant(scene->world.texture_pools)
         .read(*scene, lost, surfaces, ambient)
         .write(rays)
@@ -35,7 +37,7 @@ gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, c
         .indirect(lost);
   }
 
-  const gpu::ImageId reflections = graph.image(gpu::Format::rgba32f, size);
+  const gpu::ImageId reflections = graph.image(gpu::Format::rgba32f, job.wants("reflections") ? size : Size{1, 1});
   const int taps = settings.antialiasing == Antialiasing::taa ? 6 : 24;
   graph.compute(shaders::resolve_reflections)
       .read(surfaces, ambient, rays)

@@ -14,7 +14,7 @@ ARGUMENTS {
 };
 
 IMAGE(20) uniform texture2D rays;
-OUTPUT(21, rgba32f) uniform writeonly image2D reflections;
+OUTPUT(21, rgba32f) uniform writeonly image2D reflections;  // One texel if nobody looks at it.
 OUTPUT(22, rgba32f) uniform image2D light;
 
 vec4 gather_rays(ivec2 pixel, float depth, Lobe lobe) {
@@ -61,5 +61,5 @@ void main() {
       imageStore(light, pixel, max(sum, 0.0));
     }
   }
-  imageStore(reflections, pixel, vec4(found.rgb, 1.0));
+  if (imageSize(reflections) == view.size) imageStore(reflections, pixel, vec4(found.rgb, 1.0));
 }

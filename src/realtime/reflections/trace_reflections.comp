@@ -8,7 +8,7 @@
 #include "realtime/reflections/slabs.h"
 #include "realtime/surfaces/surfaces.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 16, local_size_y = 8) in;
 
 BUFFER(Slabs, vec2, 8);
 
@@ -88,8 +88,15 @@ vec3 tamed(vec3 light, float roughness) {
   return light * min(max(mean, 1e-20) * 0.6 / square(roughness) / max(luminance(light), 1e-20), 1.0);
 }
 
+// The pixels that trace for rough lobes go to the first quarter of the group, so that no thread idles beside them.
+ivec2 own_pixel() {
+  int thread = int(gl_LocalInvocationIndex);
+  ivec2 square = ivec2(gl_WorkGroupID.xy) * ivec2(8, 4) + ivec2(thread % 8, thread / 8 % 4);
+  return 2 * square + (traced_corner(view, square) ^ ivec2(thread / 32 % 2, thread / 64));
+}
+
 void main() {
-  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  ivec2 pixel = own_pixel();
   if (any(greaterThanEqual(pixel, view.size))) return;
   float depth = depth_at(pixel);
   vec4 found = vec4(0.0);

@@ -2,7 +2,7 @@
 #include "realtime/shading/direct.glsl"
 #include "realtime/surfaces/surfaces.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 8, local_size_y = 16) in;
 
 ARGUMENTS {
   Lights lights;

@@ -8,7 +8,7 @@ void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const Di
   graph.section("direct light");
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::direct_light)
-        .variant(0, direct.shadows.any, direct.lights.has_areas(), direct.fog.any)
+        .variant(0, direct.shadows.any, direct.lights.has_areas(), direct.fog.any, direct.fog.has_volumes)
         .read(direct.lights, clusters, surfaces, direct.shadows, direct.fog, sky)
         .write(surfaces.light)
         .constants(surfaces.view)

@@ -11,9 +11,12 @@ constexpr int largest_patch = 128;
 
 std::shared_ptr<gpu::Image> make_layer(gpu::FrameGraph& graph, int side, Rasterizer rasterizer) {
   const bool hardware = rasterizer == Rasterizer::hardware;
-  return graph.lasting_image({.format = hardware ? gpu::Format::depth32 : gpu::Format::r32f_atomic,
-                              .size = {side, side},
-                              .attachment = hardware});
+  std::shared_ptr<gpu::Image> layer =
+      graph.lasting_image({.format = hardware ? gpu::Format::depth32 : gpu::Format::r32f_atomic,
+                           .size = {side, side},
+                           .attachment = hardware});
+  graph.clear(graph.import(layer));
+  return layer;
 }
 
 std::vector<TilePatch> patches_of(std::span<Face* const> faces) {
@@ -42,7 +45,7 @@ void for_each_batch(gpu::FrameGraph& graph, const World& world, Rasterizer raste
   std::vector<RasterView> views;
   for (const Face* face : faces) {
     views.push_back(face->raster_view({face->tile.corner / shrink, face->tile.side / shrink}, casters));
-    if (views.size() < max_views(world) && face != faces.back()) continue;
+    if (views.size() < max_views(world, casters) && face != faces.back()) continue;
     draw(add_culling(graph, world, rasterizer, views));
     views.clear();
   }
@@ -51,26 +54,23 @@ void for_each_batch(gpu::FrameGraph& graph, const World& world, Rasterizer raste
 }  // namespace
 
 Atlas::Atlas(gpu::FrameGraph& graph, int atlas_side, Rasterizer chosen)
-    : side(atlas_side),
-      rasterizer(chosen),
-      statics(make_layer(graph, side, rasterizer)),
-      depths(make_layer(graph, side, rasterizer)) {
-  graph.clear(graph.import(statics));
-  graph.clear(graph.import(depths));
-}
+    : side(atlas_side), rasterizer(chosen), statics(make_layer(graph, side, rasterizer)), depths(statics) {}
 
 void Atlas::redraw(gpu::FrameGraph& graph, const World& world, std::span<Face* const> faces) {
+  const bool depths_are_new = world.has(DYNAMIC_CASTER) && depths == statics;
+  if (depths_are_new) depths = make_layer(graph, side, rasterizer);
   if (!world.has(TINT_CASTER)) tints.reset();
   const bool tints_are_new = world.has(TINT_CASTER) && !tints;
   if (tints_are_new) tints = graph.lasting_buffer(sizeof(uvec2) * (side / 2) * (side / 2));
 
   std::vector<Face*> static_faces, dynamic_faces, tint_faces;
   for (Face* face : faces) {
+    if (depths_are_new) face->stale |= DYNAMIC_CASTER;
     if (tints_are_new) face->stale |= TINT_CASTER;
     const std::uint32_t stale = face->wanted_side > 0 ? std::exchange(face->stale, 0) : 0;
     // The other two layers are drawn over the static one.
     if (stale & STATIC_CASTER) static_faces.push_back(face);
-    if (stale & (STATIC_CASTER | DYNAMIC_CASTER)) dynamic_faces.push_back(face);
+    if ((stale & (STATIC_CASTER | DYNAMIC_CASTER)) && depths != statics) dynamic_faces.push_back(face);
     if ((stale & (STATIC_CASTER | TINT_CASTER)) && tints) tint_faces.push_back(face);
     const bool drew_dynamic = (stale & (STATIC_CASTER | DYNAMIC_CASTER)) && world.has(DYNAMIC_CASTER);
     face->redrawn = (stale & STATIC_CASTER ? 1 : 0) | (drew_dynamic ? 2 : 0);
@@ -89,7 +89,7 @@ void Atlas::redraw_layer(gpu::FrameGraph& graph, const World& world, std::span<F
   const gpu::BufferId list = graph.upload(gpu::bytes_of(patches));
   const auto count = static_cast<int>(patches.size());
   if (rasterizer == Rasterizer::compute) {
-    graph.compute(shaders::reset_tiles).variant(over_statics).read(list, source).write(target).groups({count, 1});
+    graph.compute(shaders::reset_tiles).variant(over_statics).read(list, source).write(target).groups({count, 1}, 4);
   } else {
     graph
         .raster(shaders::reset_tiles_vert, shaders::reset_tiles_frag,

@@ -16,7 +16,8 @@ class Atlas {
 
   const int side;
   const Rasterizer rasterizer;
-  const std::shared_ptr<gpu::Image> statics, depths;
+  const std::shared_ptr<gpu::Image> statics;
+  std::shared_ptr<gpu::Image> depths;  ///< The same image, until the scene has a dynamic caster.
   std::shared_ptr<gpu::Buffer> tints;  ///< Null while the scene has no translucent caster.
 
  private:

@@ -5,11 +5,12 @@
 #include "gpu/pass.glsl"
 #include "realtime/shadows/records.h"
 #include "realtime/shadows/tint_texel.glsl"
+#include "realtime/view.h"
 
-BUFFER(LampShadows, LampShadow, 8);
-BUFFER(Cascades, Cascade, 4);
+BUFFER(LampShadows, LampShadow, 16);
+BUFFER(Cascades, Cascade, 16);
 
-layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer ShadowIndex {
+layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer ShadowIndex {
   uint slots;
   uint most_tap_pairs;
   uint has_tints;
@@ -67,9 +68,14 @@ Receiver lamp_receiver(Shadows shadows, uint index, vec3 lamp_position, vec3 pos
 
   Receiver receiver;
   receiver.face = is_cube ? cube_face_of(point) : 0u;
-  mat3 axes = basis_around(lamp.axis);
-  point = is_cube ? to_cube_face(point, receiver.face) : point * axes;
-  normal = is_cube ? to_cube_face(normal, receiver.face) : normal * axes;
+  [[branch]] if (is_cube) {
+    point = to_cube_face(point, receiver.face);
+    normal = to_cube_face(normal, receiver.face);
+  }
+  else {
+    point *= basis_around(lamp.axis);
+    normal *= basis_around(lamp.axis);
+  }
   point.z = max(point.z, 1e-9);
   vec3 scale = lamp.near_plane * vec3(slope, slope, 1.0);
   float distance = length(point);
@@ -87,6 +93,15 @@ Receiver lamp_receiver(Shadows shadows, uint index, vec3 lamp_position, vec3 pos
   receiver.slant = 1.0 - cosine * cosine;
   receiver.stretch = mat2(1.0) + outerProduct(outwards, outwards) / (1.0 + secant);
   return receiver;
+}
+
+// Moves `index` on to the cascade that serves a point. Returns that cascade's share; the next one has the rest.
+float find_cascade(Shadows shadows, View view, vec3 position, inout uint index) {
+  float distance = view.orthographic != 0u ? dot(position, view.axes[2]) : length(position);
+  while (distance > shadows.cascades.at[index].end && shadows.cascades.at[index].is_last == 0u) ++index;
+  // Under an orthographic camera all cascades have one resolution.
+  if (view.orthographic != 0u) return 1.0;
+  return saturate((1.0 - distance / shadows.cascades.at[index].end) / CASCADE_BLEND);
 }
 
 Receiver sun_receiver(Shadows shadows, uint index, vec3 position, vec3 normal) {
@@ -112,12 +127,29 @@ Receiver sun_receiver(Shadows shadows, uint index, vec3 position, vec3 normal) {
   return receiver;
 }
 
-// Four texels round a place, in the order of textureGather().
+// Four texels round a place in a map, in the order of textureGather().
+struct Texels {
+  vec4 depths;
+  vec4 weights;  // Bilinear.
+  vec2 first;    // The place of the lowest.
+};
+
+Texels read_texels(uint corner, int side, vec2 uv) {
+  vec2 place = clamp((uv + 1.0) * (0.5 * float(side)) - 0.5, 0.0, float(side) - 1.001);
+  vec2 first = floor(place);
+  vec2 share = place - first;
+  vec2 in_atlas = (vec2(unpack_corner(corner)) + first + 1.0) / float(textureSize(shadow_atlas, 0).x);
+  return Texels(textureGather(sampler2D(shadow_atlas, nearest_clamp), in_atlas),
+                vec4(1.0 - share.x, share.xx, 1.0 - share.x) * vec4(share.yy, 1.0 - share.yy),
+                (first + 0.5) * (2.0 / float(side)) - 1.0);
+}
+
+// What they mean for a receiver.
 struct Taps {
   vec4 blocked;  // 0 or 1.
   vec4 blind;    // 1 where the texel sees the receiver's own surface nearer the light, and so nothing in between.
   vec4 rise;     // Above the receiver's level.
-  vec4 weights;  // Bilinear.
+  vec4 weights;
 };
 
 // The row's values at the four texels whose first is at `uv`.
@@ -127,44 +159,44 @@ vec4 at_texels(vec3 row, vec2 uv, float texel) {
   return first + vec4(steps.y, steps.x + steps.y, steps.x, 0.0);
 }
 
+// Within the receiver's own map.
+Taps read_taps_at(Receiver receiver, vec2 uv) {
+  Texels texels = read_texels(receiver.corner, receiver.side, uv);
+  vec4 level = at_texels(receiver.level, texels.first, 2.0 / float(receiver.side));
+  vec4 plane = at_texels(receiver.plane, texels.first, 2.0 / float(receiver.side));
+  vec4 lowered = texels.depths * 0.99999;
+  vec4 blocked = vec4(greaterThan(lowered, max(plane, level)));
+  return Taps(blocked, vec4(greaterThan(lowered, level)) - blocked, texels.depths - level, texels.weights);
+}
+
 Taps read_taps(Shadows shadows, Receiver receiver, vec2 offset) {
   vec2 uv = receiver.uv + offset;
   float to_home_units = 1.0;
   if (receiver.cube != ABSENT && max(abs(uv.x), abs(uv.y)) > 1.0) {
-    vec3 direction = from_cube_face(vec3(uv, 1.0), receiver.face);
-    uint face = cube_face_of(direction);
-    uint corner = shadows.lamps.at[receiver.cube].corners[face];
+    uint corner = shadows.lamps.at[receiver.cube].corners[next_cube_face(receiver.face, uv)];
     if (corner != ABSENT) {
-      direction = to_cube_face(direction, face);
+      receiver.corner = corner;
+      receiver.plane = to_next_cube_face(receiver.plane, receiver.face, uv);
+      receiver.level = to_next_cube_face(receiver.level, receiver.face, uv);
+      vec3 direction = to_next_cube_face(vec3(uv, 1.0), receiver.face, uv);
       uv = direction.xy / direction.z;
       to_home_units = direction.z;
-      receiver.corner = corner;
-      receiver.plane = to_cube_face(from_cube_face(receiver.plane, receiver.face), face);
-      receiver.level = to_cube_face(from_cube_face(receiver.level, receiver.face), face);
     }
   }
-  float side = float(receiver.side);
-  vec2 place = clamp((uv + 1.0) * (0.5 * side) - 0.5, 0.0, side - 1.001);
-  vec2 first = floor(place);
-  vec2 share = place - first;
-  vec2 in_atlas = (vec2(unpack_corner(receiver.corner)) + first + 1.0) / vec2(textureSize(shadow_atlas, 0));
-  vec4 depths = textureGather(sampler2D(shadow_atlas, nearest_clamp), in_atlas);
+  Taps taps = read_taps_at(receiver, uv);
+  taps.rise *= to_home_units;
+  return taps;
+}
 
-  float texel = 2.0 / side;
-  uv = (first + 0.5) * texel - 1.0;
-  vec4 level = at_texels(receiver.level, uv, texel);
-  vec4 plane = at_texels(receiver.plane, uv, texel);
-  vec4 blocked = vec4(greaterThan(depths, max(plane, level) * 1.00001));
-  return Taps(blocked, (1.0 - blocked) * vec4(greaterThan(depths, level * 1.00001)), (depths - level) * to_home_units,
-              vec4(1.0 - share.x, share.xx, 1.0 - share.x) * vec4(share.yy, 1.0 - share.yy));
+// The texel of tint at a place in a map.
+uvec2 tint_at(Shadows shadows, uint corner, int side, vec2 uv) {
+  ivec2 texel = (unpack_corner(corner) + clamp(ivec2((uv + 1.0) * (0.5 * float(side))), 0, side - 1)) >> 1;
+  return shadows.tints.at[texel.y * (textureSize(shadow_atlas, 0).x / 2) + texel.x];
 }
 
 // How far the nearest translucent caster at a place is above the receiver's level.
 float tint_rise(Shadows shadows, Receiver receiver, vec2 offset) {
-  int side = receiver.side / 2;
-  ivec2 texel = unpack_corner(receiver.corner) / 2 +
-                clamp(ivec2((receiver.uv + offset + 1.0) * (0.5 * float(side))), 0, side - 1);
-  return uintBitsToFloat(shadows.tints.at[texel.y * (textureSize(shadow_atlas, 0).x / 2) + texel.x].x) -
+  return uintBitsToFloat(tint_at(shadows, receiver.corner, receiver.side, receiver.uv + offset).x) -
          dot(receiver.level, vec3(receiver.uv + offset, 1.0));
 }
 
@@ -173,11 +205,14 @@ vec3 read_tint(Shadows shadows, Receiver receiver, vec2 offset) {
   float side = float(receiver.side / 2);
   int width = textureSize(shadow_atlas, 0).x / 2;
   vec2 place = clamp((receiver.uv + offset + 1.0) * (0.5 * side) - 0.5, 0.0, side - 1.001);
+  ivec2 first = unpack_corner(receiver.corner) / 2 + ivec2(place);
+  uvec2 tints[4];
+  [[unroll]] for (int i = 0; i < 4; ++i) tints[i] = shadows.tints.at[(first.y + (i >> 1)) * width + first.x + (i & 1)];
+  if ((tints[0].y | tints[1].y | tints[2].y | tints[3].y) == 0u) return vec3(1.0);
   vec3 light = vec3(0.0);
   [[unroll]] for (int i = 0; i < 4; ++i) {
     ivec2 texel = ivec2(place) + ivec2(i & 1, i >> 1);
-    ivec2 in_atlas = unpack_corner(receiver.corner) / 2 + texel;
-    uvec2 tint = shadows.tints.at[in_atlas.y * width + in_atlas.x];
+    uvec2 tint = tints[i];
     vec3 ray = vec3((vec2(texel) + 0.5) * (2.0 / side) - 1.0, 1.0);
     bool is_behind = uintBitsToFloat(tint.x) > max(dot(receiver.plane, ray), dot(receiver.level, ray)) * 1.00001;
     vec2 weight = 1.0 - abs(vec2(texel) - place);

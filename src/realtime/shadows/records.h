@@ -23,11 +23,12 @@ struct LampShadow {
   float near_plane;
   float radius;
   float fade;
-  uint corners[6];  // pack_corner(), or ABSENT for a face that nothing in view needs.
   int side;
-  uint redrawn;  // Two bits for each face: its static and its dynamic casters were drawn in this frame.
+  uint redrawn;     // Two bits for each face: its static and its dynamic casters were drawn in this frame.
+  uint corners[6];  // pack_corner(), or ABSENT for a face that nothing in view needs.
+  uvec2 padding;
 };
-SHARED_SIZE(LampShadow, 72)
+SHARED_SIZE(LampShadow, 80)
 
 // A sun's cascades stand in a row, from near to far.
 struct Cascade {
@@ -42,6 +43,7 @@ struct Cascade {
   uint is_last;
   uint redrawn;
 };
+SHARED_SIZE(Cascade, 80)
 
 // Part of a tile, small enough for one workgroup to reset.
 struct TilePatch {
@@ -69,6 +71,19 @@ SHARED vec3 to_cube_face(vec3 v, uint face) {
 SHARED vec3 from_cube_face(vec3 v, uint face) {
   float z = face % 2u == 0u ? v.z : -v.z;
   return face < 2u ? vec3(z, v.x, v.y) : face < 4u ? vec3(v.y, z, v.x) : vec3(v.x, v.y, z);
+}
+
+// The face past the nearer edge of `face`, for a place in that face's map.
+SHARED uint next_cube_face(uint face, vec2 uv) {
+  bool sideways = abs(uv.x) >= abs(uv.y);
+  uint next = (face & 6u) + (sideways ? 2u : 4u) + ((sideways ? uv.x : uv.y) < 0.0f ? 1u : 0u);
+  return next < 6u ? next : next - 6u;
+}
+
+// Takes `v` from the space of `face` to that of the next.
+SHARED vec3 to_next_cube_face(vec3 v, uint face, vec2 uv) {
+  float z = face % 2u == 0u ? v.z : -v.z;
+  return abs(uv.x) >= abs(uv.y) ? vec3(v.y, z, uv.x < 0.0f ? -v.x : v.x) : vec3(z, v.x, uv.y < 0.0f ? -v.y : v.y);
 }
 
 SHARED uint cube_face_of(vec3 v) {

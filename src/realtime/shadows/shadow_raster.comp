@@ -8,6 +8,7 @@ ARGUMENTS {
 OUTPUT(20, r32ui) uniform uimage2D depths;
 
 const bool emit_takes_weights = false;
+const bool emit_is_slow = false;
 
 void emit(ivec2 texel, float depth, uint triangle_id, vec3 corner_weights) {
   imageAtomicMax(depths, texel, floatBitsToUint(depth));

@@ -26,7 +26,8 @@ std::vector<std::uint32_t> make_header(const Job& job, std::uint32_t slots, std:
 
 Shadows ShadowCache::follow(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer,
                             bool afresh, FrameStats& stats) {
-  graph.section("shadows");
+  constexpr int passes_of_two_layers = 20;
+  graph.section("shadows", passes_of_two_layers);
   const int side = atlas_side_for(job, graph.capabilities());
   if (atlas_ && (atlas_->side != side || atlas_->rasterizer != rasterizer || !job.settings.shadows)) atlas_.reset();
   if (!job.settings.shadows) plan_.reset();

@@ -5,24 +5,27 @@
 #include "realtime/noise.glsl"
 #include "realtime/shadows/maps.glsl"
 
+// Sums of penumbras, of their weights, and of the taps that met a blocker.
+vec3 weigh_blockers(Receiver receiver, Taps taps, float radius) {
+  // A blocker counts for less if its penumbra does not reach this far.
+  vec4 penumbras = min(taps.rise * receiver.spread, receiver.search);
+  vec4 reach = clamp(penumbras / max(radius, 2.0 / float(receiver.side)), 0.0, 1.0);
+  vec4 weights = taps.blocked * reach * reach;
+  return vec3(dot(weights, penumbras), dot(weights, vec4(1.0)), dot(taps.blocked, vec4(0.25)));
+}
+
 // Returns the radius of the penumbra, and the share of the taps that met a blocker.
 vec2 search_blockers(Shadows shadows, Receiver receiver, vec2 noise) {
-  float texel = 2.0 / float(receiver.side);
-  float count = min(float(shadows.of_light.most_tap_pairs + 1u), 3.0 + receiver.search / texel);
+  float count = min(float(shadows.of_light.most_tap_pairs + 1u), 3.0 + 0.5 * receiver.search * float(receiver.side));
   vec2 direction = unit_at(2.0 * PI * noise.x);
-  vec3 sums = vec3(0.0);
-  float taken = 0.0;
+  vec3 sums = weigh_blockers(receiver, read_taps_at(receiver, receiver.uv), 0.0);
+  float taken = 1.0;
   for (; taken < count; ++taken) {
     // Denser in the middle, where the narrow penumbras are found.
-    float share = taken == 0.0 ? 0.0 : min((taken + noise.y) / count, 1.0);
+    float share = min((taken + noise.y) / count, 1.0);
     float radius = receiver.search * share * sqrt(share);
-    Taps taps = read_taps(shadows, receiver, receiver.stretch * (direction * radius));
-    // A blocker counts for less if its penumbra does not reach this far.
-    vec4 penumbras = min(taps.rise * receiver.spread, receiver.search);
-    vec4 reach = min(penumbras / max(radius, texel), 1.0);
-    vec4 weights = taps.blocked * reach * reach;
-    sums += vec3(dot(weights, penumbras), dot(weights, vec4(1.0)), dot(taps.blocked, vec4(0.25)));
     direction = turned(direction, unit_at(GOLDEN_ANGLE));
+    sums += weigh_blockers(receiver, read_taps(shadows, receiver, receiver.stretch * (direction * radius)), radius);
   }
   return vec2(sums.x / max(sums.y, 1e-20), sums.z / taken);
 }
@@ -57,10 +60,10 @@ float filter_shadow(Shadows shadows, Receiver receiver, vec2 noise) {
 }
 
 // Where frames are averaged, one random tap a frame gives tints their penumbra.
-vec3 filter_tint(Shadows shadows, Receiver receiver, bool may_blur, vec2 noise) {
+vec3 filter_tint(Shadows shadows, Receiver receiver, vec2 noise) {
   if (shadows.of_light.has_tints == 0u) return vec3(1.0);
   vec2 offset = vec2(0.0);
-  if (may_blur && shadows.of_light.is_temporal != 0u && receiver.search * float(receiver.side) > 4.0) {
+  if (shadows.of_light.is_temporal != 0u && receiver.search * float(receiver.side) > 4.0) {
     vec2 in_disc = receiver.stretch * unit_at(2.0 * PI * noise.x) * sqrt(noise.y);
     float rise =
         max(tint_rise(shadows, receiver, offset), tint_rise(shadows, receiver, in_disc * (0.4 * receiver.search)));
@@ -70,33 +73,17 @@ vec3 filter_tint(Shadows shadows, Receiver receiver, bool may_blur, vec2 noise) 
   return read_tint(shadows, receiver, offset);
 }
 
-// A point in the air, with a `normal` of zero, gets one tap.
-vec3 light_passing(Shadows shadows, Receiver receiver, vec3 normal, vec2 noise) {
+vec3 light_passing(Shadows shadows, Receiver receiver, vec2 noise) {
   if (receiver.corner == ABSENT) return vec3(1.0);
-  float share;
-  if (normal == vec3(0.0)) {
-    Taps taps = read_taps(shadows, receiver, vec2(0.0));
-    share = 1.0 - dot(taps.blocked, taps.weights);
-  } else {
-    share = filter_shadow(shadows, receiver, noise);
-  }
-  return share > 1e-6 ? share * filter_tint(shadows, receiver, normal != vec3(0.0), noise) : vec3(0.0);
+  float share = filter_shadow(shadows, receiver, noise);
+  return share > 1e-6 ? share * filter_tint(shadows, receiver, noise) : vec3(0.0);
 }
 
 vec3 lamp_shadow(Shadows shadows, uint slot, vec3 lamp_position, vec3 position, vec3 normal, vec2 noise) {
   uint index = shadow_of(shadows, slot);
   if (index == ABSENT) return vec3(1.0);
   Receiver receiver = lamp_receiver(shadows, index, lamp_position, position, normal);
-  return mix(vec3(1.0), light_passing(shadows, receiver, normal, noise), shadows.lamps.at[index].fade);
-}
-
-// Moves `index` on to the cascade that serves a point. Returns that cascade's share; the next one has the rest.
-float find_cascade(Shadows shadows, View view, vec3 position, inout uint index) {
-  float distance = view.orthographic != 0u ? dot(position, view.axes[2]) : length(position);
-  while (distance > shadows.cascades.at[index].end && shadows.cascades.at[index].is_last == 0u) ++index;
-  // Under an orthographic camera all cascades have one resolution.
-  if (view.orthographic != 0u) return 1.0;
-  return saturate((1.0 - distance / shadows.cascades.at[index].end) / CASCADE_BLEND);
+  return mix(vec3(1.0), light_passing(shadows, receiver, noise), shadows.lamps.at[index].fade);
 }
 
 vec3 sun_shadow(Shadows shadows, View view, uint slot, vec3 position, vec3 normal, vec2 noise) {
@@ -106,7 +93,7 @@ vec3 sun_shadow(Shadows shadows, View view, uint slot, vec3 position, vec3 norma
   if (share == 0.0 && shadows.cascades.at[index].is_last != 0u) return vec3(1.0);
   vec3 light = vec3(0.0);
   for (float left = 1.0;; ++index) {
-    light += share * light_passing(shadows, sun_receiver(shadows, index, position, normal), normal, noise);
+    light += share * light_passing(shadows, sun_receiver(shadows, index, position, normal), noise);
     left -= share;
     if (left <= 0.0 || shadows.cascades.at[index].is_last != 0u) return light + max(left, 0.0);
     share = left;

@@ -27,6 +27,11 @@ void main() {
   Visible visible = visible_at(visibility, pixel);
   if (visible.depth == 0.0) {
     imageStore(motions, pixel, background_motion(view, before, vec2(pixel) + 0.5));
+    imageStore(depths, pixel, vec4(0.0));
+    imageStore(normals, pixel, vec4(0.0));
+    imageStore(ids, pixel, uvec4(0u));
+    imageStore(albedos, pixel, vec4(0.0));
+    imageStore(meshlets, pixel, uvec4(0u));
     return;
   }
   Hit hit = find_hit(world, view, visible.triangle_id, vec2(pixel) + 0.5);

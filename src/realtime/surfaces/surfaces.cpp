@@ -30,13 +30,9 @@ Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibili
 Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view,
                   const View& before) {
   graph.section("labels");
-  const auto blank = [&](Format format) {
-    const gpu::ImageId image = graph.image(format, visibility.size);
-    graph.clear(image);
-    return image;
-  };
-  const Labels labels{blank(Format::r32f),    blank(Format::rgba32f), blank(Format::r32u),
-                      blank(Format::rgba32f), blank(Format::r32u),    graph.image(Format::rg32f, visibility.size)};
+  const auto image = [&](Format format) { return graph.image(format, visibility.size); };
+  const Labels labels{image(Format::r32f),    image(Format::rgba32f), image(Format::r32u),
+                      image(Format::rgba32f), image(Format::r32u),    image(Format::rg32f)};
   graph.compute(shaders::labels)
       .variant(world.texture_pools)
       .read(world, visibility)

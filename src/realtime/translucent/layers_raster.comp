@@ -11,6 +11,7 @@ ARGUMENTS {
 };
 
 const bool emit_takes_weights = false;
+const bool emit_is_slow = true;
 
 void emit(ivec2 texel, float depth, uint triangle_id, vec3 corner_weights) {
   push_layer(heads, nodes, texel, depth, triangle_id, visible_at(opaque, texel).depth);

@@ -47,7 +47,8 @@ void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Lay
   const gpu::ImageId light = graph.image(gpu::Format::rgba32f, surfaces.light.size);
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::shade_layers)
-        .variant(world.texture_pools, direct.shadows.any, direct.lights.has_areas(), direct.fog.any)
+        .variant(world.texture_pools, direct.shadows.any, direct.lights.has_areas(), direct.fog.any,
+                 direct.fog.has_volumes)
         .read(world, layers, surfaces, direct.lights, clusters, direct.shadows, direct.fog, ambient, haze,
               surfaces.light, light_pyramid)
         .write(light)

@@ -15,6 +15,7 @@ ARGUMENTS {
 };
 
 const bool emit_takes_weights = false;
+const bool emit_is_slow = false;
 
 void emit(ivec2 texel, float depth, uint triangle_id, vec3 corner_weights) {
   atomicMax(samples.at[texel.y * width + texel.x], pack64(uvec2(triangle_id, floatBitsToUint(depth))));

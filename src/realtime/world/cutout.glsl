@@ -25,7 +25,7 @@ vec3 cutout_corner(World world, Instance instance, MeshLayout mesh, uint vertex)
 bool is_cut_out(Cutout cutout, vec3 point) {
   // Interpolation must not take an alpha that equals the cutoff at every corner below it.
   float alpha = point.z * 1.00001;
-  if (cutout.image.size != 0u) alpha *= read_texture(cutout.image, point.xy, vec2(0.0), vec2(0.0)).a;
+  if (cutout.image.size != 0u) alpha *= read_sharp_texture(cutout.image, point.xy).a;
   return alpha < cutout.cutoff;
 }
 

@@ -76,6 +76,7 @@ void Instances::update(const Sources& sources, std::uint32_t slot, std::uint8_t 
   by_mesh_.assign(slot, drawn ? object->object.mesh.index : UserLists::none);
   by_material_.assign(slot, drawn ? Materials::place_of(object->object.material) : UserLists::none);
   const Meshes::Resident* mesh = drawn ? &sources.meshes[object->object.mesh.index] : nullptr;
+  const std::uint32_t old_id_count = resident_[slot].ids.count;
   set_id_count(slot, mesh ? mesh->layout.meshlet_count : 0);
 
   Resident& now = resident_[slot];
@@ -117,9 +118,9 @@ void Instances::update(const Sources& sources, std::uint32_t slot, std::uint8_t 
                        old.position - now.position, previous_positions});
   }
   const bool reflagged = now.record.flags != old.record.flags;
-  if (reflagged) {
-    count_flags(old.record.flags, -1);
-    count_flags(now.record.flags, 1);
+  if (reflagged || now.ids.count != old_id_count) {
+    count_ids(old.record.flags, 0 - old_id_count);
+    count_ids(now.record.flags, now.ids.count);
   }
   const bool repainted = (causes & material_changed) || now.record.material != old.record.material;
   if (moved || reflagged || !same_mesh || (repainted && (now.record.flags & (MASKED | TRANSLUCENT)))) {
@@ -169,14 +170,8 @@ gpu::BufferId Instances::flush_owners(gpu::FrameGraph& graph) {
   return owners;
 }
 
-void Instances::count_flags(std::uint32_t flags, int step) {
-  for (std::uint32_t bit = 0; bit < INSTANCE_FLAG_COUNT; ++bit) flag_counts_[bit] += flags >> bit & 1 ? step : 0;
-}
-
-std::uint32_t Instances::flags_in_use() const {
-  std::uint32_t flags = 0;
-  for (std::uint32_t bit = 0; bit < INSTANCE_FLAG_COUNT; ++bit) flags |= (flag_counts_[bit] > 0 ? 1u : 0u) << bit;
-  return flags;
+void Instances::count_ids(std::uint32_t flags, std::uint32_t step) {
+  for (std::uint32_t bit = 0; bit < INSTANCE_FLAG_COUNT; ++bit) ids_by_flag[bit] += flags >> bit & 1 ? step : 0;
 }
 
 }  // namespace rushlight::realtime

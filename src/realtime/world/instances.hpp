@@ -29,15 +29,15 @@ class Instances {
   /// Sends the table of each meshlet id's instance.
   gpu::BufferId flush_owners(gpu::FrameGraph& graph);
 
+  std::uint32_t flags_of(std::uint32_t slot) const { return resident_[slot].record.flags; }
   std::uint32_t id_count() const { return ids_.end(); }
-  /// The flags that any instance has.
-  std::uint32_t flags_in_use() const;
 
   gpu::DeviceTable<Instance> table;
   gpu::DeviceTable<InstanceDetail> details;
   PosedMeshes posed;
-  std::vector<CasterChange> caster_changes;  ///< In the last follow().
-  std::vector<std::uint32_t> changed;        ///< Their slots, likewise.
+  std::array<std::uint32_t, INSTANCE_FLAG_COUNT> ids_by_flag{};  ///< How many meshlets the instances with each have.
+  std::vector<CasterChange> caster_changes;                      ///< In the last follow().
+  std::vector<std::uint32_t> changed;                            ///< Their slots, likewise.
 
  private:
   struct Resident {
@@ -59,14 +59,14 @@ class Instances {
 
   void update(const Sources& sources, std::uint32_t slot, std::uint8_t causes);
   void set_id_count(std::uint32_t slot, std::uint32_t count);
-  void count_flags(std::uint32_t flags, int step);
+  void count_ids(std::uint32_t flags, std::uint32_t step);
 
   ChangeCursor cursor_;
   std::vector<Resident> resident_;
   std::vector<std::uint8_t> causes_;
   UserLists by_mesh_;
   UserLists by_material_;
-  std::array<int, INSTANCE_FLAG_COUNT> flag_counts_{};
+
   gpu::RangeAllocator ids_;
   bool ids_in_order_ = true;
   std::uint32_t last_numbered_ = 0;

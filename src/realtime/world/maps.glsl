@@ -19,6 +19,15 @@ vec2 wrap_and_snap(TextureRef image, vec2 uv, vec2 footprint) {
   return snaps ? (floor((floor(uv * size) + 0.5) / size * side) + 0.5) / side : uv;
 }
 
+// Sets `texel` by READ_POOL(), from the pool of `image`. Not every driver can index an array of textures.
+#define POOL(n)                                                              \
+  case n:                                                                    \
+    if ((pools_in_use & 1u << n) != 0u) texel = READ_POOL(texture_pools[n]); \
+    break;
+#define FOUR_POOLS(n) POOL(n) POOL(n + 1u) POOL(n + 2u) POOL(n + 3u)
+#define FROM_OWN_POOL \
+  switch (image.bits % TEXTURE_POOLS) { FOUR_POOLS(0u) FOUR_POOLS(4u) FOUR_POOLS(8u) FOUR_POOLS(12u) }
+
 // `dx` and `dy` are the changes of `uv` to the next pixels.
 vec4 read_texture(TextureRef image, vec2 uv, vec2 dx, vec2 dy) {
   if ((image.bits & TEXTURE_NO_MIPMAPS) != 0u) dx = dy = vec2(0.0);
@@ -36,13 +45,20 @@ vec4 read_texture(TextureRef image, vec2 uv, vec2 dx, vec2 dy) {
   }
   vec3 at = vec3(uv, image.bits >> 16u);
   vec4 texel = vec4(1.0);
-#define POOL(n)                                                                              \
-  case n:                                                                                    \
-    if ((pools_in_use & 1u << n) != 0u)                                                      \
-      texel = textureGrad(sampler2DArray(texture_pools[n], anisotropic_repeat), at, dx, dy); \
-    break;
-#define FOUR_POOLS(n) POOL(n) POOL(n + 1u) POOL(n + 2u) POOL(n + 3u)
-  switch (image.bits % TEXTURE_POOLS) { FOUR_POOLS(0u) FOUR_POOLS(4u) FOUR_POOLS(8u) FOUR_POOLS(12u) }
+#define READ_POOL(pool) textureGrad(sampler2DArray(pool, anisotropic_repeat), at, dx, dy)
+  FROM_OWN_POOL
+#undef READ_POOL
+  return texel;
+}
+
+// At full resolution.
+vec4 read_sharp_texture(TextureRef image, vec2 uv) {
+  if ((image.bits & (TEXTURE_CLAMP_U | TEXTURE_CLAMP_V | TEXTURE_NEAREST)) != 0u)
+    uv = wrap_and_snap(image, uv, vec2(0.0));
+  vec4 texel = vec4(1.0);
+#define READ_POOL(pool) textureLod(sampler2DArray(pool, linear_repeat), vec3(uv, image.bits >> 16u), 0.0)
+  FROM_OWN_POOL
+#undef READ_POOL
   return texel;
 }
 

@@ -19,13 +19,14 @@ World WorldCopy::follow(gpu::FrameGraph& graph, const SceneData& scene, bool afr
                     .frame = frame_,
                     .instance_count = instances_.table.size(),
                     .id_count = instances_.id_count(),
-                    .flags = instances_.flags_in_use(),
+                    .ids_by_flag = instances_.ids_by_flag,
                     // A software driver runs every branch of the choice of pool. On a GPU one pipeline serves all
                     // scenes, so that a new size of texture compiles nothing.
                     .texture_pools = graph.capabilities().software ? textures_.pools_in_use() : ~0u,
                     .caster_changes = instances_.caster_changes,
                     .changed_instances = instances_.changed,
-                    .mesh_records = &meshes_};
+                    .mesh_records = &meshes_,
+                    .instance_records = &instances_};
   instances_.posed.flush(graph, world.words);
   return world;
 }
