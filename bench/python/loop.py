@@ -71,6 +71,7 @@ def main() -> None:
     parser.add_argument("scene", nargs="?", default="demo:cornell")
     parser.add_argument("--extra", default=Path(__file__).parents[2] / "tests/formats/samples/features.glb",
                         help="the model to load anew every ten stills")
+    parser.add_argument("--set", nargs="+", default=[], metavar="KEY=VALUE")
     parser.add_argument("--size", type=int, default=512)
     parser.add_argument("--lamps", type=int, default=4)
     parser.add_argument("--seconds", type=float, default=2, help="for each rate; 0 skips them")
@@ -79,6 +80,7 @@ def main() -> None:
     options = parser.parse_args()
 
     walk, renderer, size = Walk(rl.Scene(options.scene), options.lamps), rl.Renderer(), (options.size, options.size)
+    walk.scene.settings.update(setting.split("=", 1) for setting in options.set)
     loaded: list[tuple[rl.Object, rl.Model]] = []
 
     def frame(step: int) -> rl.Frame:
