@@ -83,6 +83,18 @@ TEST(ComputeRasterizer, DrawsWhatItsQueueHasNoRoomFor) {
   EXPECT_EQ(std::ranges::count(frame.image("id").values<std::uint32_t>(), 7u), 24 * 24 / 2);
 }
 
+TEST(ComputeRasterizer, AHeapOfLeavesLeavesRoomInItsQueueForAWall) {
+  Stage stage;
+  Mesh leaves;
+  for (int leaf = 0; leaf < 70000; ++leaf)
+    leaves.positions.insert(leaves.positions.end(), {{0, 0, -1}, {4, 0, -1}, {0, 4, -1}});
+  stage.add(Object{.mesh = stage.add(leaves), .material = stage.add(Material{.alpha_mode = AlphaMode::mask})});
+  stage.add(Object{.mesh = stage.add(Mesh{{{-900, -900, -2}, {2000, -900, -2}, {-900, 2000, -2}}})});
+  stage.shot = {{300, 300}, Camera{.lens = Orthographic{.height = 300}}};
+  const Frame frame = stage.render(compute, {"depth"});
+  EXPECT_EQ(std::ranges::count(frame.image("depth").values<float>(), 0.0f), 0);
+}
+
 TEST_P(EachRasterizer, OcclusionCullingNeverChangesAFrame) {
   Random random(4);
   Stage stage;

@@ -22,7 +22,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 16) buffer LargeTriang
   uint count;
   uint capacity;
   uint run_capacity;
-  uint padding;
+  uint small_count;
   LargeTriangle at[];
 };
 

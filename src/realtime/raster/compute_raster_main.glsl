@@ -98,6 +98,12 @@ uint enqueue(LargeTriangle triangle, uvec3 tiles) {
   return granted * tiles.z;
 }
 
+// A forest's leaves must leave room for the large triangles, which one thread would take an age over.
+bool is_worth_queueing(uint area, bool is_slow) {
+  if (area > SMALL_AREA) return true;
+  return is_slow && area > SMALL_SLOW_AREA && atomicAdd(work.triangles.small_count, 1u) < work.triangles.capacity / 4u;
+}
+
 void draw_or_enqueue(uvec2 entry, Draw draw, ScreenVertex a, ScreenVertex b, ScreenVertex c) {
   ivec4 bounds = pixel_bounds(a.position, b.position, c.position, work.views.at[draw.view].size);
   ivec2 extent = bounds.zw - bounds.xy + 1;
@@ -110,8 +116,8 @@ void draw_or_enqueue(uvec2 entry, Draw draw, ScreenVertex a, ScreenVertex b, Scr
 
   uvec3 tiles = tiling(bounds);
   uint first_tile = 0u;
-  bool is_masked = has_masks && (draw.instance.flags & MASKED) != 0u;
-  if (uint(extent.x * extent.y) > (is_masked || emit_is_slow ? SMALL_SLOW_AREA : SMALL_AREA))
+  bool is_slow = emit_is_slow || (has_masks && (draw.instance.flags & MASKED) != 0u);
+  if (is_worth_queueing(uint(extent.x * extent.y), is_slow))
     first_tile = enqueue(LargeTriangle(triangle, gl_LocalInvocationID.x, entry), tiles);
   if (first_tile >= tiles.y) return;
   draw_tiles(make_painter(draw, gl_LocalInvocationID.x), triangle, bounds, first_tile, tiles.y, ivec2(0), ivec2(1));
