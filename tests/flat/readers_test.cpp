@@ -270,6 +270,25 @@ TEST_F(FlatFiles, LdtkTilesOverhangCropAndStandAsInTheEditor) {
   EXPECT_EQ(reds(R"("__type": "Tiles", "__gridSize": 4, "gridTiles": [{"px": [4, 0], "src": [0, 0]}])",
                  R"(, "tilePivotX": 0.5)", 0),
             std::vector({0, 0, 10, 20, 30, 40}));
+
+  const std::string wide =
+      replaced(replaced(std::string(narrow_entity), R"("px": [4, 0], "__pivot": [1, 0], "width": 4)",
+                        R"("px": [6, 0], "__pivot": [1, 0], "width": 6)"),
+               R"("x": 0, "y": 0, "w": 8)", R"("x": 1, "y": 0, "w": 4)");
+  EXPECT_EQ(reds(wide, R"(, "tileRenderMode": "Repeat")", 0), std::vector({20, 30, 40, 50, 20, 30}));
+  EXPECT_EQ(reds(wide, R"(, "tileRenderMode": "Repeat")", 6), std::vector(6, 0));
+  EXPECT_EQ(reds(wide, R"(, "tileRenderMode": "NineSlice", "nineSliceBorders": [0, 2, 0, 1])", 0),
+            std::vector({20, 30, 30, 30, 40, 50}));
+  EXPECT_TRUE(refused("a.ldtk",
+                      small_project("ramp.png", replaced(wide, R"("width": 6)", R"("width": 99999)"),
+                                    R"(, "tileRenderMode": "Repeat")"),
+                      "at most 16384 pixels a side"));
+
+  // The last of the copies of 11 ends at the level's right edge, 32.
+  const std::string background = R"("bgRelPath": "ramp.png", "bgPos": "Repeat", "bgPivotX": 1, "bgPivotY": 0,
+      "__bgPos": {"cropRect": [0, 0, 11, 6], "topLeftPx": [21, 0], "scale": [1, 1]}, "worldX")";
+  const Image picture = unlit(load("a.ldtk", replaced(small_project("ramp.png", edge), R"("worldX")", background)));
+  for (int x = 0; x < 32; ++x) EXPECT_EQ(picture.values<std::uint8_t>()[4 * (32 * 7 + x)], 10 * ((x + 1) % 11) + 10);
 }
 
 TEST_F(FlatFiles, InputPastALimitIsRefused) {

@@ -85,9 +85,21 @@ class LevelReader {
     const vec2 position = pair_of(place["topLeftPx"]), scale = pair_of(place["scale"]);
     const auto texels = [](double length) { return floor_to_int(static_cast<float>(length)); };
     const std::string& name = level["bgRelPath"].string();
-    if (level["bgPos"].string_or("") == "Repeat") warn("the background {:.60} is drawn once, and not repeated", name);
     level["bgRelPath"].at_place([&] {
       const SheetId sheet = draft_.sheets.add(scene_, name, references_, {}).sheet;
+      if (level["bgPos"].string_or("") == "Repeat") {
+        // One copy stands at the pivot, where it would if it were alone.
+        const auto axis = [&](double start, double length, float filled, const char* pivot) {
+          const int period = std::max(texels(length), 1);
+          return Tiling::Axis{.start = texels(start),
+                              .length = period,
+                              .filled = std::max(texels(filled), 1),
+                              .shift = texels(std::round(level[pivot].number_or(0.5) * (filled - period)))};
+        };
+        const Tiling tiling{axis(left, width, size.x, "bgPivotX"), axis(top, height, size.y, "bgPivotY")};
+        scene_.add(Sprite{draft_.sheets.add_tiled(scene_, sheet, tiling), layer});
+        return;
+      }
       const TileId tile = scene_.add(Tile{sheet, {texels(left), texels(top), texels(width), texels(height)}});
       scene_.add(Sprite{tile, layer, {position.x, position.y}, {}, {scale.x, scale.y}});
     });

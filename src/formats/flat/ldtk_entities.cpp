@@ -26,18 +26,40 @@ Rect cropped(Rect area, vec2 most, vec2 anchor) {
   return {area.x + skipped.x, area.y + skipped.y, static_cast<int>(kept.x), static_cast<int>(kept.y)};
 }
 
+Tiling tiling_of(const Json& entity, Rect area) {
+  return {{area.x, area.width, std::max(whole(entity["width"]), 1)},
+          {area.y, area.height, std::max(whole(entity["height"]), 1)}};
+}
+
+/// They run clockwise from the top.
+void take_borders(const Json& borders, Tiling& tiling) {
+  const std::array places{&tiling.y.first_border, &tiling.x.last_border, &tiling.y.last_border, &tiling.x.first_border};
+  const auto widths = borders.items();
+  for (std::size_t side = 0; side < std::min(widths.size(), places.size()); ++side)
+    *places[side] = whole(widths[side], 0);
+}
+
 std::optional<Sprite> sprite_of(Definitions& definitions, const Json& entity, vec2 size) {
   const Json tile = entity["__tile"];
   if (!tile) return std::nullopt;
-  const std::string mode = definitions.find(entity["defUid"])["tileRenderMode"].string_or("");
+  const Json& definition = definitions.find(entity["defUid"]);
+  const std::string mode = definition["tileRenderMode"].string_or("");
   const vec2 anchor = pair_of(entity["__pivot"]);
   Rect area{whole(tile["x"]), whole(tile["y"]), whole(tile["w"], 1), whole(tile["h"], 1)};
   if (mode == "Cover") area = cropped(area, size / covering_scale(area, size), anchor);
   if (mode == "FullSizeCropped") area = cropped(area, size, anchor);
-  const TileId id = definitions.tile(tile["tilesetUid"], area);
+  const bool repeats = (mode == "Repeat" || mode == "NineSlice") && size != vec2(area.width, area.height);
+  TileId id;
+  if (repeats) {
+    Tiling tiling = tiling_of(entity, area);
+    if (mode == "NineSlice") take_borders(definition["nineSliceBorders"], tiling);
+    id = entity.at_place([&] { return definitions.tiled(tile["tilesetUid"], tiling); });
+    area = {0, 0, tiling.x.filled, tiling.y.filled};
+  } else {
+    id = definitions.tile(tile["tilesetUid"], area);
+  }
   if (!id) return std::nullopt;
   const vec2 texels(area.width, area.height), pivot = anchor * texels;
-  if ((mode == "Repeat" || mode == "NineSlice") && size != texels) definitions.warn_of_stretching(entity, mode);
   vec2 scale = size / texels;
   if (mode == "FitInside") scale = vec2(std::min(scale.x, scale.y));
   if (mode.starts_with("FullSize")) scale = vec2(1);
@@ -99,9 +121,9 @@ TileId Definitions::tile(const Json& tileset_uid, Rect area) {
   return id;
 }
 
-void Definitions::warn_of_stretching(const Json& entity, std::string_view mode) {
-  if (!stretched_.insert(whole(entity["defUid"])).second) return;
-  warn("entity {:.60}: its tile is stretched, since {} is not supported", entity["__identifier"].string(), mode);
+TileId Definitions::tiled(const Json& tileset_uid, const Tiling& tiling) {
+  const SheetId sheet = art_of(tileset_uid).sheet;
+  return sheet ? sheets_.add_tiled(level_.scene, sheet, tiling) : TileId{};
 }
 
 Properties read_fields(const Json& fields) {

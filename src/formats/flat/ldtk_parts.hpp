@@ -24,8 +24,7 @@ class Definitions {
   const Json& find(const Json& uid) const;
   /// None if the tileset has no file, as with the editor's own icons.
   TileId tile(const Json& tileset_uid, Rect area);
-  /// Once for each kind of entity.
-  void warn_of_stretching(const Json& entity, std::string_view mode);
+  TileId tiled(const Json& tileset_uid, const Tiling& tiling);
 
  private:
   struct Art {
@@ -42,7 +41,6 @@ class Definitions {
   Sheets& sheets_;
   std::map<int, Json> by_uid_;
   std::map<int, Art> art_;
-  std::set<int> stretched_;
 };
 
 /// A point is `name.x` and `name.y`, in cells. Lists are left out.

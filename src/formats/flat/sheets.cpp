@@ -63,9 +63,15 @@ Sheet read_sheet(const std::filesystem::path& path, const References& references
 
 }  // namespace
 
+SheetId Sheets::reserve(Scene& scene, Size size) {
+  constexpr std::int64_t max_pixels = 1 << 29;
+  if ((pixels_ += std::int64_t{size.width} * size.height) > max_pixels)
+    fail(ErrorCode::limit, "the scene's images have more than {} pixels in all", max_pixels);
+  return SceneData::reserve_sheet(scene, size);
+}
+
 Tile Sheets::add(Scene& scene, std::string_view name, const References& references, const Properties& properties,
                  std::optional<Rgba> key) {
-  constexpr std::int64_t max_pixels = 1 << 29;
   const std::filesystem::path path = references.resolve(name);
   std::string treatment = key ? fmt::format("{},{},{}", key->r, key->g, key->b) : "";
   Properties marks;
@@ -76,21 +82,38 @@ Tile Sheets::add(Scene& scene, std::string_view name, const References& referenc
   Tile& whole = known_[{path.lexically_normal(), treatment}];
   if (whole.sheet) return whole;
   const Size size = measure_art(path);
-  if ((pixels_ += std::int64_t{size.width} * size.height) > max_pixels)
-    fail(ErrorCode::limit, "the scene's images have more than {} pixels in all", max_pixels);
-  whole = {SceneData::reserve_sheet(scene, size), {0, 0, size.width, size.height}};
+  whole = {reserve(scene, size), {0, 0, size.width, size.height}};
   sources_[whole.sheet.index] = {path, size, references, std::move(marks), key};
   return whole;
 }
 
+TileId Sheets::add_tiled(Scene& scene, SheetId source, const Tiling& tiling) {
+  const Size size{tiling.x.filled, tiling.y.filled};
+  if (std::max(size.width, size.height) > Image::max_side)
+    fail(ErrorCode::limit, "a repeated image may fill at most {} pixels a side, not {}x{}", Image::max_side, size.width,
+         size.height);
+  TileId& id = tiled_[{source.index, tiling}];
+  if (!id) id = scene.add(Tile{reserve(scene, size)});
+  return id;
+}
+
 void Sheets::unpack(Scene& scene) const {
+  std::map<std::uint32_t, const std::pair<std::uint32_t, Tiling>*> recipes;
+  std::map<std::uint32_t, Sheet> kept;  // Sheets come in the order of adding, so a source comes before what it makes.
+  for (const auto& [recipe, tile] : tiled_) {
+    recipes[scene.get(tile).sheet.index] = &recipe;
+    kept.try_emplace(recipe.first);
+  }
   SceneData::fill_sheets(scene, [&](SheetId id) {
+    if (const auto recipe = recipes.find(id.index); recipe != recipes.end())
+      return tile_sheet(kept.at(recipe->second->first), recipe->second->second);
     const Source& source = sources_.at(id.index);
     Sheet sheet = read_sheet(source.path, source.references, source.marks, source.key);
     at_place(to_utf8(source.path), [&] {
       if (sheet.color.size() != source.size) fail(ErrorCode::format, "its size changed while it was being read");
       validate(sheet);
     });
+    if (kept.contains(id.index)) kept[id.index] = sheet;
     return sheet;
   });
 }

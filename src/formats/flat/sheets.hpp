@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "formats/flat/tiling.hpp"
 #include "formats/references.hpp"
 #include "rushlight/flat/level.hpp"
 
@@ -18,6 +19,8 @@ class Sheets {
   /// are drawn. Texels of the colour `key` are clear.
   Tile add(Scene& scene, std::string_view name, const References& references, const Properties& properties,
            std::optional<Rgba> key = {});
+  /// A tile of a new sheet, made from one that add() gave.
+  TileId add_tiled(Scene& scene, SheetId source, const Tiling& tiling);
   /// The scene cannot be drawn before this.
   void unpack(Scene& scene) const;
   const Known& known() const { return known_; }
@@ -31,8 +34,11 @@ class Sheets {
     std::optional<Rgba> key;
   };
 
+  SheetId reserve(Scene& scene, Size size);
+
   std::map<std::uint32_t, Source> sources_;  ///< By the sheet's index.
   Known known_;
+  std::map<std::pair<std::uint32_t, Tiling>, TileId> tiled_;  ///< By the source's index.
   std::int64_t pixels_ = 0;
 };
 
