@@ -80,7 +80,7 @@ def main() -> None:
     options = parser.parse_args()
 
     walk, renderer, size = Walk(rl.Scene(options.scene), options.lamps), rl.Renderer(), (options.size, options.size)
-    walk.scene.settings.update(setting.split("=", 1) for setting in options.set)
+    walk.scene.settings.update(dict(setting.split("=", 1) for setting in options.set))
     loaded: list[tuple[rl.Object, rl.Model]] = []
 
     def frame(step: int) -> rl.Frame:
