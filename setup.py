@@ -5,18 +5,13 @@ RUSHLIGHT_BUILD_FOLDER names a configured CMake folder to reuse.
 import os
 import re
 import subprocess
+import sysconfig
 from pathlib import Path
 
-from setuptools import Distribution, setup
+from setuptools import setup
 from setuptools.command.build_py import build_py
-from wheel.bdist_wheel import bdist_wheel
 
 ROOT = Path(__file__).parent.resolve()
-
-
-class NativeDistribution(Distribution):
-    def has_ext_modules(self) -> bool:
-        return True
 
 
 class BuildWithCMake(build_py):
@@ -32,12 +27,9 @@ class BuildWithCMake(build_py):
         subprocess.run(["cmake", "--install", folder, "--component", "wheel", "--prefix", native], check=True)
 
 
-class WheelForAnyPython(bdist_wheel):
-    def get_tag(self) -> tuple[str, str, str]:
-        return "py3", "none", super().get_tag()[2]
-
-
+# No spelling of the licence in pyproject.toml suits both Debian 12's setuptools and the newest.
 setup(version=re.findall(r"project\(rushlight VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0],
-      distclass=NativeDistribution,
-      cmdclass={"build_py": BuildWithCMake, "bdist_wheel": WheelForAnyPython},
-      options={"build": {"build_base": "build-python"}, "egg_info": {"egg_base": "python"}})
+      license="MIT",
+      cmdclass={"build_py": BuildWithCMake},
+      options={"build": {"build_base": "build-python"}, "egg_info": {"egg_base": "python"},
+               "bdist_wheel": {"plat_name": sysconfig.get_platform()}})
