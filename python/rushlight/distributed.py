@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import importlib.util
 import json
 import math
 import os
@@ -158,6 +159,9 @@ def _save(parts: Sequence[_Part], future: Any) -> dict[int | str, str]:
 
 
 def _spread(client: Client, job: Job, parts: Sequence[_Part], run: int, progress: Progress) -> dict[int | str, str]:
+    found = client.run(lambda: importlib.util.find_spec("rushlight") is not None)
+    if lacking := sorted(worker for worker, has_it in found.items() if not has_it):
+        raise Error(f"the worker at {lacking[0]} has no rushlight package; install it in that worker's Python")
     name = f"rushlight-{uuid.uuid4().hex}"
     # Dask renamed it in 2023.
     (getattr(client, "register_plugin", None) or client.register_worker_plugin)(SharedJob(job), name=name)

@@ -115,6 +115,16 @@ def test_a_wrong_call_fails_on_the_client(client: Any) -> None:
         distributed.render("demo:cornell", "out.png", ["--sp", "4"], client=client)
 
 
+def test_a_worker_without_the_package_is_named(client: Any) -> None:
+    worker = min(client.nthreads())
+    client.run(lambda: sys.modules.update(kept=__import__("rushlight"), rushlight=None), workers=[worker])
+    try:
+        with pytest.raises(rl.Error, match=f"{worker} has no rushlight package"):
+            distributed.render("demo:cornell", "a.pfm", PATH, client=client)
+    finally:
+        client.run(lambda: sys.modules.update(rushlight=sys.modules.pop("kept")), workers=[worker])
+
+
 def test_a_worker_killed_in_mid_job_changes_nothing(client: Any) -> None:
     options = [*PATH, "--spp", "3000"]
     victims = list(client.run(os.getpid).values())[:1]
