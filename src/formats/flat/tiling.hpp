@@ -15,12 +15,12 @@ struct Tiling {
     int first_border = 0, last_border = 0;
     int shift = 0;  ///< Moves what repeats.
 
-    auto operator<=>(const Axis&) const = default;
+    auto operator<=>(const Axis&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 sees a 0 in it.
   };
 
   Axis x, y;
 
-  auto operator<=>(const Tiling&) const = default;
+  auto operator<=>(const Tiling&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Where the part overhangs the sheet, it is clear.
