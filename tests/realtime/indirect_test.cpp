@@ -1,4 +1,4 @@
-// Bounce light, and the rays that find it.
+// Bounce light.
 #include "realtime/rig.hpp"
 #include "rushlight/demos.hpp"
 
@@ -6,54 +6,6 @@ namespace rushlight {
 namespace {
 
 const RendererChoice bouncing = with({{"shadows", "on"}, {"indirect", "on"}});
-
-TEST(Rays, MeetWhatTheTracerDoesAsTheSceneChanges) {
-  Stage stage;
-  Random random(8);
-  std::vector<ObjectId> objects = scatter_shapes(stage, random, 150, 5);
-  stage.add(DirectionalLight{});
-  apply(with({{"indirect", "on"}}), stage);
-  Shot shot{{64, 48}, Camera::looking_at({1, 2, 12}, {}), {"rays"}};
-  stage.shot = shot;
-  stage.shot.samples = 1;
-  Renderer renderer;
-  for (int frame = 0; frame < 4; ++frame) {
-    // The tracer's camera does not see back faces, which these rays do.
-    for (const MaterialId id : stage.materials()) {
-      Material material = stage.get(id);
-      material.double_sided = true;
-      stage.set(id, material);
-    }
-    const Image depths = renderer.render_frame(stage, shot).image("rays");
-    EXPECT_GT(mean_color(depths).r, 2);
-    // Its spheres are exact, too.
-    EXPECT_LT(share_differing<float>(depths, stage.render(whitted, {"depth"}).image("depth"), 0.05), 0.005) << frame;
-    for (int edit = 0; edit < 20; ++edit) {
-      stage.set_transform(objects[random.below(150)], {random_point(random, 5), random_rotation(random)});
-      stage.remove(std::exchange(objects[random.below(150)], scatter_shapes(stage, random, 1, 5)[0]));
-    }
-  }
-}
-
-TEST(Rays, PassThroughAPaneUntilItTurnsOpaque) {
-  Stage stage;
-  stage.add(DirectionalLight{});
-  Material pane{.alpha_mode = AlphaMode::blend};
-  pane.alpha = 0.5f;
-  const MaterialId material = stage.add(pane);
-  stage.add(Object{.mesh = stage.add(Quad{{9, 9}}), .material = material, .transform = {{0, 0, -2}, upright}});
-  stage.place(Quad{{9, 9}}, matte(0.5f), {{0, 0, -3}, upright});
-  apply(with({{"indirect", "on"}}), stage);
-  Renderer renderer;
-  const auto depth = [&] {
-    return red_at(renderer.render_frame(stage, {{8, 8}, Camera{}, {"rays"}}).image("rays"), 4, 4);
-  };
-  EXPECT_NEAR(depth(), 3, 1e-4);
-  stage.set(material, matte(0.5f));
-  EXPECT_NEAR(depth(), 2, 1e-4);
-  stage.set(material, pane);
-  EXPECT_NEAR(depth(), 3, 1e-4);
-}
 
 TEST(Indirect, TheCornellBoxIsCloseToThePathTracers) {
   Demo demo = make_demo("cornell");

@@ -44,8 +44,11 @@ void main() {
   float pixel_size = pixel_size_at(view, dot(position, view.axes[2]));
   vec3 origin =
       clear_of_surface(position + direction_to_eye(view, position) * (0.25 * pixel_size), normal, 1e3 * pixel_size);
-  PathLight found = follow_path(scene, rules, sky, view.origin, Ray(origin, direction, 1e30), BLOCKS_LIGHT, 0.1,
-                                seed + path * 0x9e3779b9u);
+  seed += path * 0x9e3779b9u;
+  // Each layer of a dispatch has one stratum of fates, so its paths end together and few threads wait.
+  float fate = (float(gl_GlobalInvocationID.z) + random_triple(seed).x) / float(gl_NumWorkGroups.z);
+  PathLight found =
+      follow_path(scene, rules, sky, view.origin, Ray(origin, direction, 1e30), BLOCKS_LIGHT, 0.1, fate, seed);
   vec3 aimed_at = glossy_sky(sky, direction, SKY_ROUGHNESS);
   float sky_light = luminance(aimed_at) + 1e-20;
   // A pixel takes its share of the whole sky, whose hue is not that of the part in sight.

@@ -55,8 +55,8 @@ MeshTree::MeshTree(std::span<const uvec4> triangles, std::span<const Vec3> posit
   for (const trace::BuildBox& box : topology.boxes) triangles_.push_back(triangles[box.number()]);
 }
 
-MeshTree::Packed MeshTree::pack(std::span<const Vec3> positions, std::uint32_t first_node,
-                                std::uint32_t first_triangle) {
+MeshTree::Packed MeshTree::pack(std::span<const Vec3> positions, std::uint32_t first_node, std::uint32_t first_triangle,
+                                std::span<const std::uint32_t> instances) {
   Packed packed;
   packed.triangles.reserve(triangles_.size());
   std::vector<trace::Box3> leaves(leaf_starts_.size() - 1);
@@ -67,7 +67,8 @@ MeshTree::Packed MeshTree::pack(std::span<const Vec3> positions, std::uint32_t f
       leaves[leaf].grow(box_round(triangle, positions));
       packed.triangles.push_back({corner,
                                   triangle.w,
-                                  {to_glm(positions[triangle.y]) - corner, 0},
+                                  to_glm(positions[triangle.y]) - corner,
+                                  instances.empty() ? ABSENT : instances[triangle.x],
                                   {to_glm(positions[triangle.z]) - corner, 0}});
     }
   }

@@ -21,7 +21,9 @@ class MeshTree {
     std::vector<TreeNode> nodes;
     std::vector<TreeTriangle> triangles;
   };
-  Packed pack(std::span<const Vec3> positions, std::uint32_t first_node, std::uint32_t first_triangle);
+  /// For an assembly, `instances` has that of each vertex.
+  Packed pack(std::span<const Vec3> positions, std::uint32_t first_node, std::uint32_t first_triangle,
+              std::span<const std::uint32_t> instances = {});
 
   std::size_t node_count() const { return nodes_.size(); }
   std::size_t triangle_count() const { return triangles_.size(); }

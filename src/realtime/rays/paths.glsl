@@ -101,9 +101,10 @@ struct PathLight {
   bool escaped;  // At once. The sky that it then found is not in `light`.
 };
 
-// `flags` says what the first ray meets, and `spread` how fast it widens.
+// `flags` says what the first ray meets, and `spread` how fast it widens. `fate` is uniform from 0 to 1, and the
+// lower it is, the longer the path survives.
 PathLight follow_path(PathScene scene, PathRules rules, SkyFactors sky, FarPoint camera, Ray ray, uint flags,
-                      float spread, uint seed) {
+                      float spread, float fate, uint seed) {
   PathLight path = PathLight(vec3(0.0), vec3(1.0), false);
   vec3 normal = vec3(0.0);
   vec3 unshadowed = vec3(0.0);
@@ -117,7 +118,8 @@ PathLight follow_path(PathScene scene, PathRules rules, SkyFactors sky, FarPoint
     if (to_light) {
       if (hit.triangle_id == ABSENT) path.light += unshadowed;
       float survival = rules.surfaces == 1u ? 1.0 : min(2.0 * max_component(path.albedo), 1.0);
-      if (random.z >= survival) break;
+      if (fate >= survival) break;
+      fate /= survival;
       path.albedo /= survival;
       ray = Ray(ray.origin, cosine_direction(normal, random.xy), 1e30);
       continue;

@@ -22,7 +22,8 @@ SHARED_SIZE(TreeNode, 128)
 struct TreeTriangle {
   vec3 corner;
   uint number;  // Its id, less its instance's first.
-  vec4 edge1;
+  vec3 edge1;
+  uint instance;  // In an assembly's tree. Otherwise ABSENT.
   vec4 edge2;
 };
 

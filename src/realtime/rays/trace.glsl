@@ -27,6 +27,8 @@ struct RayHit {
 
 const uint GAVE_UP = ABSENT - 1u;  // For a triangle.
 
+const float NEVER = 3e38;  // Past any reach.
+
 const int RAY_STACK = 32;
 
 // Triangles overlap by this share of their size, which closes the cracks that rounding would leave between them.
@@ -73,18 +75,19 @@ uint children_in_order(TreeNodesIn nodes, uint node, vec3 origin, vec3 inverse, 
 
 TreeTriangle read_tree_triangle(Trees trees, uint index) {
   uvec4 head = trees.triangles.at[3u * index];
-  return TreeTriangle(uintBitsToFloat(head.xyz), head.w, uintBitsToFloat(trees.triangles.at[3u * index + 1u]),
+  uvec4 middle = trees.triangles.at[3u * index + 1u];
+  return TreeTriangle(uintBitsToFloat(head.xyz), head.w, uintBitsToFloat(middle.xyz), middle.w,
                       uintBitsToFloat(trees.triangles.at[3u * index + 2u]));
 }
 
-// Two corners' weights, and t (Möller and Trumbore 1997). For a miss, t is endless.
+// Two corners' weights, and t (Möller and Trumbore 1997). For a miss, t is NEVER.
 vec3 meet_triangle(TreeTriangle triangle, vec3 origin, vec3 direction) {
   vec3 offset = origin - triangle.corner;
   vec3 p = cross(direction, triangle.edge2.xyz);
-  vec3 q = cross(offset, triangle.edge1.xyz);
-  vec3 uvt = vec3(dot(offset, p), dot(direction, q), dot(triangle.edge2.xyz, q)) / dot(triangle.edge1.xyz, p);
+  vec3 q = cross(offset, triangle.edge1);
+  vec3 uvt = vec3(dot(offset, p), dot(direction, q), dot(triangle.edge2.xyz, q)) / dot(triangle.edge1, p);
   bool meets = min(uvt.x, uvt.y) >= -TRIANGLE_MARGIN && uvt.x + uvt.y <= 1.0 + TRIANGLE_MARGIN && uvt.z > 0.0;
-  return vec3(uvt.xy, meets ? uvt.z : 3e38);
+  return vec3(uvt.xy, meets ? uvt.z : NEVER);
 }
 
 bool is_hole(World world, uint triangle_id, vec2 uv) {
@@ -105,8 +108,8 @@ RayHit trace_ray(World world, Trees trees, TreeTops tops, FarPoint camera, Ray r
   vec3 origin = ray.origin + tops.camera;
   vec3 direction = ray.direction;
   vec3 inverse = safe_inverse(direction);
-  uint first_id = 0u;  // Of the instance that the ray is in.
-  bool masked = false;
+  uint entered = 0u;      // The instance that the ray is in.
+  uint root = 0u;         // Of its tree.
   int instance_top = -1;  // The stack's height when it entered, or -1 outside.
 
   // A node with children left to visit is its index, and a 4-bit slot for each with its top bit set, nearest lowest.
@@ -118,8 +121,9 @@ RayHit trace_ray(World world, Trees trees, TreeTops tops, FarPoint camera, Ray r
   // One loop for every kind of step: in nested ones, most threads would wait for the longest descent.
   for (int steps = 0; steps < tops.most_steps; ++steps) {
     if (entry >= TREE_LEAF && entry != ABSENT && instance_top < 0) {
-      Instance instance = world.instances.at[entry - TREE_LEAF];
-      uint root = trees.roots.at[entry - TREE_LEAF];
+      entered = entry - TREE_LEAF;
+      Instance instance = world.instances.at[entered];
+      root = trees.roots.at[entered];
       mat3 turned = cofactors(instance.linear);
       float determinant = dot(turned[0], instance.linear[0]);
       entry = (instance.flags & flags) != 0u && abs(determinant) > 1e-30 ? root : ABSENT;
@@ -127,8 +131,6 @@ RayHit trace_ray(World world, Trees trees, TreeTops tops, FarPoint camera, Ray r
         origin = (ray.origin - relative_to(instance.position, camera)) * turned / determinant;
         direction = ray.direction * turned / determinant;
         inverse = safe_inverse(direction);
-        first_id = instance.first_id * MESHLET_SIZE;
-        masked = (instance.flags & MASKED) != 0u;
         if (waiting.y != 0u && top < RAY_STACK) stack[top++] = waiting;
         waiting.y = 0u;
         instance_top = top;
@@ -144,16 +146,22 @@ RayHit trace_ray(World world, Trees trees, TreeTops tops, FarPoint camera, Ray r
       TreeTriangle other = read_tree_triangle(trees, first + entry % TRIANGLES_IN_LEAF);
       vec3 near = meet_triangle(one, origin, direction);
       vec3 far = meet_triangle(other, origin, direction);
-      uvec2 ids = first_id + uvec2(one.number, other.number);
+      uvec4 names = uvec4(one.instance, one.number, other.instance, other.number);
+      if (entry % TRIANGLES_IN_LEAF == 0u) far.z = NEVER;
       if (far.z < near.z) {
         vec3 farther = near;
         near = far;
         far = farther;
-        ids = ids.yx;
+        names = names.zwxy;
       }
-      for (; masked && near.z < hit.t && is_hole(world, ids.x, near.xy); ids = ids.yy)
-        near = ids.x == ids.y ? vec3(3e38) : far;
-      if (near.z < hit.t) hit = RayHit(ids.x, near.z, near.xy);
+      for (; near.z <= hit.t; near = far, far.z = NEVER, names.xy = names.zw) {
+        uint owner = names.x == ABSENT ? entered : names.x;
+        uint id = world.instances.at[owner].first_id * MESHLET_SIZE + names.y;
+        bool masked = (world.instances.at[owner].flags & MASKED) != 0u;
+        // A part that has left an assembly has another root. Ties go by id, so that no tree's shape decides them.
+        bool counts = trees.roots.at[owner] == root && (near.z < hit.t || id + 1u > hit.triangle_id + 1u);
+        if (counts && !(masked && is_hole(world, id, near.xy))) hit = RayHit(id, near.z, near.xy);
+      }
       if (any_hit && hit.triangle_id != ABSENT) return hit;
     }
 

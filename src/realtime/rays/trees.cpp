@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
 
 #include "scene/deform.hpp"
@@ -12,9 +13,27 @@ namespace {
 
 constexpr std::uint32_t frames_to_settle = 30;
 
-bool stops_rays(const World& world, std::uint32_t slot) {
-  return (world.instance_records->flags_of(slot) & OPAQUE) != 0;
-}
+/// An assembly's parts as one mesh.
+struct Joined {
+  Joined() = default;
+  Joined(const Assembly& assembly, const World& world, const SceneData& scene) {
+    std::vector<uvec4> triangles;
+    triangles.reserve(assembly.triangles_made);
+    for (const auto& [slot, part] : assembly.parts) {
+      const uvec4 shift(uvec3(static_cast<std::uint32_t>(positions.size())), 0);
+      for (const uvec4 triangle : (*world.mesh_records)[part.mesh.index].triangles)
+        triangles.push_back(triangle + shift);
+      const std::vector<Vec3>& own = scene.meshes[part.mesh].mesh.positions;
+      positions.insert(positions.end(), own.begin(), own.end());
+      instances.resize(positions.size(), slot);
+    }
+    tree.emplace(triangles, positions);
+  }
+
+  std::vector<Vec3> positions;
+  std::vector<std::uint32_t> instances;
+  std::optional<MeshTree> tree;
+};
 
 }  // namespace
 
@@ -22,9 +41,13 @@ Trees TreesCopy::follow(gpu::FrameGraph& graph, const World& world, const SceneD
   graph.section("changes");
   std::vector<std::uint32_t> all(frame_++ == 0 ? scene.objects.capacity() : 0);
   std::iota(all.begin(), all.end(), 0);
-  const std::span<const std::uint32_t> slots = all.empty() ? world.changed_instances : all;
-  follow_meshes(graph, world, scene, slots);
-  follow_instances(graph, world, scene, slots, camera);
+  const std::vector<std::uint32_t> meshes = release_changed_meshes(scene);
+  const Assemblies::Changes changes =
+      assemblies_.follow({world, scene, meshes, [&](MeshId mesh) { return of_mesh_.contains(mesh.index); }},
+                         all.empty() ? world.changed_instances : all);
+  follow_assemblies(graph, world, scene, changes);
+  follow_meshes(graph, world, scene, changes.slots);
+  follow_instances(graph, world, scene, changes.slots, camera);
   const auto root = [](const Top& top) { return top.range.count > 0 ? top.range.first : ABSENT; };
   return {nodes_.flush(graph),
           triangles_.flush(graph),
@@ -39,14 +62,44 @@ void TreesCopy::release(std::map<std::uint32_t, Resident>& all, std::uint32_t ke
   }
 }
 
-void TreesCopy::follow_meshes(gpu::FrameGraph& graph, const World& world, const SceneData& scene,
-                              std::span<const std::uint32_t> slots) {
+bool TreesCopy::is_leaf(const World& world, std::uint32_t slot) const {
+  const std::uint32_t assembly = assemblies_.number_of(slot);
+  return assembly == ABSENT ? stops_rays(world, slot) : assemblies_[assembly].leader() == slot;
+}
+
+std::vector<std::uint32_t> TreesCopy::release_changed_meshes(const SceneData& scene) {
+  std::vector<std::uint32_t> changed;
   scene.meshes.for_each_change(mesh_cursor_, [&](std::uint32_t slot, const MeshRecord*) {
+    changed.push_back(slot);
     release(of_mesh_, slot);
     for (auto& [instance, copy] : of_posed_) {
       if (copy.mesh.index == slot) copy.mesh = {};
     }
   });
+  std::ranges::sort(changed);
+  return changed;
+}
+
+void TreesCopy::follow_assemblies(gpu::FrameGraph& graph, const World& world, const SceneData& scene,
+                                  const Assemblies::Changes& changes) {
+  for (const std::uint32_t number : changes.ended) release(of_assembly_, number);
+  std::vector<Joined> made(changes.made.size());
+  tbb::parallel_for(std::size_t{0}, made.size(), [&](std::size_t index) {
+    made[index] = {assemblies_[changes.made[index]], world, scene};
+  });
+  for (std::size_t index = 0; index < made.size(); ++index) {
+    auto& [positions, instances, tree] = made[index];
+    Resident& resident = of_assembly_[changes.made[index]];
+    resident.nodes = nodes_.allocate(tree->node_count());
+    resident.triangles = triangles_.allocate(tree->triangle_count());
+    const MeshTree::Packed packed = tree->pack(positions, resident.nodes.first, resident.triangles.first, instances);
+    nodes_.write(graph, resident.nodes, gpu::bytes_of(packed.nodes));
+    triangles_.write(graph, resident.triangles, gpu::bytes_of(packed.triangles));
+  }
+}
+
+void TreesCopy::follow_meshes(gpu::FrameGraph& graph, const World& world, const SceneData& scene,
+                              std::span<const std::uint32_t> slots) {
   struct Work {
     Resident* resident;
     MeshTree::Packed packed;
@@ -58,7 +111,11 @@ void TreesCopy::follow_meshes(gpu::FrameGraph& graph, const World& world, const 
     const auto posed = of_posed_.find(slot);
     if (posed != of_posed_.end() && !(object && object->pose && posed->second.mesh == object->object.mesh))
       release(of_posed_, slot);
-    if (!object) continue;
+    const std::uint32_t assembly = assemblies_.number_of(slot);
+    if (!object || assembly != ABSENT) {
+      roots_.set(slot, object ? of_assembly_.at(assembly).nodes.first : ABSENT);
+      continue;
+    }
     Resident& resident = object->pose ? of_posed_[slot] : of_mesh_[object->object.mesh.index];
     if (!resident.mesh || resident.pose != object->pose) work.push_back({&resident});
     resident.mesh = object->object.mesh;
@@ -96,7 +153,7 @@ void TreesCopy::follow_instances(gpu::FrameGraph& graph, const World& world, con
   if (slots.empty()) return;
   changed_in_.resize(scene.objects.capacity());
   for (const std::uint32_t slot : slots) {
-    if (!stops_rays(world, slot) || std::exchange(changed_in_[slot], frame_) != 0) continue;
+    if (!is_leaf(world, slot) || std::exchange(changed_in_[slot], frame_) != 0) continue;
     recent_.slots.push_back(slot);
     recent_.nodes.clear();
   }
@@ -118,7 +175,7 @@ void TreesCopy::follow_instances(gpu::FrameGraph& graph, const World& world, con
 }
 
 void TreesCopy::fit(gpu::FrameGraph& graph, const World& world, const SceneData& scene, Top& top) {
-  const auto is_gone = [&](std::uint32_t slot) { return !stops_rays(world, slot) && (changed_in_[slot] = 0) == 0; };
+  const auto is_gone = [&](std::uint32_t slot) { return !is_leaf(world, slot) && (changed_in_[slot] = 0) == 0; };
   if (std::erase_if(top.slots, is_gone) > 0) top.nodes.clear();
   nodes_.free(std::exchange(top.range, {}));
   if (top.slots.empty()) return;
@@ -126,7 +183,8 @@ void TreesCopy::fit(gpu::FrameGraph& graph, const World& world, const SceneData&
   boxes.reserve(top.slots.size());
   for (const std::uint32_t slot : top.slots) {
     const ObjectRecord& object = *scene.objects.at(slot);
-    const Aabb bounds = object.world * scene.local_bounds(object);
+    const std::uint32_t assembly = assemblies_.number_of(slot);
+    const Aabb bounds = object.world * (assembly == ABSENT ? scene.local_bounds(object) : assemblies_[assembly].bounds);
     boxes.push_back({bounds.min - origin_, bounds.max - origin_});
   }
   if (top.nodes.empty() || trace::is_worn_out(trace::fit_boxes(top.nodes, boxes), top.cost_when_built)) {

@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "realtime/rays/assemblies.hpp"
 #include "realtime/rays/packed_tree.hpp"
-#include "realtime/world/world.hpp"
 
 namespace rushlight::realtime {
 
@@ -35,15 +35,21 @@ class TreesCopy {
     gpu::Range range;
   };
 
+  /// Returns the slots of those that changed, sorted.
+  std::vector<std::uint32_t> release_changed_meshes(const SceneData& scene);
+  void follow_assemblies(gpu::FrameGraph& graph, const World& world, const SceneData& scene,
+                         const Assemblies::Changes& changes);
   void follow_meshes(gpu::FrameGraph& graph, const World& world, const SceneData& scene,
                      std::span<const std::uint32_t> slots);
   void follow_instances(gpu::FrameGraph& graph, const World& world, const SceneData& scene,
                         std::span<const std::uint32_t> slots, dvec3 camera);
   void fit(gpu::FrameGraph& graph, const World& world, const SceneData& scene, Top& top);
+  bool is_leaf(const World& world, std::uint32_t slot) const;
   void release(std::map<std::uint32_t, Resident>& all, std::uint32_t key);
 
   ChangeCursor mesh_cursor_;
-  std::map<std::uint32_t, Resident> of_mesh_, of_posed_;
+  Assemblies assemblies_;
+  std::map<std::uint32_t, Resident> of_mesh_, of_posed_, of_assembly_;
   Top settled_, recent_;
   std::vector<std::uint32_t> changed_in_;  ///< By slot: the last frame in which it did, since it joined `recent_`.
   std::uint32_t frame_ = 0;

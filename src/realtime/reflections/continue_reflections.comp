@@ -32,7 +32,7 @@ void main() {
       unpack_direction(entry.y), 1e30);
   // On a rough surface, a bulb shows by its lamp's own highlight.
   PathLight path = follow_path(scene, rules, sky, view.origin, ray, roughness < SHARP_ROUGHNESS ? OPAQUE : BLOCKS_LIGHT,
-                               square(roughness) + 1.0 / abs(view.focal.y), entry.x + view.tick * 0x9e3779b9u);
+                               square(roughness) + 1.0 / abs(view.focal.y), 0.0, entry.x + view.tick * 0x9e3779b9u);
   // What the ray met is taken to have the ambient light that the mirror has.
   vec4 around = surroundings_at(pixel);
   vec3 light = path.escaped ? glossy_sky(sky, ray.direction, roughness)
