@@ -43,6 +43,7 @@ struct FrameGraph::State {
   std::shared_ptr<Ticket> ticket = std::make_shared<Ticket>();
   const char* section = "changes";
   int side_by_side = 0;
+  int strand = 0;
   // Small uploads share one buffer, and one copy.
   std::vector<std::byte> uploads;
   BufferId upload_buffer;
@@ -59,6 +60,15 @@ const Capabilities& FrameGraph::capabilities() const {
 
 std::uint64_t FrameGraph::resident_bytes() const {
   return state_->device->resident_bytes;
+}
+
+std::size_t FrameGraph::transient_bytes() const {
+  std::size_t bytes = 0;
+  for (const auto& [spec, lasting] : state_->resources.images)
+    bytes +=
+        lasting ? 0 : bytes_per_texel(spec.format) * std::size_t{1} * spec.size.width * spec.size.height * spec.layers;
+  for (const auto& [size, lasting] : state_->resources.buffers) bytes += lasting ? 0 : size;
+  return bytes;
 }
 
 double FrameGraph::waited_ms() const {
@@ -140,11 +150,17 @@ void FrameGraph::section(const char* name, int side_by_side) {
   state_->side_by_side = side_by_side;
 }
 
+void FrameGraph::start_strand() {
+  ++state_->strand;
+  section("changes");
+}
+
 Pass& FrameGraph::add_pass(Pass::Kind kind) {
   Pass& pass = state_->passes.emplace_back();
   pass.kind_ = kind;
   pass.section_ = state_->section;
   pass.side_by_side_ = state_->side_by_side;
+  pass.strand_ = state_->strand;
   return pass;
 }
 
@@ -248,6 +264,7 @@ std::shared_ptr<Ticket> FrameGraph::submit(Timing timing) {
   state.submission().submit(std::exchange(state.resources, {}), state.ticket);
   state.passes.clear();
   section("changes");
+  state.strand = 0;
   ++state.frame;
 
   const auto start = std::chrono::steady_clock::now();

@@ -49,6 +49,8 @@ class FrameGraph {
 
   const Capabilities& capabilities() const;
   std::uint64_t resident_bytes() const;
+  /// What this frame's images and buffers would take so far, were none to share memory.
+  std::size_t transient_bytes() const;
   /// How long submit() has stood waiting for earlier frames, in all.
   double waited_ms() const;
 
@@ -77,6 +79,8 @@ class FrameGraph {
   /// Its buffers keep their memory for `side_by_side` of its passes after their last use, so that chains of passes that
   /// are as close as that can run at once.
   void section(const char* name, int side_by_side = 0);
+  /// The passes from here on share no memory with those before, so they can run beside them.
+  void start_strand();
   Pass& compute(const Shader& shader);
   Pass& raster(const Shader& vertex, const Shader& fragment, const Target& target);
   void fill(BufferId buffer, std::uint32_t value = 0);

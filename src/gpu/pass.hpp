@@ -115,6 +115,7 @@ class Pass {
 
   const char* section() const { return section_; }
   int side_by_side() const { return side_by_side_; }
+  int strand() const { return strand_; }
   Pace pace() const { return pace_; }
 
   bool is_transfer() const { return !shader_; }
@@ -152,6 +153,7 @@ class Pass {
   Kind kind_ = Kind::compute;
   const char* section_ = "";
   int side_by_side_ = 0;
+  int strand_ = 0;
   Pace pace_ = Pace::steady;
 
   const Shader* shader_ = nullptr;

@@ -42,35 +42,56 @@ Dependencies find_dependencies(const std::deque<Pass>& passes, const FrameResour
   return found;
 }
 
-/// Holds back the passes that fill in, until a step has one that straggles, or nothing else.
-void fill_in(const std::deque<Pass>& passes, std::vector<int>& step, std::vector<int>& held) {
-  const auto fills_in = [&](int index) { return passes[index].pace() == Pace::fills_in; };
-  std::copy_if(step.begin(), step.end(), std::back_inserter(held), fills_in);
-  std::erase_if(step, fills_in);
-  if (!step.empty() && std::ranges::none_of(step, [&](int index) { return passes[index].pace() == Pace::straggles; }))
-    return;
-  step.insert(step.end(), held.begin(), held.end());
-  held.clear();
-}
+/// Holds back the passes that straggle or fill in, until all that straggle are ready or there is nothing else to do.
+class Pacing {
+ public:
+  explicit Pacing(const std::deque<Pass>& passes)
+      : passes_(passes),
+        stragglers_to_come_(
+            std::ranges::count_if(passes, [](const Pass& pass) { return pass.pace() == Pace::straggles; })) {}
+
+  bool holds_any() const { return !held_.empty(); }
+
+  void adjust(std::vector<int>& step) {
+    bool last_has_come = false;
+    std::erase_if(step, [&](int index) {
+      const Pace pace = passes_[index].pace();
+      if (pace == Pace::straggles) last_has_come = --stragglers_to_come_ == 0;
+      if (pace != Pace::steady) held_.push_back(index);
+      return pace != Pace::steady;
+    });
+    if (!step.empty() && !last_has_come) return;
+    step.insert(step.end(), held_.begin(), held_.end());
+    std::stable_partition(step.begin(), step.end(),
+                          [&](int index) { return passes_[index].pace() == Pace::straggles; });
+    held_.clear();
+  }
+
+ private:
+  const std::deque<Pass>& passes_;
+  std::ptrdiff_t stragglers_to_come_;
+  std::vector<int> held_;
+};
 
 }  // namespace
 
 std::vector<Step> schedule(const std::deque<Pass>& passes, const FrameResources& resources, Timing timing) {
   auto [followers, waits] = find_dependencies(passes, resources);
   std::priority_queue<int, std::vector<int>, std::greater<>> ready;
-  std::vector<int> now, held;
+  std::vector<int> now;
+  Pacing pacing(passes);
   for (int index = 0; index < std::ssize(passes); ++index) {
     if (waits[index] == 0) passes[index].is_transfer() ? now.push_back(index) : ready.push(index);
   }
 
   std::vector<Step> steps;
-  while (!now.empty() || !ready.empty() || !held.empty()) {
+  while (!now.empty() || !ready.empty() || pacing.holds_any()) {
     if (now.empty() && !ready.empty()) {
       const std::string_view section = passes[ready.top()].section();
       for (; !ready.empty() && (timing == Timing::whole || passes[ready.top()].section() == section); ready.pop())
         now.push_back(ready.top());
     }
-    if (timing == Timing::whole) fill_in(passes, now, held);
+    if (timing == Timing::whole) pacing.adjust(now);
     Step& step = steps.emplace_back();
     for (const int index : now) {
       step.push_back(&passes[index]);

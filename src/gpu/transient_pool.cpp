@@ -15,8 +15,9 @@ struct Lifetime {
   int entry = 0;
   int first = -1;
   int last = -1;
+  int strand = 0;
 
-  void touch(int index, int pass) { *this = {index, first < 0 ? pass : first, pass}; }
+  void touch(int index, int pass, int in_strand) { *this = {index, first < 0 ? pass : first, pass, in_strand}; }
 };
 
 bool serves(const ImageSpec& spec, const ImageSpec& wanted) {
@@ -42,6 +43,7 @@ bool assign_all(std::vector<Lifetime>& lifetimes, std::vector<Entry>& entries, s
     auto free = pool.end();
     for (auto pooled = pool.begin(); pooled != pool.end(); ++pooled) {
       if (pooled->busy_until_pass >= lifetime.first || !serves(pooled->entry.spec, entry.spec)) continue;
+      if (pooled->busy_until_pass >= 0 && pooled->strand != lifetime.strand) continue;
       if (free == pool.end() || pooled->entry.spec == entry.spec) free = pooled;
       if (free->entry.spec == entry.spec) break;
     }
@@ -50,6 +52,7 @@ bool assign_all(std::vector<Lifetime>& lifetimes, std::vector<Entry>& entries, s
       grew = true;
     }
     free->busy_until_pass = lifetime.last;
+    free->strand = lifetime.strand;
     free->idle_frames = 0;
     entry.resource = free->entry.resource;
   }
@@ -64,7 +67,7 @@ void TransientPool::assign(const std::deque<Pass>& passes, FrameResources& resou
   int number = 0;
   for (const Pass& pass : passes) {
     pass.for_each_use([&](auto id, bool) {
-      (std::is_same_v<decltype(id), ImageId> ? images : buffers)[id.index].touch(id.index, number);
+      (std::is_same_v<decltype(id), ImageId> ? images : buffers)[id.index].touch(id.index, number, pass.strand());
     });
     ++number;
   }

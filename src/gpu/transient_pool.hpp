@@ -26,7 +26,7 @@ struct FrameResources {
 };
 
 /// Memory for transient resources. One that has been used for the last time hands its memory to the next of the
-/// same description, in this frame and in later ones.
+/// same description, in its strand of this frame and in later frames.
 class TransientPool {
  public:
   explicit TransientPool(std::shared_ptr<Device> device) : device_(std::move(device)) {}
@@ -38,6 +38,7 @@ class TransientPool {
   struct Pooled {
     Entry entry;
     int busy_until_pass = -1;
+    int strand = 0;
     int idle_frames = 0;
   };
 

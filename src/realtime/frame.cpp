@@ -67,7 +67,8 @@ struct FrameBuilder {
   const Lights lights = state.lights.follow(graph, job, view);
   const Sky sky = sky_filter.follow(graph, job.environment);
   const Media fog = add_media(graph, job);
-  const Motion motion = state.history.begin(graph, make_view(shifted(before, jitter)), projection.size, temporal);
+  const Motion motion =
+      state.history.begin(graph, make_view(shifted(before, jitter)), projection.size, temporal, outputs.is_last_round);
   const Visibility visibility =
       add_visibility(graph, world, rasterizer, projection, OPAQUE, still ? nullptr : &state.seen);
   const Surfaces surfaces = add_surfaces(graph, world, visibility, view, motion, settings.emission_scale);

@@ -71,7 +71,7 @@ std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph, const vulka
     kept.format = graph.format_of(kept.image);
     kept.download = graph.download(kept.image);
   }
-  submit_round(graph);
+  submit_rounds(graph);
   auto result =
       std::make_shared<PendingResult>(std::move(tickets_), std::move(kept_), std::move(spares), job_.shot.time_passes);
   result->stats = stats;

@@ -16,8 +16,8 @@ class Outputs {
   /// Keeps the first `channels` of an image, as it is at the end of the frame, if the shot wants it.
   void offer(std::string_view name, gpu::ImageId image, int channels);
 
-  /// Submits a round that is not the last.
-  void submit_round(gpu::FrameGraph& graph) {
+  /// Submits rounds that are not the last.
+  void submit_rounds(gpu::FrameGraph& graph) {
     tickets_.push_back(graph.submit(job_.shot.time_passes ? gpu::Timing::sections : gpu::Timing::whole));
   }
   /// Submits the frame. `stats` has what the CPU knows.

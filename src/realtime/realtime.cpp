@@ -7,6 +7,12 @@
 namespace rushlight::realtime {
 namespace {
 
+/// A small picture's passes do not fill a GPU, so a still's rounds run side by side, as far as memory is cheap.
+bool has_room_for_round(const gpu::FrameGraph& graph, std::size_t rounds) {
+  constexpr std::size_t most_rounds = 8, most_bytes = 512 << 20;
+  return rounds < most_rounds && graph.transient_bytes() / rounds * (rounds + 1) <= most_bytes;
+}
+
 class RealtimeBackend : public Backend {
  public:
   explicit RealtimeBackend(std::shared_ptr<const vulkan::Host> host) : host_(std::move(host)) {}
@@ -36,10 +42,16 @@ class RealtimeBackend : public Backend {
       const double waited_before = graph.waited_ms();
       if (std::exchange(scene, job.scene.identity) != job.scene.identity) state.emplace();
       Outputs outputs(job);
-      for (std::uint32_t round = 0; round < rounds_for(job); ++round) {
-        if (round > 0) outputs.submit_round(graph);
+      for (std::uint32_t round = 0, first_waiting = 0; round < rounds_for(job); ++round) {
         outputs.is_last_round = round + 1 == rounds_for(job);
         add_frame(graph, *state, sky, job, round, outputs);
+        if (outputs.is_last_round) break;
+        if (!job.shot.time_passes && has_room_for_round(graph, round + 1 - first_waiting)) {
+          graph.start_strand();
+        } else {
+          outputs.submit_rounds(graph);
+          first_waiting = round + 1;
+        }
       }
       const std::shared_ptr<FrameResult> result = outputs.submit(graph, host, spares);
       const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;

@@ -71,6 +71,21 @@ TEST(FrameGraph, BuffersInUseAtDifferentTimesShareMemory) {
   EXPECT_LT(graph.resident_bytes(), 3 * bytes);
 }
 
+TEST(FrameGraph, StrandsShareNoMemoryWithEachOther) {
+  FrameGraph graph(open_device("auto"));
+  constexpr std::size_t bytes = 1 << 20;
+  const BufferId kept = graph.buffer(16);
+  for (std::uint32_t strand = 0; strand < 4; ++strand) {
+    const BufferId own = graph.buffer(bytes);
+    graph.fill(own, strand);
+    graph.copy(own.part(0, 4), kept.part(4 * std::size_t{strand}, 4));
+    graph.start_strand();
+  }
+  EXPECT_EQ(graph.transient_bytes() / bytes, 4);
+  EXPECT_EQ(read_back(graph, kept, 4), (Words{0, 1, 2, 3}));
+  EXPECT_EQ(graph.resident_bytes() / bytes, 4);
+}
+
 TEST(FrameGraph, ReorderedPassesGiveWhatTheyWouldOneAfterAnother) {
   FrameGraph graph(open_device("auto"));
   Random random(3);

@@ -211,7 +211,6 @@ TEST(Frames, AreTheSameWhetherPassesOverlapOrAreTimed) {
   scatter_shapes(stage, random, 6, 1);
   stage.place(Box{}, {.metallic = 1, .roughness = 0}, {{1, 0, 1}});
   stage.add(PointLight{.position = {1, 3, 1}, .radius = 0.1f});
-  stage.settings().set("quality", "low");
   stage.settings().set("fog.density", "0.05");
   Shot shot{{32, 24}, Camera::looking_at({3, 1, 1}, {}), {"light"}};
   Renderer renderer;

@@ -15,7 +15,7 @@ dvec2 jitter_of(std::uint32_t tick, std::uint32_t cycle) {
   return dvec2(point) * 0x1p-32 + 0.5 / cycle - 0.5;
 }
 
-Motion LightHistory::begin(gpu::FrameGraph& graph, const View& before, Size size, bool is_on) {
+Motion LightHistory::begin(gpu::FrameGraph& graph, const View& before, Size size, bool is_on, bool is_kept) {
   if (!is_on) *this = {};
   if (!is_on) return {before};
   has_past_ = now_.light && graph.import(now_.light).size == size;
@@ -25,6 +25,7 @@ Motion LightHistory::begin(gpu::FrameGraph& graph, const View& before, Size size
              graph.lasting_image({gpu::Format::r32u, size})};
   }
   std::swap(now_, before_);
+  if (!is_kept) return {before, graph.image(gpu::Format::rgba16f, size), graph.image(gpu::Format::r32u, size)};
   return {before, graph.import(now_.motion), graph.import(now_.instances)};
 }
 

@@ -10,8 +10,8 @@ dvec2 jitter_of(std::uint32_t tick, std::uint32_t cycle);
 /// Temporal anti-aliasing (Karis 2014).
 class LightHistory {
  public:
-  /// A place for the frame's motion, which the next frame reads too; none if it is off.
-  Motion begin(gpu::FrameGraph& graph, const View& before, Size size, bool is_on);
+  /// A place for the frame's motion, which the next frame reads too if it `is_kept`; none if it is off.
+  Motion begin(gpu::FrameGraph& graph, const View& before, Size size, bool is_on, bool is_kept);
   /// Takes the plain mean of the frames of a still; `round` counts them from 0.
   gpu::ImageId settle(gpu::FrameGraph& graph, gpu::ImageId light, std::uint32_t round);
   /// Blends the frame with those before it, as far as they still show the same.
