@@ -60,6 +60,36 @@ TEST_P(Rasterizers, TheSunLeavesNoAcneAndNoGapAtAnyHeight) {
   }
 }
 
+/// A smooth sheet of 8 m by 8, with waves along Z.
+Mesh ripples(float wavelength, float steepest_slope) {
+  constexpr int rows = 400;
+  Mesh mesh;
+  for (std::uint32_t row = 0; row <= rows; ++row) {
+    const float z = 8.0f * static_cast<float>(row) / rows - 4, rate = 2 * pi / wavelength;
+    const vec3 normal = glm::normalize(vec3(0, 1, -steepest_slope * std::cos(rate * z)));
+    for (const float x : {-4.0f, 4.0f}) {
+      mesh.positions.push_back({x, steepest_slope / rate * std::sin(rate * z), z});
+      mesh.normals.push_back({normal.x, normal.y, normal.z});
+    }
+    if (row == rows) break;
+    for (const std::uint32_t corner : {0, 2, 1, 1, 2, 3}) mesh.indices.push_back(2 * row + corner);
+  }
+  return mesh;
+}
+
+TEST(Shadows, RipplesThatAllFaceTheLightShadowNothing) {
+  for (const bool is_sun : {true, false}) {
+    Stage stage;
+    stage.add(Object{.mesh = stage.add(ripples(0.2f, 0.15f)), .material = stage.add(matte(0.5f))});
+    if (is_sun) stage.add(DirectionalLight{.direction = {0, -0.3f, 1}});
+    if (!is_sun) stage.add(PointLight{.position = {0, 1.8, -5}});
+    stage.shot.size = {32, 96};
+    stage.shot.camera = Camera::looking_at({0, 4, 1}, {});
+    const Image open = stage.render(compute).image("light"), light = stage.render(shadowed()).image("light");
+    for (int y = 30; y < 66; ++y) EXPECT_NEAR(red_at(light, 16, y) / red_at(open, 16, y), 1, 0.01f) << is_sun << y;
+  }
+}
+
 TEST_P(Rasterizers, MirroredAndCutOutCastersBlockALampWithNoRange) {
   Stage stage = shadow_stage();
   stage.place(Quad{{1.2f, 1.2f}}, chequered_mask(stage), {{-0.5, 2, 0.5}});

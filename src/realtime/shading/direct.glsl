@@ -46,7 +46,8 @@ vec3 lamp_light(Lights lights, Shadows shadows, Fog fog, uint slot, Surface surf
   if (has_fog)
     light *= transmittance(fog, surface.position, offset * inversesqrt(distance_squared), sqrt(distance_squared));
   if (!has_shadows || light == vec3(0.0)) return light;
-  return light * lamp_shadow(shadows, slot, lamp.position, surface.position, lit_side(surface, offset), noise);
+  return light * lamp_shadow(shadows, slot, lamp.position, surface.position, lit_side(surface, offset),
+                             surface.is_curved, noise);
 }
 
 // From one batch of lamps, and with the first batch, from the suns.
@@ -59,7 +60,8 @@ vec3 direct_light(Lights lights, Clusters clusters, Shadows shadows, Fog fog, Vi
     Sun sun = lights.suns.at[index];
     vec3 light = sun.strength * response(surface, sun.to_light);
     if (has_shadows && light != vec3(0.0)) {
-      light *= sun_shadow(shadows, view, sun.slot, surface.position, lit_side(surface, sun.to_light), noise);
+      light *= sun_shadow(shadows, view, sun.slot, surface.position, lit_side(surface, sun.to_light), surface.is_curved,
+                          noise);
     }
     sum += light;
   }

@@ -52,11 +52,18 @@ vec3 raised(vec3 position, vec3 normal, float texel) {
   return normal * (0.35 * texel + 2e-6 * length(position));
 }
 
+// Slanting light stretches a texel over several facets, and those of a hollow rise above the plane. So a curved surface
+// has its plane this many texels nearer the light. Many more would leak into carvings, and any through a sheet that
+// faces away.
+float room_for_hollows(bool is_curved, float cosine) {
+  return is_curved ? 0.6 * saturate(1.0 + 10.0 * cosine) / max(cosine, 0.1) : 0.0;
+}
+
 // A surface that all but faces away would give a plane of any steepness.
 const float LEAST_PLANE_COSINE = 0.01;
 
 // `normal` is the triangle's, or zero in the air.
-Receiver lamp_receiver(Shadows shadows, uint index, vec3 lamp_position, vec3 position, vec3 normal) {
+Receiver lamp_receiver(Shadows shadows, uint index, vec3 lamp_position, vec3 position, vec3 normal, bool is_curved) {
   LampShadow lamp = shadows.lamps.at[index];
   bool is_cube = lamp.slope == 0.0;
   float slope = is_cube ? 1.0 : lamp.slope;
@@ -83,6 +90,7 @@ Receiver lamp_receiver(Shadows shadows, uint index, vec3 lamp_position, vec3 pos
   receiver.uv = point.xy / (point.z * slope);
   receiver.level = scale * point / dot(point, point);
   receiver.plane = plane_offset < -LEAST_PLANE_COSINE * distance ? scale * normal / plane_offset : receiver.level;
+  receiver.plane *= 1.0 + room_for_hollows(is_curved, cosine) * texel / distance;
   receiver.corner = shadows.lamps.at[index].corners[receiver.face];
   receiver.side = lamp.side;
   receiver.cube = is_cube ? index : ABSENT;
@@ -104,7 +112,7 @@ float find_cascade(Shadows shadows, View view, vec3 position, inout uint index) 
   return saturate((1.0 - distance / shadows.cascades.at[index].end) / CASCADE_BLEND);
 }
 
-Receiver sun_receiver(Shadows shadows, uint index, vec3 position, vec3 normal) {
+Receiver sun_receiver(Shadows shadows, uint index, vec3 position, vec3 normal, bool is_curved) {
   Cascade cascade = shadows.cascades.at[index];
   float cosine = -dot(normal, cascade.axes[2]);
   float texel = 2.0 * cascade.half_width / float(cascade.side);
@@ -112,10 +120,11 @@ Receiver sun_receiver(Shadows shadows, uint index, vec3 position, vec3 normal) {
   vec3 point = (position - cascade.center + raised(position, normal, texel)) * to_map;
   vec2 tilt = cosine > LEAST_PLANE_COSINE ? -(normal * cascade.axes).xy / cosine : vec2(0.0);
   float height = max(1.0 - point.z, 1e-6);
+  float room = room_for_hollows(is_curved, cosine) * texel / cascade.half_width;
   Receiver receiver;
   receiver.uv = point.xy;
   receiver.level = vec3(0.0, 0.0, height) / CASCADE_DEPTH;
-  receiver.plane = vec3(tilt, height - dot(tilt, point.xy)) / CASCADE_DEPTH;
+  receiver.plane = vec3(tilt, height + room - dot(tilt, point.xy)) / CASCADE_DEPTH;
   receiver.corner = max(abs(point.x), abs(point.y)) < 1.0 ? cascade.corner : ABSENT;
   receiver.side = cascade.side;
   receiver.cube = ABSENT;

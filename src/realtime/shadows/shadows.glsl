@@ -79,21 +79,22 @@ vec3 light_passing(Shadows shadows, Receiver receiver, vec2 noise) {
   return share > 1e-6 ? share * filter_tint(shadows, receiver, noise) : vec3(0.0);
 }
 
-vec3 lamp_shadow(Shadows shadows, uint slot, vec3 lamp_position, vec3 position, vec3 normal, vec2 noise) {
+vec3 lamp_shadow(Shadows shadows, uint slot, vec3 lamp_position, vec3 position, vec3 normal, bool is_curved,
+                 vec2 noise) {
   uint index = shadow_of(shadows, slot);
   if (index == ABSENT) return vec3(1.0);
-  Receiver receiver = lamp_receiver(shadows, index, lamp_position, position, normal);
+  Receiver receiver = lamp_receiver(shadows, index, lamp_position, position, normal, is_curved);
   return mix(vec3(1.0), light_passing(shadows, receiver, noise), shadows.lamps.at[index].fade);
 }
 
-vec3 sun_shadow(Shadows shadows, View view, uint slot, vec3 position, vec3 normal, vec2 noise) {
+vec3 sun_shadow(Shadows shadows, View view, uint slot, vec3 position, vec3 normal, bool is_curved, vec2 noise) {
   uint index = shadow_of(shadows, slot);
   if (index == ABSENT) return vec3(1.0);
   float share = find_cascade(shadows, view, position, index);
   if (share == 0.0 && shadows.cascades.at[index].is_last != 0u) return vec3(1.0);
   vec3 light = vec3(0.0);
   for (float left = 1.0;; ++index) {
-    light += share * light_passing(shadows, sun_receiver(shadows, index, position, normal), noise);
+    light += share * light_passing(shadows, sun_receiver(shadows, index, position, normal, is_curved), noise);
     left -= share;
     if (left <= 0.0 || shadows.cascades.at[index].is_last != 0u) return light + max(left, 0.0);
     share = left;

@@ -37,7 +37,7 @@ vec3 color_at(vec3 position) {
     vec3 offset = position - lamp.position;
     if (index == ABSENT || lamp.strength == vec3(0.0) || dot(offset, offset) * lamp.inverse_range_squared > 1.0)
       continue;
-    Receiver receiver = lamp_receiver(shadows, index, lamp.position, position, vec3(0.0));
+    Receiver receiver = lamp_receiver(shadows, index, lamp.position, position, vec3(0.0), false);
     if (max(abs(receiver.uv.x), abs(receiver.uv.y)) > 1.0) continue;
     redrawn |= shadows.lamps.at[index].redrawn >> 2u * receiver.face & 3u;
   }

@@ -8,17 +8,17 @@
 // The depth where there is no surface. An orthographic camera can see depths of 0 and below.
 const float NO_SURFACE = 3e38;
 
-const uint HAS_CLEARCOAT = 1u;  // In the last word of the material.
+const uint HAS_CLEARCOAT = 1u, IS_CURVED = 2u;  // In the last word of the material.
 const vec3 COLOR_STEPS = vec3(2047.0, 2047.0, 1023.0);
 
 uvec4 pack_material(Surface surface) {
   Reflectance r = surface.reflectance;
   uvec3 color = uvec3(sqrt(clamp(r.base_color, 0.0, 1.0)) * COLOR_STEPS + 0.5);
-  uint roughness = packUnorm2x16(vec2(r.roughness, 0.0)) & ~HAS_CLEARCOAT;
+  uint roughness = packUnorm2x16(vec2(r.roughness, 0.0)) & ~(HAS_CLEARCOAT | IS_CURVED);
   return uvec4(pack_direction(surface.normal), color.r | color.g << 11u | color.b << 22u,
                packUnorm4x8(vec4(sqrt(r.dielectric_f0), r.specular)),
                packUnorm4x8(vec4(0.0, 0.0, r.metallic, surface.occlusion)) | roughness |
-                   (surface.clearcoat_share > 0.0 ? HAS_CLEARCOAT : 0u));
+                   (surface.clearcoat_share > 0.0 ? HAS_CLEARCOAT : 0u) | (surface.is_curved ? IS_CURVED : 0u));
 }
 
 uvec2 pack_clearcoat(Surface surface) {
@@ -35,6 +35,7 @@ Surface unpack_surface(uvec4 material, uint face_normal, uvec2 clearcoat) {
   Surface surface;
   surface.face_normal = unpack_direction(face_normal);
   surface.normal = unpack_direction(material.x);
+  surface.is_curved = (material.w & IS_CURVED) != 0u;
   surface.reflectance =
       Reflectance(color * color, shares.z, specular.rgb * specular.rgb, specular.a, unpackUnorm2x16(material.w).x, 0.0);
   surface.occlusion = shares.w;

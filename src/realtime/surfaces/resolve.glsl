@@ -25,6 +25,12 @@ vec3 smooth_normal(World world, Hit hit) {
   return unit_or(cofactors(instance.linear) * local * handedness_of(instance), hit.face_normal);
 }
 
+bool is_curved(World world, Hit hit) {
+  if (hit.triangle.mesh.normals == ABSENT) return false;
+  uvec3 words = corner_words(world, hit, hit.triangle.mesh.normals);
+  return words.xy != words.yz;
+}
+
 vec4 tangent_for(World world, Hit hit, uint map_index, vec3 normal) {
   Instance instance = hit.triangle.instance;
   if (hit.triangle.mesh.tangents != ABSENT) {
@@ -63,6 +69,7 @@ Surface resolve_surface(World world, View view, Hit hit, Paint paint) {
   float side = from_behind ? -1.0 : 1.0;
   surface.face_normal = hit.face_normal * side;
   surface.normal = face_the_eye(normal * side, surface.to_eye);
+  surface.is_curved = is_curved(world, hit);
   surface.clearcoat_normal = face_the_eye(coat_normal * side, surface.to_eye);
   surface.reflectance =
       Reflectance(factors.base_color.rgb, factors.metallic, dielectric_f0(factors.ior, factors.specular_color),

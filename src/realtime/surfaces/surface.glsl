@@ -9,6 +9,7 @@ struct Surface {
   vec3 to_eye;
   vec3 face_normal;  // The triangle's own. All three normals are on the eye's side.
   vec3 normal;
+  bool is_curved;  // Whether its triangle's corners have different normals.
   Reflectance reflectance;
   float occlusion;
   float clearcoat_share;
