@@ -54,28 +54,22 @@ void link(auto way, rush_map& desc, TextureMap& value) {
   LINK(texture), LINK(uv_set), LINK(offset), LINK(rotation), LINK(scale);
 }
 
+void link_parameter(auto way, const char* name, auto& desc, auto& value) {
+  way(name, desc, value);
+}
+
+void link_parameter(auto way, const char* name, rush_alpha_mode& desc, AlphaMode& value) {
+  way(name, desc, value, RUSH_ALPHA_BLEND);
+}
+
 void link(auto way, rush_material_desc& desc, Material& value) {
-  LINK(base_color), LINK(metallic), LINK(roughness), LINK(emission), LINK(name);
-  LINK(alpha), LINK(alpha_cutoff), LINK(double_sided), LINK(unlit);
-  way("alpha_mode", desc.alpha_mode, value.alpha_mode, RUSH_ALPHA_BLEND);
-  LINK(specular), LINK(specular_color), LINK(ior);
-  LINK(transmission), LINK(thickness), LINK(attenuation_color), LINK(attenuation_distance);
-  LINK(clearcoat), LINK(clearcoat_roughness);
-  LINK(normal_scale), LINK(clearcoat_normal_scale), LINK(occlusion_strength);
-  const std::array maps{&desc.base_color_map,
-                        &desc.metallic_roughness_map,
-                        &desc.normal_map,
-                        &desc.occlusion_map,
-                        &desc.emission_map,
-                        &desc.specular_map,
-                        &desc.specular_color_map,
-                        &desc.transmission_map,
-                        &desc.thickness_map,
-                        &desc.clearcoat_map,
-                        &desc.clearcoat_roughness_map,
-                        &desc.clearcoat_normal_map};
-  static_assert(std::tuple_size_v<decltype(maps)> == material_maps.size());
-  for (std::size_t slot = 0; slot < maps.size(); ++slot) link(way, *maps[slot], value.*material_maps[slot].map);
+  LINK(name);
+#define ROW(field, ...) link_parameter(way, #field, desc.field, value.field);
+  MATERIAL_PARAMETERS(ROW)
+#undef ROW
+#define ROW(field, ...) link(way, desc.field, value.field);
+  MATERIAL_MAPS(ROW)
+#undef ROW
 }
 
 void link_transform(auto way, auto& desc, Transform& value) {

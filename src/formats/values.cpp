@@ -68,6 +68,10 @@ void read(const Json& json, Matrix& field) {
   if (json) field = json.numbers<16>();
 }
 
+void read(const Json& json, AlphaMode& field) {
+  if (json) field = static_cast<AlphaMode>(json.choice({"opaque", "mask", "blend"}));
+}
+
 void read(const Json& json, std::optional<CastShadows>& field) {
   if (json.is_boolean()) {
     if (!json.boolean()) field = CastShadows::disabled;

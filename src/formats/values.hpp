@@ -21,6 +21,8 @@ void read(const Json& json, Color& field);
 void read(const Json& json, Size& field);
 void read(const Json& json, Rotation& field);
 void read(const Json& json, Matrix& field);
+/// "opaque", "mask" or "blend".
+void read(const Json& json, AlphaMode& field);
 /// "static", "dynamic" or "disabled". true leaves the choice open, and false is "disabled".
 void read(const Json& json, std::optional<CastShadows>& field);
 void read_degrees(const Json& json, float& angle);

@@ -1,5 +1,6 @@
 // The scene's objects and their hierarchy.
 #include <algorithm>
+#include <utility>
 
 #include "core/checks.hpp"
 #include "scene/hierarchy.hpp"

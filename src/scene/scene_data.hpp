@@ -14,12 +14,13 @@
 #include "rushlight/scene.hpp"
 #include "scene/fogs.hpp"
 #include "scene/light_patterns.hpp"
+#include "scene/material_table.hpp"
 #include "scene/model_data.hpp"
 #include "scene/numbers.hpp"
 #include "scene/origins.hpp"
 #include "scene/spatial_index.hpp"
 
-// A scene as the renderers read it. They follow each Slots with a ChangeCursor of their own.
+// A scene as the renderers read it. They read the changes of each Slots with a ChangeCursor of their own.
 namespace rushlight {
 
 struct MeshRecord {
@@ -152,28 +153,6 @@ struct CameraRecord {
   std::uint64_t order = 0;
   std::uint32_t place_in_parent = 0;
 };
-
-/// One of the maps of a Material, and whether its colour channels are sRGB.
-struct MapSlot {
-  const char* name;
-  TextureMap Material::*map;
-  bool srgb;
-};
-
-inline constexpr std::array<MapSlot, 12> material_maps{{
-    {"base_color_map", &Material::base_color_map, true},
-    {"metallic_roughness_map", &Material::metallic_roughness_map, false},
-    {"normal_map", &Material::normal_map, false},
-    {"occlusion_map", &Material::occlusion_map, false},
-    {"emission_map", &Material::emission_map, true},
-    {"specular_map", &Material::specular_map, false},
-    {"specular_color_map", &Material::specular_color_map, true},
-    {"transmission_map", &Material::transmission_map, false},
-    {"thickness_map", &Material::thickness_map, false},
-    {"clearcoat_map", &Material::clearcoat_map, false},
-    {"clearcoat_roughness_map", &Material::clearcoat_roughness_map, false},
-    {"clearcoat_normal_map", &Material::clearcoat_normal_map, false},
-}};
 
 /// A map's transform: the texture is read at this times (u, v, 1).
 glm::mat3x2 uv_matrix(const TextureMap& map);

@@ -113,6 +113,20 @@ void check_rising(std::string_view field, std::span<const float> angles, std::si
   if (!std::ranges::is_sorted(angles)) fail(ErrorCode::invalid_argument, "{}: must rise", field);
 }
 
+void check_value(const MaterialParameter& parameter, float value) {
+  const ValueRange& range = parameter.range;
+  if (range.zero == ValueRange::Zero::allowed && value == 0) return;
+  if (range.zero == ValueRange::Zero::refused) check_above_zero(parameter.name, value);
+  check_between(parameter.name, value, range.low, range.high);
+}
+
+void check_value(const MaterialParameter& parameter, Color color) {
+  for (const float channel : {color.r, color.g, color.b}) check_value(parameter, channel);
+}
+
+void check_value(const MaterialParameter&, bool) {}
+void check_value(const MaterialParameter&, AlphaMode) {}
+
 }  // namespace
 
 void validate(const Mesh& mesh) {
@@ -160,24 +174,8 @@ void validate(const Texture& texture) {
 }
 
 void validate(const Material& material) {
-  check_color("base_color", material.base_color, 1);
-  check_between("metallic", material.metallic, 0, 1);
-  check_between("roughness", material.roughness, 0, 1);
-  check_color("emission", material.emission);
-  check_between("alpha", material.alpha, 0, 1);
-  check_not_negative("alpha_cutoff", material.alpha_cutoff);
-  check_between("specular", material.specular, 0, 1);
-  check_color("specular_color", material.specular_color);
-  if (material.ior != 0) check_between("ior", material.ior, 1, 1e6);  // glTF gives 0 a meaning: full reflection.
-  check_between("transmission", material.transmission, 0, 1);
-  check_not_negative("thickness", material.thickness);
-  check_color("attenuation_color", material.attenuation_color, 1);
-  check_above_zero("attenuation_distance", material.attenuation_distance);
-  check_between("clearcoat", material.clearcoat, 0, 1);
-  check_between("clearcoat_roughness", material.clearcoat_roughness, 0, 1);
-  check_finite("normal_scale", material.normal_scale);
-  check_finite("clearcoat_normal_scale", material.clearcoat_normal_scale);
-  check_between("occlusion_strength", material.occlusion_strength, 0, 1);
+  for (const MaterialParameter& parameter : material_parameters)
+    std::visit([&](auto member) { check_value(parameter, material.*member); }, parameter.member);
   for (const MapSlot& slot : material_maps) {
     at_place(slot.name, [&map = material.*slot.map] {
       check_between("uv_set", map.uv_set, 0, 1);

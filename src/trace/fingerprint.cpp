@@ -15,6 +15,7 @@ class Checksum {
     (add_one(values), ...);
     return *this;
   }
+  void add_text(std::string_view text) { add_bytes(std::as_bytes(std::span(text))); }
   std::uint32_t value() const { return static_cast<std::uint32_t>(value_); }
 
  private:
@@ -70,28 +71,31 @@ bool has_uneven_alpha(const Texture& texture) {
   return false;
 }
 
-std::uint32_t of_materials(const Job& job) {
-  Checksum sum;
-  sum.add(job.settings.emission_scale);
-  job.scene.textures.for_each([&](TextureId id, const TextureRecord& record) {
-    sum.add(id.index, record.texture.image, record.texture.wrap_u, record.texture.wrap_v, record.texture.filter);
-  });
-  job.scene.materials.for_each([&](MaterialId id, const MaterialRecord& record) {
-    const Material& it = record.material;
-    sum.add(id.index, it.base_color, it.metallic, it.roughness, it.emission, it.alpha, it.alpha_mode, it.alpha_cutoff,
-            it.double_sided, it.unlit, it.specular, it.specular_color, it.ior, it.transmission, it.thickness,
-            it.attenuation_color, it.attenuation_distance, it.clearcoat, it.clearcoat_roughness, it.normal_scale,
-            it.clearcoat_normal_scale);
-    for (const MapSlot& slot : material_maps) {
-      const TextureMap& map = it.*slot.map;
-      sum.add(slot_of(map.texture), map.uv_set, map.offset, map.rotation, map.scale);
-      // How these are read is a part of the material, but only where it makes a difference.
-      if (is_weighted_by_alpha(it, map) && has_uneven_alpha(job.scene.textures[map.texture].texture)) sum.add('a');
-      const bool bends = &map == &it.normal_map || &map == &it.clearcoat_normal_map;
-      if (bends && map.texture && (map.rotation != 0 || map.scale.x < 0 || map.scale.y < 0)) sum.add('n');
-    }
-  });
-  return sum.value();
+/// Starts a row of the material table, and returns whether its value is to follow.
+bool start_row(Checksum& sum, const auto& row, bool is_set) {
+  if (row.fingerprinted == Fingerprinted::if_set && is_set) {
+    sum.add_text(row.name);
+    return true;
+  }
+  return row.fingerprinted == Fingerprinted::always;
+}
+
+void add_parameter(Checksum& sum, const Material& material, const MaterialParameter& parameter) {
+  static const Material usual;
+  std::visit(
+      [&](auto member) {
+        if (start_row(sum, parameter, material.*member != usual.*member)) sum.add(material.*member);
+      },
+      parameter.member);
+}
+
+void add_map(Checksum& sum, const SceneData& scene, const Material& material, const MapSlot& slot) {
+  const TextureMap& map = material.*slot.map;
+  if (!start_row(sum, slot, static_cast<bool>(map.texture))) return;
+  sum.add(slot_of(map.texture), map.uv_set, map.offset, map.rotation, map.scale);
+  // How these are read is a part of the material, but only where it makes a difference.
+  if (is_weighted_by_alpha(material, map) && has_uneven_alpha(scene.textures[map.texture].texture)) sum.add('a');
+  if (slot.holds_normals && map.texture && (map.rotation != 0 || map.scale.x < 0 || map.scale.y < 0)) sum.add('n');
 }
 
 std::uint32_t of_lights(const Job& job) {
@@ -126,6 +130,21 @@ std::uint32_t of_fog(const Job& job) {
 
 }  // namespace
 
+std::uint32_t fingerprint_of_materials(const SceneData& scene, float emission_scale,
+                                       std::span<const MaterialParameter> parameters, std::span<const MapSlot> maps) {
+  Checksum sum;
+  sum.add(emission_scale);
+  scene.textures.for_each([&](TextureId id, const TextureRecord& record) {
+    sum.add(id.index, record.texture.image, record.texture.wrap_u, record.texture.wrap_v, record.texture.filter);
+  });
+  scene.materials.for_each([&](MaterialId id, const MaterialRecord& record) {
+    sum.add(id.index);
+    for (const MaterialParameter& parameter : parameters) add_parameter(sum, record.material, parameter);
+    for (const MapSlot& slot : maps) add_map(sum, scene, record.material, slot);
+  });
+  return sum.value();
+}
+
 Fingerprint fingerprint_of(const Job& job, int bounces) {
   const Projection& view = job.projection;
   return {Checksum()
@@ -135,7 +154,7 @@ Fingerprint fingerprint_of(const Job& job, int bounces) {
           job.shot.seed,
           static_cast<std::uint32_t>(bounces),
           of_geometry(job.scene),
-          of_materials(job),
+          fingerprint_of_materials(job.scene, job.settings.emission_scale),
           of_lights(job),
           of_environment(job.environment),
           of_fog(job)};

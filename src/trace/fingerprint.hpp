@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "scene/material_table.hpp"
 #include "view/backend.hpp"
 
 namespace rushlight::trace {
@@ -13,5 +14,10 @@ inline constexpr std::array fingerprint_parts{
 using Fingerprint = std::array<std::uint32_t, fingerprint_parts.size()>;
 
 Fingerprint fingerprint_of(const Job& job, int bounces);
+
+/// Its part for materials and textures, over the given rows of the material table.
+std::uint32_t fingerprint_of_materials(const SceneData& scene, float emission_scale,
+                                       std::span<const MaterialParameter> parameters = material_parameters,
+                                       std::span<const MapSlot> maps = material_maps);
 
 }  // namespace rushlight::trace

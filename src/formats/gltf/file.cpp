@@ -7,6 +7,7 @@
 #include <meshoptimizer.h>
 
 #include "core/files.hpp"
+#include "formats/gltf/parts.hpp"
 #include "formats/gltf/uri.hpp"
 
 namespace rushlight::gltf {
@@ -15,25 +16,10 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "glTF's bytes are read in place");
 
 constexpr auto known_extensions = std::to_array<std::string_view>({
-    "CESIUM_RTC",
-    "EXT_mesh_gpu_instancing",
-    "EXT_meshopt_compression",
-    "EXT_texture_webp",
-    "KHR_draco_mesh_compression",
-    "KHR_lights_punctual",
-    "KHR_materials_clearcoat",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_ior",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_specular",
-    "KHR_materials_transmission",
-    "KHR_materials_unlit",
-    "KHR_materials_volume",
-    "KHR_mesh_quantization",
-    "KHR_node_visibility",
+    "CESIUM_RTC", "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
+    "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_mesh_quantization", "KHR_node_visibility",
     "KHR_texture_basisu",  // Each such image gets a warning of its own.
-    "KHR_texture_transform",
-    "KHR_xmp",
+    "KHR_texture_transform", "KHR_xmp",
     "KHR_xmp_json_ld",  // Only metadata.
 });
 
@@ -87,7 +73,9 @@ File::File(const std::filesystem::path& path, std::vector<std::byte> content, Re
 }
 
 void File::check_extensions() {
-  const auto known = [](std::string_view name) { return std::ranges::count(known_extensions, name) > 0; };
+  const auto known = [](std::string_view name) {
+    return std::ranges::count(known_extensions, name) > 0 || is_material_extension(name);
+  };
   for (const Json& name : root()["extensionsRequired"].items()) {
     if (!known(name.string())) fail(ErrorCode::format, "it requires {}, which is not supported", name.string());
   }

@@ -6,11 +6,23 @@
 #include "formats/gltf/parts.hpp"
 #include "formats/gltf/textures.hpp"
 #include "formats/values.hpp"
+#include "scene/material_table.hpp"
 
 namespace rushlight::gltf {
 namespace {
 
 using MapField = TextureMap Material::*;
+
+constexpr auto material_extensions = std::to_array<std::string_view>({
+    "KHR_materials_clearcoat",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_volume",
+});
 
 /// A material whose textures are not in the scene yet.
 struct Draft {
@@ -44,27 +56,35 @@ class MaterialReader {
 
  private:
   // Exporters overshoot, and viewers clamp.
-  float clamped(double value, const Json& place, double low, double high) {
+  float clamped(const Json& number, const Json& place, const ValueRange& range) {
     constexpr double rounding = 1e-3;
-    if (value < low - rounding || value > high + rounding) {
+    const double value = number.number();
+    if (value == 0 && range.zero == ValueRange::Zero::allowed) return 0;
+    if (value < range.low - rounding || value > range.high + rounding) {
       file_.warn_once(fmt::format("clamped a {} that was out of range", place.key()));
     }
-    return static_cast<float>(std::clamp(value, low, high));
+    return static_cast<float>(std::clamp(value, range.low, range.high));
   }
 
-  void factor(const Json& json, float& field, double high = 1) {
-    if (json) field = clamped(json.number(), json, 0, high);
+  void read_within(const Json& json, float& field, const ValueRange& range) {
+    if (json) field = clamped(json, json, range);
   }
 
-  void color(const Json& json, Color& field, double high = 1) {
-    if (!json) return;
-    const auto part = [&](std::size_t index) { return clamped(json.item(index).number(), json, 0, high); };
-    field = {part(0), part(1), part(2)};
+  void read_within(const Json& json, Color& field, const ValueRange& range) {
+    const auto part = [&](std::size_t index) { return clamped(json.item(index), json, range); };
+    if (json) field = {part(0), part(1), part(2)};
+  }
+
+  /// Within the range that the material table gives it.
+  void factor(const Json& json, auto Material::*field) {
+    const auto row =
+        std::ranges::find(material_parameters, decltype(MaterialParameter::member)(field), &MaterialParameter::member);
+    read_within(json, material_.*field, row->range);
   }
 
   void base_color(const Json& json) {
-    color(json, material_.base_color);
-    if (json.size() > 3) material_.alpha = clamped(json.item(3).number(), json, 0, 1);
+    factor(json, &Material::base_color);
+    if (json.size() > 3) material_.alpha = clamped(json.item(3), json, value_ranges::fraction);
   }
 
   void map(const Json& json, MapField field) {
@@ -81,8 +101,8 @@ class MaterialReader {
 
   void read_metallic_roughness(const Json& json) {
     base_color(json["baseColorFactor"]);
-    factor(json["metallicFactor"], material_.metallic);
-    factor(json["roughnessFactor"], material_.roughness);
+    factor(json["metallicFactor"], &Material::metallic);
+    factor(json["roughnessFactor"], &Material::roughness);
     map(json["baseColorTexture"], &Material::base_color_map);
     map(json["metallicRoughnessTexture"], &Material::metallic_roughness_map);
   }
@@ -90,9 +110,9 @@ class MaterialReader {
   // An index of refraction of 0 makes the specular colour the reflectance itself, which is this model.
   void read_specular_glossiness(const Json& json) {
     float glossiness = 1;
-    factor(json["glossinessFactor"], glossiness);
+    read_within(json["glossinessFactor"], glossiness, value_ranges::fraction);
     base_color(json["diffuseFactor"]);
-    color(json["specularFactor"], material_.specular_color);
+    read_within(json["specularFactor"], material_.specular_color, value_ranges::fraction);
     material_.metallic = 0;
     material_.ior = 0;
     material_.roughness = 1 - glossiness;
@@ -102,11 +122,11 @@ class MaterialReader {
   }
 
   void read_specular(const Json& json, const Json& ior) {
-    factor(json["specularFactor"], material_.specular);
-    color(json["specularColorFactor"], material_.specular_color, max_magnitude);
+    factor(json["specularFactor"], &Material::specular);
+    factor(json["specularColorFactor"], &Material::specular_color);
     map(json["specularTexture"], &Material::specular_map);
     map(json["specularColorTexture"], &Material::specular_color_map);
-    if (ior) material_.ior = ior.number() == 0 ? 0 : clamped(ior.number(), ior, 1, 1e6);
+    factor(ior, &Material::ior);
   }
 
   void read_surface(const Json& json) {
@@ -114,36 +134,36 @@ class MaterialReader {
     if (const Json mode = json["alphaMode"]) {
       material_.alpha_mode = static_cast<AlphaMode>(mode.choice({"OPAQUE", "MASK", "BLEND"}));
     }
-    factor(json["alphaCutoff"], material_.alpha_cutoff, max_magnitude);
+    factor(json["alphaCutoff"], &Material::alpha_cutoff);
     map(json["normalTexture"], &Material::normal_map);
     read(json["normalTexture"]["scale"], material_.normal_scale);
     map(json["occlusionTexture"], &Material::occlusion_map);
-    factor(json["occlusionTexture"]["strength"], material_.occlusion_strength);
+    factor(json["occlusionTexture"]["strength"], &Material::occlusion_strength);
   }
 
   void read_emission(const Json& json, const Json& strength_json) {
     float strength = 1;
-    factor(strength_json, strength, max_magnitude);
+    read_within(strength_json, strength, value_ranges::not_negative);
     Color tint;
-    color(json["emissiveFactor"], tint, max_magnitude);
+    read_within(json["emissiveFactor"], tint, value_ranges::not_negative);
     material_.emission = {tint.r * strength, tint.g * strength, tint.b * strength};
     if (material_.emission != Color{}) map(json["emissiveTexture"], &Material::emission_map);
   }
 
   void read_transmission(const Json& json, const Json& volume) {
-    factor(json["transmissionFactor"], material_.transmission);
+    factor(json["transmissionFactor"], &Material::transmission);
     map(json["transmissionTexture"], &Material::transmission_map);
-    factor(volume["thicknessFactor"], material_.thickness, max_magnitude);
+    factor(volume["thicknessFactor"], &Material::thickness);
     map(volume["thicknessTexture"], &Material::thickness_map);
-    color(volume["attenuationColor"], material_.attenuation_color);
+    factor(volume["attenuationColor"], &Material::attenuation_color);
     // Exporters write 0 or the largest float for no attenuation.
     const double distance = volume["attenuationDistance"].number_or(0);
     if (distance > 0 && distance < max_magnitude) material_.attenuation_distance = static_cast<float>(distance);
   }
 
   void read_clearcoat(const Json& json) {
-    factor(json["clearcoatFactor"], material_.clearcoat);
-    factor(json["clearcoatRoughnessFactor"], material_.clearcoat_roughness);
+    factor(json["clearcoatFactor"], &Material::clearcoat);
+    factor(json["clearcoatRoughnessFactor"], &Material::clearcoat_roughness);
     map(json["clearcoatTexture"], &Material::clearcoat_map);
     map(json["clearcoatRoughnessTexture"], &Material::clearcoat_roughness_map);
     map(json["clearcoatNormalTexture"], &Material::clearcoat_normal_map);
@@ -186,6 +206,10 @@ Texture roughness_from_gloss(Texture texture, float glossiness) {
 }
 
 }  // namespace
+
+bool is_material_extension(std::string_view name) {
+  return std::ranges::count(material_extensions, name) > 0;
+}
 
 std::map<std::size_t, ReadMaterial> read_materials(File& file, const std::set<std::size_t>& used, Scene& scene,
                                                    Model& model) {

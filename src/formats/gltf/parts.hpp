@@ -24,6 +24,9 @@ struct ReadMaterial {
 /// The key of the material of a primitive that names none.
 inline constexpr std::size_t default_material = SIZE_MAX;
 
+/// Whether read_materials() reads an extension.
+bool is_material_extension(std::string_view name);
+
 /// Adds the given materials, and their textures, to the scene.
 std::map<std::size_t, ReadMaterial> read_materials(File& file, const std::set<std::size_t>& used, Scene& scene,
                                                    Model& model);

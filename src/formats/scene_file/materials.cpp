@@ -29,32 +29,12 @@ MaterialId Materials::find(const Json& json) {
 MaterialId Materials::add(const Json& json) {
   Fields fields(json);
   Material material{.name = std::string(json.key())};
-  fields.take("base_color", material.base_color);
-  fields.take("metallic", material.metallic);
-  fields.take("roughness", material.roughness);
-  fields.take("emission", material.emission);
-  fields.take("alpha", material.alpha);
-  fields.take("alpha_cutoff", material.alpha_cutoff);
-  fields.take("double_sided", material.double_sided);
-  fields.take("unlit", material.unlit);
-  fields.take("specular", material.specular);
-  fields.take("specular_color", material.specular_color);
-  fields.take("ior", material.ior);
-  fields.take("transmission", material.transmission);
-  fields.take("thickness", material.thickness);
-  fields.take("attenuation_color", material.attenuation_color);
-  fields.take("attenuation_distance", material.attenuation_distance);
-  fields.take("clearcoat", material.clearcoat);
-  fields.take("clearcoat_roughness", material.clearcoat_roughness);
-  fields.take("normal_scale", material.normal_scale);
-  fields.take("clearcoat_normal_scale", material.clearcoat_normal_scale);
-  fields.take("occlusion_strength", material.occlusion_strength);
+  for (const MaterialParameter& parameter : material_parameters)
+    std::visit([&](auto member) { fields.take(parameter.name, material.*member); }, parameter.member);
   for (const MapSlot& slot : material_maps) read_map(fields[slot.name], material.*slot.map);
 
   // Whoever writes an alpha, a cutoff or a picture means it to show.
-  if (const Json mode = fields["alpha_mode"]) {
-    material.alpha_mode = static_cast<AlphaMode>(mode.choice({"opaque", "mask", "blend"}));
-  } else if (json["alpha_cutoff"] || material.alpha < 1) {
+  if (!json["alpha_mode"] && (json["alpha_cutoff"] || material.alpha < 1)) {
     material.alpha_mode = json["alpha_cutoff"] ? AlphaMode::mask : AlphaMode::blend;
   }
   if (json["base_color_map"] && !json["base_color"]) material.base_color = {1, 1, 1};

@@ -56,6 +56,21 @@ std::string map_text(const TextureMap& map, const Texture& texture, const std::s
   return members.items.size() == 1 ? json_text::of(image) : members.on_one_line();
 }
 
+/// Whether a reader might infer another value than Material's default, from a map or an alpha.
+bool has_other_default(std::string_view parameter, const Material& material) {
+  if (parameter == "emission") return static_cast<bool>(material.emission_map.texture);
+  if (parameter == "alpha_mode") return material.alpha < 1 || material.alpha_cutoff != Material{}.alpha_cutoff;
+  return parameter == "base_color" || parameter == "metallic" || parameter == "roughness";
+}
+
+auto as_written(auto value) {
+  return value;
+}
+
+const char* as_written(AlphaMode mode) {
+  return std::array{"opaque", "mask", "blend"}[static_cast<int>(mode)];
+}
+
 template <class Kind>
 void put_light(Members& members, const Kind& light, FileNames& files) {
   constexpr Kind usual;
@@ -194,33 +209,16 @@ Members mesh_members(const Mesh& mesh) {
 }
 
 Members material_members(const Material& material, const SceneData& scene, FileNames& files) {
-  using M = Material;
-  const Material usual;
   Members members;
-  // With a map, the reader has other defaults for these.
-  members.put("base_color", material.base_color);
-  members.put("metallic", material.metallic);
-  members.put("roughness", material.roughness);
-  if (material.emission != Color{} || material.emission_map.texture) members.put("emission", material.emission);
-  if (material.alpha_mode != AlphaMode::opaque || material.alpha < 1 || material.alpha_cutoff != usual.alpha_cutoff)
-    members.put("alpha_mode", std::array{"opaque", "mask", "blend"}[static_cast<int>(material.alpha_mode)]);
-  constexpr std::pair<const char*, float M::*> numbers[] = {{"alpha", &M::alpha},
-                                                            {"alpha_cutoff", &M::alpha_cutoff},
-                                                            {"specular", &M::specular},
-                                                            {"ior", &M::ior},
-                                                            {"transmission", &M::transmission},
-                                                            {"thickness", &M::thickness},
-                                                            {"attenuation_distance", &M::attenuation_distance},
-                                                            {"clearcoat", &M::clearcoat},
-                                                            {"clearcoat_roughness", &M::clearcoat_roughness},
-                                                            {"normal_scale", &M::normal_scale},
-                                                            {"clearcoat_normal_scale", &M::clearcoat_normal_scale},
-                                                            {"occlusion_strength", &M::occlusion_strength}};
-  for (const auto& [key, field] : numbers) members.put(key, material.*field, usual.*field);
-  members.put("specular_color", material.specular_color, usual.specular_color);
-  members.put("attenuation_color", material.attenuation_color, usual.attenuation_color);
-  members.put("double_sided", material.double_sided, false);
-  members.put("unlit", material.unlit, false);
+  for (const MaterialParameter& parameter : material_parameters) {
+    std::visit(
+        [&](auto member) {
+          static const Material usual;
+          if (material.*member != usual.*member || has_other_default(parameter.name, material))
+            members.put(parameter.name, as_written(material.*member));
+        },
+        parameter.member);
+  }
   for (const MapSlot& slot : material_maps) {
     if (const TextureMap& map = material.*slot.map; map.texture)
       members.put_json(slot.name, map_text(map, scene.textures[map.texture].texture, files.of(map.texture)));
