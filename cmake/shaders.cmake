@@ -4,8 +4,8 @@ find_program(RUSHLIGHT_GLSLC glslc REQUIRED)
 # Compiles GLSL into the target. folder/name.comp becomes `shaders::name`, and name.vert `shaders::name_vert`;
 # "shaders/TARGET.hpp" declares them all.
 #
-# glslc does not optimise them: it would drop the bindings that a shader leaves unused, which passes count on
-# when they bind by position, and drivers optimise anyway.
+# glslc does not optimise them: it would drop the names by which passes bind images, and the images that a shader
+# leaves unused. Drivers optimise anyway.
 function(rushlight_shaders target)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/shaders)
   set(declarations "")

@@ -18,7 +18,7 @@
 namespace rushlight::peers {
 namespace {
 
-using trace::Hit, trace::Packet, trace::Ray;
+using bvh::Hit, bvh::Packet, bvh::Ray;
 
 constexpr Size picture{1280, 720};
 constexpr int rounds = 3;
@@ -111,21 +111,21 @@ void race_all(const SceneData& scene, const Rays& rays) {
   trace::Geometry geometry;
   race(
       "build", 0, [&] { return (geometry = {}).update(scene, true), 0; }, [&] { return embree.build(), 0; });
-  const trace::SceneTree& tree = geometry.tree();
+  const bvh::SceneTree& tree = geometry.tree();
   NoFilter filter;
 
   const auto in_packets = [&](const auto& find) -> Work {
     return [&rays, find] {
       return count_over(rays.primary, 1, [&](std::span<const Packet> one) {
-        trace::PacketHits hits;
+        bvh::PacketHits hits;
         find(one[0], hits);
-        return Packet::size - std::ranges::count(hits.objects, trace::no_index);
+        return Packet::size - std::ranges::count(hits.objects, bvh::no_index);
       });
     };
   };
   race("primary, packets", rays.primary.size() * Packet::size,
-       in_packets([&](const Packet& packet, trace::PacketHits& hits) { nearest_hits(tree, packet, filter, hits); }),
-       in_packets([&](const Packet& packet, trace::PacketHits& hits) { embree.nearest_hits(packet, hits); }));
+       in_packets([&](const Packet& packet, bvh::PacketHits& hits) { nearest_hits(tree, packet, filter, hits); }),
+       in_packets([&](const Packet& packet, bvh::PacketHits& hits) { embree.nearest_hits(packet, hits); }));
 
   const auto singly = [](const std::vector<Ray>& all, const auto& hits) -> Work {
     return [&all, hits] {

@@ -5,7 +5,7 @@
 namespace rushlight::peers {
 namespace {
 
-RTCRay to_embree(const trace::Ray& ray) {
+RTCRay to_embree(const bvh::Ray& ray) {
   const vec3 origin = ray.origin, way = ray.direction;
   return {origin.x, origin.y, origin.z, ray.t_min, way.x, way.y, way.z, 0, ray.t_max, ~0u, 0, 0};
 }
@@ -43,7 +43,7 @@ void EmbreeScene::build() {
   rtcCommitScene(scene_);
 }
 
-trace::Hit EmbreeScene::nearest_hit(const trace::Ray& ray) const {
+bvh::Hit EmbreeScene::nearest_hit(const bvh::Ray& ray) const {
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
   RTCRayHit query;
@@ -54,7 +54,7 @@ trace::Hit EmbreeScene::nearest_hit(const trace::Ray& ray) const {
   return {query.ray.tfar, {query.hit.geomID, query.hit.primID}, {query.hit.u, query.hit.v}};
 }
 
-bool EmbreeScene::is_blocked(const trace::Ray& ray) const {
+bool EmbreeScene::is_blocked(const bvh::Ray& ray) const {
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
   RTCRay query = to_embree(ray);
@@ -62,7 +62,7 @@ bool EmbreeScene::is_blocked(const trace::Ray& ray) const {
   return query.tfar < 0;
 }
 
-void EmbreeScene::nearest_hits(const trace::Packet& packet, trace::PacketHits& hits) const {
+void EmbreeScene::nearest_hits(const bvh::Packet& packet, bvh::PacketHits& hits) const {
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
   context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
@@ -76,7 +76,7 @@ void EmbreeScene::nearest_hits(const trace::Packet& packet, trace::PacketHits& h
       query.ray.org_y[lane] = origin.y;
       query.ray.org_z[lane] = origin.z;
       query.ray.tnear[lane] = packet.t_min;
-      query.ray.tfar[lane] = trace::infinity;
+      query.ray.tfar[lane] = bvh::infinity;
       query.ray.time[lane] = 0;
       query.ray.mask[lane] = query.hit.geomID[lane] = ~0u;
     }

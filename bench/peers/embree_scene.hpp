@@ -3,7 +3,7 @@
 #include <embree3/rtcore.h>
 
 #include "scene/scene_data.hpp"
-#include "trace/bvh/traverse.hpp"
+#include "bvh/traverse.hpp"
 
 namespace rushlight::peers {
 
@@ -18,10 +18,10 @@ class EmbreeScene {
   /// Builds the hierarchy anew, from vertices that are already in the world.
   void build();
 
-  trace::Hit nearest_hit(const trace::Ray& ray) const;
-  bool is_blocked(const trace::Ray& ray) const;
+  bvh::Hit nearest_hit(const bvh::Ray& ray) const;
+  bool is_blocked(const bvh::Ray& ray) const;
   /// In four packets of 4x4.
-  void nearest_hits(const trace::Packet& packet, trace::PacketHits& hits) const;
+  void nearest_hits(const bvh::Packet& packet, bvh::PacketHits& hits) const;
 
  private:
   RTCDevice device_;
@@ -30,8 +30,8 @@ class EmbreeScene {
 };
 
 /// For rays that heed no traits.
-struct NoFilter final : trace::HitFilter {
-  bool stops(const trace::Ray&, const trace::Hit&) override { return true; }
+struct NoFilter final : bvh::HitFilter {
+  bool stops(const bvh::Ray&, const bvh::Hit&) override { return true; }
 };
 
 }  // namespace rushlight::peers

@@ -60,6 +60,10 @@ struct Shot {
   /// Told the share of the work that is done, one call at a time, from any thread.
   std::function<void(double share)> progress;
   FilmOptions film;
+
+  /// Which sequence the frame belongs to: any number. Each view of a scene has its own motion, history and exposure,
+  /// and all share the scene's copy on the GPU.
+  std::uint32_t view = 0;
 };
 
 /// A camera that shows all of the scene, as it stands now, in a picture of this size.
@@ -132,7 +136,8 @@ class RUSHLIGHT_API Frame {
   std::shared_ptr<FrameResult> result_;
 };
 
-/// Draws scenes. It keeps what it has built for the last scene, and updates only what changed.
+/// Draws scenes. It keeps what it has built for a scene, and updates only what changed. In real time it does so for
+/// the last four scenes.
 /// Use a renderer on one thread at a time.
 class RUSHLIGHT_API Renderer {
  public:

@@ -29,8 +29,9 @@ int find_or_add(std::vector<Entry>& entries, Entry entry, const Resource& resour
 
 struct FrameGraph::State {
   std::shared_ptr<Device> device;
+  double submission_ms;
   TransientPool transients{device};
-  Recorder recorder{device};
+  Recorder recorder{device, submission_ms};
   std::vector<std::shared_ptr<Image>> placeholders;
   std::vector<std::shared_ptr<Buffer>> download_buffers;
   // One being built, and two in flight. They come last, so that they finish before anything else is destroyed.
@@ -44,6 +45,7 @@ struct FrameGraph::State {
   const char* section = "changes";
   int side_by_side = 0;
   int strand = 0;
+  History* history = nullptr;
   // Small uploads share one buffer, and one copy.
   std::vector<std::byte> uploads;
   BufferId upload_buffer;
@@ -51,7 +53,7 @@ struct FrameGraph::State {
   Submission& submission() { return submissions[frame % submissions.size()]; }
 };
 
-FrameGraph::FrameGraph(std::shared_ptr<Device> device) : state_(new State{std::move(device)}) {}
+FrameGraph::FrameGraph(std::shared_ptr<Device> device, double submission_ms) : state_(new State{std::move(device), submission_ms}) {}
 FrameGraph::~FrameGraph() = default;
 
 const Capabilities& FrameGraph::capabilities() const {
@@ -115,12 +117,30 @@ ImageId FrameGraph::placeholder(Format format, bool cube) {
   }
   const ImageId image = import(state_->placeholders.emplace_back(lasting_image(spec)));
   // It goes first, because the caller may be half way through declaring the pass that reads it.
-  add_first_pass(Pass::Kind::clear_image).write(image);
+  add_first_pass(Pass::Kind::clear_image).use_image(image, true);
   return image;
 }
 
 Format FrameGraph::format_of(ImageId image) const {
   return state_->resources.images[image.index].spec.format;
+}
+
+void FrameGraph::start_view(History& history) {
+  history.advance();
+  state_->history = &history;
+}
+
+ImageId FrameGraph::previous(std::string_view name, ImageId now) {
+  const ImageSpec spec = state_->resources.images[now.index].spec;
+  const auto& kept = state_->history->keep(name, spec, [&] { return lasting_image(spec); });
+  state_->resources.images[now.index].resource = kept.now;
+  return kept.has_before ? import(kept.before) : ImageId{};
+}
+
+BufferId FrameGraph::previous(std::string_view name, BufferId now) {
+  const auto& kept = state_->history->keep(name, now.bytes, [&] { return lasting_buffer(now.bytes); });
+  state_->resources.buffers[now.index] = {now.bytes, kept.now};
+  return kept.has_before ? import(kept.before) : BufferId{};
 }
 
 BufferId FrameGraph::stage(std::span<const std::byte> bytes) {
@@ -198,28 +218,28 @@ void FrameGraph::copy(BufferId from, BufferId to) {
 }
 
 void FrameGraph::copy(BufferId from, ImageId to, int layer) {
-  add_pass(Pass::Kind::upload_image).read(from).write(to).groups({layer, 1});
+  add_pass(Pass::Kind::upload_image).read(from).use_image(to, true).groups({layer, 1});
 }
 
 void FrameGraph::copy(ImageId from, ImageId to, int layers) {
   for (int level = 0; level < state_->resources.images[from.index].spec.levels; ++level) {
-    add_pass(Pass::Kind::copy_image).read(from.at_level(level)).write(to.at_level(level)).groups({0, layers});
+    add_pass(Pass::Kind::copy_image).use_image(from.at_level(level), false).use_image(to.at_level(level), true).groups({0, layers});
   }
 }
 
 void FrameGraph::blit(ImageId from, ImageId to) {
-  add_pass(Pass::Kind::blit).read(from).write(to).groups({0, 1});
+  add_pass(Pass::Kind::blit).use_image(from, false).use_image(to, true).groups({0, 1});
 }
 
 void FrameGraph::clear(ImageId image) {
-  add_pass(Pass::Kind::clear_image).write(image);
+  add_pass(Pass::Kind::clear_image).use_image(image, true);
 }
 
 void FrameGraph::make_mipmaps(ImageId image, int first_layer, int layers) {
   for (int level = 1; level < state_->resources.images[image.index].spec.levels; ++level) {
     add_pass(Pass::Kind::blit)
-        .read(image.at_level(level - 1))
-        .write(image.at_level(level))
+        .use_image(image.at_level(level - 1), false)
+        .use_image(image.at_level(level), true)
         .groups({first_layer, layers});
   }
 }
@@ -242,7 +262,7 @@ BufferId FrameGraph::add_download(std::size_t bytes) {
 int FrameGraph::download(ImageId image) {
   const std::size_t texel = bytes_per_texel(state_->resources.images[image.index].spec.format);
   const BufferId host = add_download(texel * image.size.width * image.size.height);
-  add_pass(Pass::Kind::download_image).read(image).write(host).groups({0, 1});
+  add_pass(Pass::Kind::download_image).use_image(image, false).write(host).groups({0, 1});
   return static_cast<int>(state_->ticket->downloads_.size() - 1);
 }
 
@@ -251,12 +271,32 @@ int FrameGraph::download(BufferId buffer) {
   return static_cast<int>(state_->ticket->downloads_.size() - 1);
 }
 
+void FrameGraph::settle_outputs_on_demand() {
+  std::vector<FrameResources::ImageEntry>& images = state_->resources.images;
+  std::vector<int> uses(images.size());
+  for (const Pass& pass : state_->passes) {
+    for (const Pass::ImageUse& use : pass.images_) ++uses[use.id.index];
+  }
+  for (Pass& pass : state_->passes) {
+    const auto& [variant, outputs] = pass.on_demand_;
+    if (outputs.empty()) continue;
+    const bool wanted = std::ranges::any_of(outputs, [&](ImageId id) { return uses[id.index] > 1 || images[id.index].resource; });
+    pass.variant_at(variant, wanted);
+    if (wanted) continue;
+    for (const ImageId id : outputs) images[id.index].spec.size = {1, 1};
+  }
+}
+
 std::shared_ptr<Ticket> FrameGraph::submit(Timing timing) {
   State& state = *state_;
   if (!state.uploads.empty()) {
     state.resources.buffers[state.upload_buffer.index].spec = size_class(state.uploads.size());
     add_first_pass(Pass::Kind::copy).read(stage(state.uploads)).write(state.upload_buffer);
     state.uploads.clear();
+  }
+  settle_outputs_on_demand();
+  for (Pass& pass : state.passes) {
+    if (!pass.is_transfer()) std::ranges::stable_sort(pass.images_, {}, &Pass::ImageUse::name);
   }
   state.transients.assign(state.passes, state.resources);
   state.recorder.record(state.passes, state.resources, state.submission(), timing);

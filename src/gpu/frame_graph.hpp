@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "gpu/capabilities.hpp"
+#include "gpu/history.hpp"
 #include "gpu/pass.hpp"
 
 namespace rushlight::gpu {
@@ -28,6 +29,8 @@ class Ticket {
   const std::vector<Section>& timings();
   /// Waits for the frame. `download` is what FrameGraph::download() returned.
   std::span<const std::byte> bytes(int download);
+  /// How many parts the frame was cut into, to keep each short.
+  int submissions() const { return submissions_; }
 
  private:
   friend class FrameGraph;
@@ -43,6 +46,7 @@ class Ticket {
   void copy_small_downloads();
 
   Submission* running_ = nullptr;
+  int submissions_ = 0;
   std::vector<Section> timings_;
   std::vector<Download> downloads_;
 };
@@ -51,7 +55,10 @@ class Ticket {
 /// Ids last until submit(). After an Error, drop the graph and all that was made with it.
 class FrameGraph {
  public:
-  explicit FrameGraph(std::shared_ptr<Device> device);
+  /// On a GPU 30 times slower than the one that Pass::cost() speaks of, this is under half of a watchdog's 2 seconds.
+  static constexpr double safe_submission_ms = 30;
+
+  explicit FrameGraph(std::shared_ptr<Device> device, double submission_ms = safe_submission_ms);
   FrameGraph(const FrameGraph&) = delete;
   ~FrameGraph();
 
@@ -77,6 +84,13 @@ class FrameGraph {
   /// One black texel a layer, for a binding that this variant of a shader does not read.
   ImageId placeholder(Format format, bool cube = false);
   Format format_of(ImageId image) const;
+
+  /// Starts a frame of the view whose history this is. It must outlive the calls of previous() for that frame.
+  void start_view(History& history);
+  /// Keeps a transient resource, as it is at the end of this frame, for the view's next one. Returns what the view's
+  /// last frame kept under that name, or none if it kept nothing of this size. `name` must outlive the history.
+  ImageId previous(std::string_view name, ImageId now);
+  BufferId previous(std::string_view name, BufferId now);
 
   /// A copy in host memory, for the GPU to read once.
   BufferId stage(std::span<const std::byte> bytes);
@@ -114,6 +128,7 @@ class FrameGraph {
   Pass& add_pass(Pass::Kind kind);
   Pass& add_first_pass(Pass::Kind kind);
   BufferId add_download(std::size_t bytes);
+  void settle_outputs_on_demand();
 
   struct State;
   std::unique_ptr<State> state_;

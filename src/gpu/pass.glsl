@@ -1,7 +1,8 @@
-// The prelude of every shader. What a pass declares reaches the shader by position:
+// The prelude of every shader. What a pass declares reaches the shader so:
 //
-//   ARGUMENTS { ... };   the addresses of its buffers, then its constants, each in the order declared
-//   IMAGE(n)             its images, in rising order of n: textures for read(), storage images for write()
+//   ARGUMENTS { ... };             the addresses of its buffers, then its constants, each in the order declared
+//   IMAGE texture2D name;          the image of read("name", ...)
+//   OUTPUT(format) image2D name;   the image of write("name", ...)
 //
 // The graph checks each pass against its shader, down to whether a buffer may be written. In a raster pass the
 // fragment shader declares everything, and the vertex shader's arguments are the first of those.
@@ -16,8 +17,9 @@
 #extension GL_KHR_shader_subgroup_ballot : require
 
 #define ARGUMENTS layout(binding = 0, scalar) uniform Arguments
-#define IMAGE(n) layout(binding = 8 + n)
-#define OUTPUT(n, format) layout(binding = 8 + n, format)
+// Images get their own binding numbers when the shader is loaded.
+#define IMAGE layout(binding = 8) uniform
+#define OUTPUT(format) layout(binding = 8, format) uniform
 #define VARIANT(n) layout(constant_id = n) const
 
 // Declares NameIn and NameOut: the address of an array of `type`, to read and to write.

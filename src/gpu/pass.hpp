@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -55,6 +57,9 @@ struct Target {
   DepthTest depth_test = DepthTest::nearer;
 };
 
+/// The values of a shader's VARIANT constants.
+using Variant = std::array<std::uint32_t, 8>;
+
 /// One step of the frame, and all that it touches. See pass.glsl for how the declarations reach a shader.
 class Pass {
  public:
@@ -63,7 +68,7 @@ class Pass {
     constants_.reserve(128);
   }
 
-  /// Takes images, buffers, and any struct of them that has `void declare(Pass&) const`.
+  /// Takes buffers, and any struct of them that has `void declare(Pass&) const`.
   template <class... Resources>
   Pass& read(const Resources&... resources) {
     (use(resources, false), ...);
@@ -77,6 +82,10 @@ class Pass {
     return *this;
   }
 
+  /// `name` is the image's in the shader. An array is given by naming it for each element in turn.
+  Pass& read(const char* name, ImageId image) { return use_image(image, false, name); }
+  Pass& write(const char* name, ImageId image) { return use_image(image, true, name); }
+
   /// Values of four-byte parts, packed one after another.
   template <class... Values>
   Pass& constants(const Values&... values) {
@@ -85,10 +94,29 @@ class Pass {
     return *this;
   }
 
-  /// The values of the shader's VARIANT constants. Each combination is a pipeline of its own.
+  /// The values of the shader's first VARIANT constants. Each combination is a pipeline of its own.
   template <class... Values>
   Pass& variant(Values... values) {
-    variant_ = {static_cast<std::uint32_t>(values)...};
+    std::ranges::copy(std::array{static_cast<std::uint32_t>(values)...}, variant_.begin());
+    return *this;
+  }
+
+  Pass& variant_at(int number, std::uint32_t value) {
+    variant_.at(number) = value;
+    return *this;
+  }
+
+  /// For outputs that the shader writes only if VARIANT(number) is true. The graph makes it so if another pass uses any
+  /// of them, or one is kept for the next frame. Otherwise they take no memory.
+  Pass& on_demand(int number, std::vector<ImageId> outputs) {
+    on_demand_ = {number, std::move(outputs)};
+    return *this;
+  }
+
+  /// About the most that each thread takes of a whole fast GPU; for a draw or an indirect dispatch, that all of it
+  /// does. The graph cuts long work into several submissions by it.
+  Pass& cost(double nanoseconds) {
+    nanoseconds_ = nanoseconds;
     return *this;
   }
 
@@ -122,7 +150,7 @@ class Pass {
   /// Calls `visit(id, written)` for each image and buffer.
   template <class Visit>
   void for_each_use(Visit&& visit) const {
-    for (const auto& [id, written] : images_) visit(id, written);
+    for (const ImageUse& use : images_) visit(use.id, use.written);
     for (const auto& [id, written] : buffers_) visit(id, written);
     if (target_.color) visit(target_.color, true);
     if (target_.depth) visit(target_.depth, true);
@@ -136,13 +164,25 @@ class Pass {
   enum class Kind { compute, raster, fill, update, copy, upload_image, download_image, clear_image, copy_image, blit };
   enum class Unit { threads, items, groups };
 
-  template <class Id>
-  struct Use {
-    Id id;
+  struct ImageUse {
+    ImageId id;
+    bool written;
+    std::string_view name;
+  };
+  struct BufferUse {
+    BufferId id;
     bool written;
   };
+  struct OnDemand {
+    int variant = 0;
+    std::vector<ImageId> outputs;
+  };
 
-  void use(ImageId image, bool written) { images_.push_back({image, written}); }
+  Pass& use_image(ImageId image, bool written, std::string_view name = {}) {
+    images_.push_back({image, written, name});
+    return *this;
+  }
+  void use(ImageId image, bool written) = delete;  // It needs its name.
   void use(BufferId buffer, bool written) { buffers_.push_back({buffer, written}); }
   template <class Group>
   void use(const Group& group, bool) {
@@ -159,9 +199,11 @@ class Pass {
   const Shader* shader_ = nullptr;
   const Shader* fragment_ = nullptr;
   Target target_;
-  std::array<std::uint32_t, 6> variant_{};
-  std::vector<Use<ImageId>> images_;
-  std::vector<Use<BufferId>> buffers_;
+  Variant variant_{};
+  OnDemand on_demand_;
+  std::optional<double> nanoseconds_;
+  std::vector<ImageUse> images_;  // By name, once the frame is submitted.
+  std::vector<BufferUse> buffers_;
   std::vector<std::byte> constants_;
   std::array<std::uint32_t, 3> count_{};  // For transfers: a fill value, or a first layer and how many.
   Unit unit_ = Unit::groups;

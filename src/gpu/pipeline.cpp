@@ -33,6 +33,7 @@ Pipeline::Pipeline(std::shared_ptr<Device> device, const PipelineKey& key) : Pip
     return;
   }
   const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                         .flags = key.in_bands ? VkFlags{VK_PIPELINE_CREATE_DISPATCH_BASE_BIT} : 0,
                                          .stage = load(*key.shader, VK_SHADER_STAGE_COMPUTE_BIT, variant),
                                          .layout = layout};
   check(vkCreateComputePipelines(device_->handle, device_->pipeline_cache, 1, &info, nullptr, &handle),
@@ -67,7 +68,7 @@ void Pipeline::create_layout(VkShaderStageFlags stages) {
 
 VkPipelineShaderStageCreateInfo Pipeline::load(const Shader& shader, VkShaderStageFlagBits stage,
                                                const VkSpecializationInfo& variant) {
-  std::vector<unsigned> words(shader.words, shader.words + shader.word_count);
+  std::vector<unsigned> words = with_bindings(shader, interface);
   if (arguments_type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC) read_arguments_from_storage(words);
   const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                       .codeSize = shader.word_count * sizeof(unsigned),

@@ -12,11 +12,12 @@ inline constexpr std::size_t max_argument_bytes = 1024;
 struct PipelineKey {
   const Shader* shader = nullptr;  ///< Compute, or vertex.
   const Shader* fragment = nullptr;
-  std::array<std::uint32_t, 6> variant{};
+  Variant variant{};
   VkFormat color = VK_FORMAT_UNDEFINED;
   VkFormat depth = VK_FORMAT_UNDEFINED;
   bool cull_back_faces = false;
   DepthTest depth_test{};
+  bool in_bands = false;  ///< Whether a dispatch may start from a workgroup other than the first.
 
   auto operator<=>(const PipelineKey&) const = default;  // NOLINT(modernize-use-nullptr)
 };

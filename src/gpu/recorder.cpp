@@ -26,6 +26,7 @@ void Recorder::record(const std::deque<Pass>& passes, FrameResources& resources,
   resources_ = &resources;
   submission_ = &submission;
   commands_ = submission.begin();
+  submitted_nanoseconds_ = 0;
   submission.start_section("changes");
   const std::vector<Step> steps = schedule(passes, resources, timing);
   const std::vector<Arguments> arguments = upload_arguments(steps);
@@ -36,9 +37,11 @@ void Recorder::record(const std::deque<Pass>& passes, FrameResources& resources,
     place_barrier(step);
     for (const Pass* pass : step) {
       if (pass->kind_ == Pass::Kind::compute) {
-        bind(*pass, *next, VK_PIPELINE_BIND_POINT_COMPUTE);
-        dispatch(*pass, next++->pipeline->interface);
-      } else if (pass->kind_ == Pass::Kind::raster) {
+        dispatch(*pass, *next++);
+        continue;
+      }
+      make_room(nanoseconds_of(*pass));
+      if (pass->kind_ == Pass::Kind::raster) {
         bind(*pass, *next++, VK_PIPELINE_BIND_POINT_GRAPHICS);
         draw(*pass);
       } else {
@@ -56,7 +59,7 @@ const Pipeline& Recorder::pipeline_for(const Pass& pass) {
   const Target& target = pass.target_;
   const PipelineKey key{
       pass.shader_,           pass.fragment_,   pass.variant_, format_of(target.color), format_of(target.depth),
-      target.cull_back_faces, target.depth_test};
+      target.cull_back_faces, target.depth_test, is_too_long(pass)};
   std::unique_ptr<Pipeline>& pipeline = pipelines_[key];
   if (!pipeline) pipeline = std::make_unique<Pipeline>(device_, key);
   return *pipeline;
@@ -64,24 +67,29 @@ const Pipeline& Recorder::pipeline_for(const Pass& pass) {
 
 // Validation cannot see what a shader does through an address, so this is all that guards those barriers.
 void Recorder::check_against_shader(const Pass& pass, const Interface& interface) const {
-  const auto expect = [&](const char* what, std::size_t declared, std::size_t wanted) {
-    if (declared == wanted) return;
-    fail(ErrorCode::invalid_argument, "{}: the pass gives {} {}, and the shader takes {}", pass.shader_->name, declared,
+  const auto expect = [&](const char* what, std::size_t count, std::size_t wanted) {
+    if (count == wanted) return;
+    fail(ErrorCode::invalid_argument, "{}: the pass gives {} {}, and the shader takes {}", pass.shader_->name, count,
          what, wanted);
   };
   expect("buffers", pass.buffers_.size(), interface.buffer_is_written.size());
-  expect("images", pass.images_.size(), interface.images.size());
+  const auto [given, declared] =
+      std::ranges::mismatch(pass.images_, interface.images, {}, &Pass::ImageUse::name, &Interface::ImageSlot::name);
+  if (declared != interface.images.end() && (given == pass.images_.end() || declared->name < given->name))
+    fail(ErrorCode::invalid_argument, "{}: the pass does not give the image {}", pass.shader_->name, declared->name);
+  if (given != pass.images_.end())
+    fail(ErrorCode::invalid_argument, "{}: the shader has no place for the image {}", pass.shader_->name, given->name);
   expect("bytes of constants", pass.constants_.size(), interface.constant_bytes);
-  const auto expect_access = [&](const char* what, std::size_t index, bool declared, bool wanted) {
-    if (declared == wanted) return;
+  const auto expect_access = [&](const char* what, const auto& which, bool written, bool wanted) {
+    if (written == wanted) return;
     fail(ErrorCode::invalid_argument, "{}: the shader {} {} {}, and the pass does not say so", pass.shader_->name,
-         wanted ? "writes" : "only reads", what, index);
+         wanted ? "writes" : "only reads", what, which);
   };
   for (std::size_t i = 0; i < pass.buffers_.size(); ++i) {
     expect_access("buffer", i, pass.buffers_[i].written, interface.buffer_is_written[i]);
   }
   for (std::size_t i = 0; i < pass.images_.size(); ++i) {
-    expect_access("image", i, pass.images_[i].written, interface.images[i].storage);
+    expect_access("image", pass.images_[i].name, pass.images_[i].written, interface.images[i].storage);
   }
 }
 
@@ -130,11 +138,8 @@ void Recorder::bind(const Pass& pass, const Arguments& arguments, VkPipelineBind
   vkCmdBindDescriptorSets(commands_, point, pipeline.layout, 0, 1, &set, 1, &arguments.offset);
 }
 
-void Recorder::dispatch(const Pass& pass, const Interface& interface) {
-  if (pass.indirect_) {
-    vkCmdDispatchIndirect(commands_, (*resources_)[pass.indirect_].handle, pass.indirect_.offset);
-    return;
-  }
+void Recorder::dispatch(const Pass& pass, const Arguments& arguments) {
+  const Interface& interface = arguments.pipeline->interface;
   std::array<std::uint32_t, 3> groups = pass.count_;
   for (int axis = 0; axis < 3 && pass.unit_ != Pass::Unit::groups; ++axis) {
     groups[axis] = (groups[axis] + interface.group_size[axis] - 1) / interface.group_size[axis];
@@ -142,7 +147,16 @@ void Recorder::dispatch(const Pass& pass, const Interface& interface) {
   if (pass.unit_ == Pass::Unit::items) {
     groups = {std::min(groups[0], groups_per_row), (groups[0] + groups_per_row - 1) / groups_per_row, groups[2]};
   }
-  if (groups[0] > 0 && groups[1] > 0 && groups[2] > 0) vkCmdDispatch(commands_, groups[0], groups[1], groups[2]);
+  if (!pass.indirect_ && std::ranges::count(groups, 0u) > 0) return;
+  if (is_too_long(pass) && !interface.counts_groups) return dispatch_in_bands(pass, arguments, groups);
+
+  make_room(nanoseconds_of(pass));
+  bind(pass, arguments, VK_PIPELINE_BIND_POINT_COMPUTE);
+  if (pass.indirect_) {
+    vkCmdDispatchIndirect(commands_, (*resources_)[pass.indirect_].handle, pass.indirect_.offset);
+  } else {
+    vkCmdDispatch(commands_, groups[0], groups[1], groups[2]);
+  }
 }
 
 void Recorder::draw(const Pass& pass) {

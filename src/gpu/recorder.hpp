@@ -11,7 +11,8 @@ namespace rushlight::gpu {
 /// Turns passes into Vulkan commands, with the barriers between them.
 class Recorder {
  public:
-  explicit Recorder(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+  Recorder(std::shared_ptr<Device> device, double submission_ms)
+      : device_(std::move(device)), submission_nanoseconds_(submission_ms * 1e6) {}
 
   void record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission, Timing timing);
 
@@ -28,12 +29,21 @@ class Recorder {
   /// With an empty step, it ends the frame.
   void place_barrier(const Step& next);
 
+  /// An estimate, for a fast GPU.
+  double nanoseconds_of(const Pass& pass) const;
+  /// Whether it is a dispatch of a known size that would overfill a submission by itself.
+  bool is_too_long(const Pass& pass) const;
+  /// Counts some work, in a new submission if this one is full.
+  void make_room(double nanoseconds);
+  void dispatch_in_bands(const Pass& pass, const Arguments& arguments, std::array<std::uint32_t, 3> groups);
+
   void bind(const Pass& pass, const Arguments& arguments, VkPipelineBindPoint point);
-  void dispatch(const Pass& pass, const Interface& interface);
+  void dispatch(const Pass& pass, const Arguments& arguments);
   void draw(const Pass& pass);
   void transfer(const Pass& pass);
 
   std::shared_ptr<Device> device_;
+  double submission_nanoseconds_;
   std::map<PipelineKey, std::unique_ptr<Pipeline>> pipelines_;
   std::shared_ptr<Buffer> arguments_;
 
@@ -41,6 +51,7 @@ class Recorder {
   FrameResources* resources_ = nullptr;
   Submission* submission_ = nullptr;
   VkCommandBuffer commands_ = nullptr;
+  double submitted_nanoseconds_ = 0;
   bool last_step_computed_ = false;
 };
 

@@ -4,11 +4,15 @@
 
 #include <spirv_cross/spirv_cross.hpp>
 
+#include "core/error.hpp"
+
 namespace rushlight::gpu {
 namespace {
 
 using spirv_cross::Compiler;
 using spirv_cross::SPIRType;
+
+constexpr std::uint32_t first_image_binding = 8;  // The arguments and the samplers come before.
 
 void find_addresses(const Compiler& compiler, const SPIRType& block, std::vector<bool>& is_written) {
   for (const auto member : block.member_types) {
@@ -38,7 +42,7 @@ void add_image(const Compiler& compiler, const spirv_cross::Resource& image, boo
                      : type.image.arrayed           ? Interface::Shape::array
                                                     : Interface::Shape::flat;
   for (std::uint32_t element = 0; element < (type.array.empty() ? 1 : type.array[0]); ++element) {
-    interface.images.push_back({compiler.get_decoration(image.id, spv::DecorationBinding), element, storage, shape});
+    interface.images.push_back({image.name, 0, element, storage, shape});
   }
 }
 
@@ -55,11 +59,33 @@ Interface reflect(const Shader& shader) {
   }
   for (const spirv_cross::Resource& image : resources.separate_images) add_image(compiler, image, false, interface);
   for (const spirv_cross::Resource& image : resources.storage_images) add_image(compiler, image, true, interface);
-  std::ranges::stable_sort(interface.images, {}, &Interface::ImageSlot::binding);
+  std::ranges::stable_sort(interface.images, {}, &Interface::ImageSlot::name);
+  std::uint32_t next_binding = first_image_binding;
+  for (Interface::ImageSlot& image : interface.images)
+    image.binding = image.element == 0 ? next_binding++ : next_binding - 1;
+  interface.counts_groups = std::ranges::count(resources.builtin_inputs, spv::BuiltInNumWorkgroups,
+                                               &spirv_cross::BuiltInResource::builtin) > 0;
   for (std::uint32_t axis = 0; axis < 3; ++axis) {
     interface.group_size[axis] = compiler.get_execution_mode_argument(spv::ExecutionModeLocalSize, axis);
   }
   return interface;
+}
+
+std::vector<unsigned> with_bindings(const Shader& shader, const Interface& interface) {
+  std::vector<unsigned> words(shader.words, shader.words + shader.word_count);
+  const Compiler compiler(shader.words, shader.word_count);
+  const spirv_cross::ShaderResources resources = compiler.get_shader_resources();
+  for (const auto* images : {&resources.separate_images, &resources.storage_images}) {
+    for (const spirv_cross::Resource& image : *images) {
+      const auto slot = std::ranges::find(interface.images, image.name, &Interface::ImageSlot::name);
+      if (slot == interface.images.end())
+        fail(ErrorCode::invalid_argument, "{}: the fragment shader does not declare {}", shader.name, image.name);
+      std::uint32_t place = 0;
+      compiler.get_binary_offset_for_decoration(image.id, spv::DecorationBinding, place);
+      words[place] = slot->binding;
+    }
+  }
+  return words;
 }
 
 }  // namespace rushlight::gpu

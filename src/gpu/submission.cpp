@@ -17,9 +17,6 @@ Submission::Submission(std::shared_ptr<Device> device) : Submission() {
   const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                      .queueFamilyIndex = device_->adapter.queue_family};
   check(vkCreateCommandPool(device_->handle, &pool, nullptr, &command_pool_), "create a command pool");
-  const VkCommandBufferAllocateInfo commands{
-      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = command_pool_, .commandBufferCount = 1};
-  check(vkAllocateCommandBuffers(device_->handle, &commands, &commands_), "create a command buffer");
   const VkQueryPoolCreateInfo queries{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                       .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                       .queryCount = max_sections + 1};
@@ -55,10 +52,23 @@ VkCommandBuffer Submission::begin() {
   check(vkResetCommandPool(device_->handle, command_pool_, 0), "reset commands");
   descriptors_->start_frame();
   sections_.clear();
+  parts_used_ = 0;
+  vkCmdResetQueryPool(begin_part(), timestamps_, 0, max_sections + 1);
+  return commands_;
+}
+
+VkCommandBuffer Submission::begin_part() {
+  if (parts_used_ > 0) check(vkEndCommandBuffer(commands_), "record commands");
+  if (parts_used_ == parts_.size()) {
+    const VkCommandBufferAllocateInfo one{
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = command_pool_, .commandBufferCount = 1};
+    check(vkAllocateCommandBuffers(device_->handle, &one, &commands_), "create a command buffer");
+    parts_.push_back(commands_);
+  }
+  commands_ = parts_[parts_used_++];
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(vkBeginCommandBuffer(commands_, &info), "record commands");
-  vkCmdResetQueryPool(commands_, timestamps_, 0, max_sections + 1);
   return commands_;
 }
 
@@ -72,9 +82,15 @@ void Submission::submit(FrameResources resources, std::shared_ptr<Ticket> ticket
   vkCmdWriteTimestamp2(commands_, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timestamps_, sections_.size());
   check(vkEndCommandBuffer(commands_), "record commands");
   check(vkResetFences(device_->handle, 1, &fence_), "reset a fence");
-  const VkSubmitInfo info{
-      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
-  check(vkQueueSubmit(device_->queue, 1, &info, fence_), "submit a frame");
+  // A call for each, since drivers join the batches of one call.
+  for (VkCommandBuffer part : std::span(parts_).first(parts_used_)) {
+    const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &part};
+    const VkResult result = vkQueueSubmit(device_->queue, 1, &info, part == commands_ ? fence_ : nullptr);
+    // The earlier parts still use the resources.
+    if (result != VK_SUCCESS && part != parts_.front()) vkQueueWaitIdle(device_->queue);
+    check(result, "submit a frame");
+  }
+  ticket->submissions_ = static_cast<int>(parts_used_);
   resources_ = std::move(resources);
   ticket_ = std::move(ticket);
   ticket_->running_ = this;

@@ -21,6 +21,8 @@ class Submission {
   Staged stage(std::size_t bytes);
 
   VkCommandBuffer begin();
+  /// The commands from here on go to the queue apart from those before.
+  VkCommandBuffer begin_part();
   Descriptors& descriptors() { return *descriptors_; }
   /// Ends the section before, and starts this one.
   void start_section(std::string_view name);
@@ -36,7 +38,9 @@ class Submission {
 
   std::shared_ptr<Device> device_;
   VkCommandPool command_pool_ = nullptr;
-  VkCommandBuffer commands_ = nullptr;
+  std::vector<VkCommandBuffer> parts_;
+  std::size_t parts_used_ = 0;
+  VkCommandBuffer commands_ = nullptr;  ///< The last of those used.
   VkQueryPool timestamps_ = nullptr;
   VkFence fence_ = nullptr;
   std::optional<Descriptors> descriptors_;

@@ -3,6 +3,5 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.comp *.vert *.frag)
 rushlight_library(realtime
   SOURCES ${sources}
-  USES core optics scene view gpu trace
-  LINKS hwy::hwy meshoptimizer::meshoptimizer TBB::tbb)
+  USES core optics scene view gpu gpu_scene)
 rushlight_shaders(realtime ${shaders})

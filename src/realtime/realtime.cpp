@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "realtime/frame.hpp"
+#include "view/recent.hpp"
 
 namespace rushlight::realtime {
 namespace {
@@ -18,12 +19,27 @@ class RealtimeBackend : public Backend {
   explicit RealtimeBackend(std::shared_ptr<const vulkan::Host> host) : host_(std::move(host)) {}
 
   std::shared_ptr<FrameResult> render(const Job& job) override {
+    try {
+      return render_once(job);
+    } catch (const Error& error) {
+      // What was kept for other scenes and views is gone now, so this one may fit.
+      if (error.code() != ErrorCode::out_of_memory || !kept_others_) throw;
+    }
+    return render_once(job);
+  }
+
+ private:
+  std::shared_ptr<FrameResult> render_once(const Job& job) {
+    kept_others_ = false;
     if (!session_ || (!host_ && session_->device != job.settings.device)) {
       session_.reset();
       session_ = std::make_unique<Session>(job.settings.device, host_.get());
     }
     try {
-      return session_->render(job);
+      auto& [world, views] = session_->scenes.of(job.scene);
+      ViewState& view = views.of(job.shot.view);
+      kept_others_ = session_->scenes.size() > 1 || views.size() > 1;
+      return session_->render(job, world, view);
     } catch (...) {
       // Half a frame has left the GPU's copy of the scene behind its record here. The next frame starts afresh.
       session_.reset();
@@ -31,20 +47,23 @@ class RealtimeBackend : public Backend {
     }
   }
 
- private:
+  struct OfScene {
+    WorldState world;
+    PerView<ViewState> views;
+  };
+
   /// One device, and all that is on it.
   struct Session {
     Session(const std::string& choice, const vulkan::Host* given)
         : device(choice), host(given), graph(host ? host->device : gpu::open_device(choice)) {}
 
-    std::shared_ptr<FrameResult> render(const Job& job) {
+    std::shared_ptr<FrameResult> render(const Job& job, WorldState& world, ViewState& view) {
       const auto start = std::chrono::steady_clock::now();
       const double waited_before = graph.waited_ms();
-      if (std::exchange(scene, job.scene.identity) != job.scene.identity) state.emplace();
       Outputs outputs(job);
       for (std::uint32_t round = 0, first_waiting = 0; round < rounds_for(job); ++round) {
         outputs.is_last_round = round + 1 == rounds_for(job);
-        add_frame(graph, *state, sky, job, round, outputs);
+        add_frame({graph, sky, world, view, job, round, outputs});
         if (outputs.is_last_round) break;
         if (!job.shot.time_passes && has_room_for_round(graph, round + 1 - first_waiting)) {
           graph.start_strand();
@@ -64,12 +83,12 @@ class RealtimeBackend : public Backend {
     gpu::FrameGraph graph;
     SkyFilter sky;
     std::shared_ptr<SpareImages> spares = std::make_shared<SpareImages>();
-    std::uint32_t scene = 0;
-    std::optional<SceneState> state;
+    PerScene<OfScene> scenes;
   };
 
   std::shared_ptr<const vulkan::Host> host_;
   std::unique_ptr<Session> session_;
+  bool kept_others_ = false;
 };
 
 }  // namespace

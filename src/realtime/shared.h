@@ -1,43 +1,16 @@
-// The prelude of the real-time files that both C++ and GLSL read (see optics/shared.h). Their structs have the same
-// layout in both: four-byte parts, with no padding.
+// The prelude of the real-time files that both C++ and GLSL read. They see the names of the GPU's scene.
 #ifndef RUSHLIGHT_REALTIME_SHARED_H
 #define RUSHLIGHT_REALTIME_SHARED_H
 
-#include "optics/shared.h"
+#include "gpu_scene/shared.h"
 
 #ifdef __cplusplus
-#define REALTIME_BEGIN            \
-  namespace rushlight::realtime { \
-  using namespace optics;
+#define REALTIME_BEGIN namespace rushlight::realtime {
+namespace rushlight::realtime {
+using namespace gpu_scene;
+}
 #else
 #define REALTIME_BEGIN
 #endif
 
-REALTIME_BEGIN
-
-SHARED_CONSTANT uint ABSENT = 0xffffffffu;
-
-// A position in doubles, as the sum of two floats.
-struct FarPoint {
-  vec3 high;
-  vec3 low;
-};
-
-#ifdef __cplusplus
-inline FarPoint far_point(dvec3 position) {
-  // Volatile, because g++ 12's vectoriser drops a round trip through float.
-  const volatile float x = static_cast<float>(position.x);
-  const volatile float y = static_cast<float>(position.y);
-  const volatile float z = static_cast<float>(position.z);
-  const vec3 high(+x, +y, +z);
-  return {high, position - dvec3(high)};
-}
-#else
-vec3 relative_to(FarPoint point, FarPoint origin) {
-  precise vec3 offset = (point.high - origin.high) + (point.low - origin.low);
-  return offset;
-}
-#endif
-
-SHARED_END
 #endif

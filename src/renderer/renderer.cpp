@@ -5,6 +5,7 @@
 #include "renderer/backends.hpp"
 #include "scene/scene_data.hpp"
 #include "view/framing.hpp"
+#include "view/recent.hpp"
 
 namespace rushlight {
 namespace {
@@ -28,14 +29,17 @@ void check_shot(RendererKind kind, const Shot& shot) {
 struct Renderer::State {
   RendererKind kind;
   std::unique_ptr<Backend> backend;
-  EnvironmentSource environments;
+
+  struct OfScene {
+    EnvironmentSource environments;
+    PerView<AutomaticCamera> framings;
+  };
+  PerScene<OfScene> scenes;
 
   Settings parsed_settings;
   SettingValues settings = values_of(parsed_settings);
 
-  AutomaticCamera framing;
-
-  Camera choose_camera(const Scene& scene, const Shot& shot, bool still) {
+  static Camera choose_camera(const Scene& scene, const Shot& shot, bool still, AutomaticCamera& framing) {
     if (shot.camera) return *shot.camera;
     if (const std::vector<CameraId> own = scene.cameras(); !own.empty()) return scene.get(own.front());
     return still ? framing.for_still(scene, shot.size) : framing.for_sequence(scene, shot.size);
@@ -52,7 +56,10 @@ struct Renderer::State {
     for (const std::filesystem::path* film : {&shot.film.checkpoint, &shot.film.keep}) {
       if (!film->empty()) inputs.check_output(*film);
     }
-    const Camera camera = choose_camera(scene, shot, !elapsed_seconds);
+    // A run of scenes often shares its environment map, which is then read once.
+    auto& [environments, framings] =
+        scenes.of(data, [](OfScene& next, const OfScene& last) { next.environments = last.environments; });
+    const Camera camera = choose_camera(scene, shot, !elapsed_seconds, framings.of(shot.view));
     Job job{.scene = data,
             .shot = shot,
             .settings = settings,

@@ -174,6 +174,8 @@ struct SceneData {
 
   /// Tells this scene from every other, so that a renderer knows when to start afresh.
   std::uint32_t identity = next_generation();
+  /// A renderer holds it weakly, to know when to let go of what it has built for the scene.
+  std::shared_ptr<const void> lifetime = std::make_shared<char>();
 
   Slots<MeshId, MeshRecord> meshes{"mesh"};
   Slots<TextureId, TextureRecord> textures{"texture"};

@@ -2,13 +2,12 @@ find_package(ZLIB REQUIRED)
 
 rushlight_library(trace
   SOURCES
-    bvh/binning.cpp bvh/build.cpp bvh/traverse.cpp bvh/triangle_tree.cpp
     lights/emitter.cpp lights/light_tree.cpp lights/lights.cpp lights/sky.cpp
     box_view.cpp bsdf.cpp camera_rays.cpp denoise.cpp direct_light.cpp fan_shapes.cpp
     film.cpp film_file.cpp fingerprint.cpp fog.cpp
     fog_light.cpp geometry.cpp labels.cpp passes.cpp path.cpp pixel_samples.cpp shadow_queue.cpp soft_shadows.cpp
     subject.cpp surface.cpp texture.cpp tracer.cpp trail.cpp visibility.cpp whitted.cpp world.cpp
-  USES core image optics scene view
+  USES bvh core image optics scene view
   LINKS hwy::hwy TBB::tbb ZLIB::ZLIB)
 rushlight_skip_scope_checks(trace)
 
@@ -19,7 +18,7 @@ set_source_files_properties(
   PROPERTIES UNITY_GROUP shading)
 
 if(NOT MSVC)
-  # Fusing a product into a sum would break the triangle test's watertightness. Without traps, selects need no branch.
+  # Without fused products, every processor rounds alike. Without traps, selects need no branch.
   target_compile_options(rushlight_trace PRIVATE -ffp-contract=off -fno-trapping-math)
   # Packing the parts of a vec3 into vectors makes loads that straddle earlier stores, and each of those stalls.
   target_compile_options(rushlight_trace PRIVATE -fno-tree-slp-vectorize)

@@ -1,6 +1,6 @@
 #include "trace/fan_shapes.hpp"
 
-#include "trace/bvh/simd.hpp"
+#include "bvh/simd.hpp"
 #include "trace/lights/emitter.hpp"
 
 #undef HWY_TARGET_INCLUDE

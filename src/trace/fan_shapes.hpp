@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trace/bvh/traverse.hpp"
+#include "trace/ray.hpp"
 
 // Spreading a fan of shadow rays over a light, a vector of rays at a time.
 namespace rushlight::trace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "optics/phase.h"
-#include "trace/bvh/sphere.hpp"
+#include "bvh/sphere.hpp"
 #include "trace/sampler.hpp"
 #include "trace/warps.hpp"
 

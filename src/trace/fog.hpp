@@ -4,7 +4,7 @@
 
 #include "core/settings.hpp"
 #include "scene/scene_data.hpp"
-#include "trace/bvh/traverse.hpp"
+#include "trace/ray.hpp"
 
 namespace rushlight::trace {
 

@@ -5,8 +5,8 @@
 
 #include <tbb/parallel_for.h>
 
-#include "trace/bvh/build.hpp"
-#include "trace/bvh/triangle_tree.hpp"
+#include "bvh/build.hpp"
+#include "bvh/triangle_tree.hpp"
 
 namespace rushlight::trace {
 namespace {

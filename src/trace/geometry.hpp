@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "scene/deform.hpp"
-#include "trace/bvh/layout.hpp"
+#include "trace/ray.hpp"
 
 namespace rushlight::trace {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trace/bvh/traverse.hpp"
+#include "trace/ray.hpp"
 #include "trace/world.hpp"
 
 namespace rushlight::trace {

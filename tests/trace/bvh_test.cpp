@@ -1,5 +1,5 @@
 // The hierarchy, on each instruction set that this processor has.
-#include "trace/bvh/simd.hpp"
+#include "bvh/simd.hpp"
 
 #include <algorithm>
 

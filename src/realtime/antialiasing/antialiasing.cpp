@@ -15,52 +15,47 @@ dvec2 jitter_of(std::uint32_t tick, std::uint32_t cycle) {
   return dvec2(point) * 0x1p-32 + 0.5 / cycle - 0.5;
 }
 
-Motion MotionHistory::begin(gpu::FrameGraph& graph, const View& before, Size size, bool is_on, bool is_kept) {
-  if (!is_on) *this = {};
-  if (!is_on) return {before};
-  if (!now_.motion || graph.import(now_.motion).size != size) {
-    for (Kept* kept : {&now_, &before_})
-      *kept = {graph.lasting_image({gpu::Format::rgba16f, size}), graph.lasting_image({gpu::Format::r32u, size})};
-  }
-  std::swap(now_, before_);
-  if (!is_kept) return {before, graph.image(gpu::Format::rgba16f, size), graph.image(gpu::Format::r32u, size)};
-  return {before, graph.import(now_.motion), graph.import(now_.instances)};
-}
-
-gpu::ImageId LightHistory::settle(gpu::FrameGraph& graph, gpu::ImageId light, std::uint32_t round) {
+gpu::ImageId add_accumulation(gpu::FrameGraph& graph, const char* name, gpu::ImageId light, std::uint32_t round) {
   graph.section("anti-aliasing");
-  if (!has_past(graph, light.size)) {
-    for (auto* image : {&now_, &before_}) *image = graph.lasting_image({gpu::Format::rgba32f, light.size});
-  }
-  std::swap(now_, before_);
-  const gpu::ImageId mean = graph.import(now_);
+  const gpu::ImageId mean = graph.image(gpu::Format::rgba32f, light.size);
+  const gpu::ImageId past = graph.previous(name, mean);
   graph.compute(shaders::average_frames)
-      .read(light, round == 0 ? light : graph.import(before_))
-      .write(mean)
+      .read("light", light)
+      .read("past", round == 0 ? light : past)
+      .write("mean", mean)
       .constants(1 / static_cast<float>(round + 1))
       .cover(mean);
   return mean;
 }
 
-gpu::ImageId LightHistory::follow(gpu::FrameGraph& graph, const World& world, const MotionHistory& motions,
-                                  gpu::ImageId light, gpu::BufferId exposure) {
-  if (!has_past(graph, light.size)) return settle(graph, light, 0);
+gpu::ImageId add_taa(gpu::FrameGraph& graph, const char* name, const World& world, const Motion& motion,
+                     gpu::ImageId light, gpu::BufferId exposure) {
+  const gpu::ImageId blend = graph.image(gpu::Format::rgba32f, light.size);
+  const gpu::ImageId past = graph.previous(name, blend);
+  const Motion past_motion = keep_motion(graph, motion);
+  if (!past || !past_motion.vectors) return add_accumulation(graph, name, light, 0);
   graph.section("anti-aliasing");
-  std::swap(now_, before_);
-  const gpu::ImageId blend = graph.import(now_);
-  graph.compute(shaders::blend_frames)
-      .read(exposure, world.instances, world.details, light, graph.import(motions.now_.motion), graph.import(before_),
-            graph.import(motions.before_.motion), graph.import(motions.before_.instances))
-      .write(blend)
+  graph.compute(shaders::taa)
+      .read(exposure, world.instances, world.details)
+      .read("light", light)
+      .read("motions", motion.vectors)
+      .read("past_light", past)
+      .read("past_motions", past_motion.vectors)
+      .read("past_instances", past_motion.instances)
+      .write("blend", blend)
       .constants(world.frame)
       .cover(blend);
   return blend;
 }
 
-gpu::ImageId add_edge_blur(gpu::FrameGraph& graph, gpu::ImageId light, gpu::BufferId exposure) {
+Motion keep_motion(gpu::FrameGraph& graph, const Motion& motion) {
+  return {.vectors = graph.previous("motion", motion.vectors), .instances = graph.previous("instances", motion.instances)};
+}
+
+gpu::ImageId add_fxaa(gpu::FrameGraph& graph, gpu::ImageId light, gpu::BufferId exposure) {
   graph.section("anti-aliasing");
   const gpu::ImageId smoothed = graph.image(gpu::Format::rgba32f, light.size);
-  graph.compute(shaders::blur_edges).read(exposure, light).write(smoothed).cover(smoothed);
+  graph.compute(shaders::fxaa).read(exposure).read("light", light).write("smoothed", smoothed).cover(smoothed);
   return smoothed;
 }
 

@@ -7,9 +7,9 @@ ARGUMENTS {
   float share;
 };
 
-IMAGE(0) uniform texture2D light;
-IMAGE(1) uniform texture2D past;
-OUTPUT(2, rgba32f) uniform writeonly image2D mean;
+IMAGE texture2D light;
+IMAGE texture2D past;
+OUTPUT(rgba32f) writeonly image2D mean;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);

@@ -9,7 +9,7 @@ gpu::ImageId add_bloom(gpu::FrameGraph& graph, gpu::ImageId light) {
   graph.section("bloom");
   const gpu::ImageId pyramid = add_light_pyramid(graph, light);
   const gpu::ImageId bloom = graph.image(gpu::Format::rgba32f, gpu::level_size(pyramid.size, 1));
-  graph.compute(shaders::sum_bloom).read(pyramid).write(bloom).cover(bloom);
+  graph.compute(shaders::sum_bloom).read("pyramid", pyramid).write("bloom", bloom).cover(bloom);
   return bloom;
 }
 

@@ -4,8 +4,8 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-IMAGE(0) uniform texture2D pyramid;
-OUTPUT(1, rgba32f) uniform writeonly image2D bloom;
+IMAGE texture2D pyramid;
+OUTPUT(rgba32f) writeonly image2D bloom;
 
 const float SHARE_OF_NEXT = 0.75;
 

@@ -4,8 +4,8 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-IMAGE(0) uniform texture2D larger;
-OUTPUT(1, rgba32f) uniform writeonly image2D smaller;
+IMAGE texture2D larger;
+OUTPUT(rgba32f) writeonly image2D smaller;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);

@@ -15,8 +15,8 @@ gpu::ImageId add_light_pyramid(gpu::FrameGraph& graph, gpu::ImageId light) {
   for (int level = 0; level < levels; ++level) {
     const gpu::ImageId smaller = pyramid.at_level(level);
     graph.compute(shaders::halve_light)
-        .read(level == 0 ? light : pyramid.at_level(level - 1))
-        .write(smaller)
+        .read("larger", level == 0 ? light : pyramid.at_level(level - 1))
+        .write("smaller", smaller)
         .cover(smaller);
   }
   return pyramid;

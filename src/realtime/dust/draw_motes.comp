@@ -4,7 +4,7 @@
 #include "optics/phase.h"
 #include "realtime/dust/motes.h"
 #include "realtime/fog/media.glsl"
-#include "realtime/lights/clusters.glsl"
+#include "realtime/clusters/clusters.glsl"
 #include "realtime/noise.glsl"
 #include "realtime/shadows/air.glsl"
 #include "realtime/surfaces/surfaces.glsl"

@@ -6,7 +6,7 @@
 
 namespace rushlight::realtime {
 
-gpu::BufferId add_motes(gpu::FrameGraph& graph, const Job& job, const Surfaces& surfaces, const Direct& direct,
+gpu::BufferId add_motes(gpu::FrameGraph& graph, const Job& job, const Surfaces& surfaces, const DirectLighting& direct,
                         gpu::BufferId exposure, double seconds) {
   graph.section("dust");
   constexpr dvec3 draught(0.02, -0.012, 0.011);  // Metres a second.
@@ -31,9 +31,9 @@ gpu::BufferId add_motes(gpu::FrameGraph& graph, const Job& job, const Surfaces& 
 gpu::ImageId add_dust(gpu::FrameGraph& graph, gpu::BufferId motes, gpu::BufferId exposure, gpu::ImageId light,
                       Size size) {
   const gpu::ImageId dusty = graph.image(gpu::Format::rgba32f, size);
-  graph.compute(shaders::lay_dust)
-      .read(motes, exposure, light ? light : graph.placeholder(gpu::Format::rgba32f))
-      .write(dusty)
+  graph.compute(shaders::composite_dust)
+      .read(motes, exposure).read("light", light ? light : graph.placeholder(gpu::Format::rgba32f))
+      .write("dusty", dusty)
       .cover(dusty);
   return dusty;
 }

@@ -6,7 +6,7 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-OUTPUT(0, rgba32f) uniform writeonly image2D table;
+OUTPUT(rgba32f) writeonly image2D table;
 
 void main() {
   const uint count = 1024u;

@@ -4,8 +4,8 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-IMAGE(0) uniform texture2DArray source;
-OUTPUT(1, rgba32f) uniform writeonly image2DArray filtered;
+IMAGE texture2DArray source;
+OUTPUT(rgba32f) writeonly image2DArray filtered;
 
 void main() {
   vec2 uv = (vec2(gl_GlobalInvocationID.xy) + 0.5) / float(imageSize(filtered).x);

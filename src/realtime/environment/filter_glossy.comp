@@ -10,8 +10,8 @@ ARGUMENTS {
   int level;
 };
 
-IMAGE(0) uniform textureCube source;
-OUTPUT(1, rgba32f) uniform writeonly image2DArray filtered;
+IMAGE textureCube source;
+OUTPUT(rgba32f) writeonly image2DArray filtered;
 
 void main() {
   vec2 uv = (vec2(gl_GlobalInvocationID.xy) + 0.5) / float(imageSize(filtered).x);

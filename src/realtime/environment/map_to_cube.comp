@@ -4,8 +4,8 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-IMAGE(0) uniform texture2D map;
-OUTPUT(1, rgba32f) uniform writeonly image2DArray cube;
+IMAGE texture2D map;
+OUTPUT(rgba32f) writeonly image2DArray cube;
 
 void main() {
   int side = imageSize(cube).x;

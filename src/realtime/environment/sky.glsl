@@ -6,10 +6,10 @@
 #include "realtime/environment/sky.h"
 #include "realtime/surfaces/surface.glsl"
 
-IMAGE(12) uniform texture2D sky_map;
-IMAGE(13) uniform textureCube sky_glossy;
-IMAGE(14) uniform textureCube sky_diffuse;
-IMAGE(15) uniform texture2D brdf_table;
+IMAGE texture2D sky_map;
+IMAGE textureCube sky_glossy;
+IMAGE textureCube sky_diffuse;
+IMAGE texture2D brdf_table;
 
 // What the camera sees where there is no surface, with premultiplied alpha.
 vec4 background(SkyFactors sky, vec3 direction) {

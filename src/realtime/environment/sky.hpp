@@ -12,19 +12,25 @@ struct Sky {
   gpu::ImageId map, glossy, diffuse, brdf_table;
 
   bool shines() const { return factors.scale != vec3(0); }
-  void declare(gpu::Pass& pass) const { pass.read(map, glossy, diffuse, brdf_table); }
+  void declare(gpu::Pass& pass) const { pass.read("sky_map", map).read("sky_glossy", glossy).read("sky_diffuse", diffuse).read("brdf_table", brdf_table); }
 };
 
-/// Filters an environment map whenever it changes.
+/// Filters each environment map once, and keeps the result for as long as anything holds the map.
 class SkyFilter {
  public:
-  Sky follow(gpu::FrameGraph& graph, const Environment& environment);
+  Sky update(gpu::FrameGraph& graph, const Environment& environment);
 
  private:
-  void filter(gpu::FrameGraph& graph);
+  struct Filtered {
+    std::weak_ptr<const Image> source;
+    std::shared_ptr<gpu::Image> map, glossy, diffuse;
+  };
 
-  std::shared_ptr<const Image> source_;
-  std::shared_ptr<gpu::Image> map_, glossy_, diffuse_, brdf_table_;
+  const Filtered& find(gpu::FrameGraph& graph, const std::shared_ptr<const Image>& source);
+  static void filter(gpu::FrameGraph& graph, const Image& source, Filtered& filtered);
+
+  std::vector<Filtered> filtered_;
+  std::shared_ptr<gpu::Image> brdf_table_;
 };
 
 }  // namespace rushlight::realtime

@@ -1,5 +1,5 @@
 #version 460
-#include "realtime/fog/haze.glsl"
+#include "realtime/fog/inscattering.glsl"
 #include "realtime/surfaces/surfaces.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -9,12 +9,12 @@ ARGUMENTS {
   View view;
 };
 
-OUTPUT(20, rgba32f) uniform image2D light;
+OUTPUT(rgba32f) image2D light;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, view.size))) return;
   FogRay ray = fog_ray(fog, view, pixel, depth_at(pixel));
   float kept = transmittance(fog, ray.origin, ray.direction, ray.metres);
-  imageStore(light, pixel, imageLoad(light, pixel) * kept + vec4(haze_at(fog, pixel, ray.metres).light, 1.0 - kept));
+  imageStore(light, pixel, imageLoad(light, pixel) * kept + vec4(inscattering_at(fog, pixel, ray.metres).light, 1.0 - kept));
 }

@@ -4,15 +4,15 @@
 
 namespace rushlight::realtime {
 
-/// What fog scatters towards the eye, in cells of a few pixels. Shaders read it through haze.glsl.
-struct Haze {
-  gpu::ImageId light, places;
+/// What fog scatters towards the eye, in cells of a few pixels. Shaders read it through inscattering.glsl.
+struct Inscattering {
+  gpu::ImageId light, moments;
 
-  void declare(gpu::Pass& pass) const { pass.read(light, places); }
+  void declare(gpu::Pass& pass) const { pass.read("inscattered_light", light).read("inscattering_moments", moments); }
 };
 
 /// Puts the fog between the eye and Surfaces::light, if there is any.
-Haze add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const Direct& direct, const Ambient& ambient,
+Inscattering add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct, const AmbientLighting& ambient,
              const SettingValues& settings);
 
 }  // namespace rushlight::realtime

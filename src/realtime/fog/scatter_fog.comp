@@ -4,7 +4,7 @@
 #include "optics/color.h"
 #include "optics/phase.h"
 #include "realtime/fog/media.glsl"
-#include "realtime/lights/clusters.glsl"
+#include "realtime/clusters/clusters.glsl"
 #include "realtime/noise.glsl"
 #include "realtime/shading/ambient.glsl"
 #include "realtime/shadows/air.glsl"
@@ -23,8 +23,8 @@ ARGUMENTS {
   float most_samples;
 };
 
-OUTPUT(20, rgba32f) uniform image2D haze_light;
-OUTPUT(21, rgba32f) uniform image2D haze_places;
+OUTPUT(rgba32f) image2D inscattered_light;
+OUTPUT(rgba32f) image2D inscattering_moments;
 
 vec3 total = vec3(0.0);
 vec2 moments = vec2(0.0);
@@ -103,7 +103,7 @@ void scatter_distant_light(FogRay ray, uint medium, vec2 span, vec3 ambient, flo
 
 // The sky's mean, leaning the way that the phase function does.
 vec3 ambient_in_air(ivec2 pixel, vec3 direction, float anisotropy) {
-  vec4 around = surroundings_at(pixel);
+  vec4 around = indirect_light_at(pixel);
   return around.rgb +
          around.a * mix(diffuse_sky(sky, -direction), diffuse_sky(sky, direction), saturate(0.5 + 0.75 * anisotropy));
 }
@@ -133,18 +133,18 @@ void main() {
   totals[layer][own] = total;
   all_moments[layer][own] = moments;
   barrier();
-  if (layer > 0u || any(greaterThanEqual(cell, imageSize(haze_light)))) return;
+  if (layer > 0u || any(greaterThanEqual(cell, imageSize(inscattered_light)))) return;
   for (uint other = 1u; other < gl_WorkGroupSize.z; ++other) {
     total += totals[other][own];
     moments += all_moments[other][own];
   }
   if (!is_first_batch) {
-    vec3 earlier = imageLoad(haze_light, cell).rgb;
+    vec3 earlier = imageLoad(inscattered_light, cell).rgb;
     total += earlier;
-    moments += imageLoad(haze_places, cell).xy * luminance(earlier);
+    moments += imageLoad(inscattering_moments, cell).xy * luminance(earlier);
   }
   total = finite_light(total);
-  imageStore(haze_light, cell, vec4(total, 1.0));
-  imageStore(haze_places, cell,
+  imageStore(inscattered_light, cell, vec4(total, 1.0));
+  imageStore(inscattering_moments, cell,
              vec4(luminance(total) > 1e-30 ? min(moments / luminance(total), 1e20) : vec2(0.0), ray.metres, 0.0));
 }

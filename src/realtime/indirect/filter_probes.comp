@@ -33,7 +33,7 @@ void main() {
     float apart = distance(probe.position, own.position) / (4.0 * float(stride * grid.spacing) * slack);
     add_probe(sum, probe,
               need / (1.0 + apart * apart * saturate(max(own.paths, least_paths) / 64.0)) * (i % 2 == 1 ? 0.7 : 0.5) *
-                  (probe.paths + 1.0) * kinship(probe, own.position, normal, slack));
+                  (probe.paths + 1.0) * neighbour_weight(probe, own.position, normal, slack));
   }
   Probe result = mean_at(sum, own.position, own.normal);
   result.paths = own.paths;

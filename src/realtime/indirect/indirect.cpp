@@ -10,6 +10,9 @@ constexpr float frames_while_changing = 5;
 constexpr int frames_to_calm = 24;
 constexpr float paths_at_rest = 512;
 constexpr std::uint32_t paths_in_dispatch = 16;
+// The share of the light that leaves a path's last surface which is taken to meet more surfaces, as in a room with
+// a few windows.
+constexpr float enclosed_share = 0.8f;
 
 ProbeGrid grid_for(const Job& job) {
   const Size size = job.projection.size;
@@ -24,7 +27,7 @@ ProbeGrid grid_for(const Job& job) {
 }  // namespace
 
 bool ProbeCache::notices_change(const World& world, const Job& job) {
-  bool changed = !world.changed_instances.empty() || settings_seen_ != job.settings;
+  bool changed = world.has_changed_instances || settings_seen_ != job.settings;
   if (changed) settings_seen_ = job.settings;
   job.scene.lights.for_each_change(lights_seen_, [&](auto, auto) { changed = true; });
   // Spots on the camera bounce by other means, but its other lights move what the probes have gathered.
@@ -39,11 +42,11 @@ bool ProbeCache::notices_change(const World& world, const Job& job) {
 void ProbeCache::trace(gpu::FrameGraph& graph, const Inputs& inputs, const Probes& probes, std::uint32_t paths) {
   const Job& job = inputs.job;
   PathRules rules = inputs.scene->rules;
-  for (std::size_t index = 0; index < inputs.bouncers.size(); ++index)
-    rules.skipped[static_cast<int>(index)] = inputs.bouncers[index].slot;
+  for (std::size_t index = 0; index < inputs.reflective_maps.size(); ++index)
+    rules.skipped[static_cast<int>(index)] = inputs.reflective_maps[index].slot;
   if (job.settings.indirect_bounces == IndirectBounces::many) {
     rules.surfaces = job.elapsed_seconds || job.settings.quality == Quality::low ? 2 : 4;
-    rules.tail = 0.8f;
+    rules.tail = enclosed_share;
   }
   const auto count = static_cast<std::uint32_t>(grid_.size.x * grid_.size.y);
   const std::uint32_t batch = std::min(paths, paths_in_dispatch);
@@ -53,23 +56,22 @@ void ProbeCache::trace(gpu::FrameGraph& graph, const Inputs& inputs, const Probe
         .variant(inputs.scene->world.texture_pools)
         .read(*inputs.scene, probes.buffer, inputs.sky)
         .write(samples)
-        .constants(rules, inputs.sky.factors, inputs.surfaces.view, grid_, paths_traced_)
+        .constants(rules, inputs.sky.factors, inputs.surfaces.view, grid_, paths_traced_, batch).cost(nanoseconds_per_ray * 2 * rules.surfaces)
         .cover(probes.size(), static_cast<int>(batch));
 
     graph.compute(shaders::update_probes).read(samples).write(probes.buffer).constants(count, batch).cover(count);
   }
 }
 
-gpu::ImageId ProbeCache::follow(gpu::FrameGraph& graph, const Inputs& inputs) {
+gpu::ImageId ProbeCache::update(gpu::FrameGraph& graph, const Inputs& inputs) {
   graph.section("indirect");
-  const auto& [job, world, surfaces, motion, sky, scene, bouncers, round, rounds] = inputs;
+  const auto& [job, world, surfaces, sky, scene, reflective_maps, round, rounds] = inputs;
   const bool afresh = !job.elapsed_seconds && round == 0;
   const ProbeGrid grid = grid_for(job);
   const std::size_t bytes = sizeof(Probe) * grid.size.x * grid.size.y;
-  const bool resized = !now_ || grid.size != grid_.size || grid.spacing != grid_.spacing;
-  if (resized) now_ = graph.lasting_buffer(bytes);
-  if (resized) before_ = graph.lasting_buffer(bytes);
-  std::swap(now_, before_);
+  Probes probes{graph.buffer(bytes), grid};
+  const gpu::BufferId past = graph.previous("probes", probes.buffer);
+  const bool has_past = past && grid.size == grid_.size && grid.spacing == grid_.spacing;
   grid_ = grid;
   frames_unchanged_ = notices_change(world, job) ? 0 : std::min(frames_unchanged_ + 1, frames_to_calm);
   if (afresh) frames_unchanged_ = frames_to_calm;
@@ -80,14 +82,13 @@ gpu::ImageId ProbeCache::follow(gpu::FrameGraph& graph, const Inputs& inputs) {
   const std::uint32_t due = paths_in_still * (round + 1) / rounds;
   const std::uint32_t paths =
       job.elapsed_seconds ? 1 : (due + paths_in_dispatch - 1) / paths_in_dispatch * paths_in_dispatch - paths_traced_;
-  const float most_paths = afresh || resized || !scene          ? 0
+  const float most_paths = afresh || !has_past || !scene          ? 0
                            : frames_unchanged_ < frames_to_calm ? frames_while_changing
                                                                 : paths_at_rest;
-  Probes probes{graph.import(now_), grid};
   graph.compute(shaders::place_probes)
-      .read(graph.import(before_), surfaces, motion.image ? motion.image : graph.placeholder(gpu::Format::rgba16f))
+      .read(past ? past : graph.buffer(0), surfaces).read("motions", most_paths > 0 ? surfaces.motion.vectors : graph.placeholder(gpu::Format::rgba16f))
       .write(probes.buffer)
-      .constants(surfaces.view, motion.before, grid, most_paths)
+      .constants(surfaces.view, surfaces.motion.before, grid, most_paths)
       .cover(probes.size());
   if (scene) {
     if (paths > 0) trace(graph, inputs, probes, paths);
@@ -102,16 +103,16 @@ gpu::ImageId ProbeCache::follow(gpu::FrameGraph& graph, const Inputs& inputs) {
           .cover(probes.size());
     }
   }
-  for (const Bouncer& bouncer : bouncers) add_bounce(graph, bouncer, probes);
+  for (const ReflectiveShadowMap& reflective_map : reflective_maps) add_patch_light(graph, reflective_map, probes);
 
   graph.section("indirect");
-  const gpu::ImageId surroundings = graph.image(gpu::Format::rgba32f, surfaces.light.size);
-  graph.compute(shaders::spread_probes)
+  const gpu::ImageId indirect_light = graph.image(gpu::Format::rgba32f, surfaces.light.size);
+  graph.compute(shaders::interpolate_probes)
       .read(probes.buffer, surfaces)
-      .write(surroundings)
+      .write("indirect_light", indirect_light)
       .constants(surfaces.view, grid)
-      .cover(surroundings);
-  return surroundings;
+      .cover(indirect_light);
+  return indirect_light;
 }
 
 }  // namespace rushlight::realtime

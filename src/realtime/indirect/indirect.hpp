@@ -1,8 +1,8 @@
 #pragma once
 
-#include "realtime/bounce/bounce.hpp"
+#include "realtime/reflective_shadows/reflective_shadows.hpp"
 #include "realtime/environment/sky.hpp"
-#include "realtime/rays/paths.hpp"
+#include "realtime/paths/paths.hpp"
 #include "view/light_follower.hpp"
 
 namespace rushlight::realtime {
@@ -14,21 +14,19 @@ class ProbeCache {
     const Job& job;
     const World& world;
     const Surfaces& surfaces;
-    const Motion& motion;
     const Sky& sky;
-    const PathScene* scene;  ///< Null if only `bouncers` give any light.
-    std::span<const Bouncer> bouncers;
+    const PathScene* scene;  ///< Null if only `reflective_maps` give any light.
+    std::span<const ReflectiveShadowMap> reflective_maps;
     std::uint32_t round, rounds;  ///< They share the job's paths.
   };
 
-  /// Returns what surroundings_at() reads (ambient.glsl).
-  gpu::ImageId follow(gpu::FrameGraph& graph, const Inputs& inputs);
+  /// Returns what indirect_light_at() reads (ambient.glsl).
+  gpu::ImageId update(gpu::FrameGraph& graph, const Inputs& inputs);
 
  private:
   bool notices_change(const World& world, const Job& job);
   void trace(gpu::FrameGraph& graph, const Inputs& inputs, const Probes& probes, std::uint32_t paths);
 
-  std::shared_ptr<gpu::Buffer> now_, before_;
   ProbeGrid grid_{};
   std::uint32_t paths_traced_ = 0;
   int frames_unchanged_ = 0;

@@ -15,7 +15,7 @@ ARGUMENTS {
   float most_paths;  // 0 forgets the past.
 };
 
-IMAGE(20) uniform texture2D motions;  // One texel if there are none.
+IMAGE texture2D motions;  // Read only if there is a past.
 
 void main() {
   ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
@@ -32,7 +32,7 @@ void main() {
 
   vec3 then = position + relative_to(view.origin, before.origin);
   vec2 place = project(before, then).xy;
-  if (textureSize(motions, 0) == view.size) {
+  if (most_paths > 0.0) {
     vec4 motion = texelFetch(motions, pixel, 0);
     vec2 followed = vec2(pixel) + 0.5 - motion.xy;
     if (distance(followed, place) > 0.5) then = position_at(before, followed, before.near_plane + exp2(motion.z));
@@ -47,7 +47,7 @@ void main() {
       vec2 tent = max(1.0 - abs(vec2(other) - center), 0.0);
       Probe probe = read_probe(past, probe_index(grid, other));
       add_probe(sum, probe,
-                (tent.x * tent.y + 0.002) * square(kinship(probe, then, normal, 2.0 * pixel_size_at(view, depth))));
+                (tent.x * tent.y + 0.002) * square(neighbour_weight(probe, then, normal, 2.0 * pixel_size_at(view, depth))));
     }
   }
   Probe probe = mean_at(sum, position, pack_direction(normal));

@@ -3,7 +3,7 @@
 
 #include "gpu/pass.glsl"
 #include "realtime/indirect/records.h"
-#include "realtime/packing.h"
+#include "gpu_scene/packing.h"
 
 BUFFER(Probes, uvec4, 16);
 BUFFER(PathSamples, PathSample, 8);
@@ -27,7 +27,7 @@ void write_probe(ProbesOut probes, int index, Probe probe) {
 }
 
 // How far a probe's light holds for a point: on the same plane, and facing the same way. `slack` is in metres.
-float kinship(Probe probe, vec3 position, vec3 normal, float slack) {
+float neighbour_weight(Probe probe, vec3 position, vec3 normal, float slack) {
   vec3 apart = probe.position - position;
   float facing = square(square(saturate(dot(unpack_direction(probe.normal), normal))));
   return facing * saturate(1.0 - abs(dot(apart, normal)) / (0.3 * length(apart) + slack));

@@ -1,7 +1,7 @@
 #version 460
 // A thread follows one path from one probe.
 #include "realtime/indirect/probes.glsl"
-#include "realtime/rays/paths.glsl"
+#include "realtime/paths/paths.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -14,16 +14,18 @@ ARGUMENTS {
   View view;
   ProbeGrid grid;
   uint first_path;
+  uint paths;
 };
 
 // Slow paths, such as those through leaves, start close together. A group takes its probes from 16 places, or else the
 // pass would wait for the few groups that had nothing but those.
 ivec2 own_cell() {
-  uint groups = gl_NumWorkGroups.x * gl_NumWorkGroups.y;
+  uvec2 tiles = (uvec2(grid.size) + gl_WorkGroupSize.xy - 1u) / gl_WorkGroupSize.xy;
+  uint groups = tiles.x * tiles.y;
   uint group =
-      (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x + gl_LocalInvocationIndex / 4u * (groups / 16u + 1u)) %
+      (gl_WorkGroupID.y * tiles.x + gl_WorkGroupID.x + gl_LocalInvocationIndex / 4u * (groups / 16u + 1u)) %
       groups;
-  return ivec2(uvec2(group % gl_NumWorkGroups.x, group / gl_NumWorkGroups.x) * gl_WorkGroupSize.xy +
+  return ivec2(uvec2(group % tiles.x, group / tiles.x) * gl_WorkGroupSize.xy +
                gl_LocalInvocationID.xy);
 }
 
@@ -45,10 +47,10 @@ void main() {
   vec3 origin =
       clear_of_surface(position + direction_to_eye(view, position) * (0.25 * pixel_size), normal, 1e3 * pixel_size);
   seed += path * 0x9e3779b9u;
-  // Each layer of a dispatch has one stratum of fates, so its paths end together and few threads wait.
-  float fate = (float(gl_GlobalInvocationID.z) + random_triple(seed).x) / float(gl_NumWorkGroups.z);
+  // Each layer of a dispatch has one stratum of the roulette, so its paths end together and few threads wait.
+  float roulette = (float(gl_GlobalInvocationID.z) + random_triple(seed).x) / float(paths);
   PathLight found =
-      follow_path(scene, rules, sky, view.origin, Ray(origin, direction, 1e30), BLOCKS_LIGHT, 0.1, fate, seed);
+      trace_path(scene, rules, sky, view.origin, Ray(origin, direction, 1e30), BLOCKS_LIGHT, 0.1, roulette, seed);
   vec3 aimed_at = glossy_sky(sky, direction, SKY_ROUGHNESS);
   float sky_light = luminance(aimed_at) + 1e-20;
   // A pixel takes its share of the whole sky, whose hue is not that of the part in sight.

@@ -15,10 +15,10 @@ gpu::ImageId add_occlusion(gpu::FrameGraph& graph, const Surfaces& surfaces, con
   graph.compute(shaders::search_horizons)
       .variant(fine_only ? 3 : 8)
       .read(surfaces)
-      .write(noisy)
+      .write("occlusion", noisy)
       .constants(surfaces.view, slices, reach_pixels)
       .cover(noisy);
-  graph.compute(shaders::smooth_occlusion).read(surfaces, noisy).write(occlusion).constants(surfaces.view).cover(size);
+  graph.compute(shaders::smooth_occlusion).read(surfaces).read("noisy", noisy).write("occlusion", occlusion).constants(surfaces.view).cover(size);
   return occlusion;
 }
 

@@ -13,7 +13,7 @@ ARGUMENTS {
   float reach_pixels;
 };
 
-OUTPUT(20, r16f) uniform writeonly image2D occlusion;
+OUTPUT(r16f) writeonly image2D occlusion;
 
 VARIANT(0) int steps = 8;  // To each side.
 

@@ -9,8 +9,8 @@ ARGUMENTS {
   View view;
 };
 
-IMAGE(20) uniform texture2D noisy;
-OUTPUT(21, r32f) uniform writeonly image2D occlusion;
+IMAGE texture2D noisy;
+OUTPUT(r32f) writeonly image2D occlusion;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -23,7 +23,7 @@ void main() {
     ivec2 first = ivec2(pixel.x - 1 >> 1, pixel.y - 1 - int(view.tick >> 1u & 1u));
     [[unroll]] for (int i = 0; i < 8; ++i) {
       ivec2 place = clamp(first + ivec2(i % 2, i / 2), ivec2(0), textureSize(noisy, 0) - 1);
-      sums += likeness(around, searched_pixel(view, place)) * vec2(texelFetch(noisy, place, 0).x, 1.0);
+      sums += plane_weight(around, searched_pixel(view, place)) * vec2(texelFetch(noisy, place, 0).x, 1.0);
     }
   }
   imageStore(occlusion, pixel, vec4(saturate(sums.x / sums.y)));

@@ -2,7 +2,7 @@
 // is small, or queues it. Then half a group takes each run of a queued triangle's tiles.
 #include "realtime/raster/clipping.glsl"
 #include "realtime/raster/coplanar.glsl"
-#include "realtime/world/cutout.glsl"
+#include "gpu_scene/assets/cutout.glsl"
 
 VARIANT(1) bool has_masks = false;
 VARIANT(2) bool draws_queue = false;
@@ -16,7 +16,7 @@ const ivec2 RUN_THREADS = ivec2(8, 4);
 const uint RUNS_PER_GROUP = 2u;
 
 // What is the same for all of a triangle's fragments.
-struct Painter {
+struct TriangleSetup {
   ivec2 corner;
   uint id;
   bool masked;
@@ -25,20 +25,20 @@ struct Painter {
   Cutout cutout;
 };
 
-Painter make_painter(Draw draw, uint number) {
-  Painter painter;
-  painter.corner = work.views.at[draw.view].corner;
-  painter.id = draw.id * MESHLET_SIZE + number;
-  painter.masked = has_masks && (draw.instance.flags & MASKED) != 0u;
-  if (!painter.masked && !emit_takes_weights) return painter;
+TriangleSetup set_up_triangle(Draw draw, uint number) {
+  TriangleSetup setup;
+  setup.corner = work.views.at[draw.view].corner;
+  setup.id = draw.id * MESHLET_SIZE + number;
+  setup.masked = has_masks && (draw.instance.flags & MASKED) != 0u;
+  if (!setup.masked && !emit_takes_weights) return setup;
   uvec3 corners = corners_of(work.world, draw.meshlet, number);
   [[unroll]] for (int i = 0; i < 3; ++i) {
-    painter.corners[i] = clip_position(work.world, work.views, draw, corners[i]).xyw;
-    painter.cutout_corners[i] =
+    setup.corners[i] = clip_position(work.world, work.views, draw, corners[i]).xyw;
+    setup.cutout_corners[i] =
         cutout_corner(work.world, draw.instance, draw.mesh, draw.meshlet.first_vertex + corners[i]);
   }
-  painter.cutout = cutout_of(work.world, draw.instance);
-  return painter;
+  setup.cutout = cutout_of(work.world, draw.instance);
+  return setup;
 }
 
 // Perspective-correct, and right for corners behind the eye (Olano and Greer 1997).
@@ -50,7 +50,7 @@ vec3 corner_weights(mat3 corners, vec2 point) {
 }
 
 // `pixels` is the first and last of at most a tile. This thread takes every `stride`th from `lane`.
-void draw_pixels(Painter painter, ScreenTriangle triangle, ivec4 pixels, ivec2 lane, ivec2 stride) {
+void draw_pixels(TriangleSetup setup, ScreenTriangle triangle, ivec4 pixels, ivec2 lane, ivec2 stride) {
   Edges edges = edges_at(triangle, pixels.xy);
   ivec2 reach = pixels.zw - pixels.xy;
   ivec3 best = edges.values + max(edges.step_x, 0) * reach.x + max(edges.step_y, 0) * reach.y;
@@ -64,9 +64,9 @@ void draw_pixels(Painter painter, ScreenTriangle triangle, ivec4 pixels, ivec2 l
       ivec2 pixel = pixels.xy + ivec2(x, y);
       float depth = depth_at(triangle, slopes, pixel);
       vec3 weights =
-          painter.masked || emit_takes_weights ? corner_weights(painter.corners, vec2(pixel) + 0.5) : vec3(0.0);
-      if (depth <= 0.0 || (painter.masked && is_cut_out(painter.cutout, painter.cutout_corners * weights))) continue;
-      emit(painter.corner + pixel, depth, painter.id, weights);
+          setup.masked || emit_takes_weights ? corner_weights(setup.corners, vec2(pixel) + 0.5) : vec3(0.0);
+      if (depth <= 0.0 || (setup.masked && is_cut_out(setup.cutout, setup.cutout_corners * weights))) continue;
+      emit(setup.corner + pixel, depth, setup.id, weights);
     }
   }
 }
@@ -77,12 +77,12 @@ uvec3 tiling(ivec4 bounds) {
   return uvec3(tiles.x, tiles.x * tiles.y, divide_up(tiles.x * tiles.y, MAX_RUNS));
 }
 
-void draw_tiles(Painter painter, ScreenTriangle triangle, ivec4 bounds, uint first, uint end, ivec2 lane,
+void draw_tiles(TriangleSetup setup, ScreenTriangle triangle, ivec4 bounds, uint first, uint end, ivec2 lane,
                 ivec2 stride) {
   uint in_row = tiling(bounds).x;
   for (uint tile = first; tile < end; ++tile) {
     ivec2 start = bounds.xy + ivec2(tile % in_row, tile / in_row) * TILE;
-    draw_pixels(painter, triangle, ivec4(start, min(start + TILE - 1, bounds.zw)), lane, stride);
+    draw_pixels(setup, triangle, ivec4(start, min(start + TILE - 1, bounds.zw)), lane, stride);
   }
 }
 
@@ -127,7 +127,7 @@ void draw_or_enqueue(uvec2 entry, Draw draw, ScreenVertex a, ScreenVertex b, Scr
   if (is_worth_queueing(uint(extent.x * extent.y), is_slow))
     first_tile = enqueue(LargeTriangle(triangle, gl_LocalInvocationID.x, entry), tiles);
   if (first_tile >= tiles.y) return;
-  draw_tiles(make_painter(draw, gl_LocalInvocationID.x), triangle, bounds, first_tile, tiles.y, ivec2(0), ivec2(1));
+  draw_tiles(set_up_triangle(draw, gl_LocalInvocationID.x), triangle, bounds, first_tile, tiles.y, ivec2(0), ivec2(1));
 }
 
 shared ScreenVertex snapped[MESHLET_SIZE];
@@ -172,7 +172,7 @@ void draw_run() {
   ivec4 bounds = pixel_bounds(large.screen.a, large.screen.b, large.screen.c, work.views.at[draw.view].size);
   uvec3 tiles = tiling(bounds);
   int lane = int(THREAD_INDEX % threads);
-  draw_tiles(make_painter(draw, large.number), large.screen, bounds, run.y, min(run.y + tiles.z, tiles.y),
+  draw_tiles(set_up_triangle(draw, large.number), large.screen, bounds, run.y, min(run.y + tiles.z, tiles.y),
              ivec2(lane % RUN_THREADS.x, lane / RUN_THREADS.x), RUN_THREADS);
 }
 

@@ -4,7 +4,7 @@
 
 #include "optics/coplanar.h"
 #include "realtime/raster/raster_view.h"
-#include "realtime/world/records.h"
+#include "gpu_scene/records.h"
 
 // How many steps towards the eye. Shadow maps have no use for an order.
 float coplanar_steps(uint instance_flags, uint view_flags, bool looks_away) {

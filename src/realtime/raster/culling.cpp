@@ -27,7 +27,8 @@ Draws add_culling(gpu::FrameGraph& graph, const World& world, Rasterizer rasteri
   Draws draws{.rasterizer = rasterizer,
               .views = graph.upload(std::as_bytes(views)),
               .plain = graph.work_list(ids * room),
-              .sees_backs = sees_backs};
+              .sees_backs = sees_backs,
+              .most_meshlets = ids * views.size()};
   if (world.has(special_flags)) draws.special = graph.work_list(ids * room);
   for (const RasterView& view : views) draws.pixels += std::size_t{1} * view.size.x * view.size.y;
 
@@ -41,13 +42,13 @@ Draws add_culling(gpu::FrameGraph& graph, const World& world, Rasterizer rasteri
       .variant(occlusion.phase)
       .read(world, draws.views, pyramid)
       .write(or_unused(occlusion.instances_seen), chunks)
-      .constants(occlusion.camera, world.frame, world.instance_count, view_count, views_per_thread)
+      .constants(occlusion.camera, occlusion.frame, world.instance_count, view_count, views_per_thread)
       .cover(world.instance_count, static_cast<int>((view_count + views_per_thread - 1) / views_per_thread));
   graph.compute(shaders::cull_meshlets)
       .variant(occlusion.phase, draws.special ? special_flags : 0)
       .read(world, draws.views, pyramid, chunks)
       .write(or_unused(occlusion.meshlets_seen), draws.plain, or_unused(draws.special))
-      .constants(occlusion.camera, world.frame)
+      .constants(occlusion.camera, occlusion.frame)
       .indirect(chunks);
   return draws;
 }

@@ -3,7 +3,7 @@
 #include "core/settings.hpp"
 #include "realtime/raster/raster_view.h"
 #include "realtime/view.h"
-#include "realtime/world/world.hpp"
+#include "gpu_scene/world.hpp"
 
 namespace rushlight::realtime {
 
@@ -15,12 +15,14 @@ struct Draws {
   gpu::BufferId plain, special;
   bool sees_backs;
   std::size_t pixels;  ///< In all of the views.
+  std::size_t most_meshlets;
 };
 
 /// What occlusion culling needs, for a single view.
 struct Occlusion {
   std::uint32_t phase = PHASE_ONLY;
   View camera{};
+  std::uint32_t frame = 0;
   gpu::BufferId instances_seen, meshlets_seen;  ///< The last frame in which each was.
   gpu::BufferId pyramid;                        ///< For the late phase.
 };

@@ -4,7 +4,7 @@
 
 #include "gpu/work_list.glsl"
 #include "realtime/raster/raster_view.h"
-#include "realtime/world/world.glsl"
+#include "gpu_scene/world.glsl"
 
 BUFFER(RasterViews, RasterView, 16);
 

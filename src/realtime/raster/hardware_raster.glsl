@@ -4,7 +4,7 @@
 #define RUSHLIGHT_REALTIME_RASTER_HARDWARE_RASTER_GLSL
 
 #include "realtime/raster/draws.glsl"
-#include "realtime/world/cutout.glsl"
+#include "gpu_scene/assets/cutout.glsl"
 
 VARIANT(1) bool has_masks = false;
 

@@ -6,6 +6,14 @@
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
+namespace {
+
+double nanoseconds_to_draw(const Draws& draws) {
+  constexpr double per_meshlet = 1.5, per_pixel = 0.05;
+  return per_meshlet * static_cast<double>(draws.most_meshlets) + per_pixel * static_cast<double>(draws.pixels);
+}
+
+}  // namespace
 
 void add_compute_raster(gpu::FrameGraph& graph, const World& world, const Draws& draws, const gpu::Shader& shader,
                         const DeclareOutput& declare) {
@@ -22,7 +30,7 @@ void add_compute_raster(gpu::FrameGraph& graph, const World& world, const Draws&
   for (const bool draws_queue : {false, true}) {
     gpu::Pass& pass = graph.compute(shader).variant(world.texture_pools, world.has(MASKED), draws_queue);
     declare(pass.read(world, draws.views, draws.plain).write(triangles, runs));
-    pass.indirect(draws_queue ? runs : draws.plain);
+    pass.cost(nanoseconds_to_draw(draws) / 2).indirect(draws_queue ? runs : draws.plain);
   }
 }
 
@@ -42,7 +50,7 @@ void add_hardware_raster(gpu::FrameGraph& graph, const World& world, const Draws
     gpu::Pass& pass = graph.raster(shaders::meshlet_vert, fragment, target);
     pass.variant(special ? world.texture_pools : 0, special, draws.sees_backs).read(world, draws.views, list, command);
     if (declare) declare(pass);
-    pass.indirect(command);
+    pass.cost(nanoseconds_to_draw(draws)).indirect(command);
     target.clear = false;
   }
 }

@@ -1,7 +1,7 @@
 #version 460
 // Traces the reflected rays that the picture could not answer through the scene itself.
 #include "gpu/work_list.glsl"
-#include "realtime/rays/paths.glsl"
+#include "realtime/paths/paths.glsl"
 #include "realtime/reflections/lobe.glsl"
 #include "realtime/shading/ambient.glsl"
 #include "realtime/surfaces/surfaces.glsl"
@@ -16,7 +16,7 @@ ARGUMENTS {
   View view;
 };
 
-OUTPUT(20, rgba32f) uniform image2D rays;
+OUTPUT(rgba32f) image2D rays;
 
 void main() {
   if (THREAD_INDEX >= lost.count) return;
@@ -31,10 +31,10 @@ void main() {
       clear_of_surface(surface.position + surface.to_eye * (0.25 * pixel_size), surface.face_normal, 1e3 * pixel_size),
       unpack_direction(entry.y), 1e30);
   // On a rough surface, a bulb shows by its lamp's own highlight.
-  PathLight path = follow_path(scene, rules, sky, view.origin, ray, roughness < SHARP_ROUGHNESS ? OPAQUE : BLOCKS_LIGHT,
+  PathLight path = trace_path(scene, rules, sky, view.origin, ray, roughness < SHARP_ROUGHNESS ? OPAQUE : BLOCKS_LIGHT,
                                square(roughness) + 1.0 / abs(view.focal.y), 0.0, entry.x + view.tick * 0x9e3779b9u);
   // What the ray met is taken to have the ambient light that the mirror has.
-  vec4 around = surroundings_at(pixel);
+  vec4 around = indirect_light_at(pixel);
   vec3 light = path.escaped ? glossy_sky(sky, ray.direction, roughness)
                             : path.light + path.albedo * (around.rgb + around.a * diffuse_sky(sky, -ray.direction));
   vec4 found = imageLoad(rays, pixel);

@@ -5,7 +5,7 @@
 
 namespace rushlight::realtime {
 
-gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, const Ambient& ambient,
+gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, const AmbientLighting& ambient,
                              gpu::ImageId light_pyramid, const PathScene* scene, const Job& job) {
   const SettingValues& settings = job.settings;
   graph.section("reflections");
@@ -23,25 +23,32 @@ gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, c
   const gpu::BufferId lost = graph.work_list(scene ? std::size_t{1} * size.width * size.height : 0);
   graph.compute(shaders::trace_reflections)
       .variant(scene != nullptr)
-      .read(slabs, surfaces, surfaces.light, light_pyramid)
-      .write(lost, rays)
+      .read(slabs, surfaces).read("light", surfaces.light).read("light_pyramid", light_pyramid)
+      .write(lost).write("rays", rays)
       .constants(surfaces.view, most_steps)
       .cover(size);
   if (scene) {
-    graph.compute(shaders::continue_reflections)
+    const std::size_t pixels = std::size_t{1} * size.width * size.height;
+    const double nanoseconds = 2 * nanoseconds_per_ray;
+    gpu::Pass& pass = graph.compute(shaders::continue_reflections)
         .pace(gpu::Pace::straggles)
         .variant(scene->world.texture_pools)
         .read(*scene, lost, surfaces, ambient)
-        .write(rays)
-        .constants(scene->rules, ambient.sky.factors, surfaces.view)
-        .indirect(lost);
+        .write("rays", rays)
+        .constants(scene->rules, ambient.sky.factors, surfaces.view);
+    // Only a dispatch of a known size can be cut up for the watchdog.
+    if (nanoseconds * static_cast<double>(pixels) > 1e6 * gpu::FrameGraph::safe_submission_ms) {
+      pass.cost(nanoseconds).cover(pixels);
+    } else {
+      pass.cost(nanoseconds * static_cast<double>(pixels)).indirect(lost);
+    }
   }
 
   const gpu::ImageId reflections = graph.image(gpu::Format::rgba32f, job.wants("reflections") ? size : Size{1, 1});
   const int taps = settings.antialiasing == Antialiasing::taa ? 6 : 24;
   graph.compute(shaders::resolve_reflections)
-      .read(surfaces, ambient, rays)
-      .write(reflections, surfaces.light)
+      .read(surfaces, ambient).read("rays", rays)
+      .write("reflections", reflections).write("light", surfaces.light)
       .constants(surfaces.view, ambient.sky.factors, taps)
       .cover(size);
   return reflections;

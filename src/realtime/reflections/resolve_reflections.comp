@@ -13,9 +13,9 @@ ARGUMENTS {
   int taps;
 };
 
-IMAGE(20) uniform texture2D rays;
-OUTPUT(21, rgba32f) uniform writeonly image2D reflections;  // One texel if nobody looks at it.
-OUTPUT(22, rgba32f) uniform image2D light;
+IMAGE texture2D rays;
+OUTPUT(rgba32f) writeonly image2D reflections;  // One texel if nobody looks at it.
+OUTPUT(rgba32f) image2D light;
 
 vec4 gather_rays(ivec2 pixel, float depth, Lobe lobe) {
   vec4 own = texelFetch(rays, pixel, 0);
@@ -35,7 +35,7 @@ vec4 gather_rays(ivec2 pixel, float depth, Lobe lobe) {
     Lobe theirs = traced_lobe(surface_at(view, other, depth));
     float alike = saturate(1.0 - 5.0 * abs(theirs.roughness - lobe.roughness)) *
                   saturate(1.0 - (1.0 - dot(theirs.normal, lobe.normal)) / (2.0 * alpha * alpha + 2e-3));
-    float weight = ray.a < 0.0 ? 0.0 : likeness(around, other) * (alike + 0.02);
+    float weight = ray.a < 0.0 ? 0.0 : plane_weight(around, other) * (alike + 0.02);
     sum += weight * ray;
     total += weight;
   }
@@ -54,8 +54,8 @@ void main() {
     if (lobe.share > 0.0) found = gather_rays(pixel, depth, lobe) * lobe.share;
     if (found.a > 0.0) {
       Albedos albedos = albedos_of(surface);
-      vec3 replaced = found.a * reflected_ambient(sky, surface, lobe.normal, lobe.roughness, surroundings_at(pixel),
-                                                  openness_at(pixel));
+      vec3 replaced = found.a * reflected_ambient(sky, surface, lobe.normal, lobe.roughness, indirect_light_at(pixel),
+                                                  ambient_visibility_at(pixel));
       vec4 sum = imageLoad(light, pixel);
       sum.rgb += (coated ? vec3(albedos.clearcoat) : albedos.specular) * (found.rgb - replaced);
       imageStore(light, pixel, max(sum, 0.0));

@@ -21,9 +21,9 @@ ARGUMENTS {
   int most_steps;
 };
 
-IMAGE(20) uniform texture2D light;
-IMAGE(21) uniform texture2D light_pyramid;
-OUTPUT(22, rgba32f) uniform writeonly image2D rays;
+IMAGE texture2D light;
+IMAGE texture2D light_pyramid;
+OUTPUT(rgba32f) writeonly image2D rays;
 
 // GGX's far tail finds little but noise.
 const float KEPT_OF_LOBE = 0.85;
@@ -82,7 +82,7 @@ vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction) {
 }
 
 // A spark that one rough ray in a thousand finds would only be noise.
-vec3 tamed(vec3 light, float roughness) {
+vec3 clamp_firefly(vec3 light, float roughness) {
   if (roughness < 0.05) return light;
   float mean = luminance(textureLod(sampler2D(light_pyramid, linear_clamp), vec2(0.5), 16.0).rgb);
   return light * min(max(mean, 1e-20) * 0.6 / square(roughness) / max(luminance(light), 1e-20), 1.0);
@@ -115,7 +115,7 @@ void main() {
       vec2 own_margin = min(vec2(pixel) + 0.5, vec2(view.size - pixel) - 0.5);
       vec2 fade = min(margin / min(0.5 * own_margin, 0.05 * float(view.size.y)), 1.0);
       float width = hit.z * square(lobe.roughness);
-      found = vec4(tamed(read_blurred(light, light_pyramid, hit.xy, width).rgb, lobe.roughness), 1.0) * fade.x * fade.y;
+      found = vec4(clamp_firefly(read_blurred(light, light_pyramid, hit.xy, width).rgb, lobe.roughness), 1.0) * fade.x * fade.y;
     }
     if (!has_ray) found.a = -1.0;
     // A rough non-metal reflects too little to be worth it, and keeps the ambient light.

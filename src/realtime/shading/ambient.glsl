@@ -4,15 +4,15 @@
 
 #include "realtime/environment/sky.glsl"
 
-IMAGE(16) uniform texture2D ambient_occlusion;  // Each is one texel if it is off.
-IMAGE(17) uniform texture2D bounce_light;
+IMAGE texture2D ambient_occlusion;  // Each is one texel if it is off.
+IMAGE texture2D indirect_light;
 
 // The mean luminance that a surface gets from other surfaces, and the share of the sky's light that passes them.
-vec4 surroundings_at(ivec2 pixel) {
-  return textureSize(bounce_light, 0) == ivec2(1) ? vec4(0.0, 0.0, 0.0, 1.0) : texelFetch(bounce_light, pixel, 0);
+vec4 indirect_light_at(ivec2 pixel) {
+  return textureSize(indirect_light, 0) == ivec2(1) ? vec4(0.0, 0.0, 0.0, 1.0) : texelFetch(indirect_light, pixel, 0);
 }
 
-float openness_at(ivec2 pixel) {
+float ambient_visibility_at(ivec2 pixel) {
   return textureSize(ambient_occlusion, 0) == ivec2(1) ? 1.0 : texelFetch(ambient_occlusion, pixel, 0).x;
 }
 
@@ -21,24 +21,24 @@ float specular_occlusion(float n_dot_v, float roughness, float occlusion) {
   return saturate(pow(max(n_dot_v + occlusion, 1e-6), exp2(-16.0 * roughness * roughness - 1.0)) - 1.0 + occlusion);
 }
 
-// `openness` is the share of the ambient light that the nearest things leave the surface.
-vec3 reflected_ambient(SkyFactors sky, Surface surface, vec3 normal, float roughness, vec4 around, float openness) {
+// `visibility` is the share of the ambient light that the nearest things leave the surface.
+vec3 reflected_ambient(SkyFactors sky, Surface surface, vec3 normal, float roughness, vec4 around, float visibility) {
   return max(around.rgb + around.a * glossy_sky(sky, lobe_direction(normal, surface.to_eye, roughness), roughness),
              0.0) *
-         specular_occlusion(dot(normal, surface.to_eye), roughness, min(surface.occlusion, openness));
+         specular_occlusion(dot(normal, surface.to_eye), roughness, min(surface.occlusion, visibility));
 }
 
-vec3 ambient_light(SkyFactors sky, Surface surface, vec4 around, float openness) {
+vec3 ambient_light(SkyFactors sky, Surface surface, vec4 around, float visibility) {
   Albedos albedos = albedos_of(surface);
   // What occludes is taken to be of the same colour, and nearly as well lit: the sum of a series of bounces.
-  vec3 reaching = min(openness / (1.0 - 0.8 * albedos.base * (1.0 - openness)), surface.occlusion);
+  vec3 reaching = min(visibility / (1.0 - 0.8 * albedos.base * (1.0 - visibility)), surface.occlusion);
   vec3 sum = albedos.base * (around.rgb + around.a * diffuse_sky(sky, surface.normal)) * reaching *
                  (1.0 - surface.reflectance.transmission) +
              albedos.specular *
-                 reflected_ambient(sky, surface, surface.normal, surface.reflectance.roughness, around, openness);
+                 reflected_ambient(sky, surface, surface.normal, surface.reflectance.roughness, around, visibility);
   if (albedos.clearcoat > 0.0) {
     sum += albedos.clearcoat *
-           reflected_ambient(sky, surface, surface.clearcoat_normal, surface.clearcoat_roughness, around, openness);
+           reflected_ambient(sky, surface, surface.clearcoat_normal, surface.clearcoat_roughness, around, visibility);
   }
   return sum;
 }

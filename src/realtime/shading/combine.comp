@@ -10,7 +10,7 @@ ARGUMENTS {
   SkyFactors sky;
 };
 
-OUTPUT(20, rgba32f) uniform image2D light;
+OUTPUT(rgba32f) image2D light;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -21,6 +21,6 @@ void main() {
     return;
   }
   vec3 sum = imageLoad(light, pixel).rgb +
-             ambient_light(sky, surface_at(view, pixel, depth), surroundings_at(pixel), openness_at(pixel));
+             ambient_light(sky, surface_at(view, pixel, depth), indirect_light_at(pixel), ambient_visibility_at(pixel));
   imageStore(light, pixel, vec4(finite_light(sum), 1.0));
 }

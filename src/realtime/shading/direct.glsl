@@ -3,7 +3,7 @@
 #define RUSHLIGHT_REALTIME_SHADING_DIRECT_GLSL
 
 #include "realtime/fog/media.glsl"
-#include "realtime/lights/clusters.glsl"
+#include "realtime/clusters/clusters.glsl"
 #include "realtime/shading/area_lights.glsl"
 #include "realtime/shadows/shadows.glsl"
 

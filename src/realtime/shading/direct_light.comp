@@ -12,7 +12,7 @@ ARGUMENTS {
   View view;
 };
 
-OUTPUT(20, rgba32f) uniform image2D light;
+OUTPUT(rgba32f) image2D light;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);

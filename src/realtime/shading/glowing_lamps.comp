@@ -1,5 +1,5 @@
 #version 460
-#include "realtime/lights/lights.glsl"
+#include "gpu_scene/lights/lights.glsl"
 #include "realtime/view.h"
 
 ARGUMENTS {
@@ -9,10 +9,10 @@ ARGUMENTS {
   uint count;
 };
 
-OUTPUT(20, r32f) uniform image2D depths;
-OUTPUT(21, rgba32f) uniform writeonly image2D light;
+OUTPUT(r32f) image2D depths;
+OUTPUT(rgba32f) writeonly image2D light;
 
-#include "realtime/lights/seen_lamps.glsl"
+#include "realtime/clusters/seen_lamps.glsl"
 
 void main() {
   ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), view.size - 1);

@@ -1,26 +1,35 @@
 #include "realtime/shading/shading.hpp"
 
+#include <algorithm>
+
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
 
-void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const Direct& direct, const Sky& sky) {
+double DirectLighting::nanoseconds(const Clusters& batch) const {
+  constexpr double per_point = 0.2, per_lamp = 0.003, per_shadow = 0.03;
+  const double shadowed = static_cast<double>(shadows.lamps.bytes) / sizeof(LampShadow);
+  return per_point + per_lamp * batch.lamps_per_pixel + per_shadow * std::min(batch.lamps_per_pixel, shadowed);
+}
+
+void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct, const Sky& sky) {
   graph.section("direct light");
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::direct_light)
         .variant(0, direct.shadows.any, direct.lights.has_areas(), direct.fog.any, direct.fog.has_volumes)
         .read(direct.lights, clusters, surfaces, direct.shadows, direct.fog, sky)
-        .write(surfaces.light)
+        .write("light", surfaces.light)
         .constants(surfaces.view)
+        .cost(direct.nanoseconds(clusters))
         .cover(surfaces.light);
   }
 }
 
-void add_ambient_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const Ambient& ambient) {
+void add_ambient_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const AmbientLighting& ambient) {
   graph.section("combine");
   graph.compute(shaders::combine)
       .read(surfaces, ambient)
-      .write(surfaces.light)
+      .write("light", surfaces.light)
       .constants(surfaces.view, ambient.sky.factors)
       .cover(surfaces.light);
 }
@@ -30,7 +39,7 @@ void add_glowing_lamps(gpu::FrameGraph& graph, const Surfaces& surfaces, const L
   graph.section("combine");
   graph.compute(shaders::glowing_lamps)
       .read(lights, lights.areas)
-      .write(surfaces.depths, surfaces.light)
+      .write("depths", surfaces.depths).write("light", surfaces.light)
       .constants(surfaces.view, static_cast<std::uint32_t>(lights.areas.bytes / sizeof(std::uint32_t)))
       .cover(surfaces.light);
 }

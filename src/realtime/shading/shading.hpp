@@ -2,33 +2,36 @@
 
 #include "realtime/environment/sky.hpp"
 #include "realtime/fog/media.hpp"
-#include "realtime/lights/clusters.hpp"
+#include "realtime/clusters/clusters.hpp"
 #include "realtime/shadows/shadows.hpp"
 
 namespace rushlight::realtime {
 
 /// What direct.glsl needs.
-struct Direct {
+struct DirectLighting {
   Lights lights;
   std::vector<Clusters> batches;
   Shadows shadows;
   Media fog;
+
+  /// For Pass::cost(): of lighting one point from a batch.
+  double nanoseconds(const Clusters& batch) const;
 };
 
 /// What ambient.glsl needs.
-struct Ambient {
+struct AmbientLighting {
   Sky sky;
-  gpu::ImageId occlusion, surroundings;
+  gpu::ImageId occlusion, indirect_light;
 
-  void declare(gpu::Pass& pass) const { pass.read(sky, occlusion, surroundings); }
+  void declare(gpu::Pass& pass) const { pass.read(sky).read("ambient_occlusion", occlusion).read("indirect_light", indirect_light); }
 };
 
 // Each of these adds to Surfaces::light.
 
-void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const Direct& direct, const Sky& sky);
+void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct, const Sky& sky);
 
 /// It also fills the background.
-void add_ambient_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const Ambient& ambient);
+void add_ambient_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const AmbientLighting& ambient);
 
 /// Shows the sphere and rectangle lights themselves, and puts their depths among the surfaces'.
 void add_glowing_lamps(gpu::FrameGraph& graph, const Surfaces& surfaces, const Lights& lights);

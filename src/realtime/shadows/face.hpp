@@ -2,7 +2,7 @@
 
 #include "core/convex.hpp"
 #include "realtime/raster/raster_view.h"
-#include "realtime/world/instances.hpp"
+#include "gpu_scene/instances/instances.hpp"
 
 namespace rushlight::realtime {
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "optics/color.h"
-#include "realtime/lights/records.h"
+#include "gpu_scene/lights/records.h"
 #include "realtime/raster/raster_view.hpp"
 
 namespace rushlight::realtime {
@@ -84,7 +84,7 @@ bool is_needed(const ShadowedLamp& lamp, std::uint32_t face, const RasterView& c
 
 void LampShadows::plan(const Job& job, std::span<const CasterChange> changes, Tiles& tiles, int largest_side,
                        double room) {
-  follow_lights(job, tiles);
+  update_lights(job, tiles);
   if (!lamps.empty()) notice(job.scene, changes);
   const RasterView camera = make_raster_view(job.projection, 0);
   choose(job, camera, tiles);
@@ -121,7 +121,7 @@ void LampShadows::notice(const SceneData& scene, std::span<const CasterChange> c
   }
 }
 
-void LampShadows::follow_lights(const Job& job, Tiles& tiles) {
+void LampShadows::update_lights(const Job& job, Tiles& tiles) {
   candidates_.resize(job.scene.lights.capacity());
   follower_.for_each_change(job.scene, job.projection, [&](std::uint32_t slot, const WorldLight* light) {
     Candidate& candidate = candidates_[slot];

@@ -35,7 +35,7 @@ class LampShadows {
     bool was_in_view = false;
   };
 
-  void follow_lights(const Job& job, Tiles& tiles);
+  void update_lights(const Job& job, Tiles& tiles);
   void notice(const SceneData& scene, std::span<const CasterChange> changes);
   void choose(const Job& job, const RasterView& camera, Tiles& tiles);
   void choose_sides(const Job& job, const RasterView& camera, int largest_side, double room);

@@ -25,7 +25,7 @@ struct Shadows {
   PairsIn tints;
 };
 
-IMAGE(10) uniform texture2D shadow_atlas;
+IMAGE texture2D shadow_atlas;
 
 uint shadow_of(Shadows shadows, uint slot) {
   return slot < shadows.of_light.slots ? shadows.of_light.at[slot] : ABSENT;

@@ -8,8 +8,8 @@ ARGUMENTS {
   PatchesIn patches;
 };
 
-IMAGE(0) uniform texture2D statics;
-OUTPUT(1, r32ui) uniform writeonly uimage2D depths;
+IMAGE texture2D statics;
+OUTPUT(r32ui) writeonly uimage2D depths;
 
 void main() {
   TilePatch part = patches.at[gl_WorkGroupID.x];

@@ -6,7 +6,7 @@ ARGUMENTS {
   int atlas_side;
 };
 
-IMAGE(0) uniform texture2D statics;
+IMAGE texture2D statics;
 
 layout(location = 0) flat in int index;
 

@@ -5,7 +5,7 @@ ARGUMENTS {
   RasterWork work;
 };
 
-OUTPUT(20, r32ui) uniform uimage2D depths;
+OUTPUT(r32ui) uimage2D depths;
 
 const bool emit_takes_weights = false;
 const bool emit_is_slow = false;

@@ -24,7 +24,7 @@ std::vector<std::uint32_t> make_header(const Job& job, std::uint32_t slots, std:
 
 }  // namespace
 
-Shadows ShadowCache::follow(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer,
+Shadows ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer,
                             bool afresh, FrameStats& stats) {
   constexpr int passes_of_two_layers = 20;
   graph.section("shadows", passes_of_two_layers);

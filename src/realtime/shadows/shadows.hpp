@@ -12,14 +12,14 @@ struct Shadows {
   gpu::ImageId atlas;
   bool any = false;
 
-  void declare(gpu::Pass& pass) const { pass.read(of_light, lamps, cascades, tints, atlas); }
+  void declare(gpu::Pass& pass) const { pass.read(of_light, lamps, cascades, tints).read("shadow_atlas", atlas); }
 };
 
 /// Keeps one scene's shadow maps, and redraws those that are both stale and needed.
 class ShadowCache {
  public:
   /// `afresh` forgets which lights had shadows and where. It counts what it draws in `stats`.
-  Shadows follow(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer, bool afresh,
+  Shadows update(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer, bool afresh,
                  FrameStats& stats);
 
  private:

@@ -14,7 +14,7 @@ void show_shadows(gpu::FrameGraph& graph, const Job& job, const Shadows& shadows
     graph.compute(shaders::show_faces)
         .variant(cascades)
         .read(lights, surfaces, shadows)
-        .write(colors)
+        .write("colors", colors)
         .constants(surfaces.view)
         .cover(colors);
     outputs.offer(name, colors, 3);
@@ -25,7 +25,7 @@ void show_shadows(gpu::FrameGraph& graph, const Job& job, const Shadows& shadows
     const uvec2 counts(shadows.lamps.bytes / sizeof(LampShadow), shadows.cascades.bytes / sizeof(Cascade));
     graph.compute(shaders::show_atlas)
         .read(shadows)
-        .write(distances)
+        .write("distances", distances)
         .constants(slot, std::uint32_t{is_sun}, counts)
         .cover(distances);
     outputs.offer(name, distances, 1);

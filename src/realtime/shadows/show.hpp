@@ -1,6 +1,6 @@
 #pragma once
 
-#include "realtime/lights/lights.hpp"
+#include "gpu_scene/lights/lights.hpp"
 #include "realtime/outputs.hpp"
 #include "realtime/shadows/shadows.hpp"
 #include "realtime/surfaces/surfaces.hpp"

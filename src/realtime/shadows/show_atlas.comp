@@ -11,7 +11,7 @@ ARGUMENTS {
   uvec2 counts;  // Of LampShadows and Cascades.
 };
 
-OUTPUT(20, r32f) uniform writeonly image2D distances;
+OUTPUT(r32f) writeonly image2D distances;
 
 float lamp_distance(uint index, uint face, vec2 uv) {
   uint corner = shadows.lamps.at[index].corners[face];

@@ -1,6 +1,6 @@
 #version 460
 // Colours each surface by the maps that shadow it.
-#include "realtime/lights/lights.glsl"
+#include "gpu_scene/lights/lights.glsl"
 #include "realtime/shadows/shadows.glsl"
 #include "realtime/surfaces/surfaces.glsl"
 
@@ -14,7 +14,7 @@ ARGUMENTS {
   View view;
 };
 
-OUTPUT(20, rgba32f) uniform writeonly image2D colors;
+OUTPUT(rgba32f) writeonly image2D colors;
 
 vec3 hue(uint number) {
   return 0.5 + 0.5 * cos(2.0 * PI * (0.382 * float(number) - vec3(0.0, 1.0, 2.0) / 3.0));

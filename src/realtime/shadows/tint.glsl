@@ -3,9 +3,9 @@
 #define RUSHLIGHT_REALTIME_SHADOWS_TINT_GLSL
 
 #include "realtime/shadows/tint_texel.glsl"
-#include "realtime/world/paint.glsl"
+#include "gpu_scene/assets/material_sample.glsl"
 
-IMAGE(20) uniform texture2D opaque_depths;
+IMAGE texture2D opaque_depths;
 
 void add_tint(World world, WordsOut tints, ivec2 texel, float depth, uint triangle_id, vec3 weights) {
   ivec2 atlas_size = textureSize(opaque_depths, 0);
@@ -13,7 +13,7 @@ void add_tint(World world, WordsOut tints, ivec2 texel, float depth, uint triang
   if (depth < min(min(opaque.x, opaque.y), min(opaque.z, opaque.w))) return;
 
   Triangle triangle = find_triangle(world, triangle_id);
-  MaterialFactors factors = read_paint(world, triangle, mat3(weights, vec3(0.0), vec3(0.0))).factors;
+  MaterialFactors factors = sample_material(world, triangle, mat3(weights, vec3(0.0), vec3(0.0))).factors;
   // Each of a volume's two faces stands for half of the way through it.
   vec3 kept = exp(-factors.absorption * (0.5 * factors.thickness * triangle.instance.scale));
   vec3 glass = factors.transmission * (1.0 - factors.metallic) * factors.base_color.rgb * kept;

@@ -3,7 +3,7 @@
 #define RUSHLIGHT_REALTIME_SURFACES_HIT_GLSL
 
 #include "realtime/view.h"
-#include "realtime/world/world.glsl"
+#include "gpu_scene/world.glsl"
 
 struct Hit {
   Triangle triangle;

@@ -14,12 +14,12 @@ ARGUMENTS {
   uint frame;
 };
 
-OUTPUT(20, r32f) uniform writeonly image2D depths;
-OUTPUT(21, rgba32f) uniform writeonly image2D normals;
-OUTPUT(22, r32ui) uniform writeonly uimage2D ids;
-OUTPUT(23, rgba32f) uniform writeonly image2D albedos;
-OUTPUT(24, r32ui) uniform writeonly uimage2D meshlets;
-OUTPUT(25, rg32f) uniform writeonly image2D motions;
+OUTPUT(r32f) writeonly image2D depths;
+OUTPUT(rgba32f) writeonly image2D normals;
+OUTPUT(r32ui) writeonly uimage2D ids;
+OUTPUT(rgba32f) writeonly image2D albedos;
+OUTPUT(r32ui) writeonly uimage2D meshlets;
+OUTPUT(rg32f) writeonly image2D motions;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -35,11 +35,11 @@ void main() {
     return;
   }
   Hit hit = find_hit(world, view, visible.triangle_id, vec2(pixel) + 0.5);
-  Paint paint = paint_at(world, hit);
+  MaterialSample sampled = material_at(world, hit);
   imageStore(motions, pixel, motion_of(world, view, before, frame, hit, vec2(pixel) + 0.5));
   imageStore(depths, pixel, vec4(hit.depth));
-  imageStore(normals, pixel, vec4(resolve_surface(world, view, hit, paint).normal, 0.0));
+  imageStore(normals, pixel, vec4(resolve_surface(world, view, hit, sampled).normal, 0.0));
   imageStore(ids, pixel, uvec4(world.details.at[hit.triangle.instance_slot].label));
-  imageStore(albedos, pixel, paint.factors.base_color);
+  imageStore(albedos, pixel, sampled.factors.base_color);
   imageStore(meshlets, pixel, uvec4(visible.triangle_id / MESHLET_SIZE + 1u));
 }

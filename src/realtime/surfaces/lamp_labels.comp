@@ -1,6 +1,6 @@
 #version 460
 // Puts the sphere and rectangle lights among the labels.
-#include "realtime/lights/lights.glsl"
+#include "gpu_scene/lights/lights.glsl"
 #include "realtime/surfaces/motion.glsl"
 
 ARGUMENTS {
@@ -11,14 +11,14 @@ ARGUMENTS {
   uint count;
 };
 
-OUTPUT(20, r32f) uniform image2D depths;
-OUTPUT(21, rgba32f) uniform writeonly image2D normals;
-OUTPUT(22, r32ui) uniform uimage2D ids;
-OUTPUT(23, rgba32f) uniform writeonly image2D albedos;
-OUTPUT(24, r32ui) uniform writeonly uimage2D meshlets;
-OUTPUT(25, rg32f) uniform writeonly image2D motions;
+OUTPUT(r32f) image2D depths;
+OUTPUT(rgba32f) writeonly image2D normals;
+OUTPUT(r32ui) uimage2D ids;
+OUTPUT(rgba32f) writeonly image2D albedos;
+OUTPUT(r32ui) writeonly uimage2D meshlets;
+OUTPUT(rg32f) writeonly image2D motions;
 
-#include "realtime/lights/seen_lamps.glsl"
+#include "realtime/clusters/seen_lamps.glsl"
 
 void main() {
   const float beyond_all = 3e38;

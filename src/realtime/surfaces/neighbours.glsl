@@ -22,7 +22,7 @@ Neighbourhood neighbourhood_of(View view, ivec2 pixel, float depth, float tolera
 }
 
 // From 1 on the plane to 0.
-float likeness(Neighbourhood around, ivec2 other) {
+float plane_weight(Neighbourhood around, ivec2 other) {
   vec3 place = vec3(other, 1.0);
   return saturate(1.0 - abs(dot(around.fixed_row, place) + min(depth_at(other), 1e20) * dot(around.depth_row, place)));
 }

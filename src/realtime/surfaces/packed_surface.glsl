@@ -2,7 +2,7 @@
 #ifndef RUSHLIGHT_REALTIME_SURFACES_PACKED_SURFACE_GLSL
 #define RUSHLIGHT_REALTIME_SURFACES_PACKED_SURFACE_GLSL
 
-#include "realtime/packing.h"
+#include "gpu_scene/packing.h"
 #include "realtime/surfaces/surface.glsl"
 
 // The depth where there is no surface. An orthographic camera can see depths of 0 and below.

@@ -1,12 +1,12 @@
-// From a hit and its paint to a surface.
+// From a hit and its material to a surface.
 #ifndef RUSHLIGHT_REALTIME_SURFACES_RESOLVE_GLSL
 #define RUSHLIGHT_REALTIME_SURFACES_RESOLVE_GLSL
 
 #include "optics/normals.h"
-#include "realtime/packing.h"
+#include "gpu_scene/packing.h"
 #include "realtime/surfaces/hit.glsl"
 #include "realtime/surfaces/surface.glsl"
-#include "realtime/world/paint.glsl"
+#include "gpu_scene/assets/material_sample.glsl"
 
 // Jittered frames are samples within the pixel, so each should filter textures less.
 Hit as_jittered(Hit hit) {
@@ -16,8 +16,8 @@ Hit as_jittered(Hit hit) {
   return hit;
 }
 
-Paint paint_at(World world, Hit hit) {
-  return read_paint(world, hit.triangle, mat3(hit.weights, hit.weights_dx, hit.weights_dy));
+MaterialSample material_at(World world, Hit hit) {
+  return sample_material(world, hit.triangle, mat3(hit.weights, hit.weights_dx, hit.weights_dy));
 }
 
 uvec3 corner_words(World world, Hit hit, uint place) {
@@ -53,21 +53,21 @@ vec4 tangent_for(World world, Hit hit, uint map_index, vec3 normal) {
                           map_coordinates(map, vec3(uvs[2] - uvs[0], 0.0)), normal);
 }
 
-bool is_unlit(Paint paint) {
-  return (paint.factors.flags & MATERIAL_UNLIT) != 0u;
+bool is_unlit(MaterialSample sampled) {
+  return (sampled.factors.flags & MATERIAL_UNLIT) != 0u;
 }
 
-Surface resolve_surface(World world, View view, Hit hit, Paint paint) {
-  MaterialFactors factors = paint.factors;
+Surface resolve_surface(World world, View view, Hit hit, MaterialSample sampled) {
+  MaterialFactors factors = sampled.factors;
   vec3 normal = smooth_normal(world, hit);
   vec3 coat_normal = normal;
   if (has_map(factors, MAP_CLEARCOAT_NORMAL)) {
     vec4 tangent = tangent_for(world, hit, MAP_CLEARCOAT_NORMAL, normal);
-    coat_normal = apply_normal_map(normal, tangent, paint.clearcoat_normal_texel, factors.normal_scales.y);
+    coat_normal = apply_normal_map(normal, tangent, sampled.clearcoat_normal_texel, factors.normal_scales.y);
   }
   if (has_map(factors, MAP_NORMAL)) {
     vec4 tangent = tangent_for(world, hit, MAP_NORMAL, normal);
-    normal = apply_normal_map(normal, tangent, paint.normal_texel, factors.normal_scales.x);
+    normal = apply_normal_map(normal, tangent, sampled.normal_texel, factors.normal_scales.x);
   }
 
   Surface surface;
@@ -83,10 +83,10 @@ Surface resolve_surface(World world, View view, Hit hit, Paint paint) {
   surface.reflectance =
       Reflectance(factors.base_color.rgb, factors.metallic, dielectric_f0(factors.ior, factors.specular_color),
                   factors.specular, factors.roughness, factors.transmission);
-  surface.occlusion = paint.occlusion;
+  surface.occlusion = sampled.occlusion;
   surface.clearcoat_share = clearcoat_share(factors.clearcoat, dot(surface.clearcoat_normal, surface.to_eye));
   surface.clearcoat_roughness = factors.clearcoat_roughness;
-  if (is_unlit(paint)) {
+  if (is_unlit(sampled)) {
     surface.reflectance = Reflectance(vec3(0.0), 0.0, vec3(0.0), 0.0, 1.0, 0.0);
     surface.clearcoat_share = 0.0;
   }
@@ -94,9 +94,9 @@ Surface resolve_surface(World world, View view, Hit hit, Paint paint) {
 }
 
 // What the surface gives off by itself.
-vec3 emitted_light(Paint paint, Surface surface, float emission_scale) {
-  if (is_unlit(paint)) return paint.factors.base_color.rgb;
-  return paint.factors.emission * (emission_scale * (1.0 - surface.clearcoat_share));
+vec3 emitted_light(MaterialSample sampled, Surface surface, float emission_scale) {
+  if (is_unlit(sampled)) return sampled.factors.base_color.rgb;
+  return sampled.factors.emission * (emission_scale * (1.0 - surface.clearcoat_share));
 }
 
 #endif

@@ -7,7 +7,7 @@ namespace rushlight::realtime {
 using gpu::Format;
 
 Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view,
-                      const Motion& motion, float emission_scale) {
+                      const View& before, bool is_jittered, float emission_scale) {
   graph.section("surfaces");
   const Size size = visibility.size;
   const Surfaces surfaces{.view = view,
@@ -15,14 +15,13 @@ Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibili
                           .materials = graph.image(Format::rgba32u, size),
                           .face_normals = graph.image(Format::r32u, size),
                           .clearcoats = graph.image(Format::rg32u, world.has(CLEARCOAT) ? size : Size{1, 1}),
-                          .light = graph.image(Format::rgba32f, size)};
+                          .light = graph.image(Format::rgba32f, size),
+.motion = {before, graph.image(Format::rgba16f, size), graph.image(Format::r32u, size)}};
   graph.compute(shaders::surfaces)
-      .variant(world.texture_pools, static_cast<bool>(motion.image))
+      .variant(world.texture_pools, is_jittered).on_demand(2, {surfaces.motion.vectors, surfaces.motion.instances})
       .read(world, visibility)
-      .write(surfaces.depths, surfaces.materials, surfaces.face_normals, surfaces.clearcoats, surfaces.light,
-             motion.image ? motion.image : graph.image(Format::rgba16f, {1, 1}),
-             motion.image ? motion.instances : graph.image(Format::r32u, {1, 1}))
-      .constants(view, motion.before, world.frame, emission_scale)
+.write("depths", surfaces.depths).write("materials", surfaces.materials).write("face_normals", surfaces.face_normals).write("clearcoats", surfaces.clearcoats).write("light", surfaces.light).write("motions", surfaces.motion.vectors).write("instances", surfaces.motion.instances)
+      .constants(view, before, world.frame, emission_scale)
       .cover(size);
   return surfaces;
 }
@@ -36,13 +35,13 @@ Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& 
   graph.compute(shaders::labels)
       .variant(world.texture_pools)
       .read(world, visibility)
-      .write(labels.depth, labels.normal, labels.id, labels.albedo, labels.meshlets, labels.motion)
+      .write(labels)
       .constants(view, before, world.frame)
       .cover(visibility.size);
   if (!lights.has_areas()) return labels;
   graph.compute(shaders::lamp_labels)
       .read(lights, lights.areas)
-      .write(labels.depth, labels.normal, labels.id, labels.albedo, labels.meshlets, labels.motion)
+      .write(labels)
       .constants(view, before, static_cast<std::uint32_t>(lights.areas.bytes / sizeof(std::uint32_t)))
       .cover(visibility.size);
   return labels;

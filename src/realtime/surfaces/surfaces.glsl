@@ -6,10 +6,10 @@
 #include "realtime/surfaces/packed_surface.glsl"
 #include "realtime/view.h"
 
-IMAGE(3) uniform texture2D surface_depths;
-IMAGE(4) uniform utexture2D surface_materials;
-IMAGE(5) uniform utexture2D surface_face_normals;
-IMAGE(6) uniform utexture2D surface_clearcoats;
+IMAGE texture2D surface_depths;
+IMAGE utexture2D surface_materials;
+IMAGE utexture2D surface_face_normals;
+IMAGE utexture2D surface_clearcoats;
 
 // Metres along the view axis, or NO_SURFACE.
 float depth_at(ivec2 pixel) {

@@ -1,32 +1,39 @@
 #pragma once
 
-#include "realtime/lights/lights.hpp"
+#include "gpu_scene/lights/lights.hpp"
 #include "realtime/visibility/visibility.hpp"
 
 namespace rushlight::realtime {
+
+/// Where each pixel's surface was in the view's last frame. It is worked out only if a pass reads it.
+struct Motion {
+  View before;
+  gpu::ImageId vectors;    ///< See motion.glsl.
+  gpu::ImageId instances;  ///< The slot of each pixel's.
+};
 
 /// The opaque surface in each pixel. Shaders read it through surfaces.glsl.
 struct Surfaces {
   View view;
   gpu::ImageId depths, materials, face_normals, clearcoats;
   gpu::ImageId light;  ///< What they emit, at first. Later passes add to it. It is undefined on the background.
+  Motion motion;
 
-  void declare(gpu::Pass& pass) const { pass.read(depths, materials, face_normals, clearcoats); }
+  void declare(gpu::Pass& pass) const { pass.read("surface_depths", depths).read("surface_materials", materials).read("surface_face_normals", face_normals).read("surface_clearcoats", clearcoats); }
 };
 
-/// The last frame's camera, and images for what motion.glsl makes of it and for each pixel's instance, if they are
-/// wanted.
-struct Motion {
-  View before;
-  gpu::ImageId image, instances;
-};
-
+/// `before` is the last frame's camera. `is_jittered` says that frames are averaged, so that each may filter less.
 Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view,
-                      const Motion& motion, float emission_scale);
+                      const View& before, bool is_jittered, float emission_scale);
 
 /// The buffers of these names.
 struct Labels {
   gpu::ImageId depth, normal, id, albedo, meshlets, motion;
+
+  void declare(gpu::Pass& pass) const {
+    pass.write("depths", depth).write("normals", normal).write("ids", id);
+    pass.write("albedos", albedo).write("meshlets", meshlets).write("motions", motion);
+  }
 };
 
 Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const Lights& lights,

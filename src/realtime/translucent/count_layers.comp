@@ -7,7 +7,7 @@ ARGUMENTS {
   Layers layers;
 };
 
-OUTPUT(0, r32ui) uniform writeonly uimage2D counts;
+OUTPUT(r32ui) writeonly uimage2D counts;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);

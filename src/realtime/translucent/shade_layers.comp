@@ -1,7 +1,7 @@
 #version 460
 // Shades a pixel's layers from the front, and lays them over the opaque light. Later batches of lamps add their part.
 #include "realtime/blur/light_pyramid.glsl"
-#include "realtime/fog/haze.glsl"
+#include "realtime/fog/inscattering.glsl"
 #include "realtime/shading/ambient.glsl"
 #include "realtime/shading/direct.glsl"
 #include "realtime/surfaces/surfaces.glsl"
@@ -22,14 +22,14 @@ ARGUMENTS {
   float emission_scale;
 };
 
-IMAGE(20) uniform texture2D opaque_light;
-IMAGE(21) uniform texture2D light_pyramid;
-OUTPUT(22, rgba32f) uniform image2D light;
+IMAGE texture2D opaque_light;
+IMAGE texture2D light_pyramid;
+OUTPUT(rgba32f) image2D light;
 
 const int MOST_LAYERS = 64;
 
 // The way on to the opaque surfaces, as the glass so far has bent and spread it.
-struct Sight {
+struct RefractedRay {
   vec3 origin;
   vec3 direction;
   float spread;  // Radians.
@@ -38,28 +38,28 @@ struct Sight {
 };
 
 // Returns what it lets through.
-vec3 pass_through(Hit hit, Surface surface, MaterialFactors factors, inout Sight sight) {
+vec3 pass_through(Hit hit, Surface surface, MaterialFactors factors, inout RefractedRay refracted) {
   vec3 glass = albedos_of(surface).base * surface.reflectance.transmission;
   if (glass != vec3(0.0)) {
     float spread = square(surface.reflectance.roughness) * saturate(2.0 * factors.ior - 2.0) * factors.base_color.a;
-    if (spread > sight.spread && !sight.is_bent) sight.origin = surface.position;
-    sight.spread = length(vec2(sight.spread, spread));
+    if (spread > refracted.spread && !refracted.is_bent) refracted.origin = surface.position;
+    refracted.spread = length(vec2(refracted.spread, spread));
     if (factors.thickness > 0.0) {
       Crossing crossing = cross_volume(world, hit, surface, factors);
       glass *= exp(-factors.absorption * crossing.metres);
       // Light is also reflected where it leaves.
       glass *= 1.0 - max_component(
                          specular_fresnel(surface.reflectance, schlick_weight(dot(surface.normal, surface.to_eye))));
-      if (!sight.is_bent) sight = Sight(crossing.exit, crossing.direction, sight.spread, true, hit.depth);
+      if (!refracted.is_bent) refracted = RefractedRay(crossing.exit, crossing.direction, refracted.spread, true, hit.depth);
     }
   }
   return mix(vec3(1.0), glass, factors.base_color.a);
 }
 
-vec4 light_behind(ivec2 pixel, Sight sight) {
-  if (!sight.is_bent && sight.spread == 0.0) return texelFetch(opaque_light, pixel, 0);
-  float start = dot(sight.origin, view.axes[2]);
-  float rise = max(dot(sight.direction, view.axes[2]), 0.1);
+vec4 light_behind(ivec2 pixel, RefractedRay refracted) {
+  if (!refracted.is_bent && refracted.spread == 0.0) return texelFetch(opaque_light, pixel, 0);
+  float start = dot(refracted.origin, view.axes[2]);
+  float rise = max(dot(refracted.direction, view.axes[2]), 0.1);
   float farthest = 10.0 * float(view.size.y) * pixel_size_at(view, start);
   // The depth of what it meets is not known until it is known where to look, so it takes a few tries.
   vec3 seen = vec3(vec2(pixel) + 0.5, 0.0);
@@ -68,17 +68,17 @@ vec4 light_behind(ivec2 pixel, Sight sight) {
     float depth = depth_at(clamp(ivec2(seen.xy), ivec2(0), view.size - 1));
     metres = mix(metres, clamp((depth - start) / rise, 0.0, tries == 0 ? 0.05 * farthest : farthest),
                  tries == 0 ? 1.0 : 0.5);
-    seen = project(view, sight.origin + sight.direction * metres);
+    seen = project(view, refracted.origin + refracted.direction * metres);
   }
-  if (!sight.is_bent) seen.xy = vec2(pixel) + 0.5;
+  if (!refracted.is_bent) seen.xy = vec2(pixel) + 0.5;
   vec2 inside = clamp(seen.xy, vec2(0.5), vec2(view.size) - 0.5);
   // What stands in front of the glass is not seen through it.
-  if (depth_at(ivec2(inside)) < sight.entry_depth) inside = vec2(pixel) + 0.5;
-  float width = 2.0 * sight.spread * metres / pixel_size_at(view, max(seen.z, view.near_plane));
+  if (depth_at(ivec2(inside)) < refracted.entry_depth) inside = vec2(pixel) + 0.5;
+  float width = 2.0 * refracted.spread * metres / pixel_size_at(view, max(seen.z, view.near_plane));
   vec4 found = read_blurred(opaque_light, light_pyramid, inside, width);
   float outside = seen.z < view.near_plane ? 1.0 : saturate(length(seen.xy - inside) / (0.5 * float(view.size.y)));
   if (sky.has_backdrop != 0u || depth_at(ivec2(inside)) != NO_SURFACE) return found;
-  return mix(found, vec4(glossy_sky(sky, sight.direction, sqrt(0.5 * min(sight.spread, 1.0))), 1.0), outside);
+  return mix(found, vec4(glossy_sky(sky, refracted.direction, sqrt(0.5 * min(refracted.spread, 1.0))), 1.0), outside);
 }
 
 void main() {
@@ -88,7 +88,7 @@ void main() {
   uint head = first_layer(layers, pixel);
   if (head == ABSENT) return;
 
-  Sight sight = Sight(vec3(0.0), normalize(ray_through(view, vec2(pixel) + 0.5).direction), 0.0, false, -NO_SURFACE);
+  RefractedRay refracted = RefractedRay(vec3(0.0), normalize(ray_through(view, vec2(pixel) + 0.5).direction), 0.0, false, -NO_SURFACE);
   vec3 sum = vec3(0.0);
   vec3 through = vec3(1.0);
   vec3 overflow_sum = vec3(0.0);
@@ -104,21 +104,21 @@ void main() {
     if (!sorted) head = layer.next;
 
     Hit hit = find_hit(world, view, layer.triangle_id, vec2(pixel) + 0.5);
-    Paint paint = paint_at(world, hit);
-    Surface surface = resolve_surface(world, view, hit, paint);
-    if (!shows_as_layer(hit, paint, surface, front_depth)) continue;
+    MaterialSample sampled = material_at(world, hit);
+    Surface surface = resolve_surface(world, view, hit, sampled);
+    if (!shows_as_layer(hit, sampled, surface, front_depth)) continue;
     vec3 own = direct_light(lights, clusters, shadows, fog, view, pixel, surface);
     if (is_first_batch)
-      own += emitted_light(paint, surface, emission_scale) + ambient_light(sky, surface, surroundings_at(pixel), 1.0);
-    own = finite_light(own) * paint.factors.base_color.a;
-    vec3 passed = pass_through(hit, surface, paint.factors, sight);
+      own += emitted_light(sampled, surface, emission_scale) + ambient_light(sky, surface, indirect_light_at(pixel), 1.0);
+    own = finite_light(own) * sampled.factors.base_color.a;
+    vec3 passed = pass_through(hit, surface, sampled.factors, refracted);
     if (has_fog) {
       // The opaque light behind already has all of the haze, of which this layer hides only the part beyond it.
       FogRay ray = fog_ray(fog, view, pixel, hit.depth);
       own *= transmittance(fog, ray.origin, ray.direction, ray.metres);
       if (is_first_batch)
         own += (1.0 - passed) *
-               haze_within(haze_at(fog, pixel, fog_ray(fog, view, pixel, depth_at(pixel)).metres), ray.metres);
+               inscattering_within(inscattering_at(fog, pixel, fog_ray(fog, view, pixel, depth_at(pixel)).metres), ray.metres);
     }
     if (sorted) {
       sum += through * own;
@@ -136,6 +136,6 @@ void main() {
     imageStore(light, pixel, imageLoad(light, pixel) + vec4(sum, 0.0));
     return;
   }
-  vec4 behind = light_behind(pixel, sight);
+  vec4 behind = light_behind(pixel, refracted);
   imageStore(light, pixel, vec4(sum + through * behind.rgb, mix(1.0, behind.a, dot(through, vec3(1.0 / 3.0)))));
 }

@@ -27,13 +27,13 @@ Layer next_layer(Layers layers, uint place, Layer last, bool any) {
 
 // Not where it is clear, where the ray leaves a volume, or where it is the back of a blended face. `front_depth` is
 // that of the last face that looked at the eye.
-bool shows_as_layer(Hit hit, Paint paint, Surface surface, inout float front_depth) {
-  if (paint.factors.base_color.a == 0.0) return false;
+bool shows_as_layer(Hit hit, MaterialSample sampled, Surface surface, inout float front_depth) {
+  if (sampled.factors.base_color.a == 0.0) return false;
   if (dot(hit.face_normal, surface.face_normal) >= 0.0) {
     front_depth = hit.depth;
     return true;
   }
-  if (paint.factors.transmission > 0.0) return paint.factors.thickness == 0.0;
+  if (sampled.factors.transmission > 0.0) return sampled.factors.thickness == 0.0;
   return abs(hit.depth - front_depth) > LAST_COPLANAR_RANK * COPLANAR_SHARE * length(hit.position);
 }
 

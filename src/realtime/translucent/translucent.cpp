@@ -36,26 +36,26 @@ Layers add_layers(gpu::FrameGraph& graph, const World& world, Rasterizer rasteri
 
 gpu::ImageId add_layer_counts(gpu::FrameGraph& graph, const Layers& layers, Size size) {
   const gpu::ImageId counts = graph.image(gpu::Format::r32u, size);
-  graph.compute(shaders::count_layers).read(layers).write(counts).cover(counts);
+  graph.compute(shaders::count_layers).read(layers).write("counts", counts).cover(counts);
   return counts;
 }
 
 void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Layers& layers, const Surfaces& surfaces,
-                           const Direct& direct, const Ambient& ambient, const Haze& haze, gpu::ImageId light_pyramid,
+                           const DirectLighting& direct, const AmbientLighting& ambient, const Inscattering& inscattering, gpu::ImageId light_pyramid,
                            const SettingValues& settings) {
   graph.section("translucent light");
+  constexpr double usual_layers = 2;  // Where a pane fills the picture.
   const gpu::ImageId light = graph.image(gpu::Format::rgba32f, surfaces.light.size);
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::shade_layers)
         .variant(world.texture_pools, direct.shadows.any, direct.lights.has_areas(), direct.fog.any,
                  direct.fog.has_volumes)
-        .read(world, layers, surfaces, direct.lights, clusters, direct.shadows, direct.fog, ambient, haze,
-              surfaces.light, light_pyramid)
-        .write(light)
+        .read(world, layers, surfaces, direct.lights, clusters, direct.shadows, direct.fog, ambient, inscattering).read("opaque_light", surfaces.light).read("light_pyramid", light_pyramid).write("light", light)
         .constants(surfaces.view, ambient.sky.factors, settings.emission_scale)
+        .cost(usual_layers * direct.nanoseconds(clusters))
         .cover(light);
   }
-  graph.compute(shaders::lay_layers).read(layers, light).write(surfaces.light).cover(light);
+  graph.compute(shaders::composite_layers).read(layers).read("shaded", light).write("light", surfaces.light).cover(light);
 }
 
 }  // namespace rushlight::realtime

@@ -33,7 +33,7 @@ gpu::BufferId add_depth_pyramid(gpu::FrameGraph& graph, const Visibility& visibi
 }  // namespace
 
 Visibility add_visibility(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer,
-                          const Projection& projection, std::uint32_t draws, SeenBefore* seen, const char* section) {
+                          const Projection& projection, std::uint32_t draws, VisibilityHistory* seen, const char* section) {
   graph.section(section ? section : "rasterize");
   const Visibility visibility = add_empty_visibility(graph, rasterizer, projection.size);
   const RasterView view = make_raster_view(projection, draws);
@@ -58,6 +58,7 @@ Visibility add_visibility(gpu::FrameGraph& graph, const World& world, Rasterizer
 
   Occlusion occlusion{.phase = PHASE_EARLY,
                       .camera = make_view(projection),
+                      .frame = ++seen->frame,
                       .instances_seen = seen->instances.reserve(graph, world.instance_count * sizeof(std::uint32_t)),
                       .meshlets_seen = seen->meshlets.reserve(graph, world.id_count * sizeof(std::uint32_t))};
   add_phase(occlusion);

@@ -4,8 +4,8 @@
 
 #include "gpu/pass.glsl"
 
-IMAGE(1) uniform utexture2D visible_ids;
-IMAGE(2) uniform texture2D visible_depths;
+IMAGE utexture2D visible_ids;
+IMAGE texture2D visible_depths;
 
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer Visibility {
   uint width;  // 0 if the samples are in the images.

@@ -11,18 +11,19 @@ struct Visibility {
   gpu::BufferId samples;
   gpu::ImageId ids, depths;
 
-  void declare(gpu::Pass& pass) const { pass.read(samples, ids, depths); }
+  void declare(gpu::Pass& pass) const { pass.read(samples).read("visible_ids", ids).read("visible_depths", depths); }
 };
 
 /// The last frame in which the camera saw each instance and meshlet. It is only a guess at what to draw first.
-struct SeenBefore {
+struct VisibilityHistory {
   gpu::GrowingBuffer instances, meshlets;
+  std::uint32_t frame = 0;
 };
 
 /// Draws the instances with any flag of `draws`. With `seen`, it skips what is hidden, once a frame. A `section` times
 /// all of its passes under one name.
 Visibility add_visibility(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer,
-                          const Projection& projection, std::uint32_t draws, SeenBefore* seen,
+                          const Projection& projection, std::uint32_t draws, VisibilityHistory* seen,
                           const char* section = nullptr);
 
 }  // namespace rushlight::realtime

@@ -1,7 +1,7 @@
 #include "trace/lights/emitter.hpp"
 
 #include "optics/lights.h"
-#include "trace/bvh/sphere.hpp"
+#include "bvh/sphere.hpp"
 
 namespace rushlight::trace {
 namespace {

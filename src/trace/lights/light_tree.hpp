@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "trace/bvh/traverse.hpp"
+#include "trace/ray.hpp"
 
 namespace rushlight::trace {
 

@@ -1,0 +1,32 @@
+// Alpha masks. They are read at full resolution, so that leaves do not thin out with distance.
+#ifndef RUSHLIGHT_GPU_SCENE_ASSETS_CUTOUT_GLSL
+#define RUSHLIGHT_GPU_SCENE_ASSETS_CUTOUT_GLSL
+
+#include "gpu_scene/assets/maps.glsl"
+
+struct Cutout {
+  TextureRef image;  // Of size 0 if there is none.
+  float cutoff;
+};
+
+Cutout cutout_of(World world, Instance instance) {
+  return Cutout(world.materials.at[instance.material].maps[MAP_BASE_COLOR].image,
+                world.materials.at[instance.material].factors.alpha_cutoff);
+}
+
+// What to interpolate: the texture coordinates and the alpha that multiplies the texture's.
+vec3 cutout_corner(World world, Instance instance, MeshLayout mesh, uint vertex) {
+  Map map = world.materials.at[instance.material].maps[MAP_BASE_COLOR];
+  vec2 uv = read_uv(world, uses_second_uvs(map) ? mesh.uvs.y : mesh.uvs.x, vertex);
+  float alpha = world.materials.at[instance.material].factors.base_color.a * read_color(world, mesh.colors, vertex).a;
+  return vec3(map_coordinates(map, vec3(uv, 1.0)), alpha);
+}
+
+bool is_cut_out(Cutout cutout, vec3 point) {
+  // Interpolation must not take an alpha that equals the cutoff at every corner below it.
+  float alpha = point.z * 1.00001;
+  if (cutout.image.size != 0u) alpha *= read_sharp_texture(cutout.image, point.xy).a;
+  return alpha < cutout.cutoff;
+}
+
+#endif

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "gpu/device_arrays.hpp"
+#include "gpu_scene/lights/patterns.hpp"
+#include "gpu_scene/lights/records.h"
+#include "view/backend.hpp"
+#include "view/light_follower.hpp"
+
+namespace rushlight::gpu_scene {
+
+/// The scene's lights in this frame's graph. Shaders take it as `Lights` (lights.glsl).
+struct Lights {
+  gpu::BufferId lamps, placed, suns, patterns;
+  gpu::BufferId areas;   ///< The slots of the spheres and rectangles.
+  gpu::BufferId bounds;  ///< A sphere for each lamp; of radius 0 in an empty slot.
+  std::uint32_t slots = 0;
+
+  bool has_areas() const { return areas.bytes > 0; }
+  void declare(gpu::Pass& pass) const { pass.read(lamps, placed, suns, patterns); }
+};
+
+/// Keeps a copy of one scene's lights on the GPU.
+class LightsCopy {
+ public:
+  Lights update(gpu::FrameGraph& graph, const Job& job);
+
+ private:
+  LightFollower follower_;
+  Patterns patterns_;
+  std::set<std::uint32_t> areas_;
+  gpu::DeviceTable<Lamp> lamps_;
+  std::map<std::uint32_t, Sun> suns_;
+};
+
+}  // namespace rushlight::gpu_scene

@@ -1,0 +1,152 @@
+// The scene as the GPU holds it. Objects, materials and lights keep the slots that they have in the scene.
+#ifndef RUSHLIGHT_GPU_SCENE_RECORDS_H
+#define RUSHLIGHT_GPU_SCENE_RECORDS_H
+
+#include "gpu_scene/shared.h"
+
+GPU_SCENE_BEGIN
+
+// The most triangles, and the most vertices, in a meshlet. Each meshlet of each instance has an id, and a triangle's
+// id is its meshlet's times this, plus its number in the meshlet.
+SHARED_CONSTANT uint MESHLET_SIZE = 64u;
+
+struct Meshlet {
+  vec4 sphere;
+  uint cone;          // Of its normals: four signed bytes, the axis and meshoptimizer's cutoff.
+  uint first_vertex;  // In its mesh. Meshlets share no vertices.
+  uint triangles;     // A place in the heap of words. A triangle is three bytes, each a vertex of the meshlet.
+  uint counts;        // Triangles, plus vertices times 256.
+};
+
+// Attributes are places in the heap of words, or ABSENT.
+struct MeshLayout {
+  uint first_meshlet;
+  uint meshlet_count;
+  uint positions;  // Three floats.
+  uint normals;    // pack_direction().
+  uint tangents;   // pack_tangent().
+  uint colors;     // Four times 16 bits.
+  uvec2 uvs;       // For each set, two floats.
+};
+
+// What posing needs of a mesh.
+struct RigLayout {
+  uint vertex_count;
+  uint influences;  // For each vertex.
+  uint skin;        // A joint and a weight for each influence.
+  uint morphs;      // For each target and vertex, the change of position, normal and tangent.
+};
+
+// Instance.flags. The first five say which passes draw it.
+SHARED_CONSTANT uint OPAQUE = 1u;
+SHARED_CONSTANT uint TRANSLUCENT = 2u;
+SHARED_CONSTANT uint STATIC_CASTER = 4u;
+SHARED_CONSTANT uint DYNAMIC_CASTER = 8u;
+SHARED_CONSTANT uint TINT_CASTER = 16u;
+SHARED_CONSTANT uint DOUBLE_SIDED = 32u;
+SHARED_CONSTANT uint MASKED = 64u;
+SHARED_CONSTANT uint CLEARCOAT = 128u;
+SHARED_CONSTANT uint MIRRORED = 256u;
+SHARED_CONSTANT uint STRETCHED = 512u;  // Its meshlets' cones do not hold.
+SHARED_CONSTANT uint DEFORMED = 1024u;  // Nor do their spheres.
+SHARED_CONSTANT uint UNLIT = 2048u;
+SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 12u;
+
+struct Instance {
+  vec4 sphere;  // From its position, on the world's axes.
+  FarPoint position;
+  uint flags;
+  uint mesh;
+  mat3 linear;
+  float scale;  // The most that `linear` stretches anything.
+  uint material;
+  uint first_id;  // Of its meshlets.
+};
+SHARED_SIZE(Instance, 96)
+
+// The inverse transpose times the determinant: it turns normals, even where the matrix has no inverse.
+SHARED mat3 cofactors(mat3 m) {
+  return mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+}
+
+// What few passes need of an instance.
+struct InstanceDetail {
+  uint label;
+  uint moved_in_frame;  // The rest holds only in that frame.
+  mat3 previous_linear;
+  vec3 previous_offset;     // From its position now.
+  uint previous_positions;  // Or ABSENT, if its vertices have not moved in the mesh.
+};
+
+// Textures live in arrays of squares, one for each size and colour space.
+SHARED_CONSTANT uint SMALLEST_TEXTURE = 128u;
+SHARED_CONSTANT uint TEXTURE_SIZES = 8u;
+SHARED_CONSTANT uint TEXTURE_POOLS = 2u * TEXTURE_SIZES;
+
+// TextureRef.bits holds the pool in its first four bits, then these, and the layer from bit 16.
+SHARED_CONSTANT uint TEXTURE_CLAMP_U = 16u;
+SHARED_CONSTANT uint TEXTURE_CLAMP_V = 32u;
+SHARED_CONSTANT uint TEXTURE_MIRROR_U = 64u;
+SHARED_CONSTANT uint TEXTURE_MIRROR_V = 128u;
+SHARED_CONSTANT uint TEXTURE_NEAREST = 256u;
+SHARED_CONSTANT uint TEXTURE_NO_MIPMAPS = 512u;
+SHARED_CONSTANT uint TEXTURE_SECOND_UVS = 1024u;
+SHARED_CONSTANT uint TEXTURE_PREMULTIPLIED = 2048u;  // So that filters weigh texels by their alpha.
+
+struct TextureRef {
+  uint bits;
+  uint size;  // Of the user's image: width, plus height times 65,536.
+};
+
+struct Map {
+  vec3 u_row;  // Dotted with (u, v, 1).
+  vec3 v_row;
+  TextureRef image;
+};
+
+// In the order of `material_maps`.
+SHARED_CONSTANT uint MAP_BASE_COLOR = 0u;
+SHARED_CONSTANT uint MAP_METALLIC_ROUGHNESS = 1u;
+SHARED_CONSTANT uint MAP_NORMAL = 2u;
+SHARED_CONSTANT uint MAP_OCCLUSION = 3u;
+SHARED_CONSTANT uint MAP_EMISSION = 4u;
+SHARED_CONSTANT uint MAP_SPECULAR = 5u;
+SHARED_CONSTANT uint MAP_SPECULAR_COLOR = 6u;
+SHARED_CONSTANT uint MAP_TRANSMISSION = 7u;
+SHARED_CONSTANT uint MAP_THICKNESS = 8u;
+SHARED_CONSTANT uint MAP_CLEARCOAT = 9u;
+SHARED_CONSTANT uint MAP_CLEARCOAT_ROUGHNESS = 10u;
+SHARED_CONSTANT uint MAP_CLEARCOAT_NORMAL = 11u;
+SHARED_CONSTANT uint MAP_COUNT = 12u;
+
+// MaterialFactors.flags has a bit for each map that is present, then these.
+SHARED_CONSTANT uint MATERIAL_UNLIT = 1u << MAP_COUNT;
+SHARED_CONSTANT uint MATERIAL_BLENDED = 2u << MAP_COUNT;
+
+struct MaterialFactors {
+  vec4 base_color;
+  vec3 emission;
+  uint flags;
+  vec3 specular_color;
+  float specular;
+  float metallic;
+  float roughness;
+  float ior;
+  float alpha_cutoff;
+  vec3 absorption;  // Per metre.
+  float transmission;
+  float thickness;
+  float clearcoat;
+  float clearcoat_roughness;
+  float occlusion_strength;
+  vec4 normal_scales;  // Of the base and of the clearcoat; the rest is padding.
+};
+
+struct MaterialLayout {
+  MaterialFactors factors;
+  Map maps[MAP_COUNT];
+};
+SHARED_SIZE(MaterialLayout, 496)
+
+SHARED_END
+#endif

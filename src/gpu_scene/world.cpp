@@ -1,0 +1,36 @@
+#include "gpu_scene/world.hpp"
+
+namespace rushlight::gpu_scene {
+
+World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCursor& view, bool afresh) {
+  instances.update(scene, assets, assets.update(graph, scene));
+  if (afresh) instances.renumber();
+
+  ++frame_;
+  if (!view.changes) view.changes = instances.watch();
+  if (!afresh) instances.record_motion(view.changes->all(), assets.meshes, frame_);
+  instances.list_caster_changes(view.changes->all(), view.caster_changes);
+
+  const World world{.instances = instances.table.flush(graph),
+                    .details = instances.details.flush(graph),
+                    .owners = instances.flush_owners(graph),
+                    .meshes = assets.meshes.layouts.flush(graph),
+                    .meshlets = assets.meshes.meshlets.flush(graph),
+                    .words = assets.meshes.words.flush(graph),
+                    .materials = assets.materials.table.flush(graph),
+                    .textures = assets.textures.flush(graph, scene),
+                    .frame = frame_,
+                    .instance_count = instances.table.size(),
+                    .id_count = instances.id_count(),
+                    .ids_by_flag = instances.ids_by_flag,
+                    // A software driver runs every branch of the choice of pool. On a GPU one pipeline serves all
+                    // scenes, so that a new size of texture compiles nothing.
+                    .texture_pools = graph.capabilities().software ? assets.textures.pools_in_use() : ~0u,
+                    .caster_changes = view.caster_changes,
+                    .has_changed_instances = !view.changes->all().empty()};
+  view.changes->clear();
+  instances.posed.flush(graph, world.words);
+  return world;
+}
+
+}  // namespace rushlight::gpu_scene

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <bit>
+
+#include "gpu_scene/instances/instances.hpp"
+
+namespace rushlight::gpu_scene {
+
+/// The scene's geometry and materials in this frame's graph. Shaders take it as `World` (world.glsl).
+struct World {
+  gpu::BufferId instances, details, owners, meshes, meshlets, words, materials;
+  std::array<gpu::ImageId, TEXTURE_POOLS> textures;
+
+  std::uint32_t frame = 0;  ///< It counts the frames of all views, from 1.
+  std::uint32_t instance_count = 0;
+  std::uint32_t id_count = 0;
+  std::array<std::uint32_t, INSTANCE_FLAG_COUNT> ids_by_flag{};
+  std::uint32_t texture_pools = 0;  ///< The first VARIANT of a shader that reads maps.
+  // Since the view's last frame.
+  std::span<const CasterChange> caster_changes;
+  bool has_changed_instances = false;
+
+  /// No fewer than the meshlets of the instances that have any of these.
+  std::uint32_t ids_with(std::uint32_t any_flag) const {
+    std::uint32_t count = 0;
+    for (; any_flag != 0; any_flag &= any_flag - 1) count += ids_by_flag[std::countr_zero(any_flag)];
+    return count;
+  }
+  bool has(std::uint32_t any_flag) const { return ids_with(any_flag) > 0; }
+
+  void declare(gpu::Pass& pass) const {
+    pass.read(instances, details, owners, meshes, meshlets, words, materials);
+    for (const gpu::ImageId pool : textures) pass.read("texture_pools", pool);
+  }
+};
+
+/// How far one view has followed a WorldCopy.
+struct WorldCursor {
+  std::shared_ptr<InstanceChanges> changes;  ///< Null before its first frame.
+  std::vector<CasterChange> caster_changes;
+};
+
+/// Keeps a copy of one scene's geometry and materials on the GPU, for any number of views.
+class WorldCopy {
+ public:
+  /// Sends what changed since any view's last frame, and the motion since this view's. `afresh` leaves no trace of how
+  /// the scene was edited.
+  World update(gpu::FrameGraph& graph, const SceneData& scene, WorldCursor& view, bool afresh);
+
+  Assets assets;
+  Instances instances;
+
+ private:
+  std::uint32_t frame_ = 0;
+};
+
+}  // namespace rushlight::gpu_scene

@@ -1,0 +1,120 @@
+#version 460
+// Finds each pixel in the last frame, and keeps of that what the pixel's neighbours make believable (Salvi 2016).
+#include "gpu/pass.glsl"
+#include "realtime/antialiasing/compress.glsl"
+#include "gpu_scene/records.h"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+BUFFER(Instances, Instance, 16);
+BUFFER(Details, InstanceDetail, 4);
+
+ARGUMENTS {
+  FloatsIn exposure;
+  InstancesIn instances;
+  DetailsIn details;
+  uint frame;
+};
+
+IMAGE texture2D light;
+IMAGE texture2D motions;  // See motion.glsl.
+IMAGE texture2D past_light;
+IMAGE texture2D past_motions;
+IMAGE utexture2D past_instances;
+OUTPUT(rgba32f) writeonly image2D blend;
+
+const ivec2 TILE = ivec2(gl_WorkGroupSize.xy) + 2;
+shared vec4 colors[TILE.x * TILE.y];
+
+// Catmull and Rom's spline without its corners, in five taps. It is held between them, so that it cannot ring.
+vec4 read_past(vec2 place, vec2 size) {
+  vec2 t = fract(place - 0.5);
+  vec2 center = floor(place - 0.5) + 0.5;
+  vec2 before = t * (t * (1.0 - 0.5 * t) - 0.5);
+  vec2 after = t * t * (0.5 * t - 0.5);
+  vec2 middle = 1.0 - before - after;
+  vec2 between = center + t * (0.5 + t * (2.0 - 1.5 * t)) / middle;
+  vec3 taps[5] = {vec3(between, middle.x * middle.y), vec3(center.x - 1.0, between.y, before.x * middle.y),
+                  vec3(center.x + 2.0, between.y, after.x * middle.y),
+                  vec3(between.x, center.y - 1.0, middle.x * before.y),
+                  vec3(between.x, center.y + 2.0, middle.x * after.y)};
+  vec4 sum = vec4(0.0);
+  vec4 least = vec4(3e38);
+  float total = 0.0;
+  [[unroll]] for (int i = 0; i < 5; ++i) {
+    vec4 tap = textureLod(sampler2D(past_light, linear_clamp), taps[i].xy / size, 0.0);
+    sum += tap * taps[i].z;
+    total += taps[i].z;
+    least = min(least, tap);
+  }
+  return max(sum / total, least);
+}
+
+// The motion of the nearest surface among a pixel and its diagonal neighbours, so that edges travel with their object.
+vec4 nearest_motion(texture2D image, inout ivec2 pixel, ivec2 size) {
+  ivec2 middle = pixel = clamp(pixel, ivec2(0), size - 1);
+  vec4 nearest = texelFetch(image, pixel, 0);
+  [[unroll]] for (int i = 0; i < 4; ++i) {
+    ivec2 other = clamp(middle + 2 * ivec2(i & 1, i >> 1) - 1, ivec2(0), size - 1);
+    vec4 motion = texelFetch(image, other, 0);
+    if (motion.w >= nearest.w) continue;
+    nearest = motion;
+    pixel = other;
+  }
+  return nearest;
+}
+
+// Whether something else was at a place. Depth alone would also blame the jitter at every thin edge, so that thing
+// must have moved otherwise, or have just now moved or gone.
+bool was_covered(vec4 motion, ivec2 place, ivec2 size) {
+  vec4 past = nearest_motion(past_motions, place, size);
+  if (abs(past.w - motion.z) < 0.1) return false;
+  if (distance(past.xy, motion.xy) > 0.25) return true;
+  if (past.w > motion.z) return false;
+  uint slot = texelFetch(past_instances, place, 0).x;
+  return details.at[slot].moved_in_frame == frame || instances.at[slot].flags == 0u;
+}
+
+void main() {
+  ivec2 size = imageSize(blend);
+  float scale = exposure.at[0];
+  ivec2 corner = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) - 1;
+  for (int i = int(gl_LocalInvocationIndex); i < colors.length(); i += 128) {
+    colors[i] =
+        compressed(texelFetch(light, clamp(corner + ivec2(i % TILE.x, i / TILE.x), ivec2(0), size - 1), 0), scale);
+  }
+  barrier();
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(pixel, size))) return;
+
+  int own = (pixel.y - corner.y) * TILE.x + pixel.x - corner.x;
+  vec4 sum = vec4(0.0);
+  vec4 squares = vec4(0.0);
+  vec4 least = colors[own];
+  vec4 most = least;
+  [[unroll]] for (int i = 0; i < 9; ++i) {
+    vec4 color = colors[own + (i / 3 - 1) * TILE.x + i % 3 - 1];
+    sum += color - colors[own];
+    squares += (color - colors[own]) * (color - colors[own]);
+    least = min(least, color);
+    most = max(most, color);
+  }
+  vec4 mean = colors[own] + sum / 9.0;
+  vec4 deviation = sqrt(max(squares / 9.0 - sum * sum / 81.0, 0.0));
+
+  ivec2 leader = pixel;
+  vec4 motion = nearest_motion(motions, leader, size);
+  vec2 place = vec2(pixel) + 0.5 - motion.xy;
+  bool was_outside = any(lessThan(place, vec2(0.0))) || any(greaterThan(place, vec2(size)));
+  float speed = saturate(0.5 * length(motion.xy));
+  vec4 clamp_width = deviation * mix(2.0, 1.1, speed);
+  vec4 remembered = compressed(read_past(place, vec2(size)), scale);
+  vec4 past = clamp(remembered, max(least, mean - clamp_width), min(most, mean + clamp_width));
+  // A past that is far from anything nearby is not worth even its nearest believable value: the light has changed.
+  float rejection =
+      saturate(distance(remembered, past) / (2.0 * distance(least, most) + 0.2 * length(most.rgb) + 1e-9) - 0.5);
+  if (was_outside || was_covered(motion, ivec2(place), size)) rejection = 1.0;
+  vec4 result = mix(mix(past, mix(colors[own], mean, 0.3), rejection), colors[own], mix(0.07, 0.12, speed));
+  // Light too bright to squeeze stays as it is.
+  imageStore(blend, pixel, max_component(result.rgb) > 0.999 ? texelFetch(light, pixel, 0) : expanded(result, scale));
+}

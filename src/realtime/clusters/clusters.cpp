@@ -1,0 +1,81 @@
+#include "realtime/clusters/clusters.hpp"
+
+#include "realtime/clusters/records.h"
+#include "shaders/realtime.hpp"
+
+namespace rushlight::realtime {
+namespace {
+
+// The pool has room for this many in every tile. Tiles that find it full get the same light, more slowly.
+constexpr std::uint32_t expected_lamps_in_tile = 1024;
+constexpr double nanoseconds_per_tile = 25, nanoseconds_per_listed_lamp = 0.1;
+
+/// From the size in the picture of a few of the batch.
+double estimate_lamps_per_pixel(const Job& job, std::uint32_t first, std::uint32_t count) {
+  constexpr std::uint32_t most_samples = 64;
+  const Projection& camera = job.projection;
+  const std::uint32_t samples = std::min(count, most_samples);
+  double covered = 0;
+  for (std::uint32_t sample = 0; sample < samples; ++sample) {
+    const LightRecord* record = job.scene.lights.at(first + sample * count / samples);
+    if (!record) continue;
+    const WorldLight light = placed_for(camera, record->world);
+    const double distance = camera.orthographic ? 1 : glm::distance(light.position, camera.origin) + 1e-30;
+    const double radius = std::abs(camera.focal.y) * std::min(light.range, BOUNDLESS) / distance;
+    covered += std::min(pi * radius * radius / camera.size.width / camera.size.height, 1.0);
+  }
+  return covered * count / std::max(samples, 1u);
+}
+
+Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights, std::uint32_t first, const Surfaces& surfaces,
+                   bool lights_the_air) {
+  const std::uint32_t count = std::min(lights.slots - first, LAMPS_IN_BATCH);
+  const Size size = surfaces.depths.size;
+  const Size fine = divide_up(size, CLUSTER_TILE);
+  const Size coarse = divide_up(size, COARSE_TILE);
+  const int words = divide_up(static_cast<int>(count), 32);
+  const int tile_words = std::min<int>(words, expected_lamps_in_tile / 32) * static_cast<int>(32 + CLUSTER_SLICES);
+  const int taken = 4 + coarse.width * coarse.height * words;
+  const int capacity = taken + std::min(fine.width * fine.height, 1 << 14) * tile_words;
+  const std::array header{taken, fine.width, static_cast<int>(first), capacity};
+
+  const Clusters clusters{graph.buffer(sizeof(ClusterTile) * fine.width * fine.height),
+                          graph.buffer(sizeof(int) * capacity), estimate_lamps_per_pixel(job, first, count)};
+  const gpu::BufferId bounds = lights.bounds.part(first * sizeof(vec4), count * sizeof(vec4));
+  graph.update(clusters.pool, std::as_bytes(std::span(header)));
+  graph.compute(shaders::coarse_clusters)
+      .read(bounds)
+      .write(clusters.pool)
+      .constants(surfaces.view, count)
+      .cover(Size{words, coarse.width}, coarse.height);
+  graph.compute(shaders::fine_clusters)
+      .read(bounds).read("depths", surfaces.depths)
+      .write(clusters.tiles, clusters.pool)
+      .constants(surfaces.view, count, std::uint32_t{lights_the_air})
+      .cost(nanoseconds_per_tile + nanoseconds_per_listed_lamp * clusters.lamps_per_pixel)
+      .groups(fine);
+  return clusters;
+}
+
+}  // namespace
+
+std::vector<Clusters> add_light_clusters(gpu::FrameGraph& graph, const Job& job, const Lights& lights, const Surfaces& surfaces,
+                                         bool lights_the_air) {
+  graph.section("clusters");
+  std::vector<Clusters> batches;
+  for (std::uint32_t first = 0; first == 0 || first < lights.slots; first += LAMPS_IN_BATCH) {
+    batches.push_back(add_batch(graph, job, lights, first, surfaces, lights_the_air));
+  }
+  return batches;
+}
+
+gpu::ImageId add_lamp_counts(gpu::FrameGraph& graph, std::span<const Clusters> batches, const Surfaces& surfaces) {
+  const gpu::ImageId counts = graph.image(gpu::Format::r32u, surfaces.depths.size);
+  graph.clear(counts);
+  for (const Clusters& clusters : batches) {
+    graph.compute(shaders::count_lamps).read(clusters, surfaces).write("counts", counts).constants(surfaces.view).cover(counts);
+  }
+  return counts;
+}
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,45 @@
+#version 460
+// Gives each pixel the light of the probes round it that are on its surface.
+#include "realtime/indirect/probes.glsl"
+#include "realtime/surfaces/surfaces.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+ARGUMENTS {
+  ProbesIn probes;
+  View view;
+  ProbeGrid grid;
+};
+
+OUTPUT(rgba32f) writeonly image2D indirect_light;
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(pixel, view.size))) return;
+  float depth = depth_at(pixel);
+  vec3 light = vec3(0.0);
+  vec2 sky = vec2(0.0);
+  float total = 0.0;
+  if (depth != NO_SURFACE) {
+    Surface surface = surface_at(view, pixel, depth);
+    float slack = pixel_size_at(view, depth);
+    vec2 center = (vec2(pixel) + 0.5) / float(grid.spacing) - 0.5;
+    [[unroll]] for (int i = 0; i < 9; ++i) {
+      ivec2 cell = pixel / grid.spacing + ivec2(i % 3, i / 3) - 1;
+      Probe probe = read_probe(probes, probe_index(grid, cell));
+      if (probe.normal == PACKED_ZERO) continue;
+      vec2 tent = 1.5 - abs(vec2(cell) - center);
+      // Where none is on the surface, the nearest will do.
+      float similarity = neighbour_weight(probe, surface.position, surface.face_normal, slack);
+      float weight = tent.x * tent.y * (similarity + 0.01 * slack / (slack + distance(probe.position, surface.position)));
+      // A tilted normal also faces part of what the probe could not see, which is taken to be alike.
+      vec3 own = unpack_direction(probe.normal);
+      vec3 level = own * probe.light;
+      vec3 tilted = level + min(2.0 * similarity, 1.0) * (surface.normal - own * dot(own, surface.normal)) * probe.light;
+      light += weight * max(tilted, min(level, 0.0));
+      sky += weight * probe.sky;
+      total += weight;
+    }
+  }
+  imageStore(indirect_light, pixel, vec4(light / max(total, 1e-30), sky.y > 0.0 ? sky.x / sky.y : 1.0));
+}

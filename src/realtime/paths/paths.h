@@ -1,0 +1,21 @@
+#ifndef RUSHLIGHT_REALTIME_PATHS_PATHS_H
+#define RUSHLIGHT_REALTIME_PATHS_PATHS_H
+
+#include "gpu_scene/rays/records.h"
+#include "realtime/shared.h"
+
+REALTIME_BEGIN
+
+SHARED_CONSTANT uint GRID_SLABS = 128u;  // Along each axis of the light grid.
+
+struct PathRules {
+  TreeTops tops;
+  uvec4 skipped;    // The slots of lights that bounce by other means, or ABSENT.
+  uint grid_words;  // For each slab: a multiple of 4.
+  uint surfaces;    // The most that a path meets.
+  float tail;       // The share of what leaves the last of them that is taken to meet more surfaces.
+  float emission_scale;
+};
+
+SHARED_END
+#endif

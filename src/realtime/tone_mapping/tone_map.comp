@@ -1,0 +1,33 @@
+#version 460
+#include "gpu/pass.glsl"
+#include "optics/tone.h"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+VARIANT(0) uint curve = TONE_NEUTRAL;
+VARIANT(1) bool has_unlit = false;
+
+ARGUMENTS {
+  FloatsIn exposure;
+  float compensation;
+  float bloom_share;
+};
+
+IMAGE texture2D light;
+IMAGE texture2D bloom;
+IMAGE texture2D unlit;
+OUTPUT(rgba8) writeonly image2D picture;
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(pixel, imageSize(picture)))) return;
+  vec4 seen = texelFetch(light, pixel, 0);
+  vec4 own = has_unlit ? texelFetch(unlit, pixel, 0) : vec4(0.0);
+  if (bloom_share > 0.0) {
+    // Glare has no place on a transparent background, so it leaves the outline as it is. So it does what is unlit.
+    vec4 glare = textureLod(sampler2D(bloom, linear_clamp), (vec2(pixel) + 0.5) / vec2(imageSize(picture)), 0.0);
+    seen.rgb = mix(seen.rgb, glare.rgb * (max(seen.a - own.a, 0.0) / max(glare.a, 1e-3)), bloom_share);
+  }
+  vec4 developed = develop_pixel(seen, own, exposure.at[0] * compensation, curve, uvec2(pixel));
+  imageStore(picture, pixel, developed / 255.0);
+}

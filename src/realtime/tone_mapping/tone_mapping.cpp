@@ -1,0 +1,35 @@
+#include "realtime/tone_mapping/tone_mapping.hpp"
+
+#include "realtime/bloom/bloom.hpp"
+#include "shaders/realtime.hpp"
+
+namespace rushlight::realtime {
+
+gpu::ImageId add_unlit_split(gpu::FrameGraph& graph, const Subjects& subjects) {
+  graph.section("unlit");
+  const gpu::ImageId light = subjects.surfaces.light, unlit = graph.image(gpu::Format::rgba32f, light.size);
+  subjects.compute(graph, shaders::split_unlit).write("light", light).write("unlit", unlit).cover(unlit);
+  return unlit;
+}
+
+gpu::ImageId add_unlit_join(gpu::FrameGraph& graph, gpu::ImageId lit, gpu::ImageId unlit) {
+  graph.section("unlit");
+  const gpu::ImageId light = graph.image(gpu::Format::rgba32f, lit.size);
+  graph.compute(shaders::join_unlit).read("lit", lit).read("unlit", unlit).write("light", light).cover(light);
+  return light;
+}
+
+gpu::ImageId add_tone_mapping(gpu::FrameGraph& graph, gpu::ImageId light, gpu::ImageId unlit, gpu::ImageId bloom,
+                             gpu::BufferId exposure, const SettingValues& settings) {
+  graph.section("tone map");
+  const gpu::ImageId picture = graph.image(gpu::Format::rgba8, light.size);
+  graph.compute(shaders::tone_map)
+      .variant(settings.tonemap, static_cast<bool>(unlit))
+      .read(exposure).read("light", light).read("bloom", bloom ? bloom : light).read("unlit", unlit ? unlit : light)
+      .write("picture", picture)
+      .constants(std::exp2(settings.exposure_compensation), bloom ? bloom_share : 0.0f)
+      .cover(picture);
+  return picture;
+}
+
+}  // namespace rushlight::realtime
