@@ -12,7 +12,7 @@
 #include "core/random.hpp"
 #include "peers/embree_scene.hpp"
 #include "rushlight/load.hpp"
-#include "trace/camera_rays.hpp"
+#include "trace/camera/camera_rays.hpp"
 #include "trace/warps.hpp"
 
 namespace rushlight::peers {

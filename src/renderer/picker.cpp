@@ -2,7 +2,7 @@
 
 #include "core/checks.hpp"
 #include "core/error.hpp"
-#include "trace/camera_rays.hpp"
+#include "trace/camera/camera_rays.hpp"
 
 namespace rushlight {
 

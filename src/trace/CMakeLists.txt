@@ -1,12 +1,19 @@
+# The CPU ray tracers. A frame goes through the folders in the order of this list: tracer.cpp brings the world, the
+# lights and the fog up to date, the camera's rays go to an integrator, and their light goes to the film.
 find_package(ZLIB REQUIRED)
 
 rushlight_library(trace
   SOURCES
+    tracer.cpp
+    world/geometry.cpp world/surface.cpp world/texture.cpp world/visibility.cpp world/world.cpp
     lights/emitter.cpp lights/light_tree.cpp lights/lights.cpp lights/sky.cpp
-    box_view.cpp bsdf.cpp camera_rays.cpp denoise.cpp direct_light.cpp fan_shapes.cpp
-    film.cpp film_file.cpp fingerprint.cpp fog.cpp
-    fog_light.cpp geometry.cpp labels.cpp passes.cpp path.cpp pixel_samples.cpp shadow_queue.cpp soft_shadows.cpp
-    subject.cpp surface.cpp texture.cpp tracer.cpp trail.cpp visibility.cpp whitted.cpp world.cpp
+    media/fog.cpp
+    camera/camera_rays.cpp
+    bsdf.cpp
+    integrators/direct_light.cpp integrators/fan_shapes.cpp integrators/fog_light.cpp integrators/path.cpp
+    integrators/path_state.cpp integrators/shadow_queue.cpp integrators/soft_shadows.cpp integrators/whitted.cpp
+    film/denoise.cpp film/film.cpp film/film_file.cpp film/fingerprint.cpp film/passes.cpp film/pixel_samples.cpp
+    buffers/box_view.cpp buffers/labels.cpp buffers/subject.cpp
   USES bvh core image optics scene view
   LINKS hwy::hwy TBB::tbb ZLIB::ZLIB)
 rushlight_skip_scope_checks(trace)
@@ -14,7 +21,8 @@ rushlight_skip_scope_checks(trace)
 # What runs at every vertex is compiled as one unit, so that it can be inlined: a call packs and unpacks each vec3.
 set_target_properties(rushlight_trace PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(
-  lights/emitter.cpp bsdf.cpp direct_light.cpp path.cpp soft_shadows.cpp surface.cpp texture.cpp trail.cpp whitted.cpp
+  world/surface.cpp world/texture.cpp lights/emitter.cpp bsdf.cpp integrators/direct_light.cpp integrators/path.cpp
+  integrators/path_state.cpp integrators/soft_shadows.cpp integrators/whitted.cpp
   PROPERTIES UNITY_GROUP shading)
 
 if(NOT MSVC)
@@ -27,5 +35,5 @@ endif()
 find_package(OpenImageDenoise QUIET)
 if(OpenImageDenoise_FOUND)
   target_link_libraries(rushlight_trace PRIVATE OpenImageDenoise)
-  set_source_files_properties(denoise.cpp PROPERTIES COMPILE_DEFINITIONS RUSHLIGHT_HAS_DENOISER)
+  set_source_files_properties(film/denoise.cpp PROPERTIES COMPILE_DEFINITIONS RUSHLIGHT_HAS_DENOISER)
 endif()

@@ -1,6 +1,6 @@
 #include "trace/bsdf.hpp"
 
-#include "trace/sampler.hpp"
+#include "trace/camera/sampler.hpp"
 #include "trace/warps.hpp"
 
 namespace rushlight::trace {
@@ -50,8 +50,8 @@ float dielectric_fresnel(float cosine, float eta) {
   const Surface& surface = surface_;
   reflectance_ = surface.reflectance;
   eta_ = std::abs(eta - 1) < least_bending ? 1 : eta;
-  refracts_ = surface.finish->bounds_volume;
-  const Material& material = *surface.finish->material;
+  refracts_ = surface.material->bounds_volume;
+  const Material& material = *surface.material->source;
   if (refracts_ && material.ior > 1) {
     // Between two media, only their ratio reflects.
     const float ratio = square((eta_ - 1) / (eta_ + 1)) / square((material.ior - 1) / (material.ior + 1));

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "trace/surface.hpp"
+#include "trace/world/surface.hpp"
 
 namespace rushlight::trace {
 
@@ -19,12 +19,12 @@ class Bsdf {
   Bsdf(const Surface& surface, float eta) : surface_(surface) {
     const optics::Reflectance& given = surface.reflectance;
     matte_ = given.specular == 0 && given.metallic == 0 && given.transmission == 0 && surface.clearcoat == 0 &&
-             !surface.finish->bounds_volume;
+             !surface.material->bounds_volume;
     if (!matte_) {
       weigh_lobes(eta);
       return;
     }
-    scatters_ = given.base_color != vec3(0) && !surface.finish->material->unlit;
+    scatters_ = given.base_color != vec3(0) && !surface.material->source->unlit;
     chances_[0] = scatters_ ? 1 : 0;
   }
 

@@ -1,4 +1,4 @@
-// A frame of either ray tracer: follow the scene, sample every pixel, develop.
+// A frame of either ray tracer: catch up with the scene, sample every pixel, develop.
 #include "trace/tracer.hpp"
 
 #include <chrono>
@@ -7,11 +7,11 @@
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
 
-#include "trace/denoise.hpp"
-#include "trace/labels.hpp"
-#include "trace/passes.hpp"
-#include "trace/pixel_samples.hpp"
-#include "trace/subject.hpp"
+#include "trace/buffers/labels.hpp"
+#include "trace/buffers/subject.hpp"
+#include "trace/film/denoise.hpp"
+#include "trace/film/passes.hpp"
+#include "trace/film/pixel_samples.hpp"
 #include "view/light_follower.hpp"
 
 namespace rushlight::trace {
@@ -38,8 +38,8 @@ class Tracer final : public Backend {
     if (!arena_ || arena_->max_concurrency() != threads) arena_.emplace(threads);
     auto result = std::make_shared<FrameResult>();
     arena_->execute([&] {
-      follow(job);
-      draw_labels(known_->world, known_->lights, job, *result);
+      update(job);
+      draw_labels(cache_->world, cache_->lights, job, *result);
       if (job.wants("light") || job.wants("picture") || job.wants("error") || !job.shot.film.keep.empty())
         draw_light(job, *result);
     });
@@ -50,7 +50,7 @@ class Tracer final : public Backend {
 
  private:
   /// What has been built for a scene.
-  struct Known {
+  struct SceneCache {
     std::uint32_t identity;
     World world;
     Lights lights;
@@ -58,25 +58,26 @@ class Tracer final : public Backend {
     float light_scale = -1;
   };
 
-  void follow(const Job& job) {
+  void update(const Job& job) {
     // Held aside meanwhile, so that after an error the next frame starts afresh.
-    std::unique_ptr<Known> known = std::move(known_);
-    if (!known || known->identity != job.scene.identity) known = std::make_unique<Known>(Known{job.scene.identity});
-    bool changed = known->world.update(job.scene, job.settings.emission_scale, !job.elapsed_seconds);
-    known->light_follower.for_each_change(job.scene, job.projection,
+    std::unique_ptr<SceneCache> cache = std::move(cache_);
+    if (!cache || cache->identity != job.scene.identity)
+      cache = std::make_unique<SceneCache>(SceneCache{job.scene.identity});
+    bool changed = cache->world.update(job.scene, job.settings.emission_scale, !job.elapsed_seconds);
+    cache->light_follower.for_each_change(job.scene, job.projection,
                                           [&](std::uint32_t, const WorldLight*) { changed = true; });
-    if (changed || known->light_scale != job.settings.light_scale) {
-      known->light_scale = job.settings.light_scale;
+    if (changed || cache->light_scale != job.settings.light_scale) {
+      cache->light_scale = job.settings.light_scale;
       const Lights::Points points = kind_ == RendererKind::whitted ? Lights::Points::listed : Lights::Points::sampled;
-      known->lights = Lights(job.scene, job.projection, known->world, known->light_scale, points);
+      cache->lights = Lights(job.scene, job.projection, cache->world, cache->light_scale, points);
     }
-    known_ = std::move(known);
+    cache_ = std::move(cache);
   }
 
   void draw_light(const Job& job, FrameResult& result) {
     sky_.update(job.environment);
     const Atmosphere air(job.scene, job.settings, job.projection.origin);
-    const Lighting lighting{known_->world, known_->lights, sky_, air, job.environment.backdrop};
+    const Lighting lighting{cache_->world, cache_->lights, sky_, air, job.environment.backdrop};
     const TraceOptions options = options_of(kind_, job);
     Image light = std::exchange(spare_, {});
     std::optional<TracedFilm> traced;
@@ -96,7 +97,7 @@ class Tracer final : public Backend {
     if (job.shot.denoise) {
       TraceOptions guiding = options;
       if (!shows_scene) guiding.samples = 0;
-      const Guides guides = draw_guides(known_->world, job.projection, guiding);
+      const Guides guides = draw_guides(cache_->world, job.projection, guiding);
       denoise(light, guides.albedo, guides.normal, meter(light), arena_->max_concurrency());
     }
     if (job.wants("picture")) {
@@ -111,7 +112,7 @@ class Tracer final : public Backend {
 
   RendererKind kind_;
   std::optional<tbb::task_arena> arena_;
-  std::unique_ptr<Known> known_;
+  std::unique_ptr<SceneCache> cache_;
   Sky sky_;
   Image spare_;  ///< Clearing a new one takes one thread as long as many take to trace much of it.
 };

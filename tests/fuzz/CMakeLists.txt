@@ -8,7 +8,7 @@ if(NOT RUSHLIGHT_FUZZ)
 endif()
 
 # The rest of the ray tracer is slow to compile, and reads no file.
-target_sources(fuzz_readers PRIVATE ../../src/trace/film.cpp ../../src/trace/film_file.cpp)
+target_sources(fuzz_readers PRIVATE ../../src/trace/film/film.cpp ../../src/trace/film/film_file.cpp)
 add_custom_target(fuzzers)
 foreach(reader gltf obj mtl ply scene_file image ies film tmx tmj ldtk flat_scene_file)
   add_executable(fuzz_${reader})

@@ -18,7 +18,7 @@
 #include "rushlight/renderer.hpp"
 #include "scene/deform.hpp"
 #include "support/scratch_folder.hpp"
-#include "trace/film_file.hpp"
+#include "trace/film/film_file.hpp"
 
 namespace rushlight::fuzz {
 

@@ -7,8 +7,8 @@
 
 #include "peers/embree_scene.hpp"
 #include "support/geometry.hpp"
-#include "trace/fan_shapes.hpp"
-#include "trace/visibility.hpp"
+#include "trace/integrators/fan_shapes.hpp"
+#include "trace/world/visibility.hpp"
 
 namespace rushlight::trace {
 namespace {
@@ -164,7 +164,7 @@ TEST_P(Bvh, FansSeeWhatSingleRaysDo) {
       ASSERT_GE(glm::dot(way, shape.horizon), -1e-5f);
       weight += fan.weights[index];
       if (!(verdict.unsure >> index & 1))
-        seen += fan.weights[index] * passage_along(world, {fan.origin, way, 0, fan.t_max[index]}).light;
+        seen += fan.weights[index] * transmittance_along(world, {fan.origin, way, 0, fan.t_max[index]}).light;
     }
     ASSERT_TRUE(is_near(verdict.seen / verdict.weight, seen / weight, 1e-3)) << "round " << round;
     tinted += seen.r != seen.b ? 1 : 0;

@@ -1,5 +1,5 @@
 // A film must still match its scene after the material table has grown.
-#include "trace/fingerprint.hpp"
+#include "trace/film/fingerprint.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 // Each sampler against the density that it claims, by Pearson's chi-square test.
 #include "optics/phase.h"
 #include "support/geometry.hpp"
-#include "trace/direct_light.hpp"
+#include "trace/integrators/direct_light.hpp"
 #include "trace/tracers.hpp"
 
 namespace rushlight::trace {
@@ -74,13 +74,13 @@ TEST(Sampling, EachRoughLobe) {
                                   {Lobe::transmission, 1.0f},
                                   {Lobe::transmission, 1.5f},
                                   {Lobe::transmission, 1 / 1.5f}}) {
-    const Finish finish{.material = &material, .bounds_volume = eta != 1};
+    const PreparedMaterial finish{.source = &material, .bounds_volume = eta != 1};
     const vec3 up(0, 0, 1);
     const Surface surface{.to_eye = {0.8f, 0, 0.6f},
                           .geometric_normal = up,
                           .normal = up,
                           .clearcoat_normal = up,
-                          .finish = &finish,
+                          .material = &finish,
                           .reflectance = {vec3(0.8f), 0, vec3(0.04f), 1, 0.8f, 0.5f},
                           .clearcoat = 1,
                           .clearcoat_roughness = 0.6f};
@@ -124,8 +124,8 @@ TEST(Sampling, EachShapeOfEmitter) {
     const Emitter& emitter = lights.sampled(0);
     const auto density = [&](vec3 way) {
       const Ray ray{dvec3(0), way};
-      const float t = emitter.is_lamp() ? cross_lamp(emitter, ray).value_or(infinity) : first_surface(world, ray).t;
-      return t < infinity ? emitter_density(world, emitter, ray.origin, way * t) : 0;
+      const float t = emitter.is_lamp() ? intersect_lamp(emitter, ray).value_or(infinity) : first_surface(world, ray).t;
+      return t < infinity ? emitter_pdf(world, emitter, ray.origin, way * t) : 0;
     };
     EXPECT_TRUE(follows([&](vec2 u) { return sample_emitter(world, emitter, dvec3(0), u).direction; }, density))
         << "kind " << static_cast<int>(emitter.kind);
@@ -145,11 +145,11 @@ TEST(Sampling, LightTree) {
   constexpr int draws = 50'000;
   std::vector<double> seen(lights.size()), expected;
   for (int index = 0; index < draws; ++index) {
-    if (const LightTree::Choice choice = tree.pick(receiver, random.between(0, 1)); choice.chance > 0)
+    if (const LightTree::Choice choice = tree.pick(receiver, random.between(0, 1)); choice.probability > 0)
       ++seen[choice.light];
   }
   for (std::uint32_t light = 0; light < lights.size(); ++light)
-    expected.push_back(draws * tree.chance_of(light, receiver));
+    expected.push_back(draws * tree.probability_of(light, receiver));
   EXPECT_TRUE(counts_fit(seen, expected));
 }
 

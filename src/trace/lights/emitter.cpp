@@ -1,7 +1,7 @@
 #include "trace/lights/emitter.hpp"
 
-#include "optics/lights.h"
 #include "bvh/sphere.hpp"
+#include "optics/lights.h"
 
 namespace rushlight::trace {
 namespace {
@@ -53,11 +53,10 @@ const Instance& instance_of(const World& world, const Emitter& ellipsoid) {
 /// Finishes a sample of a glowing object, which `ray` reaches at `hit`.
 LightSample sample_at(const World& world, const Emitter& emitter, const Ray& ray, const Hit& hit) {
   const Surface surface = surface_at(world, ray, hit);
-  const bool cut_out = surface.finish->material->alpha_mode == AlphaMode::mask && coverage_at(world, ray, hit) == 0;
+  const bool cut_out = surface.material->source->alpha_mode == AlphaMode::mask && coverage_at(world, ray, hit) == 0;
   if (surface.emission == vec3(0) || cut_out) return {};
   const float margin = surface.clearance + aim_rounding * hit.t;
-  return {-surface.to_eye, surface.emission * surface.alpha,
-          emitter_density(world, emitter, ray.origin, surface.position),
+  return {-surface.to_eye, surface.emission * surface.alpha, emitter_pdf(world, emitter, ray.origin, surface.position),
           surface.position + dvec3(surface.geometric_normal * margin)};
 }
 
@@ -170,7 +169,7 @@ ShadowDisc::ShadowDisc(const Emitter& emitter, const Beam& beam, dvec3 origin, v
     const vec3 way = point - from;
     if (dot(way, emitter.direction) >= 0) return {};
     const float distance = glm::length(way);
-    return {way / distance, lamp_radiance(emitter, from), emitter_density(world, emitter, from, point),
+    return {way / distance, lamp_radiance(emitter, from), emitter_pdf(world, emitter, from, point),
             point + dvec3(emitter.direction * (aim_rounding * distance))};
   }
   if (emitter.kind == Kind::sphere) {
@@ -199,7 +198,7 @@ ShadowDisc::ShadowDisc(const Emitter& emitter, const Beam& beam, dvec3 origin, v
   return sample_at(world, emitter, {from, direction}, {distance, emitter.primitive});
 }
 
-float emitter_density(const World& world, const Emitter& emitter, dvec3 from, dvec3 point) {
+float emitter_pdf(const World& world, const Emitter& emitter, dvec3 from, dvec3 point) {
   if (emitter.kind == Kind::rectangle)
     return flat_density(point - from, cross(emitter.half_width, emitter.half_height) * 4.0f);
   if (emitter.kind == Kind::triangle)
@@ -212,7 +211,7 @@ float emitter_density(const World& world, const Emitter& emitter, dvec3 from, dv
   return SphereCone(instance.to_local * (from - instance.origin)).density() * static_cast<float>(jacobian);
 }
 
-std::optional<float> cross_lamp(const Emitter& lamp, const Ray& ray) {
+std::optional<float> intersect_lamp(const Emitter& lamp, const Ray& ray) {
   double t = 0;
   if (lamp.kind == Kind::sphere) {
     const double scale = 1 / double{lamp.radius};

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "trace/surface.hpp"
 #include "trace/warps.hpp"
+#include "trace/world/surface.hpp"
 
 // One source of light, and the ways to sample it.
 namespace rushlight::trace {
@@ -92,10 +92,10 @@ struct LightSample {
 
 LightSample sample_emitter(const World& world, const Emitter& emitter, dvec3 from, vec2 u);
 /// With which sample_emitter() picks the direction to a point of it.
-float emitter_density(const World& world, const Emitter& emitter, dvec3 from, dvec3 point);
+float emitter_pdf(const World& world, const Emitter& emitter, dvec3 from, dvec3 point);
 
 /// Where a ray meets a lamp's glowing side, if it does within its range of t.
-std::optional<float> cross_lamp(const Emitter& lamp, const Ray& ray);
+std::optional<float> intersect_lamp(const Emitter& lamp, const Ray& ray);
 /// Its luminance, faded by its range.
 vec3 lamp_radiance(const Emitter& lamp, dvec3 from);
 /// The integral of the cosine over the part of a lamp that is above the horizon.

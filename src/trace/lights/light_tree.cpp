@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "optics/lights.h"
-#include "trace/sampler.hpp"
+#include "trace/camera/sampler.hpp"
 
 namespace rushlight::trace {
 namespace {
@@ -53,13 +53,13 @@ LightTree::LightTree(std::span<const LightBounds> lights) : leaves_(lights.size(
   }
   if (members.empty()) return;
   origin_ = all.center();
-  branches_.reserve(2 * members.size());
+  nodes_.reserve(2 * members.size());
   add_subtree(lights, members, 0);
 }
 
 LightBounds LightTree::add_subtree(std::span<const LightBounds> lights, std::span<std::uint32_t> members, int depth) {
-  const auto index = static_cast<std::uint32_t>(branches_.size());
-  branches_.emplace_back();
+  const auto index = static_cast<std::uint32_t>(nodes_.size());
+  nodes_.emplace_back();
   LightBounds bounds = lights[members[0]];
   if (members.size() == 1) {
     leaves_[members[0]] = index;
@@ -90,90 +90,90 @@ LightBounds LightTree::add_subtree(std::span<const LightBounds> lights, std::spa
   }
   const dvec3 center = bounds.box.center() - origin_;
   const double radius = glm::length(bounds.box.half_size());
-  branches_[index] = {.center = center,
-                      .radius = static_cast<float>(radius + box_slack * (radius + glm::length(center))),
-                      .axis = bounds.axis,
-                      .cos_spread = bounds.cos_spread,
-                      .sin_spread = sine_of(bounds.cos_spread),
-                      .cos_beam = bounds.cos_beam - 1e-4f,
-                      .intensity = bounds.intensity,
-                      .inverse_range_squared = std::min(1 / (bounds.range * bounds.range), 1e30f),
-                      .end = static_cast<std::uint32_t>(branches_.size()),
-                      .light = members.size() == 1 ? members[0] : no_index};
+  nodes_[index] = {.center = center,
+                   .radius = static_cast<float>(radius + box_slack * (radius + glm::length(center))),
+                   .axis = bounds.axis,
+                   .cos_spread = bounds.cos_spread,
+                   .sin_spread = sine_of(bounds.cos_spread),
+                   .cos_beam = bounds.cos_beam - 1e-4f,
+                   .intensity = bounds.intensity,
+                   .inverse_range_squared = std::min(1 / (bounds.range * bounds.range), 1e30f),
+                   .end = static_cast<std::uint32_t>(nodes_.size()),
+                   .light = members.size() == 1 ? members[0] : no_index};
   return bounds;
 }
 
-float LightTree::importance(const Branch& branch, vec3 point, vec3 normal) {
-  const vec3 way = branch.center - point;
-  const float distance_squared = glm::dot(way, way), radius_squared = branch.radius * branch.radius;
+float LightTree::importance(const Node& node, vec3 point, vec3 normal) {
+  const vec3 way = node.center - point;
+  const float distance_squared = glm::dot(way, way), radius_squared = node.radius * node.radius;
   // From among the lights, the nearest are about this far away.
   const float nearest_squared = std::max(0.25f * radius_squared, optics::MIN_DISTANCE_SQUARED);
-  float result = branch.intensity / std::max(distance_squared, nearest_squared);
+  float result = node.intensity / std::max(distance_squared, nearest_squared);
   if (distance_squared <= radius_squared) return result;
 
   const float inverse_distance = 1 / std::sqrt(distance_squared);
-  const float sin_size = branch.radius * inverse_distance, cos_size = sine_of(sin_size);
-  result *= optics::range_window(distance_squared * optics::square(1 - sin_size), branch.inverse_range_squared);
-  if (branch.cos_spread > -1) {
+  const float sin_size = node.radius * inverse_distance, cos_size = sine_of(sin_size);
+  result *= optics::range_window(distance_squared * optics::square(1 - sin_size), node.inverse_range_squared);
+  if (node.cos_spread > -1) {
     const float to_spread =
-        cos_difference(-glm::dot(way, branch.axis) * inverse_distance, branch.cos_spread, branch.sin_spread);
+        cos_difference(-glm::dot(way, node.axis) * inverse_distance, node.cos_spread, node.sin_spread);
     const float cosine = cos_difference(to_spread, cos_size, sin_size);
-    result *= cosine > branch.cos_beam ? std::max(cosine, 0.0f) : 0;
+    result *= cosine > node.cos_beam ? std::max(cosine, 0.0f) : 0;
   }
   if (normal == vec3(0)) return result;
   return result * std::max(cos_difference(glm::dot(way, normal) * inverse_distance, cos_size, sin_size), 0.0f);
 }
 
-float LightTree::line_importance(const Branch& branch, vec3 start, vec3 extent) {
-  const vec3 way = branch.center - start;
+float LightTree::line_importance(const Node& node, vec3 start, vec3 extent) {
+  const vec3 way = node.center - start;
   const float distance = glm::length(way - extent * optics::saturate(glm::dot(way, extent) / glm::dot(extent, extent)));
   const float window =
-      optics::range_window(optics::square(std::max(distance - branch.radius, 0.0f)), branch.inverse_range_squared);
+      optics::range_window(optics::square(std::max(distance - node.radius, 0.0f)), node.inverse_range_squared);
   // An inverse square, summed along a line, is an inverse. A floor keeps a light on the line from taking every sample.
   constexpr float least_share_of_line = 1e-3f;
-  return branch.intensity * window / std::max({distance, branch.radius / 2, least_share_of_line * glm::length(extent)});
+  return node.intensity * window / std::max({distance, node.radius / 2, least_share_of_line * glm::length(extent)});
 }
 
-float LightTree::first_chance(std::uint32_t index, vec3 point, const Receiver& receiver) const {
-  const auto weight = [&](const Branch& branch) {
-    return receiver.extent == vec3(0) ? importance(branch, point, receiver.normal)
-                                      : line_importance(branch, point, receiver.extent);
+float LightTree::first_probability(std::uint32_t index, vec3 point, const Receiver& receiver) const {
+  const auto weight = [&](const Node& node) {
+    return receiver.extent == vec3(0) ? importance(node, point, receiver.normal)
+                                      : line_importance(node, point, receiver.extent);
   };
-  const Branch& first = branches_[index + 1];
-  const float one = weight(first), both = one + weight(branches_[first.end]);
+  const Node& first = nodes_[index + 1];
+  const float one = weight(first), both = one + weight(nodes_[first.end]);
   return both > 0 ? (both < infinity ? one / both : 0.5f) : -1;
 }
 
 LightTree::Choice LightTree::pick(const Receiver& receiver, float u) const {
-  if (branches_.empty()) return {};
+  if (nodes_.empty()) return {};
   const vec3 point = receiver.position - origin_;
-  float chance = 1;
+  float probability = 1;
   std::uint32_t index = 0;
-  while (branches_[index].light == no_index) {
-    const float first = first_chance(index, point, receiver);
+  while (nodes_[index].light == no_index) {
+    const float first = first_probability(index, point, receiver);
     if (first < 0) return {};
     const bool takes_first = u < first;
     const float taken = takes_first ? first : 1 - first;
     u = std::min((takes_first ? u : u - first) / taken, almost_one);
-    chance *= taken;
-    index = takes_first ? index + 1 : branches_[index + 1].end;
+    probability *= taken;
+    index = takes_first ? index + 1 : nodes_[index + 1].end;
   }
-  return {branches_[index].light, chance};
+  return {nodes_[index].light, probability};
 }
 
-float LightTree::chance_of(std::uint32_t light, const Receiver& receiver) const {
+float LightTree::probability_of(std::uint32_t light, const Receiver& receiver) const {
   const std::uint32_t leaf = leaves_[light];
   if (leaf == no_index) return 0;
   const vec3 point = receiver.position - origin_;
-  float chance = 1;
+  float probability = 1;
   for (std::uint32_t index = 0; index != leaf;) {
-    const float first = first_chance(index, point, receiver);
+    const float first = first_probability(index, point, receiver);
     if (first < 0) return 0;
-    const std::uint32_t second = branches_[index + 1].end;
-    chance *= leaf < second ? first : 1 - first;
+    const std::uint32_t second = nodes_[index + 1].end;
+    probability *= leaf < second ? first : 1 - first;
     index = leaf < second ? index + 1 : second;
   }
-  return chance;
+  return probability;
 }
 
 }  // namespace rushlight::trace

@@ -34,29 +34,29 @@ class LightTree {
 
   struct Choice {
     std::uint32_t light = no_index;
-    float chance = 0;  ///< 0 if no light reaches the receiver.
+    float probability = 0;  ///< 0 if no light reaches the receiver.
   };
   Choice pick(const Receiver& receiver, float u) const;
-  float chance_of(std::uint32_t light, const Receiver& receiver) const;
+  float probability_of(std::uint32_t light, const Receiver& receiver) const;
 
   /// Calls `visit(light)` for each light whose bounds a ray's line may meet.
   template <class Visit>
   void for_each_along(const Ray& ray, const Visit& visit) const {
     const vec3 origin = ray.origin - origin_;
     const float length_squared = glm::dot(ray.direction, ray.direction);
-    for (std::uint32_t index = 0; index < branches_.size();) {
-      const Branch& branch = branches_[index];
-      const vec3 way = branch.center - origin, aside = glm::cross(way, ray.direction);
-      const float reach = branch.radius + box_slack * (std::abs(way.x) + std::abs(way.y) + std::abs(way.z));
+    for (std::uint32_t index = 0; index < nodes_.size();) {
+      const Node& node = nodes_[index];
+      const vec3 way = node.center - origin, aside = glm::cross(way, ray.direction);
+      const float reach = node.radius + box_slack * (std::abs(way.x) + std::abs(way.y) + std::abs(way.z));
       const bool met = glm::dot(aside, aside) <= reach * reach * length_squared;
-      if (met && branch.light != no_index) visit(branch.light);
-      index = met ? index + 1 : branch.end;
+      if (met && node.light != no_index) visit(node.light);
+      index = met ? index + 1 : node.end;
     }
   }
 
  private:
   /// Its first child follows it, and its second follows the first one's subtree.
-  struct Branch {
+  struct Node {
     vec3 center;
     float radius;
     vec3 axis;
@@ -68,13 +68,13 @@ class LightTree {
   };
 
   LightBounds add_subtree(std::span<const LightBounds> lights, std::span<std::uint32_t> members, int depth);
-  static float importance(const Branch& branch, vec3 point, vec3 normal);
-  static float line_importance(const Branch& branch, vec3 start, vec3 extent);
-  /// Of the first child of an inner branch. Negative if neither gives any light.
-  float first_chance(std::uint32_t index, vec3 point, const Receiver& receiver) const;
+  static float importance(const Node& node, vec3 point, vec3 normal);
+  static float line_importance(const Node& node, vec3 start, vec3 extent);
+  /// Of the first child of an inner node. Negative if neither gives any light.
+  float first_probability(std::uint32_t index, vec3 point, const Receiver& receiver) const;
 
   dvec3 origin_{0};
-  std::vector<Branch> branches_;
+  std::vector<Node> nodes_;
   std::vector<std::uint32_t> leaves_;  ///< By light.
 };
 

@@ -45,21 +45,21 @@ LightBounds ellipsoid_bounds(const World& world, std::uint32_t object) {
   const dvec3 reach(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
   const auto area = static_cast<float>(pi * (reach.x * reach.y + reach.y * reach.z + reach.z * reach.x) / 3);
   return {{instance.origin - reach, instance.origin + reach},
-          brightness(world.appearance(object).finish->emission) * area};
+          brightness(world.appearance(object).material->emission) * area};
 }
 
 LightBounds triangle_bounds(const World& world, Primitive triangle) {
-  const Finish& finish = *world.appearance(triangle.object).finish;
+  const PreparedMaterial& prepared = *world.appearance(triangle.object).material;
   const std::array<dvec3, 3> corners = corners_of(world, triangle);
   const dvec3 across = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
   const double twice_area = glm::length(across);
-  LightBounds bounds{.cos_spread = finish.material->double_sided ? -1.0f : 1.0f};
+  LightBounds bounds{.cos_spread = prepared.source->double_sided ? -1.0f : 1.0f};
   if (twice_area == 0) return bounds;
   for (const dvec3& corner : corners) bounds.box.grow(corner);
   bounds.axis = across / (world.geometry().body(triangle.object).mirrored ? -twice_area : twice_area);
 
-  float glow = brightness(finish.emission);
-  if (finish.map(Map::emission)) {
+  float glow = brightness(prepared.emission);
+  if (prepared.map(Map::emission)) {
     constexpr int probes = 8;
     glow *= least_mapped_glow;
     for (int probe = 0; probe < probes; ++probe) {
@@ -93,8 +93,8 @@ Lights::Lights(const SceneData& scene, const Projection& camera, const World& wo
 void Lights::add_glowing_object(const World& world, std::uint32_t object, std::vector<LightBounds>& bounds) {
   const auto first = static_cast<std::uint32_t>(sampled_.size());
   first_of_object_[object] = first;
-  const Body& body = world.geometry().body(object);
-  if (body.home == Home::sphere) {
+  const ObjectGeometry& body = world.geometry().body(object);
+  if (body.tree_kind == TreeKind::sphere) {
     sampled_.push_back({.kind = Kind::ellipsoid, .primitive = {object, 0}});
     bounds.push_back(ellipsoid_bounds(world, object));
     return;

@@ -38,12 +38,12 @@ class Lights {
   void for_each_choice(const Receiver& receiver, const Draw& draw, const Visit& visit) const {
     if (sampled_.size() <= few_lights) {
       for (const Emitter& emitter : sampled_) visit(emitter, 1.0f);
-    } else if (const LightTree::Choice choice = tree_.pick(receiver, draw()); choice.chance > 0) {
-      visit(sampled_[choice.light], choice.chance);
+    } else if (const LightTree::Choice choice = tree_.pick(receiver, draw()); choice.probability > 0) {
+      visit(sampled_[choice.light], choice.probability);
     }
   }
-  float chance_of(std::uint32_t index, const Receiver& receiver) const {
-    return sampled_.size() <= few_lights ? 1 : tree_.chance_of(index, receiver);
+  float probability_of(std::uint32_t index, const Receiver& receiver) const {
+    return sampled_.size() <= few_lights ? 1 : tree_.probability_of(index, receiver);
   }
 
   /// Calls `visit(index, t)` for each lamp that a ray meets.
@@ -51,7 +51,7 @@ class Lights {
   void for_each_lamp_along(const Ray& ray, const Visit& visit) const {
     if (lamp_count_ == 0) return;
     lamp_tree_.for_each_along(ray, [&](std::uint32_t lamp) {
-      if (const std::optional<float> t = cross_lamp(sampled_[lamp], ray)) visit(lamp, *t);
+      if (const std::optional<float> t = intersect_lamp(sampled_[lamp], ray)) visit(lamp, *t);
     });
   }
 

@@ -5,7 +5,7 @@
 #include <tbb/parallel_for.h>
 
 #include "optics/equirectangular.h"
-#include "trace/sampler.hpp"
+#include "trace/camera/sampler.hpp"
 
 namespace rushlight::trace {
 namespace {
@@ -122,10 +122,10 @@ vec3 Sky::irradiance(vec3 normal) const {
   return scale_ * (map_ ? read(irradiance_, optics::direction_to_equirectangular(normal)) : vec3(pi));
 }
 
-float Sky::cell_density(int column, int row, float sine) const {
+float Sky::cell_pdf(int column, int row, float sine) const {
   const float* shares = &cell_shares_[static_cast<std::size_t>(row) * (cells_.width + 1) + column];
-  const float chance = (row_shares_[row + 1] - row_shares_[row]) * (shares[1] - shares[0]);
-  return sine > 0 ? chance * static_cast<float>(cells_.width * cells_.height) / (2 * pi * pi * sine) : 0;
+  const float probability = (row_shares_[row + 1] - row_shares_[row]) * (shares[1] - shares[0]);
+  return sine > 0 ? probability * static_cast<float>(cells_.width * cells_.height) / (2 * pi * pi * sine) : 0;
 }
 
 LightSample Sky::sample(vec3 normal, vec2 u) const {
@@ -138,7 +138,7 @@ LightSample Sky::sample(vec3 normal, vec2 u) const {
   const auto [column, across] = find_share({&cell_shares_[row * stride], stride}, u.x);
   const vec2 uv = (vec2(column, row) + vec2(across, down)) / vec2(cells_.width, cells_.height);
   const vec3 direction = optics::equirectangular_to_direction(uv);
-  return {direction, scale_ * read(*map_, uv), cell_density(column, row, glm::length(vec2(direction.x, direction.z)))};
+  return {direction, scale_ * read(*map_, uv), cell_pdf(column, row, glm::length(vec2(direction.x, direction.z)))};
 }
 
 float Sky::density(vec3 normal, vec3 direction) const {
@@ -146,7 +146,7 @@ float Sky::density(vec3 normal, vec3 direction) const {
   const ivec2 counts(cells_.width, cells_.height);
   const ivec2 cell =
       glm::clamp(ivec2(optics::direction_to_equirectangular(direction) * vec2(counts)), ivec2(0), counts - 1);
-  return cell_density(cell.x, cell.y, glm::length(vec2(direction.x, direction.z)));
+  return cell_pdf(cell.x, cell.y, glm::length(vec2(direction.x, direction.z)));
 }
 
 }  // namespace rushlight::trace

@@ -26,7 +26,7 @@ class Sky {
  private:
   void tabulate_brightness();
   void tabulate_irradiance();
-  float cell_density(int column, int row, float sine) const;
+  float cell_pdf(int column, int row, float sine) const;
 
   vec3 scale_{0};
   std::shared_ptr<const Image> map_;

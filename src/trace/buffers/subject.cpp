@@ -1,0 +1,115 @@
+#include "trace/buffers/subject.hpp"
+
+#include <tbb/combinable.h>
+
+#include "optics/subject.h"
+#include "trace/film/pixel_samples.hpp"
+
+namespace rushlight::trace {
+namespace {
+
+using optics::Subject;
+
+/// Enough of a pixel's samples for the meter, and for telling whether a tile has an edge of an unlit surface.
+constexpr int first_samples = 8;
+
+/// With a sampler, it passes blended surfaces or stops at them just as that sample's path did.
+Subject subject_along(const Lighting& lighting, Ray ray, Hit hit, std::optional<Sampler> sampler) {
+  constexpr std::uint32_t most_layers = 64;
+  Subject subject = optics::no_subject();
+  for (std::uint32_t layer = 0; layer < most_layers && subject.through != vec3(0); ++layer) {
+    const RayEmission emission = emission_along(lighting, PathState{}, ray, hit);
+    const float left = lighting.air.transmittance({ray.origin, ray.direction, ray.t_min, emission.t});
+    if (emission.ends && emission.t < hit.t) return optics::with_lamp(subject, vec3(emission.end) * left);
+    if (emission.ends) return optics::with_background(subject, vec3(emission.end) * left);
+    const Surface surface = surface_at(lighting.world, ray, hit);
+    if (sampler) sampler->start_vertex(layer);
+    const float alpha = !sampler || surface.alpha == 1 ? surface.alpha : sampler->line() < surface.alpha ? 1 : 0;
+    subject = optics::with_fog(subject, left);
+    subject = surface.material->source->unlit ? optics::with_unlit(subject, surface.reflectance.base_color, alpha)
+                                              : optics::with_surface(subject, surface.reflectance, alpha,
+                                                                     surface.emission, surface.material->bounds_volume);
+    if (subject.through == vec3(0)) break;
+    if (surface.reflectance.transmission > 0 && alpha > 0) {
+      const std::uint8_t heeds = ray.heeds;
+      ray = surface.ray_towards(ray.direction);
+      ray.heeds = heeds;
+      hit = first_surface(lighting.world, ray);
+    } else {
+      ray.t_min = hit.t;
+      hit = surface_behind(lighting.world, ray, hit);
+    }
+  }
+  return subject;
+}
+
+int samples_in(const PictureSamples& samples, ivec2 pixel) {
+  if (!samples.film) return samples.options.samples;
+  const int tile = pixel.y / Tile::side * tiles_along(samples.projection.size.width) + pixel.x / Tile::side;
+  return static_cast<int>(samples.film->tiles[tile].count);
+}
+
+/// The mean over a pixel's first `count` samples.
+Subject subject_of(const PictureSamples& samples, ivec2 pixel, int count) {
+  const std::uint32_t seed = pixel_seed(samples.options.seed, pixel);
+  Subject mean = optics::no_subject();
+  for (int index = 0; index < count; ++index) {
+    std::optional<Sampler> sampler;
+    if (samples.film) sampler.emplace(seed, samples.film->first_sample + index);
+    const vec2 point = sampler ? Sampler(*sampler).square() : whitted_point(index, samples.options.samples);
+    const Ray ray = camera_ray(samples.projection, dvec2(pixel) + dvec2(point));
+    const Subject one = subject_along(samples.lighting, ray, first_surface(samples.lighting.world, ray), sampler);
+    const float share = 1 / static_cast<float>(index + 1);
+    mean.unlit += (one.unlit - mean.unlit) * share;
+    for (const auto part : {&Subject::coverage, &Subject::reflectance, &Subject::emitted, &Subject::background})
+      mean.*part += (one.*part - mean.*part) * share;
+  }
+  return mean;
+}
+
+const vec4& light_at(const Image& light, ivec2 pixel) {
+  return reinterpret_cast<const vec4*>(
+      light.bytes().data())[static_cast<std::size_t>(pixel.y) * light.width() + pixel.x];
+}
+
+}  // namespace
+
+Histogram meter_subject(const PictureSamples& samples, const Image& light) {
+  const int stride = optics::meter_stride({light.width(), light.height()});
+  tbb::combinable<Histogram> parts([] { return Histogram{}; });
+  tbb::parallel_for(0, light.height(), stride, [&](int y) {
+    Histogram& part = parts.local();
+    for (int x = 0; x < light.width(); x += stride) {
+      const Subject subject = subject_of(samples, {x, y}, std::min(samples_in(samples, {x, y}), first_samples));
+      const uvec2 reading = optics::meter_reading(light_at(light, {x, y}), subject);
+      part[reading.x] += reading.y;
+    }
+  });
+  Histogram readings{};
+  parts.combine_each([&](const Histogram& part) {
+    for (std::size_t bin = 0; bin < part.size(); ++bin) readings[bin] += part[bin];
+  });
+  return readings;
+}
+
+Image draw_unlit(const PictureSamples& samples, const Image& light) {
+  if (!samples.lighting.world.has_unlit()) return {};
+  Image image(light.size(), 4, PixelType::float32);
+  auto* unlit = reinterpret_cast<vec4*>(image.bytes().data());
+  for_each_tile(samples.lighting.world, samples.projection, [&](Tile& tile) {
+    const int all = samples_in(samples, tile.pixel(0));
+    for (const int count : {std::min(all, first_samples), all}) {
+      bool none = true, whole = true;
+      tile.for_each_pixel([&](int index, std::size_t place) {
+        unlit[place] = subject_of(samples, tile.pixel(index), count).unlit;
+        none = none && unlit[place] == vec4(0);
+        whole = whole && unlit[place].a == 1;
+        if (unlit[place].a == 1) unlit[place] = light_at(light, tile.pixel(index));
+      });
+      if (none || whole || count == all) break;
+    }
+  });
+  return image;
+}
+
+}  // namespace rushlight::trace

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <vector>
+
+#include "trace/world/visibility.hpp"
+
+namespace rushlight::trace {
+
+/// What a light gives if nothing is in its way, by what may be in the way after all.
+struct UnshadowedLight {
+  /// No scattered ray has a share in it.
+  static UnshadowedLight unshared(vec3 light) { return {light, light, light}; }
+
+  vec3 after(const Transmittance& transmittance) const {
+    const vec3 rest = glm::max(transmittance.light - transmittance.open, 0.0f);
+    return open * transmittance.open + rest * (transmittance.through_glass ? through_glass : dimmed);
+  }
+
+  vec3 open;                   ///< Where a scattered ray could go as well, and has its share.
+  vec3 dimmed, through_glass;  ///< Where none could.
+};
+
+/// Traces shadow rays, and adds the light that they let through to sums.
+class ShadowQueue {
+ public:
+  struct Waiting {
+    Waiting(vec3 open, vec3 dimmed, vec3 through_glass, vec3& total)
+        : light{open, dimmed, through_glass}, sum(&total) {}
+    UnshadowedLight light;
+    vec3* sum;
+  };
+  struct Lists {
+    std::vector<Waiting> waiting;
+    std::vector<Ray> rays;
+  };
+
+  /// Given lists, it keeps its rays there for flush(), which traces them as a stream. Otherwise it traces each at once.
+  explicit ShadowQueue(const World& world, Lists* lists = nullptr) : world_(world), lists_(lists) {
+    if (lists_) clear();
+  }
+
+  /// The ray's `t_min` must be 0.
+  void add(const Ray& ray, const UnshadowedLight& light, vec3& sum) {
+    if (!lists_) {
+      sum += light.after(transmittance_along(world_, ray));
+      return;
+    }
+    Ray& kept = lists_->rays.emplace_back();
+    // Field by field: a block copy of what was just written in pieces would stall.
+    for (int axis = 0; axis < 3; ++axis)
+      kept.origin[axis] = ray.origin[axis], kept.direction[axis] = ray.direction[axis];
+    kept.t_max = ray.t_max;
+    kept.leaving = ray.leaving;
+    kept.heeds = shadow_traits;
+    lists_->waiting.emplace_back(light.open, light.dimmed, light.through_glass, sum);
+  }
+  void flush();
+
+ private:
+  void clear() {
+    lists_->waiting.clear();
+    lists_->rays.clear();
+  }
+
+  const World& world_;
+  Lists* lists_;
+};
+
+/// Where light goes, and what it is multiplied by on the way.
+struct Accumulator {
+  Accumulator times(vec3 factor) const { return {queue, sum, weight * factor}; }
+  Accumulator times(float factor) const { return {queue, sum, weight * factor}; }
+
+  void add(vec3 light) const { sum += weight * light; }
+  /// As far as a shadow ray lets it through.
+  void add(const Ray& ray, vec3 light) const { queue.add(ray, UnshadowedLight::unshared(weight * light), sum); }
+  void add(const Ray& ray, const UnshadowedLight& light) const {
+    queue.add(ray, {weight * light.open, weight * light.dimmed, weight * light.through_glass}, sum);
+  }
+
+  ShadowQueue& queue;
+  vec3& sum;
+  vec3 weight{1};
+};
+
+}  // namespace rushlight::trace

@@ -1,0 +1,221 @@
+// Whitted 1980, "An Improved Illumination Model for Shaded Display": a tree of reflected and refracted rays, and no
+// light between matte surfaces. Rough lobes take a few rays each (Cook, Porter and Carpenter 1984).
+#include <algorithm>
+
+#include "optics/tone.h"
+#include "trace/integrators/fog_light.hpp"
+#include "trace/integrators/integrators.hpp"
+#include "trace/integrators/soft_shadows.hpp"
+
+namespace rushlight::trace {
+namespace {
+
+/// At one sample a pixel, a branch that adds less than this share to it is cut. More samples follow fainter ones.
+constexpr float faintest_branch = 0.01f;
+constexpr float faintest_at_any_count = 1e-4f;
+/// The rays of a rough lobe that fills its pixel.
+constexpr int rough_rays = 8;
+/// The estimates of the fog's light along a ray that fills its pixel.
+constexpr int fog_samples = 4;
+/// The blended surfaces that one ray passes, which bounds the recursion.
+constexpr int most_layers = 1024;
+
+/// A ray's place in the tree of rays.
+struct Branch {
+  PathState state;
+  float weight = 1;  ///< Its share of the pixel, in its strongest channel.
+  int events = 0;
+  std::uint32_t key = 0;  ///< Tells it from the other branches.
+};
+
+/// Of `most` rays, as many as a branch of this weight is worth.
+int rays_for(float weight, int most) {
+  return std::clamp(static_cast<int>(weight * 1.5f * static_cast<float>(most)) + 1, 1, most);
+}
+
+class Whitted {
+ public:
+  Whitted(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample)
+      : lighting_(lighting),
+        world_(lighting.world),
+        options_(options),
+        sample_(sample),
+        faintest_(std::max(faintest_branch / static_cast<float>(options.samples), faintest_at_any_count)) {}
+
+  [[gnu::flatten, gnu::noinline]] vec4 light_from(Ray ray, Hit hit, Branch branch) const {
+    vec4 light(0), left(1);
+    for (int layer = 0; layer < most_layers; ++layer) {
+      const RayEmission emission = emission_along(lighting_, branch.state, ray, hit);
+      light += left * vec4(emission.lamps, 0);
+      if (!lighting_.air.is_clear() && branch.state.volume_count == 0 && (branch.state.sharp || !emission.ends)) {
+        const vec4 fog = fog_along({ray.origin, ray.direction, ray.t_min, emission.t}, branch, layer);
+        light += left * fog;
+        left *= 1 - fog.a;
+      }
+      if (emission.ends) return light + left * emission.end;
+      const Surface surface = surface_at(world_, ray, hit);
+      const bool absorbs = branch.state.volume_count > 0 || surface.material->bounds_volume;
+      const vec3 unabsorbed =
+          absorbs ? branch.state.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction)) : vec3(1);
+      const float weight = branch.weight * optics::max_component(unabsorbed);
+      left *= vec4(unabsorbed, 1);
+      branch.weight = weight * surface.alpha;
+      light += left * surface.alpha *
+               vec4(surface_emission(lighting_, branch.state, surface, hit) + scattered(surface, branch), 1);
+      if (surface.alpha == 1) break;
+      left *= 1 - surface.alpha;
+      branch.weight = weight * (1 - surface.alpha);
+      ray.t_min = hit.t;
+      hit = surface_behind(world_, ray, hit);
+    }
+    return light;
+  }
+
+ private:
+  /// The sum of what `add(tallies)` adds.
+  template <class Add>
+  vec3 total(const Add& add) const {
+    ShadowQueue shadows(world_);
+    vec3 sum(0);
+    add(Accumulators{{shadows, sum}, {shadows, sum}});
+    return sum;
+  }
+
+  /// The light that it scatters once, and the share that it hides of what lies behind.
+  [[gnu::noinline]] vec4 fog_along(const Ray& ray, const Branch& branch, int layer) const {
+    thread_local FogLine line;
+    lighting_.air.find_along(ray, line);
+    if (!(line.depth > 0)) return vec4(0);
+    const int count = rays_for(branch.weight, fog_samples);
+    const vec3 light = total([&](const Accumulators& accumulators) {
+      for (int index = 0; index < count && branch.events <= options_.bounces; ++index) {
+        Sampler sampler = sampler_for(branch, 0, index, count);
+        sampler.start_vertex(layer);
+        add_fog_light(lighting_, line, sampler, accumulators);
+      }
+    });
+    return {light / static_cast<float>(count), -std::expm1(-line.depth)};
+  }
+
+  vec3 scattered(const Surface& surface, const Branch& branch) const {
+    if (branch.events > options_.bounces || (branch.events > 0 && branch.weight < faintest_)) return vec3(0);
+    const Bsdf bsdf(surface, branch.state.eta_at(surface));
+    if (!bsdf.scatters()) return vec3(0);
+    const Vertex vertex{surface, bsdf, branch.state};
+    if (bsdf.is_matte()) return punctual_lights(vertex, branch) + diffuse_lobe(vertex, branch);
+    vec3 light = punctual_lights(vertex, branch) + rough_lobes(vertex, branch);
+    if (bsdf.chance(Lobe::diffuse) > 0) light += diffuse_lobe(vertex, branch);
+    for (const Lobe lobe : all_lobes) {
+      if (bsdf.chance(lobe) > 0 && bsdf.is_smooth(lobe)) light += trace_lobe(vertex, branch, lobe, vec2(0), 1);
+    }
+    return light;
+  }
+
+  /// Neighbouring pixels get shifts that are far apart, which the eye averages well.
+  FanPattern pattern_for(float weight) const {
+    const vec2 of_pixel(optics::pixel_noise(sample_.pixel),
+                        optics::pixel_noise({sample_.pixel.y, 3 * sample_.pixel.x}));
+    const vec2 shift = of_pixel + options_.fan_shift;
+    return {rays_for(weight, Fan::size), glm::min(shift - vec2(ivec2(shift)), 0.999f)};
+  }
+
+  /// One of `count` samplers that a branch uses for one purpose.
+  Sampler sampler_for(const Branch& branch, std::uint32_t purpose, int index, int count) const {
+    return {sample_.seed ^ mix_bits(branch.key + purpose), sample_.index * static_cast<std::uint32_t>(count) + index};
+  }
+
+  vec3 punctual_lights(const Vertex& vertex, const Branch& branch) const {
+    if (lighting_.lights.listed().empty()) return vec3(0);
+    const FanPattern pattern = pattern_for(branch.weight);
+    vec3 light(0);
+    for (const Emitter& emitter : lighting_.lights.listed()) {
+      const Beam beam = beam_from(emitter, vertex.surface.position);
+      if (beam.lux == vec3(0)) continue;
+      const vec3 unshadowed = beam.lux * punctual_response(vertex, beam.direction);
+      if (unshadowed == vec3(0)) continue;
+      light += unshadowed * lighting_.fog_transmittance(emitter, beam, vertex.surface.position) *
+               punctual_visibility(world_, vertex.surface, emitter, beam, pattern);
+    }
+    return light;
+  }
+
+  vec3 diffuse_lobe(const Vertex& vertex, const Branch& branch) const {
+    const Surface& surface = vertex.surface;
+    const FanPattern pattern = pattern_for(branch.weight);
+    vec3 lux(0);
+    for (const Emitter& lamp : lighting_.lights.lamps()) {
+      const float left = lighting_.air.transmittance({surface.position, lamp.position - surface.position, 0, 1});
+      lux += lamp_irradiance(world_, surface, lamp, pattern) * left;
+    }
+    if (!lighting_.sky.is_dark()) lux += sky_irradiance(world_, surface, lighting_.sky, pattern);
+    if (lighting_.lights.has_glowing_objects()) lux += glow_irradiance(surface, branch, pattern.count);
+    // The layer above takes nearly the same share of light from any direction.
+    return lux * vertex.bsdf.evaluate(Lobe::diffuse, surface.normal).light;
+  }
+
+  [[gnu::noinline]] vec3 glow_irradiance(const Surface& surface, const Branch& branch, int count) const {
+    vec3 lux(0);
+    for (int index = 0; index < count; ++index) {
+      Sampler sampler = sampler_for(branch, 1, index, count);
+      lighting_.lights.for_each_choice(
+          {surface.position, surface.normal}, [&] { return sampler.line(); },
+          [&](const Emitter& emitter, float probability) {
+            if (emitter.is_lamp()) return;
+            const LightSample sample = sample_emitter(world_, emitter, surface.position, sampler.square());
+            const float cosine = glm::dot(sample.direction, surface.normal);
+            if (sample.density == 0 || cosine <= 0 || glm::dot(sample.direction, surface.geometric_normal) <= 0) return;
+            const Ray ray = ray_to(surface, sample);
+            lux += sample.radiance * transmittance_along(world_, ray).light *
+                   (lighting_.air.transmittance(ray) * cosine / (sample.density * probability));
+          });
+    }
+    return lux / static_cast<float>(count);
+  }
+
+  [[gnu::noinline]] vec3 rough_lobes(const Vertex& vertex, const Branch& branch) const {
+    const auto is_rough = [&](Lobe lobe) {
+      return lobe != Lobe::diffuse && vertex.bsdf.chance(lobe) > 0 && !vertex.bsdf.is_smooth(lobe);
+    };
+    if (std::ranges::none_of(all_lobes, is_rough)) return vec3(0);
+    const int count = rays_for(branch.weight * (1 - vertex.bsdf.chance(Lobe::diffuse)), rough_rays);
+    const float share = 1 / static_cast<float>(count);
+    vec3 light(0);
+    for (int index = 0; index < count; ++index) {
+      Sampler sampler = sampler_for(branch, 2, index, count);
+      const vec2 u = sampler.square();
+      light += share * total([&](const Accumulators& accumulators) {
+                 add_sampled_light(lighting_, vertex, Branching::glossy_lobes, sampler, accumulators);
+               });
+      for (const Lobe lobe : all_lobes) {
+        if (is_rough(lobe)) light += trace_lobe(vertex, branch, lobe, u, share, index);
+      }
+    }
+    return light;
+  }
+
+  vec3 trace_lobe(const Vertex& vertex, Branch branch, Lobe lobe, vec2 u, float share, int index = 0) const {
+    const Bsdf::Sample sample = vertex.bsdf.sample(lobe, u);
+    if (sample.weight == vec3(0)) return vec3(0);
+    branch.state.scatter(vertex.surface, vertex.bsdf, lobe, sample, 1);
+    branch.weight *= optics::max_component(sample.weight) * share;
+    branch.key = mix_bits(branch.key + 3 + static_cast<std::uint32_t>(lobe) + 4 * index);
+    ++branch.events;
+    Ray ray = vertex.surface.ray_towards(sample.direction);
+    ray.heeds = scattered_traits;
+    return sample.weight * share * vec3(light_from(ray, first_surface(world_, ray), branch));
+  }
+
+  const Lighting& lighting_;
+  const World& world_;
+  const TraceOptions& options_;
+  const CameraSample& sample_;
+  float faintest_;
+};
+
+}  // namespace
+
+vec4 trace_whitted(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample) {
+  return Whitted(lighting, options, sample).light_from(sample.ray, sample.hit, {});
+}
+
+}  // namespace rushlight::trace

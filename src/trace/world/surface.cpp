@@ -1,0 +1,231 @@
+#include "trace/world/surface.hpp"
+
+#include "optics/normals.h"
+
+namespace rushlight::trace {
+namespace {
+
+/// Placing a vertex, placing the ray and shearing one by the other each round once or twice.
+constexpr double triangle_rounding = 4 * rounding;
+/// Spheres are crossed in doubles, but shadow fans cross them in floats.
+constexpr double sphere_rounding = 8 * rounding;
+constexpr double world_rounding = 4 * std::numeric_limits<double>::epsilon();
+
+double largest_size(dvec3 v) {
+  return std::max(std::max(std::abs(v.x), std::abs(v.y)), std::abs(v.z));
+}
+
+vec3 unit_or(dvec3 v, vec3 fallback) {
+  const double length_squared = glm::dot(v, v);
+  return length_squared > 0 ? vec3(v * (1 / std::sqrt(length_squared))) : fallback;
+}
+
+/// A point of a triangle, or of the unit sphere, in an object's own space.
+class HitPoint {
+ public:
+  HitPoint(const World& world, const Ray& ray, const Hit& hit)
+      : body_(world.geometry().body(hit.primitive.object)),
+        material_(*world.appearance(hit.primitive.object).material),
+        weights_(hit.barycentrics) {
+    if (body_.tree_kind == TreeKind::sphere) {
+      sphere_ = &world.tree().instances[body_.instance];
+      const dvec3 from_center = ray.origin - sphere_->origin + dvec3(ray.direction) * double{hit.t};
+      const dvec3 local = sphere_->localize(from_center);
+      const double scale = 1 / std::max(glm::length(local), 1e-100);
+      on_sphere_ = local * scale;
+      from_center_ = from_center * scale;
+    } else {
+      corners_ = &body_.mesh->indices[3 * std::size_t{hit.primitive.triangle}];
+    }
+    if (material_.has_maps) find_uvs();
+  }
+
+  vec4 read(Map which) const {
+    const MapReader& map = material_.map(which);
+    return map ? map.read(uvs_[map.uv_set()]) : vec4(1);
+  }
+
+  vec4 base_color() const {
+    vec4 color(material_.reflectance.base_color, material_.source->alpha);
+    if (material_.has_maps) color *= read(Map::base_color);
+    if (!body_.mesh->colors.empty()) color *= blend(std::span(body_.mesh->colors));
+    return color;
+  }
+
+  /// Sets the position and its clearance, and the normals as seen from the front.
+  void place(Surface& surface, const Geometry& geometry) const {
+    if (sphere_) {
+      surface.position = sphere_->origin + from_center_;
+      surface.normal = surface.geometric_normal =
+          sphere_->shrink > 0 ? vec3(on_sphere_) : unit_or(on_sphere_ * sphere_->to_local, surface.to_eye);
+      surface.clearance = static_cast<float>(sphere_rounding * largest_size(from_center_) +
+                                             world_rounding * largest_size(surface.position));
+      surface.triangle = {};
+      surface.curved = false;
+      return;
+    }
+    const dvec3 first = corner(0), edge1 = corner(1) - first, edge2 = corner(2) - first;
+    const dvec3 local = first + edge1 * double{weights_.x} + edge2 * double{weights_.y};
+    surface.position = body_.world * local;
+    const vec3 flat = unit_or(body_.normal_matrix * glm::cross(edge1, edge2), surface.to_eye);
+    const double extent = std::max(largest_size(edge1), largest_size(edge2)) * body_.stretch;
+    const double reach = body_.tree_kind == TreeKind::merged ? largest_size(surface.position - geometry.merged_origin())
+                                                             : largest_size(local) * body_.stretch;
+    surface.clearance =
+        static_cast<float>(triangle_rounding * (extent + reach) + world_rounding * largest_size(surface.position));
+    surface.normal = surface.geometric_normal = flat;
+    surface.curved = false;
+    if (body_.normals.empty()) return;
+    const Vec3& given = body_.normals[corners_[0]];
+    surface.curved = given != body_.normals[corners_[1]] || given != body_.normals[corners_[2]];
+    surface.normal = unit_or(body_.normal_matrix * dvec3(surface.curved ? blend(body_.normals) : to_glm(given)), flat);
+  }
+
+  vec3 mapped_normal(Map which, float scale, vec3 normal) const {
+    const MapReader& map = material_.map(which);
+    return map ? optics::apply_normal_map(normal, tangent(map, normal), read(which), scale) : normal;
+  }
+
+ private:
+  template <class Value>
+  auto blend(std::span<const Value> values) const -> decltype(to_glm(Value{})) {
+    const auto first = to_glm(values[corners_[0]]);
+    return first + (to_glm(values[corners_[1]]) - first) * weights_.x +
+           (to_glm(values[corners_[2]]) - first) * weights_.y;
+  }
+
+  dvec3 corner(int index) const { return to_glm(body_.positions[corners_[index]]); }
+
+  void find_uvs() {
+    if (sphere_) {
+      const vec3 point = on_sphere_;
+      uvs_[0] = {0.5f + std::atan2(point.x, point.z) / (2 * pi), std::acos(glm::clamp(point.y, -1.0f, 1.0f)) / pi};
+      return;
+    }
+    for (const int set : {0, 1}) {
+      if (!body_.mesh->uvs[set].empty()) uvs_[set] = blend(std::span(body_.mesh->uvs[set]));
+    }
+  }
+
+  vec4 tangent(const MapReader& map, vec3 normal) const {
+    const glm::mat2 to_texture = map.linear_transform(), rows = glm::transpose(to_texture);
+    const auto in_world = [&](dvec3 along, float sign) {
+      const vec4 of_mesh(unit_or(body_.world.linear * along, vec3(0)), body_.mirrored ? -sign : sign);
+      return optics::transform_tangent(of_mesh, normal, rows[0], rows[1]);
+    };
+    if (sphere_) return in_world({on_sphere_.z, 0, -on_sphere_.x}, 1);
+    if (!body_.tangents.empty()) {
+      const vec4 given = blend(body_.tangents);
+      return in_world(vec3(given), given.w);
+    }
+    const std::vector<Vec2>& uvs = body_.mesh->uvs[map.uv_set()];
+    if (uvs.empty()) return vec4(0);
+    const dvec3 edge1 = body_.world.linear * (corner(1) - corner(0)),
+                edge2 = body_.world.linear * (corner(2) - corner(0));
+    const double scale = 1 / std::max(largest_size(edge1), 1e-100);
+    const vec2 first = to_glm(uvs[corners_[0]]);
+    return optics::tangent_from_uvs(edge1 * scale, edge2 * scale, to_texture * (to_glm(uvs[corners_[1]]) - first),
+                                    to_texture * (to_glm(uvs[corners_[2]]) - first), normal);
+  }
+
+  const ObjectGeometry& body_;
+  const PreparedMaterial& material_;
+  vec2 weights_;
+  const std::uint32_t* corners_ = nullptr;
+  const Instance* sphere_ = nullptr;
+  dvec3 on_sphere_{0}, from_center_{0};
+  vec2 uvs_[2] = {vec2(0), vec2(0)};
+};
+
+[[gnu::noinline]] void apply_maps(Surface& surface, const HitPoint& point) {
+  const Material& material = *surface.material->source;
+  optics::Reflectance& reflectance = surface.reflectance;
+  const vec4 packed = point.read(Map::metallic_roughness);
+  reflectance.roughness *= packed.g;
+  reflectance.metallic *= packed.b;
+  reflectance.specular *= point.read(Map::specular).a;
+  reflectance.transmission *= point.read(Map::transmission).r;
+  if (surface.material->map(Map::specular_color)) {
+    reflectance.dielectric_f0 =
+        optics::dielectric_f0(material.ior, to_glm(material.specular_color) * vec3(point.read(Map::specular_color)));
+  }
+  surface.emission *= vec3(point.read(Map::emission));
+  if (surface.clearcoat > 0) {
+    surface.clearcoat *= point.read(Map::clearcoat).r;
+    surface.clearcoat_roughness *= point.read(Map::clearcoat_roughness).g;
+    surface.clearcoat_normal =
+        point.mapped_normal(Map::clearcoat_normal, material.clearcoat_normal_scale, surface.normal);
+  }
+  surface.normal = point.mapped_normal(Map::normal, material.normal_scale, surface.normal);
+}
+
+}  // namespace
+
+[[gnu::flatten, gnu::noinline]] Surface surface_at(const World& world, const Ray& ray, const Hit& hit) {
+  const HitPoint point(world, ray, hit);
+  const PreparedMaterial& prepared = *world.appearance(hit.primitive.object).material;
+  const Material& material = *prepared.source;
+  Surface surface;
+  surface.triangle = hit.primitive;
+  surface.barycentrics = hit.barycentrics;
+  surface.to_eye = -glm::normalize(ray.direction);
+  point.place(surface, world.geometry());
+  // A decal and its wall may lie either way round by rounding, and neither is to shadow the other.
+  if (const float reach = optics::LAST_COPLANAR_RANK * optics::COPLANAR_SHARE * hit.t;
+      material.alpha_mode != AlphaMode::opaque || hit.t <= ray.t_min + reach) [[unlikely]] {
+    surface.clearance += reach * std::abs(glm::dot(surface.geometric_normal, ray.direction));
+  }
+  surface.front = glm::dot(surface.geometric_normal, surface.to_eye) >= 0;
+  surface.clearcoat_normal = surface.normal;
+
+  const vec4 color = point.base_color();
+  surface.material = &prepared;
+  surface.reflectance = prepared.reflectance;
+  surface.reflectance.base_color = color;
+  surface.alpha = material.alpha_mode == AlphaMode::blend ? color.a : 1;
+  surface.emission = surface.front || material.double_sided ? prepared.emission : vec3(0);
+  surface.clearcoat = material.clearcoat;
+  surface.clearcoat_roughness = material.clearcoat_roughness;
+  if (prepared.has_more_than_color) apply_maps(surface, point);
+
+  const float side = surface.front ? 1 : -1;
+  surface.geometric_normal *= side;
+  surface.normal *= side;
+  if (surface.clearcoat > 0) {
+    surface.clearcoat_normal = optics::face_the_eye(surface.clearcoat_normal * side, surface.to_eye);
+    surface.emission *=
+        1 - optics::clearcoat_share(surface.clearcoat, glm::dot(surface.clearcoat_normal, surface.to_eye));
+  }
+  if (surface.normal != surface.geometric_normal) surface.normal = optics::face_the_eye(surface.normal, surface.to_eye);
+  return surface;
+}
+
+float coverage_at(const World& world, const Ray& ray, const Hit& hit) {
+  const Material& material = *world.appearance(hit.primitive.object).material->source;
+  if (material.alpha_mode == AlphaMode::opaque) return 1;
+  const float alpha = HitPoint(world, ray, hit).base_color().a;
+  if (material.alpha_mode == AlphaMode::blend) return alpha;
+  return alpha >= material.alpha_cutoff ? 1 : 0;
+}
+
+vec3 terminator_offset(const World& world, const Surface& surface) {
+  const ObjectGeometry& body = world.geometry().body(surface.triangle.object);
+  const std::array<dvec3, 3> corners = corners_of(world, surface.triangle);
+  const vec3 weights(1 - surface.barycentrics.x - surface.barycentrics.y, surface.barycentrics);
+  vec3 bulge(0);
+  for (int corner = 0; corner < 3; ++corner) {
+    const Vec3 given = body.normals[body.mesh->indices[3 * std::size_t{surface.triangle.triangle} + corner]];
+    const vec3 normal = unit_or(body.normal_matrix * dvec3(to_glm(given)), vec3(0)) * (surface.front ? 1.0f : -1.0f);
+    bulge += normal * (weights[corner] * std::max(glm::dot(vec3(corners[corner] - surface.position), normal), 0.0f));
+  }
+  return glm::dot(bulge, surface.geometric_normal) > 0 ? bulge : vec3(0);
+}
+
+std::array<dvec3, 3> corners_of(const World& world, Primitive triangle) {
+  const ObjectGeometry& body = world.geometry().body(triangle.object);
+  const std::uint32_t* indices = &body.mesh->indices[3 * std::size_t{triangle.triangle}];
+  const auto corner = [&](int index) { return body.world * dvec3(to_glm(body.positions[indices[index]])); };
+  return {corner(0), corner(1), corner(2)};
+}
+
+}  // namespace rushlight::trace
