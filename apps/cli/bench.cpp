@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "core/spelling.hpp"
 #include "core/writing.hpp"
+#include "formats/reading/json_text.hpp"
 #include "outputs.hpp"
 #include "render_options.hpp"
 #include "scene/scene_data.hpp"
@@ -60,13 +61,16 @@ bench::Options resolve(const BenchOptions& given) {
   return options;
 }
 
-std::string join(const std::vector<bench::Figure>& figures, bool as_json) {
+std::string as_words(const std::vector<bench::Figure>& figures) {
   std::string text;
-  for (const auto& [name, value] : figures) {
-    text += text.empty() ? "" : ", ";
-    text += as_json ? fmt::format("{}: {:.6g}", json_string(name), value) : fmt::format("{} {:.4g}", name, value);
-  }
+  for (const auto& [name, value] : figures) text += fmt::format("{}{} {:.4g}", text.empty() ? "" : ", ", name, value);
   return text;
+}
+
+std::string as_json(const std::vector<bench::Figure>& figures) {
+  json_text::Members members;
+  for (const auto& [name, value] : figures) members.put_json(name, json_figure(value));
+  return members.on_one_line();
 }
 
 void run(const BenchOptions& given) {
@@ -74,12 +78,15 @@ void run(const BenchOptions& given) {
   const bench::Options options = resolve(given);
   std::string cases;
   const auto report = [&](const bench::Case& result) {
-    fmt::print("{} on {}\n  {}\n", result.name, result.device, join(result.figures, false));
-    if (!result.passes.empty()) fmt::print("  ms: {}\n", join(result.passes, false));
+    fmt::print("{} on {}\n  {}\n", result.name, result.device, as_words(result.figures));
+    if (!result.passes.empty()) fmt::print("  ms: {}\n", as_words(result.passes));
     std::fflush(stdout);
-    cases += fmt::format(R"({}  {{"name": {}, "device": {}, "figures": {{{}}}, "passes": {{{}}}}})",
-                         cases.empty() ? "" : ",\n", json_string(result.name), json_string(result.device),
-                         join(result.figures, true), join(result.passes, true));
+    json_text::Members members;
+    members.put("name", result.name);
+    members.put("device", result.device);
+    members.put_json("figures", as_json(result.figures));
+    members.put_json("passes", as_json(result.passes));
+    cases += (cases.empty() ? "  " : ",\n  ") + members.on_one_line();
     // After each case, so that one that fails loses none before it.
     if (!given.json.empty()) write_text(given.json, "{\"cases\": [\n" + cases + "\n]}\n");
   };

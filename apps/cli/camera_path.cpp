@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
-#include "formats/json.hpp"
+#include "formats/reading/json.hpp"
 
 namespace rushlight::cli {
 namespace {

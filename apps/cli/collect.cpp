@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "destination.hpp"
 #include "distribution.hpp"
+#include "formats/reading/json_text.hpp"
 #include "outputs.hpp"
 #include "shoot.hpp"
 #include "trace/tracer.hpp"
@@ -33,14 +34,14 @@ class Collector {
   std::string describe() {
     std::vector<std::string> requests;
     for (const auto& [request, name] : film_names_) {
-      if (!options_.resume || !films_->find(name, film_maker())) requests.push_back(json_string(request));
+      if (!options_.resume || !films_->find(name, film_maker())) requests.push_back(request);
     }
     const bool finished = batch_ && destination_.has_finished_video();
     for (int frame = options_.frame_range().first; frame <= options_.frame_range().last && !films_ && !finished;
          ++frame) {
-      if (!destination_.is_finished(frame)) requests.push_back(json_string(fmt::format("frame {}", frame)));
+      if (!destination_.is_finished(frame)) requests.push_back(fmt::format("frame {}", frame));
     }
-    return fmt::format(R"({{"requests": {}, "finished": {}}})", json_list(requests), finished);
+    return fmt::format(R"({{"requests": {}, "finished": {}}})", json_text::list_of(requests), finished);
   }
 
   void obey(const std::string& line) {

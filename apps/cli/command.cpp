@@ -1,20 +1,14 @@
 #include "command.hpp"
 
-#include <charconv>
-
 #include "core/error.hpp"
+#include "core/spelling.hpp"
 
 namespace rushlight::cli {
 namespace {
 
 template <class Number>
 Number parse(std::string_view text, Number low, Number high, std::string_view noun) {
-  std::string_view digits = text;
-  while (digits.starts_with(' ') || digits.starts_with('+')) digits.remove_prefix(1);
-  while (digits.ends_with(' ')) digits.remove_suffix(1);
-  Number number{};
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (error == std::errc{} && end == digits.data() + digits.size() && number >= low && number <= high) return number;
+  if (const auto number = typed_number<Number>(text); number && *number >= low && *number <= high) return *number;
   const bool decimal_comma = std::is_floating_point_v<Number> && text.find(',') != std::string_view::npos;
   fail(ErrorCode::invalid_argument, "must be {} from {:.10g} to {:.10g}, got \"{}\"{}", noun, static_cast<double>(low),
        static_cast<double>(high), text, decimal_comma ? " (write decimals with a point)" : "");

@@ -8,8 +8,6 @@ namespace rushlight::cli {
 /// Prints {} after each line of the input that `obey` carries out, and {"error": "..."} after any other.
 void answer_requests(const std::function<void(const std::string& line)>& obey);
 void answer(const std::string& json);
-/// A JSON array of items that are JSON already.
-std::string json_list(const std::vector<std::string>& items);
 
 /// On the client, writes what the workers send. `job` is the plan's digest. A still is made from `films` ranges of
 /// samples, unless that is 0. In a `batch` of scenes, --resume skips stills and videos too.

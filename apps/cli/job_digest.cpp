@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/settings.hpp"
-#include "outputs.hpp"
+#include "formats/reading/json_text.hpp"
 
 namespace rushlight::cli {
 namespace {
@@ -19,7 +19,7 @@ class Facts {
   std::string text;
 
  private:
-  void add_one(const auto& value) { text += json_string(fmt::format("{}", value)) + '\n'; }
+  void add_one(const auto& value) { text += json_text::of_bytes(fmt::format("{}", value)) + '\n'; }
   void add_one(const Point& point) { add(point.x, point.y, point.z); }
   void add_one(const Size& size) { add(size.width, size.height); }
   template <class Value>

@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "destination.hpp"
+#include "formats/reading/json_text.hpp"
 #include "image/codecs.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
@@ -109,7 +110,8 @@ void print_level(const std::string& name, const LoadOptions& options) {
   for (const flat::LayerId id : scene.layers()) {
     const flat::Layer& layer = scene.get(id);
     // The levels of an LDtk project repeat its layers.
-    const std::string line = json_string(layer.name) + (layer.visible ? "" : ", hidden") + (layer.lit ? "" : ", unlit");
+    const std::string line =
+        json_text::of(layer.name) + (layer.visible ? "" : ", hidden") + (layer.lit ? "" : ", unlit");
     if (std::ranges::count(listed, line) == 0) fmt::print("  {}\n", listed.emplace_back(line));
   }
   fmt::print("tiles       {}, from {} images\n", scene.tiles().size(), scene.sheets().size());

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/writing.hpp"
+#include "formats/reading/json_text.hpp"
 
 namespace rushlight::cli {
 
@@ -29,33 +30,32 @@ void write_text(const std::string& name, const std::string& text) {
   write_file(path_from_utf8(name), text_bytes(text));
 }
 
-std::string json_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    quoted += code < ' ' || letter == '"' || letter == '\\' ? fmt::format("\\u{:04x}", code) : std::string(1, letter);
-  }
-  return quoted + '"';
+std::string json_figure(double value) {
+  return fmt::format("{:.6g}", value);
 }
 
 std::string stats_json(std::span<const FrameStats> frames, bool realtime) {
-  std::string json =
-      fmt::format("{{\"device\": {}, \"frames\": [", json_string(frames.empty() ? "" : frames.front().device));
+  std::string lines;
   for (const FrameStats& frame : frames) {
-    json += fmt::format("{}\n  {{\"cpu_ms\": {:.6g}", &frame == frames.data() ? "" : ",", frame.cpu_ms);
-    if (frame.samples > 0) json += fmt::format(R"(, "samples": {}, "noise": {:.6g})", frame.samples, frame.noise);
-    if (realtime) {
-      std::string passes;
-      for (const auto& [name, ms] : frame.passes) {
-        passes += fmt::format("{}{}: {:.6g}", passes.empty() ? "" : ", ", json_string(name), ms);
-      }
-      json += fmt::format(R"(, "gpu_ms": {:.6g}, "gpu_bytes": {}, "shadow_faces_static": {}, )"
-                          R"("shadow_faces_dynamic": {}, "passes": {{{}}})",
-                          frame.gpu_ms, frame.gpu_bytes, frame.shadow_faces_static, frame.shadow_faces_dynamic, passes);
+    json_text::Members members;
+    members.put_json("cpu_ms", json_figure(frame.cpu_ms));
+    if (frame.samples > 0) {
+      members.put("samples", frame.samples);
+      members.put_json("noise", json_figure(frame.noise));
     }
-    json += '}';
+    if (realtime) {
+      json_text::Members passes;
+      for (const auto& [name, ms] : frame.passes) passes.put_json(name, json_figure(ms));
+      members.put_json("gpu_ms", json_figure(frame.gpu_ms));
+      members.put_json("gpu_bytes", std::to_string(frame.gpu_bytes));
+      members.put("shadow_faces_static", frame.shadow_faces_static);
+      members.put("shadow_faces_dynamic", frame.shadow_faces_dynamic);
+      members.put_json("passes", passes.on_one_line());
+    }
+    lines += (lines.empty() ? "\n  " : ",\n  ") + members.on_one_line();
   }
-  return json + "\n]}\n";
+  return fmt::format("{{\"device\": {}, \"frames\": [{}\n]}}\n",
+                     json_text::of(frames.empty() ? "" : frames.front().device), lines);
 }
 
 }  // namespace rushlight::cli

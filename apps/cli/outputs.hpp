@@ -17,8 +17,8 @@ std::filesystem::path numbered(const std::string& pattern, int number);
 bool has_number(const std::string& pattern);
 
 void write_text(const std::string& name, const std::string& text);
-/// In quotes, and escaped.
-std::string json_string(std::string_view text);
+/// A measurement, with no more digits than it deserves.
+std::string json_figure(double value);
 std::string stats_json(std::span<const FrameStats> frames, bool realtime);
 
 }  // namespace rushlight::cli

@@ -13,6 +13,7 @@
 #include "core/writing.hpp"
 #include "destination.hpp"
 #include "distribution.hpp"
+#include "formats/reading/json_text.hpp"
 #include "levels.hpp"
 #include "outputs.hpp"
 #include "shoot.hpp"
@@ -32,8 +33,8 @@ struct ServeOptions {
 
 std::string json_paths(const std::vector<std::filesystem::path>& paths) {
   std::vector<std::string> items;
-  for (const std::filesystem::path& path : paths) items.push_back(json_string(to_utf8(path)));
-  return json_list(items);
+  for (const std::filesystem::path& path : paths) items.push_back(json_text::of_bytes(to_utf8(path)));
+  return json_text::array_of(items);
 }
 
 /// Whether the picture can be made in ranges of samples.
@@ -50,18 +51,24 @@ void plan(const RenderOptions& options) {
   std::vector<std::string> gpus;
   if (realtime && (settings.device == "auto" || settings.device == "gpu")) {
     for (const DeviceInfo& device : list_devices()) {
-      if (!device.software && device.missing.empty()) gpus.push_back(json_string(device.uuid));
+      if (!device.software && device.missing.empty()) gpus.push_back(device.uuid);
     }
   }
   const std::vector<std::filesystem::path> inputs = inputs_of(demo.scene, job);
   std::vector<std::filesystem::path> outputs;
   for_each_output(options, [&](const std::filesystem::path& path) { outputs.push_back(path); });
   // It comes before the checks: the other scenes of a batch must spare this one's inputs even if it is refused.
-  answer(fmt::format(R"({{"job": "{}", "files": {}, "allowed": {}, "inputs": {}, "outputs": {}, "sequence": {}, )"
-                     R"("shares_samples": {}, "realtime": {}, "gpus": {}}})",
-                     job.value(), json_paths(job.files()), json_paths(options.loading.allowed), json_paths(inputs),
-                     json_paths(outputs), options.frames.has_value(), shares_samples(options, settings), realtime,
-                     json_list(gpus)));
+  json_text::Members members;
+  members.put("job", job.value());
+  members.put_json("files", json_paths(job.files()));
+  members.put_json("allowed", json_paths(options.loading.allowed));
+  members.put_json("inputs", json_paths(inputs));
+  members.put_json("outputs", json_paths(outputs));
+  members.put("sequence", options.frames.has_value());
+  members.put("shares_samples", shares_samples(options, settings));
+  members.put("realtime", realtime);
+  members.put_json("gpus", json_text::list_of(gpus));
+  answer(members.on_one_line());
   check_outputs(options, inputs);
   const Shoot finds_wrong_calls(options, std::move(demo));
 }
@@ -140,15 +147,9 @@ void answer_requests(const std::function<void(const std::string& line)>& obey) {
       obey(line);
       answer("{}");
     } catch (const Error& error) {
-      answer(fmt::format(R"({{"error": {}}})", json_string(error.what())));
+      answer(fmt::format(R"({{"error": {}}})", json_text::of_bytes(error.what())));
     }
   }
-}
-
-std::string json_list(const std::vector<std::string>& items) {
-  std::string list;
-  for (const std::string& item : items) list.append(list.empty() ? "" : ", ").append(item);
-  return "[" + list + "]";
 }
 
 Command serve_command() {

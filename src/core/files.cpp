@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "core/error.hpp"
+#include "core/spelling.hpp"
 
 namespace rushlight {
 
@@ -47,9 +48,7 @@ std::string to_utf8(const fs::path& path) {
 }
 
 std::string extension_of(const fs::path& path) {
-  std::string extension = to_utf8(path.extension());
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  return extension;
+  return lower_case(to_utf8(path.extension()));
 }
 
 fs::path folder_of(const fs::path& path) {

@@ -1,10 +1,10 @@
 // Every setting is declared here, once. The command line, scene files and the reference page all read this table.
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/core.h>
 
 #include "core/settings.hpp"
+#include "core/spelling.hpp"
 
 namespace rushlight {
 namespace {
@@ -20,10 +20,9 @@ struct Type {
 
 template <class Number>
 bool parse_number(std::string_view text, Number low, Number high, Number& number) {
-  while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc{} && end == text.data() + text.size() && number >= low && number <= high;
+  const std::optional<Number> typed = typed_number<Number>(text);
+  if (typed) number = *typed;
+  return typed && number >= low && number <= high;
 }
 
 bool parse_color(std::string_view text, float high, Color& color) {

@@ -32,9 +32,18 @@ std::string_view trimmed(std::string_view text) {
   return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(spaces) - first + 1);
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return lower;
+}
+
 std::string suggest(std::string_view unknown, std::span<const std::string_view> known) {
   if (known.empty()) return "there are none";
-  unknown = unknown.substr(0, 64);
+  constexpr std::size_t most_compared = 64;  // No name is longer, and a hostile file's key may be vast.
+  unknown = unknown.substr(0, most_compared);
   const auto distance = [&](std::string_view name) { return edit_distance(unknown, name); };
   const std::string_view nearest = *std::ranges::min_element(known, {}, distance);
   if (distance(nearest) <= std::max<std::size_t>(2, nearest.size() / 2)) {

@@ -1,7 +1,6 @@
 #include "flat/text_values.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "flat/texels.hpp"
@@ -19,22 +18,16 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 }
 
 std::optional<double> parse_number(std::string_view text) {
-  text = trimmed(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-  return number;
+  const std::optional<double> number = typed_number<double>(text);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 std::optional<Rgba> parse_hex(std::string_view text) {
   text = trimmed(text);
   if (text.starts_with('#')) text.remove_prefix(1);
-  std::uint32_t bits = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), bits, 16);
-  if (error != std::errc{} || end != text.data() + text.size() || (text.size() != 6 && text.size() != 8))
-    return std::nullopt;
-  if (text.size() == 6) bits = bits << 8 | 255;
+  const auto digits = exact_number<std::uint32_t>(text, 16);
+  if (!digits || (text.size() != 6 && text.size() != 8)) return std::nullopt;
+  const std::uint32_t bits = text.size() == 6 ? *digits << 8 | 255 : *digits;
   const auto byte = [&](int index) { return static_cast<std::uint8_t>(channel(bits, index)); };
   return Rgba{byte(3), byte(2), byte(1), byte(0)};
 }

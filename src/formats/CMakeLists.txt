@@ -1,9 +1,4 @@
-# What every reader needs: JSON, and finding the files that a file names.
-rushlight_library(reading
-  SOURCES json.cpp json_document.cpp json_text.cpp references.cpp text.cpp values.cpp
-  USES core
-  LINKS nlohmann_json::nlohmann_json)
-
+add_subdirectory(reading)
 add_subdirectory(flat)
 if(NOT RUSHLIGHT_3D)
   return()

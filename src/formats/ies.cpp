@@ -2,14 +2,14 @@
 #include "formats/ies.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "core/checks.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/math.hpp"
-#include "formats/text.hpp"
+#include "core/spelling.hpp"
+#include "formats/reading/text.hpp"
 #include "rushlight/load.hpp"
 
 namespace rushlight {
@@ -77,7 +77,7 @@ class Numbers {
 
  private:
   static bool starts_with_word(std::string_view text, std::string_view word) {
-    return std::ranges::equal(text.substr(0, word.size()), word, {}, [](unsigned char c) { return std::toupper(c); });
+    return lower_case(text.substr(0, word.size())) == lower_case(word);
   }
 
   static std::string_view after_spaces(std::string_view text) {
@@ -85,11 +85,8 @@ class Numbers {
   }
 
   static std::optional<double> parse(std::string_view word) {
-    if (word.starts_with('+')) word.remove_prefix(1);
-    double value = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-    if (error != std::errc{} || end != word.data() + word.size() || !(std::abs(value) <= max_magnitude)) return {};
-    return value;
+    const std::optional<double> value = typed_number<double>(word);
+    return value && std::abs(*value) <= max_magnitude ? value : std::nullopt;
   }
 
   /// From a line such as "IESNA:LM-63-1995" or "IES:LM-63-19". Older files have "IESNA91", or no such line.

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "formats/json.hpp"
+#include "formats/reading/json.hpp"
 #include "scene/light_patterns.hpp"
 #include "scene/model_data.hpp"
 

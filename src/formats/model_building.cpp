@@ -4,7 +4,7 @@
 
 #include "core/checks.hpp"
 #include "core/files.hpp"
-#include "formats/text.hpp"
+#include "formats/reading/text.hpp"
 #include "scene/scene_data.hpp"
 
 namespace rushlight {

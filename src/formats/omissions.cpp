@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "formats/text.hpp"
+#include "formats/reading/text.hpp"
 
 namespace rushlight {
 namespace {

@@ -17,8 +17,6 @@ std::string_view without_blanks_around(std::string_view text);
 std::string_view without_quotes(std::string_view text);
 /// Takes the first word off `text`. It is empty if there is none.
 std::string_view take_word(std::string_view& text);
-/// Of ASCII letters only.
-std::string in_lower_case(std::string_view text);
 /// The word may have a plus sign or a decimal comma, and may be NaN or infinite.
 std::optional<double> number_in(std::string_view word);
 

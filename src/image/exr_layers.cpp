@@ -8,6 +8,7 @@
 #include <ImfHeader.h>
 
 #include "core/error.hpp"
+#include "core/spelling.hpp"
 
 namespace rushlight {
 namespace {
@@ -25,7 +26,7 @@ struct Candidate {
 Rank rank_of(std::string label) {
   // What Blender, Arnold, Nuke, Houdini, RenderMan and Unreal call it.
   constexpr std::string_view beauty_names[] = {"combined", "image", "beauty", "rgba", "rgb", "c", "ci", "finalimage"};
-  std::ranges::transform(label, label.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  label = lower_case(label);
   if (label.empty()) return Rank::unnamed;
   if (label == "composite.combined") return Rank::composite;
   if (label.ends_with(".main")) label.resize(label.rfind('.'));  // Nuke adds the view to a part's name.

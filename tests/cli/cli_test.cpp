@@ -1,7 +1,7 @@
 // Runs the program as a user does, with the renderer that needs no device and no noise.
 #include <sys/wait.h>
 
-#include "formats/json.hpp"
+#include "formats/reading/json.hpp"
 #include "rushlight/image.hpp"
 #include "rushlight/settings.hpp"
 #include "support/errors.hpp"

@@ -1,7 +1,7 @@
 // Tiled maps, LDtk projects and 2D scene files.
 #include <set>
 
-#include "formats/json.hpp"
+#include "formats/reading/json.hpp"
 #include "map_rig.hpp"
 
 namespace rushlight::flat {

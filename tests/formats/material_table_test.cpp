@@ -4,7 +4,7 @@
 #include <set>
 
 #include "formats/gltf_sample.hpp"
-#include "formats/json.hpp"
+#include "formats/reading/json.hpp"
 #include "scene/scene_data.hpp"
 
 namespace rushlight {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "formats/json.hpp"
+#include "formats/reading/json.hpp"
 #include "gltf_sample.hpp"
 #include "scene/scene_data.hpp"
 

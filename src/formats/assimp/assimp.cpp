@@ -14,7 +14,7 @@
 #include "core/files.hpp"
 #include "formats/assimp/parts.hpp"
 #include "formats/model_building.hpp"
-#include "formats/text.hpp"
+#include "formats/reading/text.hpp"
 
 namespace rushlight {
 namespace assimp {

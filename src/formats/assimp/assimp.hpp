@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/references.hpp"
+#include "formats/reading/references.hpp"
 #include "rushlight/scene.hpp"
 
 namespace rushlight {

@@ -4,7 +4,7 @@
 
 #include "formats/omissions.hpp"
 #include "formats/phong/phong.hpp"
-#include "formats/references.hpp"
+#include "formats/reading/references.hpp"
 #include "scene/model_data.hpp"
 
 // The steps from Assimp's scene to a model.

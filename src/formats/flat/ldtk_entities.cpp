@@ -1,4 +1,5 @@
 // An LDtk project's definitions and entities.
+#include "core/spelling.hpp"
 #include "flat/scene_data.hpp"
 #include "formats/flat/ldtk_parts.hpp"
 

@@ -63,12 +63,6 @@ void mark_sprite(Sprite& sprite, const Marks& marks, Rect area) {
 
 }  // namespace
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  return lower;
-}
-
 Properties merged(Properties over, const Properties& under) {
   over.insert(under.begin(), under.end());
   return over;

@@ -32,8 +32,6 @@ class Marks {
   const Properties& properties_;
 };
 
-std::string lower_case(std::string_view text);
-
 /// `over`, and what it lacks from `under`.
 Properties merged(Properties over, const Properties& under);
 

@@ -5,8 +5,8 @@
 #include "flat/geometry.hpp"
 #include "formats/flat/omissions.hpp"
 #include "formats/flat/sheets.hpp"
-#include "formats/json.hpp"
-#include "formats/references.hpp"
+#include "formats/reading/json.hpp"
+#include "formats/reading/references.hpp"
 #include "rushlight/flat/level.hpp"
 
 namespace rushlight::flat {

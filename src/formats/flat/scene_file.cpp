@@ -8,7 +8,7 @@
 #include "flat/validation.hpp"
 #include "formats/flat/marks.hpp"
 #include "formats/flat/readers.hpp"
-#include "formats/scene_file/fields.hpp"
+#include "formats/reading/fields.hpp"
 
 namespace rushlight::flat {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/writing.hpp"
 #include "formats/flat/marks.hpp"
 #include "formats/flat/readers.hpp"
-#include "formats/json_text.hpp"
+#include "formats/reading/json_text.hpp"
 
 namespace rushlight::flat {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "formats/flat/tiling.hpp"
-#include "formats/references.hpp"
+#include "formats/reading/references.hpp"
 #include "rushlight/flat/level.hpp"
 
 namespace rushlight::flat {

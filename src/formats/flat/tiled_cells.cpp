@@ -1,10 +1,9 @@
-#include <charconv>
-
 #include <zlib.h>
 #include <zstd.h>
 
 #include "flat/text_values.hpp"
 #include "formats/flat/tiled_parts.hpp"
+#include "formats/reading/base64.hpp"
 
 namespace rushlight::flat::tiled {
 namespace {
@@ -15,27 +14,12 @@ std::vector<std::uint32_t> from_csv(std::string_view text) {
   for (std::size_t at = text.find_first_not_of(separators); at < text.size();
        at = text.find_first_not_of(separators, at)) {
     const std::string_view word = text.substr(at, text.find_first_of(separators, at) - at);
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), cells.emplace_back());
-    if (error != std::errc{} || end != word.data() + word.size()) {
-      fail(ErrorCode::format, "cell {} must be a tile's number, got \"{:.20}\"", cells.size() - 1, word);
-    }
+    const auto cell = exact_number<std::uint32_t>(word);
+    if (!cell) fail(ErrorCode::format, "cell {} must be a tile's number, got \"{:.20}\"", cells.size(), word);
+    cells.push_back(*cell);
     at += word.size();
   }
   return cells;
-}
-
-std::vector<std::byte> decode_base64(std::string_view text) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::vector<std::byte> bytes;
-  std::size_t bits = 0, waiting = 0;
-  for (const char letter : text) {
-    if (letter == '=' || std::isspace(static_cast<unsigned char>(letter))) continue;
-    const std::size_t digit = digits.find(letter);
-    if (digit == std::string_view::npos) fail(ErrorCode::format, "its data is not valid base64");
-    bits = bits << 6 | digit;
-    if ((waiting += 6) >= 8) bytes.push_back(static_cast<std::byte>(bits >> (waiting -= 8)));
-  }
-  return bytes;
 }
 
 // Each returns how many bytes it wrote, or nothing if the data is damaged or does not fit.
@@ -59,7 +43,7 @@ std::optional<std::size_t> unzstd_into(std::span<const std::byte> packed, std::s
 }
 
 std::vector<std::uint32_t> from_base64(std::string_view text, const std::string& compression, std::size_t count) {
-  const std::vector<std::byte> packed = decode_base64(text);
+  const std::vector<std::byte> packed = decode_base64(text, "its data");
   // Neither format can pack tighter.
   const std::size_t best_ratio = compression == "zstd" ? 1 << 15 : 1032;
   if (!compression.empty() && count * 4 > packed.size() * best_ratio)

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "formats/json.hpp"
+#include "formats/reading/json.hpp"
 #include "rushlight/flat/art.hpp"
 
 namespace rushlight::flat {

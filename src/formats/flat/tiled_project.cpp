@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "core/spelling.hpp"
 #include "formats/flat/marks.hpp"
 
 namespace rushlight::flat::tiled {

@@ -4,7 +4,7 @@
 
 #include "formats/flat/omissions.hpp"
 #include "formats/flat/tiled_element.hpp"
-#include "formats/references.hpp"
+#include "formats/reading/references.hpp"
 
 namespace rushlight::flat::tiled {
 

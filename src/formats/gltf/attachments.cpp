@@ -3,7 +3,7 @@
 
 #include "core/checks.hpp"
 #include "formats/gltf/parts.hpp"
-#include "formats/values.hpp"
+#include "formats/reading/values.hpp"
 #include "scene/validation.hpp"
 
 namespace rushlight::gltf {

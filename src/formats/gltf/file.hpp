@@ -4,8 +4,8 @@
 #include <set>
 #include <vector>
 
-#include "formats/json.hpp"
-#include "formats/references.hpp"
+#include "formats/reading/json.hpp"
+#include "formats/reading/references.hpp"
 #include "image/codecs.hpp"
 
 namespace rushlight::gltf {

@@ -5,7 +5,7 @@
 #include "core/checks.hpp"
 #include "formats/gltf/parts.hpp"
 #include "formats/gltf/textures.hpp"
-#include "formats/values.hpp"
+#include "formats/reading/values.hpp"
 #include "scene/material_table.hpp"
 
 namespace rushlight::gltf {

@@ -6,7 +6,7 @@
 #include "formats/gltf/parts.hpp"
 #include "formats/model_building.hpp"
 #include "formats/parents_first.hpp"
-#include "formats/values.hpp"
+#include "formats/reading/values.hpp"
 
 namespace rushlight::gltf {
 namespace {

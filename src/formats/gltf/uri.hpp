@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/references.hpp"
+#include "formats/reading/references.hpp"
 
 namespace rushlight::gltf {
 

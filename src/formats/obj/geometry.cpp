@@ -11,9 +11,10 @@
 #include <tiny_obj_loader.h>
 
 #include "core/error.hpp"
+#include "core/spelling.hpp"
 #include "formats/model_building.hpp"
 #include "formats/obj/statements.hpp"
-#include "formats/text.hpp"
+#include "formats/reading/text.hpp"
 #include "formats/words.hpp"
 
 namespace rushlight::obj {
@@ -214,7 +215,7 @@ class GeometryReader : std::streambuf {
     } else if (keyword == "mtllib") {
       if (!arguments.empty()) geometry_.libraries.push_back(as_utf8(arguments));
     } else if (keyword == "s") {
-      const std::string group = in_lower_case(take_word(arguments));
+      const std::string group = lower_case(take_word(arguments));
       smooth_ = group != "off" && group != "0" && !group.empty();
     } else if (keyword == "l" || keyword == "p") {
       current_part();

@@ -7,8 +7,9 @@
 
 #include "core/checks.hpp"
 #include "core/error.hpp"
+#include "core/spelling.hpp"
 #include "formats/obj/statements.hpp"
-#include "formats/text.hpp"
+#include "formats/reading/text.hpp"
 #include "formats/words.hpp"
 
 namespace rushlight::obj {
@@ -174,7 +175,7 @@ class MtlReader {
   /// Takes it off the text, if that starts with one.
   bool read_option(std::string_view& text, phong::Map& map) {
     std::string_view rest = text;
-    const std::string option = in_lower_case(take_word(rest));
+    const std::string option = lower_case(take_word(rest));
     phong::Layout& layout = map.layout;
     if (option == "-s" || option == "-o") {
       std::vector<float> numbers = take_numbers(rest, 3);
@@ -185,11 +186,11 @@ class MtlReader {
       for (const float strength : take_numbers(rest, 1)) map.strength = strength;
     } else if (option == "-clamp") {
       std::string_view after = rest;
-      const std::string state = in_lower_case(take_word(after));
+      const std::string state = lower_case(take_word(after));
       if (state == "on" || state == "off") rest = after;
       layout.wrap_u = layout.wrap_v = state == "off" ? Wrap::repeat : Wrap::clamp;
     } else if (option == "-imfchan") {
-      const std::string letter = in_lower_case(take_word(rest));
+      const std::string letter = lower_case(take_word(rest));
       const std::size_t channel = letter.size() == 1 ? std::string_view("rgbml").find(letter) : std::string::npos;
       if (channel != std::string::npos) map.channel = static_cast<phong::Channel>(channel);
     } else if (option == "-mm") {

@@ -5,7 +5,7 @@
 
 #include "formats/omissions.hpp"
 #include "formats/phong/phong.hpp"
-#include "formats/references.hpp"
+#include "formats/reading/references.hpp"
 
 namespace rushlight::obj {
 

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/spelling.hpp"
 #include "formats/model_building.hpp"
 #include "formats/obj/geometry.hpp"
 #include "formats/obj/mtl.hpp"
@@ -22,7 +23,7 @@ std::vector<std::string> library_names(std::string_view list) {
   std::vector<std::string> names;
   std::string_view rest = list;
   while (!rest.empty()) {
-    const std::string word = in_lower_case(take_word(rest));
+    const std::string word = lower_case(take_word(rest));
     if (!rest.empty() && !word.ends_with(".mtl") && !word.ends_with(".mtl\"")) continue;
     names.emplace_back(without_quotes(without_blanks_around(list.substr(0, list.size() - rest.size()))));
     if (without_blanks_around(rest).starts_with('#')) break;

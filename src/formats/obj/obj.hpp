@@ -2,7 +2,7 @@
 
 #include <istream>
 
-#include "formats/references.hpp"
+#include "formats/reading/references.hpp"
 #include "rushlight/scene.hpp"
 
 namespace rushlight {

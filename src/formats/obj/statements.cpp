@@ -6,7 +6,8 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "formats/text.hpp"
+#include "core/spelling.hpp"
+#include "formats/reading/text.hpp"
 #include "formats/words.hpp"
 
 namespace rushlight::obj {
@@ -17,7 +18,7 @@ Statements::Statements(std::istream& file) : file_(file) {
   check_has_content(text_bytes(head));
   file.clear();
   file.seekg(0);
-  if (!head.starts_with("\xFE\xFF") && !head.starts_with("\xFF\xFE")) return;
+  if (encoding_of(head) != TextEncoding::utf16) return;
   // UTF-16 is rare enough to be held whole, as one piece.
   const std::string wide(std::istreambuf_iterator<char>(file), {});
   const std::span<const std::byte> bytes = text_bytes(wide);
@@ -38,8 +39,7 @@ bool Statements::next_line(std::string_view& line) {
   unread_.remove_prefix(line.size());
   if (!unread_.empty()) unread_.remove_prefix(unread_.starts_with("\r\n") ? 2 : 1);
   // Files that were joined have a byte order mark at each joint.
-  if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-  line = without_blanks_around(line);
+  line = without_blanks_around(without_utf8_mark(line));
   ++lines_read_;
   return true;
 }
@@ -58,7 +58,7 @@ bool Statements::next() {
     }
     text = joined_.append(text);
   }
-  keyword_ = in_lower_case(take_word(text));
+  keyword_ = lower_case(take_word(text));
   arguments_ = without_blanks_around(text);
   return true;
 }

@@ -5,7 +5,7 @@
 
 #include "core/error.hpp"
 #include "formats/model_building.hpp"
-#include "formats/text.hpp"
+#include "formats/reading/text.hpp"
 
 namespace rushlight::phong {
 namespace {

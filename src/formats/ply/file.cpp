@@ -8,7 +8,8 @@
 #include <map>
 
 #include "core/error.hpp"
-#include "formats/text.hpp"
+#include "core/spelling.hpp"
+#include "formats/reading/text.hpp"
 #include "formats/words.hpp"
 
 namespace rushlight::ply {
@@ -34,7 +35,7 @@ Type type_named(std::string_view word) {
                                                  {"float32", {real, 4}},
                                                  {"double", {real, 8}},
                                                  {"float64", {real, 8}}};
-  const auto found = types.find(in_lower_case(word));
+  const auto found = types.find(lower_case(word));
   if (found == types.end()) fail(ErrorCode::format, "\"{:.60}\" is no type of PLY's", as_utf8(word));
   return found->second;
 }
@@ -49,13 +50,13 @@ File::File(std::string_view content) : unread_(without_blanks_around(content).da
   // Binary data may start with a line feed, which is then no part of the header's last line.
   lone_carriage_returns_ = unread_.size() > 4 && unread_[3] == '\r' && !is_blank(unread_[4]);
   line_ = std::count(content.data(), unread_.data(), '\n');
-  if (in_lower_case(without_blanks_around(take_line())) != "ply") {
+  if (lower_case(without_blanks_around(take_line())) != "ply") {
     fail(ErrorCode::format, "the file is not PLY: its first line must be \"ply\"");
   }
   while (true) {
     if (unread_.empty()) fail(ErrorCode::format, "the file is cut off, or not PLY: it has no end_header");
     std::string_view rest = take_line();
-    const std::string keyword = in_lower_case(take_word(rest));
+    const std::string keyword = lower_case(take_word(rest));
     if (keyword == "end_header") break;
     at_place(fmt::format("line {}", line_), [&] { read_declaration(keyword, rest); });
   }
@@ -72,7 +73,7 @@ std::string_view File::take_line() {
 
 // Any other line is taken for a comment: old Blender wrote one without the keyword.
 void File::read_declaration(const std::string& keyword, std::string_view rest) {
-  const std::string word = in_lower_case(take_word(rest));
+  const std::string word = lower_case(take_word(rest));
   if (keyword == "format") {
     constexpr std::array names{"ascii", "binary_little_endian", "binary_big_endian"};
     const auto found = std::ranges::find(names, word);
@@ -89,7 +90,7 @@ void File::read_declaration(const std::string& keyword, std::string_view rest) {
     Property& property = elements_.back().properties.emplace_back();
     if (word == "list") property.count_type = type_named(take_word(rest));
     property.type = type_named(word == "list" ? take_word(rest) : word);
-    property.name = as_utf8(in_lower_case(take_word(rest)));
+    property.name = as_utf8(lower_case(take_word(rest)));
   }
 }
 

@@ -8,7 +8,7 @@
 #include "formats/model_building.hpp"
 #include "formats/phong/converter.hpp"
 #include "formats/ply/surface.hpp"
-#include "formats/text.hpp"
+#include "formats/reading/text.hpp"
 
 namespace rushlight {
 namespace ply {

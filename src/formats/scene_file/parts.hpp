@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "formats/light_files.hpp"
-#include "formats/references.hpp"
-#include "formats/scene_file/fields.hpp"
+#include "formats/reading/fields.hpp"
+#include "formats/reading/references.hpp"
 
 // The readers of a scene file's parts.
 namespace rushlight::scene_file {

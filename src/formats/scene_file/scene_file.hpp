@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/json.hpp"
-#include "formats/references.hpp"
+#include "formats/reading/json.hpp"
+#include "formats/reading/references.hpp"
 #include "rushlight/scene.hpp"
 
 namespace rushlight {

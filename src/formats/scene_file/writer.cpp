@@ -8,7 +8,7 @@
 #include "core/files.hpp"
 #include "core/settings.hpp"
 #include "core/writing.hpp"
-#include "formats/text.hpp"
+#include "formats/reading/text.hpp"
 #include "rushlight/load.hpp"
 #include "scene/deform.hpp"
 #include "scene/own_light.hpp"

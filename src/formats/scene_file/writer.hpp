@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "formats/json_text.hpp"
+#include "formats/reading/json_text.hpp"
 #include "scene/scene_data.hpp"
 
 // The writers of a scene file's parts. Each leaves out what its reader would assume.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/values.hpp"
+#include "formats/reading/values.hpp"
 
 namespace rushlight::scene_file {
 

@@ -27,6 +27,11 @@ inline std::string of(const char* text) {
   return of(std::string_view(text));
 }
 std::string of_degrees(float angle);
+/// For a name that must come back exactly: bytes beyond ASCII stay as they are, UTF-8 or not.
+std::string of_bytes(std::string_view text);
+
+/// Items that are JSON already, on one line.
+std::string array_of(const std::vector<std::string>& items);
 
 template <class Value>
 std::string list_of(const Value& values) {

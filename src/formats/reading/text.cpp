@@ -1,4 +1,4 @@
-#include "formats/text.hpp"
+#include "formats/reading/text.hpp"
 
 #include <iconv.h>
 
@@ -27,6 +27,16 @@ std::optional<std::string> convert(std::string_view text, const char* from, cons
 
 }  // namespace
 
+TextEncoding encoding_of(std::string_view start) {
+  if (start.starts_with("\xFE\xFF") || start.starts_with("\xFF\xFE")) return TextEncoding::utf16;
+  return start.substr(0, 4).find('\0') == std::string_view::npos ? TextEncoding::bytes : TextEncoding::binary;
+}
+
+std::string_view without_utf8_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 std::string as_utf8(std::string_view text) {
   const bool is_ascii = std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; });
   // UTF-16 has no room for what is not Unicode.
@@ -37,8 +47,10 @@ std::string as_utf8(std::string_view text) {
 
 std::vector<std::byte> without_byte_order_mark(std::vector<std::byte> content) {
   const std::string_view text = as_text(content);
-  if (text.starts_with("\xEF\xBB\xBF")) return {content.begin() + 3, content.end()};
-  if (!text.starts_with("\xFE\xFF") && !text.starts_with("\xFF\xFE")) return content;
+  if (encoding_of(text) != TextEncoding::utf16) {
+    content.erase(content.begin(), content.end() - std::ssize(without_utf8_mark(text)));
+    return content;
+  }
   const std::optional<std::string> converted = convert(text.substr(0, text.size() / 2 * 2), "UTF-16", "UTF-8");
   if (!converted) fail(ErrorCode::format, "the text is not valid UTF-16; save it as UTF-8");
   const std::span<const std::byte> bytes = text_bytes(*converted);

@@ -1,4 +1,4 @@
-#include "formats/values.hpp"
+#include "formats/reading/values.hpp"
 
 #include <limits>
 

@@ -1,5 +1,6 @@
-#include "formats/json_text.hpp"
+#include "formats/reading/json_text.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <nlohmann/json.hpp>
@@ -7,8 +8,8 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/writing.hpp"
-#include "formats/json.hpp"
-#include "formats/text.hpp"
+#include "formats/reading/json.hpp"
+#include "formats/reading/text.hpp"
 
 namespace rushlight::json_text {
 namespace {
@@ -78,6 +79,22 @@ std::string of_degrees(float angle) {
   const std::string round = fmt::format("{:.6g}", degrees);
   return radians(static_cast<float>(std::round(degrees * 100) / 100)) == angle ? round
                                                                                : of(static_cast<float>(degrees));
+}
+
+std::string of_bytes(std::string_view text) {
+  const auto is_ascii = [](unsigned char letter) { return letter < 0x80; };
+  std::string inside;
+  for (auto at = text.begin(); at != text.end();) {
+    const auto ascii_end = std::find_if_not(at, text.end(), is_ascii);
+    const std::string quoted = of(std::string_view(at, ascii_end));
+    at = std::find_if(ascii_end, text.end(), is_ascii);
+    inside.append(quoted, 1, quoted.size() - 2).append(ascii_end, at);
+  }
+  return '"' + inside + '"';
+}
+
+std::string array_of(const std::vector<std::string>& items) {
+  return "[" + joined(items, ", ") + "]";
 }
 
 std::string lines_of(const std::vector<std::string>& items, char open) {

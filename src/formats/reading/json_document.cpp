@@ -5,7 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/files.hpp"
-#include "formats/json.hpp"
+#include "formats/reading/json.hpp"
+#include "formats/reading/text.hpp"
 
 namespace rushlight {
 namespace {
@@ -92,7 +93,7 @@ class TreeBuilder {
 JsonDocument::JsonDocument(std::span<const std::byte> bytes) : root_(std::make_unique<Tree>()) {
   check_has_content(bytes);
   const std::string_view text = as_text(bytes);
-  if (text.substr(0, 4).find('\0') != std::string_view::npos) {
+  if (encoding_of(text) != TextEncoding::bytes) {
     fail(ErrorCode::format, "the file is UTF-16 or binary; save it as JSON in UTF-8");
   }
   TreeBuilder builder(text, *root_, [&](const Tree& member) {

@@ -1,4 +1,4 @@
-#include "formats/references.hpp"
+#include "formats/reading/references.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -6,7 +6,8 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "formats/text.hpp"
+#include "core/spelling.hpp"
+#include "formats/reading/text.hpp"
 
 namespace rushlight {
 namespace {
@@ -15,9 +16,7 @@ namespace fs = std::filesystem;
 
 /// Equal for names that Windows takes as one.
 std::string folded(const fs::path& name) {
-  std::string text = as_utf8(to_utf8(name));
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return c < 0x80 ? std::tolower(c) : c; });
-  return text;
+  return lower_case(as_utf8(to_utf8(name)));
 }
 
 fs::path real_path_of(const fs::path& path) {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "formats/json.hpp"
+#include "formats/reading/json.hpp"
 #include "rushlight/scene.hpp"
 
 // The public value types, from JSON. Each leaves its field as it was if the JSON is absent.
