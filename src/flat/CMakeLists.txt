@@ -1,13 +1,14 @@
 rushlight_library(flat
   SOURCES
-    # The scene
-    look_settings.cpp outline.cpp probe.cpp scene.cpp texels.cpp text_values.cpp tiles.cpp validation.cpp
-    # The frame, in order
-    renderer.cpp pipeline.cpp crew.cpp
-    placement.cpp draw_list.cpp compose.cpp
-    edges.cpp walls.cpp shadow.cpp light_list.cpp light_pass.cpp
-    bounce.cpp sweep.cpp enlarge.cpp
-    finish.cpp dither.cpp palette.cpp output.cpp buffers.cpp
+    # The frame, which runs the stages below in order
+    renderer.cpp pipeline.cpp thread_pool.cpp buffers.cpp
+    scene/look_settings.cpp scene/outline.cpp scene/placement.cpp scene/scene.cpp scene/texels.cpp scene/text_values.cpp
+    scene/tiles.cpp scene/validation.cpp
+    compose/draw_list.cpp compose/compose.cpp
+    occluders/edges.cpp occluders/walls.cpp
+    lighting/light_list.cpp lighting/shadow.cpp lighting/light_pass.cpp lighting/probe.cpp
+    bounce/bounce.cpp bounce/sweep.cpp bounce/upsample.cpp
+    post/resolve.cpp post/dither.cpp post/palette.cpp post/output.cpp
   USES core optics image
   LINKS hwy::hwy TBB::tbb)
 

@@ -64,7 +64,7 @@ constexpr BufferRow buffer_table[] = {
     {{"bounce", "The light from lit surfaces and from emission."}, &Pixel::bounced},
 };
 
-const BufferRow& find_row(std::string_view name) {
+const BufferRow& find_buffer(std::string_view name) {
   std::vector<std::string_view> names;
   for (const BufferRow& row : buffer_table) {
     if (row.info.name == name) return row;
@@ -76,7 +76,7 @@ const BufferRow& find_row(std::string_view name) {
 /// An image of four channels, each pixel from `convert(value)`.
 template <class T, class Convert>
 Image make_image(const Pipeline& pipeline, const Look& look, std::string_view name, PixelType type, Convert&& convert) {
-  const auto read = find_row(name).read;
+  const auto read = find_buffer(name).read;
   const Size size = pipeline.art().size;
   Image image(size, 4, type);
   const std::span<T> values = image.values<T>();
@@ -110,7 +110,7 @@ std::span<const BufferInfo> list_buffers() {
 }
 
 void check_buffer(std::string_view name) {
-  find_row(name);
+  find_buffer(name);
 }
 
 Image read_buffer(const Pipeline& pipeline, const Look& look, std::string_view name) {

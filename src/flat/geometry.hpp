@@ -14,6 +14,11 @@ inline float cross(vec2 a, vec2 b) {
   return a.x * b.y - a.y * b.x;
 }
 
+/// Safe for a vector of no length, which a division by the result leaves as it is.
+inline float nonzero_length(vec2 vector) {
+  return std::max(glm::length(vector), 1e-15f);
+}
+
 /// Rounds down, and keeps what is far off the screen within the range of an int.
 inline int floor_to_int(float value) {
   return static_cast<int>(std::floor(std::clamp(value, -1e9f, 1e9f)));

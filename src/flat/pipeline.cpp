@@ -3,9 +3,9 @@
 #include <chrono>
 #include <utility>
 
-#include "flat/compose.hpp"
-#include "flat/finish.hpp"
-#include "flat/output.hpp"
+#include "flat/compose/compose.hpp"
+#include "flat/post/output.hpp"
+#include "flat/post/resolve.hpp"
 
 namespace rushlight::flat {
 namespace {
@@ -23,32 +23,32 @@ void Pipeline::run(const Job& job) {
   stats_ = {};
   timed(stats_.frame_ms, [&] {
     const Look& look = job.scene.look;
-    window_ = {glm::floor(to_glm(job.view.position) + 0.5f), job.view.size, job.view.time, job.view.parallax};
+    viewport_ = {glm::floor(to_glm(job.view.position) + 0.5f), job.view.size, job.view.time, job.view.parallax};
     timed(stats_.compose_ms, [&] { list_art(job); });
     bounces_ = look.bounce > 0 || (look.emission_glow > 0 && draws_.has_emission());
     keeps_light_ = bounces_ || !job.target;
-    timed(stats_.light_ms, [&] { lights_.build(job.scene, window_, draws_.tallest(), keeps_light_); });
+    timed(stats_.light_ms, [&] { lights_.build(job.scene, viewport_, draws_.tallest(), keeps_light_); });
     prepare_workers(job);
 
-    const int bands = divide_up(window_.size.height, block_side);
-    crew_.for_each(bands, [&](int band, int member) {
-      compose(job, band, workers_[member]);
-      light(job, band, workers_[member]);
-      if (!keeps_light_) write(job, band, workers_[member]);
+    const int bands = divide_up(viewport_.size.height, block_side);
+    threads_.for_each(bands, [&](int band, int thread) {
+      compose(job, band, workers_[thread]);
+      light(job, band, workers_[thread]);
+      if (!keeps_light_) write(job, band, workers_[thread]);
     });
     art_is_whole_ = !job.surfaces;
     if (!bounces_) return;
 
-    timed(stats_.bounce_ms, [&] { bounce_.solve(art_, lit_, lights_.edges(), look, window_.origin, crew_); });
-    crew_.for_each(bands, [&](int band, int member) {
-      Worker& worker = workers_[member];
+    timed(stats_.bounce_ms, [&] { bounce_.solve(art_, lit_, lights_.edges(), look, viewport_.origin, threads_); });
+    threads_.for_each(bands, [&](int band, int thread) {
+      Worker& worker = workers_[thread];
       const auto blocks = std::span(lit_.light).subspan(static_cast<std::size_t>(band) * lit_.columns, lit_.columns);
       timed(worker.stats.bounce_ms, [&] {
         for (int column = 0; column < lit_.columns; ++column)
           bounce_.add_to(blocks[column], ivec2(column, band) * block_side);
       });
       if (!job.target) return;
-      finish(job, blocks, {0, band * block_side}, worker);
+      resolve(job, blocks, {0, band * block_side}, worker);
       write(job, band, worker);
     });
   });
@@ -66,8 +66,8 @@ void Pipeline::run(const Job& job) {
 void Pipeline::list_art(const Job& job) {
   const bool was_whole = std::exchange(art_is_whole_, false);
   std::swap(draws_, earlier_draws_);
-  job.surfaces ? draws_.clear(window_) : draws_.build(job.scene, window_);
-  const Size size = window_.size;
+  job.surfaces ? draws_.clear(viewport_) : draws_.build(job.scene, viewport_);
+  const Size size = viewport_.size;
   reuses_art_ = was_whole && art_.size == size && texels_identity_ == job.scene.texels_identity &&
                 draws_.has_unlit() == earlier_draws_.has_unlit() &&
                 draws_.has_emission() == earlier_draws_.has_emission();
@@ -81,15 +81,15 @@ void Pipeline::list_art(const Job& job) {
 
 // Any worker may get any band, so each has room for the worst.
 void Pipeline::prepare_workers(const Job& job) {
-  crew_.resize(job.view.threads);
-  workers_.resize(crew_.size());
-  if (keeps_light_) lit_.resize(window_.size);
+  threads_.resize(job.view.threads);
+  workers_.resize(threads_.size());
+  if (keeps_light_) lit_.resize(viewport_.size);
   for (Worker& worker : workers_) {
     worker.scratch.reserve(lights_);
     worker.lamps.reserve(std::bit_ceil(lights_.lamps().size()));
-    worker.wall_filler.reserve(lights_.edges());
-    worker.walls.resize(divide_up(window_.size.width, block_side));
-    worker.finished.resize({window_.size.width, block_side});
+    worker.wall_rasterizer.reserve(lights_.edges());
+    worker.walls.resize(divide_up(viewport_.size.width, block_side));
+    worker.resolved.resize({viewport_.size.width, block_side});
     worker.palette.use(job.scene.look.palette);
     worker.stats = {};
   }
@@ -99,7 +99,7 @@ void Pipeline::compose(const Job& job, int band, Worker& worker) {
   timed(worker.stats.compose_ms, [&] {
     if (!job.surfaces && reuses_art_ && draws_.same_band(earlier_draws_, band)) return;
     job.surfaces ? import_band(*job.surfaces, band, art_) : compose_band(draws_, band, art_);
-    worker.stats.rows_composed += std::min(block_side, window_.size.height - band * block_side);
+    worker.stats.rows_composed += std::min(block_side, viewport_.size.height - band * block_side);
   });
 }
 
@@ -107,8 +107,8 @@ void Pipeline::light(const Job& job, int band, Worker& worker) {
   const std::size_t columns = worker.walls.size(), first_block = band * columns;
   const std::span<BlockMask> walls = keeps_light_ ? std::span(lit_.walls).subspan(first_block, columns) : worker.walls;
   timed(worker.stats.light_ms, [&] {
-    worker.wall_filler.fill(lights_.edges(), band, walls);
-    const Box rows{{0, band * block_side}, {window_.size.width, (band + 1) * block_side}};
+    worker.wall_rasterizer.fill(lights_.edges(), band, walls);
+    const Box rows{{0, band * block_side}, {viewport_.size.width, (band + 1) * block_side}};
     worker.lamps.clear();
     for (const Lamp& lamp : lights_.lamps()) {
       if (lamp.bounds.touches(rows)) worker.lamps.push_back(&lamp);
@@ -125,14 +125,14 @@ void Pipeline::light(const Job& job, int band, Worker& worker) {
                       walls.subspan(column, count),
                       blocks};
     timed(worker.stats.light_ms, [&] { light_patch(patch, worker.scratch); });
-    if (!keeps_light_) finish(job, blocks, patch.corner, worker);
+    if (!keeps_light_) resolve(job, blocks, patch.corner, worker);
   }
 }
 
-void Pipeline::finish(const Job& job, std::span<const BlockLight> blocks, ivec2 corner, Worker& worker) const {
+void Pipeline::resolve(const Job& job, std::span<const BlockLight> blocks, ivec2 corner, Worker& worker) const {
   timed(worker.stats.finish_ms, [&] {
     for (const BlockLight& block : blocks) {
-      finish_block(art_, block, job.scene.look, corner, window_.origin, worker.finished);
+      resolve_block(art_, block, job.scene.look, corner, viewport_.origin, worker.resolved);
       corner.x += block_side;
     }
   });
@@ -141,9 +141,9 @@ void Pipeline::finish(const Job& job, std::span<const BlockLight> blocks, ivec2 
 void Pipeline::write(const Job& job, int band, Worker& worker) const {
   timed(worker.stats.finish_ms, [&] {
     const Look& look = job.scene.look;
-    for (int y = band * block_side; y < std::min((band + 1) * block_side, window_.size.height); ++y) {
-      const std::span row(worker.finished.row(y % block_side), static_cast<std::size_t>(window_.size.width));
-      if (!look.palette.empty()) worker.palette.map(row, look.dither, ivec2(window_.origin) + ivec2(0, y));
+    for (int y = band * block_side; y < std::min((band + 1) * block_side, viewport_.size.height); ++y) {
+      const std::span row(worker.resolved.row(y % block_side), static_cast<std::size_t>(viewport_.size.width));
+      if (!look.palette.empty()) worker.palette.map(row, look.dither, ivec2(viewport_.origin) + ivec2(0, y));
       write_row(row, y, look, *job.target);
     }
   });

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "flat/bounce.hpp"
-#include "flat/light_pass.hpp"
-#include "flat/palette.hpp"
-#include "flat/walls.hpp"
+#include "flat/bounce/bounce.hpp"
+#include "flat/lighting/light_pass.hpp"
+#include "flat/occluders/walls.hpp"
+#include "flat/post/palette.hpp"
 #include "rushlight/flat/renderer.hpp"
 
 namespace rushlight::flat {
@@ -33,9 +33,9 @@ class Pipeline {
     LightScratch scratch;
     std::array<BlockLight, patch_blocks> blocks;
     std::vector<const Lamp*> lamps;
-    WallFiller wall_filler;
+    WallRasterizer wall_rasterizer;
     std::vector<BlockMask> walls;
-    Plane finished;
+    Plane resolved;
     PaletteMapper palette;
     Stats stats;
   };
@@ -44,10 +44,10 @@ class Pipeline {
   void prepare_workers(const Job& job);
   void compose(const Job& job, int band, Worker& worker);
   void light(const Job& job, int band, Worker& worker);
-  void finish(const Job& job, std::span<const BlockLight> blocks, ivec2 corner, Worker& worker) const;
+  void resolve(const Job& job, std::span<const BlockLight> blocks, ivec2 corner, Worker& worker) const;
   void write(const Job& job, int band, Worker& worker) const;
 
-  Window window_;
+  Viewport viewport_;
   DrawList draws_, earlier_draws_;
   ArtPlanes art_;
   std::uint32_t texels_identity_ = 0;
@@ -56,7 +56,7 @@ class Pipeline {
   LightList lights_;
   LitFrame lit_;
   Bounce bounce_;
-  Crew crew_;
+  ThreadPool threads_;
   std::vector<Worker> workers_;
   Stats stats_;
 };

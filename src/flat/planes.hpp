@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "flat/draw_list.hpp"
+#include "flat/compose/draw_list.hpp"
 
 namespace rushlight::flat {
 

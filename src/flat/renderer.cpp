@@ -1,6 +1,6 @@
 #include "core/checks.hpp"
 #include "flat/buffers.hpp"
-#include "flat/validation.hpp"
+#include "flat/scene/validation.hpp"
 
 namespace rushlight::flat {
 namespace {

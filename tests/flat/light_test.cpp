@@ -5,7 +5,7 @@
 
 #include <hwy/targets.h>
 
-#include "flat/enlarge.hpp"
+#include "flat/bounce/upsample.hpp"
 #include "plain.hpp"
 #include "rig.hpp"
 #include "support/errors.hpp"
@@ -349,7 +349,7 @@ TEST(FlatBounce, IsBlendedBetweenTheCentresOfItsCells) {
     for (const ivec2 corner : {ivec2(0, 0), ivec2(3, 1), ivec2(18, 2), ivec2(33, 19)}) {
       BlockValues sums;
       sums.fill(100);
-      add_enlarged(ramp, corner, sums);
+      add_upsampled(ramp, corner, sums);
       for (int at = 0; at < block_pixels; ++at) {
         const vec2 pixel = vec2(corner + ivec2(at % block_side, at / block_side)) + 0.5f;
         const vec2 place = glm::clamp(pixel / 4.0f - 0.5f, vec2(0), vec2(8, 6));

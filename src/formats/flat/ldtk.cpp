@@ -1,8 +1,8 @@
 // An LDtk project's levels and layers.
 #include "core/files.hpp"
-#include "flat/scene_data.hpp"
-#include "flat/texels.hpp"
-#include "flat/text_values.hpp"
+#include "flat/scene/scene_data.hpp"
+#include "flat/scene/texels.hpp"
+#include "flat/scene/text_values.hpp"
 #include "formats/flat/ldtk_parts.hpp"
 
 namespace rushlight::flat {

@@ -1,6 +1,6 @@
 // An LDtk project's definitions and entities.
 #include "core/spelling.hpp"
-#include "flat/scene_data.hpp"
+#include "flat/scene/scene_data.hpp"
 #include "formats/flat/ldtk_parts.hpp"
 
 namespace rushlight::flat::ldtk {

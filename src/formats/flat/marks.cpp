@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "flat/geometry.hpp"
-#include "flat/text_values.hpp"
+#include "flat/scene/text_values.hpp"
 
 namespace rushlight::flat {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "core/checks.hpp"
 #include "core/spelling.hpp"
-#include "flat/scene_data.hpp"
-#include "flat/text_values.hpp"
-#include "flat/validation.hpp"
+#include "flat/scene/scene_data.hpp"
+#include "flat/scene/text_values.hpp"
+#include "flat/scene/validation.hpp"
 #include "formats/flat/marks.hpp"
 #include "formats/flat/readers.hpp"
 #include "formats/reading/fields.hpp"

@@ -4,8 +4,8 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "flat/scene_data.hpp"
-#include "flat/validation.hpp"
+#include "flat/scene/scene_data.hpp"
+#include "flat/scene/validation.hpp"
 #include "formats/flat/marks.hpp"
 #include "formats/flat/omissions.hpp"
 #include "image/codecs.hpp"

@@ -1,6 +1,6 @@
 // A Tiled map's layers.
-#include "flat/texels.hpp"
-#include "flat/text_values.hpp"
+#include "flat/scene/texels.hpp"
+#include "flat/scene/text_values.hpp"
 #include "formats/flat/tiled_parts.hpp"
 
 namespace rushlight::flat {

@@ -1,7 +1,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "flat/text_values.hpp"
+#include "flat/scene/text_values.hpp"
 #include "formats/flat/tiled_parts.hpp"
 #include "formats/reading/base64.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "flat/text_values.hpp"
+#include "flat/scene/text_values.hpp"
 #include "formats/flat/marks.hpp"
 
 namespace rushlight::flat::tiled {

@@ -6,7 +6,7 @@
 #include <pugixml.hpp>
 
 #include "core/files.hpp"
-#include "flat/text_values.hpp"
+#include "flat/scene/text_values.hpp"
 
 namespace rushlight::flat {
 namespace {

@@ -1,5 +1,5 @@
 #include "core/files.hpp"
-#include "flat/text_values.hpp"
+#include "flat/scene/text_values.hpp"
 #include "formats/flat/tiled_parts.hpp"
 
 namespace rushlight::flat::tiled {

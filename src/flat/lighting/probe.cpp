@@ -1,0 +1,43 @@
+// The light at one point is that of a frame one pixel wide, so gameplay and picture cannot disagree.
+#include "core/checks.hpp"
+#include "flat/lighting/light_pass.hpp"
+#include "flat/occluders/walls.hpp"
+#include "flat/scene/validation.hpp"
+
+namespace rushlight::flat {
+namespace {
+
+struct ProbeMemory {
+  ArtPlanes art;
+  LightList lights;
+  std::vector<const Lamp*> lamps;
+  WallRasterizer wall_rasterizer;
+  LightScratch scratch;
+  BlockMask walls;
+  BlockLight light;
+};
+
+}  // namespace
+
+Color Scene::light_at(const Probe& probe) const {
+  check_position("position", probe.position);
+  check_finite("time", probe.time);
+  thread_local const auto memory = std::make_unique<ProbeMemory>();
+  auto& [art, lights, lamps, wall_rasterizer, scratch, walls, light] = *memory;
+
+  const Viewport viewport{to_glm(probe.position) - 0.5f, {1, 1}, probe.time, false, probe.ignoring};
+  art.surface.resize(viewport.size);
+  lights.build(*data_, viewport, 0, false);
+  lamps.clear();
+  for (const Lamp& lamp : lights.lamps()) lamps.push_back(&lamp);
+  wall_rasterizer.fill(lights.edges(), 0, {&walls, 1});
+  scratch.reserve(lights);
+  const Receiver receiver{probe.mask};
+  light_patch({art, {&receiver, 1}, lights, lamps, ivec2(0), {&walls, 1}, {&light, 1}}, scratch);
+
+  const Color ambient = data_->look.ambient;
+  if (!light.has_direct) return ambient;
+  return {ambient.r + light.direct[0][0], ambient.g + light.direct[1][0], ambient.b + light.direct[2][0]};
+}
+
+}  // namespace rushlight::flat

@@ -1,0 +1,132 @@
+#include "flat/occluders/edges.hpp"
+
+#include "flat/scene/outline.hpp"
+
+namespace rushlight::flat {
+namespace {
+
+template <std::size_t Count>
+constexpr std::array<Segment, Count> loop_through(const std::array<vec2, Count>& corners) {
+  std::array<Segment, Count> sides{};
+  for (std::size_t at = 0; at < Count; ++at) sides[at] = {corners[at], corners[(at + 1) % Count]};
+  return sides;
+}
+
+const auto unit_square = loop_through<4>({{{0, 0}, {1, 0}, {1, 1}, {0, 1}}});
+/// An octagon of width 1 stands in for a footprint's ellipse.
+const auto unit_footprint = loop_through<8>({{{-0.2f, -0.5f},
+                                              {0.2f, -0.5f},
+                                              {0.5f, -0.2f},
+                                              {0.5f, 0.2f},
+                                              {0.2f, 0.5f},
+                                              {-0.2f, 0.5f},
+                                              {-0.5f, 0.2f},
+                                              {-0.5f, -0.2f}}});
+
+}  // namespace
+
+void EdgeList::build(const SceneData& scene, const Viewport& viewport, const Box& region) {
+  viewport_ = viewport;
+  region_ = region;
+  edges_.clear();
+  casters_.clear();
+  group_boxes_.clear();
+  if (region.empty()) return;
+  scene.layers.for_each([&](LayerId, const LayerRecord& layer) { add_cells(scene, layer); });
+  scene.sprites.for_each([&](SpriteId id, const SpriteRecord& record) {
+    if (id != viewport.ignored) add_sprite(scene, id, record.sprite);
+  });
+  scene.occluders.for_each([&](OccluderId, const OccluderRecord& record) {
+    const Placement placement{.origin = to_glm(record.occluder.position) - viewport.origin};
+    if (record.sides.empty() || !placement.bounds(record.extent).touches(region)) return;
+    begin_caster(record.occluder.blocking);
+    add_sides(record.sides, placement);
+  });
+  for (std::size_t at = 0; at < edges_.size(); ++at) {
+    if (at % group_size == 0) group_boxes_.emplace_back();
+    group_boxes_.back().grow(edges_[at].from);
+    group_boxes_.back().grow(edges_[at].to);
+  }
+}
+
+void EdgeList::begin_caster(const Blocking& blocking, std::uint32_t owner, bool upright) {
+  const bool opaque = blocking.transmission == Color{};
+  casters_.push_back(
+      {to_glm(blocking.transmission), blocking.height, blocking.mask, owner, opaque, opaque && !upright});
+}
+
+void EdgeList::add_sides(std::span<const Segment> sides, const Placement& placement) {
+  const auto caster = static_cast<std::uint32_t>(casters_.size() - 1);
+  const bool mirrors = placement.mirrors();
+  for (const Segment& side : sides) {
+    const vec2 from = placement * side.from, to = placement * side.to;
+    if (from != to) edges_.push_back(mirrors ? Edge{to, from, caster} : Edge{from, to, caster});
+  }
+}
+
+void EdgeList::add_cells(const SceneData& scene, const LayerRecord& record) {
+  const Layer& layer = record.layer;
+  const Casts casts = layer.casts == Casts::automatic ? (layer.visible ? Casts::shapes : Casts::none) : layer.casts;
+  if (casts == Casts::none || (casts == Casts::shapes && !record.has_shapes)) return;
+  const vec2 shift = layer_shift(layer, viewport_), cell_size(layer.cell_size.width, layer.cell_size.height);
+  const LayerScaling scaled{shift, record.scale};
+  // One cell more all round, so that a wall which the region cuts off ends where no light sees the cut.
+  const CellRange range =
+      cells_near(record, shift, {region_.min - cell_size * scaled.scale, region_.max + cell_size * scaled.scale});
+  if (range.empty()) return;
+  const ivec2 count = range.last - range.first + 1;
+  solid_.assign(static_cast<std::size_t>(count.x) * count.y, 0);
+  const auto solid = [&](int x, int y) -> std::uint8_t& { return solid_[static_cast<std::size_t>(y) * count.x + x]; };
+
+  begin_caster(layer.blocking);
+  record.cells.for_each(range, [&](int column, int row, PackedCell cell) {
+    if (casts != Casts::box) {
+      const TileRecord& tile = *scene.tiles.at(cell.tile());
+      const TileRecord& source = casts == Casts::alpha ? scene.shown(tile, viewport_.time) : tile;
+      const bool fills_cell = source.size() * to_glm(tile.tile.scale) == cell_size && tile.tile.offset == Vec2{} &&
+                              (!cell.flip().diagonal || cell_size.x == cell_size.y);
+      if (!fills_cell || !(casts == Casts::alpha ? source.opaque : source.shape_is_whole)) {
+        const vec2 corner = cell_corner(layer, shift, column, row);
+        return add_sides(casts == Casts::alpha ? source.alpha_outline() : source.shape_sides,
+                         scaled(place_in_cell(tile.tile, source.size(), cell.flip(), corner), source.size()));
+      }
+    }
+    solid(column - range.first.x, row - range.first.y) = 1;
+  });
+  const Placement grid{{cell_size.x, 0}, {0, cell_size.y}, vec2(range.first) * cell_size + shift};
+  trace_boundary({count.x, count.y}, solid, [&](vec2 from, vec2 to) {
+    add_sides(std::array{Segment{scaled(grid * from), scaled(grid * to)}}, {});
+  });
+}
+
+void EdgeList::add_sprite(const SceneData& scene, SpriteId id, const Sprite& sprite) {
+  const Layer& layer = scene.layer_of(sprite);
+  if (!sprite.visible || (!layer.visible && (layer.casts == Casts::automatic || layer.casts == Casts::none))) return;
+  const TileRecord& tile = *scene.tiles.at(sprite.tile.index);
+  const Casts casts = sprite.casts == Casts::automatic ? layer.casts : sprite.casts;
+  const bool from_footprint = sprite.upright && sprite.casts == Casts::automatic;
+  const bool from_shapes = casts == Casts::automatic || casts == Casts::shapes;
+  if (casts == Casts::none || (!from_footprint && from_shapes && tile.shape_sides.empty())) return;
+
+  const vec2 shift = layer_shift(layer, viewport_);
+  const LayerScaling scaled{shift, scene.layer_scale_of(sprite)};
+  const auto cast = [&](std::span<const Segment> sides, const Box& extent, const Placement& placement) {
+    if (cross(placement.x_axis, placement.y_axis) == 0 || !placement.bounds(extent).touches(region_)) return;
+    begin_caster(sprite.blocking, id.index + 1, sprite.upright);
+    add_sides(sides, placement);
+  };
+  if (from_footprint) {
+    const vec2 footprint = to_glm(sprite.footprint) * scaled.scale;
+    return cast(unit_footprint, {vec2(-0.5f), vec2(0.5f)},
+                {{footprint.x, 0}, {0, footprint.y}, scaled(to_glm(sprite.position) + shift)});
+  }
+  const TileRecord& source = from_shapes ? tile : scene.shown(tile, viewport_.time - sprite.animation_start);
+  const Placement placement = scaled(place_sprite(sprite, source.size(), shift), source.size());
+  if (casts == Casts::box) {
+    return cast(unit_square, {vec2(0), vec2(1)},
+                {placement.x_axis * source.size().x, placement.y_axis * source.size().y, placement.origin});
+  }
+  cast(from_shapes ? source.shape_sides : source.alpha_outline(), source.extent, placement);
+}
+
+}  // namespace rushlight::flat
