@@ -20,7 +20,7 @@ add_executable(rushlight_cli
   render_options.cpp
   scenes.cpp
   serve.cpp
-  shoot.cpp
+  render_session.cpp
   turntable.cpp
   video.cpp
   view.cpp

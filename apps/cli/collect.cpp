@@ -9,7 +9,7 @@
 #include "distribution.hpp"
 #include "formats/reading/json_text.hpp"
 #include "outputs.hpp"
-#include "shoot.hpp"
+#include "render_session.hpp"
 #include "trace/tracer.hpp"
 
 namespace rushlight::cli {
@@ -61,15 +61,15 @@ class Collector {
 
   void merge() {
     JobDigest now(options_);
-    Shoot shoot(options_, open_job(options_, now));
+    RenderSession session(options_, open_job(options_, now));
     if (now.value() != job_) fail(ErrorCode::file, "the scene's files have changed during the render");
     for (const auto& [request, name] : film_names_) {
       const auto film = films_->find(name, film_maker());
       if (!film) fail(ErrorCode::file, "{} has been changed or removed; add --resume to go on", name);
-      shoot.shot.film.start_from.push_back(*film);
+      session.shot.film.start_from.push_back(*film);
     }
     const std::string buffer = options_.buffers().front();
-    destination_.put(0, buffer, shoot.encode(shoot.draw(/*follows_on=*/false), buffer));
+    destination_.put(0, buffer, session.encode(session.draw(/*continues=*/false), buffer));
     for (const auto& [request, name] : film_names_) films_->remove(name, film_maker());
   }
 

@@ -94,9 +94,9 @@ void Destination::claim(const std::string& pattern, std::optional<FrameRange> fr
 }
 
 std::string Destination::maker(int frame, const std::string& buffer) const {
-  std::string facts = fmt::format("{} {} {}", job_(), frame, buffer);
-  for (const std::string& film : options_.merged) facts += digest_of(read_file(options_.file_of(film, frame)));
-  return fmt::format("{}-{}", name_of(options_.renderer), digest_of(text_bytes(facts)));
+  std::string input = fmt::format("{} {} {}", job_(), frame, buffer);
+  for (const std::string& film : options_.merged) input += digest_of(read_file(options_.file_of(film, frame)));
+  return fmt::format("{}-{}", name_of(options_.renderer), digest_of(text_bytes(input)));
 }
 
 bool Destination::is_finished(int frame) {

@@ -10,7 +10,7 @@ namespace rushlight::cli {
 namespace {
 
 /// Each is on a line of its own, and none can pass for two.
-class Facts {
+class DigestInput {
  public:
   template <class... Values>
   void add(const Values&... values) {
@@ -29,7 +29,7 @@ class Facts {
   }
 };
 
-void add_settings(const std::vector<std::string>& assignments, Facts& facts) {
+void add_settings(const std::vector<std::string>& assignments, DigestInput& input) {
   std::map<std::string, std::string> last;
   for (const std::string& assignment : assignments) {
     const std::size_t equals = assignment.find('=');
@@ -37,7 +37,7 @@ void add_settings(const std::vector<std::string>& assignments, Facts& facts) {
   }
   for (const auto& [key, value] : last) {
     if (key == "device" || key == "checkpoint.seconds") continue;
-    facts.add(key, setting_row(key).is_path && value != "none" ? "a file" : value);
+    input.add(key, setting_row(key).is_path && value != "none" ? "a file" : value);
   }
 }
 
@@ -68,15 +68,15 @@ void JobDigest::end_loading(const Settings& settings) {
 const std::string& JobDigest::value() {
   if (!value_.empty()) return value_;
   const RenderOptions& o = options_;
-  Facts facts;
-  facts.add(RUSHLIGHT_VERSION, o.scene.starts_with("demo:") ? o.scene : "", static_cast<int>(o.renderer), o.size);
-  facts.add(o.view.camera, o.view.eye, o.view.target, o.view.fov_degrees, o.turntable, o.camera_path.empty());
-  facts.add(o.seed, o.samples, o.first_sample.value_or(0), o.bounces, o.denoise, o.flashlight, o.light, o.animation);
-  facts.add(o.frames.has_value(), o.time.value_or(0), o.frames_per_second());
-  facts.add(o.renderer == RendererKind::realtime ? o.frame_range().first : 0);
-  add_settings(o.settings, facts);
-  for (const std::filesystem::path& file : files_) facts.add(to_utf8(file.filename()), contents_.at(file));
-  return value_ = digest_of(text_bytes(facts.text));
+  DigestInput input;
+  input.add(RUSHLIGHT_VERSION, o.scene.starts_with("demo:") ? o.scene : "", static_cast<int>(o.renderer), o.size);
+  input.add(o.view.camera, o.view.eye, o.view.target, o.view.fov_degrees, o.turntable, o.camera_path.empty());
+  input.add(o.seed, o.samples, o.first_sample.value_or(0), o.bounces, o.denoise, o.flashlight, o.light, o.animation);
+  input.add(o.frames.has_value(), o.time.value_or(0), o.frames_per_second());
+  input.add(o.renderer == RendererKind::realtime ? o.frame_range().first : 0);
+  add_settings(o.settings, input);
+  for (const std::filesystem::path& file : files_) input.add(to_utf8(file.filename()), contents_.at(file));
+  return value_ = digest_of(text_bytes(input.text));
 }
 
 }  // namespace rushlight::cli

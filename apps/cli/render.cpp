@@ -6,7 +6,7 @@
 #include "levels.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
-#include "shoot.hpp"
+#include "render_session.hpp"
 
 namespace rushlight::cli {
 namespace {
@@ -16,7 +16,7 @@ class Render {
   Render(const RenderOptions& options, Demo demo, std::function<std::string()> job)
       : options_(options),
         destination_(options, std::move(job)),
-        shoot_(options, std::move(demo)),
+        session_(options, std::move(demo)),
         checkpoints_(options) {}
 
   void run() {
@@ -28,11 +28,11 @@ class Render {
     for (int number = range.first; number <= range.last; ++number) {
       if (InterruptCatcher::caught())
         fail(ErrorCode::file, "interrupted before frame {}; add --resume to go on", number);
-      if (number != range.first) shoot_.pose(number);
-      if (!shoot_.has_history() && is_finished(number)) continue;
-      shoot_.shot.film = checkpoints_.begin(number);
-      shoot_.shot.progress = [&](double share) { progress.show((number - range.first + share) / count); };
-      const Frame frame = shoot_.draw(/*follows_on=*/number != range.first);
+      if (number != range.first) session_.pose(number);
+      if (!session_.has_history() && is_finished(number)) continue;
+      session_.shot.film = checkpoints_.begin(number);
+      session_.shot.progress = [&](double share) { progress.show((number - range.first + share) / count); };
+      const Frame frame = session_.draw(/*continues=*/number != range.first);
       if (checkpoints_.cut_short()) save_interrupted(frame, number);
       if (unsaved) save(*unsaved, number - 1);
       // The GPU draws the next frame while this one is written. A traced frame is too costly to keep waiting.
@@ -41,28 +41,28 @@ class Render {
       } else {
         save(frame, number);
       }
-      shoot_.shot.progress(1);
+      session_.shot.progress(1);
     }
     destination_.finish();
-    if (!options_.stats.empty()) write_text(options_.stats, stats_json(stats_, shoot_.has_history()));
+    if (!options_.stats.empty()) write_text(options_.stats, stats_json(stats_, session_.has_history()));
   }
 
  private:
   bool is_finished(int number) { return !checkpoints_.is_unfinished(number) && destination_.is_finished(number); }
 
   void save(const Frame& frame, int number) {
-    if (shoot_.has_history() && is_finished(number)) return;
-    for (const std::string& buffer : shoot_.shot.buffers)
-      destination_.put(number, buffer, shoot_.encode(frame, buffer));
+    if (session_.has_history() && is_finished(number)) return;
+    for (const std::string& buffer : session_.shot.buffers)
+      destination_.put(number, buffer, session_.encode(frame, buffer));
     stats_.push_back(frame.stats());
-    checkpoints_.end(number, frame.stats(), shoot_.scene().settings());
+    checkpoints_.end(number, frame.stats(), session_.scene().settings());
     if (options_.takes_samples()) destination_.remove_partials(number);
   }
 
   [[noreturn]] void save_interrupted(const Frame& frame, int number) {
     std::filesystem::path partial;
-    for (const std::string& buffer : shoot_.shot.buffers)
-      partial = destination_.put_partial(number, buffer, shoot_.encode(frame, buffer));
+    for (const std::string& buffer : session_.shot.buffers)
+      partial = destination_.put_partial(number, buffer, session_.encode(frame, buffer));
     fail(ErrorCode::file, "interrupted: {} has {} samples a pixel{}",
          partial.empty() ? fmt::format("frame {}", number) : to_utf8(partial), frame.stats().samples,
          checkpoints_.is_unfinished(number) ? "; add --resume to go on" : "");
@@ -70,7 +70,7 @@ class Render {
 
   const RenderOptions& options_;
   Destination destination_;
-  Shoot shoot_;
+  RenderSession session_;
   Checkpoints checkpoints_;
   std::vector<FrameStats> stats_;
 };

@@ -102,8 +102,10 @@ Camera choose_camera(const Scene& scene, const CameraChoice& choice, Size size) 
     if (eye == target) fail(ErrorCode::invalid_argument, "--target: must not be where the eye is");
     if (choice.eye && (!own || std::holds_alternative<HostMatrices>(camera.lens))) {
       // A model that is millimetres wide would lie inside the usual near plane.
+      constexpr double near_planes_to_target = 100;
       const double distance = std::hypot(target.x - eye.x, target.y - eye.y, target.z - eye.z);
-      camera.lens = Perspective{.near_plane = std::min(Perspective{}.near_plane, static_cast<float>(distance / 100))};
+      camera.lens = Perspective{
+          .near_plane = std::min(Perspective{}.near_plane, static_cast<float>(distance / near_planes_to_target))};
     }
     camera = Camera::looking_at(eye, target, camera.lens);
   }

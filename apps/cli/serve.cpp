@@ -16,7 +16,7 @@
 #include "formats/reading/json_text.hpp"
 #include "levels.hpp"
 #include "outputs.hpp"
-#include "shoot.hpp"
+#include "render_session.hpp"
 
 namespace rushlight::cli {
 namespace {
@@ -70,12 +70,12 @@ void plan(const RenderOptions& options) {
   members.put_json("gpus", json_text::list_of(gpus));
   answer(members.on_one_line());
   check_outputs(options, inputs);
-  const Shoot finds_wrong_calls(options, std::move(demo));
+  const RenderSession finds_wrong_calls(options, std::move(demo));
 }
 
 class Server {
  public:
-  Server(const RenderOptions& options, Shoot& shoot) : options_(options), shoot_(shoot) {}
+  Server(const RenderOptions& options, RenderSession& session) : options_(options), session_(session) {}
 
   void obey(const std::string& line) {
     const bool frame = line.starts_with("frame ");
@@ -86,38 +86,38 @@ class Server {
 
  private:
   void write_frame(int number) {
-    const bool follows_on = std::exchange(next_, std::nullopt) == number;
+    const bool continues = std::exchange(next_, std::nullopt) == number;
     const auto warm_up = static_cast<int>(std::max(warm_up_frames, warm_up_seconds * options_.frames_per_second()));
-    const int start = follows_on || !shoot_.has_history()
+    const int start = continues || !session_.has_history()
                           ? number
                           : std::min(std::max(number - warm_up, options_.frame_range().first), number);
     for (int drawn = start; drawn <= number; ++drawn) {
-      shoot_.pose(drawn);
-      const Frame frame = shoot_.draw(follows_on || drawn > start);
+      session_.pose(drawn);
+      const Frame frame = session_.draw(continues || drawn > start);
       if (drawn == number)
-        write_file(path_from_utf8(options_.output), shoot_.encode(frame, shoot_.shot.buffers.front()));
+        write_file(path_from_utf8(options_.output), session_.encode(frame, session_.shot.buffers.front()));
     }
     next_ = number + 1;
   }
 
   void write_film(int first, int count) {
-    shoot_.shot.buffers.clear();
-    shoot_.shot.denoise = false;
-    shoot_.shot.samples = count;
-    shoot_.shot.film = {.first_sample = first, .keep = path_from_utf8(options_.output)};
-    shoot_.draw(/*follows_on=*/false);
+    session_.shot.buffers.clear();
+    session_.shot.denoise = false;
+    session_.shot.samples = count;
+    session_.shot.film = {.first_sample = first, .keep = path_from_utf8(options_.output)};
+    session_.draw(/*continues=*/false);
   }
 
   const RenderOptions& options_;
-  Shoot& shoot_;
+  RenderSession& session_;
   std::optional<int> next_;  ///< The frame that needs no warming up.
 };
 
 void work(const RenderOptions& options) {
   JobDigest job(options);
-  Shoot shoot(options, open_job(options, job));
+  RenderSession session(options, open_job(options, job));
   answer(fmt::format(R"({{"job": "{}"}})", job.value()));
-  Server server(options, shoot);
+  Server server(options, session);
   answer_requests([&](const std::string& line) { server.obey(line); });
 }
 

@@ -25,6 +25,7 @@ void encode_video(const std::filesystem::path& output, double frames_per_second,
                   const std::function<std::vector<std::byte>(int frame)>& picture) {
   Replacement video(output);
   std::vector<std::string> words{"ffmpeg", "-nostdin", "-xerror", "-y"};
+  constexpr const char* visually_lossless = "17";
   const std::pair<const char*, std::string> options[] = {{"-loglevel", "error"},
                                                          {"-f", "image2pipe"},
                                                          {"-c:v", "png"},
@@ -32,7 +33,7 @@ void encode_video(const std::filesystem::path& output, double frames_per_second,
                                                          {"-i", "pipe:0"},
                                                          {"-vf", filters},
                                                          {"-c:v", "libx264"},
-                                                         {"-crf", "17"},
+                                                         {"-crf", visually_lossless},
                                                          {"-movflags", "+faststart"},
                                                          {"-f", "mp4"}};
   for (const auto& [option, value] : options) words.insert(words.end(), {option, value});

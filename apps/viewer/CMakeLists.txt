@@ -2,8 +2,8 @@ find_package(glfw3 REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
 
 rushlight_library(viewer
-  SOURCES viewer.cpp window.cpp screen.cpp interface_painter.cpp widgets.cpp
-          scene_document.cpp flight.cpp pictures.cpp live_picture.cpp refiner.cpp editor.cpp inspector.cpp overlays.cpp
+  SOURCES viewer.cpp window.cpp screen.cpp imgui_renderer.cpp widgets.cpp
+          scene_document.cpp camera_controller.cpp pictures.cpp live_picture.cpp progressive_tracer.cpp editor.cpp inspector.cpp overlays.cpp
           level_document.cpp
   USES demos flat_demos flat_formats formats gpu renderer
   LINKS glfw PkgConfig::imgui)

@@ -17,7 +17,7 @@ class Document {
   virtual void list_commands(Menus& menus) = 0;
   /// The side panel's content.
   virtual void draw_panel() = 0;
-  /// Follows the mouse, renders, and draws the picture. A `bare` one has no handles.
+  /// Handles the mouse, renders, and draws the picture. A `bare` one has no handles.
   virtual void draw(const Area& area, bool bare) = 0;
   /// What is shown, and the pixel under the cursor.
   virtual std::string status(const Area& area) const = 0;
@@ -39,12 +39,12 @@ class Document {
 
 /// Reading needs no window, so that a bad file is reported without one. What it returns is called once.
 using DocumentMaker = std::function<std::unique_ptr<Document>(Screen& screen)>;
-struct Reading {
+struct LoadedDocument {
   DocumentMaker make;
   std::string device = "auto";
 };
 
-Reading read_scene(const std::string& name, const Options& options);
-Reading read_level(const std::string& name, const Options& options);
+LoadedDocument read_scene(const std::string& name, const Options& options);
+LoadedDocument read_level(const std::string& name, const Options& options);
 
 }  // namespace rushlight::viewer

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flight.hpp"
+#include "camera_controller.hpp"
 #include "history.hpp"
 
 namespace rushlight::viewer {
@@ -11,7 +11,7 @@ struct LightPose {
 };
 LightPose pose_of(const Scene& scene, const Light& light);
 /// Its range, cone or shape, as lines.
-void draw_light_volume(const Sight& sight, const Light& light, ImU32 color);
+void draw_light_volume(const Viewport& viewport, const Light& light, ImU32 color);
 
 /// Selects and changes a 3D scene's lights and objects.
 class Editor {
@@ -21,15 +21,15 @@ class Editor {
       : scene_(scene), edit_(edit), history_(history), lights_(scene, edit, history) {}
 
   /// Returns whether it has taken the left button.
-  bool follow_mouse(const Sight& sight);
-  void draw_marks(const Sight& sight) const;
+  bool handle_mouse(const Viewport& viewport);
+  void draw_marks(const Viewport& viewport) const;
   void draw_panel();
 
   /// Near the surface under the cursor, and bright enough to show against the light that is in view.
-  void add_light(const Sight& sight, Light light, const Image* light_in_view);
-  void toggle_flashlight(const Sight& sight, const Image* light_in_view);
+  void add_light(const Viewport& viewport, Light light, const Image* light_in_view);
+  void toggle_flashlight(const Viewport& viewport, const Image* light_in_view);
   bool has_flashlight() const { return flashlight().has_value(); }
-  void aim_light(const Sight& sight);
+  void aim_light(const Viewport& viewport);
   void delete_light();
   void select_next_light();
   LightId selected_id() const { return light_ ? lights_.id(*light_) : LightId{}; }
@@ -39,7 +39,7 @@ class Editor {
 
  private:
   /// What a drag holds: an arrow along an axis, or with none the middle.
-  struct Grip {
+  struct GizmoDrag {
     std::optional<int> axis;
     dvec3 start;
     vec2 start_pixel;
@@ -53,15 +53,15 @@ class Editor {
   };
 
   /// The selected light, and the nearest of those in view.
-  std::vector<Mark> marks(const Sight& sight) const;
+  std::vector<Mark> marks(const Viewport& viewport) const;
   void select(std::optional<std::size_t> light, ObjectId object);
   std::optional<std::size_t> selected_light() const { return light_ && lights_.id(*light_) ? light_ : std::nullopt; }
   std::optional<std::size_t> flashlight() const;
   /// Where the selection is held.
   std::optional<dvec3> handle() const;
-  std::optional<Grip> grip_at_cursor(const Sight& sight) const;
-  std::optional<std::size_t> light_at_cursor(const Sight& sight) const;
-  void select_surface(const Sight& sight);
+  std::optional<GizmoDrag> drag_at_cursor(const Viewport& viewport) const;
+  std::optional<std::size_t> light_at_cursor(const Viewport& viewport) const;
+  void select_surface(const Viewport& viewport);
   void move_by(dvec3 step);
   /// A change of `cast_shadows` goes to all below it too.
   void change_object(const Object& changed);
@@ -76,7 +76,7 @@ class Editor {
   ObjectId object_;
   TextureId lens_;
   dvec3 held_at_{0};  ///< In the object's own space.
-  std::optional<Grip> grip_;
+  std::optional<GizmoDrag> drag_;
   bool may_be_click_ = false;
 };
 

@@ -39,11 +39,12 @@ class LevelDocument final : public Document {
   LevelDocument(flat::Level level, std::filesystem::path source, Screen& screen)
       : level_(std::move(level)),
         source_(std::move(source)),
-        picture_(screen.painter()),
+        picture_(screen.imgui()),
         lights_(
             scene_, [this]() -> flat::Scene& { return pause_and_edit(); }, history) {
     const auto is_animated = [&](flat::TileId id) { return !scene_.get(id).animation.empty(); };
-    if (level_.animate || std::ranges::any_of(scene_.tiles(), is_animated)) timeline.duration = 60;
+    if (level_.animate || std::ranges::any_of(scene_.tiles(), is_animated))
+      timeline.duration = Timeline::endless_duration;
     timeline.playing = bool(level_.animate);
     for (const flat::BufferInfo& buffer : flat::list_buffers()) buffers_.emplace_back(buffer.name);
   }
@@ -77,9 +78,9 @@ class LevelDocument final : public Document {
 
   void draw(const Area& area, bool bare) override {
     area_ = area;
-    if (timeline.advance()) follow_clock();
+    if (timeline.advance()) apply_time();
     if (frames_all_) frame_all();
-    follow_mouse(bare);
+    handle_mouse(bare);
 
     set_zoom(zoom_);
     const ivec2 size = glm::min(ivec2(glm::ceil(area.extent() / pixel_size())), Image::max_side);
@@ -159,7 +160,7 @@ class LevelDocument final : public Document {
     outdated_ = true;
   }
 
-  void follow_clock() {
+  void apply_time() {
     outdated_ = true;
     try {
       if (level_.animate) level_.animate(edit(), timeline.seconds);
@@ -216,10 +217,10 @@ class LevelDocument final : public Document {
     return numbers;
   }
 
-  void follow_mouse(bool bare) {
+  void handle_mouse(bool bare) {
     const ImGuiIO& io = ImGui::GetIO();
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && area_.is_hovered() && !bare) {
-      float least = grip_radius();
+      float least = handle_radius();
       for (const std::size_t number : light_numbers()) {
         const float distance = glm::distance(in_window(to_glm(lights_[number].position)), from_imgui(io.MousePos));
         if (distance >= least) continue;
@@ -305,11 +306,12 @@ class LevelDocument final : public Document {
 
 }  // namespace
 
-Reading read_level(const std::string& name, const Options& options) {
+LoadedDocument read_level(const std::string& name, const Options& options) {
   const std::filesystem::path source = name.starts_with("demo:") ? "" : path_from_utf8(name);
   const auto level =
       std::make_shared<flat::Level>(source.empty() ? flat::make_dungeon() : flat::load_level(source, options.loading));
-  Reading reading{[=](Screen& screen) { return std::make_unique<LevelDocument>(std::move(*level), source, screen); }};
+  LoadedDocument reading{
+      [=](Screen& screen) { return std::make_unique<LevelDocument>(std::move(*level), source, screen); }};
   flat::Look look = level->scene.look();
   for (const auto& setting : options.settings) {
     const auto is_among = [&](std::span<const SettingInfo> list) {

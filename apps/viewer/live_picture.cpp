@@ -12,6 +12,8 @@ constexpr double rest_seconds = 0.25;
 /// On a software driver: the time that a frame aims at while things change, and the most that one may take for a still,
 /// which is many frames in one, not to block the window.
 constexpr double moving_ms = 70, still_ms = 60;
+/// A frame must be this much too slow before the picture shrinks, or its size would flicker.
+constexpr double hysteresis = 1.3;
 /// Nor does it spend much more than this on the frames that stand in for a still.
 constexpr double settling_ms = 1500;
 constexpr int largest_divisor = 8, settling_frames = 8;
@@ -24,7 +26,7 @@ void LivePicture::restart() {
   running_is_read_ = false;
 }
 
-void LivePicture::finish_last() {
+void LivePicture::collect_last_frame() {
   if (!running_) return;
   const Frame last = *std::exchange(running_, {});
   stats = last.stats();
@@ -33,12 +35,15 @@ void LivePicture::finish_last() {
   timings.add(stats.passes);
   if (!running_reduced_) return;
   const double ms = stats.gpu_ms + stats.cpu_ms, growth = std::pow(divisor_ / std::max(divisor_ - 1.0, 1.0), 2);
-  divisor_ = std::clamp(divisor_ + (ms > moving_ms * 1.3 ? 1 : ms * growth < moving_ms ? -1 : 0), 1, largest_divisor);
+  divisor_ = std::clamp(divisor_ + (ms > moving_ms * hysteresis ? 1
+                                    : ms * growth < moving_ms   ? -1
+                                                                : 0),
+                        1, largest_divisor);
 }
 
 bool LivePicture::advance(const Scene& scene, const Shot& wanted) {
   const bool finishes = running_ && running_is_read_;
-  finish_last();
+  collect_last_frame();
   const bool moving = std::exchange(changed_, false);
   if (moving) {
     changed_at_ = glfwGetTime();

@@ -34,8 +34,10 @@ class Notices {
     ImGui::SetNextWindowPos(to_imgui(area.corner + vec2(8, area.extent().y - 8)), ImGuiCond_Always, {0, 1});
     ImGui::Begin("notices", nullptr, floating);
     ImGui::PushTextWrapPos(area.extent().x - 32);
+    constexpr double seconds_to_notice = 3, letters_read_per_second = 20;
     for (auto& [text, until] : shown_) {
-      if (!until) until = glfwGetTime() + 3 + static_cast<double>(text.size()) / 20;
+      if (!until)
+        until = glfwGetTime() + seconds_to_notice + static_cast<double>(text.size()) / letters_read_per_second;
       ImGui::TextUnformatted(text.c_str());
     }
     ImGui::PopTextWrapPos();

@@ -15,8 +15,9 @@ const std::array<std::string, 5> mode_names{"Real time", "Whitted", "Path traced
 
 /// A buffer of another shape than the area, such as a shadow map, is fitted into it.
 vec2 extent_in(const Area& area, Size size) {
+  constexpr float same_shape = 0.05f;  // A reduced picture's sides are rounded.
   const vec2 own(size.width, size.height), stretch = area.extent() / own;
-  return std::abs(stretch.x / stretch.y - 1) < 0.05f ? area.extent() : own * std::min(stretch.x, stretch.y);
+  return std::abs(stretch.x / stretch.y - 1) < same_shape ? area.extent() : own * std::min(stretch.x, stretch.y);
 }
 
 /// From `left`, a share of its width, on.
@@ -32,19 +33,19 @@ void show(const Picture& picture, const Area& area, float left = 0, ImU32 tint =
 Pictures::Pictures(Screen& screen, RendererKind kind)
     : mode_(static_cast<Mode>(kind)),
       live_(screen),
-      whitted_(RendererKind::whitted, screen.painter()),
-      path_(RendererKind::path, screen.painter()),
-      boxes_(RendererKind::whitted, screen.painter()),
-      heat_(screen.painter()) {}
+      whitted_(RendererKind::whitted, screen.imgui()),
+      path_(RendererKind::path, screen.imgui()),
+      boxes_(RendererKind::whitted, screen.imgui()),
+      heat_(screen.imgui()) {}
 
 void Pictures::stop() {
   restart();
-  for (Refiner* refiner : {&whitted_, &path_, &boxes_}) refiner->stop();
+  for (ProgressiveTracer* progressive : {&whitted_, &path_, &boxes_}) progressive->stop();
 }
 
 void Pictures::restart() {
   live_.restart();
-  for (Refiner* refiner : {&whitted_, &path_, &boxes_}) refiner->restart();
+  for (ProgressiveTracer* progressive : {&whitted_, &path_, &boxes_}) progressive->restart();
   difference_ = {};
 }
 
@@ -133,15 +134,16 @@ void Pictures::draw(const Scene& scene, const Camera& camera, const Area& area, 
 }
 
 void Pictures::draw_split(const Area& area, bool bare) {
-  const bool grips = area.is_hovered() && std::abs(area.cursor().x - split_ * area.extent().x) < grip_radius() / 2;
+  const bool is_on_line =
+      area.is_hovered() && std::abs(area.cursor().x - split_ * area.extent().x) < handle_radius() / 2;
   drags_split_ = ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
-                 (drags_split_ || (grips && ImGui::IsMouseClicked(ImGuiMouseButton_Left)));
+                 (drags_split_ || (is_on_line && ImGui::IsMouseClicked(ImGuiMouseButton_Left)));
   if (drags_split_) split_ = std::clamp(area.cursor().x / area.extent().x, 0.02f, 0.98f);
   show(path_.picture, area, split_);
   const vec2 top = area.corner + vec2(std::round(split_ * area.extent().x), 0);
   if (!bare)
     ImGui::GetBackgroundDrawList()->AddLine(to_imgui(top), {top.x, top.y + area.extent().y}, IM_COL32_WHITE,
-                                            grips ? 3 : 1);
+                                            is_on_line ? 3 : 1);
 }
 
 std::string Pictures::status(const Area& area) const {
@@ -164,11 +166,13 @@ std::string Pictures::status(const Area& area) const {
 }
 
 std::optional<double> Pictures::next_frame() const {
-  const auto waits_for = [](const Refiner* refiner) { return refiner && refiner->is_busy(); };
-  if (uses_live() && live_.is_busy()) return 0.001;
+  // In seconds. A sharp picture improves slowly, and drawing the window takes time from the tracer.
+  constexpr double at_once = 0.001, while_coarse = 0.02, while_sharp = 0.2;
+  const auto waits_for = [](const ProgressiveTracer* progressive) { return progressive && progressive->is_busy(); };
+  if (uses_live() && live_.is_busy()) return at_once;
   if (!waits_for(tracer()) && !(shows_boxes_ && waits_for(&boxes_)) && !(mode_ == Mode::flip && comparing_.valid()))
     return std::nullopt;
-  return tracer() && tracer()->is_sharp() ? 0.2 : 0.02;
+  return tracer() && tracer()->is_sharp() ? while_sharp : while_coarse;
 }
 
 Image Pictures::screenshot(const Scene& scene) {

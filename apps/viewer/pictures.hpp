@@ -1,6 +1,6 @@
 #pragma once
 
-#include "refiner.hpp"
+#include "progressive_tracer.hpp"
 
 namespace rushlight::viewer {
 
@@ -11,8 +11,8 @@ enum class Mode { realtime, whitted, path, split, flip };
 class LivePicture {
  public:
   explicit LivePicture(Screen& screen)
-      : picture(screen.painter()),
-        redrawn(screen.painter()),
+      : picture(screen.imgui()),
+        redrawn(screen.imgui()),
         window_(screen.window()),
         renderer_(screen.device()),
         software_(screen.is_software()),
@@ -34,7 +34,7 @@ class LivePicture {
   TimingGraph timings;
 
  private:
-  void finish_last();
+  void collect_last_frame();
 
   const Window& window_;
   vulkan::Renderer renderer_;
@@ -87,8 +87,10 @@ class Pictures {
   std::vector<std::string> buffers() const;
   bool uses_live() const { return mode_ != Mode::whitted && mode_ != Mode::path; }
   /// Null in real time alone.
-  Refiner* tracer() { return mode_ == Mode::realtime ? nullptr : mode_ == Mode::whitted ? &whitted_ : &path_; }
-  const Refiner* tracer() const { return const_cast<Pictures*>(this)->tracer(); }
+  ProgressiveTracer* tracer() {
+    return mode_ == Mode::realtime ? nullptr : mode_ == Mode::whitted ? &whitted_ : &path_;
+  }
+  const ProgressiveTracer* tracer() const { return const_cast<Pictures*>(this)->tracer(); }
   void compare();
   void draw_split(const Area& area, bool bare);
 
@@ -98,7 +100,7 @@ class Pictures {
   Shot shot_;
   LivePicture live_;
   std::optional<Frame> last_lit_;
-  Refiner whitted_, path_, boxes_;
+  ProgressiveTracer whitted_, path_, boxes_;
   bool shows_boxes_ = false;
   float split_ = 0.5f;
   bool drags_split_ = false;

@@ -12,7 +12,7 @@ namespace rushlight::viewer {
 namespace {
 
 double duration_of(const Demo& demo) {
-  double longest = demo.animate ? 60 : 0;
+  double longest = demo.animate ? Timeline::endless_duration : 0;
   for (const ObjectId copy : demo.scene.copies()) {
     for (const Playback& playback : demo.scene.playing(copy)) {
       const std::vector<ClipInfo> clips = demo.scene.clips(demo.scene.model_of(copy));
@@ -42,7 +42,7 @@ class SceneDocument final : public Document {
 
   void list_commands(Menus& menus) override {
     const auto adding = [this](Light light) {
-      return [=, this] { editor_.add_light(sight(), light, pictures_.light()); };
+      return [=, this] { editor_.add_light(viewport(), light, pictures_.light()); };
     };
     const auto moving = [this](auto move) {
       return [=, this] {
@@ -56,10 +56,10 @@ class SceneDocument final : public Document {
                        {"Add a sun", 0, 0, adding(DirectionalLight{.direction = {0.4f, -1, -0.3f}})},
                        {"Add a sphere light", 0, 0, adding(SphereLight{})},
                        {"Add a rectangle light", 0, 0, adding(RectangleLight{})},
-                       {"Aim the light here", 'T', 0, [this] { editor_.aim_light(sight()); }},
+                       {"Aim the light here", 'T', 0, [this] { editor_.aim_light(viewport()); }},
                        {"Delete the light", GLFW_KEY_DELETE, 0, [this] { editor_.delete_light(); }},
                        {"Select nothing", GLFW_KEY_ESCAPE, 0, [this] { editor_.select_nothing(); }},
-                       {"Flashlight", 'F', 0, [this] { editor_.toggle_flashlight(sight(), pictures_.light()); },
+                       {"Flashlight", 'F', 0, [this] { editor_.toggle_flashlight(viewport(), pictures_.light()); },
                         editor_.has_flashlight()}});
     pictures_.list_commands(menus.view);
     menus.view.push_back({"Next light's shadow map", 'M', 0, [this] {
@@ -68,8 +68,8 @@ class SceneDocument final : public Document {
                           }});
     menus.view.insert(menus.view.end(),
                       {{"Light volumes", 'V', 0, [this] { editor_.shows_volumes ^= true; }, editor_.shows_volumes},
-                       {"Frame all", GLFW_KEY_HOME, 0, moving([this] { flight_.frame_all(); })},
-                       {"Next camera", 'C', 0, moving([this] { flight_.next_camera(scene_); })}});
+                       {"Frame all", GLFW_KEY_HOME, 0, moving([this] { controller_.frame_all(); })},
+                       {"Next camera", 'C', 0, moving([this] { controller_.next_camera(scene_); })}});
   }
 
   void draw_panel() override {
@@ -90,16 +90,18 @@ class SceneDocument final : public Document {
 
   void draw(const Area& area, bool bare) override {
     area_ = area;
-    if (timeline.advance()) follow_clock();
+    if (timeline.advance()) apply_time();
     const bool has_marks = !bare && pictures_.shows_the_scene();
-    const bool held = pictures_.holds_mouse() || (has_marks && editor_.follow_mouse(sight()));
-    if (flight_.steer(sight(), !held)) pictures_.restart();
+    const bool held = pictures_.holds_mouse() || (has_marks && editor_.handle_mouse(viewport()));
+    if (controller_.update(viewport(), !held)) pictures_.restart();
     pictures_.inspect(editor_.selected_id());
-    pictures_.draw(scene_, sight().camera, area, bare);
-    if (has_marks) editor_.draw_marks(sight());
+    pictures_.draw(scene_, viewport().camera, area, bare);
+    if (has_marks) editor_.draw_marks(viewport());
   }
 
-  std::string status(const Area& area) const override { return flight_.name(scene_) + " | " + pictures_.status(area); }
+  std::string status(const Area& area) const override {
+    return controller_.name(scene_) + " | " + pictures_.status(area);
+  }
 
   std::span<const Hint> hints() const override {
     static constexpr Hint hints[] = {{"Drag", "Orbit"},
@@ -119,8 +121,8 @@ class SceneDocument final : public Document {
   Image screenshot() override { return pictures_.screenshot(scene_); }
 
   void save(const std::filesystem::path& path) override {
-    Camera camera = sight().camera;
-    const bool is_first_already = flight_.is_first_camera(scene_) && !camera.parent;
+    Camera camera = viewport().camera;
+    const bool is_first_already = controller_.is_first_camera(scene_) && !camera.parent;
     if (camera.name.empty()) camera.name = "viewer";
     const std::string shown_quality = scene_.settings().get("quality");
     const auto set_quality = [&](const std::string& quality) {
@@ -146,7 +148,7 @@ class SceneDocument final : public Document {
   void keep_view_of(const Document& earlier) override {
     const auto* same = dynamic_cast<const SceneDocument*>(&earlier);
     if (!same) return;
-    flight_ = same->flight_;
+    controller_ = same->controller_;
     pictures_.keep_choices_of(same->pictures_);
   }
 
@@ -162,12 +164,12 @@ class SceneDocument final : public Document {
     return edit();
   }
 
-  Sight sight() {
-    const Camera camera = flight_.camera(scene_, area_.size);
+  Viewport viewport() {
+    const Camera camera = controller_.camera(scene_, area_.size);
     return {scene_, picker_, area_, camera, make_projection(SceneData::of(scene_), camera, area_.size)};
   }
 
-  void follow_clock() {
+  void apply_time() {
     edit().set_time(timeline.seconds);
     try {
       if (demo_.animate) demo_.animate(edit(), timeline.seconds);
@@ -183,13 +185,13 @@ class SceneDocument final : public Document {
   Pictures pictures_;
   Editor editor_;
   Picker picker_;
-  Flight flight_;
+  CameraController controller_;
   Area area_{.size = {16, 9}};
 };
 
 }  // namespace
 
-Reading read_scene(const std::string& name, const Options& options) {
+LoadedDocument read_scene(const std::string& name, const Options& options) {
   const auto demo = std::make_shared<Demo>(
       name.starts_with("demo:") ? make_demo(name.substr(5)) : Demo{load_scene(path_from_utf8(name), options.loading)});
   Settings& settings = demo->scene.settings();

@@ -5,7 +5,7 @@
 
 #include "core/error.hpp"
 #include "gpu/adapters.hpp"
-#include "interface_painter.hpp"
+#include "imgui_renderer.hpp"
 
 namespace rushlight::viewer {
 namespace {
@@ -80,13 +80,13 @@ Screen::Screen(const Window& window, std::string_view choice) : Screen() {
   const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT};
   check(vkCreateFence(device_.device, &fence, nullptr, &done_), "create a fence");
   acquired_ = create_semaphore(device_.device);
-  painter_ = std::make_unique<InterfacePainter>(device_, format_.format);
+  imgui_ = std::make_unique<ImGuiRenderer>(device_, format_.format);
 }
 
 Screen::~Screen() {
   if (device_.device) {
-    drop_pages();
-    painter_.reset();
+    destroy_swapchain_images();
+    imgui_.reset();
     vkDestroySwapchainKHR(device_.device, swapchain_, nullptr);
     vkDestroySemaphore(device_.device, acquired_, nullptr);
     vkDestroyFence(device_.device, done_, nullptr);
@@ -125,17 +125,17 @@ void Screen::create_device(std::string_view choice) {
   vkGetDeviceQueue(device_.device, device_.queue_family, 0, &device_.queue);
 }
 
-void Screen::drop_pages() {
+void Screen::destroy_swapchain_images() {
   vkDeviceWaitIdle(device_.device);
-  for (const Page& page : pages_) {
-    vkDestroyImageView(device_.device, page.view, nullptr);
-    vkDestroySemaphore(device_.device, page.painted, nullptr);
+  for (const SwapchainImage& target : swapchain_images_) {
+    vkDestroyImageView(device_.device, target.view, nullptr);
+    vkDestroySemaphore(device_.device, target.rendered, nullptr);
   }
-  pages_.clear();
+  swapchain_images_.clear();
 }
 
 void Screen::create_swapchain(Size size) {
-  drop_pages();
+  destroy_swapchain_images();
   VkSurfaceCapabilitiesKHR allowed;
   check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device_.physical_device, surface_, &allowed), "measure the window");
   extent_ = {std::clamp<std::uint32_t>(size.width, allowed.minImageExtent.width, allowed.maxImageExtent.width),
@@ -158,13 +158,14 @@ void Screen::create_swapchain(Size size) {
   check(vkCreateSwapchainKHR(device_.device, &info, nullptr, &created), "create the swap chain");
   vkDestroySwapchainKHR(device_.device, std::exchange(swapchain_, created), nullptr);
   for (VkImage image : gpu::enumerate<VkImage>(vkGetSwapchainImagesKHR, device_.device, swapchain_)) {
-    Page& page = pages_.emplace_back(Page{image, nullptr, create_semaphore(device_.device)});
+    SwapchainImage& target =
+        swapchain_images_.emplace_back(SwapchainImage{image, nullptr, create_semaphore(device_.device)});
     const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                      .image = image,
                                      .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                      .format = format_.format,
                                      .subresourceRange = whole_image};
-    check(vkCreateImageView(device_.device, &view, nullptr, &page.view), "create the swap chain");
+    check(vkCreateImageView(device_.device, &view, nullptr, &target.view), "create the swap chain");
   }
   size_ = size;
 }
@@ -173,13 +174,13 @@ void Screen::wait() const {
   check(vkWaitForFences(device_.device, 1, &done_, VK_TRUE, UINT64_MAX), "finish a frame");
 }
 
-void Screen::record(const Page& page) {
+void Screen::record(const SwapchainImage& target) {
   check(vkResetCommandPool(device_.device, pool_, 0), "reset commands");
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check(vkBeginCommandBuffer(commands_, &begin), "record commands");
-  change_layout(commands_, page.image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
-  painter_->paint(commands_, page.view, extent_);
-  change_layout(commands_, page.image, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+  change_layout(commands_, target.image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+  imgui_->render(commands_, target.view, extent_);
+  change_layout(commands_, target.image, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
   check(vkEndCommandBuffer(commands_), "record commands");
 }
 
@@ -191,18 +192,18 @@ bool Screen::present(Size size) {
     return result != VK_ERROR_OUT_OF_DATE_KHR;
   };
   std::uint32_t index = 0;
-  if (pages_.empty() ||
+  if (swapchain_images_.empty() ||
       !usable(vkAcquireNextImageKHR(device_.device, swapchain_, UINT64_MAX, acquired_, nullptr, &index)))
     return false;
 
-  record(pages_[index]);
+  record(swapchain_images_[index]);
   const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
-  const VkSubmitInfo submit{VK_STRUCTURE_TYPE_SUBMIT_INFO, nullptr, 1, &acquired_, &stage, 1, &commands_, 1,
-                            &pages_[index].painted};
+  const VkSubmitInfo submit{VK_STRUCTURE_TYPE_SUBMIT_INFO,     nullptr, 1, &acquired_, &stage, 1, &commands_, 1,
+                            &swapchain_images_[index].rendered};
   check(vkResetFences(device_.device, 1, &done_), "reset a fence");
   check(vkQueueSubmit(device_.queue, 1, &submit, done_), "submit a frame");
   const VkPresentInfoKHR info{
-      VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, nullptr, 1, &pages_[index].painted, 1, &swapchain_, &index};
+      VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, nullptr, 1, &swapchain_images_[index].rendered, 1, &swapchain_, &index};
   return usable(vkQueuePresentKHR(device_.queue, &info));
 }
 

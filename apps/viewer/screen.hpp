@@ -6,7 +6,7 @@
 
 namespace rushlight::viewer {
 
-class InterfacePainter;
+class ImGuiRenderer;
 
 /// The viewer as a Vulkan host: its device, and the window's swap chain. One frame is in flight at a time.
 class Screen {
@@ -19,7 +19,7 @@ class Screen {
   const Window& window() const { return *window_; }
   const vulkan::Device& device() const { return device_; }
   bool is_software() const { return software_; }
-  InterfacePainter& painter() { return *painter_; }
+  ImGuiRenderer& imgui() { return *imgui_; }
 
   /// Waits until the last frame is on its way, after which its pictures may change.
   void wait() const;
@@ -27,17 +27,17 @@ class Screen {
   bool present(Size size);
 
  private:
-  struct Page {
+  struct SwapchainImage {
     VkImage image = nullptr;
     VkImageView view = nullptr;
-    VkSemaphore painted = nullptr;
+    VkSemaphore rendered = nullptr;
   };
 
   Screen() = default;
   void create_device(std::string_view choice);
   void create_swapchain(Size size);
-  void drop_pages();
-  void record(const Page& page);
+  void destroy_swapchain_images();
+  void record(const SwapchainImage& target);
 
   const Window* window_ = nullptr;
   vulkan::Device device_;
@@ -47,12 +47,12 @@ class Screen {
   VkSwapchainKHR swapchain_ = nullptr;
   Size size_;  ///< The window's when the swap chain was made; 0x0 once that is out of date.
   VkExtent2D extent_{};
-  std::vector<Page> pages_;
+  std::vector<SwapchainImage> swapchain_images_;
   VkCommandPool pool_ = nullptr;
   VkCommandBuffer commands_ = nullptr;
   VkSemaphore acquired_ = nullptr;
   VkFence done_ = nullptr;
-  std::unique_ptr<InterfacePainter> painter_;
+  std::unique_ptr<ImGuiRenderer> imgui_;
 };
 
 }  // namespace rushlight::viewer

@@ -5,9 +5,9 @@
 #include "core/files.hpp"
 #include "core/process.hpp"
 #include "document.hpp"
+#include "file_watcher.hpp"
 #include "notices.hpp"
 #include "rushlight/flat.hpp"
-#include "watch.hpp"
 
 namespace rushlight::viewer {
 namespace {
@@ -24,14 +24,14 @@ bool is_demo(const std::string& name) {
   return name.starts_with("demo:");
 }
 
-Reading read_document(const std::string& name, const Options& options) {
+LoadedDocument read_document(const std::string& name, const Options& options) {
   const bool is_2d = is_demo(name) ? name == "demo:dungeon" : flat::is_level(path_from_utf8(name));
   return is_2d ? read_level(name, options) : read_scene(name, options);
 }
 
 class Viewer {
  public:
-  Viewer(const Options& options, const Reading& first)
+  Viewer(const Options& options, const LoadedDocument& first)
       : options_(options), window_(options.size), screen_(window_, first.device) {
     adopt(first, options.scene);
   }
@@ -60,11 +60,11 @@ class Viewer {
     while (!done_) {
       if (InterruptCatcher::caught()) fail(ErrorCode::file, "interrupted");
       std::optional<double> patience = frames_owed > 0 ? 0 : document_->next_frame();
-      if (has_notices_ && !patience) patience = Watch::interval;
+      if (has_notices_ && !patience) patience = FileWatcher::interval;
       const bool minimised = window_.size().width == 0 || window_.size().height == 0;
-      if (window_.wait(minimised ? Watch::interval : patience.value_or(Watch::interval)))
+      if (window_.wait(minimised ? FileWatcher::interval : patience.value_or(FileWatcher::interval)))
         frames_owed = frames_to_settle;
-      if (follow_outside_world()) frames_owed = frames_to_settle;
+      if (handle_outside_events()) frames_owed = frames_to_settle;
       if (window_.size().width == 0 || window_.size().height == 0 || (frames_owed == 0 && !patience)) continue;
       frames_owed = frame() ? std::max(frames_owed - 1, 0) : frames_to_settle;
     }
@@ -80,7 +80,7 @@ class Viewer {
     }
   }
 
-  void adopt(const Reading& reading, const std::string& name) {
+  void adopt(const LoadedDocument& reading, const std::string& name) {
     std::unique_ptr<Document> fresh = reading.make(screen_);
     if (name == name_) fresh->keep_view_of(*document_);
     if (name != name_) saved_as_.clear();
@@ -92,7 +92,7 @@ class Viewer {
   void watch() {
     std::vector<fs::path> files = document_->files();
     if (!is_demo(name_)) files.push_back(path_from_utf8(name_));
-    watch_ = Watch(std::move(files));
+    watcher_ = FileWatcher(std::move(files));
   }
 
   /// If the file is bad, the scene that is open stays.
@@ -113,8 +113,8 @@ class Viewer {
   }
 
   /// Returns whether anything happened.
-  bool follow_outside_world() {
-    const bool closed = window_.take_close_request(), changed = dialog_ == Dialog::none && watch_.take_change();
+  bool handle_outside_events() {
+    const bool closed = window_.take_close_request(), changed = dialog_ == Dialog::none && watcher_.take_change();
     const std::string dropped = std::exchange(window_.dropped_file, "");
     if (closed) quit();
     if (closed && !due_) glfwRestoreWindow(window_.handle);
@@ -182,7 +182,7 @@ class Viewer {
     return menus;
   }
 
-  void follow_scale() {
+  void update_scale() {
     if (std::exchange(scale_, window_.scale()) == window_.scale()) return;
     ImGuiStyle& style = ImGui::GetStyle() = ImGuiStyle();
     style.FrameRounding = style.GrabRounding = 2;
@@ -206,7 +206,7 @@ class Viewer {
   /// Returns false if it must be drawn again.
   bool frame() {
     screen_.wait();
-    follow_scale();
+    update_scale();
     const Size size = window_.size();
     window_.feed_interface();
     // ImGui learns some frames late that a dialog's field is gone.
@@ -336,10 +336,10 @@ class Viewer {
   Notices notices_;
   Window window_;
   Screen screen_;
-  Picture font_{screen_.painter()};
+  Picture font_{screen_.imgui()};
   std::unique_ptr<Document> document_;
   std::string name_, saved_as_, title_;
-  Watch watch_;
+  FileWatcher watcher_;
   Dialog dialog_ = Dialog::none;
   std::string typed_, purpose_;
   std::function<void()> due_, after_asking_;

@@ -183,7 +183,7 @@ std::string describe_pixel(const Image& image, vec2 place) {
 
 void draw_lamp(vec2 position, Color color, bool selected) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  const float radius = grip_radius() / 2;
+  const float radius = handle_radius() / 2;
   const vec3 hue = glm::sqrt(to_glm(color) / std::max({color.r, color.g, color.b, 1e-6f}));
   list.AddCircleFilled(to_imgui(position), radius * 1.35f, selected ? selection_color : IM_COL32(0, 0, 0, 170), 16);
   list.AddCircleFilled(to_imgui(position), radius * 0.85f, ImColor(hue.r, hue.g, hue.b), 16);

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/math.hpp"
-#include "interface_painter.hpp"
+#include "imgui_renderer.hpp"
 
 // The parts of the interface that 2D and 3D scenes share.
 namespace rushlight::viewer {
@@ -53,6 +53,9 @@ struct Hint {
 
 /// A scene's clock.
 struct Timeline {
+  /// The duration of what is animated by code, and so has no end.
+  static constexpr double endless_duration = 60;
+
   /// Returns whether the time has changed since the last call.
   bool advance();
   void draw();
@@ -95,7 +98,7 @@ std::string describe_pixel(const Image& image, vec2 place);
 /// A light's mark in the picture.
 void draw_lamp(vec2 position, Color color, bool selected);
 /// How near to a mark a click must be.
-inline float grip_radius() {
+inline float handle_radius() {
   return ImGui::GetFontSize() * 0.8f;
 }
 

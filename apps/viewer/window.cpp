@@ -129,8 +129,9 @@ void Window::feed_interface() {
   io.KeySuper = down[GLFW_KEY_LEFT_SUPER] || down[GLFW_KEY_RIGHT_SUPER];
   io.DisplaySize = ImVec2(static_cast<float>(size().width), static_cast<float>(size().height));
   // After a pause or a slow frame, nothing should leap.
+  constexpr double shortest_step = 1e-4, longest_step = 0.2;
   const double now = glfwGetTime();
-  io.DeltaTime = static_cast<float>(std::clamp(now - std::exchange(last_fed_, now), 1e-4, 0.2));
+  io.DeltaTime = static_cast<float>(std::clamp(now - std::exchange(last_fed_, now), shortest_step, longest_step));
 }
 
 bool Window::pressed(int key, int modifiers) const {

@@ -181,15 +181,15 @@ rush_result rush_flat_output_size(rush_flat_scene scene, const rush_flat_view* v
 
 rush_result rush_flat_render(rush_flat_renderer renderer, rush_flat_scene scene, const rush_flat_view* view,
                              const rush_pixels* target) {
-  return draw(renderer, scene, [&](Renderer& painter, const Scene& it) {
-    painter.render(it, take<View>(view), to_pixels<Pixels>(required("target", target)));
+  return draw(renderer, scene, [&](Renderer& drawing, const Scene& it) {
+    drawing.render(it, take<View>(view), to_pixels<Pixels>(required("target", target)));
   });
 }
 
 rush_result rush_flat_relight(rush_flat_renderer renderer, rush_flat_scene scene, const rush_flat_view* view,
                               const rush_pixels* color, const rush_pixels* normal, const rush_pixels* target) {
-  return draw(renderer, scene, [&](Renderer& painter, const Scene& it) {
-    painter.relight(it, take<View>(view), {to_pixels<ConstPixels>(color), to_pixels<ConstPixels>(normal)},
+  return draw(renderer, scene, [&](Renderer& drawing, const Scene& it) {
+    drawing.relight(it, take<View>(view), {to_pixels<ConstPixels>(color), to_pixels<ConstPixels>(normal)},
                     to_pixels<Pixels>(required("target", target)));
   });
 }

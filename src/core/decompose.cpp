@@ -15,10 +15,11 @@ bool are_square(dvec3 a, dvec3 b, double cosine) {
 /// Turns pairs of columns until all are square to each other, and returns the rotation that did it.
 dmat3 square_columns(dmat3& columns) {
   constexpr int steps = 36;
+  constexpr double rounding_cosine = 1e-14;  // Columns that are this near to square can come no nearer in doubles.
   dmat3 turned(1);
   for (int step = 0; step < steps; ++step) {
     const int i = step % 3, j = (step + 1) % 3;
-    if (are_square(columns[i], columns[j], 1e-14)) continue;
+    if (are_square(columns[i], columns[j], rounding_cosine)) continue;
     const double angle = std::atan(2 * glm::dot(columns[i], columns[j]) /
                                    (glm::dot(columns[i], columns[i]) - glm::dot(columns[j], columns[j]))) /
                          2;

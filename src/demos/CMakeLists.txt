@@ -6,7 +6,7 @@ rushlight_library(demos
     glass.cpp
     kit.cpp
     registry.cpp
-    street/furniture.cpp street/houses.cpp street/paints.cpp street/street.cpp
+    street/furniture.cpp street/houses.cpp street/materials.cpp street/street.cpp
     warehouse.cpp
   USES core scene
   LINKS TBB::tbb)

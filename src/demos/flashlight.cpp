@@ -98,7 +98,7 @@ Prop make_bay(Scene& scene, MaterialId stone, MaterialId floor, MaterialId bronz
     bay.box(stone, {side * 1.45f, 0, end - 0.25f}, {side * 1.95f, 0.85f, end + 0.25f});
     bay.add(bronze, urn, at({side * 1.7f, 0.85f, end}));
   }
-  return bay.finish(scene);
+  return bay.build(scene);
 }
 
 }  // namespace
@@ -136,7 +136,7 @@ Demo flashlight() {
   PropBuilder ends;
   for (const float z : {1.5f * hall_bay, (0.5f - hall_bays) * hall_bay})
     ends.box(stone, {-hall_x, 0, z - 0.1f}, {hall_x, 6.4f, z + 0.1f});
-  ends.finish(scene).place(scene, {});
+  ends.build(scene).place(scene, {});
 
   add_flashlight(scene);
   demo.animate = [camera = scene.add(Camera{})](Scene& moving, double seconds) {

@@ -54,7 +54,7 @@ void PropBuilder::rod(MaterialId material, vec3 from, vec3 to, float radius, int
       {to_point((from + to) / 2.0f), Rotation::facing(to_vec3(to - from)) * Rotation::about({1, 0, 0}, pi / 2)});
 }
 
-Prop PropBuilder::finish(Scene& scene) {
+Prop PropBuilder::build(Scene& scene) {
   Prop prop;
   for (auto& [material, mesh] : std::exchange(parts_, {}))
     prop.parts.emplace_back(scene.add(std::move(mesh)), material);

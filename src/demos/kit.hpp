@@ -29,7 +29,7 @@ class PropBuilder {
   /// Between the middles of its ends.
   void rod(MaterialId material, vec3 from, vec3 to, float radius, int segments = 12);
 
-  Prop finish(Scene& scene);
+  Prop build(Scene& scene);
 
  private:
   std::vector<std::pair<MaterialId, Mesh>> parts_;

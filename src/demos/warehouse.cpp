@@ -65,7 +65,7 @@ Prop make_drum(Scene& scene, MaterialId paint) {
   PropBuilder drum;
   drum.add(paint, lathe(outline, 48));
   drum.rod(paint, {0.18f, 0.42f, 0}, {0.18f, 0.438f, 0}, 0.035f);
-  return drum.finish(scene);
+  return drum.build(scene);
 }
 
 void add_pallet(PropBuilder& prop, const Palette& palette, vec3 base) {
@@ -110,7 +110,7 @@ Prop make_rack(Scene& scene, const Palette& palette, Random& random) {
       if (random.chance(0.8f)) add_cartons(rack, palette, {x, y, 0}, random);
     }
   }
-  return rack.finish(scene);
+  return rack.build(scene);
 }
 
 Prop make_tank(Scene& scene, const Palette& palette) {
@@ -130,7 +130,7 @@ Prop make_tank(Scene& scene, const Palette& palette) {
   tank.rod(palette.steel, {0, 1.5f, 0.9f}, {0, 1.5f, 1.25f}, 0.04f);
   tank.add(palette.drums[0], Torus{0.16f, 0.018f, 32}, {{0, 1.5, 1.25}, Rotation::about({1, 0, 0}, pi / 2)});
   tank.rod(palette.drums[0], {-0.16f, 1.5f, 1.25f}, {0.16f, 1.5f, 1.25f}, 0.012f);
-  return tank.finish(scene);
+  return tank.build(scene);
 }
 
 /// Floor, roof, and two walls with wide doorways: the next rooms bring the other two.
@@ -157,7 +157,7 @@ Prop make_shell(Scene& scene, const Palette& palette) {
       shell.rod(palette.dark, {x, strut % 2 ? 5.14f : 5.96f, z}, {x + 1, strut % 2 ? 5.96f : 5.14f, z}, 0.025f, 8);
     }
   }
-  return shell.finish(scene);
+  return shell.build(scene);
 }
 
 /// Its light hangs at the origin, a little below the shade, so that some of it reaches the roof.
@@ -167,7 +167,7 @@ Prop make_lamp(Scene& scene, const Palette& palette) {
       palette.tank,
       lathe({{0, 0.3f}, {0.1f, 0.29f}, {0.2f, 0.2f}, {0.2f, 0.2f}, {0.21f, 0.2f}, {0.11f, 0.31f}, {0, 0.36f}}, 32));
   lamp.rod(palette.dark, {0, 0.06f, 0}, {0, ceiling - lamp_height, 0}, 0.012f, 8);
-  return lamp.finish(scene);
+  return lamp.build(scene);
 }
 
 struct Props {
@@ -178,11 +178,11 @@ struct Props {
 Props make_props(Scene& scene, const Palette& palette, Random& random) {
   PropBuilder builder;
   builder.add(palette.bulb, Sphere{0.07f, 16});
-  Props props{make_shell(scene, palette), make_tank(scene, palette), make_lamp(scene, palette), builder.finish(scene)};
+  Props props{make_shell(scene, palette), make_tank(scene, palette), make_lamp(scene, palette), builder.build(scene)};
   for (int variety = 0; variety < 6; ++variety) {
     props.racks.push_back(make_rack(scene, palette, random));
     add_cartons(builder, palette, vec3(0), random);
-    props.stacks.push_back(builder.finish(scene));
+    props.stacks.push_back(builder.build(scene));
   }
   for (const MaterialId paint : palette.drums) props.drums.push_back(make_drum(scene, paint));
   return props;
@@ -236,7 +236,7 @@ Demo warehouse() {
   const vec3 high = low + vec3(rooms_across * room_side, ceiling, rooms_across * room_side);
   for (const float x : {low.x, high.x}) outside.box(palette.wall, {x - 0.05f, 0, low.z}, {x + 0.05f, ceiling, high.z});
   for (const float z : {low.z, high.z}) outside.box(palette.wall, {low.x, 0, z - 0.05f}, {high.x, ceiling, z + 0.05f});
-  outside.finish(scene).place(scene, {});
+  outside.build(scene).place(scene, {});
 
   scene.add(Camera::looking_at({1.1, 1.7, 8}, {-2.4, 1.75, -6}, Perspective{radians(55)}));
 

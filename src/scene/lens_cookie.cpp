@@ -14,15 +14,17 @@ float bump(float x, float middle, float width) {
 
 /// From -1 to 1, with no visible period.
 float smudges(vec2 place) {
+  constexpr float golden_angle = 2.4f;  // So that no two waves run one way.
   float sum = 0;
   for (int wave = 0; wave < 8; ++wave) {
     const auto count = static_cast<float>(wave);
-    const vec2 way(std::cos(2.4f * count), std::sin(2.4f * count));
+    const vec2 way(std::cos(golden_angle * count), std::sin(golden_angle * count));
     sum += std::sin(glm::dot(way, place) * (7 + 4 * count) + 5 * count + 1.5f * std::sin(4 * place.y + count));
   }
   return sum / 8;
 }
 
+/// The numbers only draw a picture: a hot spot, the rings and facets of a reflector, and a dim spill to the rim.
 float brightness(vec2 place) {
   const float turn = std::atan2(place.y, place.x);
   const float radius = glm::length(place) * (1 + 0.012f * std::sin(3 * turn + 1) + 0.006f * std::sin(7 * turn));

@@ -13,6 +13,7 @@ constexpr int side = optics::PATTERN_SIDE;
 // A flat slide cannot span a half space, and near that its middle would be a few texels.
 constexpr float widest_slide = radians(80);
 
+/// As RGB9E5 (EXT_texture_shared_exponent).
 std::uint32_t pack(vec3 color) {
   int exponent = 0;
   std::frexp(std::max(optics::max_component(color) * (513.0f / 512), 0x1p-16f), &exponent);
@@ -78,7 +79,9 @@ float edge_of(const LightProfile& profile) {
   for (std::size_t index = 0; index < profile.candela.size(); ++index) {
     if (profile.candela[index] > 0) dark_from = std::max(dark_from, index % rows + 1);
   }
-  return std::clamp(1.01f * profile.polar_angles[std::min(dark_from, rows - 1)], 1e-3f, pi);
+  constexpr float margin = 1.01f;     // Two or three of the pattern's texels.
+  constexpr float narrowest = 1e-3f;  // In radians. The pattern's scale is its inverse.
+  return std::clamp(margin * profile.polar_angles[std::min(dark_from, rows - 1)], narrowest, pi);
 }
 
 LightPattern bake(const Texture* cookie, const LightProfile* profile, float outer_angle) {

@@ -204,8 +204,9 @@ ObjectId Scene::place(ModelId id, const Placement& placement) {
 void pass_on_to_parts(Scene& scene, ObjectId id, const Object& before) {
   const SceneData& data = SceneData::of(scene);
   const Object now = scene.get(id);
-  const bool repaints = now.material != before.material, reshades = now.cast_shadows != before.cast_shadows;
-  if (!repaints && !reshades) return;
+  const bool changes_material = now.material != before.material,
+             changes_shadows = now.cast_shadows != before.cast_shadows;
+  if (!changes_material && !changes_shadows) return;
   ObjectId root = id;
   while (root && !data.copies.contains(root.index)) root = scene.get(root).parent;
   if (!root) return;
@@ -218,8 +219,8 @@ void pass_on_to_parts(Scene& scene, ObjectId id, const Object& before) {
   for (const Copy::Part& part : copy.parts) {
     if (!below[part.node] || !data.objects.contains(part.object) || part.object == id) continue;
     Object object = scene.get(part.object);
-    if (repaints) object.material = now.material ? now.material : part.original.material;
-    if (reshades) object.cast_shadows = now.cast_shadows;
+    if (changes_material) object.material = now.material ? now.material : part.original.material;
+    if (changes_shadows) object.cast_shadows = now.cast_shadows;
     if (object.mesh) scene.set(part.object, object);
   }
 }

@@ -54,7 +54,7 @@ const AabbTree& SpatialIndex::objects(const SceneData& scene) {
   return objects_;
 }
 
-void SpatialIndex::follow_lights(const SceneData& scene) {
+void SpatialIndex::update_lights(const SceneData& scene) {
   const std::scoped_lock lock(mutex_);
   scene.lights.for_each_change(light_cursor_, [&](std::uint32_t index, const LightRecord* record) {
     if (record && record->world.on_camera) record = nullptr;
@@ -69,7 +69,7 @@ void SpatialIndex::follow_lights(const SceneData& scene) {
 void SpatialIndex::for_each_light(const SceneData& scene, const Aabb& box,
                                   const std::function<void(std::uint32_t)>& visit) {
   if (box.empty()) return;
-  follow_lights(scene);
+  update_lights(scene);
   for (const std::uint32_t index : endless_lights_.members(0)) visit(index);
   lights_.for_each([&](const Aabb& node) { return overlap(node, box); },
                    [&](std::uint32_t index) {

@@ -38,7 +38,7 @@ class SpatialIndex {
     std::vector<std::vector<std::uint32_t>> members_;
   };
 
-  void follow_lights(const SceneData& scene);
+  void update_lights(const SceneData& scene);
 
   std::mutex mutex_;
   AabbTree objects_;

@@ -11,8 +11,8 @@ namespace {
 constexpr int lines_across = 48;
 constexpr double endless = std::numeric_limits<double>::infinity();
 
-/// A stretch of a line; empty if `low` is past `high`.
-struct Stretch {
+/// An interval of a line; empty if `low` is past `high`.
+struct Interval {
   double low = -endless, high = endless;
 
   /// Keeps the part where `slope * t <= room`.
@@ -31,30 +31,31 @@ struct Stretch {
     const double first = std::min(q / a, c / q), second = std::max(q / a, c / q);
     if (a > 0) *this = {std::max(low, first), std::min(high, second)};
     if (a < 0)
-      *this = first - low > high - second ? Stretch{low, std::min(high, first)} : Stretch{std::max(low, second), high};
+      *this =
+          first - low > high - second ? Interval{low, std::min(high, first)} : Interval{std::max(low, second), high};
   }
 };
 
 /// Where `origin + t * direction`, in a solid's own space, is inside it.
-Stretch inside(Solid::Kind kind, std::span<const HalfSpace> faces, dvec3 origin, dvec3 direction) {
-  Stretch stretch;
+Interval inside(Solid::Kind kind, std::span<const HalfSpace> faces, dvec3 origin, dvec3 direction) {
+  Interval interval;
   for (const auto& [normal, offset] : faces)
-    stretch.clip(glm::dot(normal, direction), offset - glm::dot(normal, origin));
+    interval.clip(glm::dot(normal, direction), offset - glm::dot(normal, origin));
   if (kind == Solid::Kind::sector) {
-    stretch.clip(glm::dot(direction, direction), glm::dot(direction, origin), glm::dot(origin, origin) - 1);
+    interval.clip(glm::dot(direction, direction), glm::dot(direction, origin), glm::dot(origin, origin) - 1);
   } else if (kind == Solid::Kind::cone) {
     const dvec3 from_tip = origin - dvec3(0, 1, 0), form(1, -0.25, 1);
-    stretch.clip(glm::dot(direction * form, direction), glm::dot(direction * form, from_tip),
-                 glm::dot(from_tip * form, from_tip));
+    interval.clip(glm::dot(direction * form, direction), glm::dot(direction * form, from_tip),
+                  glm::dot(from_tip * form, from_tip));
   }
-  return stretch;
+  return interval;
 }
 
 const std::array<HalfSpace, 6> cube_faces{
     {{{1, 0, 0}, 1}, {{-1, 0, 0}, 1}, {{0, 1, 0}, 1}, {{0, -1, 0}, 1}, {{0, 0, 1}, 1}, {{0, 0, -1}, 1}}};
 
 struct Line {
-  Stretch in_fluid;
+  Interval in_fluid;
   double length = 0, wet_length = 0;
   int winding = 0;
 

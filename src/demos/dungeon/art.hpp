@@ -31,7 +31,7 @@ inline void put(Image& image, int x, int y, vec3 color) {
 }
 
 /// The floor and walls of the whole plan, with normals.
-Sheet paint_masonry();
+Sheet draw_masonry();
 
 struct Figures {
   TileId hero, skeleton, slime, bat, wisp, flame, fire, sconce, brazier, pillar, barrel, crate, crystal, shard, banner;

@@ -29,7 +29,7 @@ struct Walker {
   LightId light, lantern;
 };
 
-struct Cast {
+struct Characters {
   std::vector<Flame> flames;
   std::vector<Walker> walkers;
 
@@ -64,8 +64,8 @@ class Builder {
  public:
   explicit Builder(Scene& scene) : scene_(scene), figures_(add_figures(scene)) {}
 
-  Cast build() {
-    const SheetId masonry = scene_.add(paint_masonry());
+  Characters build() {
+    const SheetId masonry = scene_.add(draw_masonry());
     const LayerId floor = scene_.add(Layer{.name = "floor"});
     const LayerId walls = scene_.add(Layer{.name = "walls", .casts = Casts::box});
     things_ = scene_.add(Layer{.name = "things", .draw_order = DrawOrder::by_y});
@@ -176,7 +176,7 @@ class Builder {
   Scene& scene_;
   Figures figures_;
   LayerId things_;
-  Cast cast_;
+  Characters cast_;
 };
 
 }  // namespace

@@ -101,7 +101,7 @@ Texel texel_at(int x, int y) {
 
 }  // namespace
 
-Sheet paint_masonry() {
+Sheet draw_masonry() {
   constexpr Size size{columns * cell, rows * cell};
   Sheet sheet{Image(size, 4, PixelType::uint8), Image(size, 4, PixelType::uint8)};
   std::vector<float> heights;

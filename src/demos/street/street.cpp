@@ -17,16 +17,17 @@ constexpr double stretch = live_blocks * block_length;
 
 class Street {
  public:
-  explicit Street(Scene& scene) : paints_(make_paints(scene)) {
+  explicit Street(Scene& scene) : materials_(make_materials(scene)) {
     Random random(3);
-    ground_ = make_ground(scene, paints_);
-    post_ = make_lamp_post(scene, paints_);
+    ground_ = make_ground(scene, materials_);
+    post_ = make_lamp_post(scene, materials_);
     PropBuilder globe;
-    globe.add(paints_.lamp_glow, Sphere{0.13f, 20}, at(lamp_head));
-    globe_ = globe.finish(scene);
-    for (int variety = 0; variety < house_varieties; ++variety) houses_.push_back(make_house(scene, paints_, variety));
-    for (int variety = 0; variety < 3; ++variety) trees_.push_back(make_tree(scene, paints_, random));
-    skyline_ = make_skyline(scene, paints_).place(scene, {}, CastShadows::disabled);
+    globe.add(materials_.lamp_glow, Sphere{0.13f, 20}, at(lamp_head));
+    globe_ = globe.build(scene);
+    for (int variety = 0; variety < house_varieties; ++variety)
+      houses_.push_back(make_house(scene, materials_, variety));
+    for (int variety = 0; variety < 3; ++variety) trees_.push_back(make_tree(scene, materials_, random));
+    skyline_ = make_skyline(scene, materials_).place(scene, {}, CastShadows::disabled);
     add_cars(scene);
     camera_ = scene.add(Camera{});
   }
@@ -61,7 +62,7 @@ class Street {
  private:
   void add_cars(Scene& scene) {
     std::vector<Prop> bodies;
-    for (const MaterialId paint : paints_.cars) bodies.push_back(make_car(scene, paints_, paint));
+    for (const MaterialId paint : materials_.cars) bodies.push_back(make_car(scene, materials_, paint));
     for (int index = 0; index < car_count; ++index) {
       cars_.push_back(bodies[index % bodies.size()].place(scene, {}, CastShadows::dynamic_caster));
       for (const float side : {-1.0f, 1.0f}) {
@@ -111,7 +112,7 @@ class Street {
     return block;
   }
 
-  Paints paints_;
+  Materials materials_;
   Prop ground_, post_, globe_;
   std::vector<House> houses_;
   std::vector<Prop> trees_;

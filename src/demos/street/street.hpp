@@ -12,17 +12,17 @@ inline constexpr float kerb_x = 6.4f;
 inline constexpr float front_x = 10.6f;
 inline constexpr float pavement_y = 0.14f;
 
-struct Paints {
+struct Materials {
   MaterialId road, marking, pavement, stone, iron, chrome, rubber, glass, dark_glass, rooms, shop_wall, bark, leaves;
   MaterialId lamp_glow, bulb_glow, tail_glow;
   std::vector<MaterialId> walls, cloths, cars;
   std::vector<std::pair<MaterialId, Color>> neons;
 };
 
-/// The texture of Paints::rooms has this many lit windows along each side.
+/// The texture of Materials::rooms has this many lit windows along each side.
 inline constexpr int rooms_in_row = 4;
 
-Paints make_paints(Scene& scene);
+Materials make_materials(Scene& scene);
 
 /// A house with a shop. Its front lies in z = 0 and faces +Z.
 struct House {
@@ -31,17 +31,17 @@ struct House {
   std::vector<Light> lights;
 };
 
-House make_house(Scene& scene, const Paints& paints, int variety);
+House make_house(Scene& scene, const Materials& materials, int variety);
 /// Far towers, round the origin.
-Prop make_skyline(Scene& scene, const Paints& paints);
+Prop make_skyline(Scene& scene, const Materials& materials);
 
-Prop make_ground(Scene& scene, const Paints& paints);
-Prop make_tree(Scene& scene, const Paints& paints, Random& random);
+Prop make_ground(Scene& scene, const Materials& materials);
+Prop make_tree(Scene& scene, const Materials& materials, Random& random);
 /// Its arm reaches along +Z, and its light hangs at `lamp_head`.
-Prop make_lamp_post(Scene& scene, const Paints& paints);
+Prop make_lamp_post(Scene& scene, const Materials& materials);
 inline constexpr vec3 lamp_head{0, 6.3f, 1.3f};
 /// It faces -Z.
-Prop make_car(Scene& scene, const Paints& paints, MaterialId paint);
+Prop make_car(Scene& scene, const Materials& materials, MaterialId paint);
 inline constexpr vec3 headlight{0.6f, 0.66f, -2.2f};
 
 }  // namespace rushlight::demos::city

@@ -91,11 +91,14 @@ void note_losses(const aiMesh& from, Omissions& omissions) {
   }
   // Assimp has rounded to floats, which step by more than 1 mm from here on.
   constexpr double far_away = 16384;
+  // Nearer than this, a step is too small a share of the mesh to show.
+  constexpr double far_in_radii = 1000;
   Aabb bounds;
   for (const aiVector3D& p : std::span(from.mVertices, from.HasPositions() ? from.mNumVertices : 0)) {
     bounds.grow(dvec3(p.x, p.y, p.z));
   }
-  if (!bounds.empty() && glm::length(bounds.center()) > std::max(far_away, 1000 * glm::length(bounds.half_size()))) {
+  if (!bounds.empty() &&
+      glm::length(bounds.center()) > std::max(far_away, far_in_radii * glm::length(bounds.half_size()))) {
     omissions.add("the decimals of vertices far from the origin; OBJ and PLY keep them");
   }
 }

@@ -149,10 +149,10 @@ class LevelReader {
     draft_.count(layer.properties);
     const std::string& type = json["__type"].string();
     const LayerId id = json.at_place([&] {
-      Marks(chosen).take("visible", layer.visible);
+      PropertyReader(chosen).take("visible", layer.visible);
       if (lower_case(layer.name).starts_with("occluder")) layer.casts = Casts::box;
       mark_layer(layer, type == "Entities" ? Casts::alpha : Casts::box);
-      if (type == "IntGrid" && Marks(layer.properties).find("occluder_values")) layer.casts = Casts::shapes;
+      if (type == "IntGrid" && PropertyReader(layer.properties).find("occluder_values")) layer.casts = Casts::shapes;
       return add_scaled(layer, definition);
     });
 
@@ -174,7 +174,7 @@ class LevelReader {
   /// A cell of an IntGrid holds a tile with the properties `value` and `name`. It is drawn if the layer has no art.
   void add_values(const Json& json, const Json& definition, const PlacedLevel& place, LayerId id) {
     const Layer& layer = scene_.get(id);
-    const std::string listed = Marks(layer.properties).text("occluder_values");
+    const std::string listed = PropertyReader(layer.properties).text("occluder_values");
     const std::vector<std::string_view> solid_values = split(listed, ",");
     const bool drawn = !json["__tilesetDefUid"];
     std::map<int, TileId>& tiles = value_tiles_[{whole(json["layerDefUid"]), drawn}];

@@ -39,7 +39,7 @@ Draft read_any(const std::filesystem::path& path, std::span<const std::byte> con
 }  // namespace
 
 void Draft::apply_properties() {
-  const Marks marks(level.properties);
+  const PropertyReader marks(level.properties);
   Look look = level.scene.look();
   for (const SettingInfo& setting : list_settings()) {
     if (!marks.find(setting.key)) continue;

@@ -29,7 +29,7 @@ std::optional<LightType> light_type(const std::string& type) {
 
 Light marked_light(const PlacedObject& placed, LightType type) {
   const MapObject& object = placed.object;
-  const Marks marks(object.properties);
+  const PropertyReader marks(object.properties);
   Box box;
   for (const Vec2 point : object.outline.points) box.grow(to_glm(point));
   const vec2 middle = box.empty() ? to_glm(object.position) : (box.min + box.max) * 0.5f;
@@ -48,7 +48,7 @@ Light marked_light(const PlacedObject& placed, LightType type) {
   return light;
 }
 
-void mark_sprite(Sprite& sprite, const Marks& marks, Rect area) {
+void mark_sprite(Sprite& sprite, const PropertyReader& marks, Rect area) {
   marks.take("upright", sprite.upright);
   marks.take("footprint", sprite.footprint);
   if (!sprite.upright) return;
@@ -68,7 +68,7 @@ Properties merged(Properties over, const Properties& under) {
   return over;
 }
 
-const Property* Marks::find(std::string_view name) const {
+const Property* PropertyReader::find(std::string_view name) const {
   auto found = properties_.find(name);
   if (found == properties_.end()) {
     found = std::ranges::find(properties_, plain_name(name), [](const auto& entry) { return plain_name(entry.first); });
@@ -77,31 +77,31 @@ const Property* Marks::find(std::string_view name) const {
   return found == properties_.end() || found->second == Property(std::string()) ? nullptr : &found->second;
 }
 
-bool Marks::is_set(std::string_view name) const {
+bool PropertyReader::is_set(std::string_view name) const {
   const Property* value = find(name);
   return value && *value != Property(0.0);
 }
 
-std::string Marks::text(std::string_view name) const {
+std::string PropertyReader::text(std::string_view name) const {
   const Property* value = find(name);
   return value ? std::visit([](const auto& any) { return fmt::format("{}", any); }, *value) : "";
 }
 
-void Marks::take(std::string_view name, bool& field) const {
+void PropertyReader::take(std::string_view name, bool& field) const {
   const std::string word = lower_case(trimmed(text(name)));
   if (word.empty()) return;
   field = word == "true" || word == "on" || word == "1";
   if (!field && word != "false" && word != "off" && word != "0") must_be(name, "true or false", word);
 }
 
-void Marks::take(std::string_view name, float& field) const {
+void PropertyReader::take(std::string_view name, float& field) const {
   if (!find(name)) return;
   const std::optional<double> number = parse_number(text(name));
   if (!number) must_be(name, "a number, with a point for decimals", text(name));
   field = static_cast<float>(*number);
 }
 
-void Marks::take(std::string_view name, Mask& field) const {
+void PropertyReader::take(std::string_view name, Mask& field) const {
   if (!find(name)) return;
   const double number = parse_number(text(name)).value_or(-1);
   if (number < 0 || number > every_mask || number != std::floor(number))
@@ -109,14 +109,14 @@ void Marks::take(std::string_view name, Mask& field) const {
   field = static_cast<Mask>(number);
 }
 
-void Marks::take(std::string_view name, Color& field) const {
+void PropertyReader::take(std::string_view name, Color& field) const {
   if (!find(name)) return;
   const std::optional<Color> color = parse_color(text(name));
   if (!color) must_be(name, "a colour, #rrggbb or R,G,B", text(name));
   field = *color;
 }
 
-void Marks::take(std::string_view name, Vec2& field) const {
+void PropertyReader::take(std::string_view name, Vec2& field) const {
   if (!find(name)) return;
   const std::string both = text(name);
   const std::vector<std::string_view> parts = split(both, ",x");
@@ -125,13 +125,13 @@ void Marks::take(std::string_view name, Vec2& field) const {
   field = {static_cast<float>(*parse_number(parts[0])), static_cast<float>(*parse_number(parts[1]))};
 }
 
-void Marks::take(Blocking& blocking) const {
+void PropertyReader::take(Blocking& blocking) const {
   take("transmission", blocking.transmission);
   if (is_set("occluder_height")) take("occluder_height", blocking.height);
   take("occluder_mask", blocking.mask);
 }
 
-void Marks::take(Casts& field, Casts usual) const {
+void PropertyReader::take(Casts& field, Casts usual) const {
   const std::string word = lower_case(trimmed(text("occluder")));
   if (word.empty()) return;
   const std::pair<std::string_view, Casts> words[] = {
@@ -143,7 +143,7 @@ void Marks::take(Casts& field, Casts usual) const {
 }
 
 void mark_layer(Layer& layer, Casts usual) {
-  const Marks marks(layer.properties);
+  const PropertyReader marks(layer.properties);
   bool by_y = false;
   marks.take("y_sort", by_y);
   if (by_y) layer.draw_order = DrawOrder::by_y;
@@ -160,7 +160,7 @@ Outline rectangle(Vec2 size) {
 void add_object(Level& level, PlacedObject placed) {
   MapObject& object = placed.object;
   const Layer& layer = level.scene.get(object.layer);
-  const Marks marks(object.properties);
+  const PropertyReader marks(object.properties);
   const std::string type = plain_name(object.type);
   const Casts usual =
       placed.sprite && !level.scene.get(placed.sprite->tile).shapes.empty() ? Casts::shapes : Casts::alpha;

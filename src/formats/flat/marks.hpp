@@ -8,9 +8,9 @@
 namespace rushlight::flat {
 
 /// Reads properties by name, in any letter case. Errors start with the name.
-class Marks {
+class PropertyReader {
  public:
-  explicit Marks(const Properties& properties) : properties_(properties) {}
+  explicit PropertyReader(const Properties& properties) : properties_(properties) {}
 
   const Property* find(std::string_view name) const;
   /// For a number that cannot be 0, at which editors start a new member of a class.

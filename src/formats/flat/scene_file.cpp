@@ -63,7 +63,7 @@ Light read_light(const Json& json) {
   read_color(fields["color"], light.color);
   fields.take("cast_shadows", light.cast_shadows);
   read_mask(fields["light_mask"], light.mask);
-  fields.finish();
+  fields.refuse_unknown_keys();
   return light;
 }
 
@@ -79,7 +79,7 @@ Occluder read_occluder(const Json& json) {
   read_color(fields["transmission"], occluder.blocking.transmission);
   fields.take("height", occluder.blocking.height);
   read_mask(fields["light_mask"], occluder.blocking.mask);
-  fields.finish();
+  fields.refuse_unknown_keys();
   if (bool(polygon) == bool(line)) json.fail(R"(must have either "polygon" or "line")");
   return occluder;
 }
@@ -128,12 +128,12 @@ class SpriteReader {
     fields.take("footprint", sprite.footprint);
     read_tint(fields["tint"], fields["opacity"], sprite.tint);
     if (const Json name = fields["layer"]) sprite.layer = find_layer(name);
-    fields.finish();
+    fields.refuse_unknown_keys();
     sprite.tile = tile_of(json);
     const Properties marks = to_marks(json, {"occluder", "occluder_height", "occluder_mask", "transmission"});
     json.at_field([&] {
-      Marks(marks).take(sprite.casts, Casts::alpha);
-      Marks(marks).take(sprite.blocking);
+      PropertyReader(marks).take(sprite.casts, Casts::alpha);
+      PropertyReader(marks).take(sprite.blocking);
       scene_.add(sprite);
     });
   }
@@ -173,7 +173,8 @@ class SpriteReader {
       };
       tile.area = {part(0, 0), part(1, 0), part(2, 1), part(3, 1)};
     }
-    const double fps = json["fps"].number_or(10);
+    constexpr double usual_fps = 10;  // Aseprite and Tiled start a frame at 100 ms.
+    const double fps = json["fps"].number_or(usual_fps);
     TileId& id = tiles_[{tile.sheet.index, tile.area.x, tile.area.y, tile.area.width, tile.area.height, frames, fps}];
     if (id) return id;
     return id = json.at_field([&] {
@@ -203,7 +204,7 @@ void add_layers(const Json& root, const MapChoices& choices, Draft& draft) {
     if (root["map"]) json.fail("the map has no such layer; {}", suggest(json.key(), names));
     Layer layer{.name = std::string(json.key()), .properties = choices.for_layer(json.key())};
     json.at_field([&] {
-      Marks(layer.properties).take("visible", layer.visible);
+      PropertyReader(layer.properties).take("visible", layer.visible);
       mark_layer(layer, Casts::alpha);
       scene.add(layer);
     });

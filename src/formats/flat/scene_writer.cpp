@@ -102,8 +102,8 @@ void save_lighting(const Scene& scene, const std::filesystem::path& source, cons
   for (const SettingInfo& setting : list_settings()) {
     const std::string value = setting_of(scene.look(), setting.key);
     // A default may have to undo one of the map's properties, which the source may already be hiding.
-    const bool in_map =
-        Marks(original.properties).find(setting.key) || value != setting_of(original.scene.look(), setting.key);
+    const bool in_map = PropertyReader(original.properties).find(setting.key) ||
+                        value != setting_of(original.scene.look(), setting.key);
     if (value != setting.default_value || in_map || setting.key == "ambient" || setting.key == "background")
       settings.put(setting.key, value);
   }

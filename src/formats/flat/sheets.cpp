@@ -18,7 +18,7 @@ constexpr const char* art_marks[] = {"normal_map", "emission_map", "green_down",
 Properties art_marks_of(const Properties& properties) {
   Properties marks;
   for (const char* mark : art_marks) {
-    if (const Property* value = Marks(properties).find(mark)) marks[mark] = *value;
+    if (const Property* value = PropertyReader(properties).find(mark)) marks[mark] = *value;
   }
   return marks;
 }
@@ -63,7 +63,7 @@ Image read_map_beside(const std::filesystem::path& path, const References& refer
 
 Sheet read_sheet(const std::filesystem::path& path, const References& references, const Properties& properties,
                  std::optional<Rgba> key, Omissions* omissions) {
-  const Marks marks(properties);
+  const PropertyReader marks(properties);
   Sheet sheet{read_art(path, omissions)};
   if (sheet.color.width() == 0) return sheet;
   const auto read_map = [&](std::string_view mark, std::initializer_list<std::string_view> endings) {
@@ -96,7 +96,7 @@ SheetId Sheets::reserve(Scene& scene, Size size) {
 Tile Sheets::add(Scene& scene, Source source) {
   const std::optional<Rgba>& key = source.key;
   std::string treatment = key ? fmt::format("{},{},{}", key->r, key->g, key->b) : "";
-  for (const char* mark : art_marks) treatment += "\n" + Marks(source.marks).text(mark);
+  for (const char* mark : art_marks) treatment += "\n" + PropertyReader(source.marks).text(mark);
   Tile& whole = known_[{source.path.lexically_normal(), treatment}];
   if (!whole.sheet) {
     source.size = measure_art(source.path);

@@ -43,7 +43,7 @@ Layer nested(const Element& element, const Layer& group, const MapChoices& choic
       static_cast<std::uint8_t>(std::lround(layer.tint.a * std::clamp(element.number("opacity", 1), 0.0f, 1.0f)));
   layer.visible = element.flag("visible", true);
   const Properties chosen = choices.for_layer(layer.name);
-  Marks(chosen).take("visible", layer.visible);
+  PropertyReader(chosen).take("visible", layer.visible);
   layer.visible &= group.visible;
   layer.properties = merged(merged(chosen, classes.resolved(element, "layer")), group.properties);
   if (const std::string mode = element.text("mode", "normal"); mode != "normal" && layer.visible) {

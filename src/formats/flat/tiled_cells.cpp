@@ -45,7 +45,8 @@ std::optional<std::size_t> unzstd_into(std::span<const std::byte> packed, std::s
 std::vector<std::uint32_t> from_base64(std::string_view text, const std::string& compression, std::size_t count) {
   const std::vector<std::byte> packed = decode_base64(text, "its data");
   // Neither format can pack tighter.
-  const std::size_t best_ratio = compression == "zstd" ? 1 << 15 : 1032;
+  constexpr std::size_t best_zstd_ratio = 1 << 15, best_deflate_ratio = 1032;
+  const std::size_t best_ratio = compression == "zstd" ? best_zstd_ratio : best_deflate_ratio;
   if (!compression.empty() && count * 4 > packed.size() * best_ratio)
     fail(ErrorCode::format, "its {} bytes of data cannot hold {} cells", packed.size(), count);
   std::vector<std::uint32_t> cells(compression.empty() ? packed.size() / 4 : count + 1);

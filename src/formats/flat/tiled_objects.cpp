@@ -23,7 +23,10 @@ Outline parse_points(const std::string& text, bool closed) {
 
 /// A rectangle whose corners are quarters of an ellipse with these radii.
 Outline rounded(vec2 size, vec2 radii) {
-  const int sides = 4 * std::clamp(floor_to_int(std::sqrt(std::max(std::abs(radii.x), std::abs(radii.y)))) + 1, 3, 16);
+  // Sides that grow with the radius's root stay within a third of a pixel of the curve. Each one costs a shadow.
+  constexpr int fewest_per_corner = 3, most_per_corner = 16;
+  const int sides = 4 * std::clamp(floor_to_int(std::sqrt(std::max(std::abs(radii.x), std::abs(radii.y)))) + 1,
+                                   fewest_per_corner, most_per_corner);
   Outline outline;
   for (int side = 0; side < sides; ++side) {
     const float angle = 2 * pi * (static_cast<float>(side) + 0.5f) / static_cast<float>(sides);

@@ -44,7 +44,7 @@ void describe(Tile& tile, const Element& element) {
     if (Outline shape = outline_of(object); !shape.points.empty()) tile.shapes.push_back(std::move(shape));
   }
   Casts casts = Casts::automatic;
-  Marks(tile.properties).take(casts, tile.shapes.empty() ? Casts::box : Casts::shapes);
+  PropertyReader(tile.properties).take(casts, tile.shapes.empty() ? Casts::box : Casts::shapes);
   if (casts == Casts::alpha) fail(ErrorCode::format, "occluder: alpha is set on a layer or an object, not on a tile");
   if (casts == Casts::none) tile.shapes.clear();
   if (casts == Casts::box)

@@ -27,13 +27,15 @@ bool is_decimal_digit(char letter) {
   return letter >= '0' && letter <= '9';
 }
 
+constexpr int int_digits = std::numeric_limits<int>::digits10;
+
 /// With an exponent that fits an int.
 bool looks_like_a_number(std::string_view word) {
   const auto belongs = [](char c) { return is_decimal_digit(c) || c == '.' || c == '-' || c == '+' || c == ','; };
   const auto end = std::ranges::find_if_not(word, belongs);
   if (std::none_of(word.begin(), end, is_decimal_digit)) return false;
   if (end == word.end()) return true;
-  return (*end == 'e' || *end == 'E') && word.end() - end < 10 && std::all_of(end + 1, word.end(), belongs);
+  return (*end == 'e' || *end == 'E') && word.end() - end <= int_digits && std::all_of(end + 1, word.end(), belongs);
 }
 
 /// With indices that fit an int.
@@ -41,7 +43,7 @@ bool looks_like_a_corner(std::string_view word) {
   int digits = 0;
   return std::ranges::all_of(word, [&](char letter) {
     digits = is_decimal_digit(letter) ? digits + 1 : 0;
-    return digits > 0 ? digits < 10 : letter == '/' || letter == '-' || letter == '+';
+    return digits > 0 ? digits <= int_digits : letter == '/' || letter == '-' || letter == '+';
   });
 }
 
@@ -72,7 +74,7 @@ class GeometryReader : std::streambuf {
 
  private:
   /// The highest index so far that was past the end of its list. The list may yet grow to hold it.
-  struct Ahead {
+  struct ForwardReference {
     std::size_t count = 0, line = 0;
   };
 
@@ -152,7 +154,7 @@ class GeometryReader : std::streambuf {
   void add_uv(dvec2 uv) { geometry_.vertices.uvs.values.push_back({finite_or_zero(uv.x), finite_or_zero(uv.y)}); }
 
   /// Indices count from 1, or back from the end of the list so far.
-  std::uint32_t from_zero(int written, std::size_t count, Ahead& ahead) const {
+  std::uint32_t from_zero(int written, std::size_t count, ForwardReference& ahead) const {
     if (written < 0) return std::cmp_less_equal(-written, count) ? count + written : no_index;
     if (std::cmp_greater(written, std::max(count, ahead.count)))
       ahead = {static_cast<std::size_t>(written), statements_.line()};
@@ -251,7 +253,7 @@ class GeometryReader : std::streambuf {
   Geometry geometry_;
   std::string fed_;                        ///< The statement that tinyobjloader is reading.
   std::vector<std::string_view> numbers_;  ///< Those that it starts with.
-  Ahead positions_ahead_, normals_ahead_, uvs_ahead_;
+  ForwardReference positions_ahead_, normals_ahead_, uvs_ahead_;
   std::map<std::size_t, std::size_t> lines_of_bad_positions_;
   std::unordered_map<std::string, std::size_t> groups_by_name_;
   std::optional<std::size_t> group_;

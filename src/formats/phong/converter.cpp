@@ -22,10 +22,11 @@ Color within(Color color, float high) {
 
 /// The bump slot holds a normal map as often as a height map. Normals are bluish.
 bool holds_normals(const Image& image) {
+  constexpr double least_mean_excess = 0.1;  // Between a grey map's 0 and a flat normal map's 0.5.
   const auto texels = image.values<std::uint8_t>();
   double blue_over_red = 0;
   for (std::size_t at = 0; at < texels.size(); at += 4) blue_over_red += texels[at + 2] - texels[at];
-  return blue_over_red / 255 > 0.1 * image.width() * image.height();
+  return blue_over_red / 255 > least_mean_excess * image.width() * image.height();
 }
 
 Layout wraps_of(const Layout& layout) {
@@ -59,7 +60,7 @@ std::size_t Converter::add_mesh(Mesh mesh, const Description& description) {
   if (fresh) converted = convert(description);
   // Beside a texture, a scan's vertex colours repeat it, and a game's are a mask for some shader.
   if (converted.has_diffuse_map) {
-    const auto is_tint = [](Vec4 color) { return std::min({color.x, color.y, color.z}) < 0.99f; };
+    const auto is_tint = [](Vec4 color) { return std::min({color.x, color.y, color.z}) < nearly_white; };
     if (std::ranges::any_of(mesh.colors, is_tint)) omissions_.add("vertex colours where there is a texture");
     mesh.colors = std::vector<Vec4>();
   }
@@ -77,8 +78,8 @@ std::size_t Converter::add_mesh(Mesh mesh, const Description& description) {
 
 Converter::Converted Converter::convert(const Description& from) {
   Material material = factors_of(from);
-  const Made colors = use_map(from.diffuse_alpha_is_opacity ? Use::colors : Use::opaque_colors, from.diffuse_map,
-                              from.opacity_map, material.base_color_map);
+  const ConvertedTexture colors = use_map(from.diffuse_alpha_is_opacity ? Use::colors : Use::opaque_colors,
+                                          from.diffuse_map, from.opacity_map, material.base_color_map);
   if (colors.has_colors) material.base_color = white;
   if (material.alpha_mode == AlphaMode::opaque) material.alpha_mode = colors.alpha_mode;
   if (use_map(Use::emission, from.emission_map, {}, material.emission_map).id) {
@@ -92,14 +93,14 @@ Converter::Converted Converter::convert(const Description& from) {
   return {std::move(material), colors.has_colors};
 }
 
-Converter::Made Converter::use_map(Use use, const Map& map, const Map& opacity, TextureMap& into) {
+Converter::ConvertedTexture Converter::use_map(Use use, const Map& map, const Map& opacity, TextureMap& into) {
   // A texture serves at any scale and offset, unless two layouts have gone into it.
   const bool apart = !map.name.empty() && !opacity.name.empty() && map.layout != opacity.layout;
   const auto [entry, fresh] =
       textures_.try_emplace({use, map.name, apart ? map.layout : wraps_of(map.layout), opacity.name,
                              apart ? opacity.layout : wraps_of(opacity.layout), opacity.channel});
   if (fresh) entry->second = make_texture(use, map, opacity);
-  const Made& made = entry->second;
+  const ConvertedTexture& made = entry->second;
   if (!made.id) return made;
   Layout layout = made.has_colors ? map.layout : opacity.layout;
   if (made.resampled) layout = {.uv_set = layout.uv_set};
@@ -111,9 +112,9 @@ Converter::Made Converter::use_map(Use use, const Map& map, const Map& opacity, 
   return made;
 }
 
-Converter::Made Converter::make_texture(Use use, const Map& map, const Map& opacity) {
+Converter::ConvertedTexture Converter::make_texture(Use use, const Map& map, const Map& opacity) {
   LaidImage laid{image_named(map.name), map.layout};
-  Made made{.has_colors = laid.image.channels() > 0};
+  ConvertedTexture made{.has_colors = laid.image.channels() > 0};
   if (use == Use::normals && made.has_colors && !holds_normals(laid.image)) {
     omissions_.add("height maps", map.name);
     return {};

@@ -26,7 +26,7 @@ class Converter {
  private:
   enum class Use { colors, opaque_colors, emission, normals };
 
-  struct Made {
+  struct ConvertedTexture {
     TextureId id;
     AlphaMode alpha_mode = AlphaMode::opaque;
     bool has_colors = false;  ///< Otherwise it is white, and only holds an opacity map.
@@ -40,8 +40,8 @@ class Converter {
   };
 
   Converted convert(const Description& from);
-  Made use_map(Use use, const Map& map, const Map& opacity, TextureMap& into);
-  Made make_texture(Use use, const Map& map, const Map& opacity);
+  ConvertedTexture use_map(Use use, const Map& map, const Map& opacity, TextureMap& into);
+  ConvertedTexture make_texture(Use use, const Map& map, const Map& opacity);
   Image image_named(const std::string& name);
 
   Scene& scene_;
@@ -50,7 +50,8 @@ class Converter {
   Omissions& omissions_;
   ReadImage read_;
   std::map<const Description*, Converted> materials_;
-  std::map<std::tuple<Use, std::string, Layout, std::string, Layout, std::optional<Channel>>, Made> textures_;
+  std::map<std::tuple<Use, std::string, Layout, std::string, Layout, std::optional<Channel>>, ConvertedTexture>
+      textures_;
   std::set<std::string> unreadable_;
   std::uint64_t texture_bytes_ = 0;
 };

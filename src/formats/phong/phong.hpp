@@ -8,6 +8,9 @@
 // Materials as MTL, PLY, FBX and Collada describe them.
 namespace rushlight::phong {
 
+/// A channel above this was meant as white: 254 of 255 is, in linear light.
+inline constexpr float nearly_white = 0.99f;
+
 /// How an image lies on a surface. The coordinates are scaled, then offset, and (0, 0) is the bottom left.
 struct Layout {
   int uv_set = 0;

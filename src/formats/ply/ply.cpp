@@ -14,22 +14,22 @@ namespace rushlight {
 namespace ply {
 namespace {
 
-phong::Description describe(Look look, const Surface& surface, const std::vector<std::string>& textures,
-                            Omissions& omissions) {
+phong::Description describe(FaceMaterial face_material, const Surface& surface,
+                            const std::vector<std::string>& textures, Omissions& omissions) {
   phong::Description description{.diffuse = {1, 1, 1}};
-  if (look.material < surface.materials.size()) {
-    description = surface.materials[look.material];
-  } else if (look.material != 0 && look.material != no_index) {
-    omissions.add("materials that the file does not define", std::to_string(look.material));
+  if (face_material.material < surface.materials.size()) {
+    description = surface.materials[face_material.material];
+  } else if (face_material.material != 0 && face_material.material != no_index) {
+    omissions.add("materials that the file does not define", std::to_string(face_material.material));
   }
   const VertexAttribute<Vec2>& uvs = surface.vertices.uvs;
-  const bool has_uvs = uvs.per_position ? !uvs.values.empty() : !surface.parts.at(look).uvs.empty();
-  if (look.texture < textures.size() && has_uvs) {
-    description.diffuse_map.name = textures[look.texture];
-  } else if (look.texture < textures.size()) {
-    omissions.add("textures on faces with no texture coordinates", textures[look.texture]);
-  } else if (look.texture != 0 && look.texture != no_index) {
-    omissions.add("texnumbers that have no TextureFile comment", std::to_string(look.texture));
+  const bool has_uvs = uvs.per_position ? !uvs.values.empty() : !surface.parts.at(face_material).uvs.empty();
+  if (face_material.texture < textures.size() && has_uvs) {
+    description.diffuse_map.name = textures[face_material.texture];
+  } else if (face_material.texture < textures.size()) {
+    omissions.add("textures on faces with no texture coordinates", textures[face_material.texture]);
+  } else if (face_material.texture != 0 && face_material.texture != no_index) {
+    omissions.add("texnumbers that have no TextureFile comment", std::to_string(face_material.texture));
   }
   return description;
 }
@@ -50,8 +50,8 @@ ModelId read_ply(Scene& scene, const std::filesystem::path& path, std::vector<st
 
     std::vector<phong::Description> descriptions;
     std::vector<Polygons> parts;
-    for (auto& [look, polygons] : surface.parts) {
-      descriptions.push_back(ply::describe(look, surface, file.textures(), omissions));
+    for (auto& [face_material, polygons] : surface.parts) {
+      descriptions.push_back(ply::describe(face_material, surface, file.textures(), omissions));
       parts.push_back(std::move(polygons));
     }
     std::vector<PlacedMesh> meshes = make_meshes(std::exchange(surface.vertices, {}), std::move(parts));

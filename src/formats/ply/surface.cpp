@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "formats/model_building.hpp"
+#include "formats/phong/phong.hpp"
 
 namespace rushlight::ply {
 namespace {
@@ -216,7 +217,7 @@ class SurfaceReader {
     decode_vertex_colors(of_faces, face_color_scale_);
     // MeshLab fills whichever colours a model does not have with a single one, most often white.
     const bool vertices_vary = !is_uniform(lists.colors.values), faces_vary = !is_uniform(of_faces);
-    const bool starts_white = glm::all(glm::greaterThan(to_glm(of_faces.front()), vec3(0.99f)));
+    const bool starts_white = glm::all(glm::greaterThan(to_glm(of_faces.front()), vec3(phong::nearly_white)));
     const bool faces_are_filler = !lists.colors.values.empty() && !faces_vary && (vertices_vary || starts_white);
     if (vertices_vary && faces_vary) omissions_.add("vertex colours where faces have their own");
     if (!faces_are_filler) lists.colors = std::move(of_faces_.colors);

@@ -10,16 +10,16 @@
 namespace rushlight::ply {
 
 /// A face's indices into the file's materials and textures. Either may be out of range.
-struct Look {
+struct FaceMaterial {
   std::uint32_t material = 0, texture = 0;
 
-  auto operator<=>(const Look&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
+  auto operator<=>(const FaceMaterial&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// What a file's elements say, by the names that exporters have agreed on.
 struct Surface {
   VertexLists vertices;
-  std::map<Look, Polygons> parts;
+  std::map<FaceMaterial, Polygons> parts;
   std::vector<phong::Description> materials;
 };
 

@@ -18,7 +18,7 @@ class Fields {
   }
   void take(std::string_view key, auto& field) { read((*this)[key], field); }
   /// Throws Error if it has a key that was not asked for.
-  void finish() const { json.allow_keys(known_); }
+  void refuse_unknown_keys() const { json.allow_keys(known_); }
 
   const Json json;
 

@@ -77,7 +77,7 @@ struct References::Load {
   }
 
   /// Follows `steps` from `found`, taking a name in another case where the exact one is missing.
-  std::optional<fs::path> follow(fs::path found, const fs::path& steps) {
+  std::optional<fs::path> find_path(fs::path found, const fs::path& steps) {
     if (is_there(found / steps)) return found / steps;
     for (const fs::path& step : steps) {
       if (is_there(found / step)) {
@@ -154,7 +154,7 @@ std::optional<fs::path> References::seek(const fs::path& written, bool everywher
     if (steps > best_steps) std::tie(best, best_steps, rival) = std::tuple(path, steps, std::nullopt);
   };
   for (const char* place : {"", "textures", "../textures"}) {
-    if (const auto path = load_->follow(folder_, place / written.filename())) consider(*path, /*may_tie=*/false);
+    if (const auto path = load_->find_path(folder_, place / written.filename())) consider(*path, /*may_tie=*/false);
   }
   for (const Root& root : everywhere ? std::span(roots_) : std::span<const Root>()) {
     const int steps_before = best_steps;
@@ -172,12 +172,12 @@ std::optional<fs::path> References::seek(const fs::path& written, bool everywher
 std::optional<fs::path> References::find(std::string_view name) const {
   const fs::path written = as_path(name);
   std::optional<fs::path> path =
-      !is_absolute(written) || is_there(folder_ / written) ? load_->follow(folder_, written) : std::nullopt;
+      !is_absolute(written) || is_there(folder_ / written) ? load_->find_path(folder_, written) : std::nullopt;
   if (in_model_ && !(path && reaches(*path))) {
     path = seek(written, /*everywhere=*/is_absolute(written) || !reaches(path.value_or(folder_ / written)));
   } else if (!path && is_absolute(written)) {
     // A path from the author's machine usually means a file that travelled beside this one.
-    path = load_->follow(folder_, written.filename());
+    path = load_->find_path(folder_, written.filename());
   }
   return path && reaches(*path) ? std::optional(noted(*path, name)) : std::nullopt;
 }
@@ -197,7 +197,7 @@ std::vector<fs::path> References::find_above(std::string_view ending) const {
 
 fs::path References::resolve(std::string_view name) const {
   if (std::optional<fs::path> found = find(name)) return std::move(*found);
-  const fs::path written = as_path(name), path = load_->follow(folder_, written).value_or(folder_ / written);
+  const fs::path written = as_path(name), path = load_->find_path(folder_, written).value_or(folder_ / written);
   const bool foreign = is_absolute(written) && !written.is_absolute();
   noted(path, name);  // What may not be read may not be written over either.
   if (reaches(path) && !(in_model_ && foreign)) return path;

@@ -29,7 +29,7 @@ void change_copy(Scene& scene, ObjectId copy, const Json& nodes, const Json& mod
     object.transform = read_transform(fields, object.transform);
     fields.take("visible", object.visible);
     fields.take("cast_shadows", shadows[id.index]);
-    fields.finish();
+    fields.refuse_unknown_keys();
     json.at_field([&] { scene.set(id, object); });
   }
   // It holds for all below a node too. Nothing hangs from the copy yet but the model.

@@ -47,7 +47,7 @@ Mesh read_mesh(const Json& json) {
   for (const Json& index : fields["indices"].items()) {
     mesh.indices.push_back(index.integer(0, std::numeric_limits<std::uint32_t>::max()));
   }
-  fields.finish();
+  fields.refuse_unknown_keys();
   if (!json["positions"]) json["positions"].fail("is missing");
   return mesh;
 }

@@ -41,7 +41,7 @@ MaterialId Materials::add(const Json& json) {
   if (json["emission_map"] && !json["emission"]) material.emission = {1, 1, 1};
   if (json["metallic_roughness_map"] && !json["metallic"]) material.metallic = 1;
   if (json["metallic_roughness_map"] && !json["roughness"]) material.roughness = 1;
-  fields.finish();
+  fields.refuse_unknown_keys();
   return json.at_field([&] { return scene_.add(material); });
 }
 
@@ -60,7 +60,7 @@ void Materials::read_map(const Json& json, TextureMap& map) {
     if (const Json filter = fields["filter"])
       texture.filter = static_cast<Filter>(filter.choice({"linear", "nearest"}));
     fields.take("mipmaps", texture.mipmaps);
-    fields.finish();
+    fields.refuse_unknown_keys();
   }
   const Json image = json.is_object() ? json["image"] : json;
   const std::string& name = image.string();

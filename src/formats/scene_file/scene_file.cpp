@@ -53,7 +53,7 @@ Playback read_playback(const Json& json) {
   fields.take("speed", playback.speed);
   fields.take("weight", playback.weight);
   fields.take("loop", playback.loop);
-  fields.finish();
+  fields.refuse_unknown_keys();
   return playback;
 }
 
@@ -76,14 +76,14 @@ class Reader {
       Fields fields(json);
       Fog fog = read_fog(fields);
       fog.volume.parent = find_parent(fields);
-      fields.finish();
+      fields.refuse_unknown_keys();
       json.at_field([&] { scene_.add(fog); });
     }
     for (std::size_t index = 0; index < cameras.size(); ++index) {
       Fields fields(root_["cameras"].item(index));
       Camera camera = read_camera(fields);
       camera.parent = find_parent(fields);
-      fields.finish();
+      fields.refuse_unknown_keys();
       fields.json.at_field([&] { scene_.set(cameras[index], camera); });
     }
     Origins& origins = SceneData::of(scene_).origins;
@@ -118,7 +118,7 @@ class Reader {
     for (const Json& json : list.items()) {
       Fields fields(json);
       std::visit([&](auto& any) { any.parent = find_parent(fields); }, lights.emplace_back(read_light(fields, files)));
-      fields.finish();
+      fields.refuse_unknown_keys();
     }
     for (const auto& [generation, name] : files.names())
       SceneData::of(scene_).origins.sources[generation] = std::filesystem::absolute(references_.resolve(name));
@@ -162,7 +162,7 @@ class Reader {
     }
     const MeshId mesh = geometry_.find(fields);
     const Json nodes = model ? fields["nodes"] : model, model_lights = model ? fields["model_lights"] : model;
-    fields.finish();
+    fields.refuse_unknown_keys();
     if (model) {
       const ObjectId copy =
           json.at_field([&] { return place_copy(scene_, find_model(model).id, placement, preferred_number); });

@@ -13,8 +13,9 @@ using json_text::list_of;
 /// As an IES LM-63 file of type C.
 std::string to_ies(LightProfile profile) {
   const std::size_t count = profile.polar_angles.size();
+  constexpr float angle_rounding = 1e-4f;
   // A last angle short of a whole turn would stand for a symmetry.
-  if (profile.azimuths.size() > 1 && profile.azimuths.back() < profile.azimuths.front() + 2 * pi - 1e-4f) {
+  if (profile.azimuths.size() > 1 && profile.azimuths.back() < profile.azimuths.front() + 2 * pi - angle_rounding) {
     profile.azimuths.push_back(profile.azimuths.front() + 2 * pi);
     for (std::size_t at = 0; at < count; ++at) profile.candela.push_back(profile.candela[at]);
   }
@@ -178,7 +179,8 @@ std::string FileNames::of(ProfileId profile) {
 void put_transform(Members& members, const Transform& transform, const Transform& usual) {
   members.put("position", transform.position, usual.position);
   const Rotation turn = transform.rotation;
-  const bool is_unit = std::abs(glm::length(vec4(turn.x, turn.y, turn.z, turn.w)) - 1) < 1e-3f;
+  constexpr float typed_rounding = 1e-3f;  // A quaternion that was typed to three decimals is written back as it is.
+  const bool is_unit = std::abs(glm::length(vec4(turn.x, turn.y, turn.z, turn.w)) - 1) < typed_rounding;
   if (turn != usual.rotation) members.put("rotation", is_unit ? turn : to_rotation(to_matrix(turn)));
   members.put("scale", transform.scale, usual.scale);
 }

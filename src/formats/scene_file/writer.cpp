@@ -108,7 +108,7 @@ class Writer {
 
  private:
   /// A node of a copy, or one of the parts that draw its mesh.
-  struct Within {
+  struct PlaceInModel {
     const Copy* copy;
     std::size_t node;
   };
@@ -346,7 +346,7 @@ class Writer {
   FileNames files_;
   // By index.
   std::map<std::uint32_t, const Copy*> copies_;  ///< Those that are written as their files.
-  std::map<std::uint32_t, Within> within_models_;
+  std::map<std::uint32_t, PlaceInModel> within_models_;
   std::map<std::uint32_t, std::string> names_, mesh_names_, material_names_;
   std::set<std::uint32_t> models_lights_;
   Names object_names_, all_material_names_;

@@ -16,7 +16,7 @@ namespace rushlight::viewer {
 /// An image on the GPU that ImGui can draw. Change it before it is drawn in a frame, not after.
 class Picture {
  public:
-  explicit Picture(InterfacePainter& painter) : painter_(painter) {}
+  explicit Picture(ImGuiRenderer& imgui) : imgui_(imgui) {}
   Picture(const Picture&) = delete;
   ~Picture();
 
@@ -32,7 +32,7 @@ class Picture {
  private:
   void resize(Size size);
 
-  InterfacePainter& painter_;
+  ImGuiRenderer& imgui_;
   std::shared_ptr<gpu::Image> image_;
   Size size_;
   VkDescriptorSet set_ = nullptr;
@@ -40,18 +40,18 @@ class Picture {
 
 /// Draws Dear ImGui's triangles. Debian has ImGui's own back ends only among its documentation, which slim systems
 /// omit.
-class InterfacePainter {
+class ImGuiRenderer {
  public:
-  InterfacePainter(const vulkan::Device& device, VkFormat format);
-  InterfacePainter(const InterfacePainter&) = delete;
-  ~InterfacePainter();
+  ImGuiRenderer(const vulkan::Device& device, VkFormat format);
+  ImGuiRenderer(const ImGuiRenderer&) = delete;
+  ~ImGuiRenderer();
 
-  void paint(VkCommandBuffer commands, VkImageView page, VkExtent2D extent);
+  void render(VkCommandBuffer commands, VkImageView target, VkExtent2D extent);
 
  private:
   friend class Picture;
 
-  InterfacePainter() = default;
+  ImGuiRenderer() = default;
   void create_pipeline(VkFormat format);
   /// Returns where the indices start.
   VkDeviceSize copy_geometry(const ImDrawData& data);

@@ -1,4 +1,4 @@
-#include "interface_painter.hpp"
+#include "imgui_renderer.hpp"
 
 #include <algorithm>
 
@@ -26,18 +26,18 @@ VkPipelineShaderStageCreateInfo create_stage(VkDevice device, VkShaderStageFlagB
 }  // namespace
 
 Picture::~Picture() {
-  vkDeviceWaitIdle(painter_.device_->handle);
-  vkFreeDescriptorSets(painter_.device_->handle, painter_.pool_, 1, &set_);
+  vkDeviceWaitIdle(imgui_.device_->handle);
+  vkFreeDescriptorSets(imgui_.device_->handle, imgui_.pool_, 1, &set_);
 }
 
 void Picture::resize(Size size) {
   if (size == size_) return;
-  const gpu::Device& device = *painter_.device_;
-  const VkDescriptorSetAllocateInfo set{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, painter_.pool_, 1,
-                                        &painter_.set_layout_};
+  const gpu::Device& device = *imgui_.device_;
+  const VkDescriptorSetAllocateInfo set{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, imgui_.pool_, 1,
+                                        &imgui_.set_layout_};
   if (!set_) check(vkAllocateDescriptorSets(device.handle, &set, &set_), "allocate descriptors");
   vkDeviceWaitIdle(device.handle);
-  gpu::FrameGraph& graph = *painter_.uploads_;
+  gpu::FrameGraph& graph = *imgui_.uploads_;
   image_ = graph.lasting_image({gpu::Format::rgba8, size});
   size_ = size;
   graph.clear(graph.import(image_));
@@ -50,7 +50,7 @@ void Picture::resize(Size size) {
 
 void Picture::set(const Image& image) {
   resize(image.size());
-  gpu::FrameGraph& graph = *painter_.uploads_;
+  gpu::FrameGraph& graph = *imgui_.uploads_;
   graph.copy(graph.stage(image.bytes()), graph.import(image_));
   graph.submit();
 }
@@ -60,7 +60,7 @@ vulkan::Target Picture::target(Size size) {
   return {image_->handle, VK_FORMAT_R8G8B8A8_UNORM, size};
 }
 
-InterfacePainter::InterfacePainter(const vulkan::Device& device, VkFormat format) : InterfacePainter() {
+ImGuiRenderer::ImGuiRenderer(const vulkan::Device& device, VkFormat format) : ImGuiRenderer() {
   gpu::Adapter adapter = gpu::describe(device.physical_device);
   device_ = std::make_shared<gpu::Device>(std::move(adapter), device.device, device.queue);
   uploads_ = std::make_unique<gpu::FrameGraph>(device_);
@@ -85,7 +85,7 @@ InterfacePainter::InterfacePainter(const vulkan::Device& device, VkFormat format
   create_pipeline(format);
 }
 
-InterfacePainter::~InterfacePainter() {
+ImGuiRenderer::~ImGuiRenderer() {
   if (!device_) return;
   vkDestroyPipeline(device_->handle, pipeline_, nullptr);
   vkDestroyPipelineLayout(device_->handle, layout_, nullptr);
@@ -93,7 +93,7 @@ InterfacePainter::~InterfacePainter() {
   vkDestroyDescriptorPool(device_->handle, pool_, nullptr);
 }
 
-void InterfacePainter::create_pipeline(VkFormat format) {
+void ImGuiRenderer::create_pipeline(VkFormat format) {
   const std::array stages{create_stage(device_->handle, VK_SHADER_STAGE_VERTEX_BIT, shaders::interface_vert),
                           create_stage(device_->handle, VK_SHADER_STAGE_FRAGMENT_BIT, shaders::interface_frag)};
   const VkVertexInputBindingDescription vertices{0, sizeof(ImDrawVert)};
@@ -144,7 +144,7 @@ void InterfacePainter::create_pipeline(VkFormat format) {
   check(result, "create a pipeline");
 }
 
-VkDeviceSize InterfacePainter::copy_geometry(const ImDrawData& data) {
+VkDeviceSize ImGuiRenderer::copy_geometry(const ImDrawData& data) {
   const std::size_t vertex_bytes = data.TotalVtxCount * sizeof(ImDrawVert);
   const std::size_t bytes = vertex_bytes + data.TotalIdxCount * sizeof(ImDrawIdx) + 4;
   if (!geometry_ || geometry_->bytes < bytes)
@@ -157,11 +157,11 @@ VkDeviceSize InterfacePainter::copy_geometry(const ImDrawData& data) {
   return vertex_bytes;
 }
 
-void InterfacePainter::paint(VkCommandBuffer commands, VkImageView page, VkExtent2D extent) {
+void ImGuiRenderer::render(VkCommandBuffer commands, VkImageView target, VkExtent2D extent) {
   const ImDrawData& data = *ImGui::GetDrawData();
   const VkDeviceSize vertex_start = 0, index_start = copy_geometry(data);
   const VkRenderingAttachmentInfo color{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                        .imageView = page,
+                                        .imageView = target,
                                         .imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
                                         .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
                                         .clearValue = {.color = {{0.04f, 0.04f, 0.05f, 1}}}};

@@ -7,7 +7,7 @@
 namespace rushlight::viewer {
 
 /// A camera and its picture, with the way between the window and the world.
-struct Sight {
+struct Viewport {
   const Scene& scene;
   Picker& picker;
   Area area;
@@ -24,7 +24,7 @@ struct Sight {
 };
 
 /// The viewer's camera. It is one of the scene's own, or frames the scene, until it is moved.
-class Flight {
+class CameraController {
  public:
   Camera camera(const Scene& scene, Size size);
   void frame_all();
@@ -33,14 +33,14 @@ class Flight {
   /// For the status line.
   std::string name(const Scene& scene) const;
 
-  /// Follows the mouse and the keys. `left_is_free` if nothing else is being dragged. Returns whether it moved.
-  bool steer(const Sight& sight, bool left_is_free);
+  /// Handles the mouse and the keys. `left_is_free` if nothing else is being dragged. Returns whether it moved.
+  bool update(const Viewport& viewport, bool left_is_free);
 
  private:
   /// Leaves the scene's camera, from where that stands.
-  void take_off(const Sight& sight);
+  void detach(const Viewport& viewport);
   /// The depth of what lies at a pixel, or else the last that was found.
-  double depth_at(const Sight& sight, vec2 pixel);
+  double depth_at(const Viewport& viewport, vec2 pixel);
   void turn(vec2 angles);
 
   std::optional<std::size_t> own_ = 0;  ///< Of the scene's cameras.

@@ -9,9 +9,9 @@
 namespace rushlight::viewer {
 
 /// Tells when files have changed, and have stopped changing.
-class Watch {
+class FileWatcher {
  public:
-  explicit Watch(std::vector<std::filesystem::path> files = {})
+  explicit FileWatcher(std::vector<std::filesystem::path> files = {})
       : files_(std::move(files)), known_(stamps()), last_(known_) {}
 
   bool take_change() {

@@ -8,10 +8,10 @@
 namespace rushlight::viewer {
 
 /// Runs a ray tracer on another thread: a coarse picture at once, and then ever better ones.
-class Refiner {
+class ProgressiveTracer {
  public:
-  Refiner(RendererKind kind, InterfacePainter& painter) : picture(painter), kind_(kind), renderer_(kind) {}
-  ~Refiner() { stop(); }
+  ProgressiveTracer(RendererKind kind, ImGuiRenderer& imgui) : picture(imgui), kind_(kind), renderer_(kind) {}
+  ~ProgressiveTracer() { stop(); }
 
   /// Call it before the scene is edited. A coarse picture is finished first, so that there is always one to show.
   void stop();

@@ -48,7 +48,7 @@ vec4 leaves_texel(vec2 uv) {
 
 }  // namespace
 
-Paints make_paints(Scene& scene) {
+Materials make_materials(Scene& scene) {
   const auto plain = [&](Color color, float roughness, float metallic = 0) {
     return scene.add(Material{.base_color = color, .metallic = metallic, .roughness = roughness});
   };
@@ -96,48 +96,48 @@ Paints make_paints(Scene& scene) {
                               .normal_map = ripples});
   };
 
-  Paints paints{.road = asphalt({0.06f, 0.06f, 0.065f}),
-                .marking = asphalt({0.7f, 0.7f, 0.62f}),
-                .pavement = masonry_paint({0.26f, 0.25f, 0.25f}, 0.3f, {3, 4}, 0.008f, 2.4f),
-                .stone = plain({0.42f, 0.4f, 0.36f}, 0.7f),
-                .iron = plain({0.025f, 0.03f, 0.03f}, 0.4f),
-                .chrome = plain({0.7f, 0.7f, 0.7f}, 0.3f, 1),
-                .rubber = plain({0.015f, 0.015f, 0.015f}, 0.7f),
-                .glass = scene.add(Material{
-                    .base_color = {0.9f, 0.96f, 0.95f}, .roughness = 0, .double_sided = true, .transmission = 1}),
-                .dark_glass = plain({0.008f, 0.01f, 0.012f}, 0.03f),
-                .rooms = scene.add(Material{.base_color = {},
-                                            .roughness = 0.03f,
-                                            .emission = {9, 9, 9},
-                                            .emission_map = {add_texture(scene, 512, room_texel)}}),
-                .shop_wall = plain({0.62f, 0.55f, 0.45f}, 0.9f),
-                .bark = plain({0.09f, 0.07f, 0.05f}, 0.9f),
-                .leaves = scene.add(Material{.base_color = {1, 1, 1},
-                                             .roughness = 0.6f,
-                                             .alpha_mode = AlphaMode::mask,
-                                             .double_sided = true,
-                                             .base_color_map = {add_texture(scene, 256, leaves_texel)}}),
-                .lamp_glow = glowing({1, 0.85f, 0.62f}, 120),
-                .bulb_glow = glowing({1, 0.62f, 0.26f}, 40),
-                .tail_glow = glowing({1, 0.015f, 0.008f}, 22)};
+  Materials materials{.road = asphalt({0.06f, 0.06f, 0.065f}),
+                      .marking = asphalt({0.7f, 0.7f, 0.62f}),
+                      .pavement = masonry_paint({0.26f, 0.25f, 0.25f}, 0.3f, {3, 4}, 0.008f, 2.4f),
+                      .stone = plain({0.42f, 0.4f, 0.36f}, 0.7f),
+                      .iron = plain({0.025f, 0.03f, 0.03f}, 0.4f),
+                      .chrome = plain({0.7f, 0.7f, 0.7f}, 0.3f, 1),
+                      .rubber = plain({0.015f, 0.015f, 0.015f}, 0.7f),
+                      .glass = scene.add(Material{
+                          .base_color = {0.9f, 0.96f, 0.95f}, .roughness = 0, .double_sided = true, .transmission = 1}),
+                      .dark_glass = plain({0.008f, 0.01f, 0.012f}, 0.03f),
+                      .rooms = scene.add(Material{.base_color = {},
+                                                  .roughness = 0.03f,
+                                                  .emission = {9, 9, 9},
+                                                  .emission_map = {add_texture(scene, 512, room_texel)}}),
+                      .shop_wall = plain({0.62f, 0.55f, 0.45f}, 0.9f),
+                      .bark = plain({0.09f, 0.07f, 0.05f}, 0.9f),
+                      .leaves = scene.add(Material{.base_color = {1, 1, 1},
+                                                   .roughness = 0.6f,
+                                                   .alpha_mode = AlphaMode::mask,
+                                                   .double_sided = true,
+                                                   .base_color_map = {add_texture(scene, 256, leaves_texel)}}),
+                      .lamp_glow = glowing({1, 0.85f, 0.62f}, 120),
+                      .bulb_glow = glowing({1, 0.62f, 0.26f}, 40),
+                      .tail_glow = glowing({1, 0.015f, 0.008f}, 22)};
   for (const Color brick : {Color{0.42f, 0.17f, 0.11f}, Color{0.3f, 0.2f, 0.16f}, Color{0.55f, 0.42f, 0.28f}}) {
-    paints.walls.push_back(masonry_paint(brick, 0.85f, {6, 16}, 0.009f, 1.5f));
+    materials.walls.push_back(masonry_paint(brick, 0.85f, {6, 16}, 0.009f, 1.5f));
   }
-  paints.walls.push_back(masonry_paint({0.32f, 0.34f, 0.37f}, 0.75f, {2, 4}, 0.008f, 2.4f));
+  materials.walls.push_back(masonry_paint({0.32f, 0.34f, 0.37f}, 0.75f, {2, 4}, 0.008f, 2.4f));
   for (const Color cloth : {Color{0.4f, 0.03f, 0.03f}, Color{0.03f, 0.2f, 0.12f}, Color{0.04f, 0.1f, 0.32f},
                             Color{0.2f, 0.09f, 0.03f}, Color{0.04f, 0.04f, 0.045f}}) {
-    paints.cloths.push_back(plain(cloth, 0.8f));
+    materials.cloths.push_back(plain(cloth, 0.8f));
   }
   for (const Color body : {Color{0.45f, 0.015f, 0.015f}, Color{0.8f, 0.5f, 0.02f}, Color{0.02f, 0.08f, 0.25f},
                            Color{0.6f, 0.62f, 0.64f}, Color{0.02f, 0.02f, 0.025f}}) {
-    paints.cars.push_back(scene.add(Material{
+    materials.cars.push_back(scene.add(Material{
         .base_color = body, .metallic = 0.3f, .roughness = 0.4f, .clearcoat = 1, .clearcoat_roughness = 0.04f}));
   }
   for (const Color neon : {Color{1, 0.05f, 0.25f}, Color{0.03f, 0.6f, 1}, Color{1, 0.3f, 0.02f}, Color{0.1f, 1, 0.35f},
                            Color{0.6f, 0.12f, 1}}) {
-    paints.neons.emplace_back(glowing(neon, 20), neon);
+    materials.neons.emplace_back(glowing(neon, 20), neon);
   }
-  return paints;
+  return materials;
 }
 
 }  // namespace rushlight::demos::city

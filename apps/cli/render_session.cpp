@@ -1,4 +1,4 @@
-#include "shoot.hpp"
+#include "render_session.hpp"
 
 #include <algorithm>
 
@@ -78,25 +78,25 @@ std::vector<std::filesystem::path> inputs_of(const Scene& scene, const JobDigest
   return files;
 }
 
-Shoot::Shoot(const RenderOptions& options, Demo demo)
+RenderSession::RenderSession(const RenderOptions& options, Demo demo)
     : options_(options), demo_(std::move(demo)), renderer_(options.renderer) {
   shot = make_shot(demo_.scene, options);
   camera_at_ = direct_camera(demo_, options, shot.size);
   pose(options.frame_range().first);
 }
 
-void Shoot::pose(int frame) {
+void RenderSession::pose(int frame) {
   go_to(demo_, options_.time_of(frame));
   shot.camera = camera_at_(options_.time_of(frame));
 }
 
-Frame Shoot::draw(bool follows_on) {
+Frame RenderSession::draw(bool continues) {
   // As a still, a traced frame does not depend on which frames were drawn before it, even in its rounding.
-  if (!follows_on || !has_history()) return renderer_.render_still(demo_.scene, shot);
+  if (!continues || !has_history()) return renderer_.render_still(demo_.scene, shot);
   return renderer_.render_frame(demo_.scene, shot, static_cast<float>(options_.seconds_per_frame()));
 }
 
-std::vector<std::byte> Shoot::encode(const Frame& frame, const std::string& buffer) const {
+std::vector<std::byte> RenderSession::encode(const Frame& frame, const std::string& buffer) const {
   const bool as_it_is = options_.holds_values() || buffer == "picture";
   return encode_image(options_.output_of(0, buffer), as_it_is ? frame.image(buffer) : frame.picture(buffer));
 }

@@ -10,10 +10,10 @@ Demo open_job(const RenderOptions& options, JobDigest& job);
 std::vector<std::filesystem::path> inputs_of(const Scene& scene, const JobDigest& job);
 
 /// A 3D scene, its camera and its renderer, set up as the options say and posed for their first frame.
-class Shoot {
+class RenderSession {
  public:
-  Shoot(const RenderOptions& options, Demo demo);
-  Shoot(const Shoot&) = delete;
+  RenderSession(const RenderOptions& options, Demo demo);
+  RenderSession(const RenderSession&) = delete;
 
   const Scene& scene() const { return demo_.scene; }
   /// Whether each frame builds on those before it.
@@ -21,8 +21,8 @@ class Shoot {
 
   /// Moves the scene and the camera to a frame's time.
   void pose(int frame);
-  /// Unless it has history and `follows_on` from the last frame that was drawn, it is a still.
-  Frame draw(bool follows_on);
+  /// Unless it has history and `continues` from the last frame that was drawn, it is a still.
+  Frame draw(bool continues);
   /// As the output's kind of file.
   std::vector<std::byte> encode(const Frame& frame, const std::string& buffer) const;
 

@@ -1,4 +1,4 @@
-#include "refiner.hpp"
+#include "progressive_tracer.hpp"
 
 #include "history.hpp"
 
@@ -9,19 +9,19 @@ struct Cancelled {};
 
 }  // namespace
 
-void Refiner::stop() {
+void ProgressiveTracer::stop() {
   restart();
   if (work_.valid()) work_.wait();
 }
 
-void Refiner::restart() {
+void ProgressiveTracer::restart() {
   cancelled_ = running_step_ > 0;
   outdated_ = true;
   finished_ = false;
   next_step_ = shown_step_ = 0;
 }
 
-void Refiner::start(const Scene& scene, Shot shot) {
+void ProgressiveTracer::start(const Scene& scene, Shot shot) {
   constexpr int coarse_height = 135, most_samples = 4096;
   running_step_ = next_step_++;
   const int divisor = running_step_ == 0 ? std::max(shot.size.height / coarse_height, 1) : 1;
@@ -41,7 +41,7 @@ void Refiner::start(const Scene& scene, Shot shot) {
   });
 }
 
-bool Refiner::advance(const Scene& scene, const Shot& shot) {
+bool ProgressiveTracer::advance(const Scene& scene, const Shot& shot) {
   bool changed = false;
   if (work_.valid() && work_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     try {
@@ -57,7 +57,7 @@ bool Refiner::advance(const Scene& scene, const Shot& shot) {
   return changed;
 }
 
-std::string Refiner::status() const {
+std::string ProgressiveTracer::status() const {
   const std::string done = is_sharp() ? fmt::format("{} spp", samples_at(shown_step_)) : "preview";
   return is_busy() ? fmt::format("{}, next {:.0f}%", done, 100 * progress_) : done;
 }
