@@ -10,4 +10,7 @@ add_library(rushlight_bench STATIC
   lights.cpp
   table.cpp)
 target_include_directories(rushlight_bench PUBLIC .)
-target_link_libraries(rushlight_bench PUBLIC rushlight_demos rushlight_flat rushlight_renderer)
+set(uses core demos flat image renderer scene trace view)
+rushlight_check_includes(bench ${uses})
+list(TRANSFORM uses PREPEND rushlight_)
+target_link_libraries(rushlight_bench PUBLIC ${uses})

@@ -24,12 +24,36 @@ function(rushlight_skip_scope_checks name)
   endif()
 endfunction()
 
+# rushlight_check_includes(NAME folder ...)
+# Makes the target fail to build if its C++ or GLSL includes a file from any folder but its own and those named.
+function(rushlight_check_includes name)
+  set(allowed "")
+  foreach(used IN LISTS ARGN)
+    list(APPEND allowed $<TARGET_PROPERTY:rushlight_${used},SOURCE_DIR>)
+  endforeach()
+  set(roots ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/bench)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check_includes.cmake)
+  set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${name}.checked)
+  add_custom_command(
+    OUTPUT ${stamp}
+    COMMAND ${CMAKE_COMMAND} -Dname=${name} -Dfolder=${CMAKE_CURRENT_SOURCE_DIR} "-Dallowed=${allowed}"
+            "-Droots=${roots}" -Dstamp=${stamp} -P ${script}
+    COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
+    DEPENDS ${script}
+    DEPFILE ${stamp}.d
+    COMMENT "Checking what ${name} includes"
+    VERBATIM)
+  add_custom_target(rushlight_${name}_includes DEPENDS ${stamp})
+  add_dependencies(rushlight_${name} rushlight_${name}_includes)
+endfunction()
+
 # rushlight_library(NAME SOURCES ... [USES folder ...] [LINKS library ...])
 # One folder of src/. USES names the folders that it may include; LINKS names outside libraries.
 function(rushlight_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;LINKS")
-  list(TRANSFORM arg_USES PREPEND rushlight_)
   add_library(rushlight_${name} STATIC ${arg_SOURCES})
+  rushlight_check_includes(${name} ${arg_USES})
+  list(TRANSFORM arg_USES PREPEND rushlight_)
   # The presets compile files in batches, as most of a file's cost is its headers. Highway's files include themselves.
   foreach(source ${arg_SOURCES})
     file(STRINGS ${source} includes_itself REGEX "hwy/foreach_target.h")

@@ -31,6 +31,7 @@ target_compile_definitions(rushlight_cli PRIVATE RUSHLIGHT_VERSION="${PROJECT_VE
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The program spends its time in the library, and takes three times as long to compile when optimised.
 target_compile_options(rushlight_cli PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-target_link_libraries(rushlight_cli PRIVATE rushlight_demos rushlight_formats rushlight_renderer CLI11::CLI11
-                                            PkgConfig::xxhash)
-target_link_libraries(rushlight_cli PRIVATE rushlight_bench rushlight_flat_demos rushlight_flat_formats rushlight_viewer)
+set(uses bench core demos flat_demos flat_formats formats image reading renderer scene trace view viewer)
+rushlight_check_includes(cli ${uses})
+list(TRANSFORM uses PREPEND rushlight_)
+target_link_libraries(rushlight_cli PRIVATE ${uses} CLI11::CLI11 PkgConfig::xxhash)

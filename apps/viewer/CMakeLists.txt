@@ -5,7 +5,7 @@ rushlight_library(viewer
   SOURCES viewer.cpp window.cpp screen.cpp imgui_renderer.cpp widgets.cpp
           scene_document.cpp camera_controller.cpp pictures.cpp live_picture.cpp progressive_tracer.cpp editor.cpp inspector.cpp overlays.cpp
           level_document.cpp
-  USES demos flat_demos flat_formats formats gpu renderer
+  USES core demos flat_demos flat_formats formats gpu image renderer scene view
   LINKS glfw PkgConfig::imgui)
 target_include_directories(rushlight_viewer INTERFACE ..)
 # It spends its time in the library, and takes three times as long to compile when optimised.

@@ -4,7 +4,7 @@ set_source_files_properties(base.cpp PROPERTIES COMPILE_DEFINITIONS RUSHLIGHT_VE
 rushlight_shared_library(flat rushlight-flat core image reading flat flat_formats flat_demos flat_c)
 
 if(RUSHLIGHT_3D)
-  rushlight_library(c SOURCES renderer.cpp scene.cpp USES demos flat_c formats renderer)
+  add_subdirectory(3d)
   get_property(parts GLOBAL PROPERTY rushlight_parts)
   rushlight_shared_library(rushlight rushlight ${parts})
 endif()

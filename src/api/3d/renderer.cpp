@@ -3,8 +3,8 @@
 
 #include <atomic>
 
-#include "api/scene_links.hpp"
-#include "api/scenes.hpp"
+#include "api/3d/scene_links.hpp"
+#include "api/3d/scenes.hpp"
 #include "rushlight/readback.hpp"
 
 using namespace rushlight;

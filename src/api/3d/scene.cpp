@@ -1,6 +1,6 @@
 // rushlight/c/scene.h
-#include "api/scene_links.hpp"
-#include "api/scenes.hpp"
+#include "api/3d/scene_links.hpp"
+#include "api/3d/scenes.hpp"
 #include "rushlight/load.hpp"
 #include "rushlight/renderer.hpp"
 #include "scene/scene_data.hpp"

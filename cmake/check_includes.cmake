@@ -1,0 +1,52 @@
+# Fails if a file includes one from a folder that its target does not link. Run by rushlight_check_includes(), with:
+#   name, folder   the target and its folder        allowed   the folders of the targets that it links
+#   roots          where includes are sought        stamp     what stands for a pass; STAMP.d lists what was read
+cmake_minimum_required(VERSION 3.25)
+
+# A file belongs to the nearest folder above it that has a CMakeLists.txt.
+function(find_owner path result)
+  cmake_path(GET path PARENT_PATH parent)
+  while(NOT EXISTS "${parent}/CMakeLists.txt" AND NOT parent STREQUAL path)
+    set(path "${parent}")
+    cmake_path(GET path PARENT_PATH parent)
+  endwhile()
+  set(${result} "${parent}" PARENT_SCOPE)
+endfunction()
+
+function(check_file file)
+  set(directive "^[ \t]*#[ \t]*include[ \t]*[\"<]([^\">]+)[\">]")
+  file(STRINGS "${file}" lines REGEX "${directive}")
+  cmake_path(GET file PARENT_PATH beside)
+  foreach(line IN LISTS lines)
+    if(NOT line MATCHES "${directive}")
+      continue()
+    endif()
+    set(included "${CMAKE_MATCH_1}")
+    foreach(root IN ITEMS "${beside}" ${roots})
+      cmake_path(ABSOLUTE_PATH included BASE_DIRECTORY "${root}" NORMALIZE OUTPUT_VARIABLE path)
+      if(EXISTS "${path}" AND NOT IS_DIRECTORY "${path}")
+        find_owner("${path}" owner)
+        if(NOT owner STREQUAL folder AND NOT owner IN_LIST allowed)
+          message(SEND_ERROR " ${file}: includes ${included}, but ${name} does not link ${owner}.\n"
+                             " Move the code, or name that folder's target after USES in ${folder}/CMakeLists.txt.")
+        endif()
+        break()
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+file(GLOB_RECURSE paths LIST_DIRECTORIES true "${folder}/*")
+set(read "")
+foreach(path IN LISTS folder paths)
+  find_owner("${path}" owner)
+  if(owner STREQUAL folder AND path MATCHES "\\.(c|cpp|h|hpp|inl|glsl|comp|vert|frag)$")
+    check_file("${path}")
+  elseif(NOT IS_DIRECTORY "${path}") # A folder's time tells of a new file in it.
+    continue()
+  endif()
+  string(REGEX REPLACE "([ #])" "\\\\\\1" path "${path}")
+  string(APPEND read " ${path}")
+endforeach()
+string(REGEX REPLACE "([ #])" "\\\\\\1" escaped_stamp "${stamp}")
+file(WRITE "${stamp}.d" "${escaped_stamp}:${read}\n")
