@@ -10,7 +10,7 @@ add_library(rushlight_bench STATIC
   lights.cpp
   table.cpp)
 target_include_directories(rushlight_bench PUBLIC .)
-set(uses core demos flat image renderer scene trace view)
+set(uses core demos flat image optics renderer scene trace view)
 rushlight_check_includes(bench ${uses})
 list(TRANSFORM uses PREPEND rushlight_)
 target_link_libraries(rushlight_bench PUBLIC ${uses})

@@ -10,10 +10,10 @@
 
 #include "core/files.hpp"
 #include "core/random.hpp"
+#include "optics/sampling.h"
 #include "peers/embree_scene.hpp"
 #include "rushlight/load.hpp"
 #include "trace/camera/camera_rays.hpp"
-#include "trace/warps.hpp"
 
 namespace rushlight::peers {
 namespace {
@@ -56,7 +56,7 @@ Rays make_rays(const SceneData& scene) {
         const trace::Surface surface = surface_at(world, ray, hit);
         // Embree cannot skip the triangle that a ray leaves, so both start well clear of it.
         const dvec3 origin = surface.position + dvec3(surface.geometric_normal) * (1e-5 * glm::length(half));
-        ray = {origin, optics::basis_around(surface.geometric_normal) * trace::sample_cosine({draw(), draw()})};
+        ray = {origin, optics::basis_around(surface.geometric_normal) * optics::sample_cosine({draw(), draw()})};
         rays.diffuse.push_back(ray);
         rays.shadow.push_back({origin, box.center() + half * (dvec3{draw(), draw(), draw()} - 0.5) - origin, 0, 1});
       }

@@ -3,6 +3,7 @@
 #define RUSHLIGHT_GPU_SCENE_RECORDS_H
 
 #include "gpu_scene/shared.h"
+#include "optics/material.h"
 
 GPU_SCENE_BEGIN
 
@@ -45,7 +46,7 @@ SHARED_CONSTANT uint DYNAMIC_CASTER = 8u;
 SHARED_CONSTANT uint TINT_CASTER = 16u;
 SHARED_CONSTANT uint DOUBLE_SIDED = 32u;
 SHARED_CONSTANT uint MASKED = 64u;
-SHARED_CONSTANT uint CLEARCOAT = 128u;
+SHARED_CONSTANT uint EXTRA_LAYERS = 128u;  // See optics/bsdf.h.
 SHARED_CONSTANT uint MIRRORED = 256u;
 SHARED_CONSTANT uint STRETCHED = 512u;  // Its meshlets' cones do not hold.
 SHARED_CONSTANT uint DEFORMED = 1024u;  // Nor do their spheres.
@@ -102,44 +103,6 @@ struct Map {
   vec3 u_row;  // Dotted with (u, v, 1).
   vec3 v_row;
   TextureRef image;
-};
-
-// In the order of `material_maps`.
-SHARED_CONSTANT uint MAP_BASE_COLOR = 0u;
-SHARED_CONSTANT uint MAP_METALLIC_ROUGHNESS = 1u;
-SHARED_CONSTANT uint MAP_NORMAL = 2u;
-SHARED_CONSTANT uint MAP_OCCLUSION = 3u;
-SHARED_CONSTANT uint MAP_EMISSION = 4u;
-SHARED_CONSTANT uint MAP_SPECULAR = 5u;
-SHARED_CONSTANT uint MAP_SPECULAR_COLOR = 6u;
-SHARED_CONSTANT uint MAP_TRANSMISSION = 7u;
-SHARED_CONSTANT uint MAP_THICKNESS = 8u;
-SHARED_CONSTANT uint MAP_CLEARCOAT = 9u;
-SHARED_CONSTANT uint MAP_CLEARCOAT_ROUGHNESS = 10u;
-SHARED_CONSTANT uint MAP_CLEARCOAT_NORMAL = 11u;
-SHARED_CONSTANT uint MAP_COUNT = 12u;
-
-// MaterialFactors.flags has a bit for each map that is present, then these.
-SHARED_CONSTANT uint MATERIAL_UNLIT = 1u << MAP_COUNT;
-SHARED_CONSTANT uint MATERIAL_BLENDED = 2u << MAP_COUNT;
-
-struct MaterialFactors {
-  vec4 base_color;
-  vec3 emission;
-  uint flags;
-  vec3 specular_color;
-  float specular;
-  float metallic;
-  float roughness;
-  float ior;
-  float alpha_cutoff;
-  vec3 absorption;  // Per metre.
-  float transmission;
-  float thickness;
-  float clearcoat;
-  float clearcoat_roughness;
-  float occlusion_strength;
-  vec4 normal_scales;  // Of the base and of the clearcoat; the rest is padding.
 };
 
 struct MaterialLayout {

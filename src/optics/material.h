@@ -52,7 +52,7 @@ struct MaterialFactors {
 };
 SHARED_SIZE(MaterialFactors, 112)
 
-SHARED bool has_map(MaterialFactors factors, uint map) {
+SHARED bool has_map(SHARED_IN(MaterialFactors) factors, uint map) {
   return (factors.flags & 1u << map) != 0u;
 }
 

@@ -24,12 +24,16 @@ SHARED vec4 transform_tangent(vec4 tangent, vec3 normal, vec2 u_row, vec2 v_row)
   return vec4(vec3(tangent) * v_row.y + up * v_row.x, tangent.w) * orientation;
 }
 
-// Bends a unit normal by a normal map's texel, whose channels run from 0 to 1.
-SHARED vec3 apply_normal_map(vec3 normal, vec4 tangent, vec3 texel, float scale) {
+// The tangent-space normal of a normal map's texel, whose channels run from 0 to 1.
+SHARED vec3 decode_normal(vec3 texel, float scale) {
+  return (texel * 2.0f - 1.0f) * vec3(scale, scale, 1.0f);
+}
+
+// Bends a unit normal by one in tangent space.
+SHARED vec3 apply_normal_map(vec3 normal, vec4 tangent, vec3 local) {
   vec3 right = normalize_or(vec3(tangent) - normal * dot(normal, vec3(tangent)), vec3(0.0f));
   vec3 up = cross(normal, right) * (tangent.w < 0.0f ? -1.0f : 1.0f);
-  vec3 local = texel * 2.0f - 1.0f;
-  return normalize_or((right * local.x + up * local.y) * scale + normal * local.z, normal);
+  return normalize_or(right * local.x + up * local.y + normal * local.z, normal);
 }
 
 // Tilts a shading normal that faces away from the eye until it just faces it.

@@ -1,13 +1,15 @@
 // The prelude of every file that both C++ and GLSL read. Such files end in .h. In them, write `f` suffixes and
-// whole-vector operations, and no swizzles, references or arrays as parameters.
+// whole-vector operations, and no swizzles or arrays as parameters. Pass a large struct as SHARED_IN(Type).
 #ifndef RUSHLIGHT_OPTICS_SHARED_H
 #define RUSHLIGHT_OPTICS_SHARED_H
 
 #ifdef __cplusplus
 
 #include <cstdint>
+#include <limits>
 
 #include <glm/exponential.hpp>
+#include <glm/integer.hpp>
 #include <glm/trigonometric.hpp>
 
 #include "core/math.hpp"
@@ -17,23 +19,34 @@
 #define SHARED_BEGIN namespace rushlight::optics {
 #define SHARED_END }
 #define SHARED_SIZE(type, bytes) static_assert(sizeof(type) == (bytes));
+#define SHARED_IN(type) const type&
+#define SHARED_INOUT(type) type&
+#define SHARED_UNROLL
 
 namespace rushlight::optics {
 using uint = std::uint32_t;
 // By name: a bare abs(-0.5f) could pick the C library's integer function.
 using glm::abs, glm::ceil, glm::clamp, glm::floor, glm::fract, glm::max, glm::min, glm::mix, glm::sign;
 using glm::acos, glm::asin, glm::atan, glm::cos, glm::sin, glm::tan;
+using glm::bitfieldReverse;
 using glm::cross, glm::dot, glm::length, glm::normalize, glm::reflect, glm::smoothstep;
 using glm::exp, glm::exp2, glm::inversesqrt, glm::log, glm::log2, glm::pow, glm::sqrt;
+inline constexpr float INFINITE_FLOAT = std::numeric_limits<float>::infinity();
 }  // namespace rushlight::optics
 
 #else
+
+#extension GL_EXT_control_flow_attributes : require
 
 #define SHARED
 #define SHARED_CONSTANT const
 #define SHARED_BEGIN
 #define SHARED_END
 #define SHARED_SIZE(type, bytes)
+#define SHARED_IN(type) type
+#define SHARED_INOUT(type) inout type
+#define SHARED_UNROLL [[unroll]]
+#define INFINITE_FLOAT uintBitsToFloat(0x7f800000u)
 
 #endif
 
@@ -51,6 +64,10 @@ SHARED float square(float x) {
 
 SHARED float max_component(vec3 v) {
   return max(v.x, max(v.y, v.z));
+}
+
+SHARED float sum_of(vec3 v) {
+  return v.x + v.y + v.z;
 }
 
 // The unit vector along v, or `fallback` where v is too short to have a direction.

@@ -3,7 +3,7 @@
 #ifndef RUSHLIGHT_OPTICS_SUBJECT_H
 #define RUSHLIGHT_OPTICS_SUBJECT_H
 
-#include "optics/brdf.h"
+#include "optics/bsdf.h"
 #include "optics/exposure.h"
 
 SHARED_BEGIN

@@ -9,7 +9,6 @@ rushlight_library(trace
     lights/emitter.cpp lights/light_tree.cpp lights/lights.cpp lights/sky.cpp
     media/fog.cpp
     camera/camera_rays.cpp
-    bsdf.cpp
     integrators/direct_light.cpp integrators/fan_shapes.cpp integrators/fog_light.cpp integrators/path.cpp
     integrators/path_state.cpp integrators/shadow_queue.cpp integrators/soft_shadows.cpp integrators/whitted.cpp
     film/denoise.cpp film/film.cpp film/film_file.cpp film/fingerprint.cpp film/passes.cpp film/pixel_samples.cpp
@@ -21,7 +20,7 @@ rushlight_skip_scope_checks(trace)
 # What runs at every vertex is compiled as one unit, so that it can be inlined: a call packs and unpacks each vec3.
 set_target_properties(rushlight_trace PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(
-  world/surface.cpp world/texture.cpp lights/emitter.cpp bsdf.cpp integrators/direct_light.cpp integrators/path.cpp
+  world/surface.cpp world/texture.cpp lights/emitter.cpp integrators/direct_light.cpp integrators/path.cpp
   integrators/path_state.cpp integrators/soft_shadows.cpp integrators/whitted.cpp
   PROPERTIES UNITY_GROUP shading)
 

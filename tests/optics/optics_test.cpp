@@ -3,9 +3,10 @@
 
 #include <gtest/gtest.h>
 
-#include "optics/brdf.h"
 #include "optics/color.h"
+#include "optics/microfacet.h"
 #include "optics/sky.h"
+#include "support/chi_square.hpp"
 
 namespace rushlight::optics {
 namespace {
@@ -27,6 +28,17 @@ double over_sphere(const std::function<float(vec3)>& function) {
     }
   }
   return sum * 2 * PI * PI / (rings * spokes);
+}
+
+TEST(Sampling, TheTestRejectsAWrongPdf) {
+  EXPECT_FALSE(
+      samples_follow(sample_cosine, [](vec3 way) { return way.z > 0 ? 1.25f * std::pow(way.z, 1.5f) / pi : 0; }));
+}
+
+TEST(Sampling, CosineAndCone) {
+  EXPECT_TRUE(samples_follow(sample_cosine, [](vec3 way) { return std::max(way.z, 0.0f) / pi; }));
+  EXPECT_TRUE(
+      samples_follow([](vec2 u) { return sample_cone(u, 0.5f); }, [](vec3 way) { return way.z > 0.5f ? 1 / pi : 0; }));
 }
 
 TEST(Optics, GgxFacetsProjectToTheSurfacesArea) {

@@ -2,37 +2,16 @@
 
 #include <algorithm>
 
+#include "optics/material_sample.h"
+
 namespace rushlight::gpu_scene {
 namespace {
-
-static_assert(material_maps.size() == MAP_COUNT);
 
 std::uint32_t flags_of(const Material& material) {
   const bool transmits = material.transmission > 0 && !material.unlit;
   return (material.alpha_mode == AlphaMode::blend || transmits ? TRANSLUCENT : OPAQUE) |
          (material.alpha_mode == AlphaMode::mask ? MASKED : 0) | (material.double_sided ? DOUBLE_SIDED : 0) |
-         (material.clearcoat > 0 ? CLEARCOAT : 0) | (material.unlit ? UNLIT : 0);
-}
-
-MaterialFactors factors_of(const Material& material) {
-  const vec3 kept = glm::max(to_glm(material.attenuation_color), 1e-20f);
-  return {
-      .base_color = {to_glm(material.base_color), material.alpha},
-      .emission = to_glm(material.emission),
-      .flags = (material.unlit ? MATERIAL_UNLIT : 0) | (material.alpha_mode == AlphaMode::blend ? MATERIAL_BLENDED : 0),
-      .specular_color = to_glm(material.specular_color),
-      .specular = material.specular,
-      .metallic = material.metallic,
-      .roughness = material.roughness,
-      .ior = material.ior,
-      .alpha_cutoff = material.alpha_cutoff,
-      .absorption = -glm::log(kept) / material.attenuation_distance,
-      .transmission = material.transmission,
-      .thickness = material.thickness,
-      .clearcoat = material.clearcoat,
-      .clearcoat_roughness = material.clearcoat_roughness,
-      .occlusion_strength = material.occlusion_strength,
-      .normal_scales = {material.normal_scale, material.clearcoat_normal_scale, 0, 0}};
+         (has_extra_layers(to_factors(material)) ? EXTRA_LAYERS : 0) | (material.unlit ? UNLIT : 0);
 }
 
 bool uses_any(const Material& material, const std::vector<std::uint32_t>& sorted_textures) {
@@ -48,7 +27,7 @@ std::vector<std::uint32_t> Materials::update(const gpu::Capabilities& device, co
                                              Textures& textures) {
   std::vector<std::uint32_t> changed;
   const auto write = [&](std::uint32_t place, const Material& material) {
-    MaterialLayout layout{factors_of(material)};
+    MaterialLayout layout{to_factors(material)};
     for (std::uint32_t index = 0; index < MAP_COUNT; ++index) {
       const TextureMap& map = material.*material_maps[index].map;
       if (!map.texture) continue;
@@ -58,7 +37,6 @@ std::vector<std::uint32_t> Materials::update(const gpu::Capabilities& device, co
                                                                     : Encoding::linear;
       layout.maps[index] = {rows[0], rows[1], textures.use(device, scene, map.texture.index, encoding)};
       if (map.uv_set == 1) layout.maps[index].image.bits |= TEXTURE_SECOND_UVS;
-      layout.factors.flags |= 1u << index;
     }
     table.set(place, layout);
     const std::uint32_t flags = flags_of(material);

@@ -2,10 +2,9 @@
 #define RUSHLIGHT_GPU_SCENE_LIGHTS_LIGHTS_GLSL
 
 #include "gpu/pass.glsl"
-#include "optics/lights.h"
-#include "optics/patterns.h"
 #include "gpu_scene/lights/records.h"
 #include "gpu_scene/packing.h"
+#include "optics/light_sampling.h"
 
 BUFFER(Lamps, Lamp, 16);
 BUFFER(PlacedLamps, PlacedLamp, 16);
@@ -35,23 +34,18 @@ vec3 read_pattern(Lights lights, uint pattern, vec2 uv) {
 }
 
 // What a lamp's cone, cookie and profile leave of its strength in a direction.
-vec3 beam_shape(Lights lights, uint slot, uint kind, vec3 away) {
-  if (kind != LAMP_SPOT) return vec3(1.0);
-  vec3 direction = lights.lamps.at[slot].direction;
-  float cone = cone_falloff(dot(away, direction), lights.lamps.at[slot].cos_outer, lights.lamps.at[slot].cone_scale);
+vec3 spot_filter(Lights lights, uint slot, uint kind, vec3 away) {
+  if (kind != LIGHT_SPOT) return vec3(1.0);
+  float cone = cone_falloff(lights.lamps.at[slot].source, away);
   uint pattern = lights.lamps.at[slot].pattern;
   if (cone == 0.0 || pattern == ABSENT) return vec3(cone);
-  vec2 uv =
-      pattern_uv(away, direction, unpack_direction(lights.lamps.at[slot].up), lights.lamps.at[slot].pattern_scale);
-  return cone * read_pattern(lights, pattern, uv);
+  return cone * read_pattern(lights, pattern, pattern_uv(lights.lamps.at[slot].source, away));
 }
 
 // The candela of any lamp in a direction, for each unit of its strength, as if it were a point.
 vec3 intensity_share(Lights lights, uint slot, uint kind, vec3 away) {
-  if (kind == LAMP_SPHERE) return vec3(PI * square(lights.lamps.at[slot].radius));
-  if (kind != LAMP_RECTANGLE) return beam_shape(lights, slot, kind, away);
-  vec2 half_size = lights.lamps.at[slot].half_size;
-  return vec3(4.0 * half_size.x * half_size.y * max(dot(away, lights.lamps.at[slot].direction), 0.0));
+  return has_area(kind) ? vec3(projected_area(lights.lamps.at[slot].source, away))
+                        : spot_filter(lights, slot, kind, away);
 }
 
 #endif

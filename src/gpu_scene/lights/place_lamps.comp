@@ -19,14 +19,15 @@ void main() {
   vec3 position = relative_to(lamp.position, origin);
   bool bounded = lamp.range > 0.0 && lamp.range < BOUNDLESS;
   placed.at[THREAD_INDEX] =
-      PlacedLamp(position, bounded ? 1.0 / square(lamp.range) : 0.0, lamp.strength * scale, lamp.kind);
+      PlacedLamp(position, lamp.source.inverse_range_squared, lamp.source.strength * scale, lamp.source.kind);
 
   // The smallest sphere round a cone passes through its tip if it is narrow, and stands on its rim if it is wide.
   vec4 sphere = vec4(position, lamp.range);
-  if (bounded && lamp.kind == LAMP_SPOT) {
-    float cosine = max(lamp.cos_outer, 0.0);
+  if (bounded && lamp.source.kind == LIGHT_SPOT) {
+    float cosine = max(lamp.source.cos_outer, 0.0);
     vec2 along_and_radius = cosine > sqrt(0.5) ? vec2(0.5 / cosine) : vec2(cosine, sqrt(1.0 - cosine * cosine));
-    sphere = vec4(position + lamp.direction * (along_and_radius.x * lamp.range), along_and_radius.y * lamp.range);
+    sphere =
+        vec4(position + lamp.source.direction * (along_and_radius.x * lamp.range), along_and_radius.y * lamp.range);
   }
   bounds.at[THREAD_INDEX] = sphere;
 }

@@ -3,34 +3,21 @@
 #define RUSHLIGHT_GPU_SCENE_LIGHTS_RECORDS_H
 
 #include "gpu_scene/shared.h"
+#include "optics/lights.h"
 
 GPU_SCENE_BEGIN
-
-// As LightKind has them.
-SHARED_CONSTANT uint LAMP_SPOT = 1u;
-SHARED_CONSTANT uint LAMP_SPHERE = 3u;
-SHARED_CONSTANT uint LAMP_RECTANGLE = 4u;
 
 // Stands for no range. Its square is still a float.
 SHARED_CONSTANT float BOUNDLESS = 1e18f;
 
 struct Lamp {
-  vec3 direction;
-  float cos_outer;
-  float cone_scale;
-  float radius;
-  vec2 half_size;
+  LightSource source;  // Before `lights.scale`.
+  uint pattern;        // A place in the heap of patterns, or ABSENT.
   FarPoint position;
   float range;  // 0 in a slot that holds no lamp, or a dark one.
-  uint kind;
-  vec3 strength;
-  uint up;       // pack_direction().
-  uint pattern;  // A place in the heap of patterns, or ABSENT.
-  float pattern_scale;
-  uint casts_shadows;
-  uint id;  // In the `id` buffer.
+  uint padding;
 };
-SHARED_SIZE(Lamp, 96)
+SHARED_SIZE(Lamp, 112)
 
 // What every pixel in reach reads of a lamp, as it is in this frame.
 struct PlacedLamp {
@@ -41,11 +28,10 @@ struct PlacedLamp {
 };
 
 struct Sun {
-  vec3 to_light;
-  vec3 strength;
+  LightSource source;
   uint slot;  // In the scene.
-  uint casts_shadows;
 };
+SHARED_SIZE(Sun, 80)
 
 SHARED_END
 #endif

@@ -2,9 +2,9 @@
 // A thread moves, lights and draws one mote. Its path is a function of its number and the time, so nothing is stored.
 // Motes are drawn after anti-aliasing, as smooth spots whose sum does not depend on where in a pixel they fall.
 #include "optics/phase.h"
+#include "realtime/clusters/clusters.glsl"
 #include "realtime/dust/motes.h"
 #include "realtime/fog/media.glsl"
-#include "realtime/clusters/clusters.glsl"
 #include "realtime/noise.glsl"
 #include "realtime/shadows/air.glsl"
 #include "realtime/surfaces/surfaces.glsl"
@@ -46,7 +46,7 @@ vec3 light_on(vec3 position, ivec2 pixel) {
   }
   for (uint index = 0u; index < (walk.first_lamp == 0u ? lights.suns.count : 0u); ++index) {
     Sun sun = lights.suns.at[index];
-    sum += sun.strength * henyey_greenstein(-dot(sun.to_light, to_eye), ANISOTROPY) *
+    sum += sun.source.strength * henyey_greenstein(dot(sun.source.direction, to_eye), ANISOTROPY) *
            sun_shadow_in_air(shadows, view, sun.slot, position);
   }
   return sum * transmittance(fog, position, to_eye, length(position));

@@ -20,17 +20,6 @@ vec3 read_equirectangular(texture2D map, vec3 direction) {
   return textureLod(sampler2D(map, linear_repeat), vec2(uv.x, clamp(uv.y, margin, 1.0 - margin)), 0.0).rgb;
 }
 
-vec2 hammersley(uint index, uint count) {
-  return vec2((float(index) + 0.5) / float(count), float(bitfieldReverse(index)) * exp2(-32.0));
-}
-
-// A microfacet normal round +Z, with a density of the GGX distribution times its cosine.
-vec3 ggx_halfway(vec2 random, float alpha) {
-  float tangent_squared = alpha * alpha * random.x / (1.0 - random.x);
-  float turn = 2.0 * PI * random.y;
-  return normalize(vec3(sqrt(tangent_squared) * vec2(cos(turn), sin(turn)), 1.0));
-}
-
 // The glossy cube's levels run from a mirror to roughness 1, closer together at the smooth end.
 const float LAST_GLOSSY_LEVEL = 5.0;
 

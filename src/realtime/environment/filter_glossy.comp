@@ -1,7 +1,7 @@
 #version 460
 // One level of the environment as seen in a GGX lobe, head on (Karis 2013). Each sample reads the level of the source
 // that matches its share of the lobe (Křivánek and Colbert 2008).
-#include "optics/brdf.h"
+#include "optics/microfacet.h"
 #include "realtime/environment/cube.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -21,7 +21,7 @@ void main() {
   uint count = level == 0 ? 1u : 8u << level + level / 2;
   vec4 sum = vec4(0.0);
   for (uint i = 0u; i < count; ++i) {
-    vec3 halfway = ggx_halfway(hammersley(i, count), alpha);
+    vec3 halfway = sample_ggx_normal(hammersley(i, count), alpha);
     vec3 to_light = reflect(vec3(0.0, 0.0, -1.0), halfway);
     float solid_angle = 4.0 / (float(count) * ggx_distribution(vec3(0.0, 0.0, 1.0), halfway, alpha));
     float lod = level == 0 ? 0.0 : max(0.5 * log2(solid_angle / texel_solid_angle) + 0.5, float(level) - 1.0);

@@ -2,6 +2,7 @@
 #ifndef RUSHLIGHT_REALTIME_ENVIRONMENT_SKY_GLSL
 #define RUSHLIGHT_REALTIME_ENVIRONMENT_SKY_GLSL
 
+#include "optics/bsdf_albedo.h"
 #include "realtime/environment/cube.glsl"
 #include "realtime/environment/sky.h"
 #include "realtime/surfaces/surface.glsl"
@@ -27,35 +28,17 @@ vec3 diffuse_sky(SkyFactors sky, vec3 normal) {
   return sky.scale * textureLod(samplerCube(sky_diffuse, linear_clamp), normal, 0.0).rgb;
 }
 
-// The middle of a rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers 2014).
-vec3 lobe_direction(vec3 normal, vec3 to_eye, float roughness) {
-  float alpha = min(roughness * roughness, 1.0);
-  return normalize(mix(normal, reflect(-to_eye, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha)));
-}
-
-// The share of a uniform sky that each part of a surface sends to the eye.
-struct Albedos {
-  vec3 base;  // Diffused and transmitted.
-  vec3 specular;
-  float clearcoat;
-};
-
-vec3 read_brdf_table(float n_dot_v, float roughness) {
+LobeIntegrals read_brdf_table(float n_dot_v, float roughness) {
   vec2 size = vec2(textureSize(brdf_table, 0));
   vec2 uv = (vec2(sqrt(saturate(n_dot_v)), roughness) * (size - 1.0) + 0.5) / size;
-  return textureLod(sampler2D(brdf_table, linear_clamp), uv, 0.0).xyz;
+  vec3 entry = textureLod(sampler2D(brdf_table, linear_clamp), uv, 0.0).xyz;
+  return LobeIntegrals(entry.x, entry.y, entry.z);
 }
 
-Albedos albedos_of(Surface surface) {
-  vec3 entry = read_brdf_table(dot(surface.normal, surface.to_eye), surface.reflectance.roughness);
-  float under_coat = 1.0 - surface.clearcoat_share;
-  Albedos albedos =
-      Albedos(base_layer(surface.reflectance, entry.z) * under_coat,
-              specular_fresnel(surface.reflectance, entry.y) * (entry.x * under_coat), surface.clearcoat_share);
-  if (albedos.clearcoat > 0.0) {
-    albedos.clearcoat *= read_brdf_table(dot(surface.clearcoat_normal, surface.to_eye), surface.clearcoat_roughness).x;
-  }
-  return albedos;
+// The share of a uniform sky that a lobe sends to the eye.
+vec3 lobe_albedo(Bsdf bsdf, uint lobe) {
+  return lobe_albedo(bsdf, lobe,
+                     read_brdf_table(dot(lobe_normal(bsdf, lobe), bsdf.to_eye), lobe_roughness(bsdf, lobe)));
 }
 
 #endif

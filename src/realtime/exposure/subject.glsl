@@ -57,7 +57,7 @@ Subject subject_at(ivec2 pixel, vec3 light) {
     float alpha = sampled.factors.base_color.a;
     subject = is_unlit(sampled)
                   ? with_unlit(subject, emitted, alpha)
-                  : with_surface(subject, surface.reflectance, alpha, emitted, sampled.factors.thickness > 0.0);
+                  : with_surface(subject, surface.bsdf.base, alpha, emitted, sampled.factors.thickness > 0.0);
     if (is_opaque) return subject;
   }
   if (depth != NO_SURFACE) return with_lamp(subject, light);

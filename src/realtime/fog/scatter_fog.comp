@@ -3,8 +3,8 @@
 // from it (Kulla and Fajardo 2012), so a beam's edge is exact and nothing is kept from earlier frames.
 #include "optics/color.h"
 #include "optics/phase.h"
-#include "realtime/fog/media.glsl"
 #include "realtime/clusters/clusters.glsl"
+#include "realtime/fog/media.glsl"
 #include "realtime/noise.glsl"
 #include "realtime/shading/ambient.glsl"
 #include "realtime/shadows/air.glsl"
@@ -39,16 +39,15 @@ void scatter_lamp(FogRay ray, uint medium, vec2 span, uint slot, float noise) {
   vec3 start = ray.origin - lamp.position;
   float range = min(inversesqrt(max(lamp.inverse_range_squared, 1e-30)), 1e15);
   span = overlap(span, ball_span(start, ray.direction, range));
-  if (span.x < span.y && lamp.kind == LAMP_SPOT && lights.lamps.at[slot].cos_outer > 0.02) {
-    span = overlap(span, cone_span(start, ray.direction, lights.lamps.at[slot].direction,
-                                   square(lights.lamps.at[slot].cos_outer)));
+  if (span.x < span.y && lamp.kind == LIGHT_SPOT && lights.lamps.at[slot].source.cos_outer > 0.02) {
+    span = overlap(span, cone_span(start, ray.direction, lights.lamps.at[slot].source.direction,
+                                   square(lights.lamps.at[slot].source.cos_outer)));
   }
   if (span.x >= span.y) return;
 
   float nearest = -dot(start, ray.direction);
   // A ray straight through a lamp would find endless light.
-  float size =
-      lamp.kind >= LAMP_SPHERE ? max(lights.lamps.at[slot].radius, length(lights.lamps.at[slot].half_size)) : 0.0;
+  float size = has_area(lamp.kind) ? bounding_radius(lights.lamps.at[slot].source) : 0.0;
   float gap =
       max(length(start + ray.direction * nearest), max(0.5 * size, pixel_size_at(view, abs(nearest)) + 1e-4 * span.y));
   vec2 ends = (span - nearest) / gap;
@@ -86,7 +85,8 @@ void scatter_distant_light(FogRay ray, uint medium, vec2 span, vec3 ambient, flo
     vec3 light = ambient;
     for (uint number = 0u; number < lights.suns.count; ++number) {
       Sun sun = lights.suns.at[number];
-      light += sun.strength * henyey_greenstein(dot(sun.to_light, ray.direction), fog.media.at[medium].anisotropy) *
+      light += sun.source.strength *
+               henyey_greenstein(dot(-sun.source.direction, ray.direction), fog.media.at[medium].anisotropy) *
                sun_shadow_in_air(shadows, view, sun.slot, position);
     }
     float weight = share * density_at(fog, medium, position);

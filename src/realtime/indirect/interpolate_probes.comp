@@ -31,11 +31,13 @@ void main() {
       vec2 tent = 1.5 - abs(vec2(cell) - center);
       // Where none is on the surface, the nearest will do.
       float similarity = neighbour_weight(probe, surface.position, surface.face_normal, slack);
-      float weight = tent.x * tent.y * (similarity + 0.01 * slack / (slack + distance(probe.position, surface.position)));
+      float weight =
+          tent.x * tent.y * (similarity + 0.01 * slack / (slack + distance(probe.position, surface.position)));
       // A tilted normal also faces part of what the probe could not see, which is taken to be alike.
       vec3 own = unpack_direction(probe.normal);
       vec3 level = own * probe.light;
-      vec3 tilted = level + min(2.0 * similarity, 1.0) * (surface.normal - own * dot(own, surface.normal)) * probe.light;
+      vec3 tilted = level + min(2.0 * similarity, 1.0) * (surface.bsdf.normal - own * dot(own, surface.bsdf.normal)) *
+                                probe.light;
       light += weight * max(tilted, min(level, 0.0));
       sky += weight * probe.sky;
       total += weight;

@@ -36,7 +36,7 @@ float quick_angle(float x, float y) {
 float hidden_in_slice(ivec2 pixel, float depth, Surface surface, vec3 across, float offset) {
   float pixel_size = pixel_size_at(view, depth);
   vec2 heading = normalize(project(view, surface.position + across * (8.0 * pixel_size)).xy - vec2(pixel) - 0.5);
-  vec2 normal = vec2(dot(surface.normal, surface.to_eye), dot(surface.normal, across));
+  vec2 normal = vec2(dot(surface.bsdf.normal, surface.bsdf.to_eye), dot(surface.bsdf.normal, across));
   float tilt = atan(normal.y, max(normal.x, 1e-6));
   vec2 cos_sin = vec2(cos(tilt), sin(tilt));
   float start = swept(tilt - 0.5 * PI, tilt, cos_sin);
@@ -51,7 +51,7 @@ float hidden_in_slice(ivec2 pixel, float depth, Surface surface, vec3 across, fl
     float other_depth = all(lessThan(uvec2(other), uvec2(view.size))) ? depth_at(other) : NO_SURFACE;
     if (other_depth == NO_SURFACE) continue;
     vec3 way = position_at(view, vec2(other) + 0.5, other_depth) - surface.position;
-    vec2 flat_way = vec2(dot(way, surface.to_eye), abs(dot(way, across)));
+    vec2 flat_way = vec2(dot(way, surface.bsdf.to_eye), abs(dot(way, across)));
     if (dot(way, surface.face_normal) < 0.02 * (abs(flat_way.x) + flat_way.y) + 1e-5 * abs(depth)) continue;
     vec2 angles =
         side * vec2(quick_angle(flat_way.x, flat_way.y), quick_angle(flat_way.x - THICKNESS * flat_way.y, flat_way.y));
@@ -76,10 +76,10 @@ void main() {
     vec2 strata = vec2(cell * 3 % 8, cell * 7 % 8) + noise_at(view, pixel / 4);
     vec2 noise = fract(strata / 8.0 + float(view.tick % 256u) * vec2(0.618034, 0.414214));
     Surface surface = surface_at(view, pixel, depth);
-    vec3 right = normalize(cross(view.axes[1], surface.to_eye));
+    vec3 right = normalize(cross(view.axes[1], surface.bsdf.to_eye));
     for (int slice = 0; slice < slices; ++slice) {
       float turn = PI * (float(slice) + noise.x) / float(slices);
-      vec3 across = right * cos(turn) + cross(surface.to_eye, right) * sin(turn);
+      vec3 across = right * cos(turn) + cross(surface.bsdf.to_eye, right) * sin(turn);
       hidden += hidden_in_slice(pixel, depth, surface, across, fract(noise.y + 0.381966 * float(slice)));
     }
   }

@@ -2,13 +2,13 @@
 #ifndef RUSHLIGHT_REALTIME_PATHS_PATHS_GLSL
 #define RUSHLIGHT_REALTIME_PATHS_PATHS_GLSL
 
+#include "gpu_scene/lights/lights.glsl"
+#include "gpu_scene/rays/trace.glsl"
 #include "optics/color.h"
 #include "realtime/environment/sky.glsl"
-#include "gpu_scene/lights/lights.glsl"
 #include "realtime/noise.glsl"
 #include "realtime/paths/light_grid.glsl"
 #include "realtime/paths/paths.h"
-#include "gpu_scene/rays/trace.glsl"
 #include "realtime/surfaces/resolve.glsl"
 
 struct PathScene {
@@ -21,9 +21,11 @@ struct PathScene {
 const uint BLOCKS_LIGHT = STATIC_CASTER | DYNAMIC_CASTER;
 // The sky is read this blurred, which keeps a sun in its map from making sparks.
 const float SKY_ROUGHNESS = 0.7;
+// Slanting light on stone bounces mostly by its sheen. Anything sharper than this would be noise.
+const float MIN_BOUNCE_ROUGHNESS = 0.55;
 
 vec3 cosine_direction(vec3 normal, vec2 random) {
-  return basis_around(normal) * vec3(sqrt(random.x) * unit_at(2.0 * PI * random.y), sqrt(max(1.0 - random.x, 1e-4)));
+  return basis_around(normal) * sample_cosine(random);
 }
 
 vec3 clear_of_surface(vec3 position, vec3 normal, float size) {
@@ -57,7 +59,8 @@ Reservoir pick_light(PathScene scene, PathRules rules, vec3 position, vec3 norma
   for (uint index = 0u; index < lights.suns.count; ++index) {
     Sun sun = lights.suns.at[index];
     if (!any(equal(rules.skipped, uvec4(sun.slot))))
-      offer(reservoir, sun.strength * dot(normal, sun.to_light), sun.to_light, sun.casts_shadows != 0u ? 1e30 : 0.0);
+      offer(reservoir, sun.source.strength * dot(normal, -sun.source.direction), -sun.source.direction,
+            sun.source.casts_shadows != 0u ? 1e30 : 0.0);
   }
   uvec3 starts = slab_starts(slabs_at(position), rules.grid_words);
   // The words that have lamps are found first. Else each thread would wait through the lamps of all its neighbours.
@@ -78,17 +81,14 @@ Reservoir pick_light(PathScene scene, PathRules rules, vec3 position, vec3 norma
       vec3 offset = placed.position - position;
       float window = range_window(dot(offset, offset), placed.inverse_range_squared);
       if (window == 0.0 || any(equal(rules.skipped, uvec4(slot)))) continue;
-      if (placed.kind == LAMP_RECTANGLE) {
-        Lamp lamp = lights.lamps.at[slot];
-        vec3 up = unpack_direction(lamp.up);
-        offset += mat2x3(cross(lamp.direction, up), up) * (lamp.half_size * (2.0 * random.xy - 1.0));
-      }
+      if (placed.kind == LIGHT_RECTANGLE) offset += point_on_rectangle(lights.lamps.at[slot].source, random.xy);
       float distance = max(length(offset), 1e-6);
       vec3 direction = offset / distance;
-      float radius = lights.lamps.at[slot].radius;
+      float radius = lights.lamps.at[slot].source.radius;
       vec3 lux = placed.strength * intensity_share(lights, slot, placed.kind, -direction) *
                  (window * dot(normal, direction) / square(max(distance, radius)));
-      offer(reservoir, lux, direction, lights.lamps.at[slot].casts_shadows != 0u ? 0.999 * distance - radius : 0.0);
+      offer(reservoir, lux, direction,
+            lights.lamps.at[slot].source.casts_shadows != 0u ? 0.999 * distance - radius : 0.0);
     }
   }
   reservoir.lux *= reservoir.total;
@@ -104,7 +104,7 @@ struct PathLight {
 // `flags` says what the first ray meets, and `spread` how fast it widens. `roulette` is uniform from 0 to 1, and the
 // lower it is, the longer the path survives.
 PathLight trace_path(PathScene scene, PathRules rules, SkyFactors sky, FarPoint camera, Ray ray, uint flags,
-                      float spread, float roulette, uint seed) {
+                     float spread, float roulette, uint seed) {
   PathLight path = PathLight(vec3(0.0), vec3(1.0), false);
   vec3 normal = vec3(0.0);
   vec3 unshadowed = vec3(0.0);
@@ -155,21 +155,19 @@ PathLight trace_path(PathScene scene, PathRules rules, SkyFactors sky, FarPoint 
     }
     if (!from_behind || (triangle.instance.flags & DOUBLE_SIDED) != 0u)
       path.light += path.albedo * sampled.factors.emission * rules.emission_scale;
-    vec3 albedo =
-        mix(sampled.factors.base_color.rgb, vec3(1.0), 0.04 * sampled.factors.specular * (1.0 - sampled.factors.metallic));
+    Reflectance base = reflectance_of(sampled.factors);
+    vec3 albedo = approximate_albedo(base);
 
     // From the triangle's own corners, the point is on its plane however long the ray was.
     vec3 position = relative_to(triangle.instance.position, camera) + corners[0] + edges * hit.uv;
     position = clear_of_surface(position - ray.direction * (1e-4 * hit.t), normal,
                                 0.05 * (length(corners[0]) + lengths.x + lengths.y));
     Reservoir picked = pick_light(scene, rules, position, normal, random);
-    // Slanting light on stone bounces mostly by its sheen. Anything sharper would be noise.
-    MaterialFactors factors = sampled.factors;
-    Reflectance rough =
-        Reflectance(factors.base_color.rgb, factors.metallic, dielectric_f0(factors.ior, factors.specular_color),
-                    factors.specular, max(factors.roughness, 0.55), 0.0);
-    unshadowed = path.albedo * picked.lux * reflected_light(rough, normal, -ray.direction, picked.direction) /
-                 max(dot(normal, picked.direction), 1e-6);
+    base.roughness = max(base.roughness, MIN_BOUNCE_ROUGHNESS);
+    base.transmission = 0.0;
+    Bsdf bsdf = make_bsdf(base, no_extra_layers(), normal, -ray.direction);
+    unshadowed =
+        path.albedo * picked.lux * evaluate_bsdf(bsdf, picked.direction) / max(dot(normal, picked.direction), 1e-6);
     path.albedo *= albedo;
     // The last surface stands for the bounces that the path leaves out.
     if (turn + 2u == 2u * rules.surfaces) unshadowed /= 1.0 - rules.tail * albedo;

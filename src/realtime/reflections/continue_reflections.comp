@@ -27,12 +27,12 @@ void main() {
   Surface surface = surface_at(view, pixel, depth);
   float roughness = traced_lobe(surface).roughness;
   float pixel_size = pixel_size_at(view, depth);
-  Ray ray = Ray(
-      clear_of_surface(surface.position + surface.to_eye * (0.25 * pixel_size), surface.face_normal, 1e3 * pixel_size),
-      unpack_direction(entry.y), 1e30);
+  Ray ray = Ray(clear_of_surface(surface.position + surface.bsdf.to_eye * (0.25 * pixel_size), surface.face_normal,
+                                 1e3 * pixel_size),
+                unpack_direction(entry.y), 1e30);
   // On a rough surface, a bulb shows by its lamp's own highlight.
   PathLight path = trace_path(scene, rules, sky, view.origin, ray, roughness < SHARP_ROUGHNESS ? OPAQUE : BLOCKS_LIGHT,
-                               square(roughness) + 1.0 / abs(view.focal.y), 0.0, entry.x + view.tick * 0x9e3779b9u);
+                              square(roughness) + 1.0 / abs(view.focal.y), 0.0, entry.x + view.tick * 0x9e3779b9u);
   // What the ray met is taken to have the ambient light that the mirror has.
   vec4 around = indirect_light_at(pixel);
   vec3 light = path.escaped ? glossy_sky(sky, ray.direction, roughness)

@@ -1,4 +1,4 @@
-// The one lobe of a surface whose reflection is traced: its clearcoat if it has one.
+// The one lobe of a surface whose reflection is traced: the outermost glossy one.
 #ifndef RUSHLIGHT_REALTIME_REFLECTIONS_LOBE_GLSL
 #define RUSHLIGHT_REALTIME_REFLECTIONS_LOBE_GLSL
 
@@ -16,18 +16,21 @@ ivec2 traced_pixel(View view, ivec2 square) {
   return min(2 * square + traced_corner(view, square), view.size - 1);
 }
 
-struct Lobe {
+// Between these roughnesses a lobe fades to the ambient light, which is by then close to what its rays would find.
+const float ROUGHEST_FULLY_TRACED = 0.4, ROUGHEST_TRACED = 0.55;
+
+struct TracedLobe {
+  uint lobe;
   vec3 normal;
   float roughness;
-  float share;  // Rough lobes fade to the ambient light, which is close to what they would find.
+  float share;  // Of its light that is traced.
 };
 
-Lobe traced_lobe(Surface surface) {
-  bool coated = surface.clearcoat_share > 0.0;
-  float roughness = coated ? surface.clearcoat_roughness : surface.reflectance.roughness;
-  bool shines = coated || surface.reflectance.specular + surface.reflectance.metallic > 0.0;
-  return Lobe(coated ? surface.clearcoat_normal : surface.normal, roughness,
-              shines ? 1.0 - smoothstep(0.4, 0.55, roughness) : 0.0);
+TracedLobe traced_lobe(Surface surface) {
+  uint lobe = top_glossy_lobe(surface.bsdf);
+  float roughness = lobe_roughness(surface.bsdf, lobe);
+  float share = 1.0 - smoothstep(ROUGHEST_FULLY_TRACED, ROUGHEST_TRACED, roughness);
+  return TracedLobe(lobe, lobe_normal(surface.bsdf, lobe), roughness, has_lobe(surface.bsdf, lobe) ? share : 0.0);
 }
 
 #endif

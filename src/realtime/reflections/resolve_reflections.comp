@@ -17,11 +17,18 @@ IMAGE texture2D rays;
 OUTPUT(rgba32f) writeonly image2D reflections;  // One texel if nobody looks at it.
 OUTPUT(rgba32f) image2D light;
 
-vec4 gather_rays(ivec2 pixel, float depth, Lobe lobe) {
+// The filter's radius, in picture heights, grows with the lobe until its few taps would lie too far apart.
+const float RADIUS_PER_ALPHA = 0.12, WIDEST_RADIUS = 0.01;
+const float MIN_RADIUS_PIXELS = 3.0;  // It reaches the rays of the neighbouring squares.
+// A neighbour's ray serves less as its lobe differs: in roughness, and in the cosine between the normals.
+const float ROUGHNESS_TOLERANCE = 0.2, MIN_NORMAL_TOLERANCE = 2e-3;
+const float MIN_TAP_WEIGHT = 0.02;  // Where no neighbour is alike, any on the same plane is better than none.
+
+vec4 gather_rays(ivec2 pixel, float depth, TracedLobe traced) {
   vec4 own = texelFetch(rays, pixel, 0);
-  if (lobe.roughness < SHARP_ROUGHNESS && own.a >= 0.0) return own;
-  float alpha = square(lobe.roughness);
-  float radius = max(min(0.12 * alpha, 0.01) * float(view.size.y), 3.0);
+  if (traced.roughness < SHARP_ROUGHNESS && own.a >= 0.0) return own;
+  float alpha = square(traced.roughness);
+  float radius = max(min(RADIUS_PER_ALPHA * alpha, WIDEST_RADIUS) * float(view.size.y), MIN_RADIUS_PIXELS);
   Neighbourhood around = neighbourhood_of(view, pixel, depth, 0.5 * radius + 1.0);
   vec2 noise = noise_at(view, pixel.yx);
   vec2 direction = unit_at(2.0 * PI * noise.x);
@@ -32,10 +39,11 @@ vec4 gather_rays(ivec2 pixel, float depth, Lobe lobe) {
     direction = turned(direction, unit_at(GOLDEN_ANGLE));
     ivec2 other = traced_pixel(view, max(pixel + ivec2(round(offset)), 0) / 2);
     vec4 ray = texelFetch(rays, other, 0);
-    Lobe theirs = traced_lobe(surface_at(view, other, depth));
-    float alike = saturate(1.0 - 5.0 * abs(theirs.roughness - lobe.roughness)) *
-                  saturate(1.0 - (1.0 - dot(theirs.normal, lobe.normal)) / (2.0 * alpha * alpha + 2e-3));
-    float weight = ray.a < 0.0 ? 0.0 : plane_weight(around, other) * (alike + 0.02);
+    TracedLobe theirs = traced_lobe(surface_at(view, other, depth));
+    float alike =
+        saturate(1.0 - abs(theirs.roughness - traced.roughness) / ROUGHNESS_TOLERANCE) *
+        saturate(1.0 - (1.0 - dot(theirs.normal, traced.normal)) / (2.0 * alpha * alpha + MIN_NORMAL_TOLERANCE));
+    float weight = ray.a < 0.0 ? 0.0 : plane_weight(around, other) * (alike + MIN_TAP_WEIGHT);
     sum += weight * ray;
     total += weight;
   }
@@ -49,15 +57,13 @@ void main() {
   vec4 found = vec4(0.0);
   if (depth != NO_SURFACE) {
     Surface surface = surface_at(view, pixel, depth);
-    Lobe lobe = traced_lobe(surface);
-    bool coated = surface.clearcoat_share > 0.0;
-    if (lobe.share > 0.0) found = gather_rays(pixel, depth, lobe) * lobe.share;
+    TracedLobe traced = traced_lobe(surface);
+    if (traced.share > 0.0) found = gather_rays(pixel, depth, traced) * traced.share;
     if (found.a > 0.0) {
-      Albedos albedos = albedos_of(surface);
-      vec3 replaced = found.a * reflected_ambient(sky, surface, lobe.normal, lobe.roughness, indirect_light_at(pixel),
+      vec3 replaced = found.a * reflected_ambient(sky, surface, traced.lobe, indirect_light_at(pixel),
                                                   ambient_visibility_at(pixel));
       vec4 sum = imageLoad(light, pixel);
-      sum.rgb += (coated ? vec3(albedos.clearcoat) : albedos.specular) * (found.rgb - replaced);
+      sum.rgb += lobe_albedo(surface.bsdf, traced.lobe) * (found.rgb - replaced);
       imageStore(light, pixel, max(sum, 0.0));
     }
   }

@@ -28,15 +28,15 @@ OUTPUT(rgba32f) writeonly image2D rays;
 // GGX's far tail finds little but noise.
 const float KEPT_OF_LOBE = 0.85;
 
-// Visible normals, from a spherical cap (Dupuy and Benyoub 2023).
-vec3 sample_lobe(Lobe lobe, Surface surface, vec2 noise) {
-  mat3 basis = basis_around(lobe.normal);
-  vec3 stretch = vec3(vec2(square(lobe.roughness)), 1.0);
-  vec3 eye = normalize(surface.to_eye * basis * stretch);
-  float z = 1.0 - KEPT_OF_LOBE * noise.y * (1.0 + eye.z);
-  vec3 facet = normalize_or((vec3(sqrt(saturate(1.0 - z * z)) * unit_at(2.0 * PI * noise.x), z) + eye) * stretch,
-                            vec3(0.0, 0.0, 1.0));
-  vec3 direction = reflect(-surface.to_eye, basis * facet);
+// A non-metal that is rougher than this reflects too little to be worth a ray through the scene.
+const float ROUGHEST_CONTINUED = 0.16;
+// In picture heights: what is this near to leaving the picture fades, so that it does not vanish at once.
+const float EDGE_FADE = 0.05;
+
+vec3 reflected_ray(TracedLobe lobe, Surface surface, vec2 noise) {
+  vec2 u = vec2(KEPT_OF_LOBE * noise.y, noise.x);
+  vec3 facet = sample_visible_normal(u, lobe.normal, surface.bsdf.to_eye, square(lobe.roughness));
+  vec3 direction = reflect(-surface.bsdf.to_eye, facet);
   return direction - surface.face_normal * (2.0 * min(dot(direction, surface.face_normal), 0.0));
 }
 
@@ -83,9 +83,11 @@ vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction) {
 
 // A spark that one rough ray in a thousand finds would only be noise.
 vec3 clamp_firefly(vec3 light, float roughness) {
-  if (roughness < 0.05) return light;
+  const float mirror_roughness = 0.05;  // Below it, neighbouring rays find the same sparks, and they are the picture.
+  const float ceiling = 0.6;            // Times the picture's mean, over alpha: a narrower lobe may keep more.
+  if (roughness < mirror_roughness) return light;
   float mean = luminance(textureLod(sampler2D(light_pyramid, linear_clamp), vec2(0.5), 16.0).rgb);
-  return light * min(max(mean, 1e-20) * 0.6 / square(roughness) / max(luminance(light), 1e-20), 1.0);
+  return light * min(max(mean, 1e-20) * ceiling / square(roughness) / max(luminance(light), 1e-20), 1.0);
 }
 
 // The pixels that trace for rough lobes go to the first quarter of the group, so that no thread idles beside them.
@@ -103,23 +105,23 @@ void main() {
   uint lost_direction = PACKED_ZERO;
   if (depth != NO_SURFACE) {
     Surface surface = surface_at(view, pixel, depth);
-    Lobe lobe = traced_lobe(surface);
+    TracedLobe lobe = traced_lobe(surface);
     // A rough lobe has a ray in one pixel of four. The rest say so with a negative share.
     ivec2 cell = lobe.roughness < SHARP_ROUGHNESS ? pixel : pixel / 2;
     bool has_ray = lobe.share > 0.0 && (lobe.roughness < SHARP_ROUGHNESS || pixel == traced_pixel(view, cell));
-    vec3 direction = sample_lobe(lobe, surface, noise_at(view, cell));
+    vec3 direction = reflected_ray(lobe, surface, noise_at(view, cell));
     vec3 hit = has_ray ? trace(vec2(pixel) + 0.5, depth, surface.position, direction) : vec3(-1.0);
     if (hit.z >= 0.0) {
-      // What is about to leave the picture fades, unless the mirror is as close to that edge itself.
+      // The fade is narrower where the mirror is close to that edge itself.
       vec2 margin = min(hit.xy, vec2(view.size) - hit.xy);
       vec2 own_margin = min(vec2(pixel) + 0.5, vec2(view.size - pixel) - 0.5);
-      vec2 fade = min(margin / min(0.5 * own_margin, 0.05 * float(view.size.y)), 1.0);
+      vec2 fade = min(margin / min(0.5 * own_margin, EDGE_FADE * float(view.size.y)), 1.0);
       float width = hit.z * square(lobe.roughness);
-      found = vec4(clamp_firefly(read_blurred(light, light_pyramid, hit.xy, width).rgb, lobe.roughness), 1.0) * fade.x * fade.y;
+      found = vec4(clamp_firefly(read_blurred(light, light_pyramid, hit.xy, width).rgb, lobe.roughness), 1.0) * fade.x *
+              fade.y;
     }
     if (!has_ray) found.a = -1.0;
-    // A rough non-metal reflects too little to be worth it, and keeps the ambient light.
-    if (has_ray && found.a < 1.0 && (lobe.roughness < 0.16 || surface.reflectance.metallic > 0.5))
+    if (has_ray && found.a < 1.0 && (lobe.roughness < ROUGHEST_CONTINUED || surface.bsdf.base.metallic > 0.5))
       lost_direction = pack_direction(direction);
   }
   if (goes_on) {

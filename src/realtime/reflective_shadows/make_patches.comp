@@ -1,8 +1,8 @@
 #version 460
 // A group sums the light that a square of the map reflects into one patch.
+#include "gpu_scene/lights/lights.glsl"
 #include "optics/color.h"
 #include "realtime/reflective_shadows/patches.h"
-#include "gpu_scene/lights/lights.glsl"
 #include "realtime/surfaces/resolve.glsl"
 #include "realtime/visibility/visibility.glsl"
 
@@ -33,7 +33,7 @@ LitPatch texel_patch(ivec2 texel) {
   float across = square(pixel_size_at(view, hit.depth)) * dot(away, view.axes[2]);
   vec3 lux = strength;
   if (view.orthographic == 0u) {
-    lux *= beam_shape(lights, slot, LAMP_SPOT, away) *
+    lux *= spot_filter(lights, slot, LIGHT_SPOT, away) *
            distance_falloff(dot(hit.position, hit.position), lights.placed.at[slot].inverse_range_squared);
   }
   float cosine = dot(hit.face_normal, away);

@@ -22,23 +22,23 @@ float specular_occlusion(float n_dot_v, float roughness, float occlusion) {
 }
 
 // `visibility` is the share of the ambient light that the nearest things leave the surface.
-vec3 reflected_ambient(SkyFactors sky, Surface surface, vec3 normal, float roughness, vec4 around, float visibility) {
-  return max(around.rgb + around.a * glossy_sky(sky, lobe_direction(normal, surface.to_eye, roughness), roughness),
-             0.0) *
-         specular_occlusion(dot(normal, surface.to_eye), roughness, min(surface.occlusion, visibility));
+vec3 reflected_ambient(SkyFactors sky, Surface surface, uint lobe, vec4 around, float visibility) {
+  vec3 normal = lobe_normal(surface.bsdf, lobe);
+  float roughness = lobe_roughness(surface.bsdf, lobe);
+  vec3 from_sky = glossy_sky(sky, dominant_direction(normal, surface.bsdf.to_eye, roughness), roughness);
+  return max(around.rgb + around.a * from_sky, 0.0) *
+         specular_occlusion(dot(normal, surface.bsdf.to_eye), roughness, min(surface.occlusion, visibility));
 }
 
 vec3 ambient_light(SkyFactors sky, Surface surface, vec4 around, float visibility) {
-  Albedos albedos = albedos_of(surface);
+  vec3 albedo = lobe_albedo(surface.bsdf, LOBE_DIFFUSE);
   // What occludes is taken to be of the same colour, and nearly as well lit: the sum of a series of bounces.
-  vec3 reaching = min(visibility / (1.0 - 0.8 * albedos.base * (1.0 - visibility)), surface.occlusion);
-  vec3 sum = albedos.base * (around.rgb + around.a * diffuse_sky(sky, surface.normal)) * reaching *
-                 (1.0 - surface.reflectance.transmission) +
-             albedos.specular *
-                 reflected_ambient(sky, surface, surface.normal, surface.reflectance.roughness, around, visibility);
-  if (albedos.clearcoat > 0.0) {
-    sum += albedos.clearcoat *
-           reflected_ambient(sky, surface, surface.clearcoat_normal, surface.clearcoat_roughness, around, visibility);
+  const float occluder_light = 0.8;
+  vec3 reaching = min(visibility / (1.0 - occluder_light * albedo * (1.0 - visibility)), surface.occlusion);
+  vec3 sum = albedo * (around.rgb + around.a * diffuse_sky(sky, surface.bsdf.normal)) * reaching;
+  [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
+    if (is_glossy_reflection(lobe) && has_lobe(surface.bsdf, lobe))
+      sum += lobe_albedo(surface.bsdf, lobe) * reflected_ambient(sky, surface, lobe, around, visibility);
   }
   return sum;
 }

@@ -2,8 +2,8 @@
 #ifndef RUSHLIGHT_REALTIME_SHADING_DIRECT_GLSL
 #define RUSHLIGHT_REALTIME_SHADING_DIRECT_GLSL
 
-#include "realtime/fog/media.glsl"
 #include "realtime/clusters/clusters.glsl"
+#include "realtime/fog/media.glsl"
 #include "realtime/shading/area_lights.glsl"
 #include "realtime/shadows/shadows.glsl"
 
@@ -12,18 +12,13 @@ VARIANT(1) bool has_shadows = false;
 VARIANT(2) bool has_area_lights = false;
 VARIANT(3) bool has_fog = false;
 
-vec3 area_light(Lights lights, uint slot, vec3 offset, Surface surface) {
-  Lamp lamp = lights.lamps.at[slot];
-  if (lamp.kind == LAMP_RECTANGLE && dot(offset, lamp.direction) >= 0.0) return vec3(0.0);
-  vec3 up = unpack_direction(lamp.up);
-  AreaLight light = AreaLight(offset, lamp.radius, cross(lamp.direction, up) * lamp.half_size.x, up * lamp.half_size.y);
-  return area_response(light, surface);
-}
+// Away from its highlight, clear glass shows too little of a lamp to be worth a shadow: less than this for each lux.
+const float FAINTEST_ON_GLASS = 2e-4;
 
 // The side of a sheet that a light behind it shines on.
 vec3 lit_side(Surface surface, vec3 to_light) {
-  return surface.reflectance.transmission > 0.0 && dot(surface.normal, to_light) < 0.0 ? -surface.face_normal
-                                                                                       : surface.face_normal;
+  return surface.bsdf.base.transmission > 0.0 && dot(surface.bsdf.normal, to_light) < 0.0 ? -surface.face_normal
+                                                                                          : surface.face_normal;
 }
 
 vec3 lamp_light(Lights lights, Shadows shadows, Fog fog, uint slot, Surface surface, vec2 noise) {
@@ -32,15 +27,14 @@ vec3 lamp_light(Lights lights, Shadows shadows, Fog fog, uint slot, Surface surf
   float distance_squared = max(dot(offset, offset), MIN_DISTANCE_SQUARED);
   vec3 light = lamp.strength * range_window(distance_squared, lamp.inverse_range_squared);
   if (light == vec3(0.0)) return light;
-  if (has_area_lights && lamp.kind >= LAMP_SPHERE) {
-    light *= area_light(lights, slot, offset, surface);
+  if (has_area_lights && has_area(lamp.kind)) {
+    light *= area_response(lights.lamps.at[slot].source, offset, surface.bsdf);
   } else {
     vec3 to_light = offset * inversesqrt(distance_squared);
-    light *= beam_shape(lights, slot, lamp.kind, -to_light);
+    light *= spot_filter(lights, slot, lamp.kind, -to_light);
     if (light == vec3(0.0)) return light;
-    vec3 share = response(surface, to_light);
-    // Away from its highlight, clear glass shows too little of a lamp to be worth a shadow.
-    if (surface.reflectance.transmission > 0.0 && max_component(share) < 2e-4) return vec3(0.0);
+    vec3 share = evaluate_bsdf(surface.bsdf, to_light);
+    if (surface.bsdf.base.transmission > 0.0 && max_component(share) < FAINTEST_ON_GLASS) return vec3(0.0);
     light *= share / distance_squared;
   }
   if (has_fog)
@@ -58,10 +52,10 @@ vec3 direct_light(Lights lights, Clusters clusters, Shadows shadows, Fog fog, Vi
   while (next_lamp(clusters, walk)) sum += lamp_light(lights, shadows, fog, walk.lamp, surface, noise);
   for (uint index = 0u; index < (walk.first_lamp == 0u ? lights.suns.count : 0u); ++index) {
     Sun sun = lights.suns.at[index];
-    vec3 light = sun.strength * response(surface, sun.to_light);
+    vec3 light = sun.source.strength * evaluate_bsdf(surface.bsdf, -sun.source.direction);
     if (has_shadows && light != vec3(0.0)) {
-      light *= sun_shadow(shadows, view, sun.slot, surface.position, lit_side(surface, sun.to_light), surface.is_curved,
-                          noise);
+      light *= sun_shadow(shadows, view, sun.slot, surface.position, lit_side(surface, -sun.source.direction),
+                          surface.is_curved, noise);
     }
     sum += light;
   }

@@ -50,7 +50,7 @@ void main() {
   vec3 color = vec3(0.0);
   if (depth_at(pixel) != NO_SURFACE) {
     Surface surface = surface_at(view, pixel, depth_at(pixel));
-    color = color_at(surface.position) * (0.3 + 0.7 * abs(dot(surface.normal, surface.to_eye)));
+    color = color_at(surface.position) * (0.3 + 0.7 * abs(dot(surface.bsdf.normal, surface.bsdf.to_eye)));
   }
   imageStore(colors, pixel, vec4(color, 1.0));
 }

@@ -2,8 +2,8 @@
 #ifndef RUSHLIGHT_REALTIME_SHADOWS_TINT_GLSL
 #define RUSHLIGHT_REALTIME_SHADOWS_TINT_GLSL
 
-#include "realtime/shadows/tint_texel.glsl"
 #include "gpu_scene/assets/material_sample.glsl"
+#include "realtime/shadows/tint_texel.glsl"
 
 IMAGE texture2D opaque_depths;
 
@@ -16,7 +16,7 @@ void add_tint(World world, WordsOut tints, ivec2 texel, float depth, uint triang
   MaterialFactors factors = sample_material(world, triangle, mat3(weights, vec3(0.0), vec3(0.0))).factors;
   // Each of a volume's two faces stands for half of the way through it.
   vec3 kept = exp(-factors.absorption * (0.5 * factors.thickness * triangle.instance.scale));
-  vec3 glass = factors.transmission * (1.0 - factors.metallic) * factors.base_color.rgb * kept;
+  vec3 glass = shadow_transmittance(reflectance_of(factors)) * kept;
   vec3 passed = clamp(mix(vec3(1.0), glass, factors.base_color.a), 1e-9, 1.0);
   uvec3 steps = uvec3(0.5 - log2(passed) * TINT_STEPS_PER_STOP);
   if (steps == uvec3(0u)) return;

@@ -38,7 +38,7 @@ void main() {
   MaterialSample sampled = material_at(world, hit);
   imageStore(motions, pixel, motion_of(world, view, before, frame, hit, vec2(pixel) + 0.5));
   imageStore(depths, pixel, vec4(hit.depth));
-  imageStore(normals, pixel, vec4(resolve_surface(world, view, hit, sampled).normal, 0.0));
+  imageStore(normals, pixel, vec4(resolve_surface(world, view, hit, sampled).bsdf.normal, 0.0));
   imageStore(ids, pixel, uvec4(world.details.at[hit.triangle.instance_slot].label));
   imageStore(albedos, pixel, sampled.factors.base_color);
   imageStore(meshlets, pixel, uvec4(visible.triangle_id / MESHLET_SIZE + 1u));

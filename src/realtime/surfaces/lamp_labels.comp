@@ -27,11 +27,11 @@ void main() {
   float depth = imageLoad(ids, pixel).x == 0u ? beyond_all : imageLoad(depths, pixel).x;
   uint seen = seen_lamp(ray, depth);
   if (seen == ABSENT || pixel != ivec2(gl_GlobalInvocationID.xy)) return;
-  Lamp lamp = lights.lamps.at[seen];
+  LightSource lamp = lights.lamps.at[seen].source;
   vec3 position = ray.origin + ray.direction * depth;
   vec3 outward = normalize_or(position - lights.placed.at[seen].position, -ray.direction);
   imageStore(depths, pixel, vec4(depth));
-  imageStore(normals, pixel, vec4(lamp.kind == LAMP_SPHERE ? outward : lamp.direction, 0.0));
+  imageStore(normals, pixel, vec4(lamp.kind == LIGHT_SPHERE ? outward : lamp.direction, 0.0));
   imageStore(ids, pixel, uvec4(lamp.id));
   imageStore(albedos, pixel, vec4(0.0));
   imageStore(meshlets, pixel, uvec4(0u));

@@ -2,11 +2,10 @@
 #ifndef RUSHLIGHT_REALTIME_SURFACES_RESOLVE_GLSL
 #define RUSHLIGHT_REALTIME_SURFACES_RESOLVE_GLSL
 
-#include "optics/normals.h"
+#include "gpu_scene/assets/material_sample.glsl"
 #include "gpu_scene/packing.h"
 #include "realtime/surfaces/hit.glsl"
 #include "realtime/surfaces/surface.glsl"
-#include "gpu_scene/assets/material_sample.glsl"
 
 // Jittered frames are samples within the pixel, so each should filter textures less.
 Hit as_jittered(Hit hit) {
@@ -58,45 +57,34 @@ bool is_unlit(MaterialSample sampled) {
 }
 
 Surface resolve_surface(World world, View view, Hit hit, MaterialSample sampled) {
-  MaterialFactors factors = sampled.factors;
-  vec3 normal = smooth_normal(world, hit);
-  vec3 coat_normal = normal;
-  if (has_map(factors, MAP_CLEARCOAT_NORMAL)) {
-    vec4 tangent = tangent_for(world, hit, MAP_CLEARCOAT_NORMAL, normal);
-    coat_normal = apply_normal_map(normal, tangent, sampled.clearcoat_normal_texel, factors.normal_scales.y);
-  }
-  if (has_map(factors, MAP_NORMAL)) {
-    vec4 tangent = tangent_for(world, hit, MAP_NORMAL, normal);
-    normal = apply_normal_map(normal, tangent, sampled.normal_texel, factors.normal_scales.x);
+  vec3 to_eye = direction_to_eye(view, hit.position);
+  // A single-sided triangle that was drawn is seen from the front, however nearly edge-on.
+  bool from_behind = (hit.triangle.instance.flags & DOUBLE_SIDED) != 0u && dot(hit.face_normal, to_eye) < 0.0;
+  float side = from_behind ? -1.0 : 1.0;
+  vec3 unmapped = smooth_normal(world, hit);
+  LayerNormals normals;
+  [[unroll]] for (uint layer = 0u; layer < NORMAL_COUNT; ++layer) {
+    uint map = normal_map_of(layer);
+    vec3 normal = unmapped;
+    if (has_map(sampled.factors, map))
+      normal = apply_normal_map(normal, tangent_for(world, hit, map, normal), sampled.tangent_normals.of[layer]);
+    normals.of[layer] = normal * side;
   }
 
-  Surface surface;
-  surface.position = hit.position;
-  surface.to_eye = direction_to_eye(view, hit.position);
-  // A single-sided triangle that was drawn is seen from the front, however nearly edge-on.
-  bool from_behind = (hit.triangle.instance.flags & DOUBLE_SIDED) != 0u && dot(hit.face_normal, surface.to_eye) < 0.0;
-  float side = from_behind ? -1.0 : 1.0;
-  surface.face_normal = hit.face_normal * side;
-  surface.normal = face_the_eye(normal * side, surface.to_eye);
-  surface.is_curved = is_curved(world, hit);
-  surface.clearcoat_normal = face_the_eye(coat_normal * side, surface.to_eye);
-  surface.reflectance =
-      Reflectance(factors.base_color.rgb, factors.metallic, dielectric_f0(factors.ior, factors.specular_color),
-                  factors.specular, factors.roughness, factors.transmission);
-  surface.occlusion = sampled.occlusion;
-  surface.clearcoat_share = clearcoat_share(factors.clearcoat, dot(surface.clearcoat_normal, surface.to_eye));
-  surface.clearcoat_roughness = factors.clearcoat_roughness;
+  Reflectance base = reflectance_of(sampled.factors);
+  ExtraLayers layers = extra_layers_of(sampled.factors, normals, to_eye);
   if (is_unlit(sampled)) {
-    surface.reflectance = Reflectance(vec3(0.0), 0.0, vec3(0.0), 0.0, 1.0, 0.0);
-    surface.clearcoat_share = 0.0;
+    base = Reflectance(vec3(0.0), 0.0, vec3(0.0), 0.0, 1.0, 0.0);
+    layers = no_extra_layers();
   }
-  return surface;
+  return Surface(hit.position, hit.face_normal * side, is_curved(world, hit), sampled.occlusion,
+                 make_bsdf(base, layers, face_the_eye(normals.of[BASE_NORMAL], to_eye), to_eye));
 }
 
 // What the surface gives off by itself.
 vec3 emitted_light(MaterialSample sampled, Surface surface, float emission_scale) {
   if (is_unlit(sampled)) return sampled.factors.base_color.rgb;
-  return sampled.factors.emission * (emission_scale * (1.0 - surface.clearcoat_share));
+  return sampled.factors.emission * (emission_scale * extra_layers_transmittance(surface.bsdf.layers));
 }
 
 #endif

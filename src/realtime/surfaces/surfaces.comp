@@ -22,7 +22,7 @@ ARGUMENTS {
 OUTPUT(r32f) writeonly image2D depths;
 OUTPUT(rgba32ui) writeonly uimage2D materials;
 OUTPUT(r32ui) writeonly uimage2D face_normals;
-OUTPUT(rg32ui) writeonly uimage2D clearcoats;
+OUTPUT(rg32ui) writeonly uimage2DArray extra_layers;
 OUTPUT(rgba32f) writeonly image2D light;
 OUTPUT(rgba16f) writeonly image2D motions;
 OUTPUT(r32ui) writeonly uimage2D instances;
@@ -47,6 +47,11 @@ void main() {
   imageStore(depths, pixel, vec4(hit.depth));
   imageStore(materials, pixel, pack_material(surface));
   imageStore(face_normals, pixel, uvec4(pack_direction(surface.face_normal)));
-  if (surface.clearcoat_share > 0.0) imageStore(clearcoats, pixel, pack_clearcoat(surface).xyxy);
+  if (has_extra_layers(surface.bsdf.layers)) {
+    PackedLayers words = pack_extra_layers(surface.bsdf.layers);
+    [[unroll]] for (int texel = 0; texel < EXTRA_LAYER_TEXELS; ++texel) {
+      imageStore(extra_layers, ivec3(pixel, texel), words.texels[texel].xyxy);
+    }
+  }
   imageStore(light, pixel, vec4(emitted_light(sampled, surface, emission_scale), 1.0));
 }

@@ -1,5 +1,6 @@
 #include "realtime/surfaces/surfaces.hpp"
 
+#include "realtime/surfaces/records.h"
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
@@ -10,17 +11,26 @@ Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibili
                       const View& before, bool is_jittered, float emission_scale) {
   graph.section("surfaces");
   const Size size = visibility.size;
+  const gpu::ImageSpec side_image{
+      .format = Format::rg32u, .size = world.has(EXTRA_LAYERS) ? size : Size{1, 1}, .layers = EXTRA_LAYER_TEXELS};
   const Surfaces surfaces{.view = view,
                           .depths = graph.image(Format::r32f, size),
                           .materials = graph.image(Format::rgba32u, size),
                           .face_normals = graph.image(Format::r32u, size),
-                          .clearcoats = graph.image(Format::rg32u, world.has(CLEARCOAT) ? size : Size{1, 1}),
+                          .extra_layers = graph.image(side_image),
                           .light = graph.image(Format::rgba32f, size),
-.motion = {before, graph.image(Format::rgba16f, size), graph.image(Format::r32u, size)}};
+                          .motion = {before, graph.image(Format::rgba16f, size), graph.image(Format::r32u, size)}};
   graph.compute(shaders::surfaces)
-      .variant(world.texture_pools, is_jittered).on_demand(2, {surfaces.motion.vectors, surfaces.motion.instances})
+      .variant(world.texture_pools, is_jittered)
+      .on_demand(2, {surfaces.motion.vectors, surfaces.motion.instances})
       .read(world, visibility)
-.write("depths", surfaces.depths).write("materials", surfaces.materials).write("face_normals", surfaces.face_normals).write("clearcoats", surfaces.clearcoats).write("light", surfaces.light).write("motions", surfaces.motion.vectors).write("instances", surfaces.motion.instances)
+      .write("depths", surfaces.depths)
+      .write("materials", surfaces.materials)
+      .write("face_normals", surfaces.face_normals)
+      .write("extra_layers", surfaces.extra_layers)
+      .write("light", surfaces.light)
+      .write("motions", surfaces.motion.vectors)
+      .write("instances", surfaces.motion.instances)
       .constants(view, before, world.frame, emission_scale)
       .cover(size);
   return surfaces;

@@ -9,7 +9,7 @@
 IMAGE texture2D surface_depths;
 IMAGE utexture2D surface_materials;
 IMAGE utexture2D surface_face_normals;
-IMAGE utexture2D surface_clearcoats;
+IMAGE utexture2DArray surface_extra_layers;
 
 // Metres along the view axis, or NO_SURFACE.
 float depth_at(ivec2 pixel) {
@@ -20,13 +20,20 @@ vec3 face_normal_at(ivec2 pixel) {
   return unpack_direction(texelFetch(surface_face_normals, pixel, 0).x);
 }
 
+ExtraLayers extra_layers_at(ivec2 pixel) {
+  PackedLayers words;
+  [[unroll]] for (int texel = 0; texel < EXTRA_LAYER_TEXELS; ++texel) {
+    words.texels[texel] = texelFetch(surface_extra_layers, ivec3(pixel, texel), 0).xy;
+  }
+  return unpack_extra_layers(words);
+}
+
 Surface surface_at(View view, ivec2 pixel, float depth) {
   uvec4 material = texelFetch(surface_materials, pixel, 0);
-  uvec2 clearcoat = (material.w & HAS_CLEARCOAT) != 0u ? texelFetch(surface_clearcoats, pixel, 0).xy : uvec2(0u);
-  Surface surface = unpack_surface(material, texelFetch(surface_face_normals, pixel, 0).x, clearcoat);
-  surface.position = position_at(view, vec2(pixel) + 0.5, depth);
-  surface.to_eye = direction_to_eye(view, surface.position);
-  return surface;
+  ExtraLayers layers = (material.w & HAS_EXTRA_LAYERS) != 0u ? extra_layers_at(pixel) : no_extra_layers();
+  vec3 position = position_at(view, vec2(pixel) + 0.5, depth);
+  return unpack_surface(material, texelFetch(surface_face_normals, pixel, 0).x, layers, position,
+                        direction_to_eye(view, position));
 }
 
 #endif

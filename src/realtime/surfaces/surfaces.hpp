@@ -15,11 +15,16 @@ struct Motion {
 /// The opaque surface in each pixel. Shaders read it through surfaces.glsl.
 struct Surfaces {
   View view;
-  gpu::ImageId depths, materials, face_normals, clearcoats;
+  gpu::ImageId depths, materials, face_normals, extra_layers;
   gpu::ImageId light;  ///< What they emit, at first. Later passes add to it. It is undefined on the background.
   Motion motion;
 
-  void declare(gpu::Pass& pass) const { pass.read("surface_depths", depths).read("surface_materials", materials).read("surface_face_normals", face_normals).read("surface_clearcoats", clearcoats); }
+  void declare(gpu::Pass& pass) const {
+    pass.read("surface_depths", depths)
+        .read("surface_materials", materials)
+        .read("surface_face_normals", face_normals)
+        .read("surface_extra_layers", extra_layers);
+  }
 };
 
 /// `before` is the last frame's camera. `is_jittered` says that frames are averaged, so that each may filter less.

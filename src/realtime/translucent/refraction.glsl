@@ -25,12 +25,13 @@ struct Crossing {
 Crossing cross_volume(World world, Hit hit, Surface surface, MaterialFactors factors) {
   float thickness = factors.thickness * hit.triangle.instance.scale;
   float ior = max(factors.ior, 1.0);
-  vec3 inside = refract(-surface.to_eye, surface.normal, 1.0 / ior);
-  float cosine = max(-dot(inside, surface.normal), 0.05);
+  vec3 inside = refract(-surface.bsdf.to_eye, surface.bsdf.normal, 1.0 / ior);
+  float cosine = max(-dot(inside, surface.bsdf.normal), 0.05);
   float curvature = curvature_at(world, hit);
   float roundness = smoothstep(0.3, 0.9, curvature * thickness);
   float metres = mix(thickness / cosine, min(2.0 / max(curvature, 1e-20), 2.0 * thickness) * cosine, roundness);
-  vec3 inwards = normalize_or(mix(surface.normal, -reflect(surface.normal, inside), roundness), surface.normal);
+  vec3 inwards =
+      normalize_or(mix(surface.bsdf.normal, -reflect(surface.bsdf.normal, inside), roundness), surface.bsdf.normal);
   return Crossing(surface.position + inside * metres, normalize_or(refract(inside, inwards, ior), inside), metres);
 }
 

@@ -39,18 +39,19 @@ struct RefractedRay {
 
 // Returns what it lets through.
 vec3 pass_through(Hit hit, Surface surface, MaterialFactors factors, inout RefractedRay refracted) {
-  vec3 glass = albedos_of(surface).base * surface.reflectance.transmission;
+  vec3 glass = lobe_albedo(surface.bsdf, LOBE_TRANSMISSION);
   if (glass != vec3(0.0)) {
-    float spread = square(surface.reflectance.roughness) * saturate(2.0 * factors.ior - 2.0) * factors.base_color.a;
+    float spread = square(surface.bsdf.base.roughness) * saturate(2.0 * factors.ior - 2.0) * factors.base_color.a;
     if (spread > refracted.spread && !refracted.is_bent) refracted.origin = surface.position;
     refracted.spread = length(vec2(refracted.spread, spread));
     if (factors.thickness > 0.0) {
       Crossing crossing = cross_volume(world, hit, surface, factors);
       glass *= exp(-factors.absorption * crossing.metres);
       // Light is also reflected where it leaves.
-      glass *= 1.0 - max_component(
-                         specular_fresnel(surface.reflectance, schlick_weight(dot(surface.normal, surface.to_eye))));
-      if (!refracted.is_bent) refracted = RefractedRay(crossing.exit, crossing.direction, refracted.spread, true, hit.depth);
+      glass *= 1.0 - max_component(specular_fresnel(surface.bsdf.base,
+                                                    schlick_weight(dot(surface.bsdf.normal, surface.bsdf.to_eye))));
+      if (!refracted.is_bent)
+        refracted = RefractedRay(crossing.exit, crossing.direction, refracted.spread, true, hit.depth);
     }
   }
   return mix(vec3(1.0), glass, factors.base_color.a);
@@ -88,7 +89,8 @@ void main() {
   uint head = first_layer(layers, pixel);
   if (head == ABSENT) return;
 
-  RefractedRay refracted = RefractedRay(vec3(0.0), normalize(ray_through(view, vec2(pixel) + 0.5).direction), 0.0, false, -NO_SURFACE);
+  RefractedRay refracted =
+      RefractedRay(vec3(0.0), normalize(ray_through(view, vec2(pixel) + 0.5).direction), 0.0, false, -NO_SURFACE);
   vec3 sum = vec3(0.0);
   vec3 through = vec3(1.0);
   vec3 overflow_sum = vec3(0.0);
@@ -109,7 +111,8 @@ void main() {
     if (!shows_as_layer(hit, sampled, surface, front_depth)) continue;
     vec3 own = direct_light(lights, clusters, shadows, fog, view, pixel, surface);
     if (is_first_batch)
-      own += emitted_light(sampled, surface, emission_scale) + ambient_light(sky, surface, indirect_light_at(pixel), 1.0);
+      own +=
+          emitted_light(sampled, surface, emission_scale) + ambient_light(sky, surface, indirect_light_at(pixel), 1.0);
     own = finite_light(own) * sampled.factors.base_color.a;
     vec3 passed = pass_through(hit, surface, sampled.factors, refracted);
     if (has_fog) {
@@ -118,7 +121,8 @@ void main() {
       own *= transmittance(fog, ray.origin, ray.direction, ray.metres);
       if (is_first_batch)
         own += (1.0 - passed) *
-               inscattering_within(inscattering_at(fog, pixel, fog_ray(fog, view, pixel, depth_at(pixel)).metres), ray.metres);
+               inscattering_within(inscattering_at(fog, pixel, fog_ray(fog, view, pixel, depth_at(pixel)).metres),
+                                   ray.metres);
     }
     if (sorted) {
       sum += through * own;

@@ -95,7 +95,7 @@ vec3 view_boxes(const World& world, const Projection& projection, const Ray& ray
   vec3 grey(0);
   if (hit) {
     const Surface surface = surface_at(world, ray, hit);
-    grey = vec3(0.01f + 0.1f * glm::dot(surface.geometric_normal, surface.to_eye));
+    grey = vec3(0.01f + 0.1f * glm::dot(surface.geometric_normal, surface.bsdf.to_eye));
   }
   const auto [depth, coverage] = EdgeSearch(world.tree(), projection, ray, hit.t).find();
   return glm::mix(grey, depth_colors[std::min<std::size_t>(depth, std::size(depth_colors) - 1)], coverage);

@@ -20,7 +20,7 @@ std::optional<LampHit> lamp_before(const Lights& lights, Ray ray, const Hit& hit
     if (nearest && t > nearest->t) return;
     const Emitter& lamp = lights.sampled(index);
     const vec3 outward = unit_or_zero(ray.origin + dvec3(ray.direction * t) - lamp.position);
-    nearest = {t, lamp.id, lamp.kind == Emitter::Kind::sphere ? outward : lamp.direction};
+    nearest = {t, lamp.id, lamp.kind == optics::LIGHT_SPHERE ? outward : lamp.direction};
   });
   return nearest;
 }
@@ -60,8 +60,8 @@ void draw_labels(const World& world, const Lights& lights, const Job& job, Frame
       if (ids) ids[place] = world.appearance(hit.primitive.object).label;
       if (!normals && !albedos) return;
       const Surface surface = surface_at(world, tile.ray(index), hit);
-      if (normals) normals[place] = surface.normal;
-      if (albedos) albedos[place] = surface.reflectance.base_color;
+      if (normals) normals[place] = surface.bsdf.normal;
+      if (albedos) albedos[place] = surface.bsdf.base.base_color;
     });
   });
 }

@@ -2,12 +2,9 @@
 
 #include <cstdint>
 
-#include "core/math.hpp"
+#include "optics/sampling.h"
 
 namespace rushlight::trace {
-
-/// The largest float below 1.
-inline constexpr float almost_one = 0x1.fffffep-1f;
 
 /// Wellons's lowbias32.
 inline std::uint32_t mix_bits(std::uint32_t bits) {

@@ -85,8 +85,8 @@ Guides draw_guides(const World& world, const Projection& projection, const Trace
       tile.for_each_pixel([&](int index, std::size_t place) {
         if (!tile.hit(index)) return;
         const Surface surface = surface_at(world, tile.ray(index), tile.hit(index));
-        albedo[place] += surface.reflectance.base_color / static_cast<float>(samples);
-        normal[place] += surface.normal / static_cast<float>(samples);
+        albedo[place] += surface.bsdf.base.base_color / static_cast<float>(samples);
+        normal[place] += surface.bsdf.normal / static_cast<float>(samples);
       });
     }
   });

@@ -18,8 +18,8 @@ struct Lighting {
     return !sky.is_dark() || !lights.lamps().empty() || lights.has_glowing_objects() || world.has_unlit();
   }
   /// The share of a punctual light's beam that fog lets reach a point.
-  float fog_transmittance(const Emitter& light, const Beam& beam, dvec3 point) const {
-    return light.kind == Emitter::Kind::sun ? 1 : air.transmittance({point, beam.direction, 0, beam.distance});
+  float fog_transmittance(const Emitter& light, const IncidentLight& incident, dvec3 point) const {
+    return light.kind == optics::LIGHT_SUN ? 1 : air.transmittance({point, incident.direction, 0, incident.distance});
   }
 
   const World& world;
@@ -38,7 +38,7 @@ struct Accumulators {
 /// A surface that a path has reached.
 struct Vertex {
   const Surface& surface;
-  const Bsdf& bsdf;
+  const LobeProbabilities& lobes;
   const PathState& state;
 };
 

@@ -1,7 +1,7 @@
 #include "trace/integrators/fan_shapes.hpp"
 
 #include "bvh/simd.hpp"
-#include "trace/lights/emitter.hpp"
+#include "optics/light_sampling.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "trace/integrators/fan_shapes.cpp"
@@ -69,14 +69,14 @@ void spread_over(const FanShape& shape, FanPattern pattern, Fan& fan) {
       const float center_squared = glm::dot(shape.axes[2], shape.axes[2]);
       const Floats nearness = splat(center_squared) / distance_squared;
       weight = hn::Max(way.dot(shape.normal), splat(least_facing * std::sqrt(center_squared))) * nearness * nearness;
-      t_max = splat(short_of_light);
+      t_max = splat(optics::SHORT_OF_LIGHT);
     } else if (shape.kind == FanShape::Kind::sphere) {
       const float sine_squared = optics::square(shape.radius / shape.distance);
-      const Floats drop = u * splat(cone_height(sine_squared)), aside_squared = drop * (splat(2) - drop);
+      const Floats drop = u * splat(optics::cone_height(sine_squared)), aside_squared = drop * (splat(2) - drop);
       way = round_axis(v, hn::Sqrt(aside_squared), splat(1) - drop).turned(shape.axes);
       weight = hn::Max(way.dot(shape.normal), splat(least_facing));
       const Floats half_chord = hn::Sqrt(hn::Max(splat(sine_squared) - aside_squared, splat(0)));
-      t_max = (splat(1) - drop - half_chord) * splat(shape.distance * short_of_light);
+      t_max = (splat(1) - drop - half_chord) * splat(shape.distance * optics::SHORT_OF_LIGHT);
     } else {
       way = round_axis(v, hn::Sqrt(u), hn::Sqrt(splat(1) - u)).turned(shape.axes);
     }

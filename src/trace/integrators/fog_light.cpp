@@ -36,7 +36,7 @@ dvec2 within_cone(const Emitter& light, dvec3 from, dvec3 direction, dvec2 span)
 class EquiangularSampler {
  public:
   EquiangularSampler(const FogLine& line, const Emitter& light) {
-    if (light.kind != Emitter::Kind::point && !light.is_lamp()) return;
+    if (light.kind == optics::LIGHT_SUN || light.is_glowing_object()) return;
     const dvec3 from = line.origin - light.position;
     nearest_ = -dot(from, line.direction);
     const double passing = glm::length(from + line.direction * nearest_);
@@ -44,7 +44,7 @@ class EquiangularSampler {
     span_ = {std::max(line.start, nearest_ - half_chord), std::min(line.end, nearest_ + half_chord)};
     if (!is_empty() && light.cos_outer >= 0) span_ = within_cone(light, from, line.direction, span_);
     if (is_empty()) return;
-    const double size = light.is_lamp() ? light.radius + glm::length(light.half_width + light.half_height) : 0;
+    const double size = light.is_lamp() ? bounding_radius(light) : 0;
     passing_ = std::max({passing, size, least_passing});
     angles_ = glm::atan((span_ - nearest_) / passing_);
   }
@@ -78,7 +78,7 @@ class FogLight {
     const float across = sampler_.line();
     if (accumulators_.far.weight != vec3(0)) add_sky(place);
     for (const Emitter& light : lighting_.lights.listed()) {
-      if (light.kind == Emitter::Kind::sun) {
+      if (light.kind == optics::LIGHT_SUN) {
         if (accumulators_.far.weight != vec3(0))
           add_from(light, place, accumulators_.far.times(static_cast<float>(stopped_)));
       } else if (const EquiangularSampler span(line_, light); !span.is_empty()) {
@@ -119,17 +119,18 @@ class FogLight {
     Ray ray{point};
     vec3 lux;
     if (light.is_punctual()) {
-      const vec2 on_disc = light.radius > 0 ? sample_disc(sampler_.square()) : vec2(0);
-      const Beam beam = beam_from(light, point);
-      if (beam.lux == vec3(0)) return;
-      lux = beam.lux * line_.scattering(metres, beam.direction) * lighting_.fog_transmittance(light, beam, point);
-      aim_at(light, beam, on_disc, vec3(0), ray);
+      const vec2 on_disc = light.radius > 0 ? optics::sample_disc(sampler_.square()) : vec2(0);
+      const IncidentLight incident = incident_from(light, point);
+      if (incident.lux == vec3(0)) return;
+      lux = incident.lux * line_.scattering(metres, incident.direction) *
+            lighting_.fog_transmittance(light, incident, point);
+      aim_at(light, on_disc, vec3(0), ray);
     } else {
       const LightSample sample = sample_emitter(lighting_.world, light, point, sampler_.square());
-      if (!(sample.density > 0)) return;
+      if (!(sample.pdf > 0)) return;
       ray = {point, *sample.target - point, 0, 1};
       lux = sample.radiance * line_.scattering(metres, sample.direction) *
-            (lighting_.air.transmittance(ray) / sample.density);
+            (lighting_.air.transmittance(ray) / sample.pdf);
     }
     if (lux == vec3(0)) return;
     light.casts_shadows ? accumulator.add(ray, lux) : accumulator.add(lux);
@@ -140,8 +141,7 @@ class FogLight {
     const Sky& sky = lighting_.sky;
     if (sky.is_dark()) return;
     const auto add = [&](vec3 direction) {
-      const float both =
-          line_.direction_pdf(metres, direction) + (sky.is_uniform() ? 0 : sky.density(vec3(0), direction));
+      const float both = line_.direction_pdf(metres, direction) + (sky.is_uniform() ? 0 : sky.pdf(vec3(0), direction));
       if (!(both > 0)) return;
       const vec3 light =
           sky.radiance(direction) * line_.scattering(metres, direction) * static_cast<float>(stopped_ / both);

@@ -46,7 +46,7 @@ class Path {
       return NextStep::nothing;
     }
 
-    const Surface& surface = surface_;
+    Surface& surface = surface_;
     if (state_.volume_count > 0 || surface.material->bounds_volume) {
       scale(state_.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction)));
     }
@@ -73,19 +73,20 @@ class Path {
     far_ *= factor;
   }
 
-  NextStep scatter(const Surface& surface) {
-    const Bsdf bsdf(surface, state_.eta_at(surface));
-    if (!bsdf.scatters()) return NextStep::nothing;
+  NextStep scatter(Surface& surface) {
+    const LobeProbabilities lobes = state_.prepare_to_scatter(surface);
+    if (!lobes.scatters) return NextStep::nothing;
     vec2 u = sampler_.square();
-    const Vertex vertex{surface, bsdf, state_};
+    const Vertex vertex{surface, lobes, state_};
     add_sampled_light(lighting_, vertex, Branching::one_lobe, sampler_, accumulators());
     for (const Emitter& sun : lighting_.lights.listed())
       add_punctual_light(lighting_, vertex, sun, sampler_, accumulators().far);
 
-    const Lobe lobe = bsdf.pick(u.x);
-    const Bsdf::Sample scattered = bsdf.sample(lobe, u);
-    scale(bsdf.is_matte() ? scattered.weight : scattered.weight / bsdf.chance(lobe));
-    state_.scatter(surface, bsdf, lobe, scattered, bsdf.chance(lobe));
+    const bool has_one_lobe = surface.bsdf.is_lambertian;
+    const Lobe lobe = has_one_lobe ? LOBE_DIFFUSE : pick_lobe(lobes, u.x);
+    const LobeSample scattered = sample_lobe(surface.bsdf, lobe, u, surface.geometric_normal);
+    scale(has_one_lobe ? scattered.weight : scattered.weight / lobes.of[lobe]);
+    state_.scatter(surface, lobe, scattered, lobes.of[lobe]);
     return go_on(surface.ray_towards(scattered.direction));
   }
 
@@ -132,9 +133,9 @@ class Path {
 
     const double metres = sample_scattering(fog_, sampler_.line());
     const vec3 direction = fog_.sample_direction(metres, sampler_.square());
-    const float density = fog_.direction_pdf(metres, direction);
-    if (!(density > 0)) return NextStep::nothing;
-    scale(fog_.scattering(metres, direction) * (stopped / (probability * density)));
+    const float pdf = fog_.direction_pdf(metres, direction);
+    if (!(pdf > 0)) return NextStep::nothing;
+    scale(fog_.scattering(metres, direction) * (stopped / (probability * pdf)));
     if (!dims_far) far_ = vec3(0);
     --events_left_;
     state_.leave_fog();

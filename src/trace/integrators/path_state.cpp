@@ -14,36 +14,52 @@ void leave(PathState& state, const PreparedMaterial* volume) {
 }
 
 float innermost_index(const PathState& state) {
-  return state.volume_count > 0 ? state.volumes[state.volume_count - 1]->source->ior : 1;
+  return state.volume_count > 0 ? state.volumes[state.volume_count - 1]->factors.ior : 1;
+}
+
+/// The relative index of refraction across the boundary of a volume.
+float eta_at(const PathState& state, const Surface& surface) {
+  const float ior = surface.material->factors.ior;
+  if (surface.front) return ior / innermost_index(state);
+  PathState beyond = state;
+  leave(beyond, surface.material);
+  return innermost_index(beyond) / (state.volume_count > 0 ? innermost_index(state) : ior);
+}
+
+/// Out of line, which keeps the code for matte surfaces short.
+[[gnu::flatten, gnu::noinline]] LobeProbabilities weigh_lobes(const PathState& state, Surface& surface) {
+  if (surface.material->bounds_volume)
+    set_volume_boundary(surface.bsdf, eta_at(state, surface), surface.material->factors.ior);
+  return lobe_probabilities(surface.bsdf);
 }
 
 }  // namespace
 
-float PathState::eta_at_boundary(const Surface& surface) const {
-  if (surface.front) return surface.material->source->ior / innermost_index(*this);
-  PathState beyond = *this;
-  leave(beyond, surface.material);
-  return innermost_index(beyond) / (volume_count > 0 ? innermost_index(*this) : surface.material->source->ior);
+LobeProbabilities PathState::prepare_to_scatter(Surface& surface) const {
+  if (surface.material->source->unlit) return optics::no_lobes();
+  if (surface.bsdf.is_lambertian && !surface.material->bounds_volume) return lobe_probabilities(surface.bsdf);
+  return weigh_lobes(*this, surface);
 }
 
 vec3 PathState::transmittance(const Surface& surface, float metres) const {
   const PreparedMaterial* volume = volume_count > 0 ? volumes[volume_count - 1]
                                    : surface.front  ? nullptr
                                                     : surface.material;
-  return volume && volume->absorption != vec3(0) ? glm::exp(volume->absorption * -std::max(metres, 0.0f)) : vec3(1);
+  return volume && volume->factors.absorption != vec3(0)
+             ? glm::exp(volume->factors.absorption * -std::max(metres, 0.0f))
+             : vec3(1);
 }
 
-void PathState::scatter(const Surface& surface, const Bsdf& bsdf, Lobe lobe, const Bsdf::Sample& sample,
-                        float probability) {
-  const bool smooth = bsdf.is_smooth(lobe);
+void PathState::scatter(const Surface& surface, Lobe lobe, const LobeSample& sample, float probability) {
+  const bool smooth = is_smooth(surface.bsdf, lobe);
   from_camera = false;
   sharp = sharp && smooth;
-  diffused = diffused || lobe == Lobe::diffuse;
+  diffused = diffused || lobe == LOBE_DIFFUSE;
   receiver = receiver_at(surface);
-  density = sample.density * probability;
-  through_glass = lobe == Lobe::transmission;
+  pdf = sample.pdf * probability;
+  through_glass = lobe == LOBE_TRANSMISSION;
   has_punctual_light = !smooth || (through_glass && has_punctual_light);
-  if (!through_glass) has_area_light = lobe == Lobe::diffuse && density > 0;
+  if (!through_glass) has_area_light = lobe == LOBE_DIFFUSE && pdf > 0;
 
   if (!through_glass || !surface.material->bounds_volume) return;
   if (!surface.front) return leave(*this, surface.material);

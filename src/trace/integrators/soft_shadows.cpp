@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "optics/projected_solid_angle.h"
+
 namespace rushlight::trace {
 namespace {
 
@@ -30,7 +32,7 @@ template <class Make>
 vec3 visibility_by(const World& world, const Ray& start, FanPattern pattern, const Make& make) {
   Fan fan{start.origin, pattern.count};
   for (int index = 0; index < pattern.count; ++index) {
-    const vec4 way = make(lattice_point(index, pattern.count, pattern.shift), fan.weights[index]);
+    const vec4 way = make(optics::lattice_point(index, pattern.count, pattern.shift), fan.weights[index]);
     for (int axis = 0; axis < 3; ++axis) fan.directions[axis][index] = way[axis];
     fan.t_max[index] = way.w;
   }
@@ -39,36 +41,38 @@ vec3 visibility_by(const World& world, const Ray& start, FanPattern pattern, con
 
 }  // namespace
 
-vec3 punctual_visibility(const World& world, const Surface& surface, const Emitter& light, const Beam& beam,
-                         FanPattern pattern) {
+vec3 punctual_visibility(const World& world, const Surface& surface, const Emitter& light,
+                         const IncidentLight& incident, FanPattern pattern) {
   if (!light.casts_shadows) return vec3(1);
-  std::optional<Ray> ray = shadow_ray(world, surface, beam.direction);
+  std::optional<Ray> ray = shadow_ray(world, surface, incident.direction);
   if (!ray) return vec3(0);
   if (light.radius == 0) {
-    aim_at(light, beam, vec2(0), surface.geometric_normal, *ray);
+    aim_at(light, vec2(0), surface.geometric_normal, *ray);
     return transmittance_along(world, *ray).light;
   }
-  const ShadowDisc disc(light, beam, ray->origin, surface.geometric_normal);
+  const optics::ShadowDisc disc = shadow_disc(light, light.offset_from(ray->origin), surface.geometric_normal);
   const auto make = [disc](vec2 u, float& weight) {
     weight = 1;
-    return disc.ray_to(sample_disc(u));
+    return shadow_disc_ray(disc, optics::sample_disc(u));
   };
   return visibility_by(world, *ray, pattern, make);
 }
 
 vec3 lamp_irradiance(const World& world, const Surface& surface, const Emitter& lamp, FanPattern pattern) {
-  const vec3 radiance = lamp_radiance(lamp, surface.position);
+  const vec3 offset = lamp.offset_from(surface.position);
+  const vec3 radiance = area_light_radiance(lamp, offset);
   if (radiance == vec3(0)) return radiance;
-  const vec3 unshadowed = radiance * projected_solid_angle(lamp, surface.position, surface.normal);
+  const vec3 unshadowed = radiance * projected_solid_angle(lamp, offset, surface.bsdf.normal);
   if (unshadowed == vec3(0) || !lamp.casts_shadows) return unshadowed;
 
-  const vec3 normal = surface.normal, horizon = surface.geometric_normal;
+  const vec3 normal = surface.bsdf.normal, horizon = surface.geometric_normal;
   const Ray start = surface.ray_towards(horizon);
-  const vec3 center = lamp.position - start.origin;
-  if (lamp.kind == Emitter::Kind::rectangle) {
+  const vec3 center = lamp.offset_from(start.origin);
+  if (lamp.kind == optics::LIGHT_RECTANGLE) {
     return unshadowed *
-           visibility_of(world, start, pattern,
-                         {FanShape::Kind::rectangle, {lamp.half_width, lamp.half_height, center}, normal, horizon});
+           visibility_of(
+               world, start, pattern,
+               {FanShape::Kind::rectangle, {half_width_of(lamp), half_height_of(lamp), center}, normal, horizon});
   }
   const float distance = glm::length(center);
   if (distance <= lamp.radius) return unshadowed;
@@ -78,7 +82,7 @@ vec3 lamp_irradiance(const World& world, const Surface& surface, const Emitter& 
 }
 
 vec3 sky_irradiance(const World& world, const Surface& surface, const Sky& sky, FanPattern pattern) {
-  const vec3 normal = surface.normal, horizon = surface.geometric_normal;
+  const vec3 normal = surface.bsdf.normal, horizon = surface.geometric_normal;
   const Ray start = surface.ray_towards(horizon);
   const mat3 basis = optics::basis_around(normal);
   if (sky.is_uniform())
@@ -86,12 +90,10 @@ vec3 sky_irradiance(const World& world, const Surface& surface, const Sky& sky, 
   // Half of the rays follow the cosine and half the map's brightness, joined by the balance heuristic.
   const auto make = [&](vec2 u, float& weight) {
     const vec2 half(u.x < 0.5f ? 2 * u.x : 2 * u.x - 1, u.y);
-    LightSample sample = u.x < 0.5f ? sky.sample(normal, half) : LightSample{basis * sample_cosine(half)};
-    if (u.x >= 0.5f) sample = {sample.direction, sky.radiance(sample.direction), sky.density(normal, sample.direction)};
+    LightSample sample = u.x < 0.5f ? sky.sample(normal, half) : LightSample{basis * optics::sample_cosine(half)};
+    if (u.x >= 0.5f) sample = {sample.direction, sky.radiance(sample.direction), sky.pdf(normal, sample.direction)};
     const float cosine = glm::dot(sample.direction, normal);
-    weight = cosine > 0
-                 ? (sample.radiance.r + sample.radiance.g + sample.radiance.b) * cosine / (sample.density + cosine / pi)
-                 : 0;
+    weight = cosine > 0 ? optics::sum_of(sample.radiance) * cosine / (sample.pdf + cosine / pi) : 0;
     return vec4(sample.direction - horizon * (2 * std::min(glm::dot(sample.direction, horizon), 0.0f)), infinity);
   };
   return sky.irradiance(normal) * visibility_by(world, start, pattern, make);

@@ -9,8 +9,8 @@
 namespace rushlight::trace {
 
 /// The share of a punctual light's beam that reaches a surface.
-vec3 punctual_visibility(const World& world, const Surface& surface, const Emitter& light, const Beam& beam,
-                         FanPattern pattern);
+vec3 punctual_visibility(const World& world, const Surface& surface, const Emitter& light,
+                         const IncidentLight& incident, FanPattern pattern);
 
 // In lux.
 vec3 lamp_irradiance(const World& world, const Surface& surface, const Emitter& lamp, FanPattern pattern);

@@ -1,6 +1,7 @@
 // Whitted 1980, "An Improved Illumination Model for Shaded Display": a tree of reflected and refracted rays, and no
 // light between matte surfaces. Rough lobes take a few rays each (Cook, Porter and Carpenter 1984).
 #include <algorithm>
+#include <ranges>
 
 #include "optics/tone.h"
 #include "trace/integrators/fog_light.hpp"
@@ -20,6 +21,13 @@ constexpr int fog_samples = 4;
 /// The blended surfaces that one ray passes, which bounds the recursion.
 constexpr int most_layers = 1024;
 
+/// A branch keeps all its rays down to a weight of one over this, so that glass, which takes a little, adds no noise.
+constexpr float ray_generosity = 1.5f;
+/// The last point of a fan's lattice stays inside the unit square, whatever rounding does.
+constexpr float largest_shift = 0.999f;
+/// Added to a branch's key, they give each use of random numbers its own.
+constexpr std::uint32_t fog_key = 0, glow_key = 1, rough_key = 2, first_child_key = 3;
+
 /// A ray's place in the tree of rays.
 struct Branch {
   PathState state;
@@ -30,7 +38,7 @@ struct Branch {
 
 /// Of `most` rays, as many as a branch of this weight is worth.
 int rays_for(float weight, int most) {
-  return std::clamp(static_cast<int>(weight * 1.5f * static_cast<float>(most)) + 1, 1, most);
+  return std::clamp(static_cast<int>(weight * ray_generosity * static_cast<float>(most)) + 1, 1, most);
 }
 
 class Whitted {
@@ -53,7 +61,7 @@ class Whitted {
         left *= 1 - fog.a;
       }
       if (emission.ends) return light + left * emission.end;
-      const Surface surface = surface_at(world_, ray, hit);
+      Surface surface = surface_at(world_, ray, hit);
       const bool absorbs = branch.state.volume_count > 0 || surface.material->bounds_volume;
       const vec3 unabsorbed =
           absorbs ? branch.state.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction)) : vec3(1);
@@ -89,7 +97,7 @@ class Whitted {
     const int count = rays_for(branch.weight, fog_samples);
     const vec3 light = total([&](const Accumulators& accumulators) {
       for (int index = 0; index < count && branch.events <= options_.bounces; ++index) {
-        Sampler sampler = sampler_for(branch, 0, index, count);
+        Sampler sampler = sampler_for(branch, fog_key, index, count);
         sampler.start_vertex(layer);
         add_fog_light(lighting_, line, sampler, accumulators);
       }
@@ -97,16 +105,16 @@ class Whitted {
     return {light / static_cast<float>(count), -std::expm1(-line.depth)};
   }
 
-  vec3 scattered(const Surface& surface, const Branch& branch) const {
+  vec3 scattered(Surface& surface, const Branch& branch) const {
     if (branch.events > options_.bounces || (branch.events > 0 && branch.weight < faintest_)) return vec3(0);
-    const Bsdf bsdf(surface, branch.state.eta_at(surface));
-    if (!bsdf.scatters()) return vec3(0);
-    const Vertex vertex{surface, bsdf, branch.state};
-    if (bsdf.is_matte()) return punctual_lights(vertex, branch) + diffuse_lobe(vertex, branch);
+    const LobeProbabilities lobes = branch.state.prepare_to_scatter(surface);
+    if (!lobes.scatters) return vec3(0);
+    const Vertex vertex{surface, lobes, branch.state};
+    if (surface.bsdf.is_lambertian) return punctual_lights(vertex, branch) + diffuse_lobe(vertex, branch);
     vec3 light = punctual_lights(vertex, branch) + rough_lobes(vertex, branch);
-    if (bsdf.chance(Lobe::diffuse) > 0) light += diffuse_lobe(vertex, branch);
-    for (const Lobe lobe : all_lobes) {
-      if (bsdf.chance(lobe) > 0 && bsdf.is_smooth(lobe)) light += trace_lobe(vertex, branch, lobe, vec2(0), 1);
+    if (lobes.of[LOBE_DIFFUSE] > 0) light += diffuse_lobe(vertex, branch);
+    for (Lobe lobe = 0; lobe < LOBE_COUNT; ++lobe) {
+      if (lobes.of[lobe] > 0 && is_smooth(surface.bsdf, lobe)) light += trace_lobe(vertex, branch, lobe, vec2(0), 1);
     }
     return light;
   }
@@ -116,7 +124,7 @@ class Whitted {
     const vec2 of_pixel(optics::pixel_noise(sample_.pixel),
                         optics::pixel_noise({sample_.pixel.y, 3 * sample_.pixel.x}));
     const vec2 shift = of_pixel + options_.fan_shift;
-    return {rays_for(weight, Fan::size), glm::min(shift - vec2(ivec2(shift)), 0.999f)};
+    return {rays_for(weight, Fan::size), glm::min(shift - vec2(ivec2(shift)), largest_shift)};
   }
 
   /// One of `count` samplers that a branch uses for one purpose.
@@ -129,12 +137,12 @@ class Whitted {
     const FanPattern pattern = pattern_for(branch.weight);
     vec3 light(0);
     for (const Emitter& emitter : lighting_.lights.listed()) {
-      const Beam beam = beam_from(emitter, vertex.surface.position);
-      if (beam.lux == vec3(0)) continue;
-      const vec3 unshadowed = beam.lux * punctual_response(vertex, beam.direction);
+      const IncidentLight incident = incident_from(emitter, vertex.surface.position);
+      if (incident.lux == vec3(0)) continue;
+      const vec3 unshadowed = incident.lux * punctual_response(vertex, incident.direction);
       if (unshadowed == vec3(0)) continue;
-      light += unshadowed * lighting_.fog_transmittance(emitter, beam, vertex.surface.position) *
-               punctual_visibility(world_, vertex.surface, emitter, beam, pattern);
+      light += unshadowed * lighting_.fog_transmittance(emitter, incident, vertex.surface.position) *
+               punctual_visibility(world_, vertex.surface, emitter, incident, pattern);
     }
     return light;
   }
@@ -150,23 +158,23 @@ class Whitted {
     if (!lighting_.sky.is_dark()) lux += sky_irradiance(world_, surface, lighting_.sky, pattern);
     if (lighting_.lights.has_glowing_objects()) lux += glow_irradiance(surface, branch, pattern.count);
     // The layer above takes nearly the same share of light from any direction.
-    return lux * vertex.bsdf.evaluate(Lobe::diffuse, surface.normal).light;
+    return lux * evaluate_lobe(surface.bsdf, LOBE_DIFFUSE, surface.bsdf.normal).value;
   }
 
   [[gnu::noinline]] vec3 glow_irradiance(const Surface& surface, const Branch& branch, int count) const {
     vec3 lux(0);
     for (int index = 0; index < count; ++index) {
-      Sampler sampler = sampler_for(branch, 1, index, count);
+      Sampler sampler = sampler_for(branch, glow_key, index, count);
       lighting_.lights.for_each_choice(
-          {surface.position, surface.normal}, [&] { return sampler.line(); },
+          {surface.position, surface.bsdf.normal}, [&] { return sampler.line(); },
           [&](const Emitter& emitter, float probability) {
             if (emitter.is_lamp()) return;
             const LightSample sample = sample_emitter(world_, emitter, surface.position, sampler.square());
-            const float cosine = glm::dot(sample.direction, surface.normal);
-            if (sample.density == 0 || cosine <= 0 || glm::dot(sample.direction, surface.geometric_normal) <= 0) return;
+            const float cosine = glm::dot(sample.direction, surface.bsdf.normal);
+            if (sample.pdf == 0 || cosine <= 0 || glm::dot(sample.direction, surface.geometric_normal) <= 0) return;
             const Ray ray = ray_to(surface, sample);
             lux += sample.radiance * transmittance_along(world_, ray).light *
-                   (lighting_.air.transmittance(ray) * cosine / (sample.density * probability));
+                   (lighting_.air.transmittance(ray) * cosine / (sample.pdf * probability));
           });
     }
     return lux / static_cast<float>(count);
@@ -174,19 +182,19 @@ class Whitted {
 
   [[gnu::noinline]] vec3 rough_lobes(const Vertex& vertex, const Branch& branch) const {
     const auto is_rough = [&](Lobe lobe) {
-      return lobe != Lobe::diffuse && vertex.bsdf.chance(lobe) > 0 && !vertex.bsdf.is_smooth(lobe);
+      return lobe != LOBE_DIFFUSE && vertex.lobes.of[lobe] > 0 && !is_smooth(vertex.surface.bsdf, lobe);
     };
-    if (std::ranges::none_of(all_lobes, is_rough)) return vec3(0);
-    const int count = rays_for(branch.weight * (1 - vertex.bsdf.chance(Lobe::diffuse)), rough_rays);
+    if (std::ranges::none_of(std::views::iota(Lobe{0}, LOBE_COUNT), is_rough)) return vec3(0);
+    const int count = rays_for(branch.weight * (1 - vertex.lobes.of[LOBE_DIFFUSE]), rough_rays);
     const float share = 1 / static_cast<float>(count);
     vec3 light(0);
     for (int index = 0; index < count; ++index) {
-      Sampler sampler = sampler_for(branch, 2, index, count);
+      Sampler sampler = sampler_for(branch, rough_key, index, count);
       const vec2 u = sampler.square();
       light += share * total([&](const Accumulators& accumulators) {
                  add_sampled_light(lighting_, vertex, Branching::glossy_lobes, sampler, accumulators);
                });
-      for (const Lobe lobe : all_lobes) {
+      for (Lobe lobe = 0; lobe < LOBE_COUNT; ++lobe) {
         if (is_rough(lobe)) light += trace_lobe(vertex, branch, lobe, u, share, index);
       }
     }
@@ -194,11 +202,11 @@ class Whitted {
   }
 
   vec3 trace_lobe(const Vertex& vertex, Branch branch, Lobe lobe, vec2 u, float share, int index = 0) const {
-    const Bsdf::Sample sample = vertex.bsdf.sample(lobe, u);
+    const LobeSample sample = sample_lobe(vertex.surface.bsdf, lobe, u, vertex.surface.geometric_normal);
     if (sample.weight == vec3(0)) return vec3(0);
-    branch.state.scatter(vertex.surface, vertex.bsdf, lobe, sample, 1);
+    branch.state.scatter(vertex.surface, lobe, sample, 1);
     branch.weight *= optics::max_component(sample.weight) * share;
-    branch.key = mix_bits(branch.key + 3 + static_cast<std::uint32_t>(lobe) + 4 * index);
+    branch.key = mix_bits(branch.key + first_child_key + lobe + LOBE_COUNT * index);
     ++branch.events;
     Ray ray = vertex.surface.ray_towards(sample.direction);
     ray.heeds = scattered_traits;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "optics/lights.h"
-#include "trace/camera/sampler.hpp"
+#include "optics/sampling.h"
 
 namespace rushlight::trace {
 namespace {
@@ -12,6 +12,9 @@ namespace {
 constexpr int max_spatial_depth = 48;
 /// Lights that face different ways are parted as if a unit of their axes were this share of their box.
 constexpr double facing_weight = 0.25;
+
+/// Cones are widened by more than the rounding of an arccosine near 1, in radians, and of a dot product.
+constexpr float spread_slack = 1e-3f, cone_slack = 1e-4f;
 
 float sine_of(float cosine) {
   return std::sqrt(std::max(1 - cosine * cosine, 0.0f));
@@ -35,9 +38,9 @@ LightBounds join(LightBounds wide, LightBounds narrow) {
   const float own = std::acos(wide.cos_spread);
   const float spread = (own + std::atan2(glm::length(aside), along) + std::acos(narrow.cos_spread)) / 2;
   if (spread <= own) return wide;
-  const vec3 towards = glm::length(aside) > 1e-4f ? glm::normalize(aside) : optics::basis_around(wide.axis)[0];
+  const vec3 towards = glm::length(aside) > cone_slack ? glm::normalize(aside) : optics::basis_around(wide.axis)[0];
   wide.axis = glm::normalize(wide.axis * std::cos(spread - own) + towards * std::sin(spread - own));
-  wide.cos_spread = std::cos(std::min(spread + 1e-3f, pi));
+  wide.cos_spread = std::cos(std::min(spread + spread_slack, pi));
   return wide;
 }
 
@@ -95,7 +98,7 @@ LightBounds LightTree::add_subtree(std::span<const LightBounds> lights, std::spa
                    .axis = bounds.axis,
                    .cos_spread = bounds.cos_spread,
                    .sin_spread = sine_of(bounds.cos_spread),
-                   .cos_beam = bounds.cos_beam - 1e-4f,
+                   .cos_beam = bounds.cos_beam - cone_slack,
                    .intensity = bounds.intensity,
                    .inverse_range_squared = std::min(1 / (bounds.range * bounds.range), 1e30f),
                    .end = static_cast<std::uint32_t>(nodes_.size()),
@@ -154,7 +157,7 @@ LightTree::Choice LightTree::pick(const Receiver& receiver, float u) const {
     if (first < 0) return {};
     const bool takes_first = u < first;
     const float taken = takes_first ? first : 1 - first;
-    u = std::min((takes_first ? u : u - first) / taken, almost_one);
+    u = std::min((takes_first ? u : u - first) / taken, optics::ONE_MINUS_EPSILON);
     probability *= taken;
     index = takes_first ? index + 1 : nodes_[index + 1].end;
   }

@@ -10,13 +10,11 @@
 namespace rushlight::trace {
 namespace {
 
-using Kind = Emitter::Kind;
-
 /// A triangle whose map looks dark where it was probed keeps this share of its chance, in case it is not.
 constexpr float least_mapped_glow = 0.003f;
 
 float brightness(vec3 color) {
-  return (color.r + color.g + color.b) / 3;
+  return optics::sum_of(color) / 3;
 }
 
 LightBounds bounds_of(const Emitter& light) {
@@ -24,12 +22,12 @@ LightBounds bounds_of(const Emitter& light) {
                      .axis = light.direction,
                      .range = 1 / std::sqrt(light.inverse_range_squared)};
   dvec3 reach(0);
-  if (light.kind == Kind::sphere) {
+  if (light.kind == optics::LIGHT_SPHERE) {
     reach = dvec3(light.radius);
-    bounds.intensity *= pi * light.radius * light.radius;
-  } else if (light.kind == Kind::rectangle) {
-    reach = glm::abs(light.half_width) + glm::abs(light.half_height);
-    bounds.intensity *= 4 * glm::length(light.half_width) * glm::length(light.half_height);
+    bounds.intensity *= facing_area(light);
+  } else if (light.kind == optics::LIGHT_RECTANGLE) {
+    reach = glm::abs(half_width_of(light)) + glm::abs(half_height_of(light));
+    bounds.intensity *= facing_area(light);
     bounds.cos_spread = 1;
   } else if (light.cos_outer >= 0) {
     bounds.cos_spread = 1;
@@ -45,7 +43,7 @@ LightBounds ellipsoid_bounds(const World& world, std::uint32_t object) {
   const dvec3 reach(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
   const auto area = static_cast<float>(pi * (reach.x * reach.y + reach.y * reach.z + reach.z * reach.x) / 3);
   return {{instance.origin - reach, instance.origin + reach},
-          brightness(world.appearance(object).material->emission) * area};
+          brightness(world.appearance(object).material->factors.emission) * area};
 }
 
 LightBounds triangle_bounds(const World& world, Primitive triangle) {
@@ -58,12 +56,12 @@ LightBounds triangle_bounds(const World& world, Primitive triangle) {
   for (const dvec3& corner : corners) bounds.box.grow(corner);
   bounds.axis = across / (world.geometry().body(triangle.object).mirrored ? -twice_area : twice_area);
 
-  float glow = brightness(prepared.emission);
-  if (prepared.map(Map::emission)) {
+  float glow = brightness(prepared.factors.emission);
+  if (prepared.maps[optics::MAP_EMISSION]) {
     constexpr int probes = 8;
     glow *= least_mapped_glow;
     for (int probe = 0; probe < probes; ++probe) {
-      const vec2 weights = sample_triangle(lattice_point(probe, probes, vec2(0.5f)));
+      const vec2 weights = optics::sample_triangle(optics::lattice_point(probe, probes, vec2(0.5f)));
       glow += brightness(surface_at(world, {.direction = -bounds.axis}, {0, triangle, weights}).emission) / probes;
     }
   }
@@ -77,7 +75,7 @@ Lights::Lights(const SceneData& scene, const Projection& camera, const World& wo
   scene.lights.for_each([&](LightId, const LightRecord& record) {
     const Emitter light = make_emitter(placed_for(camera, record.world), scale);
     if (!(bounds_of(light).intensity > 0)) return;
-    const bool listed = light.kind == Kind::sun || (light.kind == Kind::point && points == Points::listed);
+    const bool listed = light.kind == optics::LIGHT_SUN || (light.is_punctual() && points == Points::listed);
     (listed ? listed_ : sampled_).push_back(light);
   });
   lamp_count_ =
@@ -95,7 +93,7 @@ void Lights::add_glowing_object(const World& world, std::uint32_t object, std::v
   first_of_object_[object] = first;
   const ObjectGeometry& body = world.geometry().body(object);
   if (body.tree_kind == TreeKind::sphere) {
-    sampled_.push_back({.kind = Kind::ellipsoid, .primitive = {object, 0}});
+    sampled_.push_back(make_emitter(LIGHT_ELLIPSOID, {object, 0}));
     bounds.push_back(ellipsoid_bounds(world, object));
     return;
   }
@@ -103,7 +101,7 @@ void Lights::add_glowing_object(const World& world, std::uint32_t object, std::v
   sampled_.resize(first + count);
   bounds.resize(first + count);
   tbb::parallel_for(std::uint32_t{0}, count, [&](std::uint32_t triangle) {
-    sampled_[first + triangle] = {.kind = Kind::triangle, .primitive = {object, triangle}};
+    sampled_[first + triangle] = make_emitter(LIGHT_TRIANGLE, {object, triangle});
     bounds[first + triangle] = triangle_bounds(world, {object, triangle});
   });
 }

@@ -5,7 +5,6 @@
 #include <tbb/parallel_for.h>
 
 #include "optics/equirectangular.h"
-#include "trace/camera/sampler.hpp"
 
 namespace rushlight::trace {
 namespace {
@@ -60,7 +59,7 @@ float accumulate_shares(std::span<float> values) {
 
 /// The interval that `u` falls in, and how far through it.
 std::pair<int, float> find_share(std::span<const float> shares, float u) {
-  u = std::min(u, almost_one);
+  u = std::min(u, optics::ONE_MINUS_EPSILON);
   const auto after = std::ranges::upper_bound(shares, u);
   return {static_cast<int>(after - shares.begin()) - 1, (u - after[-1]) / (*after - after[-1])};
 }
@@ -130,8 +129,9 @@ float Sky::cell_pdf(int column, int row, float sine) const {
 
 LightSample Sky::sample(vec3 normal, vec2 u) const {
   if (!map_) {
-    const vec3 direction = normal == vec3(0) ? sample_cone(u, 2) : optics::basis_around(normal) * sample_cosine(u);
-    return {direction, scale_, density(normal, direction)};
+    const vec3 direction =
+        normal == vec3(0) ? optics::sample_cone(u, 2) : optics::basis_around(normal) * optics::sample_cosine(u);
+    return {direction, scale_, pdf(normal, direction)};
   }
   const std::size_t stride = cells_.width + 1;
   const auto [row, down] = find_share(row_shares_, u.y);
@@ -141,7 +141,7 @@ LightSample Sky::sample(vec3 normal, vec2 u) const {
   return {direction, scale_ * read(*map_, uv), cell_pdf(column, row, glm::length(vec2(direction.x, direction.z)))};
 }
 
-float Sky::density(vec3 normal, vec3 direction) const {
+float Sky::pdf(vec3 normal, vec3 direction) const {
   if (!map_) return normal == vec3(0) ? 1 / (4 * pi) : std::max(glm::dot(normal, direction), 0.0f) / pi;
   const ivec2 counts(cells_.width, cells_.height);
   const ivec2 cell =

@@ -21,7 +21,7 @@ class Sky {
 
   /// A map is sampled by its brightness. A uniform sky is sampled by the cosine to `normal`, or evenly if that is zero.
   LightSample sample(vec3 normal, vec2 u) const;
-  float density(vec3 normal, vec3 direction) const;
+  float pdf(vec3 normal, vec3 direction) const;
 
  private:
   void tabulate_brightness();

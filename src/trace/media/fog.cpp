@@ -4,8 +4,7 @@
 
 #include "bvh/sphere.hpp"
 #include "optics/phase.h"
-#include "trace/camera/sampler.hpp"
-#include "trace/warps.hpp"
+#include "optics/sampling.h"
 
 namespace rushlight::trace {
 namespace {
@@ -27,6 +26,13 @@ auto mean_at(const FogLine& line, double metres, const Value& value) {
 }
 
 }  // namespace
+
+vec3 sample_henyey_greenstein(vec2 u, float g) {
+  // This form of the inverse stays exact near g = 0, and doubles keep it so near g = 1.
+  const double even = 2.0 * u.x - 1, spread = 1 + g * even;
+  const double z = ((even + g) * spread + g * (1 - even * even) * (1 - double{g} * g) / 2) / (spread * spread);
+  return {optics::on_circle(u.y) * static_cast<float>(std::sqrt(std::max(1 - z * z, 0.0))), z};
+}
 
 double FogSegment::density_at(double metres) const {
   if (metres < start || metres > end) return 0;
@@ -81,7 +87,7 @@ vec3 FogLine::sample_direction(double metres, vec2 u) const {
     const double density = segment.density_at(metres);
     if (density == 0 || left < 0) continue;
     anisotropy = segment.medium->anisotropy;
-    u.x = std::min(static_cast<float>(left / density), almost_one);
+    u.x = std::min(static_cast<float>(left / density), optics::ONE_MINUS_EPSILON);
     left -= density;
   }
   return optics::basis_around(direction) * sample_henyey_greenstein(u, anisotropy);

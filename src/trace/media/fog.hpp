@@ -14,6 +14,9 @@ struct Medium {
   float anisotropy;
 };
 
+/// A direction about +Z whose pdf is henyey_greenstein(z, g).
+vec3 sample_henyey_greenstein(vec2 u, float g);
+
 /// A part of a line in one kind of fog. Its density is `peak * exp(-falloff * metres from its denser end)`.
 struct FogSegment {
   double density_at(double metres) const;

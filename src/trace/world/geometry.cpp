@@ -16,6 +16,9 @@ constexpr std::size_t few_triangles = 16;
 /// An object farther from the merged tree's origin than this many times its size would lose its shape to rounding.
 constexpr double farthest_merged = 512;
 
+/// A transform that is flatter than this has no inverse to speak of, so rays cannot be taken into its mesh's space.
+constexpr double least_determinant = 1e-9;
+
 double largest(dvec3 v) {
   return std::max({v.x, v.y, v.z});
 }
@@ -120,7 +123,7 @@ void Geometry::update_object(const SceneData& scene, std::uint32_t object, bool 
 TreeKind Geometry::unmerged_kind(const SceneData& scene, std::uint32_t object) const {
   const ObjectGeometry& body = bodies_[object];
   if (!body.mesh || body.stretch == 0) return TreeKind::none;
-  if (sources_[object].pose || !(std::abs(glm::determinant(body.world.linear / body.stretch)) > 1e-9))
+  if (sources_[object].pose || !(std::abs(glm::determinant(body.world.linear / body.stretch)) > least_determinant))
     return TreeKind::own;
   return sphere_of(scene.meshes[sources_[object].mesh]) ? TreeKind::sphere : TreeKind::shared;
 }

@@ -1,6 +1,8 @@
 #include "trace/world/surface.hpp"
 
-#include "optics/normals.h"
+#include <bit>
+
+#include "optics/material_sample.h"
 
 namespace rushlight::trace {
 namespace {
@@ -40,50 +42,50 @@ class HitPoint {
     if (material_.has_maps) find_uvs();
   }
 
-  vec4 read(Map which) const {
-    const MapReader& map = material_.map(which);
+  vec4 read(std::uint32_t which) const {
+    const MapReader& map = material_.maps[which];
     return map ? map.read(uvs_[map.uv_set()]) : vec4(1);
   }
 
   vec4 base_color() const {
-    vec4 color(material_.reflectance.base_color, material_.source->alpha);
-    if (material_.has_maps) color *= read(Map::base_color);
+    vec4 color = material_.factors.base_color;
+    if (material_.has_maps) color *= read(optics::MAP_BASE_COLOR);
     if (!body_.mesh->colors.empty()) color *= blend(std::span(body_.mesh->colors));
     return color;
   }
 
-  /// Sets the position and its clearance, and the normals as seen from the front.
-  void place(Surface& surface, const Geometry& geometry) const {
+  /// Sets the position, its clearance and the geometric normal, and returns the smooth normal. Both face the front.
+  vec3 place(Surface& surface, const Geometry& geometry, vec3 to_eye) const {
     if (sphere_) {
       surface.position = sphere_->origin + from_center_;
-      surface.normal = surface.geometric_normal =
-          sphere_->shrink > 0 ? vec3(on_sphere_) : unit_or(on_sphere_ * sphere_->to_local, surface.to_eye);
+      surface.geometric_normal =
+          sphere_->shrink > 0 ? vec3(on_sphere_) : unit_or(on_sphere_ * sphere_->to_local, to_eye);
       surface.clearance = static_cast<float>(sphere_rounding * largest_size(from_center_) +
                                              world_rounding * largest_size(surface.position));
       surface.triangle = {};
       surface.curved = false;
-      return;
+      return surface.geometric_normal;
     }
     const dvec3 first = corner(0), edge1 = corner(1) - first, edge2 = corner(2) - first;
     const dvec3 local = first + edge1 * double{weights_.x} + edge2 * double{weights_.y};
     surface.position = body_.world * local;
-    const vec3 flat = unit_or(body_.normal_matrix * glm::cross(edge1, edge2), surface.to_eye);
+    const vec3 flat = unit_or(body_.normal_matrix * glm::cross(edge1, edge2), to_eye);
     const double extent = std::max(largest_size(edge1), largest_size(edge2)) * body_.stretch;
     const double reach = body_.tree_kind == TreeKind::merged ? largest_size(surface.position - geometry.merged_origin())
                                                              : largest_size(local) * body_.stretch;
     surface.clearance =
         static_cast<float>(triangle_rounding * (extent + reach) + world_rounding * largest_size(surface.position));
-    surface.normal = surface.geometric_normal = flat;
+    surface.geometric_normal = flat;
     surface.curved = false;
-    if (body_.normals.empty()) return;
+    if (body_.normals.empty()) return flat;
     const Vec3& given = body_.normals[corners_[0]];
     surface.curved = given != body_.normals[corners_[1]] || given != body_.normals[corners_[2]];
-    surface.normal = unit_or(body_.normal_matrix * dvec3(surface.curved ? blend(body_.normals) : to_glm(given)), flat);
+    return unit_or(body_.normal_matrix * dvec3(surface.curved ? blend(body_.normals) : to_glm(given)), flat);
   }
 
-  vec3 mapped_normal(Map which, float scale, vec3 normal) const {
-    const MapReader& map = material_.map(which);
-    return map ? optics::apply_normal_map(normal, tangent(map, normal), read(which), scale) : normal;
+  vec3 mapped_normal(std::uint32_t which, vec3 in_tangent_space, vec3 normal) const {
+    const MapReader& map = material_.maps[which];
+    return map ? optics::apply_normal_map(normal, tangent(map, normal), in_tangent_space) : normal;
   }
 
  private:
@@ -137,26 +139,27 @@ class HitPoint {
   vec2 uvs_[2] = {vec2(0), vec2(0)};
 };
 
-[[gnu::noinline]] void apply_maps(Surface& surface, const HitPoint& point) {
-  const Material& material = *surface.material->source;
-  optics::Reflectance& reflectance = surface.reflectance;
-  const vec4 packed = point.read(Map::metallic_roughness);
-  reflectance.roughness *= packed.g;
-  reflectance.metallic *= packed.b;
-  reflectance.specular *= point.read(Map::specular).a;
-  reflectance.transmission *= point.read(Map::transmission).r;
-  if (surface.material->map(Map::specular_color)) {
-    reflectance.dielectric_f0 =
-        optics::dielectric_f0(material.ior, to_glm(material.specular_color) * vec3(point.read(Map::specular_color)));
+vec3 shading_normal(const Surface& surface, vec3 normal, vec3 to_eye) {
+  return normal == surface.geometric_normal ? normal : optics::face_the_eye(normal, to_eye);
+}
+
+/// Sets the BSDF and the emission of a material that is not plain. `normal` faces the front.
+[[gnu::flatten, gnu::noinline]] void sample_material(Surface& surface, const HitPoint& point, vec4 color, vec3 normal,
+                                                     vec3 to_eye) {
+  optics::MaterialSample sample = optics::make_material_sample(surface.material->factors);
+  sample.factors.base_color = color;
+  for (std::uint32_t maps = surface.material->shading_maps; maps != 0; maps &= maps - 1) {
+    const std::uint32_t map = std::countr_zero(maps);
+    optics::apply_map(sample, map, point.read(map));
   }
-  surface.emission *= vec3(point.read(Map::emission));
-  if (surface.clearcoat > 0) {
-    surface.clearcoat *= point.read(Map::clearcoat).r;
-    surface.clearcoat_roughness *= point.read(Map::clearcoat_roughness).g;
-    surface.clearcoat_normal =
-        point.mapped_normal(Map::clearcoat_normal, material.clearcoat_normal_scale, surface.normal);
+  optics::LayerNormals normals;
+  for (std::uint32_t layer = 0; layer < optics::NORMAL_COUNT; ++layer) {
+    normals.of[layer] = point.mapped_normal(optics::normal_map_of(layer), sample.tangent_normals.of[layer], normal) *
+                        (surface.front ? 1.0f : -1.0f);
   }
-  surface.normal = point.mapped_normal(Map::normal, material.normal_scale, surface.normal);
+  surface.bsdf = make_bsdf(reflectance_of(sample.factors), extra_layers_of(sample.factors, normals, to_eye),
+                           shading_normal(surface, normals.of[optics::BASE_NORMAL], to_eye), to_eye);
+  surface.emission = sample.factors.emission * extra_layers_transmittance(surface.bsdf.layers);
 }
 
 }  // namespace
@@ -168,35 +171,29 @@ class HitPoint {
   Surface surface;
   surface.triangle = hit.primitive;
   surface.barycentrics = hit.barycentrics;
-  surface.to_eye = -glm::normalize(ray.direction);
-  point.place(surface, world.geometry());
+  const vec3 to_eye = -glm::normalize(ray.direction);
+  const vec3 normal = point.place(surface, world.geometry(), to_eye);
   // A decal and its wall may lie either way round by rounding, and neither is to shadow the other.
   if (const float reach = optics::LAST_COPLANAR_RANK * optics::COPLANAR_SHARE * hit.t;
       material.alpha_mode != AlphaMode::opaque || hit.t <= ray.t_min + reach) [[unlikely]] {
     surface.clearance += reach * std::abs(glm::dot(surface.geometric_normal, ray.direction));
   }
-  surface.front = glm::dot(surface.geometric_normal, surface.to_eye) >= 0;
-  surface.clearcoat_normal = surface.normal;
+  surface.front = glm::dot(surface.geometric_normal, to_eye) >= 0;
+  const float side = surface.front ? 1 : -1;
+  surface.geometric_normal *= side;
 
   const vec4 color = point.base_color();
   surface.material = &prepared;
-  surface.reflectance = prepared.reflectance;
-  surface.reflectance.base_color = color;
   surface.alpha = material.alpha_mode == AlphaMode::blend ? color.a : 1;
-  surface.emission = surface.front || material.double_sided ? prepared.emission : vec3(0);
-  surface.clearcoat = material.clearcoat;
-  surface.clearcoat_roughness = material.clearcoat_roughness;
-  if (prepared.has_more_than_color) apply_maps(surface, point);
-
-  const float side = surface.front ? 1 : -1;
-  surface.geometric_normal *= side;
-  surface.normal *= side;
-  if (surface.clearcoat > 0) {
-    surface.clearcoat_normal = optics::face_the_eye(surface.clearcoat_normal * side, surface.to_eye);
-    surface.emission *=
-        1 - optics::clearcoat_share(surface.clearcoat, glm::dot(surface.clearcoat_normal, surface.to_eye));
+  if (prepared.is_plain) {
+    optics::Reflectance base = prepared.reflectance;
+    base.base_color = color;
+    surface.bsdf = make_bsdf(base, optics::no_extra_layers(), shading_normal(surface, normal * side, to_eye), to_eye);
+    surface.emission = prepared.factors.emission;
+  } else {
+    sample_material(surface, point, color, normal, to_eye);
   }
-  if (surface.normal != surface.geometric_normal) surface.normal = optics::face_the_eye(surface.normal, surface.to_eye);
+  if (!surface.front && !material.double_sided) surface.emission = vec3(0);
   return surface;
 }
 

@@ -19,17 +19,12 @@ struct Surface {
   vec2 barycentrics;
   bool front;
   bool curved;  ///< Whether vertex normals bend it away from its triangle.
-  vec3 to_eye;
   vec3 geometric_normal;
-  vec3 normal;
-  vec3 clearcoat_normal;
 
   const PreparedMaterial* material;
-  optics::Reflectance reflectance;
-  float alpha;    ///< Below 1 only if it is blended.
-  vec3 emission;  ///< Towards the eye.
-  float clearcoat;
-  float clearcoat_roughness;
+  optics::Bsdf bsdf;  ///< With the shading normal and the direction to the eye.
+  float alpha;        ///< Below 1 only if it is blended.
+  vec3 emission;      ///< Towards the eye.
 };
 
 Surface surface_at(const World& world, const Ray& ray, const Hit& hit);

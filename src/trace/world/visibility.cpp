@@ -67,17 +67,17 @@ Transmittance transmittance_through(const World& world, const Ray& ray, std::spa
       continue;
     }
     const Surface surface = surface_at(world, ray, hit);
-    const optics::Reflectance& glass = surface.reflectance;
-    transmittance.light *= 1 - coverage + coverage * glass.transmission * (1 - glass.metallic) * glass.base_color;
+    transmittance.light *= 1 - coverage + coverage * optics::shadow_transmittance(surface.bsdf.base);
     transmittance.through_glass = true;
     if (!prepared.bounds_volume) continue;
     // Beer's law. A ray that leaves a volume that it never entered started inside it.
-    if (volumes == 0 && !surface.front) absorption = prepared.absorption;
+    if (volumes == 0 && !surface.front) absorption = prepared.factors.absorption;
     optical_depth += absorption * ((hit.t - std::exchange(last_boundary, hit.t)) * metres);
     volumes = std::max(volumes + (surface.front ? 1 : -1), 0);
-    absorption = volumes == 0
-                     ? vec3(0)
-                     : glm::max(absorption + (surface.front ? prepared.absorption : -prepared.absorption), 0.0f);
+    absorption =
+        volumes == 0
+            ? vec3(0)
+            : glm::max(absorption + (surface.front ? prepared.factors.absorption : -prepared.factors.absorption), 0.0f);
   }
   if (volumes > 0 && ray.t_max < infinity) optical_depth += absorption * ((ray.t_max - last_boundary) * metres);
   if (optical_depth != vec3(0)) transmittance.light *= glm::exp(-optical_depth);
@@ -112,7 +112,7 @@ Transmittance transmittance_along(const World& world, Ray ray) {
 
 std::optional<Ray> shadow_ray(const World& world, const Surface& surface, vec3 direction) {
   const float sine = glm::dot(direction, surface.geometric_normal);
-  if (glm::dot(direction, surface.normal) < 0) {
+  if (glm::dot(direction, surface.bsdf.normal) < 0) {
     return sine < 0 ? std::optional(surface.ray_towards(direction)) : std::nullopt;
   }
   Ray ray = surface.ray_towards(surface.geometric_normal);

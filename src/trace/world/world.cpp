@@ -2,32 +2,30 @@
 
 #include <algorithm>
 
+#include "optics/material_sample.h"
+
 namespace rushlight::trace {
 namespace {
 
 PreparedMaterial prepare_material(const SceneData& scene, const Material& material, float emission_scale) {
-  PreparedMaterial prepared{
-      .source = &material,
-      .reflectance = {.base_color = to_glm(material.base_color),
-                      .metallic = material.metallic,
-                      .dielectric_f0 = optics::dielectric_f0(material.ior, to_glm(material.specular_color)),
-                      .specular = material.specular,
-                      .roughness = material.roughness,
-                      .transmission = material.unlit ? 0 : material.transmission},
-      .emission = is_emissive(material) ? to_glm(material.emission) * emission_scale : vec3(0)};
-  prepared.bounds_volume = prepared.reflectance.transmission > 0 && material.thickness > 0 && material.ior >= 1;
-  if (prepared.bounds_volume) {
-    const vec3 per_metre =
-        -glm::log(glm::max(to_glm(material.attenuation_color), 1e-30f)) / material.attenuation_distance;
-    prepared.absorption = glm::min(per_metre, 1e30f);
-  }
+  PreparedMaterial prepared{.source = &material, .factors = to_factors(material)};
+  optics::MaterialFactors& factors = prepared.factors;
+  factors.emission *= material.unlit ? 0 : emission_scale;
+  if (material.unlit) factors.transmission = 0;
+  prepared.bounds_volume = factors.transmission > 0 && factors.thickness > 0 && factors.ior >= 1;
+  if (!prepared.bounds_volume) factors.absorption = vec3(0);
+  prepared.reflectance = optics::reflectance_of(factors);
+
+  // Rays find the real occlusion and thickness.
+  constexpr std::uint32_t unread_maps = 1u << optics::MAP_OCCLUSION | 1u << optics::MAP_THICKNESS;
+  prepared.has_maps = (factors.flags & optics::ALL_MAPS) != 0;
+  prepared.shading_maps = factors.flags & optics::ALL_MAPS & ~unread_maps & ~(1u << optics::MAP_BASE_COLOR);
+  prepared.is_plain = prepared.shading_maps == 0 && !optics::has_extra_layers(factors);
   for (std::size_t index = 0; index < material_maps.size(); ++index) {
     const TextureMap& map = material.*material_maps[index].map;
     if (!map.texture) continue;
     prepared.maps[index] = MapReader(scene.textures[map.texture].texture, map, material_maps[index].srgb,
                                      is_weighted_by_alpha(material, map));
-    prepared.has_maps = true;
-    prepared.has_more_than_color = static_cast<Map>(index) != Map::base_color;
   }
   return prepared;
 }
@@ -42,8 +40,7 @@ std::uint8_t traits_of(const Appearance& appearance) {
 
 Tint tint_of(const Appearance& appearance) {
   if (!appearance.casts_shadows) return {};
-  const optics::Reflectance& glass = appearance.material->reflectance;
-  return {glass.transmission * (1 - glass.metallic) * glass.base_color, appearance.material->absorption};
+  return {optics::shadow_transmittance(appearance.material->reflectance), appearance.material->factors.absorption};
 }
 
 template <class AnySlots>
@@ -80,7 +77,7 @@ bool World::update(const SceneData& scene, float emission_scale, bool still) {
     geometry_.set_traits(id.index, !prepared.source->double_sided, traits_of(appearances_[id.index]),
                          tint_of(appearances_[id.index]));
     has_unlit_ = has_unlit_ || prepared.source->unlit;
-    if (prepared.emission != vec3(0)) glowing.push_back(id.index);
+    if (prepared.factors.emission != vec3(0)) glowing.push_back(id.index);
   });
 
   bool glow_changed = (catch_up(scene.meshes, mesh_cursor_) || new_materials) && !glowing.empty();

@@ -1,39 +1,23 @@
 #pragma once
 
-#include "optics/brdf.h"
+#include "optics/bsdf.h"
 #include "trace/world/geometry.hpp"
 #include "trace/world/texture.hpp"
 
 namespace rushlight::trace {
 
-/// In the order of `material_maps`.
-enum class Map {
-  base_color,
-  metallic_roughness,
-  normal,
-  occlusion,
-  emission,
-  specular,
-  specular_color,
-  transmission,
-  thickness,
-  clearcoat,
-  clearcoat_roughness,
-  clearcoat_normal,
-};
-
 /// A material, with what all its points share worked out once.
 struct PreparedMaterial {
-  const MapReader& map(Map which) const { return maps[static_cast<int>(which)]; }
-
   const Material* source = nullptr;
+  /// Its emission has `emission.scale`. It has no absorption unless it bounds a volume, and if it is unlit it neither
+  /// emits nor transmits.
+  optics::MaterialFactors factors{};
   optics::Reflectance reflectance{};  ///< Before any map.
-  vec3 emission{0};                   ///< With `emission.scale`.
   bool bounds_volume = false;
-  vec3 absorption{0};  ///< Per metre, inside the volume.
   bool has_maps = false;
-  bool has_more_than_color = false;  ///< Among its maps.
-  std::array<MapReader, material_maps.size()> maps;
+  std::uint32_t shading_maps = 0;  ///< A bit for each of its maps that the tracers read, but the base colour's.
+  bool is_plain = true;            ///< It has none of those, and no extra layers.
+  std::array<MapReader, optics::MAP_COUNT> maps;
 };
 
 /// How an object looks.

@@ -1,0 +1,53 @@
+// The directional albedo of each lobe: the share of a uniform sky that it sends to the eye. A lobe's tint is linear in
+// the Fresnel weight, so one table by view cosine and roughness serves every material (the split sum of Karis 2013).
+#ifndef RUSHLIGHT_OPTICS_BSDF_ALBEDO_H
+#define RUSHLIGHT_OPTICS_BSDF_ALBEDO_H
+
+#include "optics/bsdf.h"
+
+SHARED_BEGIN
+
+// An entry of that table.
+struct LobeIntegrals {
+  float ggx_albedo;       // With no Fresnel term.
+  float specular_weight;  // The mean schlick_weight() over the GGX lobe,
+  float diffuse_weight;   // and over the cosine lobe.
+};
+
+SHARED LobeIntegrals integrate_lobes(float n_dot_v, float roughness) {
+  const uint count = 1024u;  // It leaves errors of a few parts in a thousand.
+  float alpha = ggx_alpha(roughness);
+  vec3 to_eye = vec3(sqrt(1.0f - n_dot_v * n_dot_v), 0.0f, n_dot_v);
+  vec3 sum = vec3(0.0f);
+  for (uint index = 0u; index < count; ++index) {
+    vec2 u = hammersley(index, count);
+    vec3 halfway = sample_ggx_normal(u, alpha);
+    float v_dot_h = saturate(dot(to_eye, halfway));
+    float n_dot_l = saturate(reflect(-to_eye, halfway).z);
+    float ggx = smith_visibility(n_dot_v, n_dot_l, alpha) * 4.0f * n_dot_l * v_dot_h / halfway.z;
+    sum += vec3(ggx, ggx * schlick_weight(v_dot_h), schlick_weight(dot(to_eye, normalize(to_eye + sample_cosine(u)))));
+  }
+  LobeIntegrals integrals = {min(sum.x / float(count), 1.0f), sum.y / sum.x, sum.z / float(count)};
+  return integrals;
+}
+
+// `integrals` are for the lobe's own normal and roughness. The transmitted lobe's albedo is an estimate, good for glass
+// that is seen nearly head on: it takes what gets under the specular layer to be the same as for the diffuse lobe.
+SHARED vec3 lobe_albedo(SHARED_IN(Bsdf) bsdf, uint lobe, LobeIntegrals integrals) {
+  if (is_glossy_reflection(lobe)) return lobe_tint(bsdf, lobe, integrals.specular_weight) * integrals.ggx_albedo;
+  return lobe_tint(bsdf, lobe, integrals.diffuse_weight);
+}
+
+// An estimate of the whole albedo that needs no table, for light that has already bounced.
+SHARED vec3 approximate_albedo(SHARED_IN(Reflectance) base) {
+  return mix(base.base_color, vec3(1.0f), COMMON_DIELECTRIC_F0 * base.specular * (1.0f - base.metallic));
+}
+
+// The middle of a rough lobe leans from the mirror direction towards the normal (Lagarde and de Rousiers 2014).
+SHARED vec3 dominant_direction(vec3 normal, vec3 to_eye, float roughness) {
+  float alpha = min(roughness * roughness, 1.0f);
+  return normalize(mix(normal, reflect(-to_eye, normal), (1.0f - alpha) * (sqrt(1.0f - alpha) + alpha)));
+}
+
+SHARED_END
+#endif

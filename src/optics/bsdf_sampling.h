@@ -1,0 +1,132 @@
+// Importance sampling of the BSDF, one lobe at a time: pick_lobe(), then sample_lobe().
+#ifndef RUSHLIGHT_OPTICS_BSDF_SAMPLING_H
+#define RUSHLIGHT_OPTICS_BSDF_SAMPLING_H
+
+#include "optics/bsdf.h"
+
+SHARED_BEGIN
+
+// A rough lobe's facets meet the eye at other angles than the surface does, so its weight keeps clear of the ends: it
+// is judged no nearer to grazing than this cosine,
+SHARED_CONSTANT float MIN_ROUGH_FACET_COSINE = 0.3f;
+// its reflection counts for this much even where it is black head on,
+SHARED_CONSTANT float MIN_ROUGH_SPECULAR_WEIGHT = 0.01f;
+// and each side of rough glass keeps this share of what passes head on.
+SHARED_CONSTANT float MIN_ROUGH_GLASS_SHARE = 0.1f;
+// A BSDF whose weights sum to less is black. Dividing by less could overflow.
+SHARED_CONSTANT float MIN_TOTAL_LOBE_WEIGHT = 1e-20f;
+
+// The share of samples that each lobe should get; 0 for one that the BSDF lacks.
+struct LobeProbabilities {
+  float of[LOBE_COUNT];
+  bool scatters;  // If not, all are 0.
+};
+
+SHARED LobeProbabilities no_lobes() {
+  LobeProbabilities none;
+  SHARED_UNROLL for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) none.of[lobe] = 0.0f;
+  none.scatters = false;
+  return none;
+}
+
+SHARED LobeProbabilities lobe_probabilities(SHARED_IN(Bsdf) bsdf) {
+  LobeProbabilities lobes = no_lobes();
+  if (bsdf.is_lambertian) {
+    lobes.scatters = bsdf.base.base_color != vec3(0.0f);
+    lobes.of[LOBE_DIFFUSE] = lobes.scatters ? 1.0f : 0.0f;
+    return lobes;
+  }
+  bool is_rough = !is_smooth(bsdf, LOBE_SPECULAR);
+  float cosine = max(dot(bsdf.normal, bsdf.to_eye), is_rough ? MIN_ROUGH_FACET_COSINE : MIN_VIEW_COSINE);
+  lobes.of[LOBE_DIFFUSE] = sum_of(lobe_tint(bsdf, LOBE_DIFFUSE, 0.0f));
+  SHARED_UNROLL for (uint lobe = LOBE_SPECULAR; lobe < LOBE_COUNT; ++lobe) {
+    if (has_lobe(bsdf, lobe)) lobes.of[lobe] = sum_of(lobe_color(bsdf, lobe, cosine));
+  }
+  if (is_rough && has_lobe(bsdf, LOBE_SPECULAR))
+    lobes.of[LOBE_SPECULAR] = max(lobes.of[LOBE_SPECULAR], MIN_ROUGH_SPECULAR_WEIGHT);
+  if (is_rough && has_lobe(bsdf, LOBE_TRANSMISSION)) {
+    float least = MIN_ROUGH_GLASS_SHARE * sum_of(lobe_color(bsdf, LOBE_TRANSMISSION, 1.0f));
+    lobes.of[LOBE_SPECULAR] = max(lobes.of[LOBE_SPECULAR], least);
+    lobes.of[LOBE_TRANSMISSION] = max(lobes.of[LOBE_TRANSMISSION], least);
+  }
+
+  float total = 0.0f;
+  SHARED_UNROLL for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) total += lobes.of[lobe];
+  if (!(total > MIN_TOTAL_LOBE_WEIGHT)) return no_lobes();
+  SHARED_UNROLL for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) lobes.of[lobe] /= total;
+  lobes.scatters = true;
+  return lobes;
+}
+
+// Picks a lobe of a BSDF that scatters, and makes `u` uniform again.
+SHARED uint pick_lobe(SHARED_IN(LobeProbabilities) lobes, SHARED_INOUT(float) u) {
+  uint picked = LOBE_DIFFUSE;
+  float left = u;
+  SHARED_UNROLL for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
+    if (left < 0.0f || lobes.of[lobe] == 0.0f) continue;
+    picked = lobe;
+    u = min(left / lobes.of[lobe], ONE_MINUS_EPSILON);
+    left -= lobes.of[lobe];
+  }
+  return picked;
+}
+
+// With which pick_lobe() and sample_lobe() together give a direction, by any lobe that is not smooth.
+SHARED float bsdf_pdf(SHARED_IN(Bsdf) bsdf, SHARED_IN(LobeProbabilities) lobes, vec3 to_light) {
+  float pdf = 0.0f;
+  SHARED_UNROLL for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
+    if (lobes.of[lobe] > 0.0f && !is_smooth(bsdf, lobe))
+      pdf += lobes.of[lobe] * evaluate_lobe(bsdf, lobe, to_light).pdf;
+  }
+  return pdf;
+}
+
+struct LobeSample {
+  vec3 direction;
+  vec3 weight;  // The lobe's value over its pdf. It is zero if the sample is lost.
+  float pdf;    // 0 for a smooth lobe, and for a direction that no sample of a light can have.
+};
+
+// `geometric_normal` is the triangle's own, on the eye's side.
+SHARED LobeSample sample_lobe(SHARED_IN(Bsdf) bsdf, uint lobe, vec2 u, vec3 geometric_normal) {
+  LobeSample lost = {vec3(0.0f), vec3(0.0f), 0.0f};
+  LobeSample result = lost;
+  vec3 normal = lobe_normal(bsdf, lobe);
+  if (lobe == LOBE_DIFFUSE) {
+    vec3 local = sample_cosine(u);
+    result.direction = basis_around(normal) * local;
+    result.weight = diffuse_color(bsdf, result.direction);
+    result.pdf = local.z * (1.0f / PI);
+  } else {
+    bool is_rough = !is_smooth(bsdf, lobe);
+    vec3 facet =
+        is_rough ? sample_visible_normal(u, normal, bsdf.to_eye, ggx_alpha(lobe_roughness(bsdf, lobe))) : normal;
+    float cosine = max(dot(bsdf.to_eye, facet), MIN_VIEW_COSINE);
+    if (lobe != LOBE_TRANSMISSION) {
+      result.direction = reflect(-bsdf.to_eye, facet);
+    } else if (bsdf.bounds_volume) {
+      float discriminant = refraction_discriminant(cosine, bsdf.eta);
+      if (discriminant <= 0.0f) return lost;
+      result.direction = normalize(facet * (cosine - sqrt(discriminant)) - bsdf.to_eye);
+    } else {
+      result.direction = is_rough ? reflect(reflect(-bsdf.to_eye, facet), normal) : -bsdf.to_eye;
+    }
+    if (is_rough) {
+      LobeValue found = evaluate_lobe(bsdf, lobe, result.direction);
+      if (!(found.pdf > 0.0f && found.pdf < INFINITE_FLOAT)) return lost;
+      result.weight = found.value / found.pdf;
+      result.pdf = found.pdf;
+    } else {
+      result.weight = lobe_color(bsdf, lobe, cosine);
+    }
+  }
+  // A shading normal can send a ray to the wrong side of the real surface. Mirrored back, it keeps its light.
+  if ((dot(result.direction, geometric_normal) < 0.0f) != (lobe == LOBE_TRANSMISSION)) {
+    result.direction = reflect(result.direction, geometric_normal);
+    result.pdf = 0.0f;
+  }
+  return result;
+}
+
+SHARED_END
+#endif

@@ -1,0 +1,79 @@
+// The terms that the BSDF is made of: the GGX distribution, Smith's masking, and Fresnel reflectance.
+#ifndef RUSHLIGHT_OPTICS_MICROFACET_H
+#define RUSHLIGHT_OPTICS_MICROFACET_H
+
+#include "optics/sampling.h"
+
+SHARED_BEGIN
+
+// A perfect mirror would show a punctual light as an infinitely bright point. At this alpha its highlight is about
+// as wide as the sun.
+SHARED_CONSTANT float MIN_GGX_ALPHA = 0.002f;
+
+SHARED float ggx_alpha(float roughness) {
+  return max(roughness * roughness, MIN_GGX_ALPHA);
+}
+
+// Trowbridge and Reitz 1975; Walter et al. 2007. The cross product keeps the precision that 1 - cos² loses at the
+// peak of a sharp highlight.
+SHARED float ggx_distribution(vec3 normal, vec3 halfway, float alpha) {
+  vec3 sine = cross(normal, halfway);
+  return square(alpha / (dot(sine, sine) + square(alpha * dot(normal, halfway)))) / PI;
+}
+
+// Height-correlated masking and shadowing, over 4 cos cos (Heitz 2014).
+SHARED float smith_visibility(float n_dot_v, float n_dot_l, float alpha) {
+  float alpha_squared = alpha * alpha;
+  float view = n_dot_l * sqrt(alpha_squared + (1.0f - alpha_squared) * n_dot_v * n_dot_v);
+  float light = n_dot_v * sqrt(alpha_squared + (1.0f - alpha_squared) * n_dot_l * n_dot_l);
+  return 0.5f / max(view + light, 1e-12f);
+}
+
+// Masking alone, over the cosine at the eye.
+SHARED float smith_masking_over_cosine(float n_dot_v, float alpha) {
+  float alpha_squared = alpha * alpha;
+  return 2.0f / (n_dot_v + sqrt(alpha_squared + (1.0f - alpha_squared) * n_dot_v * n_dot_v));
+}
+
+// A microfacet normal about +Z, with a pdf of the distribution times its cosine.
+SHARED vec3 sample_ggx_normal(vec2 u, float alpha) {
+  return normalize(vec3(on_circle(u.y) * (alpha * sqrt(u.x / (1.0f - u.x))), 1.0f));
+}
+
+// A microfacet normal that the eye sees (Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with Spherical Caps").
+// It lies further into the distribution's tail as u.x rises.
+SHARED vec3 sample_visible_normal(vec2 u, vec3 normal, vec3 to_eye, float alpha) {
+  mat3 basis = basis_around(normal);
+  vec3 stretch = vec3(alpha, alpha, 1.0f);
+  vec3 stretched_eye = normalize(to_eye * basis * stretch);
+  vec3 halfway = sample_cone(u, 1.0f + stretched_eye.z) + stretched_eye;
+  return basis * normalize_or(halfway * stretch, vec3(0.0f, 0.0f, 1.0f));
+}
+
+// The reflectance of a dielectric, head on. `eta` is the far side's index of refraction over the near side's.
+SHARED float fresnel_f0(float eta) {
+  return square((eta - 1.0f) / (eta + 1.0f));
+}
+
+// Schlick 1994: Fresnel reflectance is mix(f0, 1, this).
+SHARED float schlick_weight(float cosine) {
+  float x = saturate(1.0f - cosine);
+  return square(square(x)) * x;
+}
+
+// The square of eta times the cosine of the refracted ray. It is 0 or less past the critical angle.
+SHARED float refraction_discriminant(float cosine, float eta) {
+  return square(eta) - 1.0f + square(cosine);
+}
+
+// Exact, for unpolarised light.
+SHARED float dielectric_fresnel(float cosine, float eta) {
+  float discriminant = refraction_discriminant(cosine, eta);
+  if (discriminant <= 0.0f) return 1.0f;
+  float root = sqrt(discriminant);
+  return 0.5f * (square((cosine - root) / (cosine + root)) +
+                 square((square(eta) * cosine - root) / (square(eta) * cosine + root)));
+}
+
+SHARED_END
+#endif

@@ -1,0 +1,12 @@
+#ifndef RUSHLIGHT_REALTIME_SURFACES_RECORDS_H
+#define RUSHLIGHT_REALTIME_SURFACES_RECORDS_H
+
+#include "realtime/shared.h"
+
+REALTIME_BEGIN
+
+// How many texels of two words a pixel's ExtraLayers are packed in: see packed_surface.glsl.
+SHARED_CONSTANT int EXTRA_LAYER_TEXELS = 1;
+
+SHARED_END
+#endif
