@@ -15,6 +15,9 @@ constexpr const char* driver_advice =
     "and set NVIDIA_DRIVER_CAPABILITIES=all (or graphics,compute,utility). MoltenVK is not supported. The whitted and "
     "path renderers need no driver";
 
+// Vulkan promises no larger allocation, and AMD's Windows driver gives 2 GiB.
+constexpr std::uint64_t portable_allocation_bytes = 1 << 30;
+
 // Vulkan does not tell how much graphics hardware a device has, so these go by name.
 bool has_weak_rasterizer(std::string_view name) {
   constexpr std::string_view models[] = {"A100", "A800", "A30", "H100", "H200", "H800", "H20", "B100", "B200", "B300"};
@@ -35,6 +38,7 @@ std::string find_missing(Adapter& adapter, const VkPhysicalDeviceLimits& limits,
   vkGetPhysicalDeviceFeatures2(adapter.handle, &features.head);
   for (const auto& [name, flag] : features.required()) need(*flag, name);
   adapter.capabilities.atomics_64 = features.head.features.shaderInt64 && features.v12.shaderBufferInt64Atomics;
+  adapter.capabilities.sparse_binding = features.head.features.sparseBinding;
 
   constexpr VkFlags subgroup = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT;
   need((properties.subgroupSupportedOperations & subgroup) == subgroup, "subgroup arithmetic and ballots");
@@ -64,7 +68,9 @@ std::string find_missing(Adapter& adapter, const VkPhysicalDeviceLimits& limits,
 }  // namespace
 
 Adapter describe(VkPhysicalDevice handle) {
-  VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
+  VkPhysicalDeviceVulkan13Properties v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
+  VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
+                                         .pNext = &v13};
   VkPhysicalDeviceProperties2 head{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v11};
   const VkPhysicalDeviceProperties& properties = head.properties;
   vkGetPhysicalDeviceProperties(handle, &head.properties);
@@ -81,7 +87,9 @@ Adapter describe(VkPhysicalDevice handle) {
 
   vkGetPhysicalDeviceProperties2(handle, &head);
   vkGetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
-  adapter.max_allocation = v11.maxMemoryAllocationSize;
+  adapter.max_allocation_bytes = v11.maxMemoryAllocationSize;
+  adapter.max_buffer_bytes = v13.maxBufferSize;
+  adapter.capabilities.max_block_bytes = portable_allocation_bytes;
   for (unsigned i = 0; i < VK_UUID_SIZE; ++i) {
     adapter.capabilities.uuid += fmt::format("{}{:02x}", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", v11.deviceUUID[i]);
   }
@@ -131,6 +139,7 @@ std::vector<Features::Named> Features::required() {
 void Features::enable(const Capabilities& device) {
   for (const Named& feature : required()) *feature.flag = VK_TRUE;
   if (device.atomics_64) head.features.shaderInt64 = v12.shaderBufferInt64Atomics = VK_TRUE;
+  if (device.sparse_binding) head.features.sparseBinding = VK_TRUE;
 }
 
 std::vector<Capabilities> list_capabilities() {

@@ -30,7 +30,8 @@ struct Adapter {
   Capabilities capabilities;
   std::uint32_t queue_family = 0;
   float nanoseconds_per_tick = 0;
-  std::uint64_t max_allocation = 0;
+  std::uint64_t max_allocation_bytes = 0;
+  std::uint64_t max_buffer_bytes = 0;
   VkPhysicalDeviceMemoryProperties memory{};
 };
 

@@ -17,8 +17,11 @@ struct Capabilities {
   bool discrete = false;
   bool weak_rasterizer = false;  ///< A data-centre GPU, with next to no graphics hardware.
   bool atomics_64 = false;       ///< 64-bit integers, with atomics on buffers.
+  bool sparse_binding = false;   ///< Whether several allocations can back one buffer or image.
   int max_image_side = 0;
   int max_image_layers = 0;
+  /// The largest allocation to ask for. Without sparse binding, one resource that is larger still gets its own.
+  std::uint64_t max_block_bytes = 0;
 };
 
 std::vector<Capabilities> list_capabilities();

@@ -5,12 +5,9 @@
 #include "core/writing.hpp"
 
 namespace rushlight::gpu {
+namespace {
 
-std::shared_ptr<Device> open_device(std::string_view choice) {
-  return std::make_shared<Device>(choose_adapter(choice));
-}
-
-Device::Device(Adapter chosen) : adapter(std::move(chosen)) {
+VkDevice create_device(const Adapter& adapter) {
   Features features;
   features.enable(adapter.capabilities);
   const float priority = 1;
@@ -22,7 +19,18 @@ Device::Device(Adapter chosen) : adapter(std::move(chosen)) {
                                 .pNext = &features.head,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue_info};
-  check(vkCreateDevice(adapter.handle, &info, nullptr, &handle), "open the Vulkan device");
+  VkDevice device = nullptr;
+  check(vkCreateDevice(adapter.handle, &info, nullptr, &device), "open the Vulkan device");
+  return device;
+}
+
+}  // namespace
+
+std::shared_ptr<Device> open_device(std::string_view choice) {
+  return std::make_shared<Device>(choose_adapter(choice));
+}
+
+Device::Device(Adapter chosen) : adapter(std::move(chosen)), handle(create_device(adapter)) {
   vkGetDeviceQueue(handle, adapter.queue_family, 0, &queue);
   prepare();
 }
@@ -33,6 +41,9 @@ Device::Device(Adapter chosen, VkDevice borrowed, VkQueue its_queue)
 }
 
 void Device::prepare() {
+  const auto families = enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, adapter.handle);
+  queue_binds_sparse = adapter.capabilities.sparse_binding && adapter.queue_family < families.size() &&
+                       (families[adapter.queue_family].queueFlags & VK_QUEUE_SPARSE_BINDING_BIT);
   try {
     create_samplers();
     load_pipeline_cache();
@@ -102,29 +113,6 @@ void Device::save_pipeline_cache() const {
   } catch (const std::runtime_error&) {
     return;
   }
-}
-
-VkDeviceMemory Device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
-                                VkMemoryPropertyFlags preferred) const {
-  const std::string action = fmt::format("allocate {} MiB on {}", needs.size >> 20, adapter.capabilities.name);
-  for (const VkMemoryPropertyFlags flags : {required | preferred, required}) {
-    for (std::uint32_t type = 0; type < adapter.memory.memoryTypeCount; ++type) {
-      const VkMemoryType& candidate = adapter.memory.memoryTypes[type];
-      if (!(needs.memoryTypeBits >> type & 1) || (candidate.propertyFlags & flags) != flags) continue;
-      if (needs.size > adapter.memory.memoryHeaps[candidate.heapIndex].size) continue;
-      const VkMemoryAllocateFlagsInfo addressable{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                                  .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-      const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                      .pNext = &addressable,
-                                      .allocationSize = needs.size,
-                                      .memoryTypeIndex = type};
-      VkDeviceMemory memory = nullptr;
-      check(vkAllocateMemory(handle, &info, nullptr, &memory), action.c_str());
-      return memory;
-    }
-  }
-  check(VK_ERROR_OUT_OF_DEVICE_MEMORY, action.c_str());
-  return nullptr;
 }
 
 }  // namespace rushlight::gpu

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "gpu/adapters.hpp"
+#include "gpu/memory.hpp"
 
 namespace rushlight::gpu {
 
@@ -17,13 +17,11 @@ class Device {
   Device(const Device&) = delete;
   ~Device();
 
-  /// Takes the first memory type with `preferred` and `required`, or else one with `required`.
-  VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
-                          VkMemoryPropertyFlags preferred) const;
-
   const Adapter adapter;
-  VkDevice handle = nullptr;
+  const VkDevice handle;
   VkQueue queue = nullptr;
+  bool queue_binds_sparse = false;
+  MemoryAllocator memory{adapter, handle};
   VkPipelineCache pipeline_cache = nullptr;
   std::array<VkSampler, 4> samplers{};  ///< As pass.glsl names them.
   std::uint64_t resident_bytes = 0;     ///< Of buffers and images in the device's own memory.

@@ -6,12 +6,16 @@
 // Arrays that stay on the GPU from frame to frame, and take only what changed.
 namespace rushlight::gpu {
 
-/// A buffer that keeps its content as it grows, by doubling. New room holds zeros.
+/// A buffer that keeps its content as it grows. New room holds zeros.
 class GrowingBuffer {
  public:
   BufferId reserve(FrameGraph& graph, std::size_t bytes);
+  /// As reserve(), but what lies past `bytes` may be dropped, to give back a buffer that is mostly unused.
+  BufferId fit(FrameGraph& graph, std::size_t bytes);
 
  private:
+  BufferId resize(FrameGraph& graph, std::size_t bytes);
+
   std::shared_ptr<Buffer> buffer_;
 };
 

@@ -144,6 +144,18 @@ BufferId FrameGraph::previous(std::string_view name, BufferId now) {
 }
 
 BufferId FrameGraph::stage(std::span<const std::byte> bytes) {
+  const std::size_t block = capabilities().max_block_bytes;
+  if (bytes.size() <= block) return stage_in_block(bytes);
+  // Only device memory can span blocks. The copies go first, as a placeholder's clearing does.
+  const BufferId whole = import(lasting_buffer(bytes.size()));
+  for (std::size_t offset = 0; offset < bytes.size(); offset += block) {
+    const BufferId part = stage_in_block(bytes.subspan(offset, std::min(block, bytes.size() - offset)));
+    add_first_pass(Pass::Kind::copy).read(part).write(whole.part(offset, part.bytes));
+  }
+  return whole;
+}
+
+BufferId FrameGraph::stage_in_block(std::span<const std::byte> bytes) {
   const auto [buffer, offset] = state_->submission().stage(bytes.size());
   // GCC 12's ranges::copy() takes constant bytes one at a time.
   std::copy(bytes.begin(), bytes.end(), buffer->mapped + offset);
@@ -261,13 +273,25 @@ BufferId FrameGraph::add_download(std::size_t bytes) {
 
 int FrameGraph::download(ImageId image) {
   const std::size_t texel = bytes_per_texel(state_->resources.images[image.index].spec.format);
-  const BufferId host = add_download(texel * image.size.width * image.size.height);
-  add_pass(Pass::Kind::download_image).use_image(image, false).write(host).groups({0, 1});
-  return static_cast<int>(state_->ticket->downloads_.size() - 1);
+  const std::size_t bytes = texel * image.size.width * image.size.height;
+  const bool in_parts = bytes > capabilities().max_block_bytes;
+  const BufferId rows = in_parts ? buffer(bytes) : add_download(bytes);
+  add_pass(Pass::Kind::download_image).use_image(image, false).write(rows).groups({0, 1});
+  return in_parts ? download(rows) : static_cast<int>(state_->ticket->downloads_.size() - 1);
 }
 
 int FrameGraph::download(BufferId buffer) {
-  copy(buffer, add_download(buffer.bytes));
+  const std::size_t block = capabilities().max_block_bytes;
+  if (buffer.bytes <= block) {
+    copy(buffer, add_download(buffer.bytes));
+  } else {
+    Ticket::Download& download = state_->ticket->downloads_.emplace_back(Ticket::Download{.bytes = buffer.bytes});
+    for (std::size_t offset = 0; offset < buffer.bytes; offset += block) {
+      const std::size_t bytes = std::min(block, buffer.bytes - offset);
+      download.parts.push_back(std::make_shared<Buffer>(state_->device, bytes, Residence::host));
+      copy(buffer.part(offset, bytes), import(download.parts.back()));
+    }
+  }
   return static_cast<int>(state_->ticket->downloads_.size() - 1);
 }
 

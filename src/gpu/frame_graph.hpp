@@ -40,10 +40,12 @@ class Ticket {
     std::shared_ptr<Buffer> buffer;  ///< Null once `copy` has the bytes.
     std::size_t bytes;
     std::vector<std::byte> copy;
+    std::vector<std::shared_ptr<Buffer>> parts;  ///< In place of `buffer`, for more than a block.
   };
 
   /// Frees their buffers for later frames, which would otherwise each allocate one while this ticket is kept.
   void copy_small_downloads();
+  void join_large_downloads();
 
   Submission* running_ = nullptr;
   int submissions_ = 0;
@@ -127,6 +129,7 @@ class FrameGraph {
  private:
   Pass& add_pass(Pass::Kind kind);
   Pass& add_first_pass(Pass::Kind kind);
+  BufferId stage_in_block(std::span<const std::byte> bytes);
   BufferId add_download(std::size_t bytes);
   void settle_outputs_on_demand();
 

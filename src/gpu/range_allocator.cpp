@@ -1,5 +1,6 @@
 #include "gpu/range_allocator.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "core/error.hpp"
@@ -8,19 +9,33 @@ namespace rushlight::gpu {
 
 Range RangeAllocator::allocate(std::size_t count) {
   if (count == 0) return {};
-  if (count > std::numeric_limits<std::uint32_t>::max() - end_) {
-    fail(ErrorCode::limit, "the scene's geometry is past the real-time limit of 16 GiB");
+  constexpr std::uint32_t limit = std::numeric_limits<std::uint32_t>::max();
+  const auto range = count > limit ? std::nullopt : allocate_below(limit, static_cast<std::uint32_t>(count));
+  if (!range) fail(ErrorCode::limit, "the scene's geometry is past the real-time limit of 16 GiB");
+  return *range;
+}
+
+std::optional<Range> RangeAllocator::allocate_below(std::uint32_t limit, std::uint32_t count, std::uint32_t alignment) {
+  const auto padding_at = [&](std::uint32_t first) { return (alignment - first % alignment) % alignment; };
+  const auto fits = [&](Range room) { return std::uint64_t{count} + padding_at(room.first) <= room.count; };
+  const auto gap =
+      std::find_if(gaps_by_count_.lower_bound({count, 0}), gaps_by_count_.end(), [&](const auto& candidate) {
+        return fits({candidate.second, candidate.first});
+      });
+  const bool at_end = gap == gaps_by_count_.end();
+  const Range room = at_end ? Range{end_, limit - end_} : Range{gap->second, gap->first};
+  if (!fits(room)) return std::nullopt;
+
+  const std::uint32_t padding = padding_at(room.first);
+  const Range taken{room.first + padding, count};
+  if (at_end) {
+    end_ = taken.first + count;
+  } else {
+    remove_gap(room);
+    if (room.count > padding + count) add_gap({taken.first + count, room.count - padding - count});
   }
-  const auto wanted = static_cast<std::uint32_t>(count);
-  const auto best = gaps_by_count_.lower_bound({wanted, 0});
-  if (best == gaps_by_count_.end()) {
-    end_ += wanted;
-    return {end_ - wanted, wanted};
-  }
-  const Range gap{best->second, best->first};
-  remove_gap(gap);
-  if (gap.count > wanted) add_gap({gap.first + wanted, gap.count - wanted});
-  return {gap.first, wanted};
+  if (padding > 0) add_gap({room.first, padding});
+  return taken;
 }
 
 void RangeAllocator::free(Range range) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 
 namespace rushlight::gpu {
@@ -16,6 +17,9 @@ class RangeAllocator {
  public:
   /// Throws Error past 2^32 numbers.
   Range allocate(std::size_t count);
+  /// A range that starts at a multiple of `alignment` and lies below `limit`, if there is room. The limit never
+  /// changes.
+  std::optional<Range> allocate_below(std::uint32_t limit, std::uint32_t count, std::uint32_t alignment = 1);
   void free(Range range);
   /// Every range in use lies below it.
   std::uint32_t end() const { return end_; }

@@ -1,6 +1,8 @@
 #include "gpu/resources.hpp"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -29,12 +31,36 @@ VkImageUsageFlags usage_of(const ImageSpec& spec) {
   return spec.format == Format::rgba8_srgb ? always : always | VK_IMAGE_USAGE_STORAGE_BIT;
 }
 
-void check_size(const Device& device, std::uint64_t bytes) {
-  if (bytes < device.adapter.max_allocation) return;
+void check_size(const Device& device, std::uint64_t bytes, std::uint64_t limit) {
+  const VkPhysicalDeviceMemoryProperties& memory = device.adapter.memory;
+  const auto heaps = std::span(memory.memoryHeaps).first(memory.memoryHeapCount);
+  limit = std::min(limit, std::ranges::max(heaps, {}, &VkMemoryHeap::size).size);
+  if (bytes < limit) return;
   fail(ErrorCode::out_of_memory,
        "out of GPU memory: {} gives under {} MiB at once, and {} MiB is needed; try a smaller "
        "picture or scene",
-       device.adapter.capabilities.name, device.adapter.max_allocation >> 20, bytes >> 20);
+       device.adapter.capabilities.name, limit >> 20, bytes >> 20);
+}
+
+/// The most bytes in a sparse image of this description, or 0 if the device has none.
+std::uint64_t max_sparse_bytes(const Device& device, const VkImageCreateInfo& info) {
+  if (!device.queue_binds_sparse) return 0;
+  VkImageFormatProperties support{};
+  const VkResult result =
+      vkGetPhysicalDeviceImageFormatProperties(device.adapter.handle, info.format, info.imageType, info.tiling,
+                                               info.usage, info.flags | VK_IMAGE_CREATE_SPARSE_BINDING_BIT, &support);
+  return result == VK_SUCCESS ? support.maxResourceSize : 0;
+}
+
+/// It waits, because later submissions do not. Only a resource larger than a block pays for that.
+void bind_sparse(const Device& device, const VkBindSparseInfo& info) {
+  const VkFenceCreateInfo unsignalled{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+  VkFence fence = nullptr;
+  check(vkCreateFence(device.handle, &unsignalled, nullptr, &fence), "create a fence");
+  VkResult result = vkQueueBindSparse(device.queue, 1, &info, fence);
+  if (result == VK_SUCCESS) result = vkWaitForFences(device.handle, 1, &fence, VK_TRUE, UINT64_MAX);
+  vkDestroyFence(device.handle, fence, nullptr);
+  check(result, "bind memory");
 }
 
 }  // namespace
@@ -52,21 +78,40 @@ Size level_size(Size size, int level) {
 }
 
 Resource::~Resource() {
-  vkFreeMemory(device_->handle, memory_, nullptr);
   device_->resident_bytes -= resident_bytes_;
 }
 
-void Resource::allocate_resident(const VkMemoryRequirements& needs) {
-  memory_ = device_->allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0);
-  resident_bytes_ = needs.size;
-  device_->resident_bytes += resident_bytes_;
+const MemoryAllocator::Span& Resource::allocate(const VkMemoryRequirements& needs, Residence residence,
+                                                Content content) {
+  allocations_.push_back(device_->memory.allocate(needs, residence, content));
+  if (residence == Residence::device) {
+    resident_bytes_ += needs.size;
+    device_->resident_bytes += needs.size;
+  }
+  return *allocations_.back();
+}
+
+std::vector<VkSparseMemoryBind> Resource::allocate_in_blocks(const VkMemoryRequirements& needs, Content content) {
+  const VkDeviceSize block_bytes = device_->adapter.capabilities.max_block_bytes;
+  std::vector<VkSparseMemoryBind> binds;
+  for (VkDeviceSize offset = 0; offset < needs.size; offset += block_bytes) {
+    const VkMemoryRequirements part{std::min(block_bytes, needs.size - offset), needs.alignment, needs.memoryTypeBits};
+    const MemoryAllocator::Span& span = allocate(part, Residence::device, content);
+    binds.push_back({offset, span.bytes, span.memory, span.offset});
+  }
+  return binds;
 }
 
 // The constructors delegate, so that the destructor runs if they throw half way.
 Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Residence residence) : Buffer(std::move(device)) {
-  check_size(*device_, size);
+  const Adapter& adapter = device_->adapter;
+  const bool sparse =
+      size > adapter.capabilities.max_block_bytes && residence == Residence::device && device_->queue_binds_sparse;
+  check_size(*device_, size,
+             sparse ? adapter.max_buffer_bytes : std::min(adapter.max_buffer_bytes, adapter.max_allocation_bytes));
   bytes = size;
   const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                .flags = sparse ? VkFlags{VK_BUFFER_CREATE_SPARSE_BINDING_BIT} : 0,
                                 .size = size,
                                 .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
@@ -75,14 +120,15 @@ Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Residence resid
   check(vkCreateBuffer(device_->handle, &info, nullptr, &handle), "create a buffer");
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device_->handle, handle, &needs);
-  if (residence == Residence::device) {
-    allocate_resident(needs);
+  if (sparse) {
+    const std::vector<VkSparseMemoryBind> parts = allocate_in_blocks(needs, Content::buffer);
+    const VkSparseBufferMemoryBindInfo binds{handle, static_cast<std::uint32_t>(parts.size()), parts.data()};
+    bind_sparse(*device_, {.sType = VK_STRUCTURE_TYPE_BIND_SPARSE_INFO, .bufferBindCount = 1, .pBufferBinds = &binds});
   } else {
-    memory_ = device_->allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                                VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
-    check(vkMapMemory(device_->handle, memory_, 0, VK_WHOLE_SIZE, 0, reinterpret_cast<void**>(&mapped)), "map memory");
+    const MemoryAllocator::Span& span = allocate(needs, residence, Content::buffer);
+    mapped = span.mapped;
+    check(vkBindBufferMemory(device_->handle, handle, span.memory, span.offset), "bind memory");
   }
-  check(vkBindBufferMemory(device_->handle, handle, memory_, 0), "bind memory");
   const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = handle};
   address = vkGetBufferDeviceAddress(device_->handle, &query);
 }
@@ -98,9 +144,7 @@ Image::Image(std::shared_ptr<Device> device, const ImageSpec& wanted) : Image(st
     fail(ErrorCode::limit, "an image of {}x{} is needed, and {} allows {} a side", spec.size.width, spec.size.height,
          capabilities.name, capabilities.max_image_side);
   }
-  check_size(*device_,
-             std::uint64_t{1} * spec.size.width * spec.size.height * spec.layers * bytes_per_texel(spec.format));
-  const VkImageCreateInfo info{
+  VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
       .flags = (spec.cube ? VkFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0) |
                (spec.format == Format::r32f_atomic ? VkFlags{VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT} : 0),
@@ -111,11 +155,30 @@ Image::Image(std::shared_ptr<Device> device, const ImageSpec& wanted) : Image(st
       .arrayLayers = static_cast<std::uint32_t>(spec.layers),
       .samples = VK_SAMPLE_COUNT_1_BIT,
       .usage = usage_of(spec)};
+  const std::uint64_t sparse_limit = max_sparse_bytes(*device_, info);
+  check_size(*device_,
+             std::uint64_t{1} * spec.size.width * spec.size.height * spec.layers * bytes_per_texel(spec.format),
+             sparse_limit > 0 ? sparse_limit : device_->adapter.max_allocation_bytes);
+  const VkMemoryRequirements needs = create(info);
+  if (needs.size <= capabilities.max_block_bytes || sparse_limit == 0) {
+    const MemoryAllocator::Span& span = allocate(needs, Residence::device, Content::image);
+    check(vkBindImageMemory(device_->handle, handle, span.memory, span.offset), "bind memory");
+    return;
+  }
+  // Only the driver knows an image's size, and only once it has made it.
+  vkDestroyImage(device_->handle, std::exchange(handle, nullptr), nullptr);
+  info.flags |= VK_IMAGE_CREATE_SPARSE_BINDING_BIT;
+  const std::vector<VkSparseMemoryBind> parts = allocate_in_blocks(create(info), Content::image);
+  const VkSparseImageOpaqueMemoryBindInfo binds{handle, static_cast<std::uint32_t>(parts.size()), parts.data()};
+  bind_sparse(*device_,
+              {.sType = VK_STRUCTURE_TYPE_BIND_SPARSE_INFO, .imageOpaqueBindCount = 1, .pImageOpaqueBinds = &binds});
+}
+
+VkMemoryRequirements Image::create(const VkImageCreateInfo& info) {
   check(vkCreateImage(device_->handle, &info, nullptr, &handle), "create an image");
   VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(device_->handle, handle, &needs);
-  allocate_resident(needs);
-  check(vkBindImageMemory(device_->handle, handle, memory_, 0), "bind memory");
+  return needs;
 }
 
 Image::Image(std::shared_ptr<Device> device, VkImage borrowed, Size size)

@@ -8,6 +8,7 @@
 
 namespace rushlight::gpu {
 
+/// A buffer or an image, and its memory. One that is larger than a block is sparse, where the device allows.
 class Resource {
  public:
   explicit Resource(std::shared_ptr<Device> device) : serial(++device->resources_made), device_(std::move(device)) {}
@@ -17,16 +18,16 @@ class Resource {
   const std::uint64_t serial;  ///< Unlike a handle, it is never used again.
 
  protected:
-  void allocate_resident(const VkMemoryRequirements& needs);
+  const MemoryAllocator::Span& allocate(const VkMemoryRequirements& needs, Residence residence, Content content);
+  /// For a sparse resource: device memory in as many blocks as it takes.
+  std::vector<VkSparseMemoryBind> allocate_in_blocks(const VkMemoryRequirements& needs, Content content);
 
   std::shared_ptr<Device> device_;
-  VkDeviceMemory memory_ = nullptr;
 
  private:
+  std::vector<MemoryAllocator::Allocation> allocations_;
   std::uint64_t resident_bytes_ = 0;
 };
-
-enum class Residence { device, host };
 
 class Buffer final : public Resource {
  public:
@@ -59,6 +60,7 @@ class Image final : public Resource {
 
  private:
   explicit Image(std::shared_ptr<Device> device) : Resource(std::move(device)) {}
+  VkMemoryRequirements create(const VkImageCreateInfo& info);
 
   struct View {
     VkImageViewType type;

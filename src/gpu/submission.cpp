@@ -106,6 +106,7 @@ void Submission::finish() {
   check(vkWaitForFences(device_->handle, 1, &fence_, VK_TRUE, UINT64_MAX), "finish a frame");
   read_timestamps();
   ticket_->copy_small_downloads();
+  ticket_->join_large_downloads();
   ticket_.reset();
   resources_ = {};
 
@@ -142,16 +143,23 @@ const std::vector<Ticket::Section>& Ticket::timings() {
 
 std::span<const std::byte> Ticket::bytes(int download) {
   timings();
-  const auto& [buffer, bytes, copy] = downloads_[download];
+  const auto& [buffer, bytes, copy, parts] = downloads_[download];
   return {buffer ? buffer->mapped : copy.data(), bytes};
 }
 
 void Ticket::copy_small_downloads() {
   constexpr std::size_t small = 256;
-  for (auto& [buffer, bytes, copy] : downloads_) {
+  for (auto& [buffer, bytes, copy, parts] : downloads_) {
     if (bytes > small) continue;
     copy.assign(buffer->mapped, buffer->mapped + bytes);
     buffer.reset();
+  }
+}
+
+void Ticket::join_large_downloads() {
+  for (auto& [buffer, bytes, copy, parts] : downloads_) {
+    if (!parts.empty()) copy.reserve(bytes);
+    for (const auto& part : std::exchange(parts, {})) copy.insert(copy.end(), part->mapped, part->mapped + part->bytes);
   }
 }
 

@@ -1,1 +1,1 @@
-rushlight_test(gpu VULKAN SOURCES gpu_test.cpp USES gpu LINKS test_validation)
+rushlight_test(gpu VULKAN SOURCES gpu_test.cpp memory_test.cpp USES gpu LINKS test_validation)

@@ -18,6 +18,8 @@ class FailingCall {
   FailingCall(const FailingCall&) = delete;
   ~FailingCall() { Function = real; }
 
+  static int calls_left() { return left; }
+
  private:
   static inline int left = 0;
   static inline VkResult failure = VK_SUCCESS;
@@ -53,7 +55,16 @@ TEST_F(Recovery, ALostDeviceIsAnErrorThatANewRendererGetsOver) {
 }
 
 TEST_F(Recovery, MemoryMayRunOutAtAnyPointOfAFirstFrame) {
-  for (const int allocations : {0, 1, 3, 9, 27}) {
+  int needed = 0;
+  {
+    Renderer fed;
+    constexpr int plenty = 500;
+    const FailingCall<vkAllocateMemory> counted(plenty, VK_ERROR_OUT_OF_DEVICE_MEMORY);
+    expect_lit(fed);
+    needed = plenty - FailingCall<vkAllocateMemory>::calls_left();
+  }
+  EXPECT_GT(needed, 0);
+  for (int allocations = 0; allocations < needed; ++allocations) {
     Renderer starved;
     const FailingCall<vkAllocateMemory> full(allocations, VK_ERROR_OUT_OF_DEVICE_MEMORY);
     EXPECT_TRUE(fails_with("out of GPU memory", [&] { starved.render_still(stage, shot).stats(); })) << allocations;
