@@ -28,6 +28,19 @@ bool has_weak_rasterizer(std::string_view name) {
   });
 }
 
+std::uint32_t image_table_size(VkPhysicalDevice handle, const VkPhysicalDeviceVulkan12Properties& limits) {
+  // The table's descriptors take about a MiB. A pass's own count against the same limits.
+  constexpr std::uint32_t wanted = 16384, for_passes = 64;
+  Features features;
+  vkGetPhysicalDeviceFeatures2(handle, &features.head);
+  if (std::ranges::any_of(features.for_image_table(), [](const VkBool32* flag) { return !*flag; })) return 0;
+  const std::uint32_t allowed =
+      std::min({limits.maxPerStageDescriptorUpdateAfterBindSampledImages, limits.maxPerStageDescriptorUpdateAfterBindSamplers,
+                limits.maxDescriptorSetUpdateAfterBindSampledImages, limits.maxDescriptorSetUpdateAfterBindSamplers,
+                limits.maxPerStageUpdateAfterBindResources});
+  return std::clamp(allowed, for_passes, wanted + for_passes) - for_passes;
+}
+
 std::string find_missing(Adapter& adapter, const VkPhysicalDeviceLimits& limits,
                          const VkPhysicalDeviceVulkan11Properties& properties) {
   std::string missing;
@@ -69,8 +82,9 @@ std::string find_missing(Adapter& adapter, const VkPhysicalDeviceLimits& limits,
 
 Adapter describe(VkPhysicalDevice handle) {
   VkPhysicalDeviceVulkan13Properties v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
+  VkPhysicalDeviceVulkan12Properties v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES, .pNext = &v13};
   VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
-                                         .pNext = &v13};
+                                         .pNext = &v12};
   VkPhysicalDeviceProperties2 head{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v11};
   const VkPhysicalDeviceProperties& properties = head.properties;
   vkGetPhysicalDeviceProperties(handle, &head.properties);
@@ -80,6 +94,7 @@ Adapter describe(VkPhysicalDevice handle) {
                                 .software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
                                 .discrete = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
                                 .weak_rasterizer = has_weak_rasterizer(properties.deviceName),
+                                .anisotropic_filtering = properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU,
                                 .max_image_side = static_cast<int>(properties.limits.maxImageDimension2D),
                                 .max_image_layers = static_cast<int>(properties.limits.maxImageArrayLayers)},
                   .nanoseconds_per_tick = properties.limits.timestampPeriod};
@@ -90,6 +105,7 @@ Adapter describe(VkPhysicalDevice handle) {
   adapter.max_allocation_bytes = v11.maxMemoryAllocationSize;
   adapter.max_buffer_bytes = v13.maxBufferSize;
   adapter.capabilities.max_block_bytes = portable_allocation_bytes;
+  adapter.capabilities.image_table_size = image_table_size(handle, v12);
   for (unsigned i = 0; i < VK_UUID_SIZE; ++i) {
     adapter.capabilities.uuid += fmt::format("{}{:02x}", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", v11.deviceUUID[i]);
   }
@@ -126,8 +142,7 @@ bool fits(const Capabilities& device, std::size_t index, std::string_view choice
 }  // namespace
 
 std::vector<Features::Named> Features::required() {
-  return {{"samplerAnisotropy", &head.features.samplerAnisotropy},
-          {"shaderClipDistance", &head.features.shaderClipDistance},
+  return {{"shaderClipDistance", &head.features.shaderClipDistance},
           {"fragmentStoresAndAtomics", &head.features.fragmentStoresAndAtomics},
           {"shaderStorageImageExtendedFormats", &head.features.shaderStorageImageExtendedFormats},
           {"bufferDeviceAddress", &v12.bufferDeviceAddress},
@@ -136,10 +151,22 @@ std::vector<Features::Named> Features::required() {
           {"synchronization2", &v13.synchronization2}};
 }
 
+std::vector<VkBool32*> Features::for_image_table() {
+  return {&head.features.samplerAnisotropy,
+          &head.features.shaderSampledImageArrayDynamicIndexing,
+          &v12.shaderSampledImageArrayNonUniformIndexing,
+          &v12.runtimeDescriptorArray,
+          &v12.descriptorBindingPartiallyBound,
+          &v12.descriptorBindingSampledImageUpdateAfterBind,
+          &v12.descriptorBindingUpdateUnusedWhilePending};
+}
+
 void Features::enable(const Capabilities& device) {
   for (const Named& feature : required()) *feature.flag = VK_TRUE;
   if (device.atomics_64) head.features.shaderInt64 = v12.shaderBufferInt64Atomics = VK_TRUE;
   if (device.sparse_binding) head.features.sparseBinding = VK_TRUE;
+  if (device.image_table_size == 0) return;
+  for (VkBool32* flag : for_image_table()) *flag = VK_TRUE;
 }
 
 std::vector<Capabilities> list_capabilities() {

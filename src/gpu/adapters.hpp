@@ -20,7 +20,9 @@ struct Features {
   };
   /// Those that the engine cannot do without.
   std::vector<Named> required();
-  /// Those, and what it uses where a device has it.
+  /// Those that ImageTable needs.
+  std::vector<VkBool32*> for_image_table();
+  /// The required ones, and what the engine uses where a device has it.
   void enable(const Capabilities& device);
 };
 

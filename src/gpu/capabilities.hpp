@@ -18,8 +18,10 @@ struct Capabilities {
   bool weak_rasterizer = false;  ///< A data-centre GPU, with next to no graphics hardware.
   bool atomics_64 = false;       ///< 64-bit integers, with atomics on buffers.
   bool sparse_binding = false;   ///< Whether several allocations can back one buffer or image.
+  bool anisotropic_filtering = false;  ///< Whether it is worth its time.
   int max_image_side = 0;
   int max_image_layers = 0;
+  std::uint32_t image_table_size = 0;  ///< 0 without descriptor indexing.
   /// The largest allocation to ask for. Without sparse binding, one resource that is larger still gets its own.
   std::uint64_t max_block_bytes = 0;
 };

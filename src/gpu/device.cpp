@@ -46,6 +46,7 @@ void Device::prepare() {
                        (families[adapter.queue_family].queueFlags & VK_QUEUE_SPARSE_BINDING_BIT);
   try {
     create_samplers();
+    if (adapter.capabilities.image_table_size > 0) image_table.emplace(handle, adapter.capabilities);
     load_pipeline_cache();
   } catch (...) {
     destroy();
@@ -59,6 +60,7 @@ Device::~Device() {
 }
 
 void Device::destroy() {
+  image_table.reset();
   vkDestroyPipelineCache(handle, pipeline_cache, nullptr);
   for (VkSampler sampler : samplers) vkDestroySampler(handle, sampler, nullptr);
   if (!borrowed_) vkDestroyDevice(handle, nullptr);
@@ -76,9 +78,6 @@ void Device::create_samplers() {
         .addressModeU = wrap,
         .addressModeV = wrap,
         .addressModeW = wrap,
-        // Lavapipe's anisotropic filter is slow, and blurs even a texture that is magnified.
-        .anisotropyEnable = index == 3 && !adapter.capabilities.software,
-        .maxAnisotropy = 16,
         .maxLod = VK_LOD_CLAMP_NONE};
     check(vkCreateSampler(handle, &info, nullptr, &samplers[index]), "create a sampler");
   }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "gpu/image_table.hpp"
 #include "gpu/memory.hpp"
 
 namespace rushlight::gpu {
@@ -22,8 +23,9 @@ class Device {
   VkQueue queue = nullptr;
   bool queue_binds_sparse = false;
   MemoryAllocator memory{adapter, handle};
+  std::optional<ImageTable> image_table;
   VkPipelineCache pipeline_cache = nullptr;
-  std::array<VkSampler, 4> samplers{};  ///< As pass.glsl names them.
+  std::array<VkSampler, 3> samplers{};  ///< As pass.glsl names them.
   std::uint64_t resident_bytes = 0;     ///< Of buffers and images in the device's own memory.
   std::uint64_t resources_made = 0;
 

@@ -39,10 +39,12 @@ class DeviceTable {
   }
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(pending_at_.size()); }
+  /// Only while nothing waits for flush(). Records that it drops are undefined if they come back.
+  void resize(std::uint32_t count) { pending_at_.resize(count, none); }
 
   /// Sends what was set since the last call.
   BufferId flush(FrameGraph& graph) {
-    const BufferId table = buffer_.reserve(graph, size() * sizeof(Record));
+    const BufferId table = buffer_.fit(graph, size() * sizeof(Record));
     add_scatter(graph, places_, bytes_of(records_), table);
     for (const std::uint32_t place : places_) pending_at_[place] = none;
     places_.clear();

@@ -256,6 +256,16 @@ void FrameGraph::make_mipmaps(ImageId image, int first_layer, int layers) {
   }
 }
 
+void FrameGraph::hold(std::shared_ptr<const void> owner) {
+  state_->resources.held.push_back(std::move(owner));
+}
+
+void FrameGraph::order(std::span<const ImageId> images, BufferId buffer) {
+  if (images.empty()) return;
+  Pass& pass = add_pass(Pass::Kind::order).write(buffer);
+  for (const ImageId image : images) pass.use_image(image, false);
+}
+
 BufferId FrameGraph::add_download(std::size_t bytes) {
   constexpr std::size_t max_spare = 32;
   auto& pool = state_->download_buffers;

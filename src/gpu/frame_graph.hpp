@@ -119,6 +119,13 @@ class FrameGraph {
   void clear(ImageId image);
   /// Fills the smaller levels of some layers from their first.
   void make_mipmaps(ImageId image, int first_layer, int layers);
+
+  // For images that shaders read through the ImageTable, where the graph does not see them.
+  /// Keeps it alive until this frame is done.
+  void hold(std::shared_ptr<const void> owner);
+  /// The passes that use `buffer` from here on wait for all that has been written to `images`.
+  void order(std::span<const ImageId> images, BufferId buffer);
+
   /// Returns the number to give to Ticket::bytes().
   int download(ImageId image);
   int download(BufferId buffer);

@@ -15,6 +15,7 @@ enum class Format {
   rg32u,
   rgba8,
   rgba8_srgb,
+  rgba8_srgb_writable,  ///< Read as sRGB and written as its bytes, so the shader that writes it encodes.
   rgba16f,
   rgba32f,
   rgba32u,

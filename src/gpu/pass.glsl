@@ -42,7 +42,6 @@ BUFFER(Quads, uvec4, 16);
 layout(binding = 1) uniform sampler nearest_clamp;
 layout(binding = 2) uniform sampler linear_clamp;
 layout(binding = 3) uniform sampler linear_repeat;
-layout(binding = 4) uniform sampler anisotropic_repeat;
 
 // A device may allow only 65,535 workgroups along an axis, so Pass::cover(count) folds long work into rows.
 const uint GROUPS_PER_ROW = 32768u;

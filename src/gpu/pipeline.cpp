@@ -61,8 +61,10 @@ void Pipeline::create_layout(VkShaderStageFlags stages) {
                                             .bindingCount = static_cast<std::uint32_t>(bindings.size()),
                                             .pBindings = bindings.data()};
   check(vkCreateDescriptorSetLayout(device_->handle, &set, nullptr, &set_layout), "create a descriptor layout");
+  if (interface.reads_image_table && device_->image_table) image_table = &*device_->image_table;
+  const std::array sets{set_layout, image_table ? image_table->layout : nullptr};
   const VkPipelineLayoutCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1, .pSetLayouts = &set_layout};
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = image_table ? 2u : 1u, .pSetLayouts = sets.data()};
   check(vkCreatePipelineLayout(device_->handle, &info, nullptr, &layout), "create a pipeline layout");
 }
 
@@ -70,8 +72,9 @@ VkPipelineShaderStageCreateInfo Pipeline::load(const Shader& shader, VkShaderSta
                                                const VkSpecializationInfo& variant) {
   std::vector<unsigned> words = with_bindings(shader, interface);
   if (arguments_type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC) read_arguments_from_storage(words);
+  if (interface.reads_image_table && !image_table) remove_image_table(words);
   const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = shader.word_count * sizeof(unsigned),
+                                      .codeSize = words.size() * sizeof(unsigned),
                                       .pCode = words.data()};
   check(vkCreateShaderModule(device_->handle, &info, nullptr, &modules_.emplace_back()), "load a shader");
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,

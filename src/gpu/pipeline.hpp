@@ -22,7 +22,7 @@ struct PipelineKey {
   auto operator<=>(const PipelineKey&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-/// A compiled pipeline with its one descriptor set's layout. A vertex and a fragment shader declare the same things.
+/// A compiled pipeline with its own descriptor set's layout. A vertex and a fragment shader declare the same things.
 class Pipeline {
  public:
   Pipeline(std::shared_ptr<Device> device, const PipelineKey& key);
@@ -32,6 +32,7 @@ class Pipeline {
   Interface interface;
   VkDescriptorType arguments_type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
   VkDescriptorSetLayout set_layout = nullptr;
+  const ImageTable* image_table = nullptr;  ///< If it reads one.
   VkPipelineLayout layout = nullptr;
   VkPipeline handle = nullptr;
 

@@ -38,6 +38,10 @@ std::optional<Range> RangeAllocator::allocate_below(std::uint32_t limit, std::ui
   return taken;
 }
 
+std::uint32_t RangeAllocator::longest_free_below(std::uint32_t limit) const {
+  return std::max(limit - end_, gaps_by_count_.empty() ? 0 : gaps_by_count_.rbegin()->first);
+}
+
 void RangeAllocator::free(Range range) {
   if (range.count == 0) return;
   if (const auto after = gaps_by_first_.find(range.first + range.count); after != gaps_by_first_.end()) {

@@ -133,9 +133,10 @@ void Recorder::bind(const Pass& pass, const Arguments& arguments, VkPipelineBind
   std::vector<Descriptors::BoundImage> images;
   images.reserve(pass.images_.size());
   for (const auto& use : pass.images_) images.push_back({&(*resources_)[use.id], use.id.level});
-  VkDescriptorSet set = submission_->descriptors().find(pipeline, *arguments_, images);
+  const std::array sets{submission_->descriptors().find(pipeline, *arguments_, images),
+ pipeline.image_table ? pipeline.image_table->set : nullptr};
   vkCmdBindPipeline(commands_, point, pipeline.handle);
-  vkCmdBindDescriptorSets(commands_, point, pipeline.layout, 0, 1, &set, 1, &arguments.offset);
+  vkCmdBindDescriptorSets(commands_, point, pipeline.layout, 0, pipeline.image_table ? 2 : 1, sets.data(), 1, &arguments.offset);
 }
 
 void Recorder::dispatch(const Pass& pass, const Arguments& arguments) {
@@ -245,6 +246,7 @@ void Recorder::transfer(const Pass& pass) {
       vkCmdBlitImage(commands_, all[source].handle, general, all[target].handle, general, 1, &region, VK_FILTER_LINEAR);
       break;
     }
+    case Pass::Kind::order:
     case Pass::Kind::compute:
     case Pass::Kind::raster: break;
   }

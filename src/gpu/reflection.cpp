@@ -63,6 +63,7 @@ Interface reflect(const Shader& shader) {
   std::uint32_t next_binding = first_image_binding;
   for (Interface::ImageSlot& image : interface.images)
     image.binding = image.element == 0 ? next_binding++ : next_binding - 1;
+  interface.reads_image_table = !resources.sampled_images.empty();
   interface.counts_groups = std::ranges::count(resources.builtin_inputs, spv::BuiltInNumWorkgroups,
                                                &spirv_cross::BuiltInResource::builtin) > 0;
   for (std::uint32_t axis = 0; axis < 3; ++axis) {

@@ -25,6 +25,7 @@ struct Interface {
   std::size_t constant_bytes = 0;
   std::vector<ImageSlot> images;  ///< By name, which is also by binding.
   std::array<std::uint32_t, 3> group_size{};
+  bool reads_image_table = false;
   bool counts_groups = false;  ///< Whether it reads gl_NumWorkGroups, so that a dispatch must stay whole.
 };
 

@@ -19,9 +19,20 @@ constexpr FormatInfo formats[] = {
     {VK_FORMAT_R8_UNORM, 1},           {VK_FORMAT_R16_SFLOAT, 2},          {VK_FORMAT_R32_SFLOAT, 4},
     {VK_FORMAT_R32_UINT, 4},           {VK_FORMAT_R32_SFLOAT, 4},          {VK_FORMAT_R16G16_SFLOAT, 4},
     {VK_FORMAT_R32G32_SFLOAT, 8},      {VK_FORMAT_R32G32_UINT, 8},         {VK_FORMAT_R8G8B8A8_UNORM, 4},
-    {VK_FORMAT_R8G8B8A8_SRGB, 4},      {VK_FORMAT_R16G16B16A16_SFLOAT, 8}, {VK_FORMAT_R32G32B32A32_SFLOAT, 16},
+    {VK_FORMAT_R8G8B8A8_SRGB, 4}, {VK_FORMAT_R8G8B8A8_SRGB, 4},      {VK_FORMAT_R16G16B16A16_SFLOAT, 8}, {VK_FORMAT_R32G32B32A32_SFLOAT, 16},
     {VK_FORMAT_R32G32B32A32_UINT, 16}, {VK_FORMAT_D32_SFLOAT, 4},
 };
+
+/// What a shader that writes the image sees.
+Format storage_format(Format format) {
+  return format == Format::r32f_atomic ? Format::r32u : format == Format::rgba8_srgb_writable ? Format::rgba8 : format;
+}
+
+VkImageCreateFlags flags_of(const ImageSpec& spec) {
+  return (spec.cube ? VkFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0) |
+         (storage_format(spec.format) != spec.format ? VkFlags{VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT} : 0) |
+         (spec.format == Format::rgba8_srgb_writable ? VkFlags{VK_IMAGE_CREATE_EXTENDED_USAGE_BIT} : 0);
+}
 
 VkImageUsageFlags usage_of(const ImageSpec& spec) {
   constexpr VkFlags always =
@@ -146,8 +157,7 @@ Image::Image(std::shared_ptr<Device> device, const ImageSpec& wanted) : Image(st
   }
   VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-      .flags = (spec.cube ? VkFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0) |
-               (spec.format == Format::r32f_atomic ? VkFlags{VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT} : 0),
+      .flags = flags_of(spec),
       .imageType = VK_IMAGE_TYPE_2D,
       .format = to_vulkan(spec.format),
       .extent = {static_cast<std::uint32_t>(spec.size.width), static_cast<std::uint32_t>(spec.size.height), 1},
@@ -185,6 +195,7 @@ Image::Image(std::shared_ptr<Device> device, VkImage borrowed, Size size)
     : Resource(std::move(device)), handle(borrowed), spec{.size = size}, borrowed_(true) {}
 
 Image::~Image() {
+  if (table_number_) device_->image_table->remove(*table_number_);
   for (const View& view : views_) vkDestroyImageView(device_->handle, view.handle, nullptr);
   if (!borrowed_) vkDestroyImage(device_->handle, handle, nullptr);
 }
@@ -196,15 +207,25 @@ VkImageSubresourceRange Image::range(int level) const {
           .layerCount = static_cast<std::uint32_t>(spec.layers)};
 }
 
+std::optional<std::uint32_t> Image::enter_table(VkSamplerAddressMode wrap_u, VkSamplerAddressMode wrap_v) {
+  if (device_->image_table && !table_number_)
+    table_number_ = device_->image_table->add(view(VK_IMAGE_VIEW_TYPE_2D, -1, false), wrap_u, wrap_v);
+  return table_number_;
+}
+
 VkImageView Image::view(VkImageViewType type, int level, bool storage) {
   for (const View& view : views_) {
     if (view.type == type && view.level == level && view.storage == storage) return view.handle;
   }
+  // An sRGB view may not inherit the image's use as storage.
+  const VkImageViewUsageCreateInfo only_sampled{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
+                                                .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
   const VkImageViewCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+      .pNext = spec.format == Format::rgba8_srgb_writable && !storage ? &only_sampled : nullptr,
       .image = handle,
       .viewType = type,
-      .format = to_vulkan(storage && spec.format == Format::r32f_atomic ? Format::r32u : spec.format),
+      .format = to_vulkan(storage ? storage_format(spec.format) : spec.format),
       .subresourceRange = range(level)};
   VkImageView created = nullptr;
   check(vkCreateImageView(device_->handle, &info, nullptr, &created), "create an image view");

@@ -15,6 +15,8 @@ class Resource {
   Resource(const Resource&) = delete;
   virtual ~Resource();
 
+  std::uint64_t resident_bytes() const { return resident_bytes_; }
+
   const std::uint64_t serial;  ///< Unlike a handle, it is never used again.
 
  protected:
@@ -53,6 +55,8 @@ class Image final : public Resource {
   /// `level` -1 is all of them.
   VkImageView view(VkImageViewType type, int level, bool storage);
   VkImageSubresourceRange range(int level = -1) const;
+  /// Puts it in the device's ImageTable for the rest of its life, and returns its number, or none if there is no room.
+  std::optional<std::uint32_t> enter_table(VkSamplerAddressMode wrap_u, VkSamplerAddressMode wrap_v);
 
   VkImage handle = nullptr;
   ImageSpec spec;
@@ -69,6 +73,7 @@ class Image final : public Resource {
     VkImageView handle;
   };
   std::vector<View> views_;
+  std::optional<std::uint32_t> table_number_;
   bool borrowed_ = false;
 };
 

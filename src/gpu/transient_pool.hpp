@@ -23,6 +23,7 @@ struct FrameResources {
 
   std::vector<ImageEntry> images;
   std::vector<BufferEntry> buffers;
+  std::vector<std::shared_ptr<const void>> held;
 };
 
 /// Memory for transient resources. One that has been used for the last time hands its memory to the next of the

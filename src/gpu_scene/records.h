@@ -2,6 +2,7 @@
 #ifndef RUSHLIGHT_GPU_SCENE_RECORDS_H
 #define RUSHLIGHT_GPU_SCENE_RECORDS_H
 
+#include "gpu_scene/assets/texture_ref.h"
 #include "gpu_scene/shared.h"
 #include "optics/material.h"
 
@@ -77,26 +78,6 @@ struct InstanceDetail {
   mat3 previous_linear;
   vec3 previous_offset;     // From its position now.
   uint previous_positions;  // Or ABSENT, if its vertices have not moved in the mesh.
-};
-
-// Textures live in arrays of squares, one for each size and colour space.
-SHARED_CONSTANT uint SMALLEST_TEXTURE = 128u;
-SHARED_CONSTANT uint TEXTURE_SIZES = 8u;
-SHARED_CONSTANT uint TEXTURE_POOLS = 2u * TEXTURE_SIZES;
-
-// TextureRef.bits holds the pool in its first four bits, then these, and the layer from bit 16.
-SHARED_CONSTANT uint TEXTURE_CLAMP_U = 16u;
-SHARED_CONSTANT uint TEXTURE_CLAMP_V = 32u;
-SHARED_CONSTANT uint TEXTURE_MIRROR_U = 64u;
-SHARED_CONSTANT uint TEXTURE_MIRROR_V = 128u;
-SHARED_CONSTANT uint TEXTURE_NEAREST = 256u;
-SHARED_CONSTANT uint TEXTURE_NO_MIPMAPS = 512u;
-SHARED_CONSTANT uint TEXTURE_SECOND_UVS = 1024u;
-SHARED_CONSTANT uint TEXTURE_PREMULTIPLIED = 2048u;  // So that filters weigh texels by their alpha.
-
-struct TextureRef {
-  uint bits;
-  uint size;  // Of the user's image: width, plus height times 65,536.
 };
 
 struct Map {

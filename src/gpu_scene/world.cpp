@@ -23,9 +23,7 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
                     .instance_count = instances.table.size(),
                     .id_count = instances.id_count(),
                     .ids_by_flag = instances.ids_by_flag,
-                    // A software driver runs every branch of the choice of pool. On a GPU one pipeline serves all
-                    // scenes, so that a new size of texture compiles nothing.
-                    .texture_pools = graph.capabilities().software ? assets.textures.pools_in_use() : ~0u,
+                    .texture_pools = assets.textures.variant(graph.capabilities()),
                     .caster_changes = view.caster_changes,
                     .has_changed_instances = !view.changes->all().empty()};
   view.changes->clear();

@@ -3,6 +3,7 @@
 #define RUSHLIGHT_GPU_SCENE_WORLD_GLSL
 
 #include "gpu/pass.glsl"
+#include "gpu_scene/assets/texture_pools.glsl"
 #include "gpu_scene/records.h"
 
 BUFFER(Instances, Instance, 16);
@@ -19,9 +20,8 @@ struct World {
   MeshletsIn meshlets;
   WordsIn words;
   MaterialsIn materials;
+  PairsIn tiles;  // Of textures.
 };
-
-IMAGE texture2DArray texture_pools[TEXTURE_POOLS];
 
 uint triangle_count(Meshlet meshlet) {
   return meshlet.counts & 255u;

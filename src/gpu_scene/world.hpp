@@ -9,7 +9,7 @@ namespace rushlight::gpu_scene {
 /// The scene's geometry and materials in this frame's graph. Shaders take it as `World` (world.glsl).
 struct World {
   gpu::BufferId instances, details, owners, meshes, meshlets, words, materials;
-  std::array<gpu::ImageId, TEXTURE_POOLS> textures;
+  TexturePools textures;
 
   std::uint32_t frame = 0;  ///< It counts the frames of all views, from 1.
   std::uint32_t instance_count = 0;
@@ -29,8 +29,7 @@ struct World {
   bool has(std::uint32_t any_flag) const { return ids_with(any_flag) > 0; }
 
   void declare(gpu::Pass& pass) const {
-    pass.read(instances, details, owners, meshes, meshlets, words, materials);
-    for (const gpu::ImageId pool : textures) pass.read("texture_pools", pool);
+    pass.read(instances, details, owners, meshes, meshlets, words, materials, textures);
   }
 };
 

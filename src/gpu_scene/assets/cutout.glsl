@@ -22,10 +22,10 @@ vec3 cutout_corner(World world, Instance instance, MeshLayout mesh, uint vertex)
   return vec3(map_coordinates(map, vec3(uv, 1.0)), alpha);
 }
 
-bool is_cut_out(Cutout cutout, vec3 point) {
+bool is_cut_out(World world, Cutout cutout, vec3 point) {
   // Interpolation must not take an alpha that equals the cutoff at every corner below it.
   float alpha = point.z * 1.00001;
-  if (cutout.image.size != 0u) alpha *= read_sharp_texture(cutout.image, point.xy).a;
+  if (cutout.image.size != 0u) alpha *= read_sharp_texture(world.tiles, cutout.image, point.xy).a;
   return alpha < cutout.cutoff;
 }
 

@@ -24,7 +24,7 @@ MaterialSample sample_maps(World world, Triangle triangle, mat3 weights, uint wa
     mat3x2 corners = uvs_for(world, triangle, map);
     mat3x2 uv =
         mat2(corners[1] - corners[0], corners[2] - corners[0]) * mat3x2(weights[0].yz, weights[1].yz, weights[2].yz);
-    vec4 texel = read_texture(map.image, map_coordinates(map, vec3(corners[0] + uv[0], 1.0)),
+    vec4 texel = read_texture(world.tiles, map.image, map_coordinates(map, vec3(corners[0] + uv[0], 1.0)),
                               map_coordinates(map, vec3(uv[1], 0.0)), map_coordinates(map, vec3(uv[2], 0.0)));
     apply_map(sampled, index, texel);
   }

@@ -23,7 +23,7 @@ bool uses_any(const Material& material, const std::vector<std::uint32_t>& sorted
 
 }  // namespace
 
-std::vector<std::uint32_t> Materials::update(const gpu::Capabilities& device, const SceneData& scene,
+std::vector<std::uint32_t> Materials::update(gpu::FrameGraph& graph, const SceneData& scene,
                                              Textures& textures) {
   std::vector<std::uint32_t> changed;
   const auto write = [&](std::uint32_t place, const Material& material) {
@@ -35,7 +35,7 @@ std::vector<std::uint32_t> Materials::update(const gpu::Capabilities& device, co
       const Encoding encoding = is_weighted_by_alpha(material, map) ? Encoding::premultiplied_srgb
                                 : material_maps[index].srgb         ? Encoding::srgb
                                                                     : Encoding::linear;
-      layout.maps[index] = {rows[0], rows[1], textures.use(device, scene, map.texture.index, encoding)};
+      layout.maps[index] = {rows[0], rows[1], textures.use(graph, scene, map.texture.index, encoding)};
       if (map.uv_set == 1) layout.maps[index].image.bits |= TEXTURE_SECOND_UVS;
     }
     table.set(place, layout);

@@ -10,7 +10,7 @@ class Materials {
   static std::uint32_t place_of(MaterialId id) { return id ? id.index + 1 : 0; }
 
   /// Returns the places of those whose objects must be looked at again: their flags or their shadows may have changed.
-  std::vector<std::uint32_t> update(const gpu::Capabilities& device, const SceneData& scene, Textures& textures);
+  std::vector<std::uint32_t> update(gpu::FrameGraph& graph, const SceneData& scene, Textures& textures);
   /// Its part of Instance::flags.
   std::uint32_t instance_flags(std::uint32_t place) const { return instance_flags_[place]; }
 

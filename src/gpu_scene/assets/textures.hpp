@@ -1,43 +1,37 @@
 #pragma once
 
-#include "gpu/device_arrays.hpp"
+#include "gpu_scene/assets/tiled_textures.hpp"
 #include "gpu_scene/records.h"
 #include "scene/scene_data.hpp"
 
 namespace rushlight::gpu_scene {
 
-enum class Encoding { linear, srgb, premultiplied_srgb };
-
-/// The scene's textures on the GPU, in one array for each size and colour space, since not every device can index
-/// a list of textures. An image that is not a square of such a size is scaled up to one.
+/// Keeps the scene's textures on the GPU, each at its own size. Where the device has descriptor indexing, a texture gets
+/// an image of its own, which is read fastest. The rest are tiles: all on other devices, and those that are so small or
+/// thin that a driver would pad them.
 class Textures {
  public:
   /// Lets go of the textures that changed, and returns the slots of those that were in use.
   std::vector<std::uint32_t> update(const SceneData& scene);
   /// Gives a texture its place, if it has none yet.
-  TextureRef use(const gpu::Capabilities& device, const SceneData& scene, std::uint32_t slot, Encoding encoding);
-  /// Sends the textures that got a place.
-  std::array<gpu::ImageId, TEXTURE_POOLS> flush(gpu::FrameGraph& graph, const SceneData& scene);
-  /// A bit for each pool that exists.
-  std::uint32_t pools_in_use() const;
+  TextureRef use(gpu::FrameGraph& graph, const SceneData& scene, std::uint32_t slot, Encoding encoding);
+  /// Call it in every frame that reads textures, after use(). A pass that declares the result can read them all.
+  TexturePools flush(gpu::FrameGraph& graph, const SceneData& scene);
+  /// The first VARIANT of a shader that reads textures.
+  std::uint32_t variant(const gpu::Capabilities& device) const;
 
  private:
-  struct Pool {
-    std::shared_ptr<gpu::Image> image;
-    int capacity = 0;
-    gpu::RangeAllocator layers;
-  };
-  struct Upload {
-    std::uint32_t slot;
-    TextureRef place;
-  };
+  using Images = std::map<TextureKey, std::shared_ptr<gpu::Image>>;
 
-  gpu::ImageId grow(gpu::FrameGraph& graph, std::uint32_t index);
+  /// None if the texture had better be tiles.
+  std::optional<TextureRef> add_own_image(gpu::FrameGraph& graph, const Texture& texture, TextureKey key, TextureRef image);
 
   ChangeCursor cursor_;
-  std::array<Pool, TEXTURE_POOLS> pools_;
-  std::vector<std::array<std::optional<TextureRef>, 3>> places_;  // By slot, then encoding.
-  std::vector<Upload> uploads_;
+  std::map<TextureKey, TextureRef> placed_;
+  TiledTextures tiled_;
+  Images own_images_;
+  std::shared_ptr<const Images> held_images_;  ///< A copy for frames to hold, or null after a change.
+  std::vector<gpu::ImageId> new_images_;
 };
 
 }  // namespace rushlight::gpu_scene

@@ -98,7 +98,7 @@ bool is_hole(World world, uint triangle_id, vec2 uv) {
   mat3 corners;
   [[unroll]] for (int i = 0; i < 3; ++i) corners[i] =
       cutout_corner(world, triangle.instance, triangle.mesh, triangle.vertices[i]);
-  return is_cut_out(cutout_of(world, triangle.instance), corners * vec3(1.0 - uv.x - uv.y, uv));
+  return is_cut_out(world, cutout_of(world, triangle.instance), corners * vec3(1.0 - uv.x - uv.y, uv));
 }
 
 vec3 safe_inverse(vec3 direction) {

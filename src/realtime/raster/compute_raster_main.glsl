@@ -65,7 +65,7 @@ void draw_pixels(TriangleSetup setup, ScreenTriangle triangle, ivec4 pixels, ive
       float depth = depth_at(triangle, slopes, pixel);
       vec3 weights =
           setup.masked || emit_takes_weights ? corner_weights(setup.corners, vec2(pixel) + 0.5) : vec3(0.0);
-      if (depth <= 0.0 || (setup.masked && is_cut_out(setup.cutout, setup.cutout_corners * weights))) continue;
+      if (depth <= 0.0 || (setup.masked && is_cut_out(work.world, setup.cutout, setup.cutout_corners * weights))) continue;
       emit(setup.corner + pixel, depth, setup.id, weights);
     }
   }

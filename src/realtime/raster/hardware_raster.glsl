@@ -27,10 +27,10 @@ layout(location = 2) VARYING vec3 cutout_point;
 layout(location = 3) VARYING vec3 corner_weights;
 
 #ifndef IS_VERTEX_SHADER
-void discard_if_cut_out() {
+void discard_if_cut_out(World world) {
   if (!has_masks) return;
   Cutout cutout = Cutout(TextureRef(mask_and_sides.x, mask_and_sides.y), uintBitsToFloat(mask_and_sides.z));
-  if ((!gl_FrontFacing && mask_and_sides.w == 0u) || is_cut_out(cutout, cutout_point)) discard;
+  if ((!gl_FrontFacing && mask_and_sides.w == 0u) || is_cut_out(world, cutout, cutout_point)) discard;
 }
 #endif
 

@@ -6,5 +6,5 @@ ARGUMENTS {
 };
 
 void main() {
-  discard_if_cut_out();
+  discard_if_cut_out(work.world);
 }

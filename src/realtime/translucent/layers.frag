@@ -11,7 +11,7 @@ ARGUMENTS {
 };
 
 void main() {
-  discard_if_cut_out();
+  discard_if_cut_out(work.world);
   ivec2 pixel = ivec2(gl_FragCoord.xy);
   if (!gl_HelperInvocation)
     push_layer(heads, nodes, pixel, gl_FragCoord.z, triangle_id, visible_at(opaque, pixel).depth);

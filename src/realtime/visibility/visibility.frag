@@ -8,6 +8,6 @@ ARGUMENTS {
 layout(location = 0) out uint visible_id;
 
 void main() {
-  discard_if_cut_out();
+  discard_if_cut_out(work.world);
   visible_id = triangle_id;
 }
