@@ -34,10 +34,10 @@ std::uint32_t image_table_size(VkPhysicalDevice handle, const VkPhysicalDeviceVu
   Features features;
   vkGetPhysicalDeviceFeatures2(handle, &features.head);
   if (std::ranges::any_of(features.for_image_table(), [](const VkBool32* flag) { return !*flag; })) return 0;
-  const std::uint32_t allowed =
-      std::min({limits.maxPerStageDescriptorUpdateAfterBindSampledImages, limits.maxPerStageDescriptorUpdateAfterBindSamplers,
-                limits.maxDescriptorSetUpdateAfterBindSampledImages, limits.maxDescriptorSetUpdateAfterBindSamplers,
-                limits.maxPerStageUpdateAfterBindResources});
+  const std::uint32_t allowed = std::min(
+      {limits.maxPerStageDescriptorUpdateAfterBindSampledImages, limits.maxPerStageDescriptorUpdateAfterBindSamplers,
+       limits.maxDescriptorSetUpdateAfterBindSampledImages, limits.maxDescriptorSetUpdateAfterBindSamplers,
+       limits.maxPerStageUpdateAfterBindResources});
   return std::clamp(allowed, for_passes, wanted + for_passes) - for_passes;
 }
 
@@ -82,7 +82,8 @@ std::string find_missing(Adapter& adapter, const VkPhysicalDeviceLimits& limits,
 
 Adapter describe(VkPhysicalDevice handle) {
   VkPhysicalDeviceVulkan13Properties v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
-  VkPhysicalDeviceVulkan12Properties v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES, .pNext = &v13};
+  VkPhysicalDeviceVulkan12Properties v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES,
+                                         .pNext = &v13};
   VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
                                          .pNext = &v12};
   VkPhysicalDeviceProperties2 head{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v11};

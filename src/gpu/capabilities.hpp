@@ -15,9 +15,9 @@ struct Capabilities {
   std::string missing;  ///< The features that the engine needs and it lacks.
   bool software = false;
   bool discrete = false;
-  bool weak_rasterizer = false;  ///< A data-centre GPU, with next to no graphics hardware.
-  bool atomics_64 = false;       ///< 64-bit integers, with atomics on buffers.
-  bool sparse_binding = false;   ///< Whether several allocations can back one buffer or image.
+  bool weak_rasterizer = false;        ///< A data-centre GPU, with next to no graphics hardware.
+  bool atomics_64 = false;             ///< 64-bit integers, with atomics on buffers.
+  bool sparse_binding = false;         ///< Whether several allocations can back one buffer or image.
   bool anisotropic_filtering = false;  ///< Whether it is worth its time.
   int max_image_side = 0;
   int max_image_layers = 0;

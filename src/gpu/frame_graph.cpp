@@ -53,7 +53,8 @@ struct FrameGraph::State {
   Submission& submission() { return submissions[frame % submissions.size()]; }
 };
 
-FrameGraph::FrameGraph(std::shared_ptr<Device> device, double submission_ms) : state_(new State{std::move(device), submission_ms}) {}
+FrameGraph::FrameGraph(std::shared_ptr<Device> device, double submission_ms)
+    : state_(new State{std::move(device), submission_ms}) {}
 FrameGraph::~FrameGraph() = default;
 
 const Capabilities& FrameGraph::capabilities() const {
@@ -235,7 +236,10 @@ void FrameGraph::copy(BufferId from, ImageId to, int layer) {
 
 void FrameGraph::copy(ImageId from, ImageId to, int layers) {
   for (int level = 0; level < state_->resources.images[from.index].spec.levels; ++level) {
-    add_pass(Pass::Kind::copy_image).use_image(from.at_level(level), false).use_image(to.at_level(level), true).groups({0, layers});
+    add_pass(Pass::Kind::copy_image)
+        .use_image(from.at_level(level), false)
+        .use_image(to.at_level(level), true)
+        .groups({0, layers});
   }
 }
 
@@ -314,7 +318,8 @@ void FrameGraph::settle_outputs_on_demand() {
   for (Pass& pass : state_->passes) {
     const auto& [variant, outputs] = pass.on_demand_;
     if (outputs.empty()) continue;
-    const bool wanted = std::ranges::any_of(outputs, [&](ImageId id) { return uses[id.index] > 1 || images[id.index].resource; });
+    const bool wanted =
+        std::ranges::any_of(outputs, [&](ImageId id) { return uses[id.index] > 1 || images[id.index].resource; });
     pass.variant_at(variant, wanted);
     if (wanted) continue;
     for (const ImageId id : outputs) images[id.index].spec.size = {1, 1};

@@ -19,7 +19,8 @@ std::set<unsigned> find_table_ids(std::span<const Instruction> instructions) {
   std::set<unsigned> ids;
   for (const Instruction at : instructions) {
     const unsigned op = opcode_of(at);
-    if (op == SpvOpDecorate && at[2] == SpvDecorationDescriptorSet && at[3] == ImageTable::set_number) ids.insert(at[1]);
+    if (op == SpvOpDecorate && at[2] == SpvDecorationDescriptorSet && at[3] == ImageTable::set_number)
+      ids.insert(at[1]);
     if ((op == SpvOpAccessChain || op == SpvOpLoad) && ids.contains(at[3])) ids.insert(at[2]);
   }
   return ids;
@@ -40,7 +41,8 @@ std::vector<unsigned> without_table(Instruction at, const std::set<unsigned>& id
     case SpvOpAccessChain:
     case SpvOpLoad: goes = ids.contains(at[2]); break;
     case SpvOpEntryPoint:
-      kept.erase(std::remove_if(kept.begin() + 3, kept.end(), [&](unsigned id) { return ids.contains(id); }), kept.end());
+      kept.erase(std::remove_if(kept.begin() + 3, kept.end(), [&](unsigned id) { return ids.contains(id); }),
+                 kept.end());
       break;
     case SpvOpImageSampleExplicitLod:
       if (ids.contains(at[3])) kept = {SpvOpUndef, at[1], at[2]};
@@ -53,7 +55,8 @@ std::vector<unsigned> without_table(Instruction at, const std::set<unsigned>& id
 }  // namespace
 
 // It delegates, so that the destructor runs if it throws half way.
-ImageTable::ImageTable(VkDevice device, const Capabilities& capabilities) : ImageTable(device, capabilities.image_table_size) {
+ImageTable::ImageTable(VkDevice device, const Capabilities& capabilities)
+    : ImageTable(device, capabilities.image_table_size) {
   create_set();
   for (int u = 0; u < wrap_modes; ++u) {
     for (int v = 0; v < wrap_modes; ++v) {
@@ -85,7 +88,9 @@ void ImageTable::create_set() {
                                          VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT |
                                          VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT;
   const VkDescriptorSetLayoutBindingFlagsCreateInfo changing{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, .bindingCount = 1, .pBindingFlags = &flags};
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO,
+      .bindingCount = 1,
+      .pBindingFlags = &flags};
   const VkDescriptorSetLayoutCreateInfo layout_info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                     .pNext = &changing,
                                                     .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT,
@@ -106,7 +111,8 @@ void ImageTable::create_set() {
   check(vkAllocateDescriptorSets(device_, &set_info, &set), "allocate the image table");
 }
 
-std::optional<std::uint32_t> ImageTable::add(VkImageView view, VkSamplerAddressMode wrap_u, VkSamplerAddressMode wrap_v) {
+std::optional<std::uint32_t> ImageTable::add(VkImageView view, VkSamplerAddressMode wrap_u,
+                                             VkSamplerAddressMode wrap_v) {
   const std::optional<Range> number = numbers_.allocate_below(size_, 1);
   if (!number) return std::nullopt;
   const VkDescriptorImageInfo image{samplers_.at(wrap_u).at(wrap_v), view, VK_IMAGE_LAYOUT_GENERAL};

@@ -161,7 +161,19 @@ class Pass {
   friend class FrameGraph;
   friend class Recorder;
 
-  enum class Kind { compute, raster, fill, update, copy, upload_image, download_image, clear_image, copy_image, blit, order };
+  enum class Kind {
+    compute,
+    raster,
+    fill,
+    update,
+    copy,
+    upload_image,
+    download_image,
+    clear_image,
+    copy_image,
+    blit,
+    order
+  };
   enum class Unit { threads, items, groups };
 
   struct ImageUse {

@@ -63,8 +63,9 @@ void Pipeline::create_layout(VkShaderStageFlags stages) {
   check(vkCreateDescriptorSetLayout(device_->handle, &set, nullptr, &set_layout), "create a descriptor layout");
   if (interface.reads_image_table && device_->image_table) image_table = &*device_->image_table;
   const std::array sets{set_layout, image_table ? image_table->layout : nullptr};
-  const VkPipelineLayoutCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = image_table ? 2u : 1u, .pSetLayouts = sets.data()};
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .setLayoutCount = image_table ? 2u : 1u,
+                                        .pSetLayouts = sets.data()};
   check(vkCreatePipelineLayout(device_->handle, &info, nullptr, &layout), "create a pipeline layout");
 }
 

@@ -17,7 +17,7 @@ class RangeAllocator {
  public:
   /// Throws Error past 2^32 numbers.
   Range allocate(std::size_t count);
-  /// A range that starts at a multiple of `alignment` and lies below `limit`, if there is room. 
+  /// A range that starts at a multiple of `alignment` and lies below `limit`, if there is room.
   /// `limit` is at least end().
   std::optional<Range> allocate_below(std::uint32_t limit, std::uint32_t count, std::uint32_t alignment = 1);
   std::uint32_t longest_free_below(std::uint32_t limit) const;

@@ -58,7 +58,7 @@ const Pipeline& Recorder::pipeline_for(const Pass& pass) {
   };
   const Target& target = pass.target_;
   const PipelineKey key{
-      pass.shader_,           pass.fragment_,   pass.variant_, format_of(target.color), format_of(target.depth),
+      pass.shader_,           pass.fragment_,    pass.variant_,    format_of(target.color), format_of(target.depth),
       target.cull_back_faces, target.depth_test, is_too_long(pass)};
   std::unique_ptr<Pipeline>& pipeline = pipelines_[key];
   if (!pipeline) pipeline = std::make_unique<Pipeline>(device_, key);
@@ -134,9 +134,10 @@ void Recorder::bind(const Pass& pass, const Arguments& arguments, VkPipelineBind
   images.reserve(pass.images_.size());
   for (const auto& use : pass.images_) images.push_back({&(*resources_)[use.id], use.id.level});
   const std::array sets{submission_->descriptors().find(pipeline, *arguments_, images),
- pipeline.image_table ? pipeline.image_table->set : nullptr};
+                        pipeline.image_table ? pipeline.image_table->set : nullptr};
   vkCmdBindPipeline(commands_, point, pipeline.handle);
-  vkCmdBindDescriptorSets(commands_, point, pipeline.layout, 0, pipeline.image_table ? 2 : 1, sets.data(), 1, &arguments.offset);
+  vkCmdBindDescriptorSets(commands_, point, pipeline.layout, 0, pipeline.image_table ? 2 : 1, sets.data(), 1,
+                          &arguments.offset);
 }
 
 void Recorder::dispatch(const Pass& pass, const Arguments& arguments) {

@@ -65,7 +65,8 @@ struct PlainLevel {
       const int u = i % half.width, v = i / half.width;
       for (int y = 2 * v; y < std::min(2 * v + 4, size.height); ++y) {
         for (int x = 2 * u; x < std::min(2 * u + 4, size.width); ++x)
-          coarser[i] += texels[y * size.width + x] * share(x, size.width, u, half.width) * share(y, size.height, v, half.height);
+          coarser[i] +=
+              texels[y * size.width + x] * share(x, size.width, u, half.width) * share(y, size.height, v, half.height);
       }
     }
     size = half;
@@ -165,7 +166,8 @@ void GpuTextures::expect_as_sampled(std::initializer_list<Size> sizes, double be
          {std::pair(Wrap::repeat, Wrap::repeat), {Wrap::clamp, Wrap::mirror}, {Wrap::mirror, Wrap::repeat}}) {
       const bool srgb = random.chance(0.5f);
       const Image image = image_of(size, [&](int, int) { return random.next(); });
-      const TextureRef stored = use(scene.add(Texture{image, wrap_u, wrap_v}), srgb ? Encoding::srgb : Encoding::linear);
+      const TextureRef stored =
+          use(scene.add(Texture{image, wrap_u, wrap_v}), srgb ? Encoding::srgb : Encoding::linear);
       PlainLevel level(image, srgb);
       for (int number = 0; number < levels_of(size); ++number) {
         PlainLevel next = level;
@@ -177,7 +179,8 @@ void GpuTextures::expect_as_sampled(std::initializer_list<Size> sizes, double be
           if (query % 2 == 0) uv = glm::round(uv) + (vec2(query % 4 == 0 ? 0 : TEXTURE_TILE_STEP) + uv / 2.0f) / texels;
           const double between = query % 3 == 0 ? between_levels : 0;
           const auto width = static_cast<float>(std::exp2(number + between));
-          queries.push_back({stored, uv, {width / static_cast<float>(size.width), 0}, {0, width / static_cast<float>(size.height)}});
+          queries.push_back(
+              {stored, uv, {width / static_cast<float>(size.width), 0}, {0, width / static_cast<float>(size.height)}});
           expected.push_back(glm::mix(level.bilinear(uv, wrap_u, wrap_v), next.bilinear(uv, wrap_u, wrap_v), between));
         }
         level = next;
@@ -210,7 +213,8 @@ TEST_F(TiledGpuTextures, TheLastLevelIsTheMeanOfTheFirst) {
   for (const auto& [size, encoding] : {std::pair(Size{300, 256}, Encoding::srgb), {{8192, 1}, Encoding::linear}}) {
     const Image image = image_of(size, [&](int, int) { return random.next() & 0x7f7f7f7f; });
     const PlainLevel level(image, encoding == Encoding::srgb);
-    const glm::dvec4 mean = std::reduce(level.texels.begin(), level.texels.end(), glm::dvec4(0)) / (1.0 * size.width * size.height);
+    const glm::dvec4 mean =
+        std::reduce(level.texels.begin(), level.texels.end(), glm::dvec4(0)) / (1.0 * size.width * size.height);
     const vec4 last = read({{use(scene.add(Texture{image}), encoding), vec2(0.5f), {4, 0}, {0, 4}}}).front();
     const double one_byte = encoding == Encoding::srgb ? 0.002 : 1.0 / 255;
     for (int channel = 0; channel < 3; ++channel) EXPECT_NEAR(last[channel], mean[channel], one_byte);

@@ -24,8 +24,14 @@ std::uint64_t pack(TilePacker& packer, Size size, bool srgb) {
 TEST(TilePacker, AnyShapeTakesUnderTwiceItsTexelsAndNoPoolPassesABlock) {
   Random random(2);
   // A size of 0 stands for random ones.
-  for (const auto& [shape, count] : {std::pair(Size{4096, 4096}, 40), {{16384, 16384}, 1}, {{4097, 1}, 1000}, {{1, 16384}, 200},
-                                     {{32, 32}, 10000}, {{3, 600}, 2000}, {{64, 64}, 4000}, {{0, 0}, 3000}}) {
+  for (const auto& [shape, count] : {std::pair(Size{4096, 4096}, 40),
+                                     {{16384, 16384}, 1},
+                                     {{4097, 1}, 1000},
+                                     {{1, 16384}, 200},
+                                     {{32, 32}, 10000},
+                                     {{3, 600}, 2000},
+                                     {{64, 64}, 4000},
+                                     {{0, 0}, 3000}}) {
     TilePacker packer(255, 2048);
     std::uint64_t bytes = 0, pages = 0;
     for (int index = 0; index < count; ++index) {

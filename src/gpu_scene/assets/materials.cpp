@@ -23,8 +23,7 @@ bool uses_any(const Material& material, const std::vector<std::uint32_t>& sorted
 
 }  // namespace
 
-std::vector<std::uint32_t> Materials::update(gpu::FrameGraph& graph, const SceneData& scene,
-                                             Textures& textures) {
+std::vector<std::uint32_t> Materials::update(gpu::FrameGraph& graph, const SceneData& scene, Textures& textures) {
   std::vector<std::uint32_t> changed;
   const auto write = [&](std::uint32_t place, const Material& material) {
     MaterialLayout layout{to_factors(material)};

@@ -23,7 +23,7 @@ TilePlace tile_place(PairsIn tiles, uint entry) {
 // Sets `texel` by READ_POOL(), from the pool of `place`, which is among the bits of `pools`. Not every driver can index
 // an array of textures.
 #define TRY_POOL(pools, n) \
-  if (((pools) & 1u << n) != 0u && place.pool == float(n)) texel = READ_POOL(texture_pools[n]);
+  if (((pools)&1u << n) != 0u && place.pool == float(n)) texel = READ_POOL(texture_pools[n]);
 #define FROM_OWN_POOL(pools) \
   TRY_POOL(pools, 0) TRY_POOL(pools, 1) TRY_POOL(pools, 2) TRY_POOL(pools, 3) TRY_POOL(pools, 4) TRY_POOL(pools, 5)
 

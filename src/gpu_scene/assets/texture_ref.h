@@ -18,7 +18,8 @@ SHARED_CONSTANT uint TEXTURE_PREMULTIPLIED = 128u;  // So that filters weigh tex
 SHARED_CONSTANT uint TEXTURE_OWN_IMAGE = 256u;
 SHARED_CONSTANT uint TEXTURE_FLAG_BITS = 9u;
 
-// The VARIANT of a shader that reads textures holds these, and above them a bit for each pool of tiles that it may meet.
+// The VARIANT of a shader that reads textures holds these, and above them a bit for each pool of tiles that it may
+// meet.
 SHARED_CONSTANT uint TEXTURES_ANISOTROPIC = 1u;
 SHARED_CONSTANT uint TEXTURES_WITH_OWN_IMAGES = 2u;
 SHARED_CONSTANT uint TEXTURE_VARIANT_FLAG_BITS = 2u;

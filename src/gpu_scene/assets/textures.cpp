@@ -59,7 +59,8 @@ std::span<const std::byte> stored_texels(const Texture& texture, TextureRef imag
   tbb::parallel_for(0, texture.image.size().height, [&](int row) {
     for (std::size_t at = row * row_bytes; at < (row + 1) * row_bytes; at += 4) {
       const auto& with_alpha = products[std::to_integer<int>(given[at + 3])];
-      for (std::size_t channel = at; channel < at + 3; ++channel) room[channel] = with_alpha[std::to_integer<int>(given[channel])];
+      for (std::size_t channel = at; channel < at + 3; ++channel)
+        room[channel] = with_alpha[std::to_integer<int>(given[channel])];
       room[at + 3] = given[at + 3];
     }
   });
@@ -97,7 +98,8 @@ TextureRef Textures::use(gpu::FrameGraph& graph, const SceneData& scene, std::ui
   return placed_[key] = own ? *own : tiled_.add(key, image);
 }
 
-std::optional<TextureRef> Textures::add_own_image(gpu::FrameGraph& graph, const Texture& texture, TextureKey key, TextureRef image) {
+std::optional<TextureRef> Textures::add_own_image(gpu::FrameGraph& graph, const Texture& texture, TextureKey key,
+                                                  TextureRef image) {
   // Drivers pad each level to blocks of a few hundred bytes or more, so a narrower image is not worth asking about.
   constexpr int shortest_side = 32;
   // With the room to spare in blocks of memory, this keeps a texture within twice its texels.
@@ -106,7 +108,8 @@ std::optional<TextureRef> Textures::add_own_image(gpu::FrameGraph& graph, const 
   const Size size = texture.image.size();
   const double most_bytes = most_padding * 4 * static_cast<double>(texel_count(image));
   if (device.image_table_size == 0 || std::min(size.width, size.height) < shortest_side ||
-      std::max(size.width, size.height) > device.max_image_side || most_bytes > static_cast<double>(device.max_block_bytes))
+      std::max(size.width, size.height) > device.max_image_side ||
+      most_bytes > static_cast<double>(device.max_block_bytes))
     return std::nullopt;
 
   const std::shared_ptr<gpu::Image> own =
@@ -114,7 +117,8 @@ std::optional<TextureRef> Textures::add_own_image(gpu::FrameGraph& graph, const 
                            .size = size,
                            .levels = static_cast<int>(level_count(image))});
   if (static_cast<double>(own->resident_bytes()) > most_bytes) return std::nullopt;
-  const std::optional<std::uint32_t> number = own->enter_table(address_mode(texture.wrap_u), address_mode(texture.wrap_v));
+  const std::optional<std::uint32_t> number =
+      own->enter_table(address_mode(texture.wrap_u), address_mode(texture.wrap_v));
   if (!number) return std::nullopt;
 
   const gpu::ImageId id = new_images_.emplace_back(graph.import(own));
@@ -128,8 +132,9 @@ std::optional<TextureRef> Textures::add_own_image(gpu::FrameGraph& graph, const 
 
 TexturePools Textures::flush(gpu::FrameGraph& graph, const SceneData& scene) {
   std::vector<std::byte> room;
-  const TexturePools pools = tiled_.flush(
-      graph, [&](TextureKey key) { return stored_texels(scene.textures.at(key.first)->texture, placed_.at(key), room); });
+  const TexturePools pools = tiled_.flush(graph, [&](TextureKey key) {
+    return stored_texels(scene.textures.at(key.first)->texture, placed_.at(key), room);
+  });
   graph.order(new_images_, pools.tiles);
   new_images_.clear();
   if (!held_images_) held_images_ = std::make_shared<const Images>(own_images_);

@@ -6,9 +6,9 @@
 
 namespace rushlight::gpu_scene {
 
-/// Keeps the scene's textures on the GPU, each at its own size. Where the device has descriptor indexing, a texture gets
-/// an image of its own, which is read fastest. The rest are tiles: all on other devices, and those that are so small or
-/// thin that a driver would pad them.
+/// Keeps the scene's textures on the GPU, each at its own size. Where the device has descriptor indexing, a texture
+/// gets an image of its own, which is read fastest. The rest are tiles: all on other devices, and those that are so
+/// small or thin that a driver would pad them.
 class Textures {
  public:
   /// Lets go of the textures that changed, and returns the slots of those that were in use.
@@ -24,7 +24,8 @@ class Textures {
   using Images = std::map<TextureKey, std::shared_ptr<gpu::Image>>;
 
   /// None if the texture had better be tiles.
-  std::optional<TextureRef> add_own_image(gpu::FrameGraph& graph, const Texture& texture, TextureKey key, TextureRef image);
+  std::optional<TextureRef> add_own_image(gpu::FrameGraph& graph, const Texture& texture, TextureKey key,
+                                          TextureRef image);
 
   ChangeCursor cursor_;
   std::map<TextureKey, TextureRef> placed_;

@@ -47,14 +47,15 @@ TilePacker::Place TilePacker::allocate(uvec2 extent, bool srgb) {
   });
   const std::uint32_t page = shelf / TEXTURE_PAGE_SIDE;
   const auto narrow = [](std::uint32_t value) { return static_cast<std::uint16_t>(value); };
-  return {narrow(page / max_pages_), narrow(page % max_pages_), narrow(columns.first),
-          narrow(shelf % TEXTURE_PAGE_SIDE), narrow(extent.x), narrow(height)};
+  return {narrow(page / max_pages_),         narrow(page % max_pages_), narrow(columns.first),
+          narrow(shelf % TEXTURE_PAGE_SIDE), narrow(extent.x),          narrow(height)};
 }
 
 void TilePacker::free(Place place) {
   Pool& pool = pools_[place.pool];
   const std::uint32_t page = place.pool * max_pages_ + place.page;
-  if (!shelves_.at({pool.srgb, place.height}).free({page * TEXTURE_PAGE_SIDE + place.y, {place.x, place.width}})) return;
+  if (!shelves_.at({pool.srgb, place.height}).free({page * TEXTURE_PAGE_SIDE + place.y, {place.x, place.width}}))
+    return;
   if (pages_[pool.srgb].free({page, {place.y, place.height}})) pool.pages.free({place.page, 1});
 }
 
@@ -69,7 +70,8 @@ std::uint32_t TilePacker::add_page(bool srgb) {
       if (page) return index * max_pages_ + page->first;
     }
   }
-  fail(ErrorCode::limit, "the scene's {} textures are more than this device's images can hold", srgb ? "colour" : "data");
+  fail(ErrorCode::limit, "the scene's {} textures are more than this device's images can hold",
+       srgb ? "colour" : "data");
 }
 
 }  // namespace rushlight::gpu_scene

@@ -146,8 +146,8 @@ bool TiledTextures::is_too_empty() const {
   if (texels_removed_ == 0 || texels_removed_ * texels_sent_for_each_removed < texels_) return false;
   std::uint64_t pages = 0;
   for (std::uint32_t pool = 0; pool < TEXTURE_POOLS; ++pool) pages += page_capacity(pool);
-  return pages > spare_pages &&
-         static_cast<double>((pages - spare_pages) * texels_in_page) > most_room_for_texel * static_cast<double>(texels_);
+  return pages > spare_pages && static_cast<double>((pages - spare_pages) * texels_in_page) >
+                                    most_room_for_texel * static_cast<double>(texels_);
 }
 
 std::uint32_t TiledTextures::page_capacity(std::uint32_t pool) const {

@@ -1,5 +1,5 @@
-// Reads a texture that is stored as tiles (texture_tiles.h). The sampler only blends four texels of a tile, so wrapping,
-// mip-mapping and anisotropic filtering are done here.
+// Reads a texture that is stored as tiles (texture_tiles.h). The sampler only blends four texels of a tile, so
+// wrapping, mip-mapping and anisotropic filtering are done here.
 #ifndef RUSHLIGHT_GPU_SCENE_ASSETS_TILED_TEXTURES_GLSL
 #define RUSHLIGHT_GPU_SCENE_ASSETS_TILED_TEXTURES_GLSL
 
@@ -76,7 +76,8 @@ TextureFootprint texture_footprint(vec2 dx, vec2 dy) {
 vec4 read_tiled_texture(PairsIn tiles, TextureRef image, vec2 uv, vec2 dx, vec2 dy) {
   const float most_texels = 1e8;  // Its fourth power is still a float.
   uvec2 size = texture_level_size(image, 0u);
-  TextureFootprint footprint = texture_footprint(clamp(dx * vec2(size), -most_texels, most_texels), clamp(dy * vec2(size), -most_texels, most_texels));
+  TextureFootprint footprint = texture_footprint(clamp(dx * vec2(size), -most_texels, most_texels),
+                                                 clamp(dy * vec2(size), -most_texels, most_texels));
   uint coarsest = uint(findMSB(size.x | size.y));
   float detail = min(log2(footprint.width), float(coarsest));
   uint level = min(uint(detail), coarsest);

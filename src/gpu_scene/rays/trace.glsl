@@ -2,9 +2,9 @@
 #ifndef RUSHLIGHT_GPU_SCENE_RAYS_TRACE_GLSL
 #define RUSHLIGHT_GPU_SCENE_RAYS_TRACE_GLSL
 
-#include "optics/coplanar.h"
-#include "gpu_scene/rays/records.h"
 #include "gpu_scene/assets/cutout.glsl"
+#include "gpu_scene/rays/records.h"
+#include "optics/coplanar.h"
 
 BUFFER(TreeNodes, TreeNode, 16);
 

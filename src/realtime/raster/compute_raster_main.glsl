@@ -1,8 +1,8 @@
 // The compute rasteriser, in two stages. First a group takes a meshlet, and each thread draws its own triangle if it
 // is small, or queues it. Then half a group takes each run of a queued triangle's tiles.
+#include "gpu_scene/assets/cutout.glsl"
 #include "realtime/raster/clipping.glsl"
 #include "realtime/raster/coplanar.glsl"
-#include "gpu_scene/assets/cutout.glsl"
 
 VARIANT(1) bool has_masks = false;
 VARIANT(2) bool draws_queue = false;
@@ -63,9 +63,9 @@ void draw_pixels(TriangleSetup setup, ScreenTriangle triangle, ivec4 pixels, ive
       if ((values.x | values.y | values.z) < 0) continue;
       ivec2 pixel = pixels.xy + ivec2(x, y);
       float depth = depth_at(triangle, slopes, pixel);
-      vec3 weights =
-          setup.masked || emit_takes_weights ? corner_weights(setup.corners, vec2(pixel) + 0.5) : vec3(0.0);
-      if (depth <= 0.0 || (setup.masked && is_cut_out(work.world, setup.cutout, setup.cutout_corners * weights))) continue;
+      vec3 weights = setup.masked || emit_takes_weights ? corner_weights(setup.corners, vec2(pixel) + 0.5) : vec3(0.0);
+      if (depth <= 0.0 || (setup.masked && is_cut_out(work.world, setup.cutout, setup.cutout_corners * weights)))
+        continue;
       emit(setup.corner + pixel, depth, setup.id, weights);
     }
   }

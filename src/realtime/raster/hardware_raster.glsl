@@ -3,8 +3,8 @@
 #ifndef RUSHLIGHT_REALTIME_RASTER_HARDWARE_RASTER_GLSL
 #define RUSHLIGHT_REALTIME_RASTER_HARDWARE_RASTER_GLSL
 
-#include "realtime/raster/draws.glsl"
 #include "gpu_scene/assets/cutout.glsl"
+#include "realtime/raster/draws.glsl"
 
 VARIANT(1) bool has_masks = false;
 
