@@ -125,7 +125,7 @@ class Frame:
 
 
 class Renderer(Resource):
-    """Keeps what it has built for the last scene, and updates only what changed. It releases the GIL as it works."""
+    """Keeps what it has built for a scene, and updates only what changed. It releases the GIL as it works."""
 
     def __init__(self, kind: Literal["realtime", "whitted", "path"] = "realtime") -> None:
         self._own(made(c.renderer_create, choice("kind", "rush_renderer_kind", kind)), c.renderer_destroy)
@@ -137,21 +137,22 @@ class Renderer(Resource):
     def render_still(self, scene: Scene, size: Size | None = None, *, camera: Camera | None = None,
                      buffers: Sequence[str] = ("picture",), samples: int | None = None, bounces: int | None = None,
                      seed: int = 0, threads: int = 0, denoise: bool = False,
-                     progress: Callable[[float], object] | None = None) -> Frame:
+                     progress: Callable[[float], object] | None = None, view: int = 0) -> Frame:
         """The settled picture, whatever was rendered before it.
 
         With no camera it takes the scene's first, or else frames the scene. `size` is width and height: by default a
-        calibrated camera's own, or 1280x720. The options from `samples` on are for the ray tracers.
+        calibrated camera's own, or 1280x720. The options from `samples` to `progress` are for the ray tracers.
+        Each `view` is a sequence of its own, with its own motion, history and exposure.
         """
         options = {"size": size, "samples": samples, "bounces": bounces, "seed": seed, "threads": threads,
-                   "denoise": denoise}
+                   "denoise": denoise, "view": view}
         return self._render(scene, camera, buffers, options, None, progress)
 
     def render_frame(self, scene: Scene, size: Size | None = None, *, camera: Camera | None = None,
                      buffers: Sequence[str] = ("picture",), elapsed_seconds: float = 1 / 60,
-                     samples: int | None = None, bounces: int | None = None, seed: int = 0) -> Frame:
+                     samples: int | None = None, bounces: int | None = None, seed: int = 0, view: int = 0) -> Frame:
         """The next frame of a sequence, as a game would show it. Start one, and follow a cut, with render_still()."""
-        options = {"size": size, "samples": samples, "bounces": bounces, "seed": seed}
+        options = {"size": size, "samples": samples, "bounces": bounces, "seed": seed, "view": view}
         return self._render(scene, camera, buffers, options, elapsed_seconds, None)
 
     def _render(self, scene: Scene, camera: Camera | None, buffers: Sequence[str], options: dict[str, Any],

@@ -29,9 +29,8 @@ int find_or_add(std::vector<Entry>& entries, Entry entry, const Resource& resour
 
 struct FrameGraph::State {
   std::shared_ptr<Device> device;
-  double submission_ms;
   TransientPool transients{device};
-  Recorder recorder{device, submission_ms};
+  Recorder recorder{device};
   std::vector<std::shared_ptr<Image>> placeholders;
   std::vector<std::shared_ptr<Buffer>> download_buffers;
   // One being built, and two in flight. They come last, so that they finish before anything else is destroyed.
@@ -53,8 +52,7 @@ struct FrameGraph::State {
   Submission& submission() { return submissions[frame % submissions.size()]; }
 };
 
-FrameGraph::FrameGraph(std::shared_ptr<Device> device, double submission_ms)
-    : state_(new State{std::move(device), submission_ms}) {}
+FrameGraph::FrameGraph(std::shared_ptr<Device> device) : state_(new State{std::move(device)}) {}
 FrameGraph::~FrameGraph() = default;
 
 const Capabilities& FrameGraph::capabilities() const {

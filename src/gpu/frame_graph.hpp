@@ -60,7 +60,7 @@ class FrameGraph {
   /// On a GPU 30 times slower than the one that Pass::cost() speaks of, this is under half of a watchdog's 2 seconds.
   static constexpr double safe_submission_ms = 30;
 
-  explicit FrameGraph(std::shared_ptr<Device> device, double submission_ms = safe_submission_ms);
+  explicit FrameGraph(std::shared_ptr<Device> device);
   FrameGraph(const FrameGraph&) = delete;
   ~FrameGraph();
 

@@ -11,8 +11,7 @@ namespace rushlight::gpu {
 /// Turns passes into Vulkan commands, with the barriers between them.
 class Recorder {
  public:
-  Recorder(std::shared_ptr<Device> device, double submission_ms)
-      : device_(std::move(device)), submission_nanoseconds_(submission_ms * 1e6) {}
+  explicit Recorder(std::shared_ptr<Device> device) : device_(std::move(device)) {}
 
   void record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission, Timing timing);
 
@@ -43,7 +42,6 @@ class Recorder {
   void transfer(const Pass& pass);
 
   std::shared_ptr<Device> device_;
-  double submission_nanoseconds_;
   std::map<PipelineKey, std::unique_ptr<Pipeline>> pipelines_;
   std::shared_ptr<Buffer> arguments_;
 

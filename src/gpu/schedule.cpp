@@ -23,7 +23,7 @@ Dependencies find_dependencies(const std::deque<Pass>& passes, const FrameResour
   std::unordered_map<const Resource*, Users> users_of(resources.images.size() + resources.buffers.size());
   Dependencies found{std::vector<std::vector<int>>(passes.size()), std::vector<int>(passes.size())};
   for (int index = 0; index < std::ssize(passes); ++index) {
-    const auto follow = [&](int earlier) {
+    const auto wait_for = [&](int earlier) {
       if (earlier < 0 || earlier == index) return;
       std::vector<int>& followers = found.followers[earlier];
       if (!followers.empty() && followers.back() == index) return;
@@ -32,9 +32,9 @@ Dependencies find_dependencies(const std::deque<Pass>& passes, const FrameResour
     };
     passes[index].for_each_use([&](auto id, bool written) {
       Users& users = users_of[&resources[id]];
-      follow(users.writer);
+      wait_for(users.writer);
       if (!written) return users.readers.push_back(index);
-      std::ranges::for_each(users.readers, follow);
+      std::ranges::for_each(users.readers, wait_for);
       users.readers.clear();
       users.writer = index;
     });

@@ -7,6 +7,7 @@
 namespace rushlight::gpu {
 namespace {
 
+constexpr double submission_nanoseconds = 1e6 * FrameGraph::safe_submission_ms;
 // For passes that state no cost. Few that cover a 1080p picture take 0.4 ms.
 constexpr double nanoseconds_per_thread = 0.2;
 constexpr double nanoseconds_per_group = 128 * nanoseconds_per_thread;
@@ -29,18 +30,19 @@ double Recorder::nanoseconds_of(const Pass& pass) const {
   } else if (pass.kind_ == Pass::Kind::raster || pass.indirect_) {
     work = pass.nanoseconds_.value_or(0);
   } else {
-    work = 1.0 * pass.count_[0] * pass.count_[1] * pass.count_[2] *
-           pass.nanoseconds_.value_or(pass.unit_ == Pass::Unit::groups ? nanoseconds_per_group : nanoseconds_per_thread);
+    work =
+        1.0 * pass.count_[0] * pass.count_[1] * pass.count_[2] *
+        pass.nanoseconds_.value_or(pass.unit_ == Pass::Unit::groups ? nanoseconds_per_group : nanoseconds_per_thread);
   }
   return nanoseconds_per_pass + work;
 }
 
 bool Recorder::is_too_long(const Pass& pass) const {
-  return pass.kind_ == Pass::Kind::compute && !pass.indirect_ && nanoseconds_of(pass) > submission_nanoseconds_;
+  return pass.kind_ == Pass::Kind::compute && !pass.indirect_ && nanoseconds_of(pass) > submission_nanoseconds;
 }
 
 void Recorder::make_room(double nanoseconds) {
-  if (submitted_nanoseconds_ > 0 && submitted_nanoseconds_ + nanoseconds > submission_nanoseconds_) {
+  if (submitted_nanoseconds_ > 0 && submitted_nanoseconds_ + nanoseconds > submission_nanoseconds) {
     commands_ = submission_->begin_part();
     submitted_nanoseconds_ = 0;
   }
@@ -51,7 +53,7 @@ void Recorder::dispatch_in_bands(const Pass& pass, const Arguments& arguments, s
   const double per_group = nanoseconds_of(pass) / (1.0 * groups[0] * groups[1] * groups[2]);
   // Whole rows if they fit, and then whole layers.
   std::array<std::uint32_t, 3> band{};
-  double room = submission_nanoseconds_ / per_group;
+  double room = submission_nanoseconds / per_group;
   for (int axis = 0; axis < 3; ++axis) {
     band[axis] = static_cast<std::uint32_t>(std::clamp<double>(room, 1, groups[axis]));
     room /= groups[axis];

@@ -59,14 +59,20 @@ struct Triangle {
   uvec3 vertices;  // In the mesh.
 };
 
-Triangle find_triangle(World world, uint id) {
+// `number` is the triangle's id, less the first of its instance.
+Triangle triangle_of(World world, uint instance_slot, uint number) {
   Triangle triangle;
-  triangle.instance_slot = world.owners.at[id / MESHLET_SIZE];
+  triangle.instance_slot = instance_slot;
   triangle.instance = world.instances.at[triangle.instance_slot];
   triangle.mesh = world.meshes.at[triangle.instance.mesh];
-  Meshlet meshlet = world.meshlets.at[triangle.mesh.first_meshlet + id / MESHLET_SIZE - triangle.instance.first_id];
-  triangle.vertices = meshlet.first_vertex + corners_of(world, meshlet, id % MESHLET_SIZE);
+  Meshlet meshlet = world.meshlets.at[triangle.mesh.first_meshlet + number / MESHLET_SIZE];
+  triangle.vertices = meshlet.first_vertex + corners_of(world, meshlet, number % MESHLET_SIZE);
   return triangle;
+}
+
+Triangle find_triangle(World world, uint id) {
+  uint slot = world.owners.at[id / MESHLET_SIZE];
+  return triangle_of(world, slot, id - world.instances.at[slot].first_id * MESHLET_SIZE);
 }
 
 mat3 read_positions(World world, uint positions, uvec3 vertices) {

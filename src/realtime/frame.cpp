@@ -19,7 +19,6 @@ namespace rushlight::realtime {
 namespace {
 
 constexpr std::uint32_t jitter_cycle = 16;
-constexpr int ray_steps_in_sequence = 144;
 
 struct Cameras {
   Projection last;  ///< The view's in its last frame, with no jitter.
@@ -44,9 +43,7 @@ Cameras advance_view(const FrameContext& frame) {
 }
 
 Trees add_trees(const FrameContext& frame) {
-  Trees trees = frame.world.trees.update(frame.graph, frame.world.geometry, frame.job.scene, frame.job.projection.origin);
-  if (!frame.is_still()) trees.tops.most_steps = ray_steps_in_sequence;
-  return trees;
+  return frame.world.rays.trees(frame.graph, frame.world.geometry, frame.job.scene, frame.job.projection.origin);
 }
 
 /// The light of the sky and of other surfaces. `paths` is null if only the reflective shadow maps have any to give.

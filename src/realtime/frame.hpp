@@ -11,7 +11,7 @@ namespace rushlight::realtime {
 struct WorldState {
   WorldCopy geometry;
   LightsCopy lights;
-  TreesCopy trees;
+  RayService rays;
 };
 
 /// What lasts from one frame of a view to its next.

@@ -12,7 +12,7 @@
 #include "trace/film/denoise.hpp"
 #include "trace/film/passes.hpp"
 #include "trace/film/pixel_samples.hpp"
-#include "view/light_follower.hpp"
+#include "view/light_cursor.hpp"
 
 namespace rushlight::trace {
 namespace {
@@ -54,7 +54,7 @@ class Tracer final : public Backend {
     std::uint32_t identity;
     World world;
     Lights lights;
-    LightFollower light_follower;
+    LightCursor light_cursor;
     float light_scale = -1;
   };
 
@@ -64,8 +64,8 @@ class Tracer final : public Backend {
     if (!cache || cache->identity != job.scene.identity)
       cache = std::make_unique<SceneCache>(SceneCache{job.scene.identity});
     bool changed = cache->world.update(job.scene, job.settings.emission_scale, !job.elapsed_seconds);
-    cache->light_follower.for_each_change(job.scene, job.projection,
-                                          [&](std::uint32_t, const WorldLight*) { changed = true; });
+    cache->light_cursor.for_each_change(job.scene, job.projection,
+                                        [&](std::uint32_t, const WorldLight*) { changed = true; });
     if (changed || cache->light_scale != job.settings.light_scale) {
       cache->light_scale = job.settings.light_scale;
       const Lights::Points points = kind_ == RendererKind::whitted ? Lights::Points::listed : Lights::Points::sampled;

@@ -3,7 +3,7 @@
 
 #include "gltf_sample.hpp"
 #include "scene/volumes.hpp"
-#include "view/light_follower.hpp"
+#include "view/light_cursor.hpp"
 
 namespace rushlight {
 namespace {
@@ -175,7 +175,7 @@ TEST(CameraLight, IsReportedWhenTheCameraMovesAndOnlyThen) {
   Scene scene;
   scene.add(PointLight{});
   scene.add(SpotLight{.position = {1, 0, 0}, .on_camera = true});
-  LightFollower follower;
+  LightCursor follower;
   const auto changes_from = [&](Point eye) {
     std::vector<WorldLight> lights;
     follower.for_each_change(SceneData::of(scene),

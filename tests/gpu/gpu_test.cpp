@@ -7,6 +7,7 @@
 #include "core/random.hpp"
 #include "gpu/device_arrays.hpp"
 #include "shaders/gpu.hpp"
+#include "shaders/graph_test.hpp"
 #include "support/errors.hpp"
 
 namespace rushlight::gpu {
@@ -146,6 +147,93 @@ TEST(FrameGraph, RefusesAPassThatHidesAWrite) {
   FrameGraph graph(open_device("auto"));
   graph.compute(shaders::scatter).read(graph.buffer(4), graph.buffer(4), graph.buffer(4)).constants(0, 1).cover(1);
   EXPECT_TRUE(fails_with("the shader writes buffer 2", [&] { graph.submit(); }));
+}
+
+constexpr Size count_size{40, 24};
+
+/// Adds 1 and a pixel's own number to each of `from`, and copies that to an image on demand.
+ImageId add_count(FrameGraph& graph, ImageId from, ImageId copy, double cost = 0) {
+  const ImageId counts = graph.image(Format::r32u, copy.size);
+  graph.compute(shaders::count_up)
+      .write("copy", copy)
+      .on_demand(0, {copy})
+      .write("counts", counts)
+      .read("before", from ? from : graph.placeholder(Format::r32u))
+      .cost(cost)
+      .cover(counts);
+  return counts;
+}
+
+Words read_back(FrameGraph& graph, ImageId image, int* submissions = nullptr) {
+  const int download = graph.download(image);
+  const std::shared_ptr<Ticket> ticket = graph.submit();
+  if (submissions) *submissions = ticket->submissions();
+  Words words(ticket->bytes(download).size() / sizeof(std::uint32_t));
+  std::memcpy(words.data(), ticket->bytes(download).data(), ticket->bytes(download).size());
+  return words;
+}
+
+Words counted(std::uint32_t times, Size size = count_size) {
+  Words words;
+  for (int pixel = 1; pixel <= size.width * size.height; ++pixel) words.push_back(times * pixel);
+  return words;
+}
+
+TEST(FrameGraph, NamesAnImageThatAPassLacksOrMisnames) {
+  const auto submit = [](const char* name, const char* extra) {
+    FrameGraph graph(open_device("auto"));
+    const ImageId image = graph.image(Format::r32u, count_size);
+    Pass& pass = graph.compute(shaders::count_up).read(name, image).write("counts", image).write("copy", image);
+    if (extra) pass.read(extra, image);
+    graph.submit();
+  };
+  EXPECT_TRUE(fails_with("does not give the image before", [&] { submit("earlier", nullptr); }));
+  EXPECT_TRUE(fails_with("no place for the image after", [&] { submit("before", "after"); }));
+}
+
+TEST(FrameGraph, MakesAnOutputOnDemandOnlyIfItIsUsed) {
+  FrameGraph graph(open_device("auto"));
+  constexpr Size size{1024, 512};
+  constexpr std::size_t bytes = std::size_t{4} * size.width * size.height;
+  read_back(graph, add_count(graph, {}, graph.image(Format::r32u, size)));
+  EXPECT_EQ(graph.resident_bytes() / bytes, 1);
+  const ImageId copy = graph.image(Format::r32u, size);
+  add_count(graph, {}, copy);
+  EXPECT_EQ(read_back(graph, copy), counted(1, size));
+}
+
+TEST(FrameGraph, KeepsEachViewsHistoryUntilItMissesAFrameOrChangesSize) {
+  FrameGraph graph(open_device("auto"));
+  std::array<History, 2> views;
+  const auto frame = [&](History& view, Size size = count_size) {
+    graph.start_view(view);
+    const ImageId kept = graph.image(Format::r32u, size);
+    return read_back(graph, add_count(graph, graph.previous("counts", kept), kept));
+  };
+  for (std::uint32_t times = 1; times <= 3; ++times) {
+    EXPECT_EQ(frame(views[0]), counted(2 * times - 1));
+    EXPECT_EQ(frame(views[1]), counted(times));
+    EXPECT_EQ(frame(views[0]), counted(2 * times));
+  }
+  graph.start_view(views[0]);
+  EXPECT_EQ(frame(views[0]), counted(1));
+  EXPECT_EQ(frame(views[1], {8, 8}), counted(1, {8, 8}));
+}
+
+TEST(FrameGraph, CutsLongWorkIntoSubmissionsWithTheSameResult) {
+  FrameGraph graph(open_device("auto"));
+  constexpr double fills_one = 1e6 * FrameGraph::safe_submission_ms / (count_size.width * count_size.height);
+  // Three passes that fit in one submission, that take one each, and that are cut into rows and parts of rows.
+  for (const auto& [cost, least, most] :
+       {std::tuple{0.3, 1, 1}, std::tuple{0.9, 3, 3}, std::tuple{2.5, 9, 9}, std::tuple{7.0, 21, 27}}) {
+    ImageId counts;
+    for (int pass = 0; pass < 3; ++pass)
+      counts = add_count(graph, counts, graph.image(Format::r32u, count_size), cost * fills_one);
+    int submissions = 0;
+    EXPECT_EQ(read_back(graph, counts, &submissions), counted(3));
+    EXPECT_GE(submissions, least);
+    EXPECT_LE(submissions, most);
+  }
 }
 
 TEST(FrameGraph, NamesTheMemoryThatItCannotGet) {

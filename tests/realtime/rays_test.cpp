@@ -54,6 +54,20 @@ TEST(Rays, PassThroughAPaneUntilItTurnsOpaque) {
   EXPECT_NEAR(depth(), 3, 1e-4);
 }
 
+TEST(Rays, AMirrorShowsWhatIsOffScreenUnderALoneFlashlight) {
+  // The beam is wide enough to light a wall beside the camera, which shows only in a mirror that is turned by 45°.
+  Stage stage;
+  stage.place(Quad{{0.4f, 0.4f}}, {.base_color = {1, 1, 1}, .metallic = 1, .roughness = 0},
+              {{0, 0, -2}, Rotation::about({0, 1, 0}, pi / 4) * upright});
+  stage.place(Box{{0.1f, 0.4f, 0.4f}}, matte(0.5f), {{2.05, 0, -2}});
+  stage.add(SpotLight{.intensity = 100, .inner_angle = 1.2f, .outer_angle = 1.3f, .on_camera = true});
+  apply(with({{"indirect", "on"}, {"reflections", "on"}}), stage);
+  const Image light = Renderer().render_still(stage, {{17, 17}, Camera{}, {"light"}}).image("light");
+  const float wall = 0.5f / pi * 100 * std::sqrt(0.5f) / 8;
+  // The wall is also given the little bounce light that the mirror has.
+  EXPECT_NEAR(red_at(light, 8, 8), wall, 0.04f * wall);
+}
+
 /// Rings of one size but for their tubes, round a cut-out box and a ball, all with one transform.
 struct NestedParts {
   Stage stage;

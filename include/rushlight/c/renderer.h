@@ -19,6 +19,7 @@ typedef struct rush_shot_desc {
   uint32_t seed;
   int32_t threads;
   bool denoise;
+  uint64_t view;  ///< Which sequence the frame belongs to: any number below 2^32.
 } rush_shot_desc;
 
 typedef struct rush_frame_stats {

@@ -50,7 +50,9 @@ Shot take_shot(const rush_shot_desc* given) {
             .buffers = {},
             .seed = desc.seed,
             .threads = desc.threads,
-            .denoise = desc.denoise};
+            .denoise = desc.denoise,
+            .view = static_cast<std::uint32_t>(desc.view)};
+  if (shot.view != desc.view) fail(ErrorCode::invalid_argument, "view: must be below 2^32, got {}", desc.view);
   if (desc.camera) shot.camera = at_place("camera", [&] { return take_camera(desc.camera); });
   if (desc.samples != -1) shot.samples = desc.samples;
   if (desc.bounces != -1) shot.bounces = desc.bounces;

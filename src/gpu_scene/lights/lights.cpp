@@ -14,7 +14,7 @@ Lamp make_lamp(const WorldLight& light, std::uint32_t pattern) {
 
 Lights LightsCopy::update(gpu::FrameGraph& graph, const Job& job) {
   const float scale = job.settings.light_scale;
-  follower_.for_each_change(job.scene, job.projection, [&](std::uint32_t slot, const WorldLight* light) {
+  cursor_.for_each_change(job.scene, job.projection, [&](std::uint32_t slot, const WorldLight* light) {
     const bool shines = light && light->strength != vec3(0);
     const bool is_sun = shines && light->kind == LightKind::directional;
     const std::uint32_t pattern = patterns_.use(graph, slot, shines ? light->pattern : nullptr);

@@ -7,7 +7,7 @@
 #include "gpu_scene/lights/patterns.hpp"
 #include "gpu_scene/lights/records.h"
 #include "view/backend.hpp"
-#include "view/light_follower.hpp"
+#include "view/light_cursor.hpp"
 
 namespace rushlight::gpu_scene {
 
@@ -28,7 +28,7 @@ class LightsCopy {
   Lights update(gpu::FrameGraph& graph, const Job& job);
 
  private:
-  LightFollower follower_;
+  LightCursor cursor_;
   Patterns patterns_;
   std::set<std::uint32_t> areas_;
   gpu::DeviceTable<Lamp> lamps_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gpu_scene/rays/records.h"
+
 namespace rushlight::gpu_scene {
 namespace {
 
@@ -17,14 +19,15 @@ double volume_of(const Aabb& box) {
 /// None if it cannot be a part.
 std::optional<Assembly::Placement> placement_of(const Assemblies::Sources& sources, std::uint32_t slot) {
   if (!stops_rays(sources.world, slot) || sources.scene.objects.at(slot)->pose) return std::nullopt;
-  return {{sources.scene.objects.at(slot)->world,
-           (sources.world.instances.flags_of(slot) & (STATIC_CASTER | DYNAMIC_CASTER)) != 0}};
+  const std::uint32_t flags = sources.world.instances.flags_of(slot);
+  return {{sources.scene.objects.at(slot)->world, (flags & (RAY_OPAQUE | RAY_TRANSLUCENT | RAY_TRANSLUCENT_CASTERS)) |
+                                                      (flags & RAY_OPAQUE_CASTERS ? RAY_OPAQUE_CASTERS : 0)}};
 }
 
 using PlacementKey = std::array<double, 13>;
 
 PlacementKey key_of(const Assembly::Placement& placement) {
-  PlacementKey key{placement.blocks_light ? 1.0 : 0.0};
+  PlacementKey key{static_cast<double>(placement.mask)};
   for (int index = 0; index < 12; ++index)
     key[1 + index] = (index < 3 ? placement.world.translation : placement.world.linear[index / 3 - 1])[index % 3];
   return key;
@@ -52,7 +55,8 @@ void Assemblies::revise(const Sources& sources, std::uint32_t number, std::span<
                         Changes& changes) {
   Assembly& assembly = all_.at(number);
   const std::uint32_t leader = assembly.leader();
-  if (changed.size() == assembly.parts.size()) assembly.placement = placement_of(sources, leader).value_or(assembly.placement);
+  if (changed.size() == assembly.parts.size())
+    assembly.placement = placement_of(sources, leader).value_or(assembly.placement);
   for (const std::uint32_t slot : changed) {
     const MeshId mesh = assembly.parts.at(slot).mesh;
     const bool stays = placement_of(sources, slot) == assembly.placement &&

@@ -8,7 +8,7 @@
 namespace rushlight::gpu_scene {
 
 inline bool stops_rays(const WorldCopy& world, std::uint32_t slot) {
-  return (world.instances.flags_of(slot) & OPAQUE) != 0;
+  return (world.instances.flags_of(slot) & (OPAQUE | TRANSLUCENT)) != 0;
 }
 
 /// Objects with one transform that fill the same space, as do the parts of a model that is split by material. A ray
@@ -17,7 +17,7 @@ struct Assembly {
   /// What its parts have in common.
   struct Placement {
     Affine world;
-    bool blocks_light;
+    std::uint32_t mask;  ///< Rays that meet one part meet all.
 
     bool operator==(const Placement&) const = default;
   };

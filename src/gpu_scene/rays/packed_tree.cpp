@@ -1,5 +1,7 @@
 #include "gpu_scene/rays/packed_tree.hpp"
 
+#include <algorithm>
+
 namespace rushlight::gpu_scene {
 namespace {
 
@@ -29,9 +31,9 @@ std::vector<TreeNode> pack_nodes(std::span<const bvh::Node> nodes, std::uint32_t
     for (int slot = 0; slot < bvh::node_width; ++slot) {
       const std::uint32_t child = node.children[slot];
       const bool empty = child == bvh::no_index;
-      out.children[slot] = empty                     ? ABSENT
+      out.children[slot] = empty                   ? ABSENT
                            : child & bvh::leaf_bit ? TREE_LEAF | leaf(child & ~bvh::leaf_bit)
-                                                     : first + child;
+                                                   : first + child;
       const uvec3 low = empty ? vec3(255) : glm::clamp((node.box(slot).min - corner) / step - 0.25f, 0.0f, 255.0f);
       const uvec3 high = empty ? vec3(0) : glm::clamp((node.box(slot).max - corner) / step + 1.25f, 0.0f, 255.0f);
       for (int axis = 0; axis < 3; ++axis) {
@@ -44,6 +46,16 @@ std::vector<TreeNode> pack_nodes(std::span<const bvh::Node> nodes, std::uint32_t
   return packed;
 }
 
+int depth_of(std::span<const bvh::Node> nodes) {
+  std::vector<int> depths(nodes.size(), 1);
+  for (std::size_t parent = 0; parent < nodes.size(); ++parent) {
+    for (const std::uint32_t child : nodes[parent].children) {
+      if (!(child & bvh::leaf_bit)) depths[child] = depths[parent] + 1;
+    }
+  }
+  return nodes.empty() ? 0 : std::ranges::max(depths);
+}
+
 MeshTree::MeshTree(std::span<const uvec4> triangles, std::span<const Vec3> positions) {
   std::vector<bvh::BuildBox> boxes;
   boxes.reserve(triangles.size());
@@ -51,6 +63,7 @@ MeshTree::MeshTree(std::span<const uvec4> triangles, std::span<const Vec3> posit
     boxes.emplace_back(box_round(triangle, positions), static_cast<std::uint32_t>(boxes.size()));
   bvh::Topology topology = bvh::build_topology(std::move(boxes), TRIANGLES_IN_LEAF);
   nodes_ = std::move(topology.nodes);
+  depth_ = depth_of(nodes_);
   leaf_starts_ = std::move(topology.leaf_starts);
   for (const bvh::BuildBox& box : topology.boxes) triangles_.push_back(triangles[box.number()]);
 }
@@ -63,13 +76,12 @@ MeshTree::Packed MeshTree::pack(std::span<const Vec3> positions, std::uint32_t f
   for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
     for (std::uint32_t index = leaf_starts_[leaf]; index < leaf_starts_[leaf + 1]; ++index) {
       const uvec4 triangle = triangles_[index];
-      const vec3 corner = to_glm(positions[triangle.x]);
       leaves[leaf].grow(box_round(triangle, positions));
-      packed.triangles.push_back({corner,
+      packed.triangles.push_back({to_glm(positions[triangle.x]),
                                   triangle.w,
-                                  to_glm(positions[triangle.y]) - corner,
+                                  to_glm(positions[triangle.y]),
                                   instances.empty() ? ABSENT : instances[triangle.x],
-                                  {to_glm(positions[triangle.z]) - corner, 0}});
+                                  {to_glm(positions[triangle.z]), 0}});
     }
   }
   bvh::fit_boxes(nodes_, leaves);

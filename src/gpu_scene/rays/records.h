@@ -2,7 +2,7 @@
 #ifndef RUSHLIGHT_GPU_SCENE_RAYS_RECORDS_H
 #define RUSHLIGHT_GPU_SCENE_RAYS_RECORDS_H
 
-#include "gpu_scene/shared.h"
+#include "gpu_scene/records.h"
 
 GPU_SCENE_BEGIN
 
@@ -19,19 +19,31 @@ struct TreeNode {
 };
 SHARED_SIZE(TreeNode, 128)
 
+// The corners are the mesh's own numbers, so that triangles agree exactly on those that they share.
 struct TreeTriangle {
-  vec3 corner;
+  vec3 first;
   uint number;  // Its id, less its instance's first.
-  vec3 edge1;
+  vec3 second;
   uint instance;  // In an assembly's tree. Otherwise ABSENT.
-  vec4 edge2;
+  vec4 third;
 };
 
-// Two trees of instances: those that have long stood still, and those that have lately changed.
+// A ray's mask is any of these together.
+SHARED_CONSTANT uint RAY_OPAQUE = OPAQUE;
+SHARED_CONSTANT uint RAY_TRANSLUCENT = TRANSLUCENT;
+SHARED_CONSTANT uint RAY_OPAQUE_CASTERS = STATIC_CASTER | DYNAMIC_CASTER;
+SHARED_CONSTANT uint RAY_TRANSLUCENT_CASTERS = TINT_CASTER;
+
+// There are four trees of instances: the opaque ones that have long stood still, those that have lately changed, and
+// the same two of the translucent ones. An instance's word has the tree that it is in, and below that its own root.
+SHARED_CONSTANT uint TOP_TREE_SHIFT = 30u;
+SHARED_CONSTANT uint ROOT_MASK = (1u << TOP_TREE_SHIFT) - 1u;
+
 struct TreeTops {
-  uvec2 roots;     // Or ABSENT.
-  vec3 camera;     // In their space.
-  int most_steps;  // After these a ray gives up. A few that skim along walls would keep the whole GPU waiting.
+  uvec4 roots;      // Or ABSENT.
+  vec3 origins[2];  // Where rays count from, in the spaces of the opaque and of the translucent trees.
+  FarPoint origin;  // The same point in the world.
+  int most_steps;   // After these a ray is left unfinished.
 };
 
 SHARED_END

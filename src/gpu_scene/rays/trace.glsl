@@ -1,194 +1,194 @@
-// Traces a ray through the scene, in any compute shader.
+// Traces a ray through the scene, in any compute shader. Rays hit both sides of a triangle, and pass the holes of
+// cut-outs. See transmittance.glsl for the light that passes translucent surfaces.
 #ifndef RUSHLIGHT_GPU_SCENE_RAYS_TRACE_GLSL
 #define RUSHLIGHT_GPU_SCENE_RAYS_TRACE_GLSL
 
 #include "gpu_scene/assets/cutout.glsl"
-#include "gpu_scene/rays/records.h"
+#include "gpu_scene/rays/intersect.glsl"
 #include "optics/coplanar.h"
 
-BUFFER(TreeNodes, TreeNode, 16);
+VARIANT(7) int ray_stack_size = 32;  // Enough for the deepest trees, so it is never full.
 
 struct Trees {
   TreeNodesIn nodes;
   QuadsIn triangles;
-  WordsIn roots;  // Of each instance.
+  WordsIn roots;  // Of each instance: see TOP_TREE_SHIFT.
 };
 
+// It counts from TreeTops.origin.
 struct Ray {
   vec3 origin;
   vec3 direction;
   float reach;
 };
 
+// In place of a triangle: the ray ran out of steps, and nothing is known of it.
+const uint UNFINISHED = ABSENT - 1u;
+
 struct RayHit {
   uint triangle_id;  // ABSENT for a miss.
   float t;
-  vec2 uv;  // The weights of the second and third corners.
+  vec2 uv;      // The weights of the second and third corners.
+  float order;  // `t`, and a little more for a face that ranks behind others: see optics/coplanar.h.
+  bool from_behind;
 };
 
-const uint GAVE_UP = ABSENT - 1u;  // For a triangle.
+const RayHit NO_HIT = RayHit(ABSENT, 0.0, vec2(0.0), 0.0, false);
 
-const float NEVER = 3e38;  // Past any reach.
-
-const int RAY_STACK = 32;
-
-// Triangles overlap by this share of their size, which closes the cracks that rounding would leave between them.
-const float TRIANGLE_MARGIN = 2e-5;
-
-// Each plus 1,024, which is quicker to make than the byte itself.
-vec4 four_bytes(uint word) {
-  uvec2 halves = uvec2(word, word >> 8u) & 0x00ff00ffu | 0x64006400u;
-  return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y)).xzyw;
+// Ties go to the higher id, so that no tree's shape decides them.
+bool comes_before(float order, uint id, float other_order, uint other_id) {
+  return order < other_order || (order == other_order && id + 1u > other_id + 1u);
 }
 
-// A bit for each child that the ray meets.
-uint children_met(TreeNodesIn nodes, uint node, vec3 origin, vec3 inverse, float reach) {
-  mat2x4 grid = mat2x4(nodes.at[node].corner, nodes.at[node].step);
-  vec3 step = grid[1].xyz * inverse;
-  vec3 start = (grid[0].xyz - origin) * inverse - 1024.0 * step;
-  vec4 enters[2] = {vec4(0.0), vec4(0.0)};
-  vec4 leaves[2] = {vec4(reach), vec4(reach)};
-  [[unroll]] for (int axis = 0; axis < 3; ++axis) {
-    uvec4 planes = nodes.at[node].planes[axis];
-    if (inverse[axis] < 0.0) planes = planes.zwxy;
-    [[unroll]] for (int four = 0; four < 2; ++four) {
-      enters[four] = max(enters[four], start[axis] + step[axis] * four_bytes(planes[four]));
-      leaves[four] = min(leaves[four], start[axis] + step[axis] * four_bytes(planes[2 + four]));
-    }
-  }
-  uvec4 bits = mix(uvec4(0u), uvec4(1u, 2u, 4u, 8u), lessThanEqual(enters[0], leaves[0] * 1.000002)) |
-               mix(uvec4(0u), uvec4(16u, 32u, 64u, 128u), lessThanEqual(enters[1], leaves[1] * 1.000002));
-  return bits.x | bits.y | bits.z | bits.w;
-}
-
-uint children_in_order(TreeNodesIn nodes, uint node, vec3 origin, vec3 inverse, float reach) {
-  // The opposite octant has the same order, backwards.
-  bool backwards = inverse.z < 0.0;
-  uint order = nodes.at[node].orders[uint(inverse.x < 0.0 != backwards) + 2u * uint(inverse.y < 0.0 != backwards)];
-  uint met = children_met(nodes, node, origin, inverse, reach);
-  uint slots = 0u;
-  [[unroll]] for (uint i = 0u; i < 8u; ++i) {
-    uint slot = order >> 3u * (backwards ? 7u - i : i) & 7u;
-    slots = (met >> slot & 1u) != 0u ? slots << 4u | 8u | slot : slots;
-  }
-  return slots;
-}
-
-TreeTriangle read_tree_triangle(Trees trees, uint index) {
-  uvec4 head = trees.triangles.at[3u * index];
-  uvec4 middle = trees.triangles.at[3u * index + 1u];
-  return TreeTriangle(uintBitsToFloat(head.xyz), head.w, uintBitsToFloat(middle.xyz), middle.w,
-                      uintBitsToFloat(trees.triangles.at[3u * index + 2u]));
-}
-
-// Two corners' weights, t, and a number that is negative from behind (Möller and Trumbore 1997). For a miss, t is
-// NEVER.
-vec4 meet_triangle(TreeTriangle triangle, vec3 origin, vec3 direction) {
-  vec3 offset = origin - triangle.corner;
-  vec3 p = cross(direction, triangle.edge2.xyz);
-  vec3 q = cross(offset, triangle.edge1);
-  float facing = dot(triangle.edge1, p);
-  vec3 uvt = vec3(dot(offset, p), dot(direction, q), dot(triangle.edge2.xyz, q)) / facing;
-  bool meets = min(uvt.x, uvt.y) >= -TRIANGLE_MARGIN && uvt.x + uvt.y <= 1.0 + TRIANGLE_MARGIN && uvt.z > 0.0;
-  return vec4(uvt.xy, meets ? uvt.z : NEVER, facing);
-}
-
-bool is_hole(World world, uint triangle_id, vec2 uv) {
-  Triangle triangle = find_triangle(world, triangle_id);
+bool is_hole(World world, uint instance_slot, uint number, vec2 uv) {
+  Triangle triangle = triangle_of(world, instance_slot, number);
   mat3 corners;
   [[unroll]] for (int i = 0; i < 3; ++i) corners[i] =
       cutout_corner(world, triangle.instance, triangle.mesh, triangle.vertices[i]);
   return is_cut_out(world, cutout_of(world, triangle.instance), corners * vec3(1.0 - uv.x - uv.y, uv));
 }
 
-vec3 safe_inverse(vec3 direction) {
-  return 1.0 / mix(direction, vec3(1e-15), lessThan(abs(direction), vec3(1e-15)));
+// A bit for each tree of instances that may hold something of a mask.
+uint trees_for(TreeTops tops, uint mask) {
+  uvec4 bits = mix(uvec4(1u, 2u, 4u, 8u), uvec4(0u), equal(tops.roots, uvec4(ABSENT)));
+  return ((mask & (RAY_OPAQUE | RAY_OPAQUE_CASTERS)) != 0u ? bits.x | bits.y : 0u) |
+         ((mask & (RAY_TRANSLUCENT | RAY_TRANSLUCENT_CASTERS)) != 0u ? bits.z | bits.w : 0u);
 }
 
-// It meets both sides of the instances that have any of `flags`. With `any_hit` it stops at the first that it finds.
-RayHit trace_ray(World world, Trees trees, TreeTops tops, FarPoint camera, Ray ray, uint flags, bool any_hit) {
-  RayHit hit = RayHit(ABSENT, ray.reach, vec2(0.0));
-  float order = ray.reach;  // Of the hit: see optics/coplanar.h.
-  vec3 origin = ray.origin + tops.camera;
-  vec3 direction = ray.direction;
-  vec3 inverse = safe_inverse(direction);
-  uint entered = 0u;      // The instance that the ray is in.
-  uint root = 0u;         // Of its tree.
-  int instance_top = -1;  // The stack's height when it entered, or -1 outside.
+uint first_root(TreeTops tops, uint trees) {
+  uvec2 roots = (trees & 3u) != 0u ? tops.roots.xy : tops.roots.zw;
+  return (trees & -trees & 5u) != 0u ? roots.x : roots.y;
+}
 
-  // A node with children left to visit is its index, and a 4-bit slot for each with its top bit set, nearest lowest.
-  uvec2 stack[RAY_STACK];
-  int top = 0;
-  uvec2 waiting = uvec2(0u);
-  uint entry = tops.roots.x;
-  uint other_root = tops.roots.y;
-  // One loop for every kind of step: in nested ones, most threads would wait for the longest descent.
-  for (int steps = 0; steps < tops.most_steps; ++steps) {
-    if (entry >= TREE_LEAF && entry != ABSENT && instance_top < 0) {
-      entered = entry - TREE_LEAF;
-      Instance instance = world.instances.at[entered];
-      root = trees.roots.at[entered];
-      mat3 turned = cofactors(instance.linear);
-      float determinant = dot(turned[0], instance.linear[0]);
-      entry = (instance.flags & flags) != 0u && abs(determinant) > 1e-30 ? root : ABSENT;
-      if (entry != ABSENT) {
-        origin = (ray.origin - relative_to(instance.position, camera)) * turned / determinant;
-        direction = ray.direction * turned / determinant;
-        inverse = safe_inverse(direction);
-        if (waiting.y != 0u && top < RAY_STACK) stack[top++] = waiting;
-        waiting.y = 0u;
-        instance_top = top;
-      }
-    }
-    if (entry < TREE_LEAF) {
-      uint slots = children_in_order(trees.nodes, entry, origin, inverse, order);
-      if (slots != 0u && waiting.y != 0u && top < RAY_STACK) stack[top++] = waiting;
-      if (slots != 0u) waiting = uvec2(entry, slots);
-    } else if (entry != ABSENT) {
-      uint first = (entry - TREE_LEAF) / TRIANGLES_IN_LEAF;
-      TreeTriangle one = read_tree_triangle(trees, first);
-      TreeTriangle other = read_tree_triangle(trees, first + entry % TRIANGLES_IN_LEAF);
-      vec4 near = meet_triangle(one, origin, direction);
-      vec4 far = meet_triangle(other, origin, direction);
-      uvec4 names = uvec4(one.instance, one.number, other.instance, other.number);
-      if (entry % TRIANGLES_IN_LEAF == 0u) far.z = NEVER;
-      if (far.z < near.z) {
-        vec4 farther = near;
-        near = far;
-        far = farther;
-        names = names.zwxy;
-      }
-      for (; near.z <= order; near = far, far.z = NEVER, names.xy = names.zw) {
-        uint owner = names.x == ABSENT ? entered : names.x;
-        uint id = world.instances.at[owner].first_id * MESHLET_SIZE + names.y;
-        bool masked = (world.instances.at[owner].flags & MASKED) != 0u;
-        // A part that has left an assembly has another root. Ties go by id, so that no tree's shape decides them.
-        float ranked = near.z * (1.0 + COPLANAR_SHARE * coplanar_rank(masked, near.w < 0.0));
-        bool counts =
-            trees.roots.at[owner] == root && (ranked < order || (ranked == order && id + 1u > hit.triangle_id + 1u));
-        if (!counts || (masked && is_hole(world, id, near.xy))) continue;
-        hit = RayHit(id, near.z, near.xy);
-        order = ranked;
-      }
-      if (any_hit && hit.triangle_id != ABSENT) return hit;
-    }
+// Where a ray is in the trees.
+struct Traversal {
+  uint entry;  // What it visits next: a node, a leaf, or ABSENT for nothing.
+  // A node with children left to visit: its index, and a 4-bit slot for each with its top bit set, nearest lowest.
+  uvec2 waiting;
+  int top;           // The height of the stack of such nodes.
+  int instance_top;  // That height when it entered an instance, or -1 outside.
+  uint instance;
+  uint root;        // Of the instance's tree.
+  uint trees_left;  // The lowest bit is the tree of instances that it is in.
+  vec3 origin;      // In the space of the tree.
+  vec3 direction;
+  vec3 inverse;
+};
 
-    if (waiting.y == 0u && top == instance_top) {
-      origin = ray.origin + tops.camera;
-      inverse = safe_inverse(ray.direction);
-      instance_top = -1;
-    }
-    if (waiting.y == 0u && top > 0) waiting = stack[--top];
-    if (waiting.y != 0u) {
-      entry = trees.nodes.at[waiting.x].children[waiting.y & 7u];
-      waiting.y >>= 4u;
-    } else {
-      if (other_root == ABSENT) return hit;
-      entry = other_root;
-      other_root = ABSENT;
-    }
+uvec2 ray_stack[ray_stack_size];
+
+void leave_instance(inout Traversal at, TreeTops tops, Ray ray) {
+  at.origin = ray.origin + ((at.trees_left & 3u) != 0u ? tops.origins[0] : tops.origins[1]);
+  at.inverse = safe_inverse(ray.direction);
+  at.instance_top = -1;
+}
+
+void enter_instance(inout Traversal at, World world, Trees trees, TreeTops tops, Ray ray, uint mask) {
+  at.instance = at.entry - TREE_LEAF;
+  Instance instance = world.instances.at[at.instance];
+  uint word = trees.roots.at[at.instance];
+  at.root = word & ROOT_MASK;
+  mat3 turned = cofactors(instance.linear);
+  float determinant = dot(turned[0], instance.linear[0]);
+  bool is_in_this_tree = int(word >> TOP_TREE_SHIFT) == findLSB(at.trees_left);
+  at.entry = is_in_this_tree && (instance.flags & mask) != 0u && abs(determinant) > 1e-30 ? at.root : ABSENT;
+  if (at.entry == ABSENT) return;
+  at.origin = (ray.origin - relative_to(instance.position, tops.origin)) * turned / determinant;
+  at.direction = ray.direction * turned / determinant;
+  at.inverse = safe_inverse(at.direction);
+  if (at.waiting.y != 0u) ray_stack[at.top++] = at.waiting;
+  at.waiting.y = 0u;
+  at.instance_top = at.top;
+}
+
+void take_child(inout Traversal at, Trees trees) {
+  at.entry = trees.nodes.at[at.waiting.x].children[at.waiting.y & 7u];
+  at.waiting.y >>= 4u;
+}
+
+// Goes on to the nearest child that the ray enters, if there is one.
+void open_node(inout Traversal at, Trees trees, vec2 span) {
+  uint slots = children_in_order(trees.nodes, at.entry, at.origin, at.inverse, span);
+  if (slots != 0u) {
+    if (at.waiting.y != 0u) ray_stack[at.top++] = at.waiting;
+    at.waiting = uvec2(at.entry, slots);
   }
-  return hit.triangle_id == ABSENT ? RayHit(GAVE_UP, 0.0, vec2(0.0)) : hit;
+  at.entry = ABSENT;
+  if (at.waiting.y != 0u) take_child(at, trees);
+}
+
+// Goes on to what has been waiting, or to the next tree.
+void backtrack(inout Traversal at, Trees trees, TreeTops tops, Ray ray) {
+  bool leaves_instance = at.waiting.y == 0u && at.top == at.instance_top;
+  if (at.waiting.y == 0u && at.top > 0) at.waiting = ray_stack[--at.top];
+  bool leaves_tree = at.waiting.y == 0u;
+  if (leaves_tree) {
+    at.trees_left &= at.trees_left - 1u;
+    at.entry = first_root(tops, at.trees_left);
+  } else {
+    take_child(at, trees);
+  }
+  if (leaves_instance || leaves_tree) leave_instance(at, tops, ray);
+}
+
+void test_leaf(Traversal at, World world, Trees trees, RayHit passed, inout RayHit hit) {
+  uint first = (at.entry - TREE_LEAF) / TRIANGLES_IN_LEAF;
+  TreeTriangle one = read_tree_triangle(trees.triangles, first);
+  TreeTriangle other = read_tree_triangle(trees.triangles, first + at.entry % TRIANGLES_IN_LEAF);
+  mat3x2 shear = shear_along(at.direction, at.inverse);
+  vec4 near = intersect_triangle(one, at.origin, at.direction, shear);
+  vec4 far = intersect_triangle(other, at.origin, at.direction, shear);
+  uvec4 names = uvec4(one.instance, one.number, other.instance, other.number);
+  if (at.entry % TRIANGLES_IN_LEAF == 0u) far.z = NEVER;
+  if (far.z < near.z) {
+    vec4 farther = near;
+    near = far;
+    far = farther;
+    names = names.zwxy;
+  }
+  for (; near.z <= hit.order; near = far, far.z = NEVER, names.xy = names.zw) {
+    uint owner = names.x == ABSENT ? at.instance : names.x;
+    uint id = world.instances.at[owner].first_id * MESHLET_SIZE + names.y;
+    uint flags = world.instances.at[owner].flags;
+    float order = near.z * (1.0 + COPLANAR_SHARE * coplanar_rank((flags & (MASKED | TRANSLUCENT)) != 0u, near.w < 0.0));
+    // A part that has left an assembly has another root.
+    bool counts = (trees.roots.at[owner] & ROOT_MASK) == at.root &&
+                  comes_before(order, id, hit.order, hit.triangle_id) &&
+                  (passed.triangle_id == ABSENT || comes_before(passed.order, passed.triangle_id, order, id));
+    if (!counts || ((flags & MASKED) != 0u && is_hole(world, owner, names.y, near.xy))) continue;
+    hit = RayHit(id, near.z, near.xy, order, near.w < 0.0);
+  }
+}
+
+// The first hit behind `passed`, or with `any_hit` whichever is found first. It counts `steps` down.
+RayHit search_trees(World world, Trees trees, TreeTops tops, Ray ray, uint mask, bool any_hit, RayHit passed,
+                    inout int steps) {
+  RayHit hit = RayHit(ABSENT, ray.reach, vec2(0.0), ray.reach, false);
+  float start = passed.t * (1.0 - (LAST_COPLANAR_RANK + 1.0) * COPLANAR_SHARE);
+  Traversal at = Traversal(ABSENT, uvec2(0u), 0, -1, 0u, 0u, trees_for(tops, mask), vec3(0.0), vec3(0.0), vec3(0.0));
+  at.entry = first_root(tops, at.trees_left);
+  leave_instance(at, tops, ray);
+  // Some thread of a subgroup needs each part of a step anyway, so every thread does as many of them as it can. In
+  // nested loops, most would wait for the longest descent.
+  for (; at.trees_left != 0u && steps > 0; --steps) {
+    if (at.entry >= TREE_LEAF && at.entry != ABSENT && at.instance_top < 0)
+      enter_instance(at, world, trees, tops, ray, mask);
+    if (at.entry < TREE_LEAF) open_node(at, trees, vec2(start, hit.order));
+    if (at.entry >= TREE_LEAF && at.entry != ABSENT && at.instance_top >= 0) {
+      test_leaf(at, world, trees, passed, hit);
+      if (any_hit && hit.triangle_id != ABSENT) return hit;
+      at.entry = ABSENT;
+    }
+    if (at.entry == ABSENT) backtrack(at, trees, tops, ray);
+  }
+  if (at.trees_left != 0u) hit.triangle_id = UNFINISHED;
+  return hit;
+}
+
+// The closest hit, or with `any_hit` any one. `mask` is some of the RAY_ flags.
+RayHit trace_ray(World world, Trees trees, TreeTops tops, Ray ray, uint mask, bool any_hit) {
+  int steps = tops.most_steps;
+  return search_trees(world, trees, tops, ray, mask, any_hit, NO_HIT, steps);
 }
 
 #endif

@@ -11,6 +11,11 @@ namespace {
 // Each sample of light in fog looks at every volume.
 constexpr std::size_t max_volumes = 16;
 
+/// In pixels. From 720p to 4K it keeps to about 400 rows, which is as fine as a beam's edge needs.
+int cell_side_for(int height) {
+  return height < 900 ? 2 : height < 1500 ? 3 : 5;
+}
+
 std::vector<const WorldFog*> nearest_volumes(const Job& job) {
   std::vector<const WorldFog*> volumes;
   const dvec3 eye = job.projection.origin;
@@ -40,10 +45,7 @@ Media add_media(gpu::FrameGraph& graph, const Job& job) {
   if (media.size() == 1 && settings.fog_density == 0) media.clear();
   const FogHeader header{static_cast<std::uint32_t>(media.size()),
                          static_cast<float>(settings.fog_height - job.projection.origin.y), settings.fog_falloff,
-                         settings.fog_distance,
-                         job.projection.size.height < 900    ? 2
-                         : job.projection.size.height < 1500 ? 3
-                                                             : 5};
+                         settings.fog_distance, cell_side_for(job.projection.size.height)};
   return {graph.upload(gpu::with_header(header, media)), graph.upload(gpu::bytes_of(faces)), !media.empty(),
           media.size() > 1, header.cell};
 }

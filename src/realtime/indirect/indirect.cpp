@@ -13,14 +13,21 @@ constexpr std::uint32_t paths_in_dispatch = 16;
 // The share of the light that leaves a path's last surface which is taken to meet more surfaces, as in a room with
 // a few windows.
 constexpr float enclosed_share = 0.8f;
+// A still can wait for longer paths.
+constexpr std::uint32_t surfaces_in_short_path = 2, surfaces_in_long_path = 4;
+constexpr std::uint32_t paths_in_full_still = 64;
+// In a small picture the filter's widest steps blur across whole walls, which only a probe with few paths is glad of.
+// So a still takes no step of which fewer than this fit in its height.
+constexpr int least_strides_in_height = 24;
+
+/// In pixels. It keeps to between 100 and 250 rows of probes, from 240p to 4K.
+int spacing_for(int height) {
+  return height < 300 ? 2 : height < 900 ? 4 : height < 1500 ? 6 : 10;
+}
 
 ProbeGrid grid_for(const Job& job) {
   const Size size = job.projection.size;
-  const int spacing = (size.height < 300    ? 2
-                       : size.height < 900  ? 4
-                       : size.height < 1500 ? 6
-                                            : 10) *
-                      (job.settings.quality == Quality::high ? 1 : 2);
+  const int spacing = spacing_for(size.height) * (job.settings.quality == Quality::high ? 1 : 2);
   return {{divide_up(size.width, spacing), divide_up(size.height, spacing)}, spacing};
 }
 
@@ -45,7 +52,8 @@ void ProbeCache::trace(gpu::FrameGraph& graph, const Inputs& inputs, const Probe
   for (std::size_t index = 0; index < inputs.reflective_maps.size(); ++index)
     rules.skipped[static_cast<int>(index)] = inputs.reflective_maps[index].slot;
   if (job.settings.indirect_bounces == IndirectBounces::many) {
-    rules.surfaces = job.elapsed_seconds || job.settings.quality == Quality::low ? 2 : 4;
+    rules.surfaces =
+        job.elapsed_seconds || job.settings.quality == Quality::low ? surfaces_in_short_path : surfaces_in_long_path;
     rules.tail = enclosed_share;
   }
   const auto count = static_cast<std::uint32_t>(grid_.size.x * grid_.size.y);
@@ -56,7 +64,8 @@ void ProbeCache::trace(gpu::FrameGraph& graph, const Inputs& inputs, const Probe
         .variant(inputs.scene->world.texture_pools)
         .read(*inputs.scene, probes.buffer, inputs.sky)
         .write(samples)
-        .constants(rules, inputs.sky.factors, inputs.surfaces.view, grid_, paths_traced_, batch).cost(nanoseconds_per_ray * 2 * rules.surfaces)
+        .constants(rules, inputs.sky.factors, inputs.surfaces.view, grid_, paths_traced_, batch)
+        .cost(nanoseconds_per_ray * 2 * rules.surfaces)
         .cover(probes.size(), static_cast<int>(batch));
 
     graph.compute(shaders::update_probes).read(samples).write(probes.buffer).constants(count, batch).cover(count);
@@ -78,23 +87,23 @@ gpu::ImageId ProbeCache::update(gpu::FrameGraph& graph, const Inputs& inputs) {
   if (afresh) paths_traced_ = 0;
 
   // A few paths take nearly as long as many, so a still traces them in full dispatches, and in some rounds none.
-  const std::uint32_t paths_in_still = job.settings.quality == Quality::low ? 32 : 64;
+  const std::uint32_t paths_in_still = paths_in_full_still / (job.settings.quality == Quality::low ? 2 : 1);
   const std::uint32_t due = paths_in_still * (round + 1) / rounds;
   const std::uint32_t paths =
       job.elapsed_seconds ? 1 : (due + paths_in_dispatch - 1) / paths_in_dispatch * paths_in_dispatch - paths_traced_;
-  const float most_paths = afresh || !has_past || !scene          ? 0
+  const float most_paths = afresh || !has_past || !scene        ? 0
                            : frames_unchanged_ < frames_to_calm ? frames_while_changing
                                                                 : paths_at_rest;
   graph.compute(shaders::place_probes)
-      .read(past ? past : graph.buffer(0), surfaces).read("motions", most_paths > 0 ? surfaces.motion.vectors : graph.placeholder(gpu::Format::rgba16f))
+      .read(past ? past : graph.buffer(0), surfaces)
+      .read("motions", most_paths > 0 ? surfaces.motion.vectors : graph.placeholder(gpu::Format::rgba16f))
       .write(probes.buffer)
       .constants(surfaces.view, surfaces.motion.before, grid, most_paths)
       .cover(probes.size());
   if (scene) {
     if (paths > 0) trace(graph, inputs, probes, paths);
     for (const int stride : {1, 2, 4, 8}) {
-      // In a small picture the widest steps blur across whole walls, which only a probe with few paths is glad of.
-      if (!job.elapsed_seconds && stride > 1 && 24 * stride > grid.size.y) break;
+      if (!job.elapsed_seconds && stride > 1 && least_strides_in_height * stride > grid.size.y) break;
       const gpu::BufferId noisy = std::exchange(probes.buffer, graph.buffer(bytes));
       graph.compute(shaders::filter_probes)
           .read(noisy)

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "realtime/reflective_shadows/reflective_shadows.hpp"
 #include "realtime/environment/sky.hpp"
 #include "realtime/paths/paths.hpp"
-#include "view/light_follower.hpp"
+#include "realtime/reflective_shadows/reflective_shadows.hpp"
+#include "view/light_cursor.hpp"
 
 namespace rushlight::realtime {
 
@@ -31,7 +31,7 @@ class ProbeCache {
   std::uint32_t paths_traced_ = 0;
   int frames_unchanged_ = 0;
   ChangeCursor lights_seen_, textures_seen_, materials_seen_;
-  LightFollower camera_lights_;
+  LightCursor camera_lights_;
   SettingValues settings_seen_;
 };
 

@@ -23,7 +23,7 @@ struct ProbeGrid {
 
 struct PathSample {
   vec3 light;
-  uint direction;
+  uint direction;  // Zero if the path was left unfinished.
   vec2 sky;
 };
 

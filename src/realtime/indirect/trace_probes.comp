@@ -23,10 +23,8 @@ ivec2 own_cell() {
   uvec2 tiles = (uvec2(grid.size) + gl_WorkGroupSize.xy - 1u) / gl_WorkGroupSize.xy;
   uint groups = tiles.x * tiles.y;
   uint group =
-      (gl_WorkGroupID.y * tiles.x + gl_WorkGroupID.x + gl_LocalInvocationIndex / 4u * (groups / 16u + 1u)) %
-      groups;
-  return ivec2(uvec2(group % tiles.x, group / tiles.x) * gl_WorkGroupSize.xy +
-               gl_LocalInvocationID.xy);
+      (gl_WorkGroupID.y * tiles.x + gl_WorkGroupID.x + gl_LocalInvocationIndex / 4u * (groups / 16u + 1u)) % groups;
+  return ivec2(uvec2(group % tiles.x, group / tiles.x) * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy);
 }
 
 void main() {
@@ -50,12 +48,12 @@ void main() {
   // Each layer of a dispatch has one stratum of the roulette, so its paths end together and few threads wait.
   float roulette = (float(gl_GlobalInvocationID.z) + random_triple(seed).x) / float(paths);
   PathLight found =
-      trace_path(scene, rules, sky, view.origin, Ray(origin, direction, 1e30), BLOCKS_LIGHT, 0.1, roulette, seed);
+      trace_path(scene, rules, sky, Ray(origin, direction, 1e30), RAY_OPAQUE_CASTERS, 0.1, roulette, seed);
   vec3 aimed_at = glossy_sky(sky, direction, SKY_ROUGHNESS);
   float sky_light = luminance(aimed_at) + 1e-20;
   // A pixel takes its share of the whole sky, whose hue is not that of the part in sight.
   vec3 whole = diffuse_sky(sky, normal);
   if (found.escaped) found.light += aimed_at - whole * (luminance(aimed_at) / max(luminance(whole), 1e-20));
-  samples.at[index + grid.size.x * grid.size.y * int(gl_GlobalInvocationID.z)] =
-      PathSample(found.light, pack_direction(direction), sky_light * vec2(found.escaped, 1.0));
+  samples.at[index + grid.size.x * grid.size.y * int(gl_GlobalInvocationID.z)] = PathSample(
+      found.light, found.is_finished ? pack_direction(direction) : PACKED_ZERO, sky_light * vec2(found.escaped, 1.0));
 }

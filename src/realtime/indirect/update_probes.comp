@@ -18,6 +18,7 @@ void main() {
   if (normal == vec3(0.0)) return;
   for (uint path = 0u; path < paths; ++path) {
     PathSample found = samples.at[THREAD_INDEX + path * count];
+    if (found.direction == PACKED_ZERO) continue;
     // Directions were drawn by their cosine. The floor under it biases only how the light leans, never how much it is.
     vec3 direction = unpack_direction(found.direction);
     float cosine = dot(direction, normal);

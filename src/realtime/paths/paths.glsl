@@ -18,7 +18,6 @@ struct PathScene {
   QuadsIn grid;
 };
 
-const uint BLOCKS_LIGHT = STATIC_CASTER | DYNAMIC_CASTER;
 // The sky is read this blurred, which keeps a sun in its map from making sparks.
 const float SKY_ROUGHNESS = 0.7;
 // Slanting light on stone bounces mostly by its sheen. Anything sharper than this would be noise.
@@ -97,23 +96,25 @@ Reservoir pick_light(PathScene scene, PathRules rules, vec3 position, vec3 norma
 
 struct PathLight {
   vec3 light;
-  vec3 albedo;   // Of the last surface, times that of those before it.
-  bool escaped;  // At once. The sky that it then found is not in `light`.
+  vec3 albedo;       // Of the last surface, times that of those before it.
+  bool escaped;      // At once. The sky that it then found is not in `light`.
+  bool is_finished;  // If not, a ray ran out of steps, and the path counts for nothing.
 };
 
-// `flags` says what the first ray meets, and `spread` how fast it widens. `roulette` is uniform from 0 to 1, and the
+// `mask` says what the first ray meets, and `spread` how fast it widens. `roulette` is uniform from 0 to 1, and the
 // lower it is, the longer the path survives.
-PathLight trace_path(PathScene scene, PathRules rules, SkyFactors sky, FarPoint camera, Ray ray, uint flags,
-                     float spread, float roulette, uint seed) {
-  PathLight path = PathLight(vec3(0.0), vec3(1.0), false);
+PathLight trace_path(PathScene scene, PathRules rules, SkyFactors sky, Ray ray, uint mask, float spread, float roulette,
+                     uint seed) {
+  PathLight path = PathLight(vec3(0.0), vec3(1.0), false, true);
   vec3 normal = vec3(0.0);
   vec3 unshadowed = vec3(0.0);
   // Even steps go on to a surface, and odd ones to its light, so that the tracing is compiled once.
   for (uint turn = 0u; turn < 2u * rules.surfaces; ++turn) {
     bool to_light = turn % 2u == 1u;
-    RayHit hit = RayHit(ABSENT, 0.0, vec2(0.0));
+    RayHit hit = NO_HIT;
     if (ray.reach > 0.0)
-      hit = trace_ray(scene.world, scene.trees, rules.tops, camera, ray, turn == 0u ? flags : BLOCKS_LIGHT, to_light);
+      hit = trace_ray(scene.world, scene.trees, rules.tops, ray, turn == 0u ? mask : RAY_OPAQUE_CASTERS, to_light);
+    if (hit.triangle_id == UNFINISHED) return PathLight(vec3(0.0), vec3(0.0), false, false);
     vec3 random = random_triple(seed);
     if (to_light) {
       if (hit.triangle_id == ABSENT) path.light += unshadowed;
@@ -127,11 +128,6 @@ PathLight trace_path(PathScene scene, PathRules rules, SkyFactors sky, FarPoint 
     if (hit.triangle_id == ABSENT) {
       path.escaped = turn == 0u;
       if (turn > 0u) path.light += path.albedo * glossy_sky(sky, ray.direction, SKY_ROUGHNESS);
-      break;
-    }
-
-    if (hit.triangle_id == GAVE_UP) {
-      if (turn == 0u) path.albedo = vec3(0.3);
       break;
     }
 
@@ -149,7 +145,7 @@ PathLight trace_path(PathScene scene, PathRules rules, SkyFactors sky, FarPoint 
         1u << MAP_BASE_COLOR | 1u << MAP_EMISSION | 1u << MAP_METALLIC_ROUGHNESS);
     if (is_unlit(sampled)) {
       // It shows in a mirror, and lights nothing.
-      if (turn == 0u && flags != BLOCKS_LIGHT) path.light = sampled.factors.base_color.rgb;
+      if (turn == 0u && mask != RAY_OPAQUE_CASTERS) path.light = sampled.factors.base_color.rgb;
       path.albedo = vec3(0.0);
       break;
     }
@@ -159,7 +155,7 @@ PathLight trace_path(PathScene scene, PathRules rules, SkyFactors sky, FarPoint 
     vec3 albedo = approximate_albedo(base);
 
     // From the triangle's own corners, the point is on its plane however long the ray was.
-    vec3 position = relative_to(triangle.instance.position, camera) + corners[0] + edges * hit.uv;
+    vec3 position = relative_to(triangle.instance.position, rules.tops.origin) + corners[0] + edges * hit.uv;
     position = clear_of_surface(position - ray.direction * (1e-4 * hit.t), normal,
                                 0.05 * (length(corners[0]) + lengths.x + lengths.y));
     Reservoir picked = pick_light(scene, rules, position, normal, random);

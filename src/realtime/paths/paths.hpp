@@ -1,8 +1,9 @@
 #pragma once
 
 #include "gpu_scene/lights/lights.hpp"
+#include "gpu_scene/rays/ray_service.hpp"
 #include "realtime/paths/paths.h"
-#include "gpu_scene/rays/trees.hpp"
+#include "realtime/view.h"
 
 namespace rushlight::realtime {
 

@@ -31,8 +31,9 @@ void main() {
                                  1e3 * pixel_size),
                 unpack_direction(entry.y), 1e30);
   // On a rough surface, a bulb shows by its lamp's own highlight.
-  PathLight path = trace_path(scene, rules, sky, view.origin, ray, roughness < SHARP_ROUGHNESS ? OPAQUE : BLOCKS_LIGHT,
+  PathLight path = trace_path(scene, rules, sky, ray, roughness < SHARP_ROUGHNESS ? RAY_OPAQUE : RAY_OPAQUE_CASTERS,
                               square(roughness) + 1.0 / abs(view.focal.y), 0.0, entry.x + view.tick * 0x9e3779b9u);
+  if (!path.is_finished) return;
   // What the ray met is taken to have the ambient light that the mirror has.
   vec4 around = indirect_light_at(pixel);
   vec3 light = path.escaped ? glossy_sky(sky, ray.direction, roughness)

@@ -4,6 +4,14 @@
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
+namespace {
+
+// Through the pyramid of slabs. A ray that needs more skims a surface, and is left to the trees or the sky.
+constexpr int screen_steps = 72, screen_steps_at_low_quality = 48;
+// TAA averages frames, so with it a quarter as many neighbours' rays look alike.
+constexpr int taps_with_taa = 6, taps_without_taa = 24;
+
+}  // namespace
 
 gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, const AmbientLighting& ambient,
                              gpu::ImageId light_pyramid, const PathScene* scene, const Job& job) {
@@ -19,23 +27,26 @@ gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, c
       .groups({static_cast<int>(tiles.x), static_cast<int>(tiles.y)});
 
   const gpu::ImageId rays = graph.image(gpu::Format::rgba32f, size);
-  const int most_steps = settings.quality == Quality::low ? 48 : 72;
+  const int most_steps = settings.quality == Quality::low ? screen_steps_at_low_quality : screen_steps;
   const gpu::BufferId lost = graph.work_list(scene ? std::size_t{1} * size.width * size.height : 0);
   graph.compute(shaders::trace_reflections)
       .variant(scene != nullptr)
-      .read(slabs, surfaces).read("light", surfaces.light).read("light_pyramid", light_pyramid)
-      .write(lost).write("rays", rays)
+      .read(slabs, surfaces)
+      .read("light", surfaces.light)
+      .read("light_pyramid", light_pyramid)
+      .write(lost)
+      .write("rays", rays)
       .constants(surfaces.view, most_steps)
       .cover(size);
   if (scene) {
     const std::size_t pixels = std::size_t{1} * size.width * size.height;
     const double nanoseconds = 2 * nanoseconds_per_ray;
     gpu::Pass& pass = graph.compute(shaders::continue_reflections)
-        .pace(gpu::Pace::straggles)
-        .variant(scene->world.texture_pools)
-        .read(*scene, lost, surfaces, ambient)
-        .write("rays", rays)
-        .constants(scene->rules, ambient.sky.factors, surfaces.view);
+                          .pace(gpu::Pace::straggles)
+                          .variant(scene->world.texture_pools)
+                          .read(*scene, lost, surfaces, ambient)
+                          .write("rays", rays)
+                          .constants(scene->rules, ambient.sky.factors, surfaces.view);
     // Only a dispatch of a known size can be cut up for the watchdog.
     if (nanoseconds * static_cast<double>(pixels) > 1e6 * gpu::FrameGraph::safe_submission_ms) {
       pass.cost(nanoseconds).cover(pixels);
@@ -45,10 +56,12 @@ gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, c
   }
 
   const gpu::ImageId reflections = graph.image(gpu::Format::rgba32f, job.wants("reflections") ? size : Size{1, 1});
-  const int taps = settings.antialiasing == Antialiasing::taa ? 6 : 24;
+  const int taps = settings.antialiasing == Antialiasing::taa ? taps_with_taa : taps_without_taa;
   graph.compute(shaders::resolve_reflections)
-      .read(surfaces, ambient).read("rays", rays)
-      .write("reflections", reflections).write("light", surfaces.light)
+      .read(surfaces, ambient)
+      .read("rays", rays)
+      .write("reflections", reflections)
+      .write("light", surfaces.light)
       .constants(surfaces.view, ambient.sky.factors, taps)
       .cover(size);
   return reflections;

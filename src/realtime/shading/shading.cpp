@@ -39,7 +39,8 @@ void add_glowing_lamps(gpu::FrameGraph& graph, const Surfaces& surfaces, const L
   graph.section("combine");
   graph.compute(shaders::glowing_lamps)
       .read(lights, lights.areas)
-      .write("depths", surfaces.depths).write("light", surfaces.light)
+      .write("depths", surfaces.depths)
+      .write("light", surfaces.light)
       .constants(surfaces.view, static_cast<std::uint32_t>(lights.areas.bytes / sizeof(std::uint32_t)))
       .cover(surfaces.light);
 }

@@ -11,7 +11,11 @@ constexpr std::size_t max_suns = 4;
 constexpr int max_cascades = 6;
 constexpr double first_rung_metres = 4;
 constexpr double rung_ratio = 2.5;
-constexpr double slack = 1.08;  // How much room a shell has to move in its map.
+constexpr double slack = 1.08;           // How much room a shell has to move in its map.
+constexpr double loosest_fit = 1.5;      // A map that is this much wider than its shell is fitted anew.
+constexpr double widths_per_octave = 8;  // Widths are rounded up to these, so that a like view gets the same map.
+constexpr double margin_texels = 8;      // For the filter of a hard shadow.
+constexpr std::size_t most_full_size_maps = 8;  // They fill half of the atlas.
 
 /// Part of the view, by distance from the camera, and a sphere round it.
 struct Shell {
@@ -85,14 +89,14 @@ std::vector<Shell> shells_of(const Projection& camera, const Aabb& scene) {
 }
 
 void fit(Face& face, const Shell& shell, const dmat3& axes, int side) {
-  const double radius = shell.radius / (1 - WIDEST_SUN_FILTER - 8.0 / side);
+  const double radius = shell.radius / (1 - WIDEST_SUN_FILTER - margin_texels / side);
   const FaceShape& old = face.shape();
   const dvec3 drift = glm::abs((shell.center - old.origin) * axes);
-  const bool still_fits = old.axes == axes && face.wanted_side == side && old.half_width < 1.5 * radius &&
+  const bool still_fits = old.axes == axes && face.wanted_side == side && old.half_width < loosest_fit * radius &&
                           std::max({drift.x, drift.y, drift.z}) + radius <= old.half_width;
   face.wanted_side = side;
   if (still_fits) return;
-  const double half_width = std::exp2(std::ceil(8 * std::log2(radius * slack)) / 8);
+  const double half_width = std::exp2(std::ceil(widths_per_octave * std::log2(radius * slack)) / widths_per_octave);
   const double texel = 2 * half_width / side;
   // The axes are floats, so their transpose is not their inverse to the precision that a far camera needs.
   face.reshape({.origin = glm::inverse(glm::transpose(axes)) * (glm::round(shell.center * axes / texel) * texel),
@@ -121,7 +125,7 @@ void Cascades::plan(const Job& job, std::span<const CasterChange> changes, Tiles
                      : job.elapsed_seconds ? job.scene.index.objects(job.scene).bounds()
                                            : job.scene.bounds();
   const std::vector<Shell> shells = shells_of(job.projection, scene);
-  if (brightest.size() * shells.size() > 8) side /= 2;
+  if (brightest.size() * shells.size() > most_full_size_maps) side /= 2;
 
   std::map<std::uint32_t, ShadowedSun> before = std::exchange(suns, {});
   for (const auto& [rank, slot] : brightest) {

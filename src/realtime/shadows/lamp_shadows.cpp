@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "optics/color.h"
 #include "gpu_scene/lights/records.h"
+#include "optics/color.h"
 #include "realtime/raster/raster_view.hpp"
 
 namespace rushlight::realtime {
@@ -14,8 +14,13 @@ constexpr float widest_single_face = radians(52);  // Wider spots get a cube, wh
 constexpr float nearest_plane = 1e-4f;
 constexpr float holder_advantage = 1.5f;  // A lamp keeps its shadow until another matters this much more.
 constexpr float fade_seconds = 0.3f;
-constexpr float side_tolerance = 1.7f;  // A map keeps its side until it is wrong by this factor.
-constexpr double atlas_fill = 0.6;      // The rest takes up rounding, and keeps faces that are out of view.
+constexpr float side_tolerance = 1.7f;       // A map keeps its side until it is wrong by this factor.
+constexpr double atlas_fill = 0.6;           // The rest takes up rounding, and keeps faces that are out of view.
+constexpr float spot_margin = 1.05f;         // Keeps the filter at a cone's rim within its map.
+constexpr float hard_filter_margin = 0.15f;  // The slope of a texel of the smallest map, and a little more.
+constexpr float texels_per_pixel = 1.4f;     // At half the range. Sides are rounded by up to that factor.
+constexpr float shrink_step = 0.85f;  // While the maps overfill the atlas. It takes only some to their next size down.
+constexpr std::size_t most_changes_in_search = 32;  // More would make a box that many lights reach.
 
 float power_of(const WorldLight& light) {
   if (!light.cast_shadows || light.kind == LightKind::directional) return 0;
@@ -36,7 +41,7 @@ void shape_faces(ShadowedLamp& lamp, const WorldLight& light) {
     record.shift = light.direction * (2 * record.near_plane);
   }
   if (light.kind == LightKind::spot && light.outer_angle <= widest_single_face) {
-    record.slope = std::tan(light.outer_angle) * 1.05f + (light.radius > 0 ? WIDEST_LAMP_FILTER / 3 : 1e-4f);
+    record.slope = std::tan(light.outer_angle) * spot_margin + (light.radius > 0 ? WIDEST_LAMP_FILTER / 3 : 1e-4f);
   }
   for (std::uint32_t face = 0; face < (record.slope > 0 ? 1 : 6); ++face) {
     const mat3 cube(from_cube_face({1, 0, 0}, face), from_cube_face({0, 1, 0}, face), from_cube_face({0, 0, 1}, face));
@@ -67,7 +72,7 @@ bool is_needed(const ShadowedLamp& lamp, std::uint32_t face, const RasterView& c
   const FaceShape& shape = lamp.faces[face].shape();
   const mat3 axes = shape.axes;
   const float slope =
-      static_cast<float>(shape.half_width) + (lamp.record.radius > 0 ? 1.5f * WIDEST_LAMP_FILTER : 0.15f);
+      static_cast<float>(shape.half_width) + (lamp.record.radius > 0 ? 1.5f * WIDEST_LAMP_FILTER : hard_filter_margin);
   const auto most_along = [&](vec3 direction) {
     const vec3 local = direction * axes;
     return local.z + slope * (std::abs(local.x) + std::abs(local.y));
@@ -96,7 +101,8 @@ void LampShadows::notice(const SceneData& scene, std::span<const CasterChange> c
     // The parts of one thing, before and after a step, come in a row. They share one search for lights.
     CasterChange all = changes.front();
     std::size_t count = 1;
-    for (; count < std::min<std::size_t>(changes.size(), 32) && overlap(all.bounds, changes[count].bounds); ++count) {
+    for (; count < std::min(changes.size(), most_changes_in_search) && overlap(all.bounds, changes[count].bounds);
+         ++count) {
       all.bounds.grow(changes[count].bounds);
       all.flags |= changes[count].flags;
     }
@@ -123,7 +129,7 @@ void LampShadows::notice(const SceneData& scene, std::span<const CasterChange> c
 
 void LampShadows::update_lights(const Job& job, Tiles& tiles) {
   candidates_.resize(job.scene.lights.capacity());
-  follower_.for_each_change(job.scene, job.projection, [&](std::uint32_t slot, const WorldLight* light) {
+  cursor_.for_each_change(job.scene, job.projection, [&](std::uint32_t slot, const WorldLight* light) {
     Candidate& candidate = candidates_[slot];
     candidate.power = light ? power_of(*light) : 0;
     if (candidate.power == 0) return drop(slot, tiles);
@@ -203,8 +209,8 @@ void LampShadows::choose_sides(const Job& job, const RasterView& camera, int lar
     const vec3 position = candidate.position - job.projection.origin;
     const float distance = job.projection.orthographic ? 1 : std::max(glm::length(position), candidate.range / 2);
     const auto slope = static_cast<float>(lamp.faces[0].shape().half_width);
-    ideal[place] =
-        std::min(1.4f * std::max(slope, 0.5f) * candidate.range * focal / distance, static_cast<float>(largest_side));
+    ideal[place] = std::min(texels_per_pixel * std::max(slope, 0.5f) * candidate.range * focal / distance,
+                            static_cast<float>(largest_side));
     for (std::uint32_t face = 0; face < 6; ++face) {
       lamp.faces[face].wanted_side = is_needed(lamp, face, camera, position);
       texels += lamp.faces[face].wanted_side * square(ideal[place]);
@@ -224,7 +230,7 @@ void LampShadows::choose_sides(const Job& job, const RasterView& camera, int lar
         texels += face.wanted_side * face.wanted_side;
       }
     }
-    scale *= 0.85f;
+    scale *= shrink_step;
   } while (texels > room);
 }
 

@@ -3,7 +3,7 @@
 #include "realtime/shadows/records.h"
 #include "realtime/shadows/tiles.hpp"
 #include "view/backend.hpp"
-#include "view/light_follower.hpp"
+#include "view/light_cursor.hpp"
 
 namespace rushlight::realtime {
 
@@ -41,7 +41,7 @@ class LampShadows {
   void choose_sides(const Job& job, const RasterView& camera, int largest_side, double room);
   void drop(std::uint32_t slot, Tiles& tiles);
 
-  LightFollower follower_;
+  LightCursor cursor_;
   std::vector<Candidate> candidates_;  ///< By slot.
 };
 

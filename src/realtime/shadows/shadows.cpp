@@ -6,20 +6,29 @@
 namespace rushlight::realtime {
 namespace {
 
+// At 1080p this gives cascades of 2,048 texels. The largest atlas takes 256 MiB for each of its two layers.
+constexpr int atlas_texels_per_pixel = 8, smallest_atlas = 2048, largest_atlas = 8192;
+// Many more lamps than the default budget could take a pixel past lavapipe's limit on loops.
+constexpr std::size_t many_lamps = 512;
+constexpr std::uint32_t tap_pairs_under_many_lamps = 6;
+
 int atlas_side_for(const Job& job, const gpu::Capabilities& device) {
   const auto longer = static_cast<unsigned>(std::max(job.projection.size.width, job.projection.size.height));
-  const int side = std::min(static_cast<int>(std::bit_ceil(8 * longer)), 8192);
-  return std::clamp(job.settings.quality == Quality::high ? side : side / 2, 2048, device.max_image_side);
+  const int side = std::min(static_cast<int>(std::bit_ceil(atlas_texels_per_pixel * longer)), largest_atlas);
+  return std::clamp(job.settings.quality == Quality::high ? side : side / 2, smallest_atlas, device.max_image_side);
 }
 
-/// The head of `of_light`; see shadows.glsl.
+/// For a soft shadow. TAA averages the noise of few over a sequence's frames, and a still has fewer frames than that.
+std::uint32_t tap_pairs_for(const Job& job) {
+  const std::uint32_t in_sequence = job.settings.quality == Quality::low ? 2 : 3;
+  if (job.settings.antialiasing != Antialiasing::taa) return 6 * in_sequence;
+  return job.elapsed_seconds ? in_sequence : 2 * in_sequence;
+}
+
+/// The head of `of_light`; see maps.glsl.
 std::vector<std::uint32_t> make_header(const Job& job, std::uint32_t slots, std::size_t shadowed, bool tinted) {
-  const bool temporal = job.settings.antialiasing == Antialiasing::taa;
-  const std::uint32_t pairs = (job.settings.quality == Quality::low ? 2 : 3) * (!temporal             ? 6
-                                                                                : job.elapsed_seconds ? 1
-                                                                                                      : 2);
-  // Many more lamps than the default budget could take a pixel past lavapipe's limit on loops.
-  return {slots, shadowed > 512 ? std::min(pairs, 6u) : pairs, tinted, temporal};
+  const std::uint32_t pairs = std::min(tap_pairs_for(job), shadowed > many_lamps ? tap_pairs_under_many_lamps : ~0u);
+  return {slots, pairs, tinted, job.settings.antialiasing == Antialiasing::taa};
 }
 
 }  // namespace

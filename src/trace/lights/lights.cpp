@@ -5,7 +5,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "view/light_follower.hpp"
+#include "view/light_cursor.hpp"
 
 namespace rushlight::trace {
 namespace {

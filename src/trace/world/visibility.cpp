@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "optics/absorption.h"
+
 namespace rushlight::trace {
 namespace {
 
@@ -51,10 +53,8 @@ Transmittance transmittance_through(const World& world, const Ray& ray, std::spa
   std::ranges::sort(crossings, comes_before);
   Transmittance transmittance;
   const float metres = glm::length(ray.direction);
-  vec3 optical_depth(0), absorption(0);
-  int volumes = 0;
+  optics::Absorption absorption = optics::no_absorption();
   Hit last{.t = 0};
-  float last_boundary = 0;
   for (const Hit& hit : crossings) {
     if (is_repeat(hit, std::exchange(last, hit))) continue;
     const float coverage = coverage_at(world, ray, hit);
@@ -69,18 +69,10 @@ Transmittance transmittance_through(const World& world, const Ray& ray, std::spa
     const Surface surface = surface_at(world, ray, hit);
     transmittance.light *= 1 - coverage + coverage * optics::shadow_transmittance(surface.bsdf.base);
     transmittance.through_glass = true;
-    if (!prepared.bounds_volume) continue;
-    // Beer's law. A ray that leaves a volume that it never entered started inside it.
-    if (volumes == 0 && !surface.front) absorption = prepared.factors.absorption;
-    optical_depth += absorption * ((hit.t - std::exchange(last_boundary, hit.t)) * metres);
-    volumes = std::max(volumes + (surface.front ? 1 : -1), 0);
-    absorption =
-        volumes == 0
-            ? vec3(0)
-            : glm::max(absorption + (surface.front ? prepared.factors.absorption : -prepared.factors.absorption), 0.0f);
+    if (prepared.bounds_volume) cross_boundary(absorption, hit.t * metres, prepared.factors.absorption, surface.front);
   }
-  if (volumes > 0 && ray.t_max < infinity) optical_depth += absorption * ((ray.t_max - last_boundary) * metres);
-  if (optical_depth != vec3(0)) transmittance.light *= glm::exp(-optical_depth);
+  if (absorption.volumes > 0 && ray.t_max < infinity) absorb_up_to(absorption, ray.t_max * metres);
+  if (absorption.optical_depth != vec3(0)) transmittance.light *= glm::exp(-absorption.optical_depth);
   return transmittance;
 }
 

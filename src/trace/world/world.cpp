@@ -1,5 +1,7 @@
 #include "trace/world/world.hpp"
 
+#include "optics/absorption.h"
+
 #include <algorithm>
 
 #include "optics/material_sample.h"
@@ -12,7 +14,7 @@ PreparedMaterial prepare_material(const SceneData& scene, const Material& materi
   optics::MaterialFactors& factors = prepared.factors;
   factors.emission *= material.unlit ? 0 : emission_scale;
   if (material.unlit) factors.transmission = 0;
-  prepared.bounds_volume = factors.transmission > 0 && factors.thickness > 0 && factors.ior >= 1;
+  prepared.bounds_volume = optics::is_volume(factors);
   if (!prepared.bounds_volume) factors.absorption = vec3(0);
   prepared.reflectance = optics::reflectance_of(factors);
 

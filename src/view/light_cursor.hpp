@@ -16,7 +16,7 @@ inline WorldLight placed_for(const Projection& camera, WorldLight light) {
 }
 
 /// Follows a scene's lights as a ChangeCursor does, and also those that move with the camera.
-class LightFollower {
+class LightCursor {
  public:
   /// Calls `visit(slot, const WorldLight* or null)` for each light that changed, or moved with the camera.
   template <class Visit>

@@ -1,0 +1,53 @@
+#include "gpu_scene/rays/ray_service.hpp"
+
+#include <numeric>
+
+namespace rushlight::gpu_scene {
+namespace {
+
+// Enough to cross a forest. Eight such rays stay within lavapipe's limit on loops.
+constexpr int most_ray_steps = 1 << 12;
+// Each size of stack is a pipeline of its own, and hardly any scene needs more than the first.
+constexpr int stack_sizes_apart = 32;
+
+}  // namespace
+
+Trees RayService::trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin) {
+  graph.section("changes");
+  const std::vector<std::uint32_t> changed = meshes_.update(graph, world, scene, take_changes(world, scene));
+  for (TopLevel* top : {&opaque_, &translucent_})
+    write_roots(world, top->update({graph, world, scene, meshes_, origin}, changed));
+  write_roots(world, changed);
+
+  // A ray's stack has at most an entry for each node on its way down.
+  const int depth = std::max(opaque_.depth(), translucent_.depth()) + meshes_.depth();
+  return {.nodes = meshes_.nodes.flush(graph),
+          .triangles = meshes_.triangles.flush(graph),
+          .roots = roots_.flush(graph),
+          .tops = {.roots = {opaque_.roots(), translucent_.roots()},
+                   .origins = {origin - opaque_.origin(), origin - translucent_.origin()},
+                   .origin = far_point(origin),
+                   .most_steps = most_ray_steps},
+          .stack_size = static_cast<std::uint32_t>((depth / stack_sizes_apart + 1) * stack_sizes_apart)};
+}
+
+std::vector<std::uint32_t> RayService::take_changes(WorldCopy& world, const SceneData& scene) {
+  std::vector<std::uint32_t> slots(changes_ ? 0 : scene.objects.capacity());
+  std::iota(slots.begin(), slots.end(), 0);
+  if (!changes_) changes_ = world.instances.watch();
+  for (const InstanceChange& change : changes_->all()) slots.push_back(change.slot);
+  changes_->clear();
+  return slots;
+}
+
+void RayService::write_roots(const WorldCopy& world, std::span<const std::uint32_t> slots) {
+  for (const std::uint32_t slot : slots) {
+    const bool is_opaque = (world.instances.flags_of(slot) & OPAQUE) != 0;
+    // Only a settled tree has leaves that are out of date.
+    const bool is_settled = meshes_.is_entrance(slot) && !(is_opaque ? opaque_ : translucent_).is_recent(slot);
+    const std::uint32_t top = (is_opaque ? 0 : 2) + (is_settled ? 0 : 1);
+    roots_.set(slot, meshes_.root_of(slot) | top << TOP_TREE_SHIFT);
+  }
+}
+
+}  // namespace rushlight::gpu_scene

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gpu_scene/rays/top_level.hpp"
+
+namespace rushlight::gpu_scene {
+
+/// For Pass::cost().
+inline constexpr double nanoseconds_per_ray = 1.5;
+
+/// The scene's surfaces, for rays. Shaders take it as `Trees` (trace.glsl), and `tops` as a constant.
+struct Trees {
+  gpu::BufferId nodes, triangles, roots;
+  TreeTops tops;
+  std::uint32_t stack_size;
+
+  void declare(gpu::Pass& pass) const { pass.read(nodes, triangles, roots).variant_at(7, stack_size); }
+};
+
+/// Keeps one scene's trees on the GPU, for any pass of any view. It does nothing until it is asked, and then catches up
+/// with what has changed.
+class RayService {
+ public:
+  /// Call it after the world's own update. Rays count from `origin`.
+  Trees trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin);
+
+ private:
+  std::vector<std::uint32_t> take_changes(WorldCopy& world, const SceneData& scene);
+  void write_roots(const WorldCopy& world, std::span<const std::uint32_t> slots);
+
+  std::shared_ptr<InstanceChanges> changes_;
+  MeshTrees meshes_;
+  TopLevel opaque_{OPAQUE}, translucent_{TRANSLUCENT};
+  gpu::DeviceTable<std::uint32_t> roots_;
+};
+
+}  // namespace rushlight::gpu_scene

@@ -1,0 +1,249 @@
+// The GPU's ray service, beside the CPU's tracer and closed forms.
+#include "gpu_scene/ray_caster.hpp"
+#include "realtime/rig.hpp"
+#include "trace/world/visibility.hpp"
+
+namespace rushlight::gpu_scene {
+namespace {
+
+std::vector<TestRay> random_rays(Random& random, int count, float reach) {
+  std::vector<TestRay> rays;
+  for (int index = 0; index < count; ++index) {
+    const vec3 from = to_glm(random_point(random, reach)), to = to_glm(random_point(random, reach));
+    rays.push_back({from, to - from, index % 2 == 0 ? 1 : 1e30f});
+  }
+  return rays;
+}
+
+struct Counts {
+  int hits = 0, dimmed = 0, most_steps = 0;
+};
+
+Counts expect_as_on_the_cpu(RayCaster& caster, const Scene& scene, const std::vector<TestRay>& rays) {
+  const std::vector<Answer> answers = caster.cast(scene, rays);
+  trace::World world;
+  world.update(SceneData::of(scene), 1, true);
+  Counts counts;
+  for (std::size_t index = 0; index < rays.size() && !testing::Test::HasFailure(); ++index) {
+    SCOPED_TRACE(index);
+    const auto& [origin, direction, reach] = rays[index];
+    const bvh::Ray ray{origin, direction, 0, reach == 1 ? 1 : bvh::infinity, {}, trace::scattered_traits};
+    const bvh::Hit hit = trace::first_surface(world, ray);
+    const Answer& answer = answers[index];
+    EXPECT_EQ(answer.closest, hit.primitive.object);
+    EXPECT_EQ(answer.any < unfinished, static_cast<bool>(hit));
+    EXPECT_NEAR(hit ? answer.t : 0, hit ? hit.t : 0, 1e-4);
+    const vec3 light = trace::transmittance_along(world, ray).light;
+    EXPECT_TRUE(answer.has_transmittance);
+    EXPECT_LT(glm::distance(answer.transmittance, light), 1e-3);
+    counts.hits += static_cast<bool>(hit);
+    counts.dimmed += light != vec3(0) && light != vec3(1);
+    counts.most_steps = std::max(counts.most_steps, answer.steps);
+  }
+  return counts;
+}
+
+/// Opaque, cut-out, blended and glass shapes, of which some cast no shadow.
+class Clutter : public Stage {
+ public:
+  ObjectId add_one(Random& random) {
+    const Vec3 scale{random.chance(0.3f) ? -1.0f : 1.0f, random.chance(0.3f) ? 2.5f : 1, 1};
+    return add(Object{.mesh = meshes_[random.below(meshes_.size())],
+                      .material = any_material(random),
+                      .transform = {random_point(random, 5), random_rotation(random), scale},
+                      .cast_shadows = random.chance(0.1f) ? CastShadows::disabled : CastShadows::dynamic_caster});
+  }
+  MaterialId any_material(Random& random) { return materials_[random.below(materials_.size())]; }
+
+ private:
+  std::array<MeshId, 4> meshes_{add(Box{}), add(Torus{.segments = 20}), add(Quad{{2, 2}}), add(Cone{.segments = 9})};
+  std::array<MaterialId, 5> materials_{add(matte(0.5f)), add(chequered_mask(*this)),
+                                       add(Material{.alpha = 0.4f, .alpha_mode = AlphaMode::blend}),
+                                       add(Material{.base_color = {0.9f, 0.5f, 0.7f}, .transmission = 0.9f}),
+                                       add(Material{.base_color = {1, 1, 1},
+                                                    .transmission = 1,
+                                                    .thickness = 1,
+                                                    .attenuation_color = {0.2f, 0.6f, 0.9f},
+                                                    .attenuation_distance = 2})};
+};
+
+TEST(RayService, AnswersAsTheCpuDoesWhileTheSceneChanges) {
+  Clutter scene;
+  Random random(1);
+  std::vector<ObjectId> objects;
+  for (int index = 0; index < 250; ++index) objects.push_back(scene.add_one(random));
+  RayCaster caster;
+  // Long enough for what has moved to settle, and with frames between that ask for no rays.
+  for (int frame = 0; frame < 100; ++frame) {
+    if (frame % 33 == 0) {
+      const Counts counts = expect_as_on_the_cpu(caster, scene, random_rays(random, 2000, 5));
+      ASSERT_GT(counts.hits, 1000);
+      ASSERT_GT(counts.dimmed, 200);
+    } else if (frame % 3 == 1) {
+      caster.skip(scene);
+    } else {
+      caster.cast(scene, random_rays(random, 1, 5));
+    }
+    for (int edit = 0; edit < (frame < 10 ? 20 : 1); ++edit) {
+      ObjectId& id = objects[random.below(objects.size())];
+      Object object = scene.get(id);
+      object.transform.position.x += 0.1;
+      object.material = scene.any_material(random);
+      random.chance(0.8f) ? scene.set(id, object) : scene.remove(std::exchange(id, scene.add_one(random)));
+    }
+  }
+}
+
+TEST(RayService, AnswersAsTheCpuDoesThroughDenseFoliage) {
+  Stage scene;
+  Random random(2);
+  // Each card is a hole but for one texel in 64, so that rays cross dozens.
+  Image image({8, 8}, 4, PixelType::uint8);
+  std::ranges::fill(image.values<std::uint8_t>(), 0);
+  image.values<std::uint8_t>()[4 * 27 + 3] = 255;
+  Material leaf{.alpha_mode = AlphaMode::mask};
+  leaf.base_color_map.texture = scene.add(Texture{.image = image, .filter = Filter::nearest});
+  Mesh bush;
+  for (std::uint32_t corner = 0; corner < 3 * 1500; corner += 3) {
+    const dvec3 middle = to_glm(random_point(random, 1));
+    for (const Vec2 uv : {Vec2{0, 0}, Vec2{1, 0}, Vec2{0, 1}}) {
+      bush.positions.push_back(to_vec3(middle + to_glm(random_point(random, 0.3f))));
+      bush.uvs[0].push_back(uv);
+    }
+  }
+  const Object plant{.mesh = scene.add(bush), .material = scene.add(leaf)};
+  for (int copy = 0; copy < 20; ++copy)
+    scene.set_transform(scene.add(plant), {random_point(random, 2), random_rotation(random)});
+  RayCaster caster;
+  const Counts counts = expect_as_on_the_cpu(caster, scene, random_rays(random, 1000, 3));
+  EXPECT_GT(counts.hits, 200);
+  EXPECT_LT(counts.hits, 900);
+  EXPECT_GT(counts.most_steps, 400);
+}
+
+TEST(RayService, NoRayEscapesAClosedMeshByAnEdgeOrAVertex) {
+  Random random(3);
+  // A crumpled ball, which is a star round its middle.
+  constexpr std::uint32_t rings = 12, turns = 20;
+  Mesh ball{.positions = {{0, 1, 0}, {0, -1, 0}}};
+  const auto vertex = [](std::uint32_t ring, std::uint32_t turn) {
+    return ring == 0 ? 0 : ring == rings ? 1 : 2 + (ring - 1) * turns + turn % turns;
+  };
+  for (std::uint32_t ring = 0; ring < rings; ++ring) {
+    for (std::uint32_t turn = 0; turn < turns; ++turn) {
+      const float down = pi * static_cast<float>(ring) / rings, round = 2 * pi * static_cast<float>(turn) / turns;
+      const vec3 out(std::sin(down) * std::cos(round), std::cos(down), std::sin(down) * std::sin(round));
+      if (ring > 0) ball.positions.push_back(to_vec3(out * random.between(0.8f, 1.2f)));
+      ball.indices.insert(ball.indices.end(), {vertex(ring, turn), vertex(ring, turn + 1), vertex(ring + 1, turn + 1),
+                                               vertex(ring, turn), vertex(ring + 1, turn + 1), vertex(ring + 1, turn)});
+    }
+  }
+  for (const float scale : {1.0f, 1e-3f, 700.0f}) {
+    Stage scene;
+    const Transform transform{random_point(random, scale == 1 ? 0 : 9 * scale),
+                              scale == 1 ? Rotation{} : random_rotation(random),
+                              {scale, scale, scale}};
+    const ObjectId id = scene.add(Object{.mesh = scene.add(ball), .transform = transform});
+    const Affine to_world = SceneData::of(scene).objects[id].world;
+    std::vector<TestRay> rays;
+    for (std::size_t corner = 0; corner < ball.indices.size(); ++corner) {
+      const dvec3 one = to_glm(ball.positions[ball.indices[corner]]);
+      const dvec3 other = to_glm(ball.positions[ball.indices[corner / 3 * 3 + (corner + 1) % 3]]);
+      for (const double along : {0.0, 0.0, 0.5, double{random.between(0, 1)}}) {
+        const vec3 from = to_world * (rays.size() % 4 == 0 ? dvec3(0) : to_glm(random_point(random, 0.3f)));
+        rays.push_back({from, vec3(to_world * glm::mix(one, other, along)) - from});
+      }
+    }
+    const std::vector<Answer> answers = RayCaster().cast(scene, rays);
+    EXPECT_EQ(std::ranges::count(answers, id.index, &Answer::closest), rays.size()) << scale;
+    EXPECT_EQ(std::ranges::count(answers, vec3(0), &Answer::transmittance), rays.size()) << scale;
+  }
+}
+
+TEST(RayService, MasksChooseWhatIsHit) {
+  Stage scene;
+  const Material glass{.transmission = 1};
+  const auto wall = [&](double z, const Material& material, CastShadows casts) {
+    return scene
+        .add(Object{.mesh = scene.add(Quad{{9, 9}}),
+                    .material = scene.add(material),
+                    .transform = {{0, 0, z}, upright},
+                    .cast_shadows = casts})
+        .index;
+  };
+  const std::pair<std::uint32_t, std::uint32_t> cases[] = {
+      {RAY_TRANSLUCENT, wall(-1, glass, CastShadows::disabled)},
+      {RAY_OPAQUE, wall(-2, matte(1), CastShadows::disabled)},
+      {RAY_TRANSLUCENT_CASTERS | RAY_OPAQUE_CASTERS, wall(-3, glass, CastShadows::static_caster)},
+      {RAY_OPAQUE_CASTERS, wall(-4, matte(1), CastShadows::static_caster)},
+      {0, ABSENT}};
+  RayCaster caster;
+  for (const auto& [mask, slot] : cases) EXPECT_EQ(caster.cast(scene, {{{}, {0, 0, -1}}}, mask)[0].closest, slot);
+}
+
+TEST(RayService, GlassThatHasMovedDimsOnceByBeersLaw) {
+  Stage scene;
+  const Material glass{.base_color = {0.5f, 1, 1},
+                       .transmission = 1,
+                       .thickness = 1,
+                       .attenuation_color = {1, 0.25f, 1},
+                       .attenuation_distance = 1};
+  const ObjectId slab = scene.place(Box{{4, 4, 0.5f}}, glass, {{0, 0, -2}});
+  RayCaster caster;
+  // Along the diagonal that the faces' triangles share.
+  const std::vector<TestRay> ray{{{}, {0, 0, -1}}};
+  const Answer before = caster.cast(scene, ray)[0];
+  scene.set_transform(slab, {{0, 0, -2.1}});
+  const Answer after = caster.cast(scene, ray)[0];
+  for (const Answer& answer : {before, after}) EXPECT_LT(glm::distance(answer.transmittance, {0.25, 0.5, 1}), 1e-5);
+  // Its old leaf costs the root of that tree and the leaf itself, and the box is not searched again.
+  EXPECT_LE(after.steps, before.steps + 2);
+}
+
+TEST(RayService, ARayThatRunsOutOfStepsSaysSo) {
+  Clutter scene;
+  Random random(4);
+  for (int index = 0; index < 250; ++index) scene.add_one(random);
+  const std::vector<TestRay> rays = random_rays(random, 1000, 5);
+  RayCaster caster;
+  const std::vector<Answer> whole = caster.cast(scene, rays);
+  caster.most_steps = 18;
+  const std::vector<Answer> cut = caster.cast(scene, rays);
+  EXPECT_GT(std::ranges::count(cut, unfinished, &Answer::closest), 100);
+  EXPECT_LT(std::ranges::count(cut, unfinished, &Answer::closest), 900);
+  for (std::size_t index = 0; index < rays.size(); ++index) {
+    EXPECT_EQ(cut[index].closest, whole[index].steps <= 18 ? whole[index].closest : unfinished);
+    EXPECT_TRUE(cut[index].any == unfinished || cut[index].any == whole[index].any);
+    EXPECT_TRUE(!cut[index].has_transmittance || cut[index].transmittance == whole[index].transmittance);
+  }
+}
+
+TEST(RayService, DeepTreesDropNoHit) {
+  // Shells in shells, of instances and in each of triangles: every level of both trees waits while the next is walked.
+  Stage scene;
+  Random random(5);
+  Mesh shells;
+  for (float size = 1; size > 1e-10f; size *= 0.9f) {
+    for (int count = 0; count < 16; ++count) {
+      const vec3 corner = vec3(to_glm(random_point(random, 1))) * size;
+      for (int vertex = 0; vertex < 3; ++vertex)
+        shells.positions.push_back(to_vec3(corner + vec3(to_glm(random_point(random, 0.02f))) * size));
+    }
+  }
+  const ObjectId nest = scene.add(Object{.mesh = scene.add(shells)});
+  const MeshId box = scene.add(Box{{0.02f, 0.02f, 0.02f}});
+  for (float size = 2; size < 1e12f; size *= 1.01f)
+    scene.add(Object{.mesh = box, .transform = {random_point(random, size), {}, {size, size, size}}});
+  std::vector<TestRay> rays;
+  for (std::size_t corner = 0; corner < shells.positions.size(); corner += 30) {
+    const std::span<const Vec3> corners(&shells.positions[corner], 3);
+    rays.push_back({{}, (to_glm(corners[0]) + to_glm(corners[1]) + to_glm(corners[2])) / 3.0f, 1.001f});
+  }
+  // Each is aimed at a triangle, so it hits that or one before it.
+  RayCaster caster;
+  EXPECT_EQ(std::ranges::count(caster.cast(scene, rays), nest.index, &Answer::closest), rays.size());
+  EXPECT_GT(caster.stack_size, 32);
+}
+
+}  // namespace
+}  // namespace rushlight::gpu_scene
