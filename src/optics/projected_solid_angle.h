@@ -39,25 +39,35 @@ SHARED float edge_integral(vec3 from, vec3 edge, vec3 normal) {
 // Lambert 1760. `across` and `along` go from its centre to the middles of two of its sides.
 SHARED float parallelogram_projected_solid_angle(vec3 center, vec3 across, vec3 along, vec3 normal) {
   vec3 corner = center - across - along;
-  float height = dot(corner, normal);
+  float first_height = dot(corner, normal);
+  float height = first_height;
   vec3 sets = vec3(0.0f);
   vec3 rises = vec3(0.0f);
+  bool is_cut = false;
   float sum = 0.0f;
   SHARED_UNROLL for (int side = 0; side < 4; ++side) {
     vec3 edge = (side % 2 == 0 ? across : along) * (side < 2 ? 2.0f : -2.0f);
-    float rise = dot(edge, normal);
     // The last edge ends exactly where the first began, or rounding could leave the outline open.
-    float next = side < 3 ? height + rise : dot(center - across - along, normal);
-    float crossing = (height > 0.0f) != (next > 0.0f) ? height / (height - next) : 0.0f;
-    if (height > 0.0f && next <= 0.0f) sets = corner + edge * crossing;
-    if (height <= 0.0f && next > 0.0f) rises = corner + edge * crossing;
-    float start = height > 0.0f ? 0.0f : crossing;
-    float end = next > 0.0f ? 1.0f : crossing;
-    sum += edge_integral(corner + edge * start, edge * (end - start), normal);
+    float next = side < 3 ? height + dot(edge, normal) : first_height;
+    vec3 from = corner;
     corner += edge;
+    if ((height > 0.0f) != (next > 0.0f)) {
+      vec3 to_horizon = edge * (height / (height - next));
+      is_cut = true;
+      if (height > 0.0f) {
+        sets = from + to_horizon;
+        edge = to_horizon;
+      } else {
+        rises = from + to_horizon;
+        from = rises;
+        edge -= to_horizon;
+      }
+    }
+    if (height > 0.0f || next > 0.0f) sum += edge_integral(from, edge, normal);
     height = next;
   }
-  return 0.5f * abs(sum + edge_integral(sets, rises - sets, normal));
+  if (is_cut) sum += edge_integral(sets, rises - sets, normal);
+  return 0.5f * abs(sum);
 }
 
 // Of a sphere or a rectangle light.

@@ -40,12 +40,17 @@ vec3 reflected_ray(TracedLobe lobe, Surface surface, vec2 noise) {
   return direction - surface.face_normal * (2.0 * min(dot(direction, surface.face_normal), 0.0));
 }
 
+// In picture heights at the mirror's depth: so far that a ray's end is close to its vanishing point.
+const float RAY_REACH = 100.0;
+const float SHORT_OF_NEAR_PLANE = 0.99;  // Of the way there, so that the end can still be projected.
+const float CELL_NUDGE =
+    0.01;  // Pixels. It keeps a step clear of a cell's edge, which rounding could put on either side.
+
 // Returns the pixel at which the ray meets a surface, and how many pixels away that is, or a negative number.
 vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction) {
-  // To the near plane, or so far that it is close to its vanishing point.
   float rise = dot(direction, view.axes[2]);
-  float metres = 1e2 * float(view.size.y) * pixel_size_at(view, depth);
-  if (rise < 0.0) metres = min(metres, 0.99 * (depth - view.near_plane) / -rise);
+  float metres = RAY_REACH * float(view.size.y) * pixel_size_at(view, depth);
+  if (rise < 0.0) metres = min(metres, SHORT_OF_NEAR_PLANE * (depth - view.near_plane) / -rise);
   vec3 end = project(view, position + direction * metres);
   float pixels = length(end.xy - pixel);
   if (!(pixels > 1.0)) return vec3(-1.0);
@@ -56,7 +61,7 @@ vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction) {
   vec2 forwards = step(0.0, heading);
   vec2 inverse = (2.0 * forwards - 1.0) / max(abs(heading), 1e-9);
   vec2 to_edges = (forwards * vec2(view.size) - pixel) * inverse;
-  float last = min(pixels, min(to_edges.x, to_edges.y) - 0.01);
+  float last = min(pixels, min(to_edges.x, to_edges.y) - CELL_NUDGE);
   uvec2 tiles = slab_tiles(view.size);
   uint level = 0u;
   float t = 1.0;
@@ -69,13 +74,14 @@ vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction) {
     bool touches = max(ends.x, ends.y) >= slab.x && min(ends.x, ends.y) <= slab.y;
     if (touches && level > 0u) {
       // Up to the slab, nothing is in the way.
-      if (slope != 0.0) t = clamp(((slope > 0.0 ? slab.x : slab.y) - start) / slope - 0.01, t, max(t, exit - 0.01));
+      if (slope != 0.0)
+        t = clamp(((slope > 0.0 ? slab.x : slab.y) - start) / slope - CELL_NUDGE, t, max(t, exit - CELL_NUDGE));
       --level;
       continue;
     }
     // A ray cannot meet what faces away from it, and that includes its own surface.
     if (touches && dot(face_normal_at(ivec2(cell)), direction) < 0.0) return vec3(vec2(cell) + 0.5, t);
-    t = max(exit, t) + 0.01;
+    t = max(exit, t) + CELL_NUDGE;
     if (!touches) level = min(level + 1u, SLAB_LEVELS);
   }
   return vec3(-1.0);

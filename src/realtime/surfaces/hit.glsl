@@ -2,8 +2,8 @@
 #ifndef RUSHLIGHT_REALTIME_SURFACES_HIT_GLSL
 #define RUSHLIGHT_REALTIME_SURFACES_HIT_GLSL
 
-#include "realtime/view.h"
 #include "gpu_scene/world.glsl"
+#include "realtime/view.h"
 
 struct Hit {
   Triangle triangle;
@@ -41,7 +41,8 @@ Hit find_hit(World world, View view, uint triangle_id, vec2 pixel) {
   // Corners were snapped for the rasteriser, so the ray can pass just outside, or graze the plane.
   ViewRay ray = ray_through(view, pixel);
   float slope = dot(ray.direction, normal);
-  slope = abs(slope) > 1e-7 ? slope : 1e-7;
+  const float least_slope = 1e-7;  // About the rounding of a dot product.
+  slope = abs(slope) > least_slope ? slope : least_slope;
   vec3 depths = dot(corner, view.axes[2]) + vec3(0.0, dot(hit.edge1, view.axes[2]), dot(hit.edge2, view.axes[2]));
   hit.depth = clamp(dot(corner - ray.origin, normal) / slope, -max_component(-depths), max_component(depths));
   hit.depth = max(hit.depth, view.near_plane);
@@ -57,8 +58,9 @@ Hit find_hit(World world, View view, uint triangle_id, vec2 pixel) {
   float spread = view.orthographic != 0u ? 1.0 : hit.depth;
   vec3 right = view.axes[0] * (spread / view.focal.x);
   vec3 down = (view.axes[1] * spread - view.skew * right) / view.focal.y;
-  vec2 uv_dx = clamp((right - ray.direction * (dot(right, normal) / slope)) * dual, -1e6, 1e6);
-  vec2 uv_dy = clamp((down - ray.direction * (dot(down, normal) / slope)) * dual, -1e6, 1e6);
+  const float widest_step = 1e6;  // In triangles. Wider ones read the same mip level, and could overflow.
+  vec2 uv_dx = clamp((right - ray.direction * (dot(right, normal) / slope)) * dual, -widest_step, widest_step);
+  vec2 uv_dy = clamp((down - ray.direction * (dot(down, normal) / slope)) * dual, -widest_step, widest_step);
   hit.weights_dx = vec3(-uv_dx.x - uv_dx.y, uv_dx);
   hit.weights_dy = vec3(-uv_dy.x - uv_dy.y, uv_dy);
   return hit;

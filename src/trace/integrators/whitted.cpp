@@ -80,7 +80,7 @@ class Whitted {
   }
 
  private:
-  /// The sum of what `add(tallies)` adds.
+  /// The sum of what `add(accumulators)` adds.
   template <class Add>
   vec3 total(const Add& add) const {
     ShadowQueue shadows(world_);
@@ -132,7 +132,7 @@ class Whitted {
     return {sample_.seed ^ mix_bits(branch.key + purpose), sample_.index * static_cast<std::uint32_t>(count) + index};
   }
 
-  vec3 punctual_lights(const Vertex& vertex, const Branch& branch) const {
+  [[gnu::flatten]] vec3 punctual_lights(const Vertex& vertex, const Branch& branch) const {
     if (lighting_.lights.listed().empty()) return vec3(0);
     const FanPattern pattern = pattern_for(branch.weight);
     vec3 light(0);
@@ -147,7 +147,7 @@ class Whitted {
     return light;
   }
 
-  vec3 diffuse_lobe(const Vertex& vertex, const Branch& branch) const {
+  [[gnu::flatten]] vec3 diffuse_lobe(const Vertex& vertex, const Branch& branch) const {
     const Surface& surface = vertex.surface;
     const FanPattern pattern = pattern_for(branch.weight);
     vec3 lux(0);

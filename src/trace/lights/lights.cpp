@@ -10,7 +10,7 @@
 namespace rushlight::trace {
 namespace {
 
-/// A triangle whose map looks dark where it was probed keeps this share of its chance, in case it is not.
+/// A triangle whose map looks dark where it was probed keeps this share of its weight, in case it is not.
 constexpr float least_mapped_glow = 0.003f;
 
 float brightness(vec3 color) {

@@ -33,7 +33,7 @@ class Lights {
     return first_of_object_.at(primitive.object) + primitive.triangle;
   }
 
-  /// Calls `visit(emitter, chance)` for each light, if there are few, and else for the one that `draw()` picks.
+  /// Calls `visit(emitter, probability)` for each light, if there are few, and else for the one that `draw()` picks.
   template <class Draw, class Visit>
   void for_each_choice(const Receiver& receiver, const Draw& draw, const Visit& visit) const {
     if (sampled_.size() <= few_lights) {

@@ -186,9 +186,10 @@ vec3 shading_normal(const Surface& surface, vec3 normal, vec3 to_eye) {
   surface.material = &prepared;
   surface.alpha = material.alpha_mode == AlphaMode::blend ? color.a : 1;
   if (prepared.is_plain) {
-    optics::Reflectance base = prepared.reflectance;
-    base.base_color = color;
-    surface.bsdf = make_bsdf(base, optics::no_extra_layers(), shading_normal(surface, normal * side, to_eye), to_eye);
+    surface.bsdf = prepared.bsdf;
+    surface.bsdf.base.base_color = color;
+    surface.bsdf.normal = shading_normal(surface, normal * side, to_eye);
+    surface.bsdf.to_eye = to_eye;
     surface.emission = prepared.factors.emission;
   } else {
     sample_material(surface, point, color, normal, to_eye);

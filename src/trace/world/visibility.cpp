@@ -62,7 +62,7 @@ Transmittance transmittance_through(const World& world, const Ray& ray, std::spa
     const Appearance& appearance = world.appearance(hit.primitive.object);
     if (coverage == 0 || !appearance.casts_shadows) continue;
     const PreparedMaterial& prepared = *appearance.material;
-    if (prepared.reflectance.transmission == 0) {
+    if (prepared.factors.transmission == 0) {
       transmittance.light *= 1 - coverage;
       continue;
     }

@@ -16,7 +16,7 @@ PreparedMaterial prepare_material(const SceneData& scene, const Material& materi
   if (material.unlit) factors.transmission = 0;
   prepared.bounds_volume = optics::is_volume(factors);
   if (!prepared.bounds_volume) factors.absorption = vec3(0);
-  prepared.reflectance = optics::reflectance_of(factors);
+  prepared.bsdf = make_bsdf(reflectance_of(factors), optics::no_extra_layers(), vec3(0), vec3(0));
 
   // Rays find the real occlusion and thickness.
   constexpr std::uint32_t unread_maps = 1u << optics::MAP_OCCLUSION | 1u << optics::MAP_THICKNESS;
@@ -34,7 +34,7 @@ PreparedMaterial prepare_material(const SceneData& scene, const Material& materi
 
 std::uint8_t traits_of(const Appearance& appearance) {
   const AlphaMode mode = appearance.material->source->alpha_mode;
-  const bool clear = mode == AlphaMode::blend || appearance.material->reflectance.transmission > 0;
+  const bool clear = mode == AlphaMode::blend || appearance.material->bsdf.base.transmission > 0;
   const bool even = !appearance.casts_shadows || (clear && mode == AlphaMode::opaque && !appearance.material->has_maps);
   return (mode != AlphaMode::opaque ? has_holes : 0) | (clear || !appearance.casts_shadows ? passes_light : 0) |
          (even ? has_tint : 0);
@@ -42,7 +42,7 @@ std::uint8_t traits_of(const Appearance& appearance) {
 
 Tint tint_of(const Appearance& appearance) {
   if (!appearance.casts_shadows) return {};
-  return {optics::shadow_transmittance(appearance.material->reflectance), appearance.material->factors.absorption};
+  return {optics::shadow_transmittance(appearance.material->bsdf.base), appearance.material->factors.absorption};
 }
 
 template <class AnySlots>

@@ -12,7 +12,7 @@ struct PreparedMaterial {
   /// Its emission has `emission.scale`. It has no absorption unless it bounds a volume, and if it is unlit it neither
   /// emits nor transmits.
   optics::MaterialFactors factors{};
-  optics::Reflectance reflectance{};  ///< Before any map.
+  optics::Bsdf bsdf{};  ///< Before any map, and with no extra layers or directions.
   bool bounds_volume = false;
   bool has_maps = false;
   std::uint32_t shading_maps = 0;  ///< A bit for each of its maps that the tracers read, but the base colour's.
