@@ -1,14 +1,14 @@
 rushlight_library(flat
   SOURCES
-    # The frame, which runs the stages below in order
-    renderer.cpp pipeline.cpp thread_pool.cpp buffers.cpp
+    # The frame, which runs the stages below in order. kernels.cpp compiles their .inl files.
+    renderer.cpp pipeline.cpp thread_pool.cpp buffers.cpp kernels.cpp
     scene/look_settings.cpp scene/outline.cpp scene/placement.cpp scene/scene.cpp scene/texels.cpp scene/text_values.cpp
     scene/tiles.cpp scene/validation.cpp
-    compose/draw_list.cpp compose/compose.cpp
+    compose/draw_list.cpp
     occluders/edges.cpp occluders/walls.cpp
-    lighting/light_list.cpp lighting/shadow.cpp lighting/light_pass.cpp lighting/probe.cpp
-    bounce/bounce.cpp bounce/sweep.cpp bounce/upsample.cpp
-    post/resolve.cpp post/dither.cpp post/palette.cpp post/output.cpp
+    lighting/light_list.cpp lighting/shadow.cpp lighting/probe.cpp
+    bounce/bounce.cpp
+    post/dither.cpp post/palette.cpp post/output.cpp
   USES core optics image
   LINKS hwy::hwy TBB::tbb)
 

@@ -16,11 +16,11 @@ struct Colors {
   Floats r, g, b;
 };
 
-HWY_INLINE HWY_MAYBE_UNUSED Floats all(float value) {
+HWY_INLINE Floats all(float value) {
   return Set(floats, value);
 }
 
-HWY_INLINE HWY_MAYBE_UNUSED Floats saturate(Floats value) {
+HWY_INLINE Floats saturate(Floats value) {
   return Min(Max(value, Zero(floats)), all(1));
 }
 
@@ -30,31 +30,31 @@ HWY_INLINE Colors each_channel(Map&& map, const More&... colors) {
   return {map(colors.r...), map(colors.g...), map(colors.b...)};
 }
 
-HWY_INLINE HWY_MAYBE_UNUSED Colors all(vec3 color) {
+HWY_INLINE Colors all(vec3 color) {
   return {all(color.r), all(color.g), all(color.b)};
 }
 
-HWY_INLINE HWY_MAYBE_UNUSED Colors load(const BlockColors& colors, int at) {
+HWY_INLINE Colors load(const BlockColors& colors, int at) {
   return {Load(floats, &colors[0][at]), Load(floats, &colors[1][at]), Load(floats, &colors[2][at])};
 }
 
-HWY_INLINE HWY_MAYBE_UNUSED void store(const Colors& color, BlockColors& colors, int at) {
+HWY_INLINE void store(const Colors& color, BlockColors& colors, int at) {
   Store(color.r, floats, &colors[0][at]);
   Store(color.g, floats, &colors[1][at]);
   Store(color.b, floats, &colors[2][at]);
 }
 
-HWY_INLINE HWY_MAYBE_UNUSED Colors scaled(const Colors& color, Floats factor) {
+HWY_INLINE Colors scaled(const Colors& color, Floats factor) {
   return {color.r * factor, color.g * factor, color.b * factor};
 }
 
 /// `sum + color * factor`.
-HWY_INLINE HWY_MAYBE_UNUSED Colors add_scaled(const Colors& sum, const Colors& color, Floats factor) {
+HWY_INLINE Colors add_scaled(const Colors& sum, const Colors& color, Floats factor) {
   return {MulAdd(color.r, factor, sum.r), MulAdd(color.g, factor, sum.g), MulAdd(color.b, factor, sum.b)};
 }
 
 /// The centres of the pixels from `first` on.
-HWY_INLINE HWY_MAYBE_UNUSED Floats centres_from(int first) {
+HWY_INLINE Floats centres_from(int first) {
   return Iota(floats, 0) + all(static_cast<float>(first) + 0.5f);
 }
 

@@ -1,17 +1,5 @@
-#include "flat/bounce/upsample.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "flat/bounce/upsample.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
 HWY_BEFORE_NAMESPACE();
 namespace rushlight::flat::HWY_NAMESPACE {
-namespace {
-
-#include "flat/lanes.inl"
-
-}  // namespace
 
 void add_bilinear(const Field& field, ivec2 corner, BlockValues& sums) {
   const ivec2 last = field.size() - 1;

@@ -1,18 +1,10 @@
 // The light pass. For each lamp and patch, its circle, its cone and its shadows are filled into bit masks, 16 rows at
 // a time. Only vectors with a lit pixel are shaded, and only those in a penumbra, a tint or a wall look at edges.
-#include "flat/lighting/light_pass.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "flat/lighting/light_pass.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace rushlight::flat::HWY_NAMESPACE {
 namespace {
 
-#include "flat/lanes.inl"
-// These build on it.
 #include "flat/lighting/block_masks.inl"
 #include "flat/lighting/shading.inl"
 #include "flat/lighting/visibility.inl"

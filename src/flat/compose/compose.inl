@@ -1,15 +1,6 @@
-#include "flat/compose/compose.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "flat/compose/compose.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
 HWY_BEFORE_NAMESPACE();
 namespace rushlight::flat::HWY_NAMESPACE {
 namespace {
-
-#include "flat/lanes.inl"
 
 constexpr std::uint32_t white = 0xffffffff;
 

@@ -1,18 +1,6 @@
-#include "flat/post/resolve.hpp"
-
-#include "flat/post/dither.hpp"
-#include "optics/tone.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "flat/post/resolve.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
 HWY_BEFORE_NAMESPACE();
 namespace rushlight::flat::HWY_NAMESPACE {
 namespace {
-
-#include "flat/lanes.inl"
 
 // Minimax fits of the sRGB curve. There and back, they are within 0.1 of 255, so art under a light of 1 is unchanged.
 

@@ -1,17 +1,9 @@
 // Discrete ordinates with short characteristics (Kunasz and Auer 1988). A cell takes each ray from between two cells
 // of the row before, so the cost does not depend on how far light goes or on how much shines.
-#include "flat/bounce/sweep.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "flat/bounce/sweep.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace rushlight::flat::HWY_NAMESPACE {
 namespace {
-
-#include "flat/lanes.inl"
 
 /// Never quite 0: on its way there light would become subnormal, which is slow.
 constexpr float least_light = 1e-12f;
