@@ -6,6 +6,12 @@ set(libraries rushlight_shared_flat)
 if(RUSHLIGHT_3D)
   list(APPEND libraries rushlight_shared_rushlight)
 endif()
+if(PROJECT_IS_TOP_LEVEL)
+  # ./run builds only the program, so the libraries may be missing or stale.
+  list(JOIN libraries " " names)
+  install(CODE "execute_process(COMMAND \"${CMAKE_COMMAND}\" --build \"${PROJECT_BINARY_DIR}\" --config \"$<CONFIG>\"
+                                        --target ${names} COMMAND_ERROR_IS_FATAL ANY)")
+endif()
 install(TARGETS ${libraries} EXPORT rushlight INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/rushlight TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)

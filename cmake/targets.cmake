@@ -4,9 +4,12 @@ add_library(rushlight_options INTERFACE)
 target_include_directories(rushlight_options INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(rushlight_options INTERFACE cxx_std_20)
 if(NOT MSVC)
-  # Descriptor structs leave most fields at their defaults, which the initialiser warning would flag.
-  target_compile_options(rushlight_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers -fno-math-errno
-                                                     $<$<BOOL:${RUSHLIGHT_WARNINGS_ARE_ERRORS}>:-Werror>)
+  # Looking for warnings takes time, and they are for those who change the code. Descriptor structs leave most fields at
+  # their defaults, which the initialiser warning would flag.
+  if(RUSHLIGHT_TESTS OR RUSHLIGHT_WARNINGS_ARE_ERRORS)
+    target_compile_options(rushlight_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+  endif()
+  target_compile_options(rushlight_options INTERFACE -fno-math-errno $<$<BOOL:${RUSHLIGHT_WARNINGS_ARE_ERRORS}>:-Werror>)
 endif()
 if(RUSHLIGHT_SANITIZE)
   target_compile_options(rushlight_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -54,7 +57,7 @@ function(rushlight_library name)
   add_library(rushlight_${name} STATIC ${arg_SOURCES})
   rushlight_check_includes(${name} ${arg_USES})
   list(TRANSFORM arg_USES PREPEND rushlight_)
-  # The presets compile files in batches, as most of a file's cost is its headers. Highway's files include themselves.
+  # The presets compile files together, as most of a file's cost is its headers. Highway's files include themselves.
   foreach(source ${arg_SOURCES})
     file(STRINGS ${source} includes_itself REGEX "hwy/foreach_target.h")
     if(includes_itself)

@@ -27,8 +27,9 @@ add_executable(rushlight_cli
   work_folder.cpp)
 set_target_properties(rushlight_cli PROPERTIES OUTPUT_NAME rushlight RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(rushlight_cli PRIVATE RUSHLIGHT_VERSION="${PROJECT_VERSION}")
-# The option parser is slow to compile.
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(NOT CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0) # The option parser would slow each rebuild of its batch.
+  set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 # The program spends its time in the library, and takes three times as long to compile when optimised.
 target_compile_options(rushlight_cli PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 set(uses bench core demos flat_demos flat_formats formats image reading renderer scene trace view viewer)

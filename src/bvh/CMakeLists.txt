@@ -11,3 +11,7 @@ if(NOT MSVC)
   # Packing the parts of a vec3 into vectors makes loads that straddle earlier stores, and each of those stalls.
   target_compile_options(rushlight_bvh PRIVATE -fno-tree-slp-vectorize)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Highway's fallback keeps vectors in arrays, and GCC would spend a fifth of its time following each load among them.
+  set_source_files_properties(traverse.cpp PROPERTIES COMPILE_OPTIONS --param=sccvn-max-alias-queries-per-access=100)
+endif()

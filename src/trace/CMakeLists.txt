@@ -19,6 +19,10 @@ rushlight_skip_scope_checks(trace)
 
 # What runs at every vertex is compiled as one unit, so that it can be inlined: a call packs and unpacks each vec3.
 set_target_properties(rushlight_trace PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+if(CMAKE_UNITY_BUILD AND CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0) # Where other targets are one unit, this one is two.
+  get_target_property(sources rushlight_trace SOURCES)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP rest)
+endif()
 set_source_files_properties(
   world/surface.cpp world/texture.cpp lights/emitter.cpp integrators/direct_light.cpp integrators/path.cpp
   integrators/path_state.cpp integrators/soft_shadows.cpp integrators/whitted.cpp
