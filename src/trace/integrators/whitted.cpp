@@ -1,7 +1,6 @@
 // Whitted 1980, "An Improved Illumination Model for Shaded Display": a tree of reflected and refracted rays, and no
 // light between matte surfaces. Rough lobes take a few rays each (Cook, Porter and Carpenter 1984).
 #include <algorithm>
-#include <ranges>
 
 #include "optics/tone.h"
 #include "trace/integrators/fog_light.hpp"
@@ -184,7 +183,9 @@ class Whitted {
     const auto is_rough = [&](Lobe lobe) {
       return lobe != LOBE_DIFFUSE && vertex.lobes.of[lobe] > 0 && !is_smooth(vertex.surface.bsdf, lobe);
     };
-    if (std::ranges::none_of(std::views::iota(Lobe{0}, LOBE_COUNT), is_rough)) return vec3(0);
+    bool any_is_rough = false;
+    for (Lobe lobe = 0; lobe < LOBE_COUNT; ++lobe) any_is_rough = any_is_rough || is_rough(lobe);
+    if (!any_is_rough) return vec3(0);
     const int count = rays_for(branch.weight * (1 - vertex.lobes.of[LOBE_DIFFUSE]), rough_rays);
     const float share = 1 / static_cast<float>(count);
     vec3 light(0);
