@@ -16,7 +16,8 @@ Array = npt.NDArray[Any]
 Vector = Union[Sequence[float], Array]
 Rows = Union[Sequence[Sequence[float]], Array]
 
-_INTEGER_RANGES = {"uint8_t": range(1 << 8), "int32_t": range(-1 << 31, 1 << 31), "uint32_t": range(1 << 32)}
+_INTEGER_RANGES = {"uint8_t": range(1 << 8), "int32_t": range(-1 << 31, 1 << 31), "uint32_t": range(1 << 32),
+                   "uint64_t": range(1 << 64)}
 _PIXEL_TYPES = [np.dtype(name) for name in header.enums["rush_pixel_type"]]
 
 
