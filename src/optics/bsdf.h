@@ -143,14 +143,17 @@ SHARED float specular_transmittance(SHARED_IN(Reflectance) base, float weight) {
   return 1.0f - base.specular * mix(max_component(base.dielectric_f0), 1.0f, weight);
 }
 
+// What the metal, the extra layers and the other of the two leave to the diffuse or the transmitted lobe.
+SHARED float base_lobe_share(SHARED_IN(Bsdf) bsdf, uint lobe) {
+  float share = lobe == LOBE_TRANSMISSION ? bsdf.base.transmission : 1.0f - bsdf.base.transmission;
+  return (1.0f - bsdf.base.metallic) * share * extra_layers_transmittance(bsdf.layers);
+}
+
 // What a lobe's shape is multiplied by, for a fresnel_weight().
 SHARED vec3 lobe_tint(SHARED_IN(Bsdf) bsdf, uint lobe, float weight) {
   if (lobe == LOBE_CLEARCOAT) return vec3(bsdf.layers.clearcoat_share);
-  float uncovered = extra_layers_transmittance(bsdf.layers);
-  if (lobe == LOBE_SPECULAR) return specular_fresnel(bsdf.base, weight) * uncovered;
-  float share = lobe == LOBE_TRANSMISSION ? bsdf.base.transmission : 1.0f - bsdf.base.transmission;
-  return bsdf.base.base_color *
-         (specular_transmittance(bsdf.base, weight) * ((1.0f - bsdf.base.metallic) * share * uncovered));
+  if (lobe == LOBE_SPECULAR) return specular_fresnel(bsdf.base, weight) * extra_layers_transmittance(bsdf.layers);
+  return bsdf.base.base_color * (specular_transmittance(bsdf.base, weight) * base_lobe_share(bsdf, lobe));
 }
 
 // The same, at the eye's cosine to a microfacet.
@@ -164,9 +167,36 @@ SHARED vec3 lobe_color(SHARED_IN(Bsdf) bsdf, uint lobe, float cosine) {
   return lobe_tint(bsdf, lobe, weight);
 }
 
+// A Fresnel weight at which the specular layer reflects no less than its albedo, for a cosine to the normal. It falls
+// as the cosine rises. The numbers are fitted to that albedo, and the energy test holds them to it.
+SHARED float specular_weight_bound(SHARED_IN(Bsdf) bsdf, float cosine) {
+  float alpha = ggx_alpha(bsdf.base.roughness);
+  // The facets of a rough surface that is seen edge on are not edge on themselves.
+  float edge_on = (1.0f + 1.35f * (alpha - MIN_GGX_ALPHA)) / (1.0f + 3.3f * (alpha - MIN_GGX_ALPHA));
+  float facet_cosine = max(cosine, 1.0f - edge_on + edge_on * (0.5f + 0.26f * bsdf.base.roughness) * cosine);
+  float weight = max(schlick_weight(facet_cosine), fresnel_weight(bsdf, facet_cosine));
+  // Some facets are tilted further. From inside a volume, those past the critical angle reflect everything.
+  float tail = min(alpha, 0.003f);
+  if (bsdf.eta < 1.0f) tail = 1.0f / (1.0f + square(max(cosine - sqrt(1.0f - square(bsdf.eta)), 0.0f) / alpha));
+  // Facets shadow each other, which takes back at least this share of what they reflect.
+  float shadowed = alpha * alpha * cosine * (1.3f - 0.65f * cosine);
+  return mix(weight, 1.0f, tail) - max_component(bsdf.base.dielectric_f0) * shadowed;
+}
+
+// glTF dims the diffuse lobe by Fresnel's term at the half vector, which leaves it too much where the specular layer
+// reflects most: smooth white plastic would give back one and a half times its light near grazing. So its colour is
+// held to what that layer leaves, at the lower of the two cosines. Elsewhere it is glTF's, and it stays reciprocal.
+SHARED float diffuse_limit(SHARED_IN(Bsdf) bsdf, float n_dot_l) {
+  float weight = specular_weight_bound(bsdf, min(dot(bsdf.normal, bsdf.to_eye), n_dot_l));
+  return specular_transmittance(bsdf.base, weight) * base_lobe_share(bsdf, LOBE_DIFFUSE);
+}
+
 SHARED vec3 diffuse_color(SHARED_IN(Bsdf) bsdf, vec3 to_light) {
   if (bsdf.is_lambertian) return bsdf.base.base_color;
-  return lobe_color(bsdf, LOBE_DIFFUSE, dot(bsdf.to_eye, normalize_or(bsdf.to_eye + to_light, bsdf.normal)));
+  vec3 color = lobe_color(bsdf, LOBE_DIFFUSE, dot(bsdf.to_eye, normalize_or(bsdf.to_eye + to_light, bsdf.normal)));
+  // Most materials are too dark or too rough to reach the limit, and that is known before any light is.
+  if (max_component(lobe_tint(bsdf, LOBE_DIFFUSE, 0.0f)) <= diffuse_limit(bsdf, 0.0f)) return color;
+  return min(color, diffuse_limit(bsdf, max(dot(bsdf.normal, to_light), 0.0f)));
 }
 
 struct LobeValue {

@@ -31,10 +31,26 @@ SHARED LobeIntegrals integrate_lobes(float n_dot_v, float roughness) {
   return integrals;
 }
 
+// For the diffuse lobe's mean fresnel_weight().
+SHARED vec3 diffuse_albedo(SHARED_IN(Bsdf) bsdf, float weight) {
+  if (bsdf.is_lambertian) return bsdf.base.base_color;
+  // The cosine lobe in rings, closer together near the horizon, where the limit falls.
+  const vec4 cosines = vec4(0.1f, 0.225f, 0.404f, 0.778f);
+  const vec4 shares = vec4(0.0225f, 0.0675f, 0.16f, 0.75f);
+  vec3 unlimited = lobe_tint(bsdf, LOBE_DIFFUSE, weight);
+  if (max_component(unlimited) <= diffuse_limit(bsdf, cosines[0])) return unlimited;
+  vec3 sum = vec3(0.0f);
+  SHARED_UNROLL for (int ring = 0; ring < 4; ++ring) {
+    sum += shares[ring] * min(unlimited, diffuse_limit(bsdf, cosines[ring]));
+  }
+  return sum;
+}
+
 // `integrals` are for the lobe's own normal and roughness. The transmitted lobe's albedo is an estimate, good for glass
 // that is seen nearly head on: it takes what gets under the specular layer to be the same as for the diffuse lobe.
 SHARED vec3 lobe_albedo(SHARED_IN(Bsdf) bsdf, uint lobe, LobeIntegrals integrals) {
   if (is_glossy_reflection(lobe)) return lobe_tint(bsdf, lobe, integrals.specular_weight) * integrals.ggx_albedo;
+  if (lobe == LOBE_DIFFUSE) return diffuse_albedo(bsdf, integrals.diffuse_weight);
   return lobe_tint(bsdf, lobe, integrals.diffuse_weight);
 }
 

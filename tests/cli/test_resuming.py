@@ -190,6 +190,12 @@ class TestWhatAReleaseStored:
         assert run("decal.json --renderer path --size 16x8 --merge decal.film --spp 9 -o out.pfm") == 1
         assert "faces in one plane" in run.said
 
+    def test_a_film_of_plastic_that_gained_energy_takes_no_samples(self, run):
+        words = "plastic.json --renderer path --size 16x8 --merge plastic.film -o out.pfm"
+        run.succeeds(words)
+        assert run(f"{words} --spp 9") == 1
+        assert "pale, glossy surfaces" in run.said
+
     def test_a_2d_scene_file_gives_its_picture(self, run):
         run.succeeds("yard-2d.json -o out.png")
         run.succeeds("out.png yard-2d.png --max-flip 0.001", command="compare")

@@ -166,33 +166,21 @@ TEST(Bsdf, ClearGlassPassesWhatItDoesNotReflectHeadOn) {
   EXPECT_NEAR(lobe_albedo(bsdf, LOBE_TRANSMISSION, integrate_lobes(1, 0)).g, 0.96, 1e-3);
 }
 
-/// Of seeded materials, as `adjust` leaves them, and mostly near grazing, where a specular layer reflects most.
-float highest_albedo(void (*adjust)(MaterialFactors&)) {
+TEST(Bsdf, NoMaterialGainsEnergy) {
   Random random(6);
-  float highest = 0;
-  for (int trial = 0; trial < 500; ++trial) {
-    MaterialFactors material = random_material(random);
-    adjust(material);
+  float most = 0;
+  for (int trial = 0; trial < 1500; ++trial) {
+    const MaterialFactors material = random_material(random);
     const float eta = random_eta(random, material);
+    // Mostly near grazing, where a specular layer reflects most.
     const Bsdf bsdf = flat_bsdf(material, at_cosine(square(random.between(0.03f, 1))), eta);
     vec3 sum(0);
     for (uint lobe = 0; lobe < LOBE_COUNT; ++lobe) sum += sampled_albedo(bsdf, lobe);
-    highest = std::max(highest, max_component(sum));
+    ASSERT_LT(max_component(sum), 1.001) << "trial " << trial << ", eta " << eta << ", cosine " << bsdf.to_eye.z
+                                         << ", roughness " << material.roughness;
+    most = std::max(most, max_component(sum));
   }
-  return highest;
-}
-
-TEST(Bsdf, NoMetalGlassOrMatteMaterialGainsEnergyCoatedOrNot) {
-  EXPECT_NEAR(highest_albedo([](MaterialFactors& material) { material.metallic = 1; }), 1, 0.001);
-  EXPECT_NEAR(highest_albedo([](MaterialFactors& material) { material.transmission = 1; }), 1, 0.001);
-  EXPECT_NEAR(highest_albedo([](MaterialFactors& material) { material.specular = 0; }), 1, 0.001);
-}
-
-TEST(Bsdf, SmoothWhitePlasticGainsEnergyNearGrazingAsGltfsDoes) {
-  // The specular layer takes Fresnel's term at the eye, and the diffuse lobe gives up only that at the half vector.
-  const Bsdf bsdf = flat_bsdf(plastic(vec3(1), 0), at_cosine(0.1f));
-  EXPECT_NEAR(sampled_albedo(bsdf, LOBE_SPECULAR).g, 0.04 + 0.96 * std::pow(0.9, 5), 1e-4);
-  EXPECT_GT(sampled_albedo(bsdf, LOBE_DIFFUSE).g, 0.9);
+  EXPECT_GT(most, 0.999);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/writing.hpp"
+#include "trace/film/earlier_releases.hpp"
 #include "trace/film/film_file.hpp"
 #include "trace/film/pixel_samples.hpp"
 
@@ -21,26 +22,6 @@ constexpr int pass_samples = 16;
 int end_of_pass(int samples) {
   return samples < pass_samples ? static_cast<int>(std::bit_ceil(samples + 1u))
                                 : (samples / pass_samples + 1) * pass_samples;
-}
-
-/// Whether the rule for faces in one plane decides what some pixels show. Films of version 1 were made without it.
-bool shows_coplanar_faces(const World& world, const Projection& projection) {
-  std::atomic<std::int64_t> decided = 0;
-  for_each_tile(world, projection, [&](Tile& tile) {
-    tile.trace_at(vec2(0.5f));
-    tile.for_each_pixel([&](int index, std::size_t) {
-      Ray unranked = tile.ray(index);
-      unranked.heeds &= ~faces_clockwise;
-      const Hit ranked = tile.hit(index), nearest = first_surface(world, unranked);
-      const bool swapped = ranked && nearest && ranked.primitive != nearest.primitive;
-      // A ray through an edge meets two triangles too, but they are of one object and face one way.
-      if (swapped && (ranked.primitive.object != nearest.primitive.object ||
-                      surface_at(world, unranked, ranked).front != surface_at(world, unranked, nearest).front))
-        ++decided;
-    });
-  });
-  constexpr int pixels_for_one = 1000;  // Fewer are where faces cross.
-  return decided * pixels_for_one > std::int64_t{projection.size.width} * projection.size.height;
 }
 
 /// Tells the shot of each thousandth of the work.
@@ -102,8 +83,7 @@ class PathPasses {
     for (std::size_t part = 0; part < fingerprint_parts.size(); ++part) {
       if (theirs.fingerprint[part] != provenance().fingerprint[part]) return fingerprint_parts[part];
     }
-    const bool unranked = theirs.version < 2 && !of_earlier_release_;
-    return unranked && shows_coplanar_faces(lighting_.world, job_.projection) ? "faces in one plane" : nullptr;
+    return of_earlier_release_ ? nullptr : change_since(theirs.version, lighting_.world, job_.projection);
   }
 
   void read_earlier_films() {

@@ -2,6 +2,7 @@
 // light between matte surfaces. Rough lobes take a few rays each (Cook, Porter and Carpenter 1984).
 #include <algorithm>
 
+#include "optics/bsdf_albedo.h"
 #include "optics/tone.h"
 #include "trace/integrators/fog_light.hpp"
 #include "trace/integrators/integrators.hpp"
@@ -156,8 +157,9 @@ class Whitted {
     }
     if (!lighting_.sky.is_dark()) lux += sky_irradiance(world_, surface, lighting_.sky, pattern);
     if (lighting_.lights.has_glowing_objects()) lux += glow_irradiance(surface, branch, pattern.count);
-    // The layer above takes nearly the same share of light from any direction.
-    return lux * evaluate_lobe(surface.bsdf, LOBE_DIFFUSE, surface.bsdf.normal).value;
+    // The Fresnel weight is nearly the same for light from any direction, so that from straight above stands for all.
+    const float cosine = std::sqrt(0.5f + 0.5f * glm::dot(surface.bsdf.normal, surface.bsdf.to_eye));
+    return lux * diffuse_albedo(surface.bsdf, fresnel_weight(surface.bsdf, cosine)) * (1 / pi);
   }
 
   [[gnu::noinline]] vec3 glow_irradiance(const Surface& surface, const Branch& branch, int count) const {

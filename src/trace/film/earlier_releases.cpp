@@ -1,0 +1,60 @@
+#include "trace/film/earlier_releases.hpp"
+
+#include <atomic>
+
+#include "optics/bsdf_albedo.h"
+#include "trace/camera/camera_rays.hpp"
+#include "trace/world/visibility.hpp"
+
+namespace rushlight::trace {
+namespace {
+
+/// Whether the rule for faces in one plane decides what some pixels show.
+bool shows_coplanar_faces(const World& world, const Projection& projection) {
+  std::atomic<std::int64_t> decided = 0;
+  for_each_tile(world, projection, [&](Tile& tile) {
+    tile.trace_at(vec2(0.5f));
+    tile.for_each_pixel([&](int index, std::size_t) {
+      Ray unranked = tile.ray(index);
+      unranked.heeds &= ~faces_clockwise;
+      const Hit ranked = tile.hit(index), nearest = first_surface(world, unranked);
+      const bool swapped = ranked && nearest && ranked.primitive != nearest.primitive;
+      // A ray through an edge meets two triangles too, but they are of one object and face one way.
+      if (swapped && (ranked.primitive.object != nearest.primitive.object ||
+                      surface_at(world, unranked, ranked).front != surface_at(world, unranked, nearest).front))
+        ++decided;
+    });
+  });
+  constexpr int pixels_for_one = 1000;  // Fewer are where faces cross.
+  return decided * pixels_for_one > std::int64_t{projection.size.width} * projection.size.height;
+}
+
+/// Whether the limit on the diffuse lobe takes a thousandth of the light of the surfaces in view.
+bool shows_limited_diffuse(const World& world, const Projection& projection) {
+  // Whole numbers add up to the same in any order.
+  constexpr float steps = 1e6f;
+  std::atomic<std::int64_t> whole = 0, taken = 0;
+  for_each_tile(world, projection, [&](Tile& tile) {
+    tile.trace_at(vec2(0.5f));
+    tile.for_each_pixel([&](int index, std::size_t) {
+      if (!tile.hit(index)) return;
+      const optics::Bsdf bsdf = surface_at(world, tile.ray(index), tile.hit(index)).bsdf;
+      // That of light from straight above.
+      const float weight = fresnel_weight(bsdf, std::sqrt(0.5f + 0.5f * glm::dot(bsdf.normal, bsdf.to_eye)));
+      const vec3 unlimited = lobe_tint(bsdf, optics::LOBE_DIFFUSE, weight);
+      whole += std::lround(steps * optics::max_component(unlimited));
+      taken += std::lround(steps * optics::max_component(unlimited - diffuse_albedo(bsdf, weight)));
+    });
+  });
+  return 1000 * taken > whole;
+}
+
+}  // namespace
+
+const char* change_since(std::uint32_t version, const World& world, const Projection& projection) {
+  if (version >= 2) return nullptr;
+  if (shows_coplanar_faces(world, projection)) return "faces in one plane";
+  return shows_limited_diffuse(world, projection) ? "pale, glossy surfaces" : nullptr;
+}
+
+}  // namespace rushlight::trace
