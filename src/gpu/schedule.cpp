@@ -42,13 +42,12 @@ Dependencies find_dependencies(const std::deque<Pass>& passes, const FrameResour
   return found;
 }
 
-/// Holds back the passes that straggle or fill in, until all that straggle are ready or there is nothing else to do.
+/// Holds back the passes that straggle or fill in, until all of them are ready or there is nothing else to do.
 class Pacing {
  public:
   explicit Pacing(const std::deque<Pass>& passes)
       : passes_(passes),
-        stragglers_to_come_(
-            std::ranges::count_if(passes, [](const Pass& pass) { return pass.pace() == Pace::straggles; })) {}
+        paced_to_come_(std::ranges::count_if(passes, [](const Pass& pass) { return pass.pace() != Pace::steady; })) {}
 
   bool holds_any() const { return !held_.empty(); }
 
@@ -56,7 +55,7 @@ class Pacing {
     bool last_has_come = false;
     std::erase_if(step, [&](int index) {
       const Pace pace = passes_[index].pace();
-      if (pace == Pace::straggles) last_has_come = --stragglers_to_come_ == 0;
+      if (pace != Pace::steady) last_has_come = --paced_to_come_ == 0;
       if (pace != Pace::steady) held_.push_back(index);
       return pace != Pace::steady;
     });
@@ -69,7 +68,7 @@ class Pacing {
 
  private:
   const std::deque<Pass>& passes_;
-  std::ptrdiff_t stragglers_to_come_;
+  std::ptrdiff_t paced_to_come_;
   std::vector<int> held_;
 };
 

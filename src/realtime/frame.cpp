@@ -151,7 +151,9 @@ void add_frame(const FrameContext& frame) {
   const bool traces_reflections = settings.indirect && settings.reflections;
   std::optional<PathScene> paths;
   if (traces_bounces || traces_reflections)
-    paths.emplace(add_path_scene(graph, world, add_trees(frame), lights, settings.emission_scale));
+    paths.emplace(add_path_scene(graph, world, add_trees(frame), lights, direct.batches, settings.emission_scale));
+  std::optional<ReflectedRays> reflected;
+  if (settings.reflections) reflected = add_reflected_rays(graph, surfaces, sky, paths ? &*paths : nullptr, settings);
   const AmbientLighting ambient =
       add_ambient_lighting(frame, world, surfaces, sky, traces_bounces ? &*paths : nullptr, reflective_maps);
 
@@ -159,9 +161,9 @@ void add_frame(const FrameContext& frame) {
   add_direct_light(graph, surfaces, direct, sky);
   add_ambient_light(graph, surfaces, ambient);
   gpu::ImageId pyramid;
-  if (settings.reflections) {
+  if (reflected) {
     pyramid = add_light_pyramid(graph, surfaces.light);
-    outputs.offer("reflections", add_reflections(graph, surfaces, ambient, pyramid, paths ? &*paths : nullptr, job), 4);
+    outputs.offer("reflections", add_reflections(graph, surfaces, ambient, *reflected, pyramid, job), 4);
   }
   add_glowing_lamps(graph, surfaces, lights);
 

@@ -123,7 +123,7 @@ struct WorldLight {
   vec2 size{0};
   std::uint32_t id = 0;  ///< Of a sphere or a rectangle, in the `id` buffer.
   bool cast_shadows = true;
-  bool on_camera = false;  ///< Then it is in the camera's space, not the world's: see LightFollower.
+  bool on_camera = false;  ///< Then it is in the camera's space, not the world's: see LightCursor.
   /// Its cookie and profile in one image; null if it has neither. Equal patterns are one pointer.
   std::shared_ptr<const LightPattern> pattern;
   float pattern_scale = 0;  ///< For optics::pattern_uv().

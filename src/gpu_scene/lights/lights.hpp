@@ -11,6 +11,9 @@
 
 namespace rushlight::gpu_scene {
 
+/// For Pass::cost(): of one lamp's unshadowed light at one point.
+inline constexpr double nanoseconds_per_lamp = 0.01;
+
 /// The scene's lights in this frame's graph. Shaders take it as `Lights` (lights.glsl).
 struct Lights {
   gpu::BufferId lamps, placed, suns, patterns;

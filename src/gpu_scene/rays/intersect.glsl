@@ -7,8 +7,6 @@
 
 BUFFER(TreeNodes, TreeNode, 16);
 
-const float NEVER = 3e38;  // Past any reach.
-
 // More than the box and triangle tests round between them, so that no ray misses the box of a triangle that it hits.
 const float BOX_SLACK = 1.000002;
 
@@ -76,26 +74,30 @@ vec2 sheared(mat3x2 shear, vec3 corner, vec3 origin) {
   return place;
 }
 
-// The weights of the second and third corners, t, and a number that is negative from behind. For a miss, t is NEVER.
-// It is watertight (Woop et al. 2013): a corner is sheared alike in every triangle that has it, and with no product
-// fused, an edge's function is exactly opposite in the triangles on its two sides.
-vec4 intersect_triangle(TreeTriangle triangle, vec3 origin, vec3 direction, mat3x2 shear) {
+// The corners' weights, times any one number. It is watertight (Woop et al. 2013): a corner is sheared alike in every
+// triangle that has it, and with no product fused, an edge's function is exactly opposite on its two sides.
+vec3 edge_functions(TreeTriangle triangle, vec3 origin, mat3x2 shear) {
   vec2 a = sheared(shear, triangle.first, origin);
   vec2 b = sheared(shear, triangle.second, origin);
   vec2 c = sheared(shear, triangle.third.xyz, origin);
   precise vec3 edges = vec3(b.x, c.x, a.x) * vec3(c.y, a.y, b.y) - vec3(b.y, c.y, a.y) * vec3(c.x, a.x, b.x);
-  float area = edges.x + edges.y + edges.z;
-  if ((max_component(edges) > 0.0) == (max_component(-edges) > 0.0)) return vec4(0.0, 0.0, NEVER, 0.0);
+  return edges;
+}
 
-  // The plane gives a better t than the weights do, which matters to a ray that starts just above a large floor. Of
-  // a sliver, it may give anything.
+bool is_inside(vec3 edges) {
+  return (max_component(edges) > 0.0) != (max_component(-edges) > 0.0);
+}
+
+// For a triangle that the ray's line passes through: t, and a number that is negative from behind. The plane gives a
+// better t than the weights do, which matters to a ray that starts just above a large floor. That of a sliver may give
+// anything, so t is kept between the corners'.
+vec2 distance_and_facing(TreeTriangle triangle, vec3 origin, vec3 direction) {
   vec3 normal = cross(triangle.second - triangle.first, triangle.third.xyz - triangle.first);
   float facing = -dot(normal, direction);
   vec3 along = direction * mat3(triangle.first - origin, triangle.second - origin, triangle.third.xyz - origin) /
                dot(direction, direction);
   float t = facing != 0.0 ? dot(normal, origin - triangle.first) / facing : along.x;
-  t = clamp(t, -max_component(-along), max_component(along));
-  return vec4(edges.yz / area, t > 0.0 ? t : NEVER, facing);
+  return vec2(clamp(t, -max_component(-along), max_component(along)), facing);
 }
 
 #endif

@@ -133,30 +133,27 @@ void backtrack(inout Traversal at, Trees trees, TreeTops tops, Ray ray) {
 
 void test_leaf(Traversal at, World world, Trees trees, RayHit passed, inout RayHit hit) {
   uint first = (at.entry - TREE_LEAF) / TRIANGLES_IN_LEAF;
-  TreeTriangle one = read_tree_triangle(trees.triangles, first);
-  TreeTriangle other = read_tree_triangle(trees.triangles, first + at.entry % TRIANGLES_IN_LEAF);
+  uint last = first + at.entry % TRIANGLES_IN_LEAF;
   mat3x2 shear = shear_along(at.direction, at.inverse);
-  vec4 near = intersect_triangle(one, at.origin, at.direction, shear);
-  vec4 far = intersect_triangle(other, at.origin, at.direction, shear);
-  uvec4 names = uvec4(one.instance, one.number, other.instance, other.number);
-  if (at.entry % TRIANGLES_IN_LEAF == 0u) far.z = NEVER;
-  if (far.z < near.z) {
-    vec4 farther = near;
-    near = far;
-    far = farther;
-    names = names.zwxy;
-  }
-  for (; near.z <= hit.order; near = far, far.z = NEVER, names.xy = names.zw) {
-    uint owner = names.x == ABSENT ? at.instance : names.x;
-    uint id = world.instances.at[owner].first_id * MESHLET_SIZE + names.y;
+  vec3 edges = edge_functions(read_tree_triangle(trees.triangles, first), at.origin, shear);
+  vec3 last_edges = edge_functions(read_tree_triangle(trees.triangles, last), at.origin, shear);
+  for (uint inside = uint(is_inside(edges)) | uint(last != first && is_inside(last_edges)) << 1u; inside != 0u;
+       inside &= inside - 1u) {
+    if (inside == 2u) edges = last_edges;
+    TreeTriangle triangle = read_tree_triangle(trees.triangles, inside == 2u ? last : first);
+    vec2 found = distance_and_facing(triangle, at.origin, at.direction);
+    if (!(found.x > 0.0 && found.x <= hit.order)) continue;
+    uint owner = triangle.instance == ABSENT ? at.instance : triangle.instance;
+    uint id = world.instances.at[owner].first_id * MESHLET_SIZE + triangle.number;
     uint flags = world.instances.at[owner].flags;
-    float order = near.z * (1.0 + COPLANAR_SHARE * coplanar_rank((flags & (MASKED | TRANSLUCENT)) != 0u, near.w < 0.0));
+    float order = found.x * (1.0 + COPLANAR_SHARE * coplanar_rank((flags & (MASKED | TRANSLUCENT)) != 0u, found.y < 0.0));
     // A part that has left an assembly has another root.
     bool counts = (trees.roots.at[owner] & ROOT_MASK) == at.root &&
                   comes_before(order, id, hit.order, hit.triangle_id) &&
                   (passed.triangle_id == ABSENT || comes_before(passed.order, passed.triangle_id, order, id));
-    if (!counts || ((flags & MASKED) != 0u && is_hole(world, owner, names.y, near.xy))) continue;
-    hit = RayHit(id, near.z, near.xy, order, near.w < 0.0);
+    vec2 uv = edges.yz / (edges.x + edges.y + edges.z);
+    if (!counts || ((flags & MASKED) != 0u && is_hole(world, owner, triangle.number, uv))) continue;
+    hit = RayHit(id, found.x, uv, order, found.y < 0.0);
   }
 }
 

@@ -11,20 +11,23 @@ constexpr std::uint32_t expected_lamps_in_tile = 1024;
 constexpr double nanoseconds_per_tile = 25, nanoseconds_per_listed_lamp = 0.1;
 
 /// From the size in the picture of a few of the batch.
-double estimate_lamps_per_pixel(const Job& job, std::uint32_t first, std::uint32_t count) {
+LampDensity estimate_density(const Job& job, std::uint32_t first, std::uint32_t count) {
   constexpr std::uint32_t most_samples = 64;
   const Projection& camera = job.projection;
   const std::uint32_t samples = std::min(count, most_samples);
-  double covered = 0;
+  LampDensity density;
   for (std::uint32_t sample = 0; sample < samples; ++sample) {
     const LightRecord* record = job.scene.lights.at(first + sample * count / samples);
     if (!record) continue;
     const WorldLight light = placed_for(camera, record->world);
-    const double distance = camera.orthographic ? 1 : glm::distance(light.position, camera.origin) + 1e-30;
-    const double radius = std::abs(camera.focal.y) * std::min(light.range, BOUNDLESS) / distance;
-    covered += std::min(pi * radius * radius / camera.size.width / camera.size.height, 1.0);
+    const double range = std::min(light.range, BOUNDLESS);
+    const double distance = glm::distance(light.position, camera.origin) + 1e-30;
+    const double radius = std::abs(camera.focal.y) * range / (camera.orthographic ? 1 : distance);
+    const double covered = std::min(pi * radius * radius / camera.size.width / camera.size.height, 1.0) * count / samples;
+    density.along_ray += covered;
+    density.at_point += covered * std::min(range / distance, 1.0);
   }
-  return covered * count / std::max(samples, 1u);
+  return density;
 }
 
 Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights, std::uint32_t first, const Surfaces& surfaces,
@@ -40,7 +43,7 @@ Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights,
   const std::array header{taken, fine.width, static_cast<int>(first), capacity};
 
   const Clusters clusters{graph.buffer(sizeof(ClusterTile) * fine.width * fine.height),
-                          graph.buffer(sizeof(int) * capacity), estimate_lamps_per_pixel(job, first, count)};
+                          graph.buffer(sizeof(int) * capacity), estimate_density(job, first, count)};
   const gpu::BufferId bounds = lights.bounds.part(first * sizeof(vec4), count * sizeof(vec4));
   graph.update(clusters.pool, std::as_bytes(std::span(header)));
   graph.compute(shaders::coarse_clusters)
@@ -52,7 +55,7 @@ Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights,
       .read(bounds).read("depths", surfaces.depths)
       .write(clusters.tiles, clusters.pool)
       .constants(surfaces.view, count, std::uint32_t{lights_the_air})
-      .cost(nanoseconds_per_tile + nanoseconds_per_listed_lamp * clusters.lamps_per_pixel)
+      .cost(nanoseconds_per_tile + nanoseconds_per_listed_lamp * clusters.density.along_ray)
       .groups(fine);
   return clusters;
 }

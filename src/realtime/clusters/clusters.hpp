@@ -5,10 +5,15 @@
 
 namespace rushlight::realtime {
 
+/// About how many lamps reach a pixel's ray, and a point on it. For Pass::cost().
+struct LampDensity {
+  double along_ray = 0, at_point = 0;
+};
+
 /// Which lamps of one batch may reach each part of the view. Shaders read it through clusters.glsl.
 struct Clusters {
   gpu::BufferId tiles, pool;
-  double lamps_per_pixel = 0;  ///< An estimate of how many lie along a ray, for Pass::cost().
+  LampDensity density;
 
   void declare(gpu::Pass& pass) const { pass.read(tiles, pool); }
 };

@@ -23,13 +23,13 @@ Inscattering add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const Dir
                              (settings.quality == Quality::low ? 2 : 1);
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::scatter_fog)
-        .pace(gpu::Pace::fills_in)
         .variant(0, 0, 0, 0, direct.fog.has_volumes)
         .read(direct.fog, direct.lights, clusters, surfaces, direct.shadows, ambient)
         .write("inscattered_light", inscattering.light)
         .write("inscattering_moments", inscattering.moments)
         .constants(surfaces.view, ambient.sky.factors, most_samples)
-        .cost(most_samples * direct.nanoseconds(clusters))
+        .pace(gpu::Pace::straggles)
+        .cost(direct.nanoseconds(clusters.density.along_ray + most_samples * clusters.density.at_point))
         .cover(cells);
   }
   if (cells.height >= least_rows_to_smooth) {

@@ -65,7 +65,7 @@ void ProbeCache::trace(gpu::FrameGraph& graph, const Inputs& inputs, const Probe
         .read(*inputs.scene, probes.buffer, inputs.sky)
         .write(samples)
         .constants(rules, inputs.sky.factors, inputs.surfaces.view, grid_, paths_traced_, batch)
-        .cost(nanoseconds_per_ray * 2 * rules.surfaces)
+        .cost(inputs.scene->nanoseconds_per_surface * rules.surfaces)
         .cover(probes.size(), static_cast<int>(batch));
 
     graph.compute(shaders::update_probes).read(samples).write(probes.buffer).constants(count, batch).cover(count);

@@ -5,7 +5,7 @@
 namespace rushlight::realtime {
 
 PathScene add_path_scene(gpu::FrameGraph& graph, const World& world, const Trees& trees, const Lights& lights,
-                         float emission_scale) {
+                         std::span<const Clusters> batches, float emission_scale) {
   graph.section("indirect");
   const std::uint32_t words = (lights.slots + 127) / 128 * 4;
   const gpu::BufferId grid = graph.buffer(sizeof(std::uint32_t) * 3 * GRID_SLABS * words);
@@ -14,7 +14,10 @@ PathScene add_path_scene(gpu::FrameGraph& graph, const World& world, const Trees
       .write(grid)
       .constants(lights.slots)
       .groups({static_cast<int>(words), 1});
-  return {world, trees, lights, grid, {trees.tops, uvec4(ABSENT), words, 1, 0, emission_scale}};
+  // Two rays, and the choice of a light.
+  double nanoseconds = 2 * nanoseconds_per_ray;
+  for (const Clusters& batch : batches) nanoseconds += nanoseconds_per_lamp * batch.density.at_point;
+  return {world, trees, lights, grid, {trees.tops, uvec4(ABSENT), words, 1, 0, emission_scale}, nanoseconds};
 }
 
 gpu::ImageId add_ray_depths(gpu::FrameGraph& graph, const World& world, const Trees& trees, const View& view) {

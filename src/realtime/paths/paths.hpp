@@ -2,8 +2,8 @@
 
 #include "gpu_scene/lights/lights.hpp"
 #include "gpu_scene/rays/ray_service.hpp"
+#include "realtime/clusters/clusters.hpp"
 #include "realtime/paths/paths.h"
-#include "realtime/view.h"
 
 namespace rushlight::realtime {
 
@@ -14,12 +14,13 @@ struct PathScene {
   Lights lights;
   gpu::BufferId grid;
   PathRules rules;  ///< For one surface and all lights.
+  double nanoseconds_per_surface;  ///< For Pass::cost().
 
   void declare(gpu::Pass& pass) const { pass.read(world, trees, lights, grid); }
 };
 
 PathScene add_path_scene(gpu::FrameGraph& graph, const World& world, const Trees& trees, const Lights& lights,
-                         float emission_scale);
+                         std::span<const Clusters> batches, float emission_scale);
 
 /// The depth of each pixel as a ray finds it.
 gpu::ImageId add_ray_depths(gpu::FrameGraph& graph, const World& world, const Trees& trees, const View& view);

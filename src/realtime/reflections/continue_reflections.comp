@@ -3,7 +3,6 @@
 #include "gpu/work_list.glsl"
 #include "realtime/paths/paths.glsl"
 #include "realtime/reflections/lobe.glsl"
-#include "realtime/shading/ambient.glsl"
 #include "realtime/surfaces/surfaces.glsl"
 
 layout(local_size_x = 64) in;
@@ -16,7 +15,8 @@ ARGUMENTS {
   View view;
 };
 
-OUTPUT(rgba32f) image2D rays;
+OUTPUT(rgba32f) writeonly image2D rays;  // The light without the ambient part. Alpha is 0 if the path is unfinished.
+OUTPUT(rg32ui) writeonly uimage2D path_ends;  // The root of the albedo of what it met, and the direction.
 
 void main() {
   if (THREAD_INDEX >= lost.count) return;
@@ -33,11 +33,7 @@ void main() {
   // On a rough surface, a bulb shows by its lamp's own highlight.
   PathLight path = trace_path(scene, rules, sky, ray, roughness < SHARP_ROUGHNESS ? RAY_OPAQUE : RAY_OPAQUE_CASTERS,
                               square(roughness) + 1.0 / abs(view.focal.y), 0.0, entry.x + view.tick * 0x9e3779b9u);
-  if (!path.is_finished) return;
-  // What the ray met is taken to have the ambient light that the mirror has.
-  vec4 around = indirect_light_at(pixel);
-  vec3 light = path.escaped ? glossy_sky(sky, ray.direction, roughness)
-                            : path.light + path.albedo * (around.rgb + around.a * diffuse_sky(sky, -ray.direction));
-  vec4 found = imageLoad(rays, pixel);
-  imageStore(rays, pixel, vec4(found.rgb + max(light, 0.0) * (1.0 - found.a), 1.0));
+  imageStore(rays, pixel,
+             vec4(path.escaped ? glossy_sky(sky, ray.direction, roughness) : path.light, path.is_finished));
+  imageStore(path_ends, pixel, uvec2(path.escaped ? 0u : packUnorm4x8(sqrt(path.albedo).rgbb), entry.y).xyxy);
 }

@@ -1,10 +1,9 @@
 #version 460
 // Follows one ray of each pixel's lobe through the pyramid of slabs (Uludag 2014; Stachowiak 2015).
 #include "gpu/work_list.glsl"
-#include "optics/color.h"
-#include "realtime/blur/light_pyramid.glsl"
 #include "realtime/noise.glsl"
 #include "realtime/reflections/lobe.glsl"
+#include "realtime/reflections/screen_hit.glsl"
 #include "realtime/reflections/slabs.h"
 #include "realtime/surfaces/surfaces.glsl"
 
@@ -21,17 +20,13 @@ ARGUMENTS {
   int most_steps;
 };
 
-IMAGE texture2D light;
-IMAGE texture2D light_pyramid;
-OUTPUT(rgba32f) writeonly image2D rays;
+OUTPUT(rg32ui) writeonly uimage2D hits;
 
 // GGX's far tail finds little but noise.
 const float KEPT_OF_LOBE = 0.85;
 
 // A non-metal that is rougher than this reflects too little to be worth a ray through the scene.
 const float ROUGHEST_CONTINUED = 0.16;
-// In picture heights: what is this near to leaving the picture fades, so that it does not vanish at once.
-const float EDGE_FADE = 0.05;
 
 vec3 reflected_ray(TracedLobe lobe, Surface surface, vec2 noise) {
   vec2 u = vec2(KEPT_OF_LOBE * noise.y, noise.x);
@@ -87,15 +82,6 @@ vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction) {
   return vec3(-1.0);
 }
 
-// A spark that one rough ray in a thousand finds would only be noise.
-vec3 clamp_firefly(vec3 light, float roughness) {
-  const float mirror_roughness = 0.05;  // Below it, neighbouring rays find the same sparks, and they are the picture.
-  const float ceiling = 0.6;            // Times the picture's mean, over alpha: a narrower lobe may keep more.
-  if (roughness < mirror_roughness) return light;
-  float mean = luminance(textureLod(sampler2D(light_pyramid, linear_clamp), vec2(0.5), 16.0).rgb);
-  return light * min(max(mean, 1e-20) * ceiling / square(roughness) / max(luminance(light), 1e-20), 1.0);
-}
-
 // The pixels that trace for rough lobes go to the first quarter of the group, so that no thread idles beside them.
 ivec2 own_pixel() {
   int thread = int(gl_LocalInvocationIndex);
@@ -107,32 +93,25 @@ void main() {
   ivec2 pixel = own_pixel();
   if (any(greaterThanEqual(pixel, view.size))) return;
   float depth = depth_at(pixel);
-  vec4 found = vec4(0.0);
-  uint lost_direction = PACKED_ZERO;
+  // The background counts as a ray that found nothing.
+  ScreenHit found = ScreenHit(true, false, false, ivec2(0), 0.0, 0.0);
+  vec3 direction = vec3(0.0);
   if (depth != NO_SURFACE) {
     Surface surface = surface_at(view, pixel, depth);
     TracedLobe lobe = traced_lobe(surface);
-    // A rough lobe has a ray in one pixel of four. The rest say so with a negative share.
+    // A rough lobe has a ray in one pixel of four.
     ivec2 cell = lobe.roughness < SHARP_ROUGHNESS ? pixel : pixel / 2;
     bool has_ray = lobe.share > 0.0 && (lobe.roughness < SHARP_ROUGHNESS || pixel == traced_pixel(view, cell));
-    vec3 direction = reflected_ray(lobe, surface, noise_at(view, cell));
+    direction = reflected_ray(lobe, surface, noise_at(view, cell));
     vec3 hit = has_ray ? trace(vec2(pixel) + 0.5, depth, surface.position, direction) : vec3(-1.0);
-    if (hit.z >= 0.0) {
-      // The fade is narrower where the mirror is close to that edge itself.
-      vec2 margin = min(hit.xy, vec2(view.size) - hit.xy);
-      vec2 own_margin = min(vec2(pixel) + 0.5, vec2(view.size - pixel) - 0.5);
-      vec2 fade = min(margin / min(0.5 * own_margin, EDGE_FADE * float(view.size.y)), 1.0);
-      float width = hit.z * square(lobe.roughness);
-      found = vec4(clamp_firefly(read_blurred(light, light_pyramid, hit.xy, width).rgb, lobe.roughness), 1.0) * fade.x *
-              fade.y;
-    }
-    if (!has_ray) found.a = -1.0;
-    if (has_ray && found.a < 1.0 && (lobe.roughness < ROUGHEST_CONTINUED || surface.bsdf.base.metallic > 0.5))
-      lost_direction = pack_direction(direction);
+    found =
+        ScreenHit(has_ray, hit.z >= 0.0, false, max(ivec2(hit.xy), 0), hit.z * square(lobe.roughness), lobe.roughness);
+    found.goes_on = goes_on && has_ray && share_of(view, pixel, found) < 1.0 &&
+                    (lobe.roughness < ROUGHEST_CONTINUED || surface.bsdf.base.metallic > 0.5);
   }
   if (goes_on) {
-    uint place = reserve(lost, uint(lost_direction != PACKED_ZERO), 64u);
-    if (lost_direction != PACKED_ZERO) lost.at[place] = uvec2(pixel.x | pixel.y << 16, lost_direction);
+    uint place = reserve(lost, uint(found.goes_on), 64u);
+    if (found.goes_on) lost.at[place] = uvec2(pixel.x | pixel.y << 16, pack_direction(direction));
   }
-  imageStore(rays, pixel, found);
+  imageStore(hits, pixel, pack_screen_hit(found).xyxy);
 }

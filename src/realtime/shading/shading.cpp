@@ -6,21 +6,22 @@
 
 namespace rushlight::realtime {
 
-double DirectLighting::nanoseconds(const Clusters& batch) const {
-  constexpr double per_point = 0.2, per_lamp = 0.003, per_shadow = 0.03;
+double DirectLighting::nanoseconds(double lamps) const {
+  constexpr double per_point = 0.2, per_shadow = 0.03;
   const double shadowed = static_cast<double>(shadows.lamps.bytes) / sizeof(LampShadow);
-  return per_point + per_lamp * batch.lamps_per_pixel + per_shadow * std::min(batch.lamps_per_pixel, shadowed);
+  return per_point + nanoseconds_per_lamp * lamps + per_shadow * std::min(lamps, shadowed);
 }
 
 void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct, const Sky& sky) {
   graph.section("direct light");
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::direct_light)
+        .pace(gpu::Pace::fills_in)
         .variant(0, direct.shadows.any, direct.lights.has_areas(), direct.fog.any, direct.fog.has_volumes)
         .read(direct.lights, clusters, surfaces, direct.shadows, direct.fog, sky)
         .write("light", surfaces.light)
         .constants(surfaces.view)
-        .cost(direct.nanoseconds(clusters))
+        .cost(direct.nanoseconds(clusters.density.at_point))
         .cover(surfaces.light);
   }
 }

@@ -14,8 +14,8 @@ struct DirectLighting {
   Shadows shadows;
   Media fog;
 
-  /// For Pass::cost(): of lighting one point from a batch.
-  double nanoseconds(const Clusters& batch) const;
+  /// For Pass::cost(): of lighting one point with so many lamps.
+  double nanoseconds(double lamps) const;
 };
 
 /// What ambient.glsl needs.

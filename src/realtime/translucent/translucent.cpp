@@ -52,7 +52,7 @@ void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Lay
                  direct.fog.has_volumes)
         .read(world, layers, surfaces, direct.lights, clusters, direct.shadows, direct.fog, ambient, inscattering).read("opaque_light", surfaces.light).read("light_pyramid", light_pyramid).write("light", light)
         .constants(surfaces.view, ambient.sky.factors, settings.emission_scale)
-        .cost(usual_layers * direct.nanoseconds(clusters))
+        .cost(usual_layers * direct.nanoseconds(clusters.density.at_point))
         .cover(light);
   }
   graph.compute(shaders::composite_layers).read(layers).read("shaded", light).write("light", surfaces.light).cover(light);

@@ -1,0 +1,50 @@
+#version 460
+// Gives each reflected ray the light of what it found, with alpha for the share that it did; or -1 where there is none.
+#include "gpu_scene/packing.h"
+#include "optics/color.h"
+#include "realtime/blur/light_pyramid.glsl"
+#include "realtime/reflections/screen_hit.glsl"
+#include "realtime/shading/ambient.glsl"
+
+layout(local_size_x = 16, local_size_y = 8) in;
+
+ARGUMENTS {
+  View view;
+  SkyFactors sky;
+};
+
+IMAGE utexture2D hits;
+IMAGE utexture2D path_ends;
+IMAGE texture2D light;
+IMAGE texture2D light_pyramid;
+OUTPUT(rgba32f) image2D rays;
+
+// A spark that one rough ray in a thousand finds would only be noise.
+vec3 clamp_firefly(vec3 light, float roughness) {
+  const float mirror_roughness = 0.05;  // Below it, neighbouring rays find the same sparks, and they are the picture.
+  const float ceiling = 0.6;            // Times the picture's mean, over alpha: a narrower lobe may keep more.
+  if (roughness < mirror_roughness) return light;
+  float mean = luminance(textureLod(sampler2D(light_pyramid, linear_clamp), vec2(0.5), 16.0).rgb);
+  return light * min(max(mean, 1e-20) * ceiling / square(roughness) / max(luminance(light), 1e-20), 1.0);
+}
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(pixel, view.size))) return;
+  ScreenHit hit = unpack_screen_hit(texelFetch(hits, pixel, 0).xy);
+  vec4 found = vec4(vec3(0.0), hit.has_ray ? 0.0 : -1.0);
+  if (hit.has_hit) {
+    vec3 seen = read_blurred(light, light_pyramid, vec2(hit.pixel) + 0.5, hit.width).rgb;
+    found = vec4(clamp_firefly(seen, hit.roughness), 1.0) * share_of(view, pixel, hit);
+  }
+  if (hit.goes_on) {
+    vec4 path = imageLoad(rays, pixel);
+    uvec2 end = texelFetch(path_ends, pixel, 0).xy;
+    vec3 albedo = unpackUnorm4x8(end.x).rgb;
+    // What the ray met is taken to have the ambient light that the mirror has.
+    vec4 around = indirect_light_at(pixel);
+    path.rgb += albedo * albedo * (around.rgb + around.a * diffuse_sky(sky, -unpack_direction(end.y)));
+    if (path.a > 0.0) found = vec4(found.rgb + max(path.rgb, 0.0) * (1.0 - found.a), 1.0);
+  }
+  imageStore(rays, pixel, found);
+}
