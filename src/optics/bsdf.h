@@ -167,36 +167,40 @@ SHARED vec3 lobe_color(SHARED_IN(Bsdf) bsdf, uint lobe, float cosine) {
   return lobe_tint(bsdf, lobe, weight);
 }
 
-// A Fresnel weight at which the specular layer reflects no less than its albedo, for a cosine to the normal. It falls
-// as the cosine rises. The numbers are fitted to that albedo, and the energy test holds them to it.
-SHARED float specular_weight_bound(SHARED_IN(Bsdf) bsdf, float cosine) {
+// glTF dims the diffuse lobe by Fresnel's term at the half vector, which leaves it too much where the specular layer
+// reflects most: smooth white plastic would give back one and a half times its light near grazing. So its brightest
+// channel is held to what that layer leaves, at the lower of the two cosines, and the others keep their ratios to it.
+// Elsewhere it is glTF's, and it stays reciprocal.
+//
+// This is that limit on specular_transmittance().
+// The numbers are fitted to the layer's albedo, and the energy test holds them to it. The limit rises with the cosine.
+SHARED float diffuse_limit(SHARED_IN(Bsdf) bsdf, float n_dot_l) {
+  float cosine = min(dot(bsdf.normal, bsdf.to_eye), n_dot_l);
   float alpha = ggx_alpha(bsdf.base.roughness);
   // The facets of a rough surface that is seen edge on are not edge on themselves.
   float edge_on = (1.0f + 1.35f * (alpha - MIN_GGX_ALPHA)) / (1.0f + 3.3f * (alpha - MIN_GGX_ALPHA));
   float facet_cosine = max(cosine, 1.0f - edge_on + edge_on * (0.5f + 0.26f * bsdf.base.roughness) * cosine);
-  float weight = max(schlick_weight(facet_cosine), fresnel_weight(bsdf, facet_cosine));
+  float weight = schlick_weight(facet_cosine);
+  if (bsdf.bounds_volume) weight = max(weight, fresnel_weight(bsdf, facet_cosine));
   // Some facets are tilted further. From inside a volume, those past the critical angle reflect everything.
   float tail = min(alpha, 0.003f);
   if (bsdf.eta < 1.0f) tail = 1.0f / (1.0f + square(max(cosine - sqrt(1.0f - square(bsdf.eta)), 0.0f) / alpha));
-  // Facets shadow each other, which takes back at least this share of what they reflect.
-  float shadowed = alpha * alpha * cosine * (1.3f - 0.65f * cosine);
-  return mix(weight, 1.0f, tail) - max_component(bsdf.base.dielectric_f0) * shadowed;
-}
 
-// glTF dims the diffuse lobe by Fresnel's term at the half vector, which leaves it too much where the specular layer
-// reflects most: smooth white plastic would give back one and a half times its light near grazing. So its colour is
-// held to what that layer leaves, at the lower of the two cosines. Elsewhere it is glTF's, and it stays reciprocal.
-SHARED float diffuse_limit(SHARED_IN(Bsdf) bsdf, float n_dot_l) {
-  float weight = specular_weight_bound(bsdf, min(dot(bsdf.normal, bsdf.to_eye), n_dot_l));
-  return specular_transmittance(bsdf.base, weight) * base_lobe_share(bsdf, LOBE_DIFFUSE);
+  // It is linear in the weight. What no light changes is grouped, so that a compiler lifts it out of a loop over them.
+  float f0 = max_component(bsdf.base.dielectric_f0);
+  float scale = 1.0f / max(max_component(bsdf.base.base_color), 1e-6f);
+  float per_weight = scale * bsdf.base.specular * (1.0f - f0);
+  // Facets shadow each other, which takes back at least this much of what they reflect.
+  float shadowed = (0.65f * per_weight * f0 * alpha * alpha) * (cosine * (2.0f - cosine));
+  return scale * specular_transmittance(bsdf.base, tail) + shadowed - per_weight * (1.0f - tail) * weight;
 }
 
 SHARED vec3 diffuse_color(SHARED_IN(Bsdf) bsdf, vec3 to_light) {
   if (bsdf.is_lambertian) return bsdf.base.base_color;
-  vec3 color = lobe_color(bsdf, LOBE_DIFFUSE, dot(bsdf.to_eye, normalize_or(bsdf.to_eye + to_light, bsdf.normal)));
-  // Most materials are too dark or too rough to reach the limit, and that is known before any light is.
-  if (max_component(lobe_tint(bsdf, LOBE_DIFFUSE, 0.0f)) <= diffuse_limit(bsdf, 0.0f)) return color;
-  return min(color, diffuse_limit(bsdf, max(dot(bsdf.normal, to_light), 0.0f)));
+  float weight = fresnel_weight(bsdf, dot(bsdf.to_eye, normalize_or(bsdf.to_eye + to_light, bsdf.normal)));
+  float limit = diffuse_limit(bsdf, max(dot(bsdf.normal, to_light), 0.0f));
+  return bsdf.base.base_color * base_lobe_share(bsdf, LOBE_DIFFUSE) *
+         min(specular_transmittance(bsdf.base, weight), limit);
 }
 
 struct LobeValue {

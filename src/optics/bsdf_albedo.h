@@ -37,13 +37,14 @@ SHARED vec3 diffuse_albedo(SHARED_IN(Bsdf) bsdf, float weight) {
   // The cosine lobe in rings, closer together near the horizon, where the limit falls.
   const vec4 cosines = vec4(0.1f, 0.225f, 0.404f, 0.778f);
   const vec4 shares = vec4(0.0225f, 0.0675f, 0.16f, 0.75f);
-  vec3 unlimited = lobe_tint(bsdf, LOBE_DIFFUSE, weight);
-  if (max_component(unlimited) <= diffuse_limit(bsdf, cosines[0])) return unlimited;
-  vec3 sum = vec3(0.0f);
-  SHARED_UNROLL for (int ring = 0; ring < 4; ++ring) {
-    sum += shares[ring] * min(unlimited, diffuse_limit(bsdf, cosines[ring]));
+  float unlimited = specular_transmittance(bsdf.base, weight);
+  float mean = unlimited;
+  if (unlimited > diffuse_limit(bsdf, cosines[0])) {
+    SHARED_UNROLL for (int ring = 0; ring < 4; ++ring) {
+      mean -= shares[ring] * max(unlimited - diffuse_limit(bsdf, cosines[ring]), 0.0f);
+    }
   }
-  return sum;
+  return bsdf.base.base_color * (mean * base_lobe_share(bsdf, LOBE_DIFFUSE));
 }
 
 // `integrals` are for the lobe's own normal and roughness. The transmitted lobe's albedo is an estimate, good for glass

@@ -166,6 +166,15 @@ TEST(Bsdf, ClearGlassPassesWhatItDoesNotReflectHeadOn) {
   EXPECT_NEAR(lobe_albedo(bsdf, LOBE_TRANSMISSION, integrate_lobes(1, 0)).g, 0.96, 1e-3);
 }
 
+TEST(Bsdf, PlasticKeepsItsHueWhereItsDiffuseLobeIsLimited) {
+  const vec3 wood(0.9f, 0.6f, 0.2f);
+  const Bsdf bsdf = flat_bsdf(plastic(wood, 0.1f), at_cosine(0.1f));
+  const vec3 share = diffuse_color(bsdf, vec3(0, 0, 1)) / wood;
+  EXPECT_LT(share.r, 0.5);
+  EXPECT_NEAR(share.g, share.r, 1e-6);
+  EXPECT_NEAR(share.b, share.r, 1e-6);
+}
+
 TEST(Bsdf, NoMaterialGainsEnergy) {
   Random random(6);
   float most = 0;
