@@ -2,8 +2,8 @@
 
 #include <embree3/rtcore.h>
 
-#include "scene/scene_data.hpp"
 #include "bvh/traverse.hpp"
+#include "scene/scene_data.hpp"
 
 namespace rushlight::peers {
 

@@ -3,8 +3,8 @@
 #include <compare>
 #include <span>
 
-#include "optics/coplanar.h"
 #include "bvh/layout.hpp"
+#include "optics/coplanar.h"
 
 // Finding what rays hit. No ray slips between triangles that share an edge or a vertex.
 namespace rushlight::bvh {

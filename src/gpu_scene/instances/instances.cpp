@@ -101,7 +101,8 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
         material_flags | caster_flag(object->object.cast_shadows, material_flags) | (now.pose ? DEFORMED : 0);
     record.first_id = now.ids.first;
     record.mesh = now.pose ? old.record.mesh : mesh->place.first;
-    if (now.pose && (now.pose != old.pose || !same_mesh)) record.mesh = posed.pose(assets.meshes, slot, *mesh, now.pose);
+    if (now.pose && (now.pose != old.pose || !same_mesh))
+      record.mesh = posed.pose(assets.meshes, slot, *mesh, now.pose);
   }
 
   table.set(slot, now.record);
@@ -132,8 +133,9 @@ void Instances::record_motion(std::span<const InstanceChange> changes, Meshes& m
     const Resident& now = resident_[before.slot];
     if (now.ids.count == 0 || now.generation != before.generation || !now.has_moved(before)) continue;
     const bool deformed = now.pose && before.pose && now.pose != before.pose && !before.new_mesh;
-    details.set(before.slot, {now.label, frame, before.linear, before.position - now.position,
-                              deformed ? posed.positions_in(before.slot, meshes[now.mesh.index], before.pose) : ABSENT});
+    details.set(before.slot,
+                {now.label, frame, before.linear, before.position - now.position,
+                 deformed ? posed.positions_in(before.slot, meshes[now.mesh.index], before.pose) : ABSENT});
   }
 }
 

@@ -1,8 +1,8 @@
 #version 460
 // Morph targets and linear blend skinning, a thread to a vertex. scene/deform.cpp is the plain version.
 #include "gpu/pass.glsl"
-#include "gpu_scene/packing.h"
 #include "gpu_scene/instances/posing.h"
+#include "gpu_scene/packing.h"
 
 layout(local_size_x = POSE_GROUP_SIZE) in;
 

@@ -48,7 +48,8 @@ void PosedMeshes::add_job(const Meshes::Resident& rest, const MeshLayout& posed,
     floats_.insert(floats_.end(), {static_cast<float>(target), pose.morph_weights[target]});
     ++job.morph_count;
   }
-  for (std::uint32_t first = 0; first < rest.rig.vertex_count; first += POSE_GROUP_SIZE) groups_.emplace_back(jobs_.size(), first);
+  for (std::uint32_t first = 0; first < rest.rig.vertex_count; first += POSE_GROUP_SIZE)
+    groups_.emplace_back(jobs_.size(), first);
   jobs_.push_back(job);
 }
 

@@ -146,7 +146,8 @@ void test_leaf(Traversal at, World world, Trees trees, RayHit passed, inout RayH
     uint owner = triangle.instance == ABSENT ? at.instance : triangle.instance;
     uint id = world.instances.at[owner].first_id * MESHLET_SIZE + triangle.number;
     uint flags = world.instances.at[owner].flags;
-    float order = found.x * (1.0 + COPLANAR_SHARE * coplanar_rank((flags & (MASKED | TRANSLUCENT)) != 0u, found.y < 0.0));
+    float order =
+        found.x * (1.0 + COPLANAR_SHARE * coplanar_rank((flags & (MASKED | TRANSLUCENT)) != 0u, found.y < 0.0));
     // A part that has left an assembly has another root.
     bool counts = (trees.roots.at[owner] & ROOT_MASK) == at.root &&
                   comes_before(order, id, hit.order, hit.triangle_id) &&

@@ -49,7 +49,8 @@ gpu::ImageId add_taa(gpu::FrameGraph& graph, const char* name, const World& worl
 }
 
 Motion keep_motion(gpu::FrameGraph& graph, const Motion& motion) {
-  return {.vectors = graph.previous("motion", motion.vectors), .instances = graph.previous("instances", motion.instances)};
+  return {.vectors = graph.previous("motion", motion.vectors),
+          .instances = graph.previous("instances", motion.instances)};
 }
 
 gpu::ImageId add_fxaa(gpu::FrameGraph& graph, gpu::ImageId light, gpu::BufferId exposure) {

@@ -1,8 +1,8 @@
 #version 460
 // Finds each pixel in the last frame, and keeps of that what the pixel's neighbours make believable (Salvi 2016).
 #include "gpu/pass.glsl"
-#include "realtime/antialiasing/compress.glsl"
 #include "gpu_scene/records.h"
+#include "realtime/antialiasing/compress.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 

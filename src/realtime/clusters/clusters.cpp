@@ -23,15 +23,16 @@ LampDensity estimate_density(const Job& job, std::uint32_t first, std::uint32_t 
     const double range = std::min(light.range, BOUNDLESS);
     const double distance = glm::distance(light.position, camera.origin) + 1e-30;
     const double radius = std::abs(camera.focal.y) * range / (camera.orthographic ? 1 : distance);
-    const double covered = std::min(pi * radius * radius / camera.size.width / camera.size.height, 1.0) * count / samples;
+    const double covered =
+        std::min(pi * radius * radius / camera.size.width / camera.size.height, 1.0) * count / samples;
     density.along_ray += covered;
     density.at_point += covered * std::min(range / distance, 1.0);
   }
   return density;
 }
 
-Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights, std::uint32_t first, const Surfaces& surfaces,
-                   bool lights_the_air) {
+Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights, std::uint32_t first,
+                   const Surfaces& surfaces, bool lights_the_air) {
   const std::uint32_t count = std::min(lights.slots - first, LAMPS_IN_BATCH);
   const Size size = surfaces.depths.size;
   const Size fine = divide_up(size, CLUSTER_TILE);
@@ -52,7 +53,8 @@ Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights,
       .constants(surfaces.view, count)
       .cover(Size{words, coarse.width}, coarse.height);
   graph.compute(shaders::fine_clusters)
-      .read(bounds).read("depths", surfaces.depths)
+      .read(bounds)
+      .read("depths", surfaces.depths)
       .write(clusters.tiles, clusters.pool)
       .constants(surfaces.view, count, std::uint32_t{lights_the_air})
       .cost(nanoseconds_per_tile + nanoseconds_per_listed_lamp * clusters.density.along_ray)
@@ -62,8 +64,8 @@ Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights,
 
 }  // namespace
 
-std::vector<Clusters> add_light_clusters(gpu::FrameGraph& graph, const Job& job, const Lights& lights, const Surfaces& surfaces,
-                                         bool lights_the_air) {
+std::vector<Clusters> add_light_clusters(gpu::FrameGraph& graph, const Job& job, const Lights& lights,
+                                         const Surfaces& surfaces, bool lights_the_air) {
   graph.section("clusters");
   std::vector<Clusters> batches;
   for (std::uint32_t first = 0; first == 0 || first < lights.slots; first += LAMPS_IN_BATCH) {
@@ -76,7 +78,11 @@ gpu::ImageId add_lamp_counts(gpu::FrameGraph& graph, std::span<const Clusters> b
   const gpu::ImageId counts = graph.image(gpu::Format::r32u, surfaces.depths.size);
   graph.clear(counts);
   for (const Clusters& clusters : batches) {
-    graph.compute(shaders::count_lamps).read(clusters, surfaces).write("counts", counts).constants(surfaces.view).cover(counts);
+    graph.compute(shaders::count_lamps)
+        .read(clusters, surfaces)
+        .write("counts", counts)
+        .constants(surfaces.view)
+        .cover(counts);
   }
   return counts;
 }

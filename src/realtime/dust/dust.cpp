@@ -32,7 +32,8 @@ gpu::ImageId add_dust(gpu::FrameGraph& graph, gpu::BufferId motes, gpu::BufferId
                       Size size) {
   const gpu::ImageId dusty = graph.image(gpu::Format::rgba32f, size);
   graph.compute(shaders::composite_dust)
-      .read(motes, exposure).read("light", light ? light : graph.placeholder(gpu::Format::rgba32f))
+      .read(motes, exposure)
+      .read("light", light ? light : graph.placeholder(gpu::Format::rgba32f))
       .write("dusty", dusty)
       .cover(dusty);
   return dusty;

@@ -36,10 +36,17 @@ void SkyFilter::filter(gpu::FrameGraph& graph, const Image& source, Filtered& fi
   graph.make_mipmaps(sharp, 0, 6);
   for (int level = 0; level < glossy_levels; ++level) {
     const gpu::ImageId glossy = graph.import(filtered.glossy).at_level(level);
-    graph.compute(shaders::filter_glossy).read("source", sharp).write("filtered", glossy).constants(level).cover(glossy, 6);
+    graph.compute(shaders::filter_glossy)
+        .read("source", sharp)
+        .write("filtered", glossy)
+        .constants(level)
+        .cover(glossy, 6);
   }
   const gpu::ImageId diffuse = graph.import(filtered.diffuse);
-  graph.compute(shaders::filter_diffuse).read("source", sharp.at_level(diffuse_source_level)).write("filtered", diffuse).cover(diffuse, 6);
+  graph.compute(shaders::filter_diffuse)
+      .read("source", sharp.at_level(diffuse_source_level))
+      .write("filtered", diffuse)
+      .cover(diffuse, 6);
 }
 
 const SkyFilter::Filtered& SkyFilter::find(gpu::FrameGraph& graph, const std::shared_ptr<const Image>& source) {

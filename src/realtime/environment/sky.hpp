@@ -12,7 +12,9 @@ struct Sky {
   gpu::ImageId map, glossy, diffuse, brdf_table;
 
   bool shines() const { return factors.scale != vec3(0); }
-  void declare(gpu::Pass& pass) const { pass.read("sky_map", map).read("sky_glossy", glossy).read("sky_diffuse", diffuse).read("brdf_table", brdf_table); }
+  void declare(gpu::Pass& pass) const {
+    pass.read("sky_map", map).read("sky_glossy", glossy).read("sky_diffuse", diffuse).read("brdf_table", brdf_table);
+  }
 };
 
 /// Filters each environment map once, and keeps the result for as long as anything holds the map.

@@ -24,7 +24,10 @@ gpu::BufferId add_exposure(gpu::FrameGraph& graph, const Subjects& subjects, con
   graph.fill(histogram);
   const gpu::ImageId light = subjects.surfaces.light;
   const int stride = optics::meter_stride({light.size.width, light.size.height});
-  subjects.compute(graph, shaders::histogram).read("light", light).write(histogram).cover(divide_up(light.size, stride));
+  subjects.compute(graph, shaders::histogram)
+      .read("light", light)
+      .write(histogram)
+      .cover(divide_up(light.size, stride));
   const bool adapts = before && job.elapsed_seconds;
   const vec2 shares = adapts ? 1.0f - optics::exp(-*job.elapsed_seconds / adaptation_seconds) : vec2(1);
   graph.compute(shaders::meter)

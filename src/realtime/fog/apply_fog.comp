@@ -16,5 +16,6 @@ void main() {
   if (any(greaterThanEqual(pixel, view.size))) return;
   FogRay ray = fog_ray(fog, view, pixel, depth_at(pixel));
   float kept = transmittance(fog, ray.origin, ray.direction, ray.metres);
-  imageStore(light, pixel, imageLoad(light, pixel) * kept + vec4(inscattering_at(fog, pixel, ray.metres).light, 1.0 - kept));
+  imageStore(light, pixel,
+             imageLoad(light, pixel) * kept + vec4(inscattering_at(fog, pixel, ray.metres).light, 1.0 - kept));
 }

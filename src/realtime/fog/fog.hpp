@@ -12,7 +12,7 @@ struct Inscattering {
 };
 
 /// Puts the fog between the eye and Surfaces::light, if there is any.
-Inscattering add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct, const AmbientLighting& ambient,
-             const SettingValues& settings);
+Inscattering add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct,
+                     const AmbientLighting& ambient, const SettingValues& settings);
 
 }  // namespace rushlight::realtime

@@ -30,7 +30,8 @@ Inscattering inscattering_at(Fog fog, ivec2 pixel, float metres) {
 
 // What of it was scattered within some metres. Its spread along the ray is taken for a bell.
 vec3 inscattering_within(Inscattering inscattering, float metres) {
-  float width = sqrt(max(inscattering.moments.y - square(inscattering.moments.x), 0.0)) + 1e-3 * inscattering.metres + 1e-20;
+  float width =
+      sqrt(max(inscattering.moments.y - square(inscattering.moments.x), 0.0)) + 1e-3 * inscattering.metres + 1e-20;
   vec3 x = (vec3(0.0, metres, inscattering.metres) - inscattering.moments.x) / (2.0 * width);
   vec3 below = x * inversesqrt(1.0 + x * x);
   return inscattering.light * saturate((below.y - below.x) / max(below.z - below.x, 1e-9));

@@ -46,8 +46,9 @@ void main() {
       ivec2 other = ivec2(floor(center + 0.5)) + ivec2(i % 3, i / 3) - 1;
       vec2 tent = max(1.0 - abs(vec2(other) - center), 0.0);
       Probe probe = read_probe(past, probe_index(grid, other));
-      add_probe(sum, probe,
-                (tent.x * tent.y + 0.002) * square(neighbour_weight(probe, then, normal, 2.0 * pixel_size_at(view, depth))));
+      add_probe(
+          sum, probe,
+          (tent.x * tent.y + 0.002) * square(neighbour_weight(probe, then, normal, 2.0 * pixel_size_at(view, depth))));
     }
   }
   Probe probe = mean_at(sum, position, pack_direction(normal));

@@ -2,8 +2,8 @@
 #define RUSHLIGHT_REALTIME_INDIRECT_PROBES_GLSL
 
 #include "gpu/pass.glsl"
-#include "realtime/indirect/records.h"
 #include "gpu_scene/packing.h"
+#include "realtime/indirect/records.h"
 
 BUFFER(Probes, uvec4, 16);
 BUFFER(PathSamples, PathSample, 8);

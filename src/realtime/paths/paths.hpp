@@ -13,7 +13,7 @@ struct PathScene {
   Trees trees;
   Lights lights;
   gpu::BufferId grid;
-  PathRules rules;  ///< For one surface and all lights.
+  PathRules rules;                 ///< For one surface and all lights.
   double nanoseconds_per_surface;  ///< For Pass::cost().
 
   void declare(gpu::Pass& pass) const { pass.read(world, trees, lights, grid); }

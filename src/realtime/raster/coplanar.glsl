@@ -2,9 +2,9 @@
 #ifndef RUSHLIGHT_REALTIME_RASTER_COPLANAR_GLSL
 #define RUSHLIGHT_REALTIME_RASTER_COPLANAR_GLSL
 
+#include "gpu_scene/records.h"
 #include "optics/coplanar.h"
 #include "realtime/raster/raster_view.h"
-#include "gpu_scene/records.h"
 
 // How many steps towards the eye. Shadow maps have no use for an order.
 float coplanar_steps(uint instance_flags, uint view_flags, bool looks_away) {

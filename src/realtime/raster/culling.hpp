@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/settings.hpp"
+#include "gpu_scene/world.hpp"
 #include "realtime/raster/raster_view.h"
 #include "realtime/view.h"
-#include "gpu_scene/world.hpp"
 
 namespace rushlight::realtime {
 

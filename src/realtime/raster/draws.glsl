@@ -3,8 +3,8 @@
 #define RUSHLIGHT_REALTIME_RASTER_DRAWS_GLSL
 
 #include "gpu/work_list.glsl"
-#include "realtime/raster/raster_view.h"
 #include "gpu_scene/world.glsl"
+#include "realtime/raster/raster_view.h"
 
 BUFFER(RasterViews, RasterView, 16);
 

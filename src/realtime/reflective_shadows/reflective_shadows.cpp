@@ -52,8 +52,9 @@ Projection projection_from(const WorldLight& light, const Job& job) {
 
 }  // namespace
 
-std::vector<ReflectiveShadowMap> add_reflective_shadow_maps(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer, const Job& job,
-                                  const Lights& lights) {
+std::vector<ReflectiveShadowMap> add_reflective_shadow_maps(gpu::FrameGraph& graph, const World& world,
+                                                            Rasterizer rasterizer, const Job& job,
+                                                            const Lights& lights) {
   std::vector<std::pair<float, std::uint32_t>> ranked;
   const auto placed = [&](std::uint32_t slot) { return placed_for(job.projection, job.scene.lights.at(slot)->world); };
   const auto consider = [&](std::uint32_t slot) {
@@ -90,7 +91,12 @@ std::vector<ReflectiveShadowMap> add_reflective_shadow_maps(gpu::FrameGraph& gra
 void add_patch_light(gpu::FrameGraph& graph, const ReflectiveShadowMap& reflective_map, const Probes& probes) {
   graph.section("bounce");
   const auto count = static_cast<std::uint32_t>(probes.grid.size.x * probes.grid.size.y);
-  graph.compute(shaders::gather_patches).read(reflective_map.patches).write(probes.buffer).constants(count).cost(nanoseconds_per_probe).cover(count);
+  graph.compute(shaders::gather_patches)
+      .read(reflective_map.patches)
+      .write(probes.buffer)
+      .constants(count)
+      .cost(nanoseconds_per_probe)
+      .cover(count);
 }
 
 }  // namespace rushlight::realtime

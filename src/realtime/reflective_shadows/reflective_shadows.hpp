@@ -1,7 +1,7 @@
 #pragma once
 
-#include "realtime/indirect/records.h"
 #include "gpu_scene/lights/lights.hpp"
+#include "realtime/indirect/records.h"
 #include "realtime/surfaces/surfaces.hpp"
 
 // One bounce that shows within the frame, from reflective shadow maps (Dachsbacher and Stamminger 2005).
@@ -15,8 +15,9 @@ struct ReflectiveShadowMap {
 
 /// Draws a map for each of the few lights that matter most: those on the camera, and with `indirect.bounces=1` also
 /// other spots and the sun.
-std::vector<ReflectiveShadowMap> add_reflective_shadow_maps(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer, const Job& job,
-                                  const Lights& lights);
+std::vector<ReflectiveShadowMap> add_reflective_shadow_maps(gpu::FrameGraph& graph, const World& world,
+                                                            Rasterizer rasterizer, const Job& job,
+                                                            const Lights& lights);
 
 struct Probes {
   gpu::BufferId buffer;

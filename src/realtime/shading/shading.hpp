@@ -1,8 +1,8 @@
 #pragma once
 
+#include "realtime/clusters/clusters.hpp"
 #include "realtime/environment/sky.hpp"
 #include "realtime/fog/media.hpp"
-#include "realtime/clusters/clusters.hpp"
 #include "realtime/shadows/shadows.hpp"
 
 namespace rushlight::realtime {
@@ -23,7 +23,9 @@ struct AmbientLighting {
   Sky sky;
   gpu::ImageId occlusion, indirect_light;
 
-  void declare(gpu::Pass& pass) const { pass.read(sky).read("ambient_occlusion", occlusion).read("indirect_light", indirect_light); }
+  void declare(gpu::Pass& pass) const {
+    pass.read(sky).read("ambient_occlusion", occlusion).read("indirect_light", indirect_light);
+  }
 };
 
 // Each of these adds to Surfaces::light.

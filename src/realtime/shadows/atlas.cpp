@@ -89,19 +89,26 @@ void Atlas::redraw_layer(gpu::FrameGraph& graph, const World& world, std::span<F
   const gpu::BufferId list = graph.upload(gpu::bytes_of(patches));
   const auto count = static_cast<int>(patches.size());
   if (rasterizer == Rasterizer::compute) {
-    graph.compute(shaders::reset_tiles).variant(over_statics).read(list).read("statics", source).write("depths", target).groups({count, 1}, 4);
+    graph.compute(shaders::reset_tiles)
+        .variant(over_statics)
+        .read(list)
+        .read("statics", source)
+        .write("depths", target)
+        .groups({count, 1}, 4);
   } else {
     graph
         .raster(shaders::reset_tiles_vert, shaders::reset_tiles_frag,
                 {.depth = target, .depth_test = gpu::DepthTest::always})
         .variant(over_statics)
-        .read(list).read("statics", source)
+        .read(list)
+        .read("statics", source)
         .constants(side)
         .draw(6, count);
   }
   for_each_batch(graph, world, rasterizer, faces, casters, 1, [&](const Draws& draws) {
     if (rasterizer == Rasterizer::compute) {
-      add_compute_raster(graph, world, draws, shaders::shadow_raster, [&](gpu::Pass& pass) { pass.write("depths", target); });
+      add_compute_raster(graph, world, draws, shaders::shadow_raster,
+                         [&](gpu::Pass& pass) { pass.write("depths", target); });
     } else {
       add_hardware_raster(graph, world, draws, shaders::shadow_frag, {.depth = target});
     }

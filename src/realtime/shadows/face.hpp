@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/convex.hpp"
-#include "realtime/raster/raster_view.h"
 #include "gpu_scene/instances/instances.hpp"
+#include "realtime/raster/raster_view.h"
 
 namespace rushlight::realtime {
 

@@ -11,6 +11,6 @@ gpu::ImageId add_unlit_join(gpu::FrameGraph& graph, gpu::ImageId lit, gpu::Image
 
 /// The finished 8-bit picture. `unlit` and `bloom` may be none.
 gpu::ImageId add_tone_mapping(gpu::FrameGraph& graph, gpu::ImageId light, gpu::ImageId unlit, gpu::ImageId bloom,
-                             gpu::BufferId exposure, const SettingValues& settings);
+                              gpu::BufferId exposure, const SettingValues& settings);
 
 }  // namespace rushlight::realtime

@@ -41,7 +41,8 @@ gpu::ImageId add_layer_counts(gpu::FrameGraph& graph, const Layers& layers, Size
 }
 
 void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Layers& layers, const Surfaces& surfaces,
-                           const DirectLighting& direct, const AmbientLighting& ambient, const Inscattering& inscattering, gpu::ImageId light_pyramid,
+                           const DirectLighting& direct, const AmbientLighting& ambient,
+                           const Inscattering& inscattering, gpu::ImageId light_pyramid,
                            const SettingValues& settings) {
   graph.section("translucent light");
   constexpr double usual_layers = 2;  // Where a pane fills the picture.
@@ -50,12 +51,19 @@ void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Lay
     graph.compute(shaders::shade_layers)
         .variant(world.texture_pools, direct.shadows.any, direct.lights.has_areas(), direct.fog.any,
                  direct.fog.has_volumes)
-        .read(world, layers, surfaces, direct.lights, clusters, direct.shadows, direct.fog, ambient, inscattering).read("opaque_light", surfaces.light).read("light_pyramid", light_pyramid).write("light", light)
+        .read(world, layers, surfaces, direct.lights, clusters, direct.shadows, direct.fog, ambient, inscattering)
+        .read("opaque_light", surfaces.light)
+        .read("light_pyramid", light_pyramid)
+        .write("light", light)
         .constants(surfaces.view, ambient.sky.factors, settings.emission_scale)
         .cost(usual_layers * direct.nanoseconds(clusters.density.at_point))
         .cover(light);
   }
-  graph.compute(shaders::composite_layers).read(layers).read("shaded", light).write("light", surfaces.light).cover(light);
+  graph.compute(shaders::composite_layers)
+      .read(layers)
+      .read("shaded", light)
+      .write("light", surfaces.light)
+      .cover(light);
 }
 
 }  // namespace rushlight::realtime

@@ -33,7 +33,8 @@ gpu::BufferId add_depth_pyramid(gpu::FrameGraph& graph, const Visibility& visibi
 }  // namespace
 
 Visibility add_visibility(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer,
-                          const Projection& projection, std::uint32_t draws, VisibilityHistory* seen, const char* section) {
+                          const Projection& projection, std::uint32_t draws, VisibilityHistory* seen,
+                          const char* section) {
   graph.section(section ? section : "rasterize");
   const Visibility visibility = add_empty_visibility(graph, rasterizer, projection.size);
   const RasterView view = make_raster_view(projection, draws);
