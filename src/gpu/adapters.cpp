@@ -103,6 +103,9 @@ Adapter describe(VkPhysicalDevice handle) {
 
   vkGetPhysicalDeviceProperties2(handle, &head);
   vkGetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
+  // It reports a driver version of 1.
+  adapter.recompiles_for_uniforms =
+      v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE && properties.driverVersion < VK_MAKE_API_VERSION(0, 23, 0, 0);
   adapter.max_allocation_bytes = v11.maxMemoryAllocationSize;
   adapter.max_buffer_bytes = v13.maxBufferSize;
   adapter.capabilities.max_block_bytes = portable_allocation_bytes;

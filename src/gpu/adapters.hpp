@@ -32,6 +32,8 @@ struct Adapter {
   Capabilities capabilities;
   std::uint32_t queue_family = 0;
   float nanoseconds_per_tick = 0;
+  /// Mesa 22's lavapipe compiles a shader that branches on uniforms anew at every dispatch, and leaks as it does.
+  bool recompiles_for_uniforms = false;
   std::uint64_t max_allocation_bytes = 0;
   std::uint64_t max_buffer_bytes = 0;
   VkPhysicalDeviceMemoryProperties memory{};

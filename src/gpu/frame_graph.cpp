@@ -45,6 +45,7 @@ struct FrameGraph::State {
   int side_by_side = 0;
   int strand = 0;
   History* history = nullptr;
+  std::weak_ptr<const void> view;
   // Small uploads share one buffer, and one copy.
   std::vector<std::byte> uploads;
   BufferId upload_buffer;
@@ -61,6 +62,10 @@ const Capabilities& FrameGraph::capabilities() const {
 
 std::uint64_t FrameGraph::resident_bytes() const {
   return state_->device->resident_bytes;
+}
+
+void FrameGraph::allow_system_memory(bool allowed) {
+  state_->device->memory.may_spill = allowed;
 }
 
 std::size_t FrameGraph::transient_bytes() const {
@@ -127,6 +132,7 @@ Format FrameGraph::format_of(ImageId image) const {
 void FrameGraph::start_view(History& history) {
   history.advance();
   state_->history = &history;
+  state_->view = history.lifetime_;
 }
 
 ImageId FrameGraph::previous(std::string_view name, ImageId now) {
@@ -335,7 +341,7 @@ std::shared_ptr<Ticket> FrameGraph::submit(Timing timing) {
   for (Pass& pass : state.passes) {
     if (!pass.is_transfer()) std::ranges::stable_sort(pass.images_, {}, &Pass::ImageUse::name);
   }
-  state.transients.assign(state.passes, state.resources);
+  state.transients.assign(state.passes, state.resources, state.view);
   state.recorder.record(state.passes, state.resources, state.submission(), timing);
   state.submission().submit(std::exchange(state.resources, {}), state.ticket);
   state.passes.clear();

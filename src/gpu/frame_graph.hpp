@@ -66,6 +66,8 @@ class FrameGraph {
 
   const Capabilities& capabilities() const;
   std::uint64_t resident_bytes() const;
+  /// If not, running out of the device's own memory is an Error.
+  void allow_system_memory(bool allowed);
   /// What this frame's images and buffers would take so far, were none to share memory.
   std::size_t transient_bytes() const;
   /// How long submit() has stood waiting for earlier frames, in all.

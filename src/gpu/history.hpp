@@ -54,6 +54,7 @@ class History {
   std::map<std::string_view, Kept<Image, ImageSpec>> images_;
   std::map<std::string_view, Kept<Buffer, std::size_t>> buffers_;
   std::uint64_t frame_ = 0;
+  std::shared_ptr<const void> lifetime_ = std::make_shared<char>();
 };
 
 }  // namespace rushlight::gpu

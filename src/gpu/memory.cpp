@@ -45,6 +45,8 @@ MemoryAllocator::Allocation MemoryAllocator::allocate(const VkMemoryRequirements
                                                       Content content) {
   std::unique_lock lock(mutex_);
   for (const std::uint32_t type : rank_memory_types(adapter_.memory, needs.memoryTypeBits, residence)) {
+    const bool is_local = adapter_.memory.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    if (residence == Residence::device && !is_local && !may_spill) break;
     const Kind kind{type, residence, content, needs.size <= smallest_block_bytes / 2};
     for (Block& block : blocks_) {
       if (block.kind != kind) continue;

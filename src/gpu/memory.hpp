@@ -35,6 +35,9 @@ class MemoryAllocator {
   /// Takes the best memory type that has room, and throws Error if none has.
   Allocation allocate(const VkMemoryRequirements& needs, Residence residence, Content content);
 
+  /// Whether what belongs on the device may go to the system's memory once the device's is full.
+  bool may_spill = true;
+
  private:
   /// What the resources in one block have in common.
   struct Kind {

@@ -20,8 +20,7 @@ void read_arguments_from_storage(std::span<unsigned> words) {
 
 Pipeline::Pipeline(std::shared_ptr<Device> device, const PipelineKey& key) : Pipeline(std::move(device)) {
   interface = reflect(key.fragment ? *key.fragment : *key.shader);
-  // Mesa 22's lavapipe compiles a shader that branches on uniforms anew at every dispatch, and leaks as it does.
-  if (device_->adapter.capabilities.software && !key.fragment)
+  if (device_->adapter.recompiles_for_uniforms && !key.fragment)
     arguments_type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
   create_layout(key.fragment ? VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT);
 

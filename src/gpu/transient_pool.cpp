@@ -8,6 +8,7 @@ namespace {
 // Long enough that a pass which runs now and then, such as a shadow update, finds its memory again.
 constexpr int max_idle_frames = 120;
 // Short, so that a window being resized does not pile up images of every size that it passes through.
+// It does not hold for those of other views, which wait for their turn.
 constexpr int max_idle_frames_while_growing = 2;
 constexpr std::size_t max_unshared_bytes = 256 << 10;
 
@@ -61,7 +62,8 @@ bool assign_all(std::vector<Lifetime>& lifetimes, std::vector<Entry>& entries, s
 
 }  // namespace
 
-void TransientPool::assign(const std::deque<Pass>& passes, FrameResources& resources) {
+void TransientPool::assign(const std::deque<Pass>& passes, FrameResources& resources,
+                           const std::weak_ptr<const void>& view) {
   std::vector<Lifetime> images(resources.images.size());
   std::vector<Lifetime> buffers(resources.buffers.size());
   int number = 0;
@@ -83,11 +85,17 @@ void TransientPool::assign(const std::deque<Pass>& passes, FrameResources& resou
                                [&](const ImageSpec& spec) { return std::make_shared<Image>(device_, spec); });
   assign_all(buffers, resources.buffers, buffers_,
              [&](std::size_t bytes) { return std::make_shared<Buffer>(device_, bytes, Residence::device); });
-  const auto is_stale = [limit = grew ? max_idle_frames_while_growing : max_idle_frames](const auto& pooled) {
-    return pooled.idle_frames > limit;
+  const auto drop_stale = [&](auto& pool) {
+    for (auto& pooled : pool) {
+      if (pooled.idle_frames == 0) pooled.view = view;
+    }
+    std::erase_if(pool, [&](const auto& pooled) {
+      const bool is_of_another = !pooled.view.expired() && pooled.view.lock() != view.lock();
+      return pooled.idle_frames > (grew && !is_of_another ? max_idle_frames_while_growing : max_idle_frames);
+    });
   };
-  std::erase_if(images_, is_stale);
-  std::erase_if(buffers_, is_stale);
+  drop_stale(images_);
+  drop_stale(buffers_);
 }
 
 }  // namespace rushlight::gpu

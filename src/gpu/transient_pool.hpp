@@ -32,7 +32,8 @@ class TransientPool {
  public:
   explicit TransientPool(std::shared_ptr<Device> device) : device_(std::move(device)) {}
 
-  void assign(const std::deque<Pass>& passes, FrameResources& resources);
+  /// `view` stands for the frame's view, for as long as that exists.
+  void assign(const std::deque<Pass>& passes, FrameResources& resources, const std::weak_ptr<const void>& view);
 
  private:
   template <class Entry>
@@ -41,6 +42,7 @@ class TransientPool {
     int busy_until_pass = -1;
     int strand = 0;
     int idle_frames = 0;
+    std::weak_ptr<const void> view;  ///< That used it last.
   };
 
   std::shared_ptr<Device> device_;

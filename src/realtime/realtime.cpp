@@ -1,6 +1,7 @@
 #include "realtime/realtime.hpp"
 
 #include <chrono>
+#include <set>
 
 #include "realtime/frame.hpp"
 #include "view/recent.hpp"
@@ -19,32 +20,44 @@ class RealtimeBackend : public Backend {
   explicit RealtimeBackend(std::shared_ptr<const vulkan::Host> host) : host_(std::move(host)) {}
 
   std::shared_ptr<FrameResult> render(const Job& job) override {
+    ++frames_since_eviction_;
     try {
       return render_once(job);
     } catch (const Error& error) {
-      // What was kept for other scenes and views is gone now, so this one may fit.
       if (error.code() != ErrorCode::out_of_memory || !kept_others_) throw;
     }
+    // What was kept for other scenes and views is gone now, so this one may fit.
+    frames_since_eviction_ = 0;
     return render_once(job);
   }
 
  private:
   std::shared_ptr<FrameResult> render_once(const Job& job) {
     kept_others_ = false;
-    if (!session_ || (!host_ && session_->device != job.settings.device)) {
-      session_.reset();
-      session_ = std::make_unique<Session>(job.settings.device, host_.get());
-    }
+    open_session(job.settings.device);
     try {
+      // Frames in flight hold the last scene's memory even if it has been destroyed.
+      const bool follows_another = session_->scenes.size() > 0 && !session_->scenes.has(job.scene);
       auto& [world, views] = session_->scenes.of(job.scene);
       ViewState& view = views.of(job.shot.view);
-      kept_others_ = session_->scenes.size() > 1 || views.size() > 1;
+      kept_others_ = follows_another || session_->scenes.size() > 1 || views.size() > 1;
+      // A new scene has more right to the device's memory than old ones, unless those keep coming back.
+      session_->graph.allow_system_memory(!follows_another || frames_since_eviction_ < most_idle_frames);
       return session_->render(job, world, view);
     } catch (...) {
       // Half a frame has left the GPU's copy of the scene behind its record here. The next frame starts afresh.
       session_.reset();
       throw;
     }
+  }
+
+  /// Scenes may name one device in different ways.
+  void open_session(const std::string& choice) {
+    if (session_ && (host_ || session_->choices.contains(choice))) return;
+    auto opened = std::make_unique<Session>(choice, host_.get());
+    if (!session_ || opened->graph.capabilities().uuid != session_->graph.capabilities().uuid)
+      session_ = std::move(opened);
+    session_->choices.insert(choice);
   }
 
   struct OfScene {
@@ -55,7 +68,7 @@ class RealtimeBackend : public Backend {
   /// One device, and all that is on it.
   struct Session {
     Session(const std::string& choice, const vulkan::Host* given)
-        : device(choice), host(given), graph(host ? host->device : gpu::open_device(choice)) {}
+        : host(given), graph(host ? host->device : gpu::open_device(choice)) {}
 
     std::shared_ptr<FrameResult> render(const Job& job, WorldState& world, ViewState& view) {
       const auto start = std::chrono::steady_clock::now();
@@ -78,7 +91,7 @@ class RealtimeBackend : public Backend {
       return result;
     }
 
-    std::string device;
+    std::set<std::string> choices;  ///< The values of the `device` setting that are known to mean it.
     const vulkan::Host* host;
     gpu::FrameGraph graph;
     SkyFilter sky;
@@ -89,6 +102,7 @@ class RealtimeBackend : public Backend {
   std::shared_ptr<const vulkan::Host> host_;
   std::unique_ptr<Session> session_;
   bool kept_others_ = false;
+  std::uint64_t frames_since_eviction_ = most_idle_frames;
 };
 
 }  // namespace

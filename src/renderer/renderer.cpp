@@ -30,9 +30,13 @@ struct Renderer::State {
   RendererKind kind;
   std::unique_ptr<Backend> backend;
 
+  struct OfView {
+    AutomaticCamera framing;
+    std::optional<StudioChoice> studio;
+  };
   struct OfScene {
     EnvironmentSource environments;
-    PerView<AutomaticCamera> framings;
+    PerView<OfView> views;
   };
   PerScene<OfScene> scenes;
 
@@ -57,14 +61,16 @@ struct Renderer::State {
       if (!film->empty()) inputs.check_output(*film);
     }
     // A run of scenes often shares its environment map, which is then read once.
-    auto& [environments, framings] =
+    auto& [environments, views] =
         scenes.of(data, [](OfScene& next, const OfScene& last) { next.environments = last.environments; });
-    const Camera camera = choose_camera(scene, shot, !elapsed_seconds, framings.of(shot.view));
+    auto& [framing, studio] = views.of(shot.view);
+    if (!studio || !elapsed_seconds) studio = choose_studio(data, settings);
+    const Camera camera = choose_camera(scene, shot, !elapsed_seconds, framing);
     Job job{.scene = data,
             .shot = shot,
             .settings = settings,
             .projection = at_place("camera", [&] { return make_projection(data, camera, shot.size); }),
-            .environment = environments.choose(data, settings, !elapsed_seconds),
+            .environment = environments.choose(data, settings, *studio, !elapsed_seconds),
             .elapsed_seconds = elapsed_seconds};
     job.exposure =
         settings.exposure_ev100 ? optics::exposure_from_ev100(*settings.exposure_ev100) : job.environment.exposure;

@@ -88,34 +88,36 @@ void EnvironmentSource::update_map(const std::string& path, bool still) {
   stamp_ = stamp;
 }
 
-Environment EnvironmentSource::studio(const SceneData& scene, const SettingValues& settings) const {
+Environment EnvironmentSource::studio(const SceneData& scene, const SettingValues& settings,
+                                      float luminance_from_models) {
   // Beside a model's own lamps it is as bright as a fill light must be for their shadows not to be black.
   constexpr float fill_share = 0.5f, unnoticed_luminance = 0.25f;
-  const float own = settings.studio == Studio::on ? 0 : luminance_from_models_;
+  const float own = settings.studio == Studio::on ? 0 : luminance_from_models;
   const float scale = std::max(1.0f, fill_share * own);
   Environment environment{
       .scale = vec3(scale), .map = studio_map(), .backdrop = vec4(vec3(studio_backdrop) * scale, 1)};
   // A light that has been added since the still shows at once.
-  if (luminance_from_models_ < unnoticed_luminance && !lights_itself(scene)) environment.exposure = 1;
+  if (luminance_from_models < unnoticed_luminance && !lights_itself(scene)) environment.exposure = 1;
   return environment;
 }
 
-Environment EnvironmentSource::choose(const SceneData& scene, const SettingValues& settings, bool still) {
+StudioChoice choose_studio(const SceneData& scene, const SettingValues& settings) {
+  if (lights_itself(scene)) return {true};
+  return {false, luminance_from_models(scene, settings.light_scale, settings.emission_scale)};
+}
+
+Environment EnvironmentSource::choose(const SceneData& scene, const SettingValues& settings, const StudioChoice& own,
+                                      bool still) {
   update_map(settings.environment_map, still);
-  if (std::exchange(scene_, scene.identity) != scene.identity || still) {
-    lights_itself_ = lights_itself(scene);
-    luminance_from_models_ =
-        lights_itself_ ? 0 : luminance_from_models(scene, settings.light_scale, settings.emission_scale);
-  }
   Environment environment{.scale = vec3(map_ ? 1 : 0), .map = map_};
   if (settings.environment_sky) environment = clear_sky(scene, settings);
   if (settings.environment_color) {
     environment.scale = to_glm(*settings.environment_color) * (environment.map ? environment.scale : vec3(1));
   }
 
-  const bool dark = !lights_itself_ && !map_ && !settings.environment_color && environment.scale == vec3(0);
+  const bool dark = !own.lights_itself && !map_ && !settings.environment_color && environment.scale == vec3(0);
   if (settings.studio == Studio::on || (settings.studio == Studio::automatic && dark))
-    environment = studio(scene, settings);
+    environment = studio(scene, settings, own.luminance_from_models);
   if (std::exchange(measured_map_, environment.map) != environment.map)
     mean_of_map_ = environment.map ? mean_of(*environment.map) : vec3(1);
   environment.mean_luminance = optics::luminance(environment.scale * mean_of_map_);

@@ -25,16 +25,27 @@ struct Environment {
   float mean_luminance = 0;  ///< Over all directions.
 };
 
+/// What of a scene's own light decides on the studio. A sequence keeps to that of its still.
+struct StudioChoice {
+  bool lights_itself = false;
+  float luminance_from_models = 0;
+};
+
+StudioChoice choose_studio(const SceneData& scene, const SettingValues& settings);
+
 /// Chooses each frame's environment, and keeps the map that it last read while its file stays the same.
 class EnvironmentSource {
  public:
-  /// A sequence keeps to what its still made of the scene's own light.
-  Environment choose(const SceneData& scene, const SettingValues& settings, bool still = true);
+  Environment choose(const SceneData& scene, const SettingValues& settings, const StudioChoice& own, bool still);
+  /// For a still.
+  Environment choose(const SceneData& scene, const SettingValues& settings) {
+    return choose(scene, settings, choose_studio(scene, settings), true);
+  }
 
  private:
   Environment clear_sky(const SceneData& scene, const SettingValues& settings);
   void update_map(const std::string& path, bool still);
-  Environment studio(const SceneData& scene, const SettingValues& settings) const;
+  static Environment studio(const SceneData& scene, const SettingValues& settings, float luminance_from_models);
 
   std::string path_, stamp_;
   std::shared_ptr<const Image> map_;
@@ -42,11 +53,6 @@ class EnvironmentSource {
   std::shared_ptr<const Image> sky_;  ///< For one lux from `to_sun_`.
   std::shared_ptr<const Image> measured_map_;
   vec3 mean_of_map_{1};
-
-  // As at the last still.
-  std::uint32_t scene_ = 0;
-  bool lights_itself_ = false;
-  float luminance_from_models_ = 0;
 };
 
 /// An environment map of `luminance(unit direction)`.

@@ -61,6 +61,7 @@ class PerScene {
     return of(scene, [](State&, const State&) {});
   }
 
+  bool has(const SceneData& scene) const { return std::ranges::count(entries_, scene.identity, &Entry::identity) > 0; }
   std::size_t size() const { return entries_.size(); }
 
  private:

@@ -90,8 +90,10 @@ TEST(Studio, IsOffWhereTheUserAddsLightAndNeverSwitchesWithinASequence) {
 
   Scene scene = sample.load();
   EnvironmentSource source;
+  StudioChoice own;
   const auto has_studio = [&](bool still) {
-    return source.choose(SceneData::of(scene), values_of(scene.settings()), still).map == studio_map();
+    if (still) own = choose_studio(SceneData::of(scene), values_of(scene.settings()));
+    return source.choose(SceneData::of(scene), values_of(scene.settings()), own, still).map == studio_map();
   };
   EXPECT_TRUE(has_studio(true));
   const LightId torch = scene.add(PointLight{});
@@ -110,7 +112,7 @@ TEST(EnvironmentMap, AChangedFileIsSeen) {
     Image sky({2, 1}, 3, PixelType::float32);
     std::ranges::fill(sky.values<float>(), luminance);
     write_image(folder / "sky.pfm", sky);
-    const Environment seen = source.choose(SceneData::of(scene), values_of(scene.settings()), luminance < 3);
+    const Environment seen = source.choose(SceneData::of(scene), values_of(scene.settings()), {}, luminance < 3);
     EXPECT_FLOAT_EQ(seen.mean_luminance, luminance);
     EXPECT_EQ(source.choose(SceneData::of(scene), values_of(scene.settings())).map, seen.map);
   }

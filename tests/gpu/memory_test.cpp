@@ -122,6 +122,12 @@ TEST_F(PretendCard, AFullHeapIsUsedToItsEndAndThenTheNextBest) {
   EXPECT_EQ(held(take(mib)->memory).type, video);
 }
 
+TEST_F(PretendCard, SystemMemoryMayBeForbidden) {
+  room = {3 * mib, 0, 0};
+  allocator.may_spill = false;
+  EXPECT_TRUE(fails_with("out of GPU memory", [&] { take(mib); }));
+}
+
 TEST_F(PretendCard, AResourceGetsOnlyATypeThatItAllows) {
   room[video] = 0;
   EXPECT_TRUE(fails_with("out of GPU memory", [&] {

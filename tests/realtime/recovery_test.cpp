@@ -54,6 +54,26 @@ TEST_F(Recovery, ALostDeviceIsAnErrorThatANewRendererGetsOver) {
   expect_lit(renderer);
 }
 
+TEST_F(Recovery, OtherScenesGiveWayWhenMemoryRunsOut) {
+  // The driver has nothing more to give, until the scene that is there has gone with its device.
+  static const PFN_vkAllocateMemory allocate = vkAllocateMemory;
+  static const PFN_vkDestroyDevice destroy = vkDestroyDevice;
+  static bool is_full = false;
+  is_full = true;
+  vkAllocateMemory = [](auto... arguments) { return is_full ? VK_ERROR_OUT_OF_DEVICE_MEMORY : allocate(arguments...); };
+  vkDestroyDevice = [](auto... arguments) {
+    is_full = false;
+    destroy(arguments...);
+  };
+  Stage next;
+  next.place(Torus{.segments = 600}, matte(0.5f));
+  apply(compute, next);
+  EXPECT_NO_THROW(renderer.render_still(next, shot).stats());
+  EXPECT_FALSE(is_full);
+  vkAllocateMemory = allocate;
+  vkDestroyDevice = destroy;
+}
+
 TEST_F(Recovery, MemoryMayRunOutAtAnyPointOfAFirstFrame) {
   int needed = 0;
   {

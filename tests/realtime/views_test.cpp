@@ -1,4 +1,6 @@
 // Several views and scenes in one renderer.
+#include <set>
+
 #include "realtime/rig.hpp"
 
 namespace rushlight {
@@ -77,6 +79,9 @@ TEST(Views, ScenesInTurnKeepTheirSequences) {
   const std::vector<Frame> alone = film(renderer, {0})[0];
   MovingScene scene, other;
   other.go_to(4);
+  // Another name for the same device.
+  const std::vector<DeviceInfo> devices = list_devices();
+  other.stage.settings().set("device", std::ranges::find(devices, alone[0].stats().device, &DeviceInfo::name)->uuid);
   for (int step = 0; step < 4; ++step) {
     scene.go_to(step);
     const Shot shot = shot_of(0, step);
@@ -84,6 +89,31 @@ TEST(Views, ScenesInTurnKeepTheirSequences) {
                  alone[step]);
     renderer.render_frame(other.stage, shot);
   }
+}
+
+TEST(Views, AStillOfOneLeavesTheStudioOfAnother) {
+  Scene scene;
+  scene.add(Object{.mesh = scene.add(Box{})});
+  apply(compute, scene);
+  Renderer renderer;
+  const auto shot = [](std::uint32_t view) { return Shot{.size = {8, 8}, .buffers = {"light"}, .view = view}; };
+  const float in_studio = mean_color(renderer.render_still(scene, shot(0)).image("light")).r;
+  scene.add(PointLight{.position = {0, 9, 0}, .intensity = 1e-3f});
+  EXPECT_LT(mean_color(renderer.render_still(scene, shot(1)).image("light")).r, 0.01f * in_studio);
+  EXPECT_NEAR(mean_color(renderer.render_frame(scene, shot(0)).image("light")).r, in_studio, 0.01f * in_studio);
+}
+
+TEST(Views, OfManySizesKeepTheirMemoryFromTurnToTurn) {
+  Stage stage = Stage::matte_floor(0.5f);
+  apply(compute, stage);
+  Renderer renderer;
+  std::set<std::uint64_t> sizes;
+  for (std::uint32_t frame = 0; frame < 30; ++frame) {
+    const int side = 40 + 10 * static_cast<int>(frame % 5);
+    const Frame drawn = renderer.render_frame(stage, {.size = {side, side}, .view = frame % 5});
+    if (frame >= 20) sizes.insert(drawn.stats().gpu_bytes);
+  }
+  EXPECT_EQ(sizes.size(), 1);
 }
 
 TEST(Views, ShareGeometryWhichGoesWithItsScene) {

@@ -33,7 +33,9 @@ vec4 read_bilinear(PairsIn tiles, TextureRef image, uint level, vec2 wrapped_uv)
   uint first = first_tile_of_level(image, level);
   uint last = first_tile_of_level(image, level + 1u) - 1u;
   TilePlace place = tile_place(tiles, min(first + uint(tile.y * float(tiles_across(image)) + tile.x), last));
-  vec2 in_page = (at - tile * float(TEXTURE_TILE_STEP) + place.corner + 0.5) / float(TEXTURE_PAGE_SIDE);
+  // Samplers weigh texels in 256ths. Rounding to those first keeps the tile's place in its page from deciding how.
+  vec2 in_tile = round((at - tile * float(TEXTURE_TILE_STEP)) * 256.0) / 256.0;
+  vec2 in_page = (in_tile + place.corner + 0.5) / float(TEXTURE_PAGE_SIDE);
   vec4 texel = vec4(1.0);
 #define READ_POOL(pool) textureLod(sampler2DArray(pool, linear_clamp), vec3(in_page, place.page), 0.0)
   FROM_OWN_POOL(POOLS_IN_USE)

@@ -92,7 +92,7 @@ void main() {
         pool.at[POOL_NEXT_FREE] < pool.at[POOL_CAPACITY] ? atomicAdd(pool.at[POOL_NEXT_FREE], needed) : ABSENT / 2u;
     place_in_pool = place + needed <= pool.at[POOL_CAPACITY] ? place : ABSENT;
     vec4 row = vec4(beam.axis, -dot(beam.origin, beam.axis) - range.x) * per_metre;
-    tiles.at[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] =
+    tiles.at[gl_WorkGroupID.y * divide_up(uint(view.size.x), CLUSTER_TILE) + gl_WorkGroupID.x] =
         place_in_pool == ABSENT ? ClusterTile(row, coarse, coarse_words, ABSENT, 0u)
                                 : ClusterTile(row, place + scan.total, words, place, scan.total);
   }
