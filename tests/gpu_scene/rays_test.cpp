@@ -196,8 +196,19 @@ TEST(RayService, GlassThatHasMovedDimsOnceByBeersLaw) {
   scene.set_transform(slab, {{0, 0, -2.1}});
   const Answer after = caster.cast(scene, ray)[0];
   for (const Answer& answer : {before, after}) EXPECT_LT(glm::distance(answer.transmittance, {0.25, 0.5, 1}), 1e-5);
-  // Its old leaf costs the root of that tree and the leaf itself, and the box is not searched again.
-  EXPECT_LE(after.steps, before.steps + 2);
+}
+
+TEST(RayService, AnInstanceThatHasMovedIsSearchedOnce) {
+  Stage scene;
+  const ObjectId ring = scene.place(Torus{1, 0.1f, 200}, matte(1));
+  // It skims the tube.
+  const std::vector<TestRay> ray{{{-2, 0.08f, 1.065f}, {1, 0, 0}}};
+  RayCaster caster;
+  const int before = caster.cast(scene, ray)[0].steps;
+  ASSERT_GT(before, 6);
+  scene.set_transform(ring, {{1e-4, 0, 0}});
+  // Its old leaf costs the root of that tree, and the leaf itself.
+  EXPECT_LE(caster.cast(scene, ray)[0].steps, before + 2);
 }
 
 TEST(RayService, ARayThatRunsOutOfStepsSaysSo) {
@@ -219,29 +230,33 @@ TEST(RayService, ARayThatRunsOutOfStepsSaysSo) {
 }
 
 TEST(RayService, DeepTreesDropNoHit) {
-  // Shells in shells, of instances and in each of triangles: every level of both trees waits while the next is walked.
+  // Rows of ever larger things, of instances and in the smallest of them of triangles. A ray from the small end goes
+  // down both trees first, while something at every level waits.
   Stage scene;
-  Random random(5);
-  Mesh shells;
-  for (float size = 1; size > 1e-10f; size *= 0.9f) {
-    for (int count = 0; count < 16; ++count) {
-      const vec3 corner = vec3(to_glm(random_point(random, 1))) * size;
-      for (int vertex = 0; vertex < 3; ++vertex)
-        shells.positions.push_back(to_vec3(corner + vec3(to_glm(random_point(random, 0.02f))) * size));
-    }
+  Mesh row;
+  std::vector<float> sizes;
+  for (float size = 1e-11f; size < 1e9f; size *= 1.01f) sizes.push_back(size);
+  for (const float size : sizes) {
+    // Each has a narrow wedge of the directions to itself.
+    const float y = static_cast<float>(row.positions.size()) / static_cast<float>(3 * sizes.size());
+    row.positions.insert(row.positions.end(),
+                         {{size, size * y, 0}, {size, size * y, size}, {size, size * (y + 2e-4f), size}});
   }
-  const ObjectId nest = scene.add(Object{.mesh = scene.add(shells)});
-  const MeshId box = scene.add(Box{{0.02f, 0.02f, 0.02f}});
-  for (float size = 2; size < 1e12f; size *= 1.01f)
-    scene.add(Object{.mesh = box, .transform = {random_point(random, size), {}, {size, size, size}}});
+  const ObjectId nest = scene.add(Object{.mesh = scene.add(row), .transform = {.scale = {1e-9f, 1e-9f, 1e-9f}}});
+  const MeshId box = scene.add(Box{{0.01f, 4, 4}});
+  for (float size = 2; size < 2e14f; size *= 1.01f)
+    scene.add(Object{.mesh = box, .transform = {{size, 0, 0}, {}, {size, size, size}}});
   std::vector<TestRay> rays;
-  for (std::size_t corner = 0; corner < shells.positions.size(); corner += 30) {
-    const std::span<const Vec3> corners(&shells.positions[corner], 3);
-    rays.push_back({{}, (to_glm(corners[0]) + to_glm(corners[1]) + to_glm(corners[2])) / 3.0f, 1.001f});
+  for (std::size_t corner = 0; corner < row.positions.size(); corner += 3) {
+    const std::span<const Vec3> corners(&row.positions[corner], 3);
+    rays.push_back({{}, (to_glm(corners[0]) + to_glm(corners[1]) + to_glm(corners[2])) / (3 * corners[0].x)});
   }
-  // Each is aimed at a triangle, so it hits that or one before it.
   RayCaster caster;
-  EXPECT_EQ(std::ranges::count(caster.cast(scene, rays), nest.index, &Answer::closest), rays.size());
+  const std::vector<Answer> answers = caster.cast(scene, rays);
+  for (std::size_t index = 0; index < rays.size(); ++index) {
+    ASSERT_EQ(answers[index].closest, nest.index) << index;
+    ASSERT_NEAR(answers[index].t / sizes[index] * 1e9f, 1, 1e-3) << index;
+  }
   EXPECT_GT(caster.stack_size, 32);
 }
 
