@@ -83,7 +83,7 @@ void Device::create_samplers() {
   }
 }
 
-// The cache only saves time, so a file that cannot be read or written is no error. Drivers check its header.
+// The cache only saves time, so a file that cannot be read or written, or that the driver refuses, is no error.
 void Device::load_pipeline_cache() {
   constexpr std::size_t max_bytes = 64 << 20;  // It gathers old versions of shaders; past this it starts afresh.
   std::vector<std::byte> content;
@@ -94,9 +94,11 @@ void Device::load_pipeline_cache() {
     content.clear();
   }
   loaded_cache_bytes_ = content.size() < max_bytes ? content.size() : 0;
-  const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
-                                       .initialDataSize = loaded_cache_bytes_,
-                                       .pInitialData = content.data()};
+  VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                 .initialDataSize = loaded_cache_bytes_,
+                                 .pInitialData = content.data()};
+  if (vkCreatePipelineCache(handle, &info, nullptr, &pipeline_cache) == VK_SUCCESS) return;
+  info.initialDataSize = loaded_cache_bytes_ = 0;
   check(vkCreatePipelineCache(handle, &info, nullptr, &pipeline_cache), "create a pipeline cache");
 }
 

@@ -53,6 +53,18 @@ def test_motion_is_in_pixels(realtime: rl.Renderer) -> None:
         [2, 0], abs=0.02)
 
 
+def test_each_view_has_the_motion_since_its_own_last_frame(realtime: rl.Renderer) -> None:
+    scene = floor_in_sun()
+    for view in (0, 7):
+        realtime.render_still(scene, SIZE, camera=ABOVE, view=view)
+    for x, view, pixels in ((10.5, 0, 2), (11, 0, 2), (11, 7, 4)):
+        scene.objects[0].position = (x, 0, 0)
+        frame = realtime.render_frame(scene, SIZE, camera=ABOVE, buffers=["motion"], view=view)
+        assert frame.motion[8, 20] == pytest.approx([pixels, 0], abs=0.02)
+    with pytest.raises(rl.InvalidArgumentError, match="view"):
+        realtime.render_frame(scene, SIZE, view=2**32)
+
+
 def test_a_frame_saves_itself_and_shows_in_a_notebook(tmp_path: Path) -> None:
     frame = rl.Renderer("whitted").render_still(floor_in_sun(), SIZE, buffers=["picture", "depth"])
     frame.save(tmp_path / "a.png")

@@ -54,6 +54,16 @@ TEST_F(Recovery, ALostDeviceIsAnErrorThatANewRendererGetsOver) {
   expect_lit(renderer);
 }
 
+TEST_F(Recovery, APipelineCacheThatTheDriverRefusesIsLeftOut) {
+  static const PFN_vkCreatePipelineCache create = vkCreatePipelineCache;
+  static int calls = 0;
+  calls = 0;
+  vkCreatePipelineCache = [](auto... arguments) { return calls++ == 0 ? VK_ERROR_UNKNOWN : create(arguments...); };
+  Renderer fresh;
+  EXPECT_NO_THROW(expect_lit(fresh));
+  vkCreatePipelineCache = create;
+}
+
 TEST_F(Recovery, OtherScenesGiveWayWhenMemoryRunsOut) {
   // The driver has nothing more to give, until the scene that is there has gone with its device.
   static const PFN_vkAllocateMemory allocate = vkAllocateMemory;
