@@ -12,6 +12,8 @@ namespace rushlight {
 
 // Each enumeration lists its values in the order of its row in the table.
 enum class Rasterizer { automatic, hardware, compute };
+enum class RayTraversal { automatic, compute, hardware };
+enum class TracerBackend { automatic, cpu, vulkan };
 enum class Antialiasing { taa, fxaa, none };
 enum class ShadowCaching { faces, off, lights };
 enum class Quality { high, medium, low };
@@ -24,6 +26,7 @@ enum class Background { environment, transparent, color };
 struct SettingValues {
   std::string device;
   Rasterizer rasterizer{};
+  RayTraversal rays{};
   bool shadows{};
   ShadowCaching shadow_cache{};
   int shadow_budget{};
@@ -52,6 +55,7 @@ struct SettingValues {
   float fog_height{};
   float fog_falloff{};
   int particle_count{};
+  TracerBackend tracer_backend{};
   float checkpoint_seconds{};
   float time_limit{};
   float noise_limit{};

@@ -119,6 +119,9 @@ std::span<const SettingRow> settings_table() {
           "The Vulkan device. auto warns if it has to take a software driver; gpu fails instead."),
       row("rasterizer", choice(&Values::rasterizer, {"auto", "hardware", "compute"}), "auto",
           "What draws triangles in real time. auto picks by device."),
+      row("rays", choice(&Values::rays, {"auto", "compute", "hardware"}), "auto",
+          "What traces rays on the GPU: compute shaders, or ray queries. auto takes ray queries on a GPU that has "
+          "them."),
       row("quality", choice(&Values::quality, {"high", "medium", "low"}), "high",
           "Trades samples and resolution in real-time effects for speed."),
       row("shadows", toggle(&Values::shadows), "on", "Real-time shadows."),
@@ -161,6 +164,8 @@ std::span<const SettingRow> settings_table() {
       row("fog.falloff", number(&Values::fog_falloff, 0, 1e3f), "0",
           "Above fog.height, density falls by e to this power in each metre. 0 is uniform fog."),
       row("particles.count", count(&Values::particle_count, 1 << 24), "0", "Dust motes round the camera."),
+      row("tracer.backend", choice(&Values::tracer_backend, {"auto", "cpu", "vulkan"}), "auto",
+          "What the path and Whitted tracers run on. auto takes a real GPU where there is one, and else the CPU."),
       row("limit.seconds", number(&Values::time_limit, 0, 1e9f), "0",
           "The path tracer stops a picture after this time. 0 is no limit."),
       row("limit.noise", number(&Values::noise_limit, 0, 1), "0",
