@@ -11,8 +11,8 @@ rushlight_library(trace
     camera/camera_rays.cpp
     integrators/direct_light.cpp integrators/fan_shapes.cpp integrators/fog_light.cpp integrators/path.cpp
     integrators/path_state.cpp integrators/shadow_queue.cpp integrators/soft_shadows.cpp integrators/whitted.cpp
-    film/denoise.cpp film/earlier_releases.cpp film/film.cpp film/film_file.cpp film/fingerprint.cpp film/passes.cpp
-    film/pixel_samples.cpp
+    film/denoise.cpp film/earlier_releases.cpp film/film.cpp film/film_file.cpp film/fingerprint.cpp film/guides.cpp
+    film/passes.cpp film/pixel_samples.cpp
     buffers/box_view.cpp buffers/labels.cpp buffers/subject.cpp
   USES bvh core image optics scene view
   LINKS hwy::hwy TBB::tbb ZLIB::ZLIB)

@@ -9,7 +9,7 @@
 
 #include "trace/buffers/labels.hpp"
 #include "trace/buffers/subject.hpp"
-#include "trace/film/denoise.hpp"
+#include "trace/film/guides.hpp"
 #include "trace/film/passes.hpp"
 #include "trace/film/pixel_samples.hpp"
 #include "view/light_cursor.hpp"
@@ -32,7 +32,6 @@ class Tracer final : public Backend {
 
   std::shared_ptr<FrameResult> render(const Job& job) override {
     const auto start = std::chrono::steady_clock::now();
-    if (job.shot.denoise) require_denoiser();
     const int cores = tbb::info::default_concurrency();
     const int threads = job.shot.threads == 0 ? cores : std::min(job.shot.threads, cores);
     if (!arena_ || arena_->max_concurrency() != threads) arena_.emplace(threads);
@@ -97,8 +96,7 @@ class Tracer final : public Backend {
     if (job.shot.denoise) {
       TraceOptions guiding = options;
       if (!shows_scene) guiding.samples = 0;
-      const Guides guides = draw_guides(cache_->world, job.projection, guiding);
-      denoise(light, guides.albedo, guides.normal, meter(light), arena_->max_concurrency());
+      denoise(light, draw_guides(cache_->world, job.projection, guiding), traced ? traced->film.errors() : Image());
     }
     if (job.wants("picture")) {
       const float exposure = !shows_scene && !job.settings.exposure_ev100 ? meter(light)

@@ -1,6 +1,9 @@
 #include "trace/film/denoise.hpp"
 
+#include <tbb/task_arena.h>
+
 #include "core/error.hpp"
+#include "view/develop.hpp"
 
 #ifdef RUSHLIGHT_HAS_DENOISER
 #include <OpenImageDenoise/oidn.hpp>
@@ -10,11 +13,9 @@ namespace rushlight::trace {
 
 #ifdef RUSHLIGHT_HAS_DENOISER
 
-void require_denoiser() {}
-
-void denoise(Image& light, const Image& albedo, const Image& normal, float exposure, int threads) {
+void denoise(Image& light, const Guides& guides, const Image&) {
   oidn::DeviceRef device = oidn::newDevice(oidn::DeviceType::CPU);
-  device.set("numThreads", threads);
+  device.set("numThreads", tbb::this_task_arena::max_concurrency());
   device.set("setAffinity", false);
   device.commit();
   oidn::FilterRef filter = device.newFilter("RT");
@@ -23,11 +24,11 @@ void denoise(Image& light, const Image& albedo, const Image& normal, float expos
                     image.height(), 0, image.channels() * sizeof(float));
   };
   attach("color", light);
-  attach("albedo", albedo);
-  attach("normal", normal);
+  attach("albedo", guides.albedo);
+  attach("normal", guides.normal);
   attach("output", light);
   filter.set("hdr", true);
-  filter.set("inputScale", exposure);
+  filter.set("inputScale", meter(light));
   filter.commit();
   filter.execute();
   const char* message = nullptr;
@@ -37,14 +38,10 @@ void denoise(Image& light, const Image& albedo, const Image& normal, float expos
 
 #else
 
-void require_denoiser() {
+void denoise(Image&, const Guides&, const Image&) {
   fail(ErrorCode::no_device,
        "denoise: this build lacks Open Image Denoise; install it, and configure again with its folder in "
        "CMAKE_PREFIX_PATH");
-}
-
-void denoise(Image&, const Image&, const Image&, float, int) {
-  require_denoiser();
 }
 
 #endif

@@ -4,11 +4,21 @@
 
 namespace rushlight::trace {
 
-/// Throws Error if this build has no denoiser.
-void require_denoiser();
+/// What the camera sees, as float32 means over each pixel. A sample that meets nothing adds zeros.
+struct Guides {
+  /// More would cost time and change little.
+  static constexpr int most_samples = 32;
 
-/// Filters four channels of light, guided by three each of albedo and normal that were sampled as the light was.
-/// `exposure` is what makes the light fit for display.
-void denoise(Image& light, const Image& albedo, const Image& normal, float exposure, int threads);
+  explicit Guides(Size size)
+      : albedo(size, 3, PixelType::float32), normal(size, 3, PixelType::float32), depth(size, 1, PixelType::float32) {}
+
+  Image albedo;  ///< Three channels.
+  Image normal;  ///< Three channels, in the world.
+  Image depth;   ///< Metres along the view axis.
+};
+
+/// Filters four channels of light. `errors` is Film::errors(), or empty if they are not known. It runs in the caller's
+/// task arena.
+void denoise(Image& light, const Guides& guides, const Image& errors);
 
 }  // namespace rushlight::trace

@@ -5,7 +5,6 @@ namespace {
 
 /// A batch of paths has this many for each pixel of a tile, so that the streams stay full as paths end.
 constexpr int batch_samples = 4;
-constexpr int most_guide_samples = 32;
 
 class Pixels {
  public:
@@ -71,26 +70,6 @@ void add_path_samples(const Lighting& lighting, const TraceOptions& options, Til
       tile.for_each_pixel([&](int index, std::size_t) { sums.add(index, *next++); });
     }
   }
-}
-
-Guides draw_guides(const World& world, const Projection& projection, const TraceOptions& options) {
-  Guides guides{Image(projection.size, 3, PixelType::float32), Image(projection.size, 3, PixelType::float32)};
-  auto* albedo = reinterpret_cast<vec3*>(guides.albedo.bytes().data());
-  auto* normal = reinterpret_cast<vec3*>(guides.normal.bytes().data());
-  const int samples = std::min(options.samples, most_guide_samples);
-  for_each_tile(world, projection, [&](Tile& tile) {
-    Pixels pixels(tile, options.seed);
-    for (int sample = 0; sample < samples; ++sample) {
-      pixels.trace_jittered(sample);
-      tile.for_each_pixel([&](int index, std::size_t place) {
-        if (!tile.hit(index)) return;
-        const Surface surface = surface_at(world, tile.ray(index), tile.hit(index));
-        albedo[place] += surface.bsdf.base.base_color / static_cast<float>(samples);
-        normal[place] += surface.bsdf.normal / static_cast<float>(samples);
-      });
-    }
-  });
-  return guides;
 }
 
 }  // namespace rushlight::trace

@@ -18,10 +18,4 @@ void add_whitted_samples(const Lighting& lighting, const TraceOptions& options, 
 void add_path_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, int first_sample, int count,
                       FilmTile& sums);
 
-/// What guides the denoiser, as means over each pixel: three channels each.
-struct Guides {
-  Image albedo, normal;
-};
-Guides draw_guides(const World& world, const Projection& projection, const TraceOptions& options);
-
 }  // namespace rushlight::trace

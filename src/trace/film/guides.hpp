@@ -1,0 +1,12 @@
+#pragma once
+
+#include "trace/film/denoise.hpp"
+#include "trace/integrators/integrators.hpp"
+#include "view/projection.hpp"
+
+namespace rushlight::trace {
+
+/// From the same points of each pixel as the first of its paths.
+Guides draw_guides(const World& world, const Projection& projection, const TraceOptions& options);
+
+}  // namespace rushlight::trace
