@@ -52,7 +52,8 @@ SHARED_CONSTANT uint MIRRORED = 256u;
 SHARED_CONSTANT uint STRETCHED = 512u;  // Its meshlets' cones do not hold.
 SHARED_CONSTANT uint DEFORMED = 1024u;  // Nor do their spheres.
 SHARED_CONSTANT uint UNLIT = 2048u;
-SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 12u;
+SHARED_CONSTANT uint SPHERE = 4096u;  // The ray tracers take it for the exact shape, which `Instance.sphere` then is.
+SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 13u;
 
 struct Instance {
   vec4 sphere;  // From its position, on the world's axes.

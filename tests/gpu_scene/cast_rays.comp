@@ -23,8 +23,7 @@ void main() {
   for (uint any_hit = 0u; any_hit < 2u; ++any_hit) {
     int steps = tops.most_steps;
     RayHit hit = search_trees(world, trees, tops, ray, mask, any_hit == 1u, NO_HIT, steps);
-    answers.at[place + any_hit] =
-        hit.triangle_id < UNFINISHED ? world.owners.at[hit.triangle_id / MESHLET_SIZE] : hit.triangle_id;
+    answers.at[place + any_hit] = hit.triangle_id < UNFINISHED ? hit.instance : hit.triangle_id;
     if (any_hit == 1u) break;
     answers.at[place + 2u] = floatBitsToUint(hit.t);
     answers.at[place + 3u] = uint(tops.most_steps - steps);

@@ -11,33 +11,57 @@ gpu::FrameGraph& shared_graph() {
   return *graph;
 }
 
+template <class Item>
+std::vector<Item> submit_for(gpu::FrameGraph& graph, gpu::BufferId buffer) {
+  const int download = graph.download(buffer);
+  const std::shared_ptr<gpu::Ticket> ticket = graph.submit();
+  std::vector<Item> items(buffer.bytes / sizeof(Item));
+  std::memcpy(items.data(), ticket->bytes(download).data(), buffer.bytes);
+  return items;
+}
+
 }  // namespace
 
-RayCaster::RayCaster() : graph_(shared_graph()) {}
+RayCaster::RayCaster(RayService::Spheres spheres) : graph_(shared_graph()), service_(spheres) {}
 
 void RayCaster::skip(const Scene& scene) {
   world_.update(graph_, SceneData::of(scene), cursor_, false);
   graph_.submit();
 }
 
-std::vector<Answer> RayCaster::cast(const Scene& scene, const std::vector<TestRay>& rays, std::uint32_t mask) {
+std::pair<World, Trees> RayCaster::update(const Scene& scene) {
   const World world = world_.update(graph_, SceneData::of(scene), cursor_, false);
   Trees trees = service_.trees(graph_, world_, SceneData::of(scene), dvec3(0));
   trees.tops.most_steps = most_steps.value_or(trees.tops.most_steps);
   stack_size = trees.stack_size;
+  return {world, trees};
+}
+
+std::vector<Answer> RayCaster::cast(const Scene& scene, const std::vector<TestRay>& rays, std::uint32_t mask) {
+  const auto [world, trees] = update(scene);
   const gpu::BufferId list = graph_.upload(gpu::bytes_of(rays));
-  const gpu::BufferId buffer = graph_.buffer(rays.size() * sizeof(Answer));
+  const gpu::BufferId answers = graph_.buffer(rays.size() * sizeof(Answer));
   graph_.compute(shaders::cast_rays)
       .variant(world.texture_pools)
       .read(world, trees, list)
-      .write(buffer)
+      .write(answers)
       .constants(trees.tops, mask, static_cast<std::uint32_t>(rays.size()))
       .cover(rays.size());
-  const int download = graph_.download(buffer);
-  const std::shared_ptr<gpu::Ticket> ticket = graph_.submit();
-  std::vector<Answer> answers(rays.size());
-  std::memcpy(answers.data(), ticket->bytes(download).data(), buffer.bytes);
-  return answers;
+  return submit_for<Answer>(graph_, answers);
+}
+
+std::vector<StreamedHit> RayCaster::stream(const Scene& scene, const std::vector<TestRay>& rays, std::uint32_t mask,
+                                           bool any_hit) {
+  const auto [world, trees] = update(scene);
+  const gpu::BufferId list = graph_.upload(gpu::bytes_of(rays));
+  const gpu::BufferId header = graph_.upload(gpu::bytes_of(std::vector{uvec4(rays.size(), 0, 0, 0)}));
+  const gpu::BufferId hits = graph_.buffer(rays.size() * sizeof(StreamedHit));
+  graph_.fill(hits);
+  gpu::Pass& pass = graph_.compute(shaders::stream_rays).variant(world.texture_pools, any_hit);
+  // The host knows only a bound.
+  trees.cover_stream(pass.read(world, trees, list).write(header, hits).constants(trees.tops, mask), header,
+                     rays.size() + 100);
+  return submit_for<StreamedHit>(graph_, hits);
 }
 
 }  // namespace rushlight::gpu_scene

@@ -9,6 +9,8 @@ inline constexpr std::uint32_t unfinished = ABSENT - 1;
 struct TestRay {
   vec3 origin, direction;
   float reach = 1e30f;
+  float start = 0;
+  std::uint32_t leaving = ABSENT;
 };
 
 struct Answer {
@@ -19,12 +21,24 @@ struct Answer {
   std::uint32_t has_transmittance;
 };
 
+struct StreamedHit {
+  std::uint32_t times_finished;
+  std::uint32_t object;  ///< Its slot, ABSENT or `unfinished`.
+  std::uint32_t triangle_id;
+  float t;
+  vec2 uv;
+  std::uint32_t from_behind;
+};
+
 /// Follows a scene on the GPU as a renderer does, and casts rays at it.
 class RayCaster {
  public:
-  RayCaster();
+  explicit RayCaster(RayService::Spheres spheres = RayService::Spheres::exact);
   std::vector<Answer> cast(const Scene& scene, const std::vector<TestRay>& rays,
                            std::uint32_t mask = RAY_OPAQUE | RAY_TRANSLUCENT);
+  /// The same rays as a stream.
+  std::vector<StreamedHit> stream(const Scene& scene, const std::vector<TestRay>& rays,
+                                  std::uint32_t mask = RAY_OPAQUE | RAY_TRANSLUCENT, bool any_hit = false);
   /// A frame that has no use for rays.
   void skip(const Scene& scene);
 
@@ -32,6 +46,8 @@ class RayCaster {
   std::uint32_t stack_size = 0;   ///< At the last cast.
 
  private:
+  std::pair<World, Trees> update(const Scene& scene);
+
   gpu::FrameGraph& graph_;
   WorldCopy world_;
   WorldCursor cursor_;

@@ -10,7 +10,7 @@ std::vector<TestRay> random_rays(Random& random, int count, float reach) {
   std::vector<TestRay> rays;
   for (int index = 0; index < count; ++index) {
     const vec3 from = to_glm(random_point(random, reach)), to = to_glm(random_point(random, reach));
-    rays.push_back({from, to - from, index % 2 == 0 ? 1 : 1e30f});
+    rays.push_back({from, to - from, index % 2 == 0 ? 1 : bvh::infinity, index % 3 == 0 ? 0.1f : 0});
   }
   return rays;
 }
@@ -26,8 +26,8 @@ Counts expect_as_on_the_cpu(RayCaster& caster, const Scene& scene, const std::ve
   Counts counts;
   for (std::size_t index = 0; index < rays.size() && !testing::Test::HasFailure(); ++index) {
     SCOPED_TRACE(index);
-    const auto& [origin, direction, reach] = rays[index];
-    const bvh::Ray ray{origin, direction, 0, reach == 1 ? 1 : bvh::infinity, {}, trace::scattered_traits};
+    const auto& [origin, direction, reach, start, leaving] = rays[index];
+    const bvh::Ray ray{origin, direction, start, reach == 1 ? 1 : bvh::infinity, {}, trace::scattered_traits};
     const bvh::Hit hit = trace::first_surface(world, ray);
     const Answer& answer = answers[index];
     EXPECT_EQ(answer.closest, hit.primitive.object);
@@ -56,7 +56,8 @@ class Clutter : public Stage {
   MaterialId any_material(Random& random) { return materials_[random.below(materials_.size())]; }
 
  private:
-  std::array<MeshId, 4> meshes_{add(Box{}), add(Torus{.segments = 20}), add(Quad{{2, 2}}), add(Cone{.segments = 9})};
+  std::array<MeshId, 5> meshes_{add(Sphere{}), add(Box{}), add(Torus{.segments = 20}), add(Quad{{2, 2}}),
+                                add(Cone{.segments = 9})};
   std::array<MaterialId, 5> materials_{add(matte(0.5f)), add(chequered_mask(*this)),
                                        add(Material{.alpha = 0.4f, .alpha_mode = AlphaMode::blend}),
                                        add(Material{.base_color = {0.9f, 0.5f, 0.7f}, .transmission = 0.9f}),
@@ -158,6 +159,57 @@ TEST(RayService, NoRayEscapesAClosedMeshByAnEdgeOrAVertex) {
     EXPECT_EQ(std::ranges::count(answers, id.index, &Answer::closest), rays.size()) << scale;
     EXPECT_EQ(std::ranges::count(answers, vec3(0), &Answer::transmittance), rays.size()) << scale;
   }
+}
+
+TEST(RayService, AStreamFindsWhatCameraRaysDoOnTheCpu) {
+  Clutter scene;
+  Random random(5);
+  for (int index = 0; index < 250; ++index) scene.add_one(random);
+  const std::vector<TestRay> rays = random_rays(random, 5001, 5);
+  RayCaster caster;
+  const std::uint32_t mask = RAY_OPAQUE | RAY_TRANSLUCENT | RAY_SKIPS_BACKS;
+  const std::vector<StreamedHit> closest = caster.stream(scene, rays, mask),
+                                 any = caster.stream(scene, rays, mask, true);
+  trace::World world;
+  world.update(SceneData::of(scene), 1, true);
+  for (std::size_t index = 0; index < rays.size(); ++index) {
+    const auto& [origin, direction, reach, start, leaving] = rays[index];
+    const bvh::Hit hit = trace::first_surface(world, {origin, direction, start, reach, {}, trace::camera_traits});
+    ASSERT_EQ(closest[index].object, hit.primitive.object) << index;
+    ASSERT_NEAR(hit ? closest[index].t : 0, hit ? hit.t : 0, 1e-4) << index;
+    ASSERT_EQ(any[index].object < unfinished, static_cast<bool>(hit)) << index;
+    ASSERT_EQ(uvec2(closest[index].times_finished, any[index].times_finished), uvec2(1)) << index;
+  }
+}
+
+TEST(RayService, HitsLieAfterTheStartAndUpToTheReachOffTheTriangleLeft) {
+  Stage scene;
+  scene.place(Box{{2, 2, 2}}, matte(1), {{0, 0, -3}});
+  RayCaster caster;
+  const auto hit_of = [&](float reach, float start, std::uint32_t leaving) {
+    return caster.stream(scene, {{{0.25f, 0.5f, 0}, {0, 0, -2}, reach, start, leaving}})[0];
+  };
+  const StreamedHit front = hit_of(1, 0, ABSENT);
+  EXPECT_EQ(front.t, 1);
+  EXPECT_TRUE(front.object == 0 && !front.from_behind);
+  EXPECT_EQ(hit_of(0.99999f, 0, ABSENT).object, ABSENT);
+  for (const StreamedHit& back : {hit_of(9, 1, ABSENT), hit_of(9, 0, front.triangle_id)}) {
+    EXPECT_EQ(back.t, 2);
+    EXPECT_TRUE(back.from_behind);
+  }
+}
+
+TEST(RayService, ASphereIsExactFromAfarAndFromWithin) {
+  Stage scene;
+  scene.place(Sphere{.radius = 0.01f}, matte(1), {{0, 0, -100}});
+  const std::vector<TestRay> rays{
+      {{0.00999f, 0, 0}, {0, 0, -1}}, {{0.01001f, 0, 0}, {0, 0, -1}}, {{0.006f, 0, -100}, {0, 4, 0}}};
+  const std::vector<StreamedHit> hits = RayCaster().stream(scene, rays);
+  EXPECT_NEAR(hits[0].t, 100 - std::sqrt(0.01 * 0.01 - 0.00999 * 0.00999), 2e-5);
+  EXPECT_EQ(hits[1].object, ABSENT);
+  EXPECT_NEAR(hits[2].t, 0.002, 1e-8);
+  EXPECT_TRUE(hits[2].from_behind && !hits[0].from_behind);
+  EXPECT_LT(RayCaster(RayService::Spheres::tessellated).stream(scene, rays)[2].t, 0.002 - 1e-6);
 }
 
 TEST(RayService, MasksChooseWhatIsHit) {

@@ -34,6 +34,17 @@ Instance place(const Affine& world, vec4 sphere) {
           .scale = static_cast<float>(scale)};
 }
 
+/// Null if the object is no sphere, or is too flat for rays to be taken into its space.
+const Sphere* exact_sphere(const SceneData& scene, const ObjectRecord& object) {
+  constexpr double least_determinant = 1e-9;
+  const MeshRecord& mesh = scene.meshes[object.object.mesh];
+  const Sphere* sphere = mesh.shape && !object.pose ? std::get_if<Sphere>(&*mesh.shape) : nullptr;
+  if (!sphere) return nullptr;
+  const dmat3 axes = object.mesh_to_world().linear;
+  const double stretch = std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
+  return std::abs(glm::determinant(axes / stretch)) > least_determinant ? sphere : nullptr;
+}
+
 template <class Record>
 void prefetch(const Record* record) {
   for (std::size_t byte = 0; byte < sizeof(Record); byte += 64)
@@ -85,8 +96,10 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
 
   if (now.ids.count > 0) {
     const Aabb& local = scene.local_bounds(*object);
-    now = {.record = place(object->mesh_to_world(),
-                           object->pose ? vec4(local.center(), glm::length(local.half_size())) : mesh->sphere),
+    const Sphere* sphere = exact_sphere(scene, *object);
+    now = {.record = place(object->mesh_to_world(), object->pose ? vec4(local.center(), glm::length(local.half_size()))
+                                                    : sphere     ? vec4(0, 0, 0, sphere->radius)
+                                                                 : mesh->sphere),
            .generation = scene.objects.id_at(slot).generation,
            .label = object->object.id,
            .mesh = object->object.mesh,
@@ -97,8 +110,8 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
     Instance& record = now.record;
     record.material = Materials::place_of(object->object.material);
     const std::uint32_t material_flags = assets.materials.instance_flags(record.material);
-    record.flags |=
-        material_flags | caster_flag(object->object.cast_shadows, material_flags) | (now.pose ? DEFORMED : 0);
+    record.flags |= material_flags | caster_flag(object->object.cast_shadows, material_flags) |
+                    (now.pose ? DEFORMED : 0) | (sphere ? SPHERE : 0);
     record.first_id = now.ids.first;
     record.mesh = now.pose ? old.record.mesh : mesh->place.first;
     if (now.pose && (now.pose != old.pose || !same_mesh))

@@ -20,6 +20,7 @@ double volume_of(const Aabb& box) {
 std::optional<Assembly::Placement> placement_of(const Assemblies::Sources& sources, std::uint32_t slot) {
   if (!stops_rays(sources.world, slot) || sources.scene.objects.at(slot)->pose) return std::nullopt;
   const std::uint32_t flags = sources.world.instances.flags_of(slot);
+  if (flags & sources.sphere_flag) return std::nullopt;
   return {{sources.scene.objects.at(slot)->world, (flags & (RAY_OPAQUE | RAY_TRANSLUCENT | RAY_TRANSLUCENT_CASTERS)) |
                                                       (flags & RAY_OPAQUE_CASTERS ? RAY_OPAQUE_CASTERS : 0)}};
 }

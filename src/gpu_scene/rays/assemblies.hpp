@@ -47,6 +47,7 @@ class Assemblies {
     const WorldCopy& world;
     const SceneData& scene;
     std::span<const std::uint32_t> changed_meshes;  ///< Sorted.
+    std::uint32_t sphere_flag;                      ///< Instances that have it are no parts.
     std::function<bool(MeshId)> has_tree;
   };
 

@@ -37,8 +37,8 @@ std::vector<std::uint32_t> MeshTrees::update(gpu::FrameGraph& graph, const World
                                              std::span<const std::uint32_t> slots) {
   roots_.resize(scene.objects.capacity(), ABSENT);
   const std::vector<std::uint32_t> meshes = release_changed_meshes(scene);
-  Assemblies::Changes changes =
-      assemblies_.update({world, scene, meshes, [&](MeshId mesh) { return of_mesh_.contains(mesh.index); }}, slots);
+  Assemblies::Changes changes = assemblies_.update(
+      {world, scene, meshes, sphere_flag_, [&](MeshId mesh) { return of_mesh_.contains(mesh.index); }}, slots);
   update_assemblies(graph, world, scene, changes);
   update_meshes(graph, world, scene, changes.slots);
   return std::move(changes.slots);
@@ -51,6 +51,13 @@ bool MeshTrees::is_entrance(std::uint32_t slot) const {
 
 Aabb MeshTrees::bounds_of(const SceneData& scene, std::uint32_t slot) const {
   const ObjectRecord& object = *scene.objects.at(slot);
+  if (roots_[slot] == SPHERE_ROOT) {
+    const Affine world = object.mesh_to_world();
+    const dmat3 rows = glm::transpose(world.linear);
+    const dvec3 reach = dvec3(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2])) *
+                        double{std::get<Sphere>(*scene.meshes[object.object.mesh].shape).radius};
+    return {world.translation - reach, world.translation + reach};
+  }
   const std::uint32_t assembly = assemblies_.number_of(slot);
   return object.mesh_to_world() * (assembly == ABSENT ? scene.local_bounds(object) : assemblies_[assembly].bounds);
 }
@@ -117,6 +124,10 @@ void MeshTrees::update_meshes(gpu::FrameGraph& graph, const WorldCopy& world, co
     const std::uint32_t assembly = assemblies_.number_of(slot);
     if (!object || assembly != ABSENT) {
       roots_[slot] = object ? of_assembly_.at(assembly).nodes.first : ABSENT;
+      continue;
+    }
+    if (world.instances.flags_of(slot) & sphere_flag_) {
+      roots_[slot] = SPHERE_ROOT;
       continue;
     }
     Resident& resident = object->pose ? of_posed_[slot] : of_mesh_[object->object.mesh.index];

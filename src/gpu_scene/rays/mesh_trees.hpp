@@ -10,6 +10,9 @@ namespace rushlight::gpu_scene {
 /// The trees of triangles: one for each mesh, posed instance or assembly.
 class MeshTrees {
  public:
+  /// Instances with `sphere_flag`, which is SPHERE or 0, get SPHERE_ROOT in place of a tree.
+  explicit MeshTrees(std::uint32_t sphere_flag) : sphere_flag_(sphere_flag) {}
+
   /// `slots` are the instances that changed. Returns those, and any others whose tree did.
   std::vector<std::uint32_t> update(gpu::FrameGraph& graph, const WorldCopy& world, const SceneData& scene,
                                     std::span<const std::uint32_t> slots);
@@ -20,6 +23,9 @@ class MeshTrees {
   bool is_entrance(std::uint32_t slot) const;
   /// Round the tree of such an instance, in the world.
   Aabb bounds_of(const SceneData& scene, std::uint32_t slot) const;
+  bool has_spheres(const WorldCopy& world) const {
+    return sphere_flag_ != 0 && world.instances.ids_by_flag[std::countr_zero(SPHERE)] > 0;
+  }
   /// No tree is deeper.
   int depth() const { return depth_; }
 
@@ -44,6 +50,7 @@ class MeshTrees {
   void write(gpu::FrameGraph& graph, const Resident& resident, const MeshTree::Packed& packed);
   void release(std::map<std::uint32_t, Resident>& all, std::uint32_t key);
 
+  std::uint32_t sphere_flag_;
   ChangeCursor mesh_cursor_;
   Assemblies assemblies_;
   std::map<std::uint32_t, Resident> of_mesh_, of_posed_, of_assembly_;

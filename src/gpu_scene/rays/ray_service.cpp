@@ -12,6 +12,10 @@ constexpr int stack_sizes_apart = 32;
 
 }  // namespace
 
+void Trees::cover_stream(gpu::Pass& pass, gpu::BufferId, std::size_t most_rays) const {
+  pass.cost(nanoseconds_per_ray).cover(most_rays);
+}
+
 Trees RayService::trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin) {
   graph.section("changes");
   const std::vector<std::uint32_t> changed = meshes_.update(graph, world, scene, take_changes(world, scene));
@@ -28,7 +32,8 @@ Trees RayService::trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneDat
                    .origins = {origin - opaque_.origin(), origin - translucent_.origin()},
                    .origin = far_point(origin),
                    .most_steps = most_ray_steps},
-          .stack_size = static_cast<std::uint32_t>((depth / stack_sizes_apart + 1) * stack_sizes_apart)};
+          .stack_size = static_cast<std::uint32_t>((depth / stack_sizes_apart + 1) * stack_sizes_apart),
+          .features = meshes_.has_spheres(world) ? TREES_HAVE_SPHERES : 0};
 }
 
 std::vector<std::uint32_t> RayService::take_changes(WorldCopy& world, const SceneData& scene) {

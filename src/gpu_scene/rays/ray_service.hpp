@@ -12,14 +12,24 @@ struct Trees {
   gpu::BufferId nodes, triangles, roots;
   TreeTops tops;
   std::uint32_t stack_size;
+  std::uint32_t features;  ///< The TREES_HAVE_ bits.
 
-  void declare(gpu::Pass& pass) const { pass.read(nodes, triangles, roots).variant_at(7, stack_size); }
+  void declare(gpu::Pass& pass) const {
+    pass.read(nodes, triangles, roots).variant_at(6, features).variant_at(7, stack_size);
+  }
+  /// Ends a pass whose shader calls trace_stream() (stream.glsl), on a stream of no more than `most_rays`.
+  void cover_stream(gpu::Pass& pass, gpu::BufferId stream, std::size_t most_rays) const;
 };
 
 /// Keeps one scene's trees on the GPU, for any pass of any view. It does nothing until it is asked, and then catches up
 /// with what has changed.
 class RayService {
  public:
+  /// Real time draws a sphere's triangles, so its rays must meet those.
+  enum class Spheres { tessellated, exact };
+
+  explicit RayService(Spheres spheres = Spheres::tessellated) : meshes_(spheres == Spheres::exact ? SPHERE : 0) {}
+
   /// Call it after the world's own update. Rays count from `origin`.
   Trees trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin);
 

@@ -33,11 +33,17 @@ SHARED_CONSTANT uint RAY_OPAQUE = OPAQUE;
 SHARED_CONSTANT uint RAY_TRANSLUCENT = TRANSLUCENT;
 SHARED_CONSTANT uint RAY_OPAQUE_CASTERS = STATIC_CASTER | DYNAMIC_CASTER;
 SHARED_CONSTANT uint RAY_TRANSLUCENT_CASTERS = TINT_CASTER;
+// With any of those: it passes the backs of faces that are not DOUBLE_SIDED.
+SHARED_CONSTANT uint RAY_SKIPS_BACKS = 1u << 31u;
+
+// What a scene needs of the search. The rest is compiled out.
+SHARED_CONSTANT uint TREES_HAVE_SPHERES = 1u;
 
 // There are four trees of instances: the opaque ones that have long stood still, those that have lately changed, and
 // the same two of the translucent ones. An instance's word has the tree that it is in, and below that its own root.
 SHARED_CONSTANT uint TOP_TREE_SHIFT = 30u;
 SHARED_CONSTANT uint ROOT_MASK = (1u << TOP_TREE_SHIFT) - 1u;
+SHARED_CONSTANT uint SPHERE_ROOT = ROOT_MASK - 1u;  // An exact sphere has no tree.
 
 struct TreeTops {
   uvec4 roots;      // Or ABSENT.

@@ -3,9 +3,8 @@
 #ifndef RUSHLIGHT_GPU_SCENE_RAYS_TRACE_GLSL
 #define RUSHLIGHT_GPU_SCENE_RAYS_TRACE_GLSL
 
-#include "gpu_scene/assets/cutout.glsl"
 #include "gpu_scene/rays/intersect.glsl"
-#include "optics/coplanar.h"
+#include "gpu_scene/rays/sphere.glsl"
 
 VARIANT(7) int ray_stack_size = 32;  // Enough for the deepest trees, so it is never full.
 
@@ -14,39 +13,6 @@ struct Trees {
   QuadsIn triangles;
   WordsIn roots;  // Of each instance: see TOP_TREE_SHIFT.
 };
-
-// It counts from TreeTops.origin.
-struct Ray {
-  vec3 origin;
-  vec3 direction;
-  float reach;
-};
-
-// In place of a triangle: the ray ran out of steps, and nothing is known of it.
-const uint UNFINISHED = ABSENT - 1u;
-
-struct RayHit {
-  uint triangle_id;  // ABSENT for a miss.
-  float t;
-  vec2 uv;      // The weights of the second and third corners.
-  float order;  // `t`, and a little more for a face that ranks behind others: see optics/coplanar.h.
-  bool from_behind;
-};
-
-const RayHit NO_HIT = RayHit(ABSENT, 0.0, vec2(0.0), 0.0, false);
-
-// Ties go to the higher id, so that no tree's shape decides them.
-bool comes_before(float order, uint id, float other_order, uint other_id) {
-  return order < other_order || (order == other_order && id + 1u > other_id + 1u);
-}
-
-bool is_hole(World world, uint instance_slot, uint number, vec2 uv) {
-  Triangle triangle = triangle_of(world, instance_slot, number);
-  mat3 corners;
-  [[unroll]] for (int i = 0; i < 3; ++i) corners[i] =
-      cutout_corner(world, triangle.instance, triangle.mesh, triangle.vertices[i]);
-  return is_cut_out(world, cutout_of(world, triangle.instance), corners * vec3(1.0 - uv.x - uv.y, uv));
-}
 
 // A bit for each tree of instances that may hold something of a mask.
 uint trees_for(TreeTops tops, uint mask) {
@@ -83,7 +49,8 @@ void leave_instance(inout Traversal at, TreeTops tops, Ray ray) {
   at.instance_top = -1;
 }
 
-void enter_instance(inout Traversal at, World world, Trees trees, TreeTops tops, Ray ray, uint mask) {
+void enter_instance(inout Traversal at, World world, Trees trees, TreeTops tops, Ray ray, uint mask, RayHit passed,
+                    inout RayHit hit) {
   at.instance = at.entry - TREE_LEAF;
   Instance instance = world.instances.at[at.instance];
   uint word = trees.roots.at[at.instance];
@@ -93,8 +60,14 @@ void enter_instance(inout Traversal at, World world, Trees trees, TreeTops tops,
   bool is_in_this_tree = int(word >> TOP_TREE_SHIFT) == findLSB(at.trees_left);
   at.entry = is_in_this_tree && (instance.flags & mask) != 0u && abs(determinant) > 1e-30 ? at.root : ABSENT;
   if (at.entry == ABSENT) return;
-  at.origin = (ray.origin - relative_to(instance.position, tops.origin)) * turned / determinant;
+  vec3 origin = (ray.origin - relative_to(instance.position, tops.origin)) * turned / determinant;
   at.direction = ray.direction * turned / determinant;
+  if ((ray_features & TREES_HAVE_SPHERES) != 0u && at.root == SPHERE_ROOT) {
+    test_sphere(world, at.instance, origin, at.direction, ray, mask, passed, hit);
+    at.entry = ABSENT;
+    return;
+  }
+  at.origin = origin;
   at.inverse = safe_inverse(at.direction);
   if (at.waiting.y != 0u) ray_stack[at.top++] = at.waiting;
   at.waiting.y = 0u;
@@ -131,7 +104,7 @@ void backtrack(inout Traversal at, Trees trees, TreeTops tops, Ray ray) {
   if (leaves_instance || leaves_tree) leave_instance(at, tops, ray);
 }
 
-void test_leaf(Traversal at, World world, Trees trees, RayHit passed, inout RayHit hit) {
+void test_leaf(Traversal at, World world, Trees trees, Ray ray, uint mask, RayHit passed, inout RayHit hit) {
   uint first = (at.entry - TREE_LEAF) / TRIANGLES_IN_LEAF;
   uint last = first + at.entry % TRIANGLES_IN_LEAF;
   mat3x2 shear = shear_along(at.direction, at.inverse);
@@ -142,27 +115,24 @@ void test_leaf(Traversal at, World world, Trees trees, RayHit passed, inout RayH
     if (inside == 2u) edges = last_edges;
     TreeTriangle triangle = read_tree_triangle(trees.triangles, inside == 2u ? last : first);
     vec2 found = distance_and_facing(triangle, at.origin, at.direction);
-    if (!(found.x > 0.0 && found.x <= hit.order)) continue;
+    if (!(found.x > ray.start && found.x <= hit.order)) continue;
     uint owner = triangle.instance == ABSENT ? at.instance : triangle.instance;
     uint id = world.instances.at[owner].first_id * MESHLET_SIZE + triangle.number;
     uint flags = world.instances.at[owner].flags;
-    float order =
-        found.x * (1.0 + COPLANAR_SHARE * coplanar_rank((flags & (MASKED | TRANSLUCENT)) != 0u, found.y < 0.0));
-    // A part that has left an assembly has another root.
-    bool counts = (trees.roots.at[owner] & ROOT_MASK) == at.root &&
-                  comes_before(order, id, hit.order, hit.triangle_id) &&
-                  (passed.triangle_id == ABSENT || comes_before(passed.order, passed.triangle_id, order, id));
     vec2 uv = edges.yz / (edges.x + edges.y + edges.z);
-    if (!counts || ((flags & MASKED) != 0u && is_hole(world, owner, triangle.number, uv))) continue;
-    hit = RayHit(id, found.x, uv, order, found.y < 0.0);
+    RayHit candidate = candidate_hit(id, found.x, uv, found.y < 0.0, owner, flags);
+    // A part that has left an assembly has another root.
+    bool counts =
+        (trees.roots.at[owner] & ROOT_MASK) == at.root && is_better_hit(candidate, flags, ray, mask, passed, hit);
+    if (counts && ((flags & MASKED) == 0u || !is_hole(world, owner, triangle.number, uv))) hit = candidate;
   }
 }
 
 // The first hit behind `passed`, or with `any_hit` whichever is found first. It counts `steps` down.
 RayHit search_trees(World world, Trees trees, TreeTops tops, Ray ray, uint mask, bool any_hit, RayHit passed,
                     inout int steps) {
-  RayHit hit = RayHit(ABSENT, ray.reach, vec2(0.0), ray.reach, false);
-  float start = passed.t * (1.0 - (LAST_COPLANAR_RANK + 1.0) * COPLANAR_SHARE);
+  RayHit hit = miss_of(ray);
+  float start = max(ray.start, passed.t) * (1.0 - MOST_ORDER_SHARE);
   Traversal at = Traversal(ABSENT, uvec2(0u), 0, -1, 0u, 0u, trees_for(tops, mask), vec3(0.0), vec3(0.0), vec3(0.0));
   at.entry = first_root(tops, at.trees_left);
   leave_instance(at, tops, ray);
@@ -170,13 +140,13 @@ RayHit search_trees(World world, Trees trees, TreeTops tops, Ray ray, uint mask,
   // nested loops, most would wait for the longest descent.
   for (; at.trees_left != 0u && steps > 0; --steps) {
     if (at.entry >= TREE_LEAF && at.entry != ABSENT && at.instance_top < 0)
-      enter_instance(at, world, trees, tops, ray, mask);
+      enter_instance(at, world, trees, tops, ray, mask, passed, hit);
     if (at.entry < TREE_LEAF) open_node(at, trees, vec2(start, hit.order));
     if (at.entry >= TREE_LEAF && at.entry != ABSENT && at.instance_top >= 0) {
-      test_leaf(at, world, trees, passed, hit);
-      if (any_hit && hit.triangle_id != ABSENT) return hit;
+      test_leaf(at, world, trees, ray, mask, passed, hit);
       at.entry = ABSENT;
     }
+    if (any_hit && hit.triangle_id != ABSENT) return hit;
     if (at.entry == ABSENT) backtrack(at, trees, tops, ray);
   }
   if (at.trees_left != 0u) hit.triangle_id = UNFINISHED;

@@ -48,7 +48,7 @@ void main() {
   // Each layer of a dispatch has one stratum of the roulette, so its paths end together and few threads wait.
   float roulette = (float(gl_GlobalInvocationID.z) + random_triple(seed).x) / float(paths);
   PathLight found =
-      trace_path(scene, rules, sky, Ray(origin, direction, 1e30), RAY_OPAQUE_CASTERS, 0.1, roulette, seed);
+      trace_path(scene, rules, sky, ray_to(origin, direction, 1e30), RAY_OPAQUE_CASTERS, 0.1, roulette, seed);
   vec3 aimed_at = glossy_sky(sky, direction, SKY_ROUGHNESS);
   float sky_light = luminance(aimed_at) + 1e-20;
   // A pixel takes its share of the whole sky, whose hue is not that of the part in sight.

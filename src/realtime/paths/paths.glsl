@@ -122,7 +122,7 @@ PathLight trace_path(PathScene scene, PathRules rules, SkyFactors sky, Ray ray, 
       if (roulette >= survival) break;
       roulette /= survival;
       path.albedo /= survival;
-      ray = Ray(ray.origin, cosine_direction(normal, random.xy), 1e30);
+      ray = ray_to(ray.origin, cosine_direction(normal, random.xy), 1e30);
       continue;
     }
     if (hit.triangle_id == ABSENT) {
@@ -167,7 +167,7 @@ PathLight trace_path(PathScene scene, PathRules rules, SkyFactors sky, Ray ray, 
     path.albedo *= albedo;
     // The last surface stands for the bounces that the path leaves out.
     if (turn + 2u == 2u * rules.surfaces) unshadowed /= 1.0 - rules.tail * albedo;
-    ray = Ray(position, picked.direction, picked.reach);
+    ray = ray_to(position, picked.direction, picked.reach);
   }
   path.light = finite_light(path.light);
   return path;

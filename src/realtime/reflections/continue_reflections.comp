@@ -27,9 +27,9 @@ void main() {
   Surface surface = surface_at(view, pixel, depth);
   float roughness = traced_lobe(surface).roughness;
   float pixel_size = pixel_size_at(view, depth);
-  Ray ray = Ray(clear_of_surface(surface.position + surface.bsdf.to_eye * (0.25 * pixel_size), surface.face_normal,
-                                 1e3 * pixel_size),
-                unpack_direction(entry.y), 1e30);
+  Ray ray = ray_to(clear_of_surface(surface.position + surface.bsdf.to_eye * (0.25 * pixel_size), surface.face_normal,
+                                    1e3 * pixel_size),
+                   unpack_direction(entry.y), 1e30);
   // On a rough surface, a bulb shows by its lamp's own highlight.
   PathLight path = trace_path(scene, rules, sky, ray, roughness < SHARP_ROUGHNESS ? RAY_OPAQUE : RAY_OPAQUE_CASTERS,
                               square(roughness) + 1.0 / abs(view.focal.y), 0.0, entry.x + view.tick * 0x9e3779b9u);
