@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -39,6 +40,22 @@ std::uint32_t image_table_size(VkPhysicalDevice handle, const VkPhysicalDeviceVu
        limits.maxDescriptorSetUpdateAfterBindSampledImages, limits.maxDescriptorSetUpdateAfterBindSamplers,
        limits.maxPerStageUpdateAfterBindResources});
   return std::clamp(allowed, for_passes, wanted + for_passes) - for_passes;
+}
+
+void find_ray_support(Adapter& adapter) {
+  const auto offered = enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, adapter.handle, nullptr);
+  const auto is_offered = [&](std::string_view name) {
+    return std::ranges::any_of(offered, [&](const VkExtensionProperties& one) { return one.extensionName == name; });
+  };
+  const auto supports = [&](bool queries) {
+    Features features;
+    if (!std::ranges::all_of(features.enable_rays(queries, !queries), is_offered)) return false;
+    vkGetPhysicalDeviceFeatures2(adapter.handle, &features.head);
+    return features.structures.accelerationStructure &&
+           (queries ? features.queries.rayQuery : features.pipelines.rayTracingPipeline);
+  };
+  adapter.capabilities.ray_queries = supports(true);
+  adapter.offers_ray_pipelines = supports(false);
 }
 
 std::string find_missing(Adapter& adapter, const VkPhysicalDeviceLimits& limits,
@@ -114,6 +131,7 @@ Adapter describe(VkPhysicalDevice handle) {
     adapter.capabilities.uuid += fmt::format("{}{:02x}", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", v11.deviceUUID[i]);
   }
   adapter.capabilities.missing = find_missing(adapter, properties.limits, v11);
+  find_ray_support(adapter);
   return adapter;
 }
 
@@ -171,6 +189,20 @@ void Features::enable(const Capabilities& device) {
   if (device.sparse_binding) head.features.sparseBinding = VK_TRUE;
   if (device.image_table_size == 0) return;
   for (VkBool32* flag : for_image_table()) *flag = VK_TRUE;
+}
+
+std::vector<const char*> Features::enable_rays(bool with_queries, bool with_pipelines) {
+  if (!with_queries && !with_pipelines) return {};
+  std::vector extensions{VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME};
+  const auto add = [&](auto& features, VkBool32& flag, const char* extension) {
+    features.pNext = std::exchange(head.pNext, &features);
+    flag = VK_TRUE;
+    extensions.push_back(extension);
+  };
+  add(structures, structures.accelerationStructure, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME);
+  if (with_queries) add(queries, queries.rayQuery, VK_KHR_RAY_QUERY_EXTENSION_NAME);
+  if (with_pipelines) add(pipelines, pipelines.rayTracingPipeline, VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME);
+  return extensions;
 }
 
 std::vector<Capabilities> list_capabilities() {

@@ -19,6 +19,8 @@ struct Capabilities {
   bool atomics_64 = false;             ///< 64-bit integers, with atomics on buffers.
   bool sparse_binding = false;         ///< Whether several allocations can back one buffer or image.
   bool anisotropic_filtering = false;  ///< Whether it is worth its time.
+  bool ray_queries = false;            ///< VK_KHR_ray_query.
+  bool ray_pipelines = false;          ///< VK_KHR_ray_tracing_pipeline. See Adapter::offers_ray_pipelines.
   int max_image_side = 0;
   int max_image_layers = 0;
   std::uint32_t image_table_size = 0;  ///< 0 without descriptor indexing.

@@ -10,6 +10,8 @@ namespace {
 VkDevice create_device(const Adapter& adapter) {
   Features features;
   features.enable(adapter.capabilities);
+  const std::vector<const char*> extensions =
+      features.enable_rays(adapter.capabilities.ray_queries, adapter.capabilities.ray_pipelines);
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueFamilyIndex = adapter.queue_family,
@@ -18,7 +20,9 @@ VkDevice create_device(const Adapter& adapter) {
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = &features.head,
                                 .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue_info};
+                                .pQueueCreateInfos = &queue_info,
+                                .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data()};
   VkDevice device = nullptr;
   check(vkCreateDevice(adapter.handle, &info, nullptr, &device), "open the Vulkan device");
   return device;
@@ -64,6 +68,14 @@ void Device::destroy() {
   vkDestroyPipelineCache(handle, pipeline_cache, nullptr);
   for (VkSampler sampler : samplers) vkDestroySampler(handle, sampler, nullptr);
   if (!borrowed_) vkDestroyDevice(handle, nullptr);
+}
+
+VkShaderModule Device::load_shader(std::span<const unsigned> words) const {
+  const VkShaderModuleCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = words.size_bytes(), .pCode = words.data()};
+  VkShaderModule module = nullptr;
+  check(vkCreateShaderModule(handle, &info, nullptr, &module), "load a shader");
+  return module;
 }
 
 void Device::create_samplers() {

@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 #include <optional>
+#include <span>
 
 #include "gpu/image_table.hpp"
 #include "gpu/memory.hpp"
@@ -13,10 +14,13 @@ namespace rushlight::gpu {
 class Device {
  public:
   explicit Device(Adapter chosen);
-  /// On a host's device, which it never destroys.
+  /// On a host's device, which it never destroys. `chosen` must claim no extension that the host left off.
   Device(Adapter chosen, VkDevice borrowed, VkQueue its_queue);
   Device(const Device&) = delete;
   ~Device();
+
+  /// The caller destroys it.
+  VkShaderModule load_shader(std::span<const unsigned> words) const;
 
   const Adapter adapter;
   const VkDevice handle;

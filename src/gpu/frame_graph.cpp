@@ -56,6 +56,10 @@ struct FrameGraph::State {
 FrameGraph::FrameGraph(std::shared_ptr<Device> device) : state_(new State{std::move(device)}) {}
 FrameGraph::~FrameGraph() = default;
 
+const std::shared_ptr<Device>& FrameGraph::device() const {
+  return state_->device;
+}
+
 const Capabilities& FrameGraph::capabilities() const {
   return state_->device->adapter.capabilities;
 }
@@ -219,6 +223,12 @@ Pass& FrameGraph::raster(const Shader& vertex, const Shader& fragment, const Tar
   pass.shader_ = &vertex;
   pass.fragment_ = &fragment;
   pass.target_ = target;
+  return pass;
+}
+
+Pass& FrameGraph::commands(Commands record) {
+  Pass& pass = add_pass(Pass::Kind::commands);
+  pass.commands_ = std::move(record);
   return pass;
 }
 

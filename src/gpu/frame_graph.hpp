@@ -64,6 +64,7 @@ class FrameGraph {
   FrameGraph(const FrameGraph&) = delete;
   ~FrameGraph();
 
+  const std::shared_ptr<Device>& device() const;
   const Capabilities& capabilities() const;
   std::uint64_t resident_bytes() const;
   /// If not, running out of the device's own memory is an Error.
@@ -109,6 +110,8 @@ class FrameGraph {
   void start_strand();
   Pass& compute(const Shader& shader);
   Pass& raster(const Shader& vertex, const Shader& fragment, const Target& target);
+  /// For work that is no shader or copy. Declare the buffers that it reads and writes.
+  Pass& commands(Commands record);
   void fill(BufferId buffer, std::uint32_t value = 0);
   /// For a few bytes.
   void update(BufferId buffer, std::span<const std::byte> bytes);

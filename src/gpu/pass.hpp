@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -13,7 +14,14 @@
 #include "gpu/image_spec.hpp"
 #include "gpu/shader.hpp"
 
+struct VkCommandBuffer_T;
+
 namespace rushlight::gpu {
+
+struct FrameResources;
+
+/// Records Vulkan commands, once the frame's resources have their memory.
+using Commands = std::function<void(VkCommandBuffer_T*, const FrameResources&)>;
 
 /// An image in this frame's graph.
 struct ImageId {
@@ -113,8 +121,8 @@ class Pass {
     return *this;
   }
 
-  /// About the most that each thread takes of a whole fast GPU; for a draw or an indirect dispatch, that all of it
-  /// does. The graph cuts long work into several submissions by it.
+  /// About the most that each thread takes of a whole fast GPU; for a draw, commands or an indirect dispatch, that all
+  /// of it does. The graph cuts long work into several submissions by it.
   Pass& cost(double nanoseconds) {
     nanoseconds_ = nanoseconds;
     return *this;
@@ -172,6 +180,7 @@ class Pass {
     clear_image,
     copy_image,
     blit,
+    commands,
     order
   };
   enum class Unit { threads, items, groups };
@@ -210,6 +219,7 @@ class Pass {
 
   const Shader* shader_ = nullptr;
   const Shader* fragment_ = nullptr;
+  Commands commands_;
   Target target_;
   Variant variant_{};
   OnDemand on_demand_;

@@ -73,10 +73,7 @@ VkPipelineShaderStageCreateInfo Pipeline::load(const Shader& shader, VkShaderSta
   std::vector<unsigned> words = with_bindings(shader, interface);
   if (arguments_type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC) read_arguments_from_storage(words);
   if (interface.reads_image_table && !image_table) remove_image_table(words);
-  const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = words.size() * sizeof(unsigned),
-                                      .pCode = words.data()};
-  check(vkCreateShaderModule(device_->handle, &info, nullptr, &modules_.emplace_back()), "load a shader");
+  modules_.push_back(device_->load_shader(words));
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
           .stage = stage,
           .module = modules_.back(),

@@ -247,6 +247,7 @@ void Recorder::transfer(const Pass& pass) {
       vkCmdBlitImage(commands_, all[source].handle, general, all[target].handle, general, 1, &region, VK_FILTER_LINEAR);
       break;
     }
+    case Pass::Kind::commands: pass.commands_(commands_, all); break;
     case Pass::Kind::order:
     case Pass::Kind::compute:
     case Pass::Kind::raster: break;

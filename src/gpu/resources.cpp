@@ -124,8 +124,11 @@ std::vector<VkSparseMemoryBind> Resource::allocate_in_blocks(const VkMemoryRequi
 }
 
 // The constructors delegate, so that the destructor runs if they throw half way.
-Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Residence residence) : Buffer(std::move(device)) {
+Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Residence residence, VkBufferUsageFlags more_usage)
+    : Buffer(std::move(device)) {
   const Adapter& adapter = device_->adapter;
+  if (adapter.capabilities.ray_queries || adapter.capabilities.ray_pipelines)
+    more_usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
   const bool sparse =
       size > adapter.capabilities.max_block_bytes && residence == Residence::device && device_->queue_binds_sparse;
   check_size(*device_, size,
@@ -137,7 +140,8 @@ Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Residence resid
                                 .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                          VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
-                                         VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+                                         VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+                                         more_usage};
   check(vkCreateBuffer(device_->handle, &info, nullptr, &handle), "create a buffer");
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device_->handle, handle, &needs);

@@ -33,7 +33,7 @@ class Resource {
 
 class Buffer final : public Resource {
  public:
-  Buffer(std::shared_ptr<Device> device, std::size_t size, Residence residence);
+  Buffer(std::shared_ptr<Device> device, std::size_t size, Residence residence, VkBufferUsageFlags more_usage = 0);
   ~Buffer() override;
 
   VkBuffer handle = nullptr;

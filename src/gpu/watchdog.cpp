@@ -20,15 +20,15 @@ constexpr double nanoseconds_per_pass = 5e3;
 
 double Recorder::nanoseconds_of(const Pass& pass) const {
   double work = 0;
-  if (pass.is_transfer()) {
+  if (pass.kind_ == Pass::Kind::raster || pass.kind_ == Pass::Kind::commands || pass.indirect_) {
+    work = pass.nanoseconds_.value_or(0);
+  } else if (pass.is_transfer()) {
     for (const auto& use : pass.buffers_) work = std::max(work, static_cast<double>(use.id.bytes));
     for (const auto& use : pass.images_) {
       work = std::max(work, 1.0 * use.id.size.width * use.id.size.height * std::max(pass.count_[1], 1u) *
                                 bytes_per_texel((*resources_)[use.id].spec.format));
     }
     work *= nanoseconds_per_byte;
-  } else if (pass.kind_ == Pass::Kind::raster || pass.indirect_) {
-    work = pass.nanoseconds_.value_or(0);
   } else {
     work =
         1.0 * pass.count_[0] * pass.count_[1] * pass.count_[2] *

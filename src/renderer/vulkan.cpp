@@ -26,6 +26,7 @@ gpu::Adapter adapter_of(const Device& device) {
   const gpu::Capabilities& found = adapter.capabilities;
   if (!found.missing.empty()) fail(ErrorCode::no_device, "{} lacks {}", found.name, found.missing);
   adapter.queue_family = device.queue_family;
+  adapter.capabilities.ray_queries = false;
   return adapter;
 }
 

@@ -27,6 +27,7 @@ class Instances {
   /// Sends the table of each meshlet id's instance.
   gpu::BufferId flush_owners(gpu::FrameGraph& graph);
 
+  const Instance& record_of(std::uint32_t slot) const { return resident_[slot].record; }
   std::uint32_t flags_of(std::uint32_t slot) const { return resident_[slot].record.flags; }
   std::uint32_t id_count() const { return ids_.end(); }
 
