@@ -8,9 +8,13 @@ add_library(rushlight_bench STATIC
   frames.cpp
   instances.cpp
   lights.cpp
+  rays/driver_tracer.cpp
+  rays/ray_sets.cpp
+  rays/rays.cpp
   table.cpp)
 target_include_directories(rushlight_bench PUBLIC .)
-set(uses core demos flat image optics renderer scene trace view)
+set(uses core demos flat gpu gpu_scene image optics renderer scene trace view)
 rushlight_check_includes(bench ${uses})
 list(TRANSFORM uses PREPEND rushlight_)
 target_link_libraries(rushlight_bench PUBLIC ${uses})
+rushlight_shaders(bench rays/driver.rchit rays/driver.rgen rays/driver.rmiss rays/time_inline.comp rays/time_stream.comp)

@@ -54,6 +54,7 @@ void flat_lights(const Options& options, const Report& report);
 void shadows(const Options& options, const Report& report);
 void street(const Options& options, const Report& report);
 void flashlight(const Options& options, const Report& report);
+void rays(const Options& options, const Report& report);
 void error(const Options& options, const Report& report);
 
 }  // namespace rushlight::bench

@@ -11,6 +11,7 @@ std::span<const Benchmark> benchmarks() {
       {"shadows", shadows, "demo:warehouse, with shadows cached by face, by light and not at all."},
       {"street", street, "demo:street, without and with bounce light and fog."},
       {"flashlight", flashlight, "A walk by torchlight, with up to 2,097,152 dust motes. Takes a model."},
+      {"rays", rays, "The GPU's camera, diffuse and shadow rays, beside the driver's traversal. Takes a model."},
       {"error", error, "Mean FLIP against the path tracer, whose samples --frames sets. Takes a model."},
   };
   return table;

@@ -40,7 +40,7 @@ file(GLOB_RECURSE paths LIST_DIRECTORIES true "${folder}/*")
 set(read "")
 foreach(path IN LISTS folder paths)
   find_owner("${path}" owner)
-  if(owner STREQUAL folder AND path MATCHES "\\.(c|cpp|h|hpp|inl|glsl|comp|vert|frag)$")
+  if(owner STREQUAL folder AND path MATCHES "\\.(c|cpp|h|hpp|inl|glsl|comp|vert|frag|rgen|rchit|rmiss)$")
     check_file("${path}")
   elseif(NOT IS_DIRECTORY "${path}") # A folder's time tells of a new file in it.
     continue()
