@@ -8,16 +8,18 @@ find_program(RUSHLIGHT_GLSLC glslc REQUIRED)
 # leaves unused. Drivers optimise anyway.
 function(rushlight_shaders target)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/shaders)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_shader.cmake)
   set(declarations "")
   foreach(source ${ARGN})
     cmake_path(GET source FILENAME file)
     string(REGEX REPLACE "\\.comp$" "" name ${file})
     string(REPLACE "." "_" name ${name})
     add_custom_command(
-      OUTPUT ${folder}/${name}.inc
-      COMMAND ${RUSHLIGHT_GLSLC} --target-env=vulkan1.2 -Werror -mfmt=num -I ${PROJECT_SOURCE_DIR}/src -MD -MF
-              ${folder}/${name}.d -o ${folder}/${name}.inc ${CMAKE_CURRENT_SOURCE_DIR}/${source}
-      DEPENDS ${source}
+      OUTPUT ${folder}/${name}.inc ${folder}/${name}.queries.inc
+      COMMAND ${CMAKE_COMMAND} -Dglslc=${RUSHLIGHT_GLSLC} -Droot=${PROJECT_SOURCE_DIR}/src
+              -Dsource=${CMAKE_CURRENT_SOURCE_DIR}/${source} -Dstem=${folder}/${name} -P ${script}
+      DEPENDS ${source} ${script}
+      VERBATIM
       DEPFILE ${folder}/${name}.d
       COMMENT "Compiling ${source}")
     file(CONFIGURE OUTPUT ${folder}/${name}.cpp @ONLY CONTENT [[
@@ -26,7 +28,12 @@ namespace rushlight::shaders {
 static const unsigned @name@_words[] = {
 #include "@name@.inc"
 };
-extern const gpu::Shader @name@{"@file@", @name@_words, sizeof @name@_words / sizeof(unsigned)};
+static const unsigned @name@_query_words[] = {
+#include "@name@.queries.inc"
+};
+static const gpu::Shader @name@_queries{"@file@", @name@_query_words, sizeof @name@_query_words / sizeof(unsigned)};
+extern const gpu::Shader @name@{"@file@", @name@_words, sizeof @name@_words / sizeof(unsigned),
+                                sizeof @name@_query_words > sizeof(unsigned) ? &@name@_queries : nullptr};
 }
 ]])
     target_sources(rushlight_${target} PRIVATE ${folder}/${name}.cpp ${folder}/${name}.inc)

@@ -65,8 +65,9 @@ VkAccelerationStructureBuildSizesInfoKHR build_sizes(const Device& device, const
   const VkAccelerationStructureBuildGeometryInfoKHR info = build_info(shape, upkeep);
   VkAccelerationStructureBuildSizesInfoKHR sizes{.sType =
                                                      VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_SIZES_INFO_KHR};
-  vkGetAccelerationStructureBuildSizesKHR(device.handle, VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, &info,
-                                          &geometry.count, &sizes);
+  const std::uint32_t most = std::max(geometry.count, geometry.room);
+  vkGetAccelerationStructureBuildSizesKHR(device.handle, VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, &info, &most,
+                                          &sizes);
   return sizes;
 }
 
@@ -99,10 +100,13 @@ std::shared_ptr<AccelerationStructure> StructureBuilder::build(const Geometry& g
   return structure;
 }
 
-void StructureBuilder::refit(const std::shared_ptr<AccelerationStructure>& structure, const Geometry& geometry) {
+void StructureBuilder::update(const std::shared_ptr<AccelerationStructure>& structure, const Geometry& geometry,
+                              Update how) {
+  const VkAccelerationStructureBuildSizesInfoKHR sizes = build_sizes(*graph_.device(), geometry, Upkeep::refitted);
+  const bool is_refit = how == Update::refit;
   graph_.hold(structure);
-  add({geometry, Upkeep::refitted, true, structure->handle},
-      build_sizes(*graph_.device(), geometry, Upkeep::refitted).updateScratchSize);
+  add({geometry, Upkeep::refitted, is_refit, structure->handle},
+      is_refit ? sizes.updateScratchSize : sizes.buildScratchSize);
 }
 
 void StructureBuilder::add(Build build, std::size_t scratch_bytes) {

@@ -17,8 +17,9 @@ struct Geometry {
   Kind kind = Kind::triangles;
   BufferId items;
   std::uint32_t count = 0;
-  BufferId vertices;    ///< Of triangles: three floats each.
-  bool opaque = false;  ///< Whether a hit stands without a shader's word.
+  BufferId vertices;       ///< Of triangles: three floats each.
+  bool opaque = false;     ///< Whether a hit stands without a shader's word.
+  std::uint32_t room = 0;  ///< If more than `count`: the most items that it may be rebuilt with.
 };
 
 /// What a structure will be put to.
@@ -27,6 +28,9 @@ enum class Upkeep {
   refitted,   ///< To its geometry, as that moves.
   compacted,  ///< Into a smaller copy.
 };
+
+/// How a structure follows its geometry. A refit is quicker, but no instance may have come or gone.
+enum class Update { refit, rebuild };
 
 /// Shaders take it by its address, where the graph does not see it: FrameGraph::hold() keeps it alive for them.
 class AccelerationStructure {
@@ -51,8 +55,8 @@ class StructureBuilder {
   StructureBuilder(FrameGraph& graph, BufferId order) : graph_(graph), order_(order) {}
 
   std::shared_ptr<AccelerationStructure> build(const Geometry& geometry, Upkeep upkeep = Upkeep::none);
-  /// For one that was built as Upkeep::refitted, over as many items and vertices.
-  void refit(const std::shared_ptr<AccelerationStructure>& structure, const Geometry& geometry);
+  /// For one that was built as Upkeep::refitted, with the same room and as many vertices.
+  void update(const std::shared_ptr<AccelerationStructure>& structure, const Geometry& geometry, Update how);
   /// Adds the last pass. Call it before building anything over these structures.
   void flush();
 

@@ -114,6 +114,12 @@ class Pass {
     return *this;
   }
 
+  /// Takes the build of the shader that has RAY_QUERIES defined.
+  Pass& with_ray_queries() {
+    if (shader_->with_ray_queries) shader_ = shader_->with_ray_queries;
+    return *this;
+  }
+
   /// For outputs that the shader writes only if VARIANT(number) is true. The graph makes it so if another pass uses any
   /// of them, or one is kept for the next frame. Otherwise they take no memory.
   Pass& on_demand(int number, std::vector<ImageId> outputs) {

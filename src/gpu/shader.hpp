@@ -7,6 +7,7 @@ struct Shader {
   const char* name;
   const unsigned* words;
   unsigned word_count;
+  const Shader* with_ray_queries = nullptr;  ///< Its second build, if it traces rays.
 };
 
 }  // namespace rushlight::gpu

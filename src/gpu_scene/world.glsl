@@ -4,13 +4,7 @@
 
 #include "gpu/pass.glsl"
 #include "gpu_scene/assets/texture_pools.glsl"
-#include "gpu_scene/records.h"
-
-BUFFER(Instances, Instance, 16);
-BUFFER(Details, InstanceDetail, 4);
-BUFFER(Meshes, MeshLayout, 16);
-BUFFER(Meshlets, Meshlet, 16);
-BUFFER(Materials, MaterialLayout, 16);
+#include "gpu_scene/records.glsl"
 
 struct World {
   InstancesIn instances;
@@ -23,17 +17,9 @@ struct World {
   PairsIn tiles;  // Of textures.
 };
 
-uint triangle_count(Meshlet meshlet) {
-  return meshlet.counts & 255u;
-}
-
-uint vertex_count(Meshlet meshlet) {
-  return meshlet.counts >> 8u;
-}
-
 // The vertices of a triangle, counted within its meshlet.
 uvec3 corners_of(World world, Meshlet meshlet, uint triangle) {
-  return uvec3(world.words.at[meshlet.triangles + triangle]) >> uvec3(0u, 8u, 16u) & 255u;
+  return unpack_corners(world.words.at[meshlet.triangles + triangle]);
 }
 
 vec3 read_position(World world, uint positions, uint vertex) {

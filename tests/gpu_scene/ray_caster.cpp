@@ -31,7 +31,7 @@ void RayCaster::skip(const Scene& scene) {
 
 std::pair<World, Trees> RayCaster::update(const Scene& scene) {
   const World world = world_.update(graph_, SceneData::of(scene), cursor_, false);
-  Trees trees = service_.trees(graph_, world_, SceneData::of(scene), dvec3(0));
+  Trees trees = service_.trees(graph_, world_, SceneData::of(scene), origin);
   trees.tops.most_steps = most_steps.value_or(trees.tops.most_steps);
   stack_size = trees.stack_size;
   return {world, trees};

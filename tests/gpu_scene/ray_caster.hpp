@@ -42,6 +42,9 @@ class RayCaster {
   /// A frame that has no use for rays.
   void skip(const Scene& scene);
 
+  const gpu::Capabilities& capabilities() const { return graph_.capabilities(); }
+
+  dvec3 origin{0};                ///< Where rays count from.
   std::optional<int> most_steps;  ///< In place of the service's own.
   std::uint32_t stack_size = 0;   ///< At the last cast.
 

@@ -1,6 +1,7 @@
 #include "support/stage.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 
 #include "scene/scene_data.hpp"
@@ -72,6 +73,8 @@ Material matte(float albedo) {
 
 Stage::Stage() {
   settings().set("environment.studio", "off");
+  // So that scripts/check-ray-queries can put any test to the other back end.
+  if (const char* rays = std::getenv("RUSHLIGHT_TEST_RAYS")) settings().set("rays", rays);
 }
 
 Stage Stage::matte_floor(float albedo, Point center) {

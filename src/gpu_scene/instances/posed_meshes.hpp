@@ -13,6 +13,11 @@ class PosedMeshes {
   /// Returns the posed copy's place in the table of layouts.
   std::uint32_t pose(Meshes& meshes, std::uint32_t instance, const Meshes::Resident& rest,
                      const std::shared_ptr<const Pose>& pose);
+  /// The place of a posed instance's positions in the heap of words.
+  std::uint32_t positions_now(std::uint32_t instance, const Meshes::Resident& rest) const {
+    const Copy& copy = copies_.at(instance);
+    return copy.positions(copy.current, rest);
+  }
   /// The place of a posed instance's positions in an earlier pose. They hold until the next call for that instance.
   std::uint32_t positions_in(std::uint32_t instance, const Meshes::Resident& rest,
                              const std::shared_ptr<const Pose>& earlier);

@@ -88,16 +88,4 @@ bool is_inside(vec3 edges) {
   return (max_component(edges) > 0.0) != (max_component(-edges) > 0.0);
 }
 
-// For a triangle that the ray's line passes through: t, and a number that is negative from behind. The plane gives a
-// better t than the weights do, which matters to a ray that starts just above a large floor. That of a sliver may give
-// anything, so t is kept between the corners'.
-vec2 distance_and_facing(TreeTriangle triangle, vec3 origin, vec3 direction) {
-  vec3 normal = cross(triangle.second - triangle.first, triangle.third.xyz - triangle.first);
-  float facing = -dot(normal, direction);
-  vec3 along = direction * mat3(triangle.first - origin, triangle.second - origin, triangle.third.xyz - origin) /
-               dot(direction, direction);
-  float t = facing != 0.0 ? dot(normal, origin - triangle.first) / facing : along.x;
-  return vec2(clamp(t, -max_component(-along), max_component(along)), facing);
-}
-
 #endif

@@ -55,6 +55,18 @@ bool comes_before(float order, uint id, float other_order, uint other_id) {
   return order < other_order || (order == other_order && id + 1u > other_id + 1u);
 }
 
+// For a triangle that the ray's line passes through: t, and a number that is negative from behind. The plane gives a
+// better t than the weights do, which matters to a ray that starts just above a large floor. That of a sliver may give
+// anything, so t is kept between the corners'.
+vec2 distance_and_facing(mat3 corners, vec3 origin, vec3 direction) {
+  vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+  float facing = -dot(normal, direction);
+  vec3 along =
+      direction * mat3(corners[0] - origin, corners[1] - origin, corners[2] - origin) / dot(direction, direction);
+  float t = facing != 0.0 ? dot(normal, origin - corners[0]) / facing : along.x;
+  return vec2(clamp(t, -max_component(-along), max_component(along)), facing);
+}
+
 // `flags` are those of the instance.
 RayHit candidate_hit(uint id, float t, vec2 uv, bool from_behind, uint instance, uint flags) {
   float rank = coplanar_rank((flags & (MASKED | TRANSLUCENT)) != 0u, from_behind);

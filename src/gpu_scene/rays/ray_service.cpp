@@ -1,6 +1,6 @@
 #include "gpu_scene/rays/ray_service.hpp"
 
-#include <numeric>
+#include "gpu_scene/rays/hardware/hardware_trees.hpp"
 
 namespace rushlight::gpu_scene {
 namespace {
@@ -18,7 +18,9 @@ void Trees::cover_stream(gpu::Pass& pass, gpu::BufferId, std::size_t most_rays) 
 
 Trees RayService::trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin) {
   graph.section("changes");
-  const std::vector<std::uint32_t> changed = meshes_.update(graph, world, scene, take_changes(world, scene));
+  if (takes_ray_queries(graph.capabilities(), scene.settings)) return hardware_trees(graph, world, scene, origin);
+  hardware_.reset();
+  const std::vector<std::uint32_t> changed = meshes_.update(graph, world, scene, changes_.take(world, scene));
   for (TopLevel* top : {&opaque_, &translucent_})
     write_roots(world, top->update({graph, world, scene, meshes_, origin}, changed));
   write_roots(world, changed);
@@ -36,13 +38,12 @@ Trees RayService::trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneDat
           .features = meshes_.has_spheres(world) ? TREES_HAVE_SPHERES : 0};
 }
 
-std::vector<std::uint32_t> RayService::take_changes(WorldCopy& world, const SceneData& scene) {
-  std::vector<std::uint32_t> slots(changes_ ? 0 : scene.objects.capacity());
-  std::iota(slots.begin(), slots.end(), 0);
-  if (!changes_) changes_ = world.instances.watch();
-  for (const InstanceChange& change : changes_->all()) slots.push_back(change.slot);
-  changes_->clear();
-  return slots;
+Trees RayService::hardware_trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin) {
+  if (!hardware_) hardware_ = std::make_shared<HardwareTrees>(sphere_flag_);
+  graph.hold(hardware_);
+  return {.tops = {.origin = far_point(origin), .most_steps = most_ray_steps},
+          .features = meshes_.has_spheres(world) ? TREES_HAVE_SPHERES : 0,
+          .structures = hardware_->update(graph, world, scene, origin)};
 }
 
 void RayService::write_roots(const WorldCopy& world, std::span<const std::uint32_t> slots) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu_scene/rays/changed_slots.hpp"
 #include "gpu_scene/rays/top_level.hpp"
 
 namespace rushlight::gpu_scene {
@@ -7,15 +8,26 @@ namespace rushlight::gpu_scene {
 /// For Pass::cost().
 inline constexpr double nanoseconds_per_ray = 1.5;
 
+class HardwareTrees;
+
+/// What ray queries take in place of our trees. See `Trees` in hardware/query.glsl.
+struct Structures {
+  gpu::BufferId top, bottoms, indices, numbers;
+
+  void declare(gpu::Pass& pass) const { pass.read(top, bottoms, indices, numbers).with_ray_queries(); }
+};
+
 /// The scene's surfaces, for rays. Shaders take it as `Trees` (trace.glsl), and `tops` as a constant.
 struct Trees {
   gpu::BufferId nodes, triangles, roots;
   TreeTops tops;
   std::uint32_t stack_size;
   std::uint32_t features;  ///< The TREES_HAVE_ bits.
+  std::optional<Structures> structures;
 
   void declare(gpu::Pass& pass) const {
-    pass.read(nodes, triangles, roots).variant_at(6, features).variant_at(7, stack_size);
+    pass.variant_at(6, features);
+    structures ? pass.read(*structures) : pass.read(nodes, triangles, roots).variant_at(7, stack_size);
   }
   /// Ends a pass whose shader calls trace_stream() (stream.glsl), on a stream of no more than `most_rays`.
   void cover_stream(gpu::Pass& pass, gpu::BufferId stream, std::size_t most_rays) const;
@@ -28,16 +40,19 @@ class RayService {
   /// Real time draws a sphere's triangles, so its rays must meet those.
   enum class Spheres { tessellated, exact };
 
-  explicit RayService(Spheres spheres = Spheres::tessellated) : meshes_(spheres == Spheres::exact ? SPHERE : 0) {}
+  explicit RayService(Spheres spheres = Spheres::tessellated)
+      : sphere_flag_(spheres == Spheres::exact ? SPHERE : 0), meshes_(sphere_flag_) {}
 
-  /// Call it after the world's own update. Rays count from `origin`.
+  /// Call it after the world's own update. Rays count from `origin`. The scene's `rays` setting chooses the back end.
   Trees trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin);
 
  private:
-  std::vector<std::uint32_t> take_changes(WorldCopy& world, const SceneData& scene);
+  Trees hardware_trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin);
   void write_roots(const WorldCopy& world, std::span<const std::uint32_t> slots);
 
-  std::shared_ptr<InstanceChanges> changes_;
+  std::uint32_t sphere_flag_;
+  std::shared_ptr<HardwareTrees> hardware_;
+  ChangedSlots changes_;
   MeshTrees meshes_;
   TopLevel opaque_{OPAQUE}, translucent_{TRANSLUCENT};
   gpu::DeviceTable<std::uint32_t> roots_;

@@ -3,6 +3,9 @@
 #ifndef RUSHLIGHT_GPU_SCENE_RAYS_TRACE_GLSL
 #define RUSHLIGHT_GPU_SCENE_RAYS_TRACE_GLSL
 
+#ifdef RAY_QUERIES
+#include "gpu_scene/rays/hardware/query.glsl"
+#else
 #include "gpu_scene/rays/intersect.glsl"
 #include "gpu_scene/rays/sphere.glsl"
 
@@ -114,7 +117,8 @@ void test_leaf(Traversal at, World world, Trees trees, Ray ray, uint mask, RayHi
        inside &= inside - 1u) {
     if (inside == 2u) edges = last_edges;
     TreeTriangle triangle = read_tree_triangle(trees.triangles, inside == 2u ? last : first);
-    vec2 found = distance_and_facing(triangle, at.origin, at.direction);
+    vec2 found =
+        distance_and_facing(mat3(triangle.first, triangle.second, triangle.third.xyz), at.origin, at.direction);
     if (!(found.x > ray.start && found.x <= hit.order)) continue;
     uint owner = triangle.instance == ABSENT ? at.instance : triangle.instance;
     uint id = world.instances.at[owner].first_id * MESHLET_SIZE + triangle.number;
@@ -152,6 +156,7 @@ RayHit search_trees(World world, Trees trees, TreeTops tops, Ray ray, uint mask,
   if (at.trees_left != 0u) hit.triangle_id = UNFINISHED;
   return hit;
 }
+#endif
 
 // The closest hit, or with `any_hit` any one. `mask` is some of the RAY_ flags.
 RayHit trace_ray(World world, Trees trees, TreeTops tops, Ray ray, uint mask, bool any_hit) {
