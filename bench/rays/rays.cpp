@@ -1,5 +1,6 @@
 // The ray service beside the driver's own traversal, on the same rays.
 #include <algorithm>
+#include <chrono>
 
 #include "benchmarks.hpp"
 #include "core/settings.hpp"
@@ -14,6 +15,8 @@ namespace {
 // The two sides round differently, and choose differently among faces in one plane.
 constexpr float same_distance_share = 1e-3f;
 constexpr float same_distance_metres = 1e-4f;
+// A GPU lowers its clock while the next rays are made, and takes this long under load to raise it again.
+constexpr std::chrono::milliseconds warm_up_time{300};
 
 std::shared_ptr<gpu::Device> open_with_ray_pipelines(const SettingValues& settings) {
   gpu::Adapter adapter = gpu::choose_adapter(settings.device);
@@ -28,6 +31,13 @@ void make_cutouts_solid(Scene& scene) {
     if (material.alpha_mode != AlphaMode::mask) continue;
     material.alpha_mode = AlphaMode::opaque;
     scene.set(id, material);
+  }
+}
+
+/// So that both sides trace their triangles.
+void tessellate_shapes(Scene& scene) {
+  for (const MeshId id : scene.meshes()) {
+    if (const MeshRecord& record = SceneData::of(scene).meshes[id]; record.shape) scene.set(id, Mesh(record.mesh));
   }
 }
 
@@ -67,7 +77,7 @@ class RayBench {
   gpu::FrameGraph graph_;
   gpu_scene::WorldCopy world_;
   gpu_scene::WorldCursor cursor_;
-  gpu_scene::RayService service_;
+  gpu_scene::RayService service_{gpu_scene::RayService::Spheres::exact};  ///< As the tracers have it.
   std::optional<DriverTracer> driver_;
   std::vector<const char*> sides_{"stream", "inline"};
   int repeats_;
@@ -122,10 +132,15 @@ std::vector<ListedHit> RayBench::measure(const std::string& name, const std::vec
   const auto count = static_cast<double>(rays.size());
   const std::shared_ptr<gpu::Buffer> list = graph_.lasting_buffer(rays.size() * sizeof(ListedRay));
   graph_.copy(graph_.stage(gpu::bytes_of(rays)), graph_.import(list));
-  // The first run is not timed.
   std::vector<int> downloads;
   for (const gpu::BufferId hits : add_passes(graph_.import(list), any_hit)) downloads.push_back(graph_.download(hits));
   const std::shared_ptr<gpu::Ticket> first = graph_.submit();
+  first->timings();
+  const auto warm = std::chrono::steady_clock::now() + warm_up_time;
+  while (!graph_.capabilities().software && std::chrono::steady_clock::now() < warm) {
+    add_passes(graph_.import(list), any_hit);
+    graph_.submit();
+  }
   std::vector<std::shared_ptr<gpu::Ticket>> runs;
   for (int run = 0; run < repeats_; ++run) {
     add_passes(graph_.import(list), any_hit);
@@ -156,6 +171,7 @@ void rays(const Options& options, const Report& report) {
   Scene scene = (options.model ? options.model() : make_demo("street")).scene;
   if (options.apply_settings) options.apply_settings(scene.settings());
   make_cutouts_solid(scene);
+  tessellate_shapes(scene);
   RayBench bench(scene, options, report);
   std::vector<ListedRay> queue = camera_rays(bench.projection);
   std::vector<ListedHit> hits = bench.measure("rays/camera", queue, false);
