@@ -1,7 +1,12 @@
 # What `rushlight bench` runs.
 add_library(rushlight_bench STATIC
   effects.cpp
-  error.cpp
+  error/changes.cpp
+  error/error.cpp
+  error/judge.cpp
+  error/measures.cpp
+  error/reference.cpp
+  error/walk.cpp
   field.cpp
   flat.cpp
   flat_stage.cpp
@@ -16,5 +21,5 @@ target_include_directories(rushlight_bench PUBLIC .)
 set(uses core demos flat gpu gpu_scene image optics renderer scene trace view)
 rushlight_check_includes(bench ${uses})
 list(TRANSFORM uses PREPEND rushlight_)
-target_link_libraries(rushlight_bench PUBLIC ${uses})
+target_link_libraries(rushlight_bench PUBLIC ${uses} PRIVATE PkgConfig::codecs)
 rushlight_shaders(bench rays/driver.rchit rays/driver.rgen rays/driver.rmiss rays/time_inline.comp rays/time_stream.comp)

@@ -15,6 +15,8 @@ namespace rushlight::bench {
 struct Options {
   /// Loads the user's model, for benchmarks that can take one in place of their procedural scene. May be empty.
   std::function<Demo()> model;
+  std::string model_name;
+  /// Takes the place of the scene's own.
   std::optional<Camera> camera;
   std::optional<Size> size;
   std::optional<int> frames;
@@ -22,6 +24,15 @@ struct Options {
   std::function<void(Settings&)> apply_settings;
   /// A folder for a picture of each case. May be empty.
   std::filesystem::path pictures;
+
+  /// Whether every case of timed frames also gives their error.
+  bool judge = false;
+  /// The folder that keeps path-traced references. May be empty.
+  std::filesystem::path references;
+  /// For each seed of a reference. By default they go on until its noise is low enough.
+  std::optional<int> samples;
+  /// Of a reference. By default they follow the `indirect` settings.
+  std::optional<int> bounces;
 };
 
 struct Figure {

@@ -16,8 +16,8 @@ Case time_with(const std::string& name, Demo demo, const Changes& changes, const
 Demo walk_through(const Options& options) {
   Demo demo = options.model();
   add_flashlight(demo.scene);
+  const Camera start = camera_of(demo.scene, options);
   for (const CameraId own : demo.scene.cameras()) demo.scene.remove(own);
-  const Camera start = options.camera.value();
   demo.animate = [start, id = demo.scene.add(start)](Scene& scene, double seconds) {
     const dvec3 ahead = to_matrix(start.rotation) * dvec3(0, 0, -1);
     Camera camera = start;

@@ -4,7 +4,8 @@
 #include <chrono>
 #include <map>
 
-#include "rushlight/renderer.hpp"
+#include "core/files.hpp"
+#include "error/judge.hpp"
 
 namespace rushlight::bench {
 namespace {
@@ -65,55 +66,80 @@ void turn_effects_off(Settings& settings) {
   settings.set("antialiasing", "none");
 }
 
-Case time_frames(std::string name, Demo& demo, const Options& options, int frames, Pace pace) {
-  Scene& scene = demo.scene;
-  if (options.apply_settings) options.apply_settings(scene.settings());
-  Renderer renderer;
-  Shot shot{.size = {16, 9}, .camera = options.camera, .buffers = {}};
-  Case result{.name = std::move(name), .device = renderer.render_still(scene, shot).stats().device};
-  const bool software = is_software(result.device);
-  shot.size = options.size.value_or(software ? Size{480, 270} : Size{1920, 1080});
-  frames = options.frames.value_or(software ? 3 : frames);
-  const int warm_up = software ? 2 : 60;
+Camera camera_of(const Scene& scene, const Options& options) {
+  if (options.camera) return *options.camera;
+  const std::vector<CameraId> own = scene.cameras();
+  return own.empty() ? framing_camera(scene, options.size.value_or(Size{1920, 1080})) : scene.get(own.front());
+}
 
-  const auto go_to = [&](int frame) {
-    scene.set_time(frame / 60.0);
-    if (demo.animate) demo.animate(scene, frame / 60.0);
-  };
+void go_to(Demo& demo, double seconds) {
+  demo.scene.set_time(seconds);
+  if (demo.animate) demo.animate(demo.scene, seconds);
+}
+
+Playback::Playback(std::string name, Demo& demo, const Options& options, int frames)
+    : shot{.size = {16, 9}, .camera = options.camera, .buffers = {}}, demo_(demo) {
+  if (options.apply_settings) options.apply_settings(demo.scene.settings());
+  result = {.name = std::move(name), .device = renderer.render_still(demo.scene, shot).stats().device};
+  on_software = is_software(result.device);
+  shot.size = options.size.value_or(on_software ? Size{480, 270} : Size{1920, 1080});
+  frames_ = options.frames.value_or(on_software ? 3 : frames);
+  warm_up_ = on_software ? 2 : 60;
+}
+
+Frame Playback::play(Pace pace, std::vector<std::string> buffers) {
   std::vector<Frame> timed;
   std::vector<double> edit_ms, wall_ms;
   Clock::time_point start;
-  for (int frame = 0; frame < warm_up + frames; ++frame) {
+  for (int frame = 0; frame < warm_up_ + frames_; ++frame) {
     const Clock::time_point before_edit = Clock::now();
-    if (frame == warm_up) start = before_edit;
-    go_to(frame);
+    if (frame == warm_up_) start = before_edit;
+    go_to(demo_, static_cast<double>(frame) / frames_per_second);
     edit_ms.push_back(ms_since(before_edit));
-    const Frame rendered = renderer.render_frame(scene, shot);
-    if (frame == warm_up - 1 || pace == Pace::one_at_a_time) rendered.stats();
-    if (frame < warm_up) continue;
+    const Frame rendered = renderer.render_frame(demo_.scene, shot);
+    if (frame == warm_up_ - 1 || pace == Pace::one_at_a_time) rendered.stats();
+    if (frame < warm_up_) continue;
     timed.push_back(rendered);
     wall_ms.push_back(ms_since(before_edit));
   }
   summarize(timed, result);
-  const double wall = pace == Pace::overlapped ? ms_since(start) / frames : percentile(wall_ms, 0.5);
+  const double wall = pace == Pace::overlapped ? ms_since(start) / frames_ : percentile(wall_ms, 0.5);
   result.figures.insert(result.figures.begin() + 3, {{"edit_ms", percentile(edit_ms, 0.5)}, {"wall_ms", wall}});
 
-  // Timed passes do not overlap, so they get some frames of their own.
-  shot.time_passes = true;
-  timed.clear();
-  for (int frame = 0; frame <= frames / 4; ++frame) {
-    go_to(warm_up + frames + frame);
-    timed.push_back(renderer.render_frame(scene, shot));
+  go_to(demo_, last_seconds());
+  Shot kept = shot;
+  kept.buffers = std::move(buffers);
+  return renderer.render_frame(demo_.scene, kept);
+}
+
+void Playback::time_passes() {
+  Shot timing = shot;
+  timing.time_passes = true;
+  std::vector<Frame> timed;
+  for (int frame = 0; frame <= frames_ / 4; ++frame) {
+    go_to(demo_, last_seconds() + (frame + 1.0) / frames_per_second);
+    timed.push_back(renderer.render_frame(demo_.scene, timing));
   }
   result.passes = mean_passes(timed);
+}
 
-  if (!options.pictures.empty()) {
-    std::string file = result.name + ".png";
-    std::ranges::replace(file, '/', '-');
-    shot.buffers = {"picture"};
-    write_image(options.pictures / file, renderer.render_frame(scene, shot).image());
+std::filesystem::path picture_path(const Options& options, std::string name) {
+  std::ranges::replace(name, '/', '-');
+  return options.pictures / path_from_utf8(name + ".png");
+}
+
+Case time_frames(std::string name, Demo& demo, const Options& options, int frames, Pace pace) {
+  Playback playback(std::move(name), demo, options, frames);
+  if (options.judge) {
+    const Frame last = playback.play(pace, Judge::buffers());
+    Judge(demo.scene, playback, options).add_error(last, "", playback.result);
+  } else if (options.pictures.empty()) {
+    playback.play(pace, {});
+  } else {
+    write_image(picture_path(options, playback.result.name), playback.play(pace, {"picture"}).image());
   }
-  return result;
+  playback.time_passes();
+  return playback.result;
 }
 
 }  // namespace rushlight::bench

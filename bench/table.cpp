@@ -12,7 +12,7 @@ std::span<const Benchmark> benchmarks() {
       {"street", street, "demo:street, without and with bounce light and fog."},
       {"flashlight", flashlight, "A walk by torchlight, with up to 2,097,152 dust motes. Takes a model."},
       {"rays", rays, "The GPU's camera, diffuse and shadow rays, beside the driver's traversal. Takes a model."},
-      {"error", error, "Mean FLIP against the path tracer, whose samples --frames sets. Takes a model."},
+      {"error", error, "Times moving frames, and judges their light, flicker and lag. Takes a model."},
   };
   return table;
 }

@@ -17,12 +17,13 @@ namespace rushlight::cli {
 namespace {
 
 struct BenchOptions {
-  std::vector<std::string> names;
-  std::string model, json, pictures;
+  std::vector<std::string> names, models;
+  std::string json, pictures, references;
   std::vector<std::string> settings;
   CameraChoice view;
   std::optional<Size> size;
-  std::optional<int> frames;
+  std::optional<int> frames, samples, bounces;
+  bool judge = false;
 };
 
 std::vector<bench::Benchmark> choose_benchmarks(const std::vector<std::string>& names) {
@@ -40,25 +41,44 @@ std::vector<bench::Benchmark> choose_benchmarks(const std::vector<std::string>& 
   return chosen;
 }
 
-bench::Options resolve(const BenchOptions& given) {
-  bench::Options options{.size = given.size,
-                         .frames = given.frames,
-                         .apply_settings = [&](Settings& settings) { apply_settings(given.settings, settings); },
-                         .pictures = path_from_utf8(given.pictures)};
+std::filesystem::path references_folder(const BenchOptions& given) {
+  if (given.references.empty()) return cache_folder() ? *cache_folder() / "references" : std::filesystem::path();
+  std::filesystem::path folder = path_from_utf8(given.references);
+  check_writable(folder / "reference.exr");
+  return folder;
+}
+
+/// The options for each model, or for none.
+std::vector<bench::Options> resolve(const BenchOptions& given) {
+  const bench::Options common{.size = given.size,
+                              .frames = given.frames,
+                              .apply_settings = [&](Settings& settings) { apply_settings(given.settings, settings); },
+                              .pictures = path_from_utf8(given.pictures),
+                              .judge = given.judge,
+                              .references = references_folder(given),
+                              .samples = given.samples,
+                              .bounces = given.bounces};
   Settings scratch;
-  options.apply_settings(scratch);
+  common.apply_settings(scratch);
   if (!given.json.empty()) check_writable(path_from_utf8(given.json));
-  if (!given.pictures.empty()) check_writable(options.pictures / "picture.png");
-  if (!given.model.empty()) {
-    options.model = [&] { return open_scene(given.model); };
+  if (!given.pictures.empty()) check_writable(common.pictures / "picture.png");
+  const bool has_view = given.view.eye || given.view.target || given.view.fov_degrees;
+  if (given.models.empty()) {
+    if (has_view) fail(ErrorCode::invalid_argument, "--eye, --target and --fov need --model");
+    return {common};
+  }
+
+  std::vector<bench::Options> all;
+  for (const std::string& name : given.models) {
+    bench::Options& options = all.emplace_back(common);
+    options.model = [&name] { return open_scene(name); };
+    options.model_name =
+        name.starts_with("demo:") ? name.substr(name.find(':') + 1) : to_utf8(path_from_utf8(name).stem());
     const Demo model = options.model();
     if (!given.json.empty()) Inputs{SceneData::of(model.scene).origins.inputs}.check_output(path_from_utf8(given.json));
-    if (given.view.eye || given.view.target || given.view.fov_degrees || !model.scene.cameras().empty())
-      options.camera = choose_camera(model.scene, given.view, given.size.value_or(Size{1920, 1080}));
-  } else if (given.view.eye || given.view.target || given.view.fov_degrees) {
-    fail(ErrorCode::invalid_argument, "--eye, --target and --fov need --model");
+    if (has_view) options.camera = choose_camera(model.scene, given.view, given.size.value_or(Size{1920, 1080}));
   }
-  return options;
+  return all;
 }
 
 std::string as_words(const std::vector<bench::Figure>& figures) {
@@ -75,7 +95,7 @@ std::string as_json(const std::vector<bench::Figure>& figures) {
 
 void run(const BenchOptions& given) {
   const std::vector<bench::Benchmark> chosen = choose_benchmarks(given.names);
-  const bench::Options options = resolve(given);
+  const std::vector<bench::Options> runs = resolve(given);
   std::string cases;
   const auto report = [&](const bench::Case& result) {
     fmt::print("{} on {}\n  {}\n", result.name, result.device, as_words(result.figures));
@@ -90,7 +110,9 @@ void run(const BenchOptions& given) {
     // After each case, so that one that fails loses none before it.
     if (!given.json.empty()) write_text(given.json, "{\"cases\": [\n" + cases + "\n]}\n");
   };
-  for (const bench::Benchmark& benchmark : chosen) benchmark.run(options, report);
+  for (const bench::Options& options : runs) {
+    for (const bench::Benchmark& benchmark : chosen) benchmark.run(options, report);
+  }
 }
 
 }  // namespace
@@ -108,13 +130,20 @@ Command bench_command() {
           {"names", "NAME ...", list, take_texts(o.names), false, /*repeats=*/true},
           {"--json", "FILE", "Writes the figures", take_text(o.json)},
           {"--pictures", "FOLDER", "Writes a picture of each case", take_text(o.pictures)},
-          {"--model", "SCENE", "Takes the place of the procedural scene", take_text(o.model)},
+          {"--model", "SCENE", "Takes the place of the procedural scene; repeat it for several", take_texts(o.models),
+           false, /*repeats=*/true},
           {"--eye", "X,Y,Z", "Where the camera is in the model", [&o](auto& text) { o.view.eye = parse_point(text); }},
           {"--target", "X,Y,Z", "What it looks at", [&o](auto& text) { o.view.target = parse_point(text); }},
           {"--fov", "DEGREES", "Its vertical field of view", take_number(o.view.fov_degrees, 0.001, 179)},
           {"--size", "WxH", "In pixels; 1920x1080 by default on a GPU",
            [&o](auto& text) { o.size = parse_size(text); }},
           {"--frames", "N", "How many frames to time", take_count(o.frames, 1, 100000)},
+          {"--judge", "", "Gives the error of each case's last frame, as the error benchmark does", take_flag(o.judge)},
+          {"--references", "FOLDER", "Keeps path-traced references; your cache folder by default",
+           take_text(o.references)},
+          {"--spp", "N", "Samples for each seed of a reference; by default as its noise needs",
+           take_count(o.samples, 1, 1 << 24)},
+          {"--bounces", "N", "Of a reference; by default as the indirect settings say", take_count(o.bounces, 0, 1024)},
           {"--set", "KEY=VALUE ...", "Settings", take_texts(o.settings), false, /*repeats=*/true},
       },
       [given] { run(*given); }};

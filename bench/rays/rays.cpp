@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "benchmarks.hpp"
 #include "core/settings.hpp"
+#include "frames.hpp"
 #include "gpu_scene/rays/ray_service.hpp"
 #include "rays/driver_tracer.hpp"
 #include "rushlight/renderer.hpp"
@@ -89,10 +89,7 @@ RayBench::RayBench(const Scene& scene, const Options& options, const Report& rep
       graph_(open_with_ray_pipelines(values_of(scene.settings()))),
       repeats_(options.frames.value_or(graph_.capabilities().software ? 1 : 7)) {
   const Size size = options.size.value_or(graph_.capabilities().software ? Size{160, 90} : Size{1920, 1080});
-  const Camera camera = options.camera            ? *options.camera
-                        : scene.cameras().empty() ? framing_camera(scene, size)
-                                                  : scene.get(scene.cameras().front());
-  projection = make_projection(scene_, camera, size);
+  projection = make_projection(scene_, camera_of(scene, options), size);
   world_.update(graph_, scene_, cursor_, false);
   graph_.submit();
   soup.emplace(scene_, world_, projection.origin);

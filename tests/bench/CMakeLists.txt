@@ -1,0 +1,1 @@
+rushlight_test(bench VULKAN SOURCES measures_test.cpp USES bench LINKS test_stage test_validation)
