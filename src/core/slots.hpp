@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/error.hpp"
@@ -97,6 +98,8 @@ class Slots {
   /// A cursor that has heard of all so far.
   ChangeCursor now() const { return {log_end()}; }
   bool changed_since(ChangeCursor cursor) const { return cursor.position != log_end(); }
+  /// The same, and then moves the cursor.
+  bool catch_up(ChangeCursor& cursor) const { return std::exchange(cursor.position, log_end()) != log_end(); }
 
   /// Calls `visit(index, record or null)` once for each slot that was filled, edited or freed since `cursor`,
   /// and then moves the cursor. A new cursor hears of every slot.

@@ -15,6 +15,9 @@ SHARED_CONSTANT uint LIGHT_SPOT = 1u;
 SHARED_CONSTANT uint LIGHT_SUN = 2u;
 SHARED_CONSTANT uint LIGHT_SPHERE = 3u;
 SHARED_CONSTANT uint LIGHT_RECTANGLE = 4u;
+// The ray tracers also sample objects that glow. Their light comes from their material.
+SHARED_CONSTANT uint LIGHT_TRIANGLE = 5u;
+SHARED_CONSTANT uint LIGHT_ELLIPSOID = 6u;
 
 SHARED_CONSTANT float NO_CONE = -2.0f;  // As `cos_outer`, with a `cone_scale` of 1.
 // A micrometre: it keeps light finite on a surface that touches it, and leaves scenes of any real scale alone.

@@ -31,6 +31,11 @@ using glm::acos, glm::asin, glm::atan, glm::cos, glm::sin, glm::tan;
 using glm::bitfieldReverse;
 using glm::cross, glm::dot, glm::length, glm::normalize, glm::reflect, glm::smoothstep;
 using glm::exp, glm::exp2, glm::inversesqrt, glm::log, glm::log2, glm::pow, glm::sqrt;
+using std::expm1, std::log1p;
+// For lengths along a ray: doubles here, and floats on the GPU.
+using real = double;
+using real2 = dvec2;
+using real3 = dvec3;
 inline constexpr float INFINITE_FLOAT = std::numeric_limits<float>::infinity();
 }  // namespace rushlight::optics
 
@@ -47,6 +52,18 @@ inline constexpr float INFINITE_FLOAT = std::numeric_limits<float>::infinity();
 #define SHARED_INOUT(type) inout type
 #define SHARED_UNROLL [[unroll]]
 #define INFINITE_FLOAT uintBitsToFloat(0x7f800000u)
+#define real float
+#define real2 vec2
+#define real3 vec3
+
+// Series take over where the 1 would swamp x.
+float expm1(float x) {
+  return abs(x) < 0.05 ? x * (1.0 + x * (0.5 + x * (1.0 / 6.0 + x / 24.0))) : exp(x) - 1.0;
+}
+
+float log1p(float x) {
+  return abs(x) < 0.05 ? x * (1.0 - x * (0.5 - x * (1.0 / 3.0 - x * 0.25))) : log(1.0 + x);
+}
 
 #endif
 

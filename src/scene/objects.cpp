@@ -157,4 +157,14 @@ Aabb SceneData::bounds() const {
   return all;
 }
 
+const Sphere* SceneData::exact_sphere(const ObjectRecord& object) const {
+  constexpr double least_determinant = 1e-9;
+  const MeshRecord& mesh = meshes[object.object.mesh];
+  const Sphere* sphere = mesh.shape && !object.pose ? std::get_if<Sphere>(&*mesh.shape) : nullptr;
+  if (!sphere) return nullptr;
+  const dmat3 axes = object.mesh_to_world().linear;
+  const double stretch = std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
+  return std::abs(glm::determinant(axes / stretch)) > least_determinant ? sphere : nullptr;
+}
+
 }  // namespace rushlight

@@ -163,6 +163,8 @@ struct SceneData {
 
   /// The default Material for a null id.
   const Material& material_or_default(MaterialId id) const;
+  /// The sphere that the ray tracers take a drawn object for. Null if it is none, or is too flat to take rays into.
+  const Sphere* exact_sphere(const ObjectRecord& object) const;
   /// Whether it is emissive, with a map that is not all black.
   bool glows(const Material& material) const;
   /// Round every object's own box, so loosely. See scene/outline.hpp for tight ones.

@@ -12,7 +12,6 @@
 #include "trace/film/guides.hpp"
 #include "trace/film/passes.hpp"
 #include "trace/film/pixel_samples.hpp"
-#include "view/light_cursor.hpp"
 
 namespace rushlight::trace {
 namespace {
@@ -53,8 +52,6 @@ class Tracer final : public Backend {
     std::uint32_t identity;
     World world;
     Lights lights;
-    LightCursor light_cursor;
-    float light_scale = -1;
   };
 
   void update(const Job& job) {
@@ -62,14 +59,9 @@ class Tracer final : public Backend {
     std::unique_ptr<SceneCache> cache = std::move(cache_);
     if (!cache || cache->identity != job.scene.identity)
       cache = std::make_unique<SceneCache>(SceneCache{job.scene.identity});
-    bool changed = cache->world.update(job.scene, job.settings.emission_scale, !job.elapsed_seconds);
-    cache->light_cursor.for_each_change(job.scene, job.projection,
-                                        [&](std::uint32_t, const WorldLight*) { changed = true; });
-    if (changed || cache->light_scale != job.settings.light_scale) {
-      cache->light_scale = job.settings.light_scale;
-      const Lights::Points points = kind_ == RendererKind::whitted ? Lights::Points::listed : Lights::Points::sampled;
-      cache->lights = Lights(job.scene, job.projection, cache->world, cache->light_scale, points);
-    }
+    cache->world.update(job.scene, job.settings.emission_scale, !job.elapsed_seconds);
+    cache->lights.update(job.scene, job.projection, job.settings,
+                         kind_ == RendererKind::whitted ? Lights::Points::listed : Lights::Points::sampled);
     cache_ = std::move(cache);
   }
 

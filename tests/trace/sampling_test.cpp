@@ -10,7 +10,7 @@ namespace {
 
 TEST(Sampling, HenyeyGreenstein) {
   for (const float g : {-0.4f, 0.0f, 1e-5f, 0.7f}) {
-    EXPECT_TRUE(samples_follow([&](vec2 u) { return sample_henyey_greenstein(u, g); },
+    EXPECT_TRUE(samples_follow([&](vec2 u) { return optics::sample_henyey_greenstein(u, g); },
                                [&](vec3 way) { return optics::henyey_greenstein(way.z, g); }))
         << g;
   }
@@ -42,7 +42,8 @@ TEST(Sampling, EachShapeOfEmitter) {
     add_shape(stage);
     World world;
     world.update(SceneData::of(stage), 1, true);
-    const Lights lights(SceneData::of(stage), {}, world, 1, Lights::Points::sampled);
+    Lights lights;
+    lights.update(SceneData::of(stage), {}, values_of(stage.settings()), Lights::Points::sampled);
     const Emitter& emitter = lights.sampled(0);
     const auto pdf = [&](vec3 way) {
       const Ray ray{dvec3(0), way};
@@ -79,9 +80,9 @@ TEST(Sampling, SobolPointsFillEveryElementaryInterval) {
   for (int columns = 1; columns <= 256; columns *= 2) {
     std::vector<int> counts(256);
     for (std::uint32_t index = 0; index < 256; ++index) {
-      Sampler sampler(columns, index);
-      sampler.start_vertex(3);
-      const ivec2 cell(sampler.square() * vec2(columns, 256 / columns));
+      Sampler sampler = make_sampler(columns, index);
+      start_vertex(sampler, 3);
+      const ivec2 cell(draw_square(sampler) * vec2(columns, 256 / columns));
       ++counts[cell.y * columns + cell.x];
     }
     EXPECT_EQ(std::ranges::count(counts, 1), 256) << columns << " columns";
@@ -91,9 +92,9 @@ TEST(Sampling, SobolPointsFillEveryElementaryInterval) {
 TEST(Sampling, SuccessiveDrawsAreIndependent) {
   std::vector<double> seen(256), expected(256, 64);
   for (std::uint32_t index = 0; index < 256 * 64; ++index) {
-    Sampler sampler(mix_bits(index / 16), index % 16);
-    const int first = static_cast<int>(sampler.line() * 16);
-    ++seen[first * 16 + static_cast<int>(sampler.square().x * 16)];
+    Sampler sampler = make_sampler(mix_bits(index / 16), index % 16);
+    const int first = static_cast<int>(draw_line(sampler) * 16);
+    ++seen[first * 16 + static_cast<int>(draw_square(sampler).x * 16)];
   }
   EXPECT_TRUE(counts_fit(seen, expected));
 }

@@ -34,17 +34,6 @@ Instance place(const Affine& world, vec4 sphere) {
           .scale = static_cast<float>(scale)};
 }
 
-/// Null if the object is no sphere, or is too flat for rays to be taken into its space.
-const Sphere* exact_sphere(const SceneData& scene, const ObjectRecord& object) {
-  constexpr double least_determinant = 1e-9;
-  const MeshRecord& mesh = scene.meshes[object.object.mesh];
-  const Sphere* sphere = mesh.shape && !object.pose ? std::get_if<Sphere>(&*mesh.shape) : nullptr;
-  if (!sphere) return nullptr;
-  const dmat3 axes = object.mesh_to_world().linear;
-  const double stretch = std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
-  return std::abs(glm::determinant(axes / stretch)) > least_determinant ? sphere : nullptr;
-}
-
 template <class Record>
 void prefetch(const Record* record) {
   for (std::size_t byte = 0; byte < sizeof(Record); byte += 64)
@@ -96,7 +85,7 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
 
   if (now.ids.count > 0) {
     const Aabb& local = scene.local_bounds(*object);
-    const Sphere* sphere = exact_sphere(scene, *object);
+    const Sphere* sphere = scene.exact_sphere(*object);
     now = {.record = place(object->mesh_to_world(), object->pose ? vec4(local.center(), glm::length(local.half_size()))
                                                     : sphere     ? vec4(0, 0, 0, sphere->radius)
                                                                  : mesh->sphere),

@@ -23,8 +23,8 @@ Subject subject_along(const Lighting& lighting, Ray ray, Hit hit, std::optional<
     if (emission.ends && emission.t < hit.t) return optics::with_lamp(subject, vec3(emission.end) * left);
     if (emission.ends) return optics::with_background(subject, vec3(emission.end) * left);
     const Surface surface = surface_at(lighting.world, ray, hit);
-    if (sampler) sampler->start_vertex(layer);
-    const float alpha = !sampler || surface.alpha == 1 ? surface.alpha : sampler->line() < surface.alpha ? 1 : 0;
+    if (sampler) start_vertex(*sampler, layer);
+    const float alpha = !sampler || surface.alpha == 1 ? surface.alpha : draw_line(*sampler) < surface.alpha ? 1 : 0;
     subject = optics::with_fog(subject, left);
     subject = surface.material->source->unlit ? optics::with_unlit(subject, surface.bsdf.base.base_color, alpha)
                                               : optics::with_surface(subject, surface.bsdf.base, alpha,
@@ -55,8 +55,9 @@ Subject subject_of(const PictureSamples& samples, ivec2 pixel, int count) {
   Subject mean = optics::no_subject();
   for (int index = 0; index < count; ++index) {
     std::optional<Sampler> sampler;
-    if (samples.film) sampler.emplace(seed, samples.film->first_sample + index);
-    const vec2 point = sampler ? Sampler(*sampler).square() : whitted_point(index, samples.options.samples);
+    if (samples.film) sampler = make_sampler(seed, samples.film->first_sample + index);
+    const vec2 point = sampler ? first_square(seed, samples.film->first_sample + index)
+                               : whitted_point(index, samples.options.samples);
     const Ray ray = camera_ray(samples.projection, dvec2(pixel) + dvec2(point));
     const Subject one = subject_along(samples.lighting, ray, first_surface(samples.lighting.world, ray), sampler);
     const float share = 1 / static_cast<float>(index + 1);

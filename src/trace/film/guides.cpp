@@ -56,7 +56,7 @@ Guides draw_guides(const World& world, const Projection& projection, const Trace
     std::array<vec2, Tile::area> points;
     for (int sample = 0; sample < samples; ++sample) {
       for (int index = 0; index < Tile::area; ++index)
-        points[index] = Sampler(pixel_seed(options.seed, tile.pixel(index)), sample).square();
+        points[index] = first_square(pixel_seed(options.seed, tile.pixel(index)), sample);
       tile.trace(points);
       tile.for_each_pixel([&](int index, std::size_t place) {
         const Hit hit = tile.hit(index);

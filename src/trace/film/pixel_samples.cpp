@@ -15,7 +15,7 @@ class Pixels {
   /// Traces each pixel's own point for a sample.
   void trace_jittered(int sample) {
     std::array<vec2, Tile::area> points;
-    for (int index = 0; index < Tile::area; ++index) points[index] = Sampler(seeds_[index], sample).square();
+    for (int index = 0; index < Tile::area; ++index) points[index] = first_square(seeds_[index], sample);
     tile_.trace(points);
   }
 
@@ -30,21 +30,11 @@ class Pixels {
 
 }  // namespace
 
-vec2 whitted_point(int index, int count) {
-  double inverse = 0, digit = 0.5;
-  for (int bits = index; bits != 0; bits /= 2, digit /= 2) inverse += digit * (bits % 2);
-  return glm::fract(dvec2(index + 0.5, inverse * count + 0.5) / static_cast<double>(count));
-}
-
-std::uint32_t pixel_seed(std::uint32_t seed, ivec2 pixel) {
-  return mix_bits(seed ^ mix_bits(pixel.y * 2 * Image::max_side + pixel.x));
-}
-
 void add_whitted_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, FilmTile& sums) {
   const Pixels pixels(tile, options.seed);
   TraceOptions shifted = options;
   for (int sample = 0; sample < options.samples; ++sample, ++sums.count) {
-    shifted.fan_shift = Sampler(options.seed, sample).square();
+    shifted.fan_shift = first_square(options.seed, sample);
     tile.trace_at(whitted_point(sample, options.samples));
     tile.for_each_pixel(
         [&](int index, std::size_t) { sums.add(index, trace_whitted(lighting, shifted, pixels.seen(index, sample))); });

@@ -9,30 +9,18 @@ void add_sample(const Lighting& lighting, const Vertex& vertex, Branching branch
   const auto& [surface, lobes, state] = vertex;
   const float pdf = sample.pdf * probability;
   if (!(pdf > 0) || sample.radiance == vec3(0)) return;
-  const bool behind = glm::dot(sample.direction, surface.geometric_normal) < 0;
-  if (behind && state.has_area_light) return;
-
-  vec3 shared(0), whole(0), diffuse(0);
-  for (Lobe lobe = 0; lobe < LOBE_COUNT; ++lobe) {
-    if (lobes.of[lobe] == 0 || is_smooth(surface.bsdf, lobe) || behind != (lobe == LOBE_TRANSMISSION)) continue;
-    if (lobe == LOBE_DIFFUSE && branching == Branching::glossy_lobes) continue;
-    const optics::LobeValue lobe_value = evaluate_lobe(surface.bsdf, lobe, sample.direction);
-    shared += lobe_value.value *
-              optics::mis_weight(pdf, lobe_value.pdf * (branching == Branching::one_lobe ? lobes.of[lobe] : 1));
-    whole += lobe_value.value;
-    if (lobe == LOBE_DIFFUSE) diffuse = lobe_value.value;
-  }
-  if (whole == vec3(0)) return;
+  const UnshadowedLight response = area_light_response(surface.bsdf, lobes, state, surface.geometric_normal,
+                                                       sample.direction, pdf, branching == Branching::glossy_lobes);
+  if (response.dimmed == vec3(0)) return;
   const Ray ray = ray_to(surface, sample);
   const Accumulator arriving =
       accumulator.times(sample.radiance * ((sample.target ? lighting.air.transmittance(ray) : 1) / pdf));
-  // Glossy lobes see through glass by their own rays, which bend.
-  casts_shadows ? arriving.add(ray, UnshadowedLight{shared, whole, diffuse}) : arriving.add(whole);
+  casts_shadows ? arriving.add(ray, response) : arriving.add(response.dimmed);
 }
 
 /// The share of an emitter's light that a scattered ray keeps.
 float emission_weight(const Lighting& lighting, const PathState& state, std::uint32_t index, dvec3 point) {
-  if (state.has_area_light && state.through_glass) return 0;
+  if (sources_are_counted(state)) return 0;
   if (state.pdf == 0) return 1;
   const Emitter& emitter = lighting.lights.sampled(index);
   if (!emitter.casts_shadows) return 0;
@@ -42,22 +30,9 @@ float emission_weight(const Lighting& lighting, const PathState& state, std::uin
 
 }  // namespace
 
-vec3 punctual_response(const Vertex& vertex, vec3 to_light) {
-  const auto& [surface, lobes, state] = vertex;
-  if (surface.bsdf.is_lambertian) return evaluate_lobe(surface.bsdf, LOBE_DIFFUSE, to_light).value;
-  vec3 response(0);
-  for (Lobe lobe = 0; lobe < LOBE_COUNT; ++lobe) {
-    if (lobes.of[lobe] == 0 || !shows_punctual_lights(surface.bsdf, lobe)) continue;
-    // A smooth lobe's highlight is for the eye: it lights nothing, as the mirror image of a point would not.
-    if (lobe == LOBE_TRANSMISSION ? state.has_punctual_light : !state.sharp && is_smooth(surface.bsdf, lobe)) continue;
-    response += evaluate_lobe(surface.bsdf, lobe, to_light).value;
-  }
-  return response;
-}
-
 void add_punctual_light(const Lighting& lighting, const Vertex& vertex, const Emitter& light, Sampler& sampler,
                         const Accumulator& accumulator) {
-  const vec2 on_disc = light.radius > 0 ? optics::sample_disc(sampler.square()) : vec2(0);
+  const vec2 on_disc = light.radius > 0 ? optics::sample_disc(draw_square(sampler)) : vec2(0);
   const IncidentLight incident = incident_from(light, vertex.surface.position);
   if (incident.lux == vec3(0)) return;
   vec3 unshadowed = incident.lux * punctual_response(vertex, incident.direction);
@@ -83,17 +58,17 @@ void add_sampled_light(const Lighting& lighting, const Vertex& vertex, Branching
                        const Accumulators& accumulators) {
   const Receiver receiver = receiver_at(vertex.surface);
   if (!lighting.sky.is_dark()) {
-    add_sample(lighting, vertex, branching, lighting.sky.sample(receiver.normal, sampler.square()), 1, true,
+    add_sample(lighting, vertex, branching, lighting.sky.sample(receiver.normal, draw_square(sampler)), 1, true,
                accumulators.far);
   }
   const auto add = [&](const Emitter& emitter, float probability) {
     if (emitter.is_punctual())
       return add_punctual_light(lighting, vertex, emitter, sampler, accumulators.near.times(1 / probability));
-    const LightSample sample = sample_emitter(lighting.world, emitter, receiver.position, sampler.square());
+    const LightSample sample = sample_emitter(lighting.world, emitter, receiver.position, draw_square(sampler));
     add_sample(lighting, vertex, branching, sample, probability, emitter.casts_shadows, accumulators.near);
   };
   lighting.lights.for_each_choice(
-      receiver, [&] { return sampler.line(); }, add);
+      receiver, [&] { return draw_line(sampler); }, add);
 }
 
 RayEmission emission_along(const Lighting& lighting, const PathState& state, Ray ray, const Hit& hit) {
@@ -114,7 +89,7 @@ RayEmission emission_along(const Lighting& lighting, const PathState& state, Ray
   emission.end = vec4(0, 0, 0, 1);
   if (state.from_camera && lighting.backdrop) {
     emission.end = *lighting.backdrop;
-  } else if (!lighting.sky.is_dark() && !(state.has_area_light && state.through_glass)) {
+  } else if (!lighting.sky.is_dark() && !sources_are_counted(state)) {
     const float share =
         state.pdf > 0 ? optics::mis_weight(state.pdf, lighting.sky.pdf(state.receiver.normal, ray.direction)) : 1;
     emission.end = vec4(lighting.sky.radiance(ray.direction) * share, 1);

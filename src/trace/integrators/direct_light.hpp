@@ -7,8 +7,7 @@
 #include "trace/lights/sky.hpp"
 #include "trace/media/fog.hpp"
 
-// Light straight from its sources. Shadow rays and scattered rays both find it, and share it by multiple importance
-// sampling, lobe by lobe.
+// Light straight from its sources. See optics/transport.h.
 namespace rushlight::trace {
 
 /// Everything that a frame's rays read.
@@ -42,8 +41,9 @@ struct Vertex {
   const PathState& state;
 };
 
-/// The cd/m² that a surface sends on for each lux of a punctual light.
-vec3 punctual_response(const Vertex& vertex, vec3 to_light);
+inline vec3 punctual_response(const Vertex& vertex, vec3 to_light) {
+  return punctual_response(vertex.surface.bsdf, vertex.lobes, vertex.state, to_light);
+}
 
 /// How a tracer goes on from a surface: by one lobe that it picks by chance, or by each but the diffuse one.
 enum class Branching { one_lobe, glossy_lobes };

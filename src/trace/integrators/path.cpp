@@ -6,11 +6,6 @@
 namespace rushlight::trace {
 namespace {
 
-/// Russian roulette starts on paths that carry less than this, and keeps the survivors there.
-constexpr float roulette_throughput = 0.6f;
-/// A path that has light to find on the surface behind fog goes there at least this often.
-constexpr float least_passing_probability = 0.5f;
-
 /// What a path has to do next.
 enum class NextStep { nothing, find_hit, shade };
 
@@ -22,7 +17,7 @@ class Path {
         lighting_(lighting),
         shadows_(shadows),
         fog_(fog),
-        sampler_(sample.seed, sample.index),
+        sampler_(make_sampler(sample.seed, sample.index)),
         events_left_(options.bounces + 1) {
     look_at(sample.hit);
   }
@@ -34,7 +29,7 @@ class Path {
 
   /// Takes in what lies along `ray` and at `hit`, and scatters.
   [[gnu::flatten]] NextStep shade() {
-    sampler_.start_vertex(crossed_++);
+    start_vertex(sampler_, crossed_++);
     const RayEmission emission = emission_along(lighting_, state_, ray, hit);
     light_ += near_ * emission.lamps;
     if (!lighting_.air.is_clear() && state_.volume_count == 0) {
@@ -50,7 +45,7 @@ class Path {
     if (state_.volume_count > 0 || surface.material->bounds_volume) {
       scale(state_.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction)));
     }
-    if (surface.alpha < 1 && sampler_.line() >= surface.alpha) {
+    if (surface.alpha < 1 && draw_line(sampler_) >= surface.alpha) {
       ray.t_min = hit.t;
       look_at(surface_behind(lighting_.world, ray, hit));
       return NextStep::shade;
@@ -76,7 +71,7 @@ class Path {
   NextStep scatter(Surface& surface) {
     const LobeProbabilities lobes = state_.prepare_to_scatter(surface);
     if (!lobes.scatters) return NextStep::nothing;
-    vec2 u = sampler_.square();
+    vec2 u = draw_square(sampler_);
     const Vertex vertex{surface, lobes, state_};
     add_sampled_light(lighting_, vertex, Branching::one_lobe, sampler_, accumulators());
     for (const Emitter& sun : lighting_.lights.listed())
@@ -91,11 +86,11 @@ class Path {
   }
 
   NextStep go_on(const Ray& next) {
-    const float survival = optics::max_component(glm::max(near_, far_)) / roulette_throughput;
+    const float survival = optics::max_component(glm::max(near_, far_)) / optics::ROULETTE_THROUGHPUT;
     if (!(survival > 0) || (events_left_ == 0 && !lighting_.rays_find_light())) return NextStep::nothing;
     // A mirror may show a lamp, however dim it is.
     if (survival < 1 && scattered_ && !state_.sharp) {
-      if (sampler_.line() >= survival) return NextStep::nothing;
+      if (draw_line(sampler_) >= survival) return NextStep::nothing;
       scale(vec3(1 / survival));
     }
     scattered_ = true;
@@ -117,22 +112,22 @@ class Path {
 
     const bool worth_scattering = events_left_ > 1 && (dims_far || lighting_.lights.sampled_count() > 0);
     const bool far_goes_on = !dims_far && far_ != vec3(0);
-    const float most = far_goes_on || (dims_far && !emission.ends) ? 1 - least_passing_probability : 1;
+    const float most = far_goes_on || (dims_far && !emission.ends) ? 1 - optics::LEAST_PASSING_PROBABILITY : 1;
     const float probability = !worth_scattering ? 0 : emission.ends ? 1 : std::min(stopped, most);
     if (emission.ends) {
       // Nothing lies beyond, so the path can both end there and scatter.
       light_ += far_ * vec3(emission.end) * (dims_far ? left : 1);
       if (state_.from_camera) clearness_ = haze_ * left * (1 - emission.end.a);
       if (probability == 0) return NextStep::nothing;
-    } else if (probability == 0 || sampler_.line() >= probability) {
+    } else if (probability == 0 || draw_line(sampler_) >= probability) {
       near_ *= left / (1 - probability);
       far_ *= (dims_far ? left : 1) / (1 - probability);
       haze_ *= left / (1 - probability);
       return std::nullopt;
     }
 
-    const double metres = sample_scattering(fog_, sampler_.line());
-    const vec3 direction = fog_.sample_direction(metres, sampler_.square());
+    const double metres = sample_scattering(fog_, draw_line(sampler_));
+    const vec3 direction = fog_.sample_direction(metres, draw_square(sampler_));
     const float pdf = fog_.direction_pdf(metres, direction);
     if (!(pdf > 0)) return NextStep::nothing;
     scale(fog_.scattering(metres, direction) * (stopped / (probability * pdf)));

@@ -51,15 +51,8 @@ vec3 PathState::transmittance(const Surface& surface, float metres) const {
 }
 
 void PathState::scatter(const Surface& surface, Lobe lobe, const LobeSample& sample, float probability) {
-  const bool smooth = is_smooth(surface.bsdf, lobe);
-  from_camera = false;
-  sharp = sharp && smooth;
-  diffused = diffused || lobe == LOBE_DIFFUSE;
+  note_scattering(*this, surface.bsdf, lobe, sample.pdf * probability);
   receiver = receiver_at(surface);
-  pdf = sample.pdf * probability;
-  through_glass = lobe == LOBE_TRANSMISSION;
-  has_punctual_light = !smooth || (through_glass && has_punctual_light);
-  if (!through_glass) has_area_light = lobe == LOBE_DIFFUSE && pdf > 0;
 
   if (!through_glass || !surface.material->bounds_volume) return;
   if (!surface.front) return leave(*this, surface.material);

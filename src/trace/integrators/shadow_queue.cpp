@@ -32,7 +32,7 @@ void ShadowQueue::flush() {
     for (std::size_t index = 0; index < rays.size(); ++index) {
       const auto& [light, sum] = lists_->waiting[first + index];
       if (filter.unsure[index]) {
-        *sum += light.after(transmittance_along(world_, rays[index]));
+        *sum += shadowed_light(light, transmittance_along(world_, rays[index]));
       } else {
         *sum += light.open * (blocked[index] ? 0.0f : 1.0f);
       }

@@ -6,19 +6,7 @@
 
 namespace rushlight::trace {
 
-/// What a light gives if nothing is in its way, by what may be in the way after all.
-struct UnshadowedLight {
-  /// No scattered ray has a share in it.
-  static UnshadowedLight unshared(vec3 light) { return {light, light, light}; }
-
-  vec3 after(const Transmittance& transmittance) const {
-    const vec3 rest = glm::max(transmittance.light - transmittance.open, 0.0f);
-    return open * transmittance.open + rest * (transmittance.through_glass ? through_glass : dimmed);
-  }
-
-  vec3 open;                   ///< Where a scattered ray could go as well, and has its share.
-  vec3 dimmed, through_glass;  ///< Where none could.
-};
+using optics::UnshadowedLight;
 
 /// Traces shadow rays, and adds the light that they let through to sums.
 class ShadowQueue {
@@ -42,7 +30,7 @@ class ShadowQueue {
   /// The ray's `t_min` must be 0.
   void add(const Ray& ray, const UnshadowedLight& light, vec3& sum) {
     if (!lists_) {
-      sum += light.after(transmittance_along(world_, ray));
+      sum += shadowed_light(light, transmittance_along(world_, ray));
       return;
     }
     Ray& kept = lists_->rays.emplace_back();
@@ -73,10 +61,8 @@ struct Accumulator {
 
   void add(vec3 light) const { sum += weight * light; }
   /// As far as a shadow ray lets it through.
-  void add(const Ray& ray, vec3 light) const { queue.add(ray, UnshadowedLight::unshared(weight * light), sum); }
-  void add(const Ray& ray, const UnshadowedLight& light) const {
-    queue.add(ray, {weight * light.open, weight * light.dimmed, weight * light.through_glass}, sum);
-  }
+  void add(const Ray& ray, vec3 light) const { queue.add(ray, optics::unshared_light(weight * light), sum); }
+  void add(const Ray& ray, const UnshadowedLight& light) const { queue.add(ray, scaled_light(light, weight), sum); }
 
   ShadowQueue& queue;
   vec3& sum;

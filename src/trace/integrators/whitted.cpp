@@ -98,7 +98,7 @@ class Whitted {
     const vec3 light = total([&](const Accumulators& accumulators) {
       for (int index = 0; index < count && branch.events <= options_.bounces; ++index) {
         Sampler sampler = sampler_for(branch, fog_key, index, count);
-        sampler.start_vertex(layer);
+        start_vertex(sampler, layer);
         add_fog_light(lighting_, line, sampler, accumulators);
       }
     });
@@ -129,7 +129,8 @@ class Whitted {
 
   /// One of `count` samplers that a branch uses for one purpose.
   Sampler sampler_for(const Branch& branch, std::uint32_t purpose, int index, int count) const {
-    return {sample_.seed ^ mix_bits(branch.key + purpose), sample_.index * static_cast<std::uint32_t>(count) + index};
+    return make_sampler(sample_.seed ^ mix_bits(branch.key + purpose),
+                        sample_.index * static_cast<std::uint32_t>(count) + index);
   }
 
   [[gnu::flatten]] vec3 punctual_lights(const Vertex& vertex, const Branch& branch) const {
@@ -167,10 +168,10 @@ class Whitted {
     for (int index = 0; index < count; ++index) {
       Sampler sampler = sampler_for(branch, glow_key, index, count);
       lighting_.lights.for_each_choice(
-          {surface.position, surface.bsdf.normal}, [&] { return sampler.line(); },
+          {surface.position, surface.bsdf.normal}, [&] { return draw_line(sampler); },
           [&](const Emitter& emitter, float probability) {
             if (emitter.is_lamp()) return;
-            const LightSample sample = sample_emitter(world_, emitter, surface.position, sampler.square());
+            const LightSample sample = sample_emitter(world_, emitter, surface.position, draw_square(sampler));
             const float cosine = glm::dot(sample.direction, surface.bsdf.normal);
             if (sample.pdf == 0 || cosine <= 0 || glm::dot(sample.direction, surface.geometric_normal) <= 0) return;
             const Ray ray = ray_to(surface, sample);
@@ -193,7 +194,7 @@ class Whitted {
     vec3 light(0);
     for (int index = 0; index < count; ++index) {
       Sampler sampler = sampler_for(branch, rough_key, index, count);
-      const vec2 u = sampler.square();
+      const vec2 u = draw_square(sampler);
       light += share * total([&](const Accumulators& accumulators) {
                  add_sampled_light(lighting_, vertex, Branching::glossy_lobes, sampler, accumulators);
                });

@@ -9,10 +9,7 @@
 // that is lit. Here are its place in the world, the ends of shadow rays, and the objects that glow.
 namespace rushlight::trace {
 
-using optics::IncidentLight;
-
-// The kinds that follow those of optics/lights.h. A glowing object's light comes from its material.
-inline constexpr std::uint32_t LIGHT_TRIANGLE = optics::LIGHT_RECTANGLE + 1, LIGHT_ELLIPSOID = LIGHT_TRIANGLE + 1;
+using optics::IncidentLight, optics::LIGHT_ELLIPSOID, optics::LIGHT_TRIANGLE;
 
 struct Emitter : optics::LightSource {
   bool is_punctual() const { return !optics::has_area(kind); }

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "optics/lights.h"
-#include "optics/sampling.h"
-
 namespace rushlight::trace {
 namespace {
 
@@ -15,15 +12,6 @@ constexpr double facing_weight = 0.25;
 
 /// Cones are widened by more than the rounding of an arccosine near 1, in radians, and of a dot product.
 constexpr float spread_slack = 1e-3f, cone_slack = 1e-4f;
-
-float sine_of(float cosine) {
-  return std::sqrt(std::max(1 - cosine * cosine, 0.0f));
-}
-
-/// The cosine of one angle less another, or 1 if that is negative.
-float cos_difference(float cosine, float other_cosine, float other_sine) {
-  return cosine >= other_cosine ? 1 : cosine * other_cosine + sine_of(cosine) * other_sine;
-}
 
 LightBounds join(LightBounds wide, LightBounds narrow) {
   if (narrow.cos_spread < wide.cos_spread) std::swap(wide, narrow);
@@ -94,57 +82,21 @@ LightBounds LightTree::add_subtree(std::span<const LightBounds> lights, std::spa
   const dvec3 center = bounds.box.center() - origin_;
   const double radius = glm::length(bounds.box.half_size());
   nodes_[index] = {.center = center,
-                   .radius = static_cast<float>(radius + box_slack * (radius + glm::length(center))),
+                   .radius = static_cast<float>(radius + optics::LIGHT_NODE_SLACK * (radius + glm::length(center))),
                    .axis = bounds.axis,
                    .cos_spread = bounds.cos_spread,
-                   .sin_spread = sine_of(bounds.cos_spread),
+                   .sin_spread = optics::sine_of(bounds.cos_spread),
                    .cos_beam = bounds.cos_beam - cone_slack,
                    .intensity = bounds.intensity,
                    .inverse_range_squared = std::min(1 / (bounds.range * bounds.range), 1e30f),
                    .end = static_cast<std::uint32_t>(nodes_.size()),
-                   .light = members.size() == 1 ? members[0] : no_index};
+                   .light = members.size() == 1 ? members[0] : optics::INNER_LIGHT_NODE};
   return bounds;
 }
 
-float LightTree::importance(const Node& node, vec3 point, vec3 normal) {
-  const vec3 way = node.center - point;
-  const float distance_squared = glm::dot(way, way), radius_squared = node.radius * node.radius;
-  // From among the lights, the nearest are about this far away.
-  const float nearest_squared = std::max(0.25f * radius_squared, optics::MIN_DISTANCE_SQUARED);
-  float result = node.intensity / std::max(distance_squared, nearest_squared);
-  if (distance_squared <= radius_squared) return result;
-
-  const float inverse_distance = 1 / std::sqrt(distance_squared);
-  const float sin_size = node.radius * inverse_distance, cos_size = sine_of(sin_size);
-  result *= optics::range_window(distance_squared * optics::square(1 - sin_size), node.inverse_range_squared);
-  if (node.cos_spread > -1) {
-    const float to_spread =
-        cos_difference(-glm::dot(way, node.axis) * inverse_distance, node.cos_spread, node.sin_spread);
-    const float cosine = cos_difference(to_spread, cos_size, sin_size);
-    result *= cosine > node.cos_beam ? std::max(cosine, 0.0f) : 0;
-  }
-  if (normal == vec3(0)) return result;
-  return result * std::max(cos_difference(glm::dot(way, normal) * inverse_distance, cos_size, sin_size), 0.0f);
-}
-
-float LightTree::line_importance(const Node& node, vec3 start, vec3 extent) {
-  const vec3 way = node.center - start;
-  const float distance = glm::length(way - extent * optics::saturate(glm::dot(way, extent) / glm::dot(extent, extent)));
-  const float window =
-      optics::range_window(optics::square(std::max(distance - node.radius, 0.0f)), node.inverse_range_squared);
-  // An inverse square, summed along a line, is an inverse. A floor keeps a light on the line from taking every sample.
-  constexpr float least_share_of_line = 1e-3f;
-  return node.intensity * window / std::max({distance, node.radius / 2, least_share_of_line * glm::length(extent)});
-}
-
 float LightTree::first_probability(std::uint32_t index, vec3 point, const Receiver& receiver) const {
-  const auto weight = [&](const Node& node) {
-    return receiver.extent == vec3(0) ? importance(node, point, receiver.normal)
-                                      : line_importance(node, point, receiver.extent);
-  };
-  const Node& first = nodes_[index + 1];
-  const float one = weight(first), both = one + weight(nodes_[first.end]);
-  return both > 0 ? (both < infinity ? one / both : 0.5f) : -1;
+  const optics::LightNode& first = nodes_[index + 1];
+  return first_child_probability(first, nodes_[first.end], point, receiver.normal, receiver.extent);
 }
 
 LightTree::Choice LightTree::pick(const Receiver& receiver, float u) const {
@@ -152,14 +104,10 @@ LightTree::Choice LightTree::pick(const Receiver& receiver, float u) const {
   const vec3 point = receiver.position - origin_;
   float probability = 1;
   std::uint32_t index = 0;
-  while (nodes_[index].light == no_index) {
+  while (nodes_[index].light == optics::INNER_LIGHT_NODE) {
     const float first = first_probability(index, point, receiver);
     if (first < 0) return {};
-    const bool takes_first = u < first;
-    const float taken = takes_first ? first : 1 - first;
-    u = std::min((takes_first ? u : u - first) / taken, optics::ONE_MINUS_EPSILON);
-    probability *= taken;
-    index = takes_first ? index + 1 : nodes_[index + 1].end;
+    index = optics::takes_first_child(first, u, probability) ? index + 1 : nodes_[index + 1].end;
   }
   return {nodes_[index].light, probability};
 }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "optics/light_tree.h"
 #include "trace/ray.hpp"
 
 namespace rushlight::trace {
@@ -17,6 +18,11 @@ struct LightBounds {
   float range = infinity;
 };
 
+/// What stands for a colour in LightBounds::intensity.
+inline float brightness(vec3 color) {
+  return optics::sum_of(color) / 3;
+}
+
 /// A point that wants light. With a zero normal it takes it from all round.
 struct Receiver {
   dvec3 position{0};
@@ -25,7 +31,7 @@ struct Receiver {
 };
 
 /// Picks one of many lights, by how much each may give to a point, in time that grows with the logarithm of their
-/// number (Conty Estevez and Kulla 2018, "Importance Sampling of Many Lights with Adaptive Tree Splitting").
+/// number. See optics/light_tree.h.
 class LightTree {
  public:
   LightTree() = default;
@@ -43,38 +49,26 @@ class LightTree {
   template <class Visit>
   void for_each_along(const Ray& ray, const Visit& visit) const {
     const vec3 origin = ray.origin - origin_;
-    const float length_squared = glm::dot(ray.direction, ray.direction);
     for (std::uint32_t index = 0; index < nodes_.size();) {
-      const Node& node = nodes_[index];
-      const vec3 way = node.center - origin, aside = glm::cross(way, ray.direction);
-      const float reach = node.radius + box_slack * (std::abs(way.x) + std::abs(way.y) + std::abs(way.z));
-      const bool met = glm::dot(aside, aside) <= reach * reach * length_squared;
-      if (met && node.light != no_index) visit(node.light);
+      const optics::LightNode& node = nodes_[index];
+      const bool met = line_may_meet(node, origin, ray.direction);
+      if (met && node.light != optics::INNER_LIGHT_NODE) visit(node.light);
       index = met ? index + 1 : node.end;
     }
   }
 
- private:
-  /// Its first child follows it, and its second follows the first one's subtree.
-  struct Node {
-    vec3 center;
-    float radius;
-    vec3 axis;
-    float cos_spread, sin_spread, cos_beam;
-    float intensity;
-    float inverse_range_squared;
-    std::uint32_t end;    ///< Of its subtree.
-    std::uint32_t light;  ///< None unless it is a leaf.
-  };
+  dvec3 origin() const { return origin_; }
+  std::span<const optics::LightNode> nodes() const { return nodes_; }
+  /// Each light's node, or none.
+  std::span<const std::uint32_t> leaves() const { return leaves_; }
 
+ private:
   LightBounds add_subtree(std::span<const LightBounds> lights, std::span<std::uint32_t> members, int depth);
-  static float importance(const Node& node, vec3 point, vec3 normal);
-  static float line_importance(const Node& node, vec3 start, vec3 extent);
   /// Of the first child of an inner node. Negative if neither gives any light.
   float first_probability(std::uint32_t index, vec3 point, const Receiver& receiver) const;
 
   dvec3 origin_{0};
-  std::vector<Node> nodes_;
+  std::vector<optics::LightNode> nodes_;
   std::vector<std::uint32_t> leaves_;  ///< By light.
 };
 

@@ -3,19 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include <tbb/parallel_for.h>
-
-#include "view/light_cursor.hpp"
-
 namespace rushlight::trace {
 namespace {
-
-/// A triangle whose map looks dark where it was probed keeps this share of its weight, in case it is not.
-constexpr float least_mapped_glow = 0.003f;
-
-float brightness(vec3 color) {
-  return optics::sum_of(color) / 3;
-}
 
 LightBounds bounds_of(const Emitter& light) {
   LightBounds bounds{.intensity = brightness(light.strength),
@@ -37,43 +26,20 @@ LightBounds bounds_of(const Emitter& light) {
   return bounds;
 }
 
-LightBounds ellipsoid_bounds(const World& world, std::uint32_t object) {
-  const Instance& instance = world.tree().instances[world.geometry().body(object).instance];
-  const dmat3 rows = glm::transpose(glm::inverse(instance.to_local));
-  const dvec3 reach(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
-  const auto area = static_cast<float>(pi * (reach.x * reach.y + reach.y * reach.z + reach.z * reach.x) / 3);
-  return {{instance.origin - reach, instance.origin + reach},
-          brightness(world.appearance(object).material->factors.emission) * area};
-}
-
-LightBounds triangle_bounds(const World& world, Primitive triangle) {
-  const PreparedMaterial& prepared = *world.appearance(triangle.object).material;
-  const std::array<dvec3, 3> corners = corners_of(world, triangle);
-  const dvec3 across = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-  const double twice_area = glm::length(across);
-  LightBounds bounds{.cos_spread = prepared.source->double_sided ? -1.0f : 1.0f};
-  if (twice_area == 0) return bounds;
-  for (const dvec3& corner : corners) bounds.box.grow(corner);
-  bounds.axis = across / (world.geometry().body(triangle.object).mirrored ? -twice_area : twice_area);
-
-  float glow = brightness(prepared.factors.emission);
-  if (prepared.maps[optics::MAP_EMISSION]) {
-    constexpr int probes = 8;
-    glow *= least_mapped_glow;
-    for (int probe = 0; probe < probes; ++probe) {
-      const vec2 weights = optics::sample_triangle(optics::lattice_point(probe, probes, vec2(0.5f)));
-      glow += brightness(surface_at(world, {.direction = -bounds.axis}, {0, triangle, weights}).emission) / probes;
-    }
-  }
-  bounds.intensity = glow * static_cast<float>(twice_area / 2);
-  return bounds;
-}
-
 }  // namespace
 
-Lights::Lights(const SceneData& scene, const Projection& camera, const World& world, float scale, Points points) {
+bool Lights::update(const SceneData& scene, const Projection& camera, const SettingValues& settings, Points points,
+                    const TriangleNumbering& numbering) {
+  bool changed = glowing_.update(scene, settings.emission_scale);
+  changed |= std::exchange(scale_, settings.light_scale) != settings.light_scale;
+  cursor_.for_each_change(scene, camera, [&](std::uint32_t, const WorldLight*) { changed = true; });
+  if (!changed) return false;
+
+  listed_.clear();
+  sampled_.clear();
+  first_of_object_.clear();
   scene.lights.for_each([&](LightId, const LightRecord& record) {
-    const Emitter light = make_emitter(placed_for(camera, record.world), scale);
+    const Emitter light = make_emitter(placed_for(camera, record.world), scale_);
     if (!(bounds_of(light).intensity > 0)) return;
     const bool listed = light.kind == optics::LIGHT_SUN || (light.is_punctual() && points == Points::listed);
     (listed ? listed_ : sampled_).push_back(light);
@@ -84,26 +50,15 @@ Lights::Lights(const SceneData& scene, const Projection& camera, const World& wo
   std::vector<LightBounds> bounds;
   for (const Emitter& light : sampled_) bounds.push_back(bounds_of(light));
   lamp_tree_ = LightTree(std::span(bounds).first(lamp_count_));
-  for (const std::uint32_t object : world.glowing()) add_glowing_object(world, object, bounds);
-  tree_ = LightTree(bounds);
-}
-
-void Lights::add_glowing_object(const World& world, std::uint32_t object, std::vector<LightBounds>& bounds) {
-  const auto first = static_cast<std::uint32_t>(sampled_.size());
-  first_of_object_[object] = first;
-  const ObjectGeometry& body = world.geometry().body(object);
-  if (body.tree_kind == TreeKind::sphere) {
-    sampled_.push_back(make_emitter(LIGHT_ELLIPSOID, {object, 0}));
-    bounds.push_back(ellipsoid_bounds(world, object));
-    return;
+  for (const std::uint32_t object : glowing_.objects()) {
+    const GlowingParts parts = glowing_parts(scene, object, settings.emission_scale, numbering);
+    first_of_object_[object] = static_cast<std::uint32_t>(sampled_.size());
+    for (std::uint32_t part = 0; part < parts.bounds.size(); ++part)
+      sampled_.push_back(make_emitter(parts.is_ellipsoid ? LIGHT_ELLIPSOID : LIGHT_TRIANGLE, {object, part}));
+    bounds.insert(bounds.end(), parts.bounds.begin(), parts.bounds.end());
   }
-  const auto count = static_cast<std::uint32_t>(body.mesh->indices.size() / 3);
-  sampled_.resize(first + count);
-  bounds.resize(first + count);
-  tbb::parallel_for(std::uint32_t{0}, count, [&](std::uint32_t triangle) {
-    sampled_[first + triangle] = make_emitter(LIGHT_TRIANGLE, {object, triangle});
-    bounds[first + triangle] = triangle_bounds(world, {object, triangle});
-  });
+  tree_ = LightTree(bounds);
+  return true;
 }
 
 }  // namespace rushlight::trace

@@ -2,9 +2,10 @@
 
 #include <unordered_map>
 
+#include "core/settings.hpp"
 #include "trace/lights/emitter.hpp"
-#include "trace/lights/light_tree.hpp"
-#include "view/projection.hpp"
+#include "trace/lights/glowing_objects.hpp"
+#include "view/light_cursor.hpp"
 
 namespace rushlight::trace {
 
@@ -13,9 +14,10 @@ class Lights {
  public:
   enum class Points { sampled, listed };
 
-  Lights() = default;
-  /// `points` says whether point and spot lights are among those that for_each_choice() picks from.
-  Lights(const SceneData& scene, const Projection& camera, const World& world, float scale, Points points);
+  /// Catches up with one scene, and returns whether anything may have changed. `points` says whether point and spot
+  /// lights are among those that for_each_choice() picks from. It and `numbering` are always the same.
+  bool update(const SceneData& scene, const Projection& camera, const SettingValues& settings, Points points,
+              const TriangleNumbering& numbering = {});
 
   /// The suns, and the point and spot lights if they are listed.
   std::span<const Emitter> listed() const { return listed_; }
@@ -36,14 +38,14 @@ class Lights {
   /// Calls `visit(emitter, probability)` for each light, if there are few, and else for the one that `draw()` picks.
   template <class Draw, class Visit>
   void for_each_choice(const Receiver& receiver, const Draw& draw, const Visit& visit) const {
-    if (sampled_.size() <= few_lights) {
+    if (sampled_.size() <= optics::FEW_LIGHTS) {
       for (const Emitter& emitter : sampled_) visit(emitter, 1.0f);
     } else if (const LightTree::Choice choice = tree_.pick(receiver, draw()); choice.probability > 0) {
       visit(sampled_[choice.light], choice.probability);
     }
   }
   float probability_of(std::uint32_t index, const Receiver& receiver) const {
-    return sampled_.size() <= few_lights ? 1 : tree_.probability_of(index, receiver);
+    return sampled_.size() <= optics::FEW_LIGHTS ? 1 : tree_.probability_of(index, receiver);
   }
 
   /// Calls `visit(index, t)` for each lamp that a ray meets.
@@ -55,12 +57,13 @@ class Lights {
     });
   }
 
+  const LightTree& tree() const { return tree_; }
+  const LightTree& lamp_tree() const { return lamp_tree_; }
+
  private:
-  /// Up to this many, a shadow ray to each costs less than the noise of choosing.
-  static constexpr std::size_t few_lights = 3;
-
-  void add_glowing_object(const World& world, std::uint32_t object, std::vector<LightBounds>& bounds);
-
+  GlowingObjects glowing_;
+  LightCursor cursor_;
+  float scale_ = -1;
   std::vector<Emitter> listed_;
   std::vector<Emitter> sampled_;  ///< The lamps come first.
   std::size_t lamp_count_ = 0;

@@ -23,6 +23,12 @@ class Sky {
   LightSample sample(vec3 normal, vec2 u) const;
   float pdf(vec3 normal, vec3 direction) const;
 
+  // For a GPU's copy.
+  Size cells() const { return cells_; }
+  std::span<const float> row_shares() const { return row_shares_; }
+  std::span<const float> cell_shares() const { return cell_shares_; }
+  const Image& irradiance_map() const { return irradiance_; }
+
  private:
   void tabulate_brightness();
   void tabulate_irradiance();

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "bvh/sphere.hpp"
-#include "optics/phase.h"
-#include "optics/sampling.h"
 
 namespace rushlight::trace {
 namespace {
@@ -18,7 +16,7 @@ auto mean_at(const FogLine& line, double metres, const Value& value) {
   decltype(value(Medium{})) sum(0);
   const double total = line.density_at(metres);
   for (const FogSegment& segment : line.segments) {
-    if (const double density = segment.density_at(metres); density > 0) {
+    if (const double density = density_in(segment, metres); density > 0) {
       sum += value(*segment.medium) * static_cast<float>(density / total);
     }
   }
@@ -27,33 +25,15 @@ auto mean_at(const FogLine& line, double metres, const Value& value) {
 
 }  // namespace
 
-vec3 sample_henyey_greenstein(vec2 u, float g) {
-  // This form of the inverse stays exact near g = 0, and doubles keep it so near g = 1.
-  const double even = 2.0 * u.x - 1, spread = 1 + g * even;
-  const double z = ((even + g) * spread + g * (1 - even * even) * (1 - double{g} * g) / 2) / (spread * spread);
-  return {optics::on_circle(u.y) * static_cast<float>(std::sqrt(std::max(1 - z * z, 0.0))), z};
-}
-
-double FogSegment::density_at(double metres) const {
-  if (metres < start || metres > end) return 0;
-  return falloff == 0 ? peak : peak * std::exp(-falloff * (metres - (falloff > 0 ? start : end)));
-}
-
-double FogSegment::depth_before(double metres) const {
-  const double last = std::clamp(metres, start, end), rate = std::abs(falloff);
-  if (rate == 0) return peak * (last - start);
-  return (falloff > 0 ? peak : density_at(last)) * -std::expm1(-rate * (last - start)) / rate;
-}
-
 double FogLine::density_at(double metres) const {
   double sum = 0;
-  for (const FogSegment& segment : segments) sum += segment.density_at(metres);
+  for (const FogSegment& segment : segments) sum += density_in(segment, metres);
   return sum;
 }
 
 double FogLine::depth_before(double metres) const {
   double sum = 0;
-  for (const FogSegment& segment : segments) sum += segment.depth_before(metres);
+  for (const FogSegment& segment : segments) sum += optical_depth_in(segment, metres);
   return sum;
 }
 
@@ -84,13 +64,13 @@ vec3 FogLine::sample_direction(double metres, vec2 u) const {
   float anisotropy = 0;
   double left = u.x * density_at(metres);
   for (const FogSegment& segment : segments) {
-    const double density = segment.density_at(metres);
+    const double density = density_in(segment, metres);
     if (density == 0 || left < 0) continue;
     anisotropy = segment.medium->anisotropy;
     u.x = std::min(static_cast<float>(left / density), optics::ONE_MINUS_EPSILON);
     left -= density;
   }
-  return optics::basis_around(direction) * sample_henyey_greenstein(u, anisotropy);
+  return optics::basis_around(direction) * optics::sample_henyey_greenstein(u, anisotropy);
 }
 
 Atmosphere::Atmosphere(const SceneData& scene, const SettingValues& settings, dvec3 eye)
@@ -108,18 +88,12 @@ Atmosphere::Atmosphere(const SceneData& scene, const SettingValues& settings, dv
 }
 
 void Atmosphere::add_open_air(dvec2 limits, FogLine& line) const {
-  const auto add = [&](double start, double end) {
-    if (!(start < end)) return;
-    const double first = line.point_at(start).y - height_, last = line.point_at(end).y - height_;
-    line.segments.push_back({start, end, density_ * std::exp(-falloff_ * std::max(std::min(first, last), 0.0)),
-                             first + last > 0 ? falloff_ * line.direction.y : 0, &medium_});
-  };
-  // It is even below its height, and thins above.
-  const bool crosses = falloff_ > 0 && line.direction.y != 0;
-  const double crossing =
-      crosses ? std::clamp((height_ - line.origin.y) / line.direction.y, limits.x, limits.y) : limits.x;
-  add(limits.x, crossing);
-  add(crossing, limits.y);
+  const double above = line.origin.y - height_, rise = line.direction.y;
+  const double crossing = optics::fog_height_crossing(above, rise, falloff_, limits);
+  for (const dvec2 part : {dvec2(limits.x, crossing), dvec2(crossing, limits.y)}) {
+    if (part.x < part.y)
+      line.segments.push_back({optics::height_fog_span(above, rise, density_, falloff_, part), &medium_});
+  }
 }
 
 void Atmosphere::find_along(const Ray& ray, FogLine& line) const {
@@ -137,7 +111,7 @@ void Atmosphere::find_along(const Ray& ray, FogLine& line) const {
   if (density_ > 0) add_open_air(limits, line);
   for (const LocalFog& local : local_fogs_) {
     if (const std::optional<dvec2> span = local.shape->span(line.origin, line.direction, limits)) {
-      line.segments.push_back({span->x, span->y, local.shape->density, 0, &local.medium});
+      line.segments.push_back({{span->x, span->y, local.shape->density, 0}, &local.medium});
     }
   }
   line.start = limits.y;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/settings.hpp"
+#include "optics/media.h"
 #include "scene/scene_data.hpp"
 #include "trace/ray.hpp"
 
@@ -14,18 +15,7 @@ struct Medium {
   float anisotropy;
 };
 
-/// A direction about +Z whose pdf is henyey_greenstein(z, g).
-vec3 sample_henyey_greenstein(vec2 u, float g);
-
-/// A part of a line in one kind of fog. Its density is `peak * exp(-falloff * metres from its denser end)`.
-struct FogSegment {
-  double density_at(double metres) const;
-  /// The optical depth of its part before that point of the line.
-  double depth_before(double metres) const;
-
-  double start, end;  ///< Metres along the line.
-  double peak;
-  double falloff;  ///< Negative if it thickens along the line.
+struct FogSegment : optics::FogSpan {
   const Medium* medium;
 };
 

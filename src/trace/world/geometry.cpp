@@ -125,7 +125,7 @@ TreeKind Geometry::unmerged_kind(const SceneData& scene, std::uint32_t object) c
   if (!body.mesh || body.stretch == 0) return TreeKind::none;
   if (sources_[object].pose || !(std::abs(glm::determinant(body.world.linear / body.stretch)) > least_determinant))
     return TreeKind::own;
-  return sphere_of(scene.meshes[sources_[object].mesh]) ? TreeKind::sphere : TreeKind::shared;
+  return scene.exact_sphere(*scene.objects.at(object)) ? TreeKind::sphere : TreeKind::shared;
 }
 
 void Geometry::merge_still_objects(const SceneData& scene) {

@@ -10,8 +10,6 @@ namespace {
 
 /// Hits closer together than this share of their distance are at one place.
 constexpr float same_place = 16 * rounding;
-/// Shadow rays nearer to a curved triangle's plane than this sine start from its bulge.
-constexpr float grazing_sine = 0.25f;
 
 /// A ray through an edge meets both triangles.
 bool is_repeat(const Hit& hit, const Hit& earlier) {
@@ -51,7 +49,7 @@ class CrossingList final : public HitFilter {
 
 Transmittance transmittance_through(const World& world, const Ray& ray, std::span<Hit> crossings) {
   std::ranges::sort(crossings, comes_before);
-  Transmittance transmittance;
+  Transmittance transmittance = optics::even_transmittance(1);
   const float metres = glm::length(ray.direction);
   optics::Absorption absorption = optics::no_absorption();
   Hit last{.t = 0};
@@ -98,8 +96,8 @@ Hit surface_behind(const World& world, Ray ray, const Hit& passed) {
 Transmittance transmittance_along(const World& world, Ray ray) {
   CrossingList filter(world);
   ray.heeds = shadow_traits;
-  if (is_blocked(world.tree(), ray, filter)) return {.light = vec3(0), .open = 0};
-  return filter.crossings ? transmittance_through(world, ray, *filter.crossings) : Transmittance{};
+  if (is_blocked(world.tree(), ray, filter)) return optics::even_transmittance(0);
+  return filter.crossings ? transmittance_through(world, ray, *filter.crossings) : optics::even_transmittance(1);
 }
 
 std::optional<Ray> shadow_ray(const World& world, const Surface& surface, vec3 direction) {
@@ -109,10 +107,10 @@ std::optional<Ray> shadow_ray(const World& world, const Surface& surface, vec3 d
   }
   Ray ray = surface.ray_towards(surface.geometric_normal);
   ray.direction = direction;
-  if (sine >= grazing_sine) return ray;
+  if (sine >= optics::GRAZING_SINE) return ray;
   const vec3 bulge = surface.curved ? terminator_offset(world, surface) : vec3(0);
   if (sine <= 0 && bulge == vec3(0)) return std::nullopt;
-  ray.origin += bulge * std::min(1 - sine / grazing_sine, 1.0f);
+  ray.origin += bulge * std::min(1 - sine / optics::GRAZING_SINE, 1.0f);
   if (sine <= 0) ray.leaving = {};
   return ray;
 }

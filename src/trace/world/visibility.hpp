@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "optics/transport.h"
 #include "trace/world/surface.hpp"
 
 // What rays see, once materials have had their say.
@@ -27,13 +28,7 @@ Hit first_surface(const World& world, const Ray& ray);
 /// The next surface after a blended one, even if it lies at the same distance, as a wall does under a decal.
 Hit surface_behind(const World& world, Ray ray, const Hit& passed);
 
-/// What gets along a shadow ray. It goes straight through blended and transmissive surfaces, dimmed by alpha and tint.
-struct Transmittance {
-  vec3 light{1};
-  /// The share of `light` that a scattered ray in the same direction would find as well: it passed only by alpha.
-  float open = 1;
-  bool through_glass = false;
-};
+using Transmittance = optics::ShadowTransmittance;
 
 Transmittance transmittance_along(const World& world, Ray ray);
 

@@ -2,8 +2,6 @@
 
 #include "optics/absorption.h"
 
-#include <algorithm>
-
 #include "optics/material_sample.h"
 
 namespace rushlight::trace {
@@ -45,20 +43,13 @@ Tint tint_of(const Appearance& appearance) {
   return {optics::shadow_transmittance(appearance.material->bsdf.base), appearance.material->factors.absorption};
 }
 
-template <class AnySlots>
-bool catch_up(const AnySlots& slots, ChangeCursor& cursor) {
-  const bool changed = slots.changed_since(cursor);
-  slots.for_each_change(cursor, [](std::uint32_t, const auto*) {});
-  return changed;
-}
-
 }  // namespace
 
-bool World::update(const SceneData& scene, float emission_scale, bool still) {
+void World::update(const SceneData& scene, float emission_scale, bool still) {
   geometry_.update(scene, still);
   bool new_materials = emission_scale != emission_scale_;
-  new_materials |= catch_up(scene.textures, texture_cursor_);
-  new_materials |= catch_up(scene.materials, material_cursor_);
+  new_materials |= scene.textures.catch_up(texture_cursor_);
+  new_materials |= scene.materials.catch_up(material_cursor_);
   emission_scale_ = emission_scale;
   if (new_materials) {
     materials_.assign(scene.materials.capacity(), {});
@@ -68,7 +59,6 @@ bool World::update(const SceneData& scene, float emission_scale, bool still) {
     materials_.push_back(prepare_material(scene, scene.material_or_default({}), emission_scale));
   }
 
-  std::vector<std::uint32_t> glowing;
   has_unlit_ = false;
   appearances_.resize(scene.objects.capacity());
   scene.objects.for_each([&](ObjectId id, const ObjectRecord& record) {
@@ -79,16 +69,7 @@ bool World::update(const SceneData& scene, float emission_scale, bool still) {
     geometry_.set_traits(id.index, !prepared.source->double_sided, traits_of(appearances_[id.index]),
                          tint_of(appearances_[id.index]));
     has_unlit_ = has_unlit_ || prepared.source->unlit;
-    if (prepared.factors.emission != vec3(0)) glowing.push_back(id.index);
   });
-
-  bool glow_changed = (catch_up(scene.meshes, mesh_cursor_) || new_materials) && !glowing.empty();
-  scene.objects.for_each_change(object_cursor_, [&](std::uint32_t object, const ObjectRecord*) {
-    glow_changed = glow_changed || std::ranges::binary_search(glowing, object);
-  });
-  glow_changed = glow_changed || glowing != glowing_;
-  glowing_ = std::move(glowing);
-  return glow_changed;
 }
 
 }  // namespace rushlight::trace

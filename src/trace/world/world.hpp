@@ -30,24 +30,21 @@ struct Appearance {
 /// A scene's surfaces, ready for rays. It points into the scene, and holds until that is next edited.
 class World {
  public:
-  /// Always for the same scene. Returns whether anything that glows may have changed.
-  bool update(const SceneData& scene, float emission_scale, bool still);
+  /// Always for the same scene.
+  void update(const SceneData& scene, float emission_scale, bool still);
 
   const Geometry& geometry() const { return geometry_; }
   const SceneTree& tree() const { return geometry_.tree(); }
   const Appearance& appearance(std::uint32_t object) const { return appearances_[object]; }
-  /// The drawn objects that glow.
-  std::span<const std::uint32_t> glowing() const { return glowing_; }
   bool has_unlit() const { return has_unlit_; }
 
  private:
   Geometry geometry_;
   std::vector<PreparedMaterial> materials_;  ///< By material, and then the default one.
   std::vector<Appearance> appearances_;
-  std::vector<std::uint32_t> glowing_;
   bool has_unlit_ = false;
   float emission_scale_ = -1;
-  ChangeCursor mesh_cursor_, texture_cursor_, material_cursor_, object_cursor_;
+  ChangeCursor texture_cursor_, material_cursor_;
 };
 
 }  // namespace rushlight::trace

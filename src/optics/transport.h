@@ -1,0 +1,134 @@
+// The rules by which every ray tracer counts light once. Shadow rays and scattered rays both find the sources, and
+// share their light by multiple importance sampling, lobe by lobe.
+#ifndef RUSHLIGHT_OPTICS_TRANSPORT_H
+#define RUSHLIGHT_OPTICS_TRANSPORT_H
+
+#include "optics/bsdf_sampling.h"
+
+SHARED_BEGIN
+
+// What a ray needs to know of the path that led to it.
+struct PathHistory {
+  bool from_camera;
+  bool sharp;     // Only smooth lobes so far.
+  bool diffused;  // By any surface so far.
+  // Shadow rays go straight through glass. So the last surface that reflected has had the light beyond any glass: all
+  // of it if it was diffuse, and the punctual lights' if it was rough.
+  bool has_area_light;
+  bool has_punctual_light;
+  bool through_glass;  // Since that surface.
+  float pdf;           // Of its direction where it last scattered; 0 if light sampling could not have found it.
+};
+
+SHARED PathHistory history_at_camera() {
+  PathHistory history = {true, true, false, false, false, false, 0.0f};
+  return history;
+}
+
+// A point in fog has had all the light that comes straight from a source.
+SHARED PathHistory history_after_fog() {
+  PathHistory history = {false, false, true, true, true, true, 0.0f};
+  return history;
+}
+
+// `pdf` is that of the lobe and of the direction together.
+SHARED void note_scattering(SHARED_INOUT(PathHistory) history, SHARED_IN(Bsdf) bsdf, uint lobe, float pdf) {
+  bool is_mirror_like = is_smooth(bsdf, lobe);
+  history.from_camera = false;
+  history.sharp = history.sharp && is_mirror_like;
+  history.diffused = history.diffused || lobe == LOBE_DIFFUSE;
+  history.pdf = pdf;
+  history.through_glass = lobe == LOBE_TRANSMISSION;
+  history.has_punctual_light = !is_mirror_like || (history.through_glass && history.has_punctual_light);
+  if (!history.through_glass) history.has_area_light = lobe == LOBE_DIFFUSE && pdf > 0.0f;
+}
+
+// Whether shadow rays have counted all the light of any source with a size that the ray may find.
+SHARED bool sources_are_counted(SHARED_IN(PathHistory) history) {
+  return history.has_area_light && history.through_glass;
+}
+
+// The normal by which lights are chosen for a surface. Glass takes them from all round.
+SHARED vec3 receiver_normal(SHARED_IN(Bsdf) bsdf) {
+  return bsdf.base.transmission > 0.0f ? vec3(0.0f) : bsdf.normal;
+}
+
+// The cd/m² that a surface sends on for each lux of a punctual light.
+SHARED vec3 punctual_response(SHARED_IN(Bsdf) bsdf, SHARED_IN(LobeProbabilities) lobes, SHARED_IN(PathHistory) history,
+                              vec3 to_light) {
+  if (bsdf.is_lambertian) return evaluate_lobe(bsdf, LOBE_DIFFUSE, to_light).value;
+  vec3 response = vec3(0.0f);
+  SHARED_UNROLL for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
+    if (lobes.of[lobe] == 0.0f || !shows_punctual_lights(bsdf, lobe)) continue;
+    // A smooth lobe's highlight is for the eye: it lights nothing, as the mirror image of a point would not.
+    if (lobe == LOBE_TRANSMISSION ? history.has_punctual_light : !history.sharp && is_smooth(bsdf, lobe)) continue;
+    response += evaluate_lobe(bsdf, lobe, to_light).value;
+  }
+  return response;
+}
+
+// What a light gives if nothing is in its way, by what may be in the way after all.
+struct UnshadowedLight {
+  vec3 open;           // Where a scattered ray could go as well, and has its share.
+  vec3 dimmed;         // Where none could,
+  vec3 through_glass;  // and where that is because of glass. Glossy lobes see through it by their own rays, which bend.
+};
+
+// No scattered ray has a share in it.
+SHARED UnshadowedLight unshared_light(vec3 light) {
+  UnshadowedLight unshared = {light, light, light};
+  return unshared;
+}
+
+SHARED UnshadowedLight scaled_light(SHARED_IN(UnshadowedLight) light, vec3 factor) {
+  UnshadowedLight scaled = {light.open * factor, light.dimmed * factor, light.through_glass * factor};
+  return scaled;
+}
+
+// What gets along a shadow ray. It goes straight through blended and transmissive surfaces, dimmed by alpha and tint.
+struct ShadowTransmittance {
+  vec3 light;
+  float open;  // The share of `light` that a scattered ray would find as well: it passed only by alpha.
+  bool through_glass;
+};
+
+SHARED ShadowTransmittance even_transmittance(float share) {
+  ShadowTransmittance even = {vec3(share), share, false};
+  return even;
+}
+
+SHARED vec3 shadowed_light(SHARED_IN(UnshadowedLight) light, SHARED_IN(ShadowTransmittance) transmittance) {
+  vec3 rest = max(transmittance.light - transmittance.open, 0.0f);
+  return light.open * transmittance.open + rest * (transmittance.through_glass ? light.through_glass : light.dimmed);
+}
+
+// What a surface sends on for each lux of a sample of a light with a size. `pdf` is that sample's. A path goes on by
+// one lobe that it picks by chance; with `branches`, it goes on by each but the diffuse one, which is then left out.
+SHARED UnshadowedLight area_light_response(SHARED_IN(Bsdf) bsdf, SHARED_IN(LobeProbabilities) lobes,
+                                           SHARED_IN(PathHistory) history, vec3 geometric_normal, vec3 to_light,
+                                           float pdf, bool branches) {
+  UnshadowedLight response = unshared_light(vec3(0.0f));
+  bool behind = dot(to_light, geometric_normal) < 0.0f;
+  if (behind && history.has_area_light) return response;
+  SHARED_UNROLL for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
+    if (lobes.of[lobe] == 0.0f || is_smooth(bsdf, lobe) || behind != (lobe == LOBE_TRANSMISSION)) continue;
+    if (lobe == LOBE_DIFFUSE && branches) continue;
+    LobeValue found = evaluate_lobe(bsdf, lobe, to_light);
+    response.open += found.value * mis_weight(pdf, found.pdf * (branches ? 1.0f : lobes.of[lobe]));
+    response.dimmed += found.value;
+    if (lobe == LOBE_DIFFUSE) response.through_glass = found.value;
+  }
+  return response;
+}
+
+// Russian roulette starts on paths that carry less than this, and keeps the survivors there.
+SHARED_CONSTANT float ROULETTE_THROUGHPUT = 0.6f;
+// A path that has light to find on the surface behind fog goes there at least this often.
+SHARED_CONSTANT float LEAST_PASSING_PROBABILITY = 0.5f;
+// A path keeps track of this many nested volumes: enough for a bubble in ice, in a drink, in its glass.
+SHARED_CONSTANT uint MOST_NESTED_VOLUMES = 4u;
+// Shadow rays nearer to a curved triangle's plane than this sine start from its bulge.
+SHARED_CONSTANT float GRAZING_SINE = 0.25f;
+
+SHARED_END
+#endif
