@@ -62,7 +62,7 @@ vulkan::Target Picture::target(Size size) {
 
 ImGuiRenderer::ImGuiRenderer(const vulkan::Device& device, VkFormat format) : ImGuiRenderer() {
   gpu::Adapter adapter = gpu::describe(device.physical_device);
-  adapter.capabilities.ray_queries = false;
+  adapter.capabilities.ray_queries = device.ray_queries;
   device_ = std::make_shared<gpu::Device>(std::move(adapter), device.device, device.queue);
   uploads_ = std::make_unique<gpu::FrameGraph>(device_);
   ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;

@@ -26,6 +26,7 @@ VkInstance create_instance() {
   info.pApplicationInfo = &application;
   VkInstance instance = nullptr;
   check(vkCreateInstance(&info, nullptr, &instance), "start Vulkan");
+  // With the functions for windows, which no other instance has. No tracer's thread has started yet.
   volkLoadInstance(instance);
   return instance;
 }
@@ -110,7 +111,9 @@ void Screen::create_device(std::string_view choice) {
   gpu::Features features;
   vulkan::enable_features(device_, features.head.features, features.v12, features.v13);
   const float priority = 1;
-  const char* extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+  device_.ray_queries = chosen.ray_queries;
+  std::vector<const char*> extensions = features.enable_rays(chosen.ray_queries, false);
+  extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = device_.queue_family,
                                       .queueCount = 1,
@@ -119,8 +122,8 @@ void Screen::create_device(std::string_view choice) {
                                 .pNext = &features.head,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = 1,
-                                .ppEnabledExtensionNames = &extension};
+                                .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data()};
   check(vkCreateDevice(device_.physical_device, &info, nullptr, &device_.device), "open the Vulkan device");
   vkGetDeviceQueue(device_.device, device_.queue_family, 0, &device_.queue);
 }

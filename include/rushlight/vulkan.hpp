@@ -16,6 +16,9 @@ struct Device {
   std::uint32_t queue_family = 0;  ///< One with graphics, compute and timestamps.
   VkDevice device = {};            ///< Made with enable_features().
   VkQueue queue = {};              ///< No other thread may use it during a call to the renderer.
+  /// Whether `device` was made with VK_KHR_acceleration_structure and VK_KHR_ray_query, and with their features
+  /// `accelerationStructure` and `rayQuery`. If not, rays are traced by compute shaders.
+  bool ray_queries = false;
 };
 
 /// For a host with no choice of its own: fills in the first three fields, as the `device` setting would.

@@ -1,5 +1,7 @@
 #include "gpu/vulkan.hpp"
 
+#include <mutex>
+
 #include "core/error.hpp"
 #include "gpu/validation.hpp"
 
@@ -8,6 +10,10 @@ namespace {
 
 std::function<void(std::string_view)> validation_report;
 
+// volk has one table of functions for the process, and other threads may be calling through it. So it is filled once,
+// from the first instance. Its entries are the loader's, which serve every instance and device.
+std::mutex table_mutex;
+
 VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
                                           const VkDebugUtilsMessengerCallbackDataEXT* data, void*) {
   validation_report(data->pMessage);
@@ -15,7 +21,9 @@ VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT
 }
 
 VkInstance create_instance() {
-  if (volkInitialize() != VK_SUCCESS) return nullptr;
+  const std::scoped_lock lock(table_mutex);
+  const bool is_first = !volkGetLoadedInstance();
+  if (is_first && volkInitialize() != VK_SUCCESS) return nullptr;
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Rushlight", .apiVersion = VK_API_VERSION_1_3};
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
@@ -36,7 +44,7 @@ VkInstance create_instance() {
 
   VkInstance created = nullptr;
   if (vkCreateInstance(&info, nullptr, &created) != VK_SUCCESS) return nullptr;
-  volkLoadInstance(created);  // Through the loader, so that the same pointers serve every device.
+  if (is_first) volkLoadInstance(created);
   if (validation_report) {
     const VkDebugUtilsMessengerCreateInfoEXT listener{
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
@@ -45,7 +53,9 @@ VkInstance create_instance() {
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
         .pfnUserCallback = on_message};
     VkDebugUtilsMessengerEXT messenger = nullptr;
-    check(vkCreateDebugUtilsMessengerEXT(created, &listener, nullptr, &messenger), "listen to validation");
+    const auto listen = reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
+        vkGetInstanceProcAddr(created, "vkCreateDebugUtilsMessengerEXT"));
+    check(listen(created, &listener, nullptr, &messenger), "listen to validation");
   }
   return created;
 }
@@ -68,6 +78,7 @@ void enable_validation(std::function<void(std::string_view)> report) {
 }
 
 void load_functions(VkInstance host) {
+  const std::scoped_lock lock(table_mutex);
   if (volkGetLoadedInstance()) return;
   check(volkInitialize(), "open the Vulkan loader");
   volkLoadInstance(host);

@@ -26,7 +26,8 @@ gpu::Adapter adapter_of(const Device& device) {
   const gpu::Capabilities& found = adapter.capabilities;
   if (!found.missing.empty()) fail(ErrorCode::no_device, "{} lacks {}", found.name, found.missing);
   adapter.queue_family = device.queue_family;
-  adapter.capabilities.ray_queries = false;
+  if (device.ray_queries && !found.ray_queries) fail(ErrorCode::no_device, "ray_queries: {} has none", found.name);
+  adapter.capabilities.ray_queries = device.ray_queries;
   return adapter;
 }
 

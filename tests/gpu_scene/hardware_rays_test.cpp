@@ -139,6 +139,24 @@ TEST_F(BothBackEnds, MissWithARayThatVulkanLeavesUndefined) {
   EXPECT_EQ(std::ranges::count(hits, ABSENT, &StreamedHit::object), hits.size() - 1);
 }
 
+TEST_F(BothBackEnds, DrawTheSamePictures) {
+  scatter_shapes(scene, random, 40, 2);
+  scene.place(Quad{{9, 9}}, Material{.base_color = {0.9f, 0.9f, 0.9f}, .metallic = 1, .roughness = 0.1f}, {{0, -2, 0}});
+  scene.place(Sphere{0.8f}, Material{.roughness = 0, .transmission = 1, .thickness = 1}, {{1, 0, 3}});
+  scene.add(PointLight{.position = {1, 4, 3}, .intensity = 100});
+  scene.shot = {.size = {48, 32}, .camera = Camera::looking_at({0, 1, 7}, {0, -1, 0}), .samples = 4};
+  for (const RendererChoice& renderer : {with({{"reflections", "on"}, {"indirect", "on"}})}) {
+    const auto light_by = [&](const char* rays) {
+      scene.settings().set("rays", rays);
+      return scene.render(renderer).image("light");
+    };
+    const Image expected = light_by("compute");
+    ASSERT_GT(mean_color(expected).g, 0.01f);
+    EXPECT_LT(share_differing<float>(light_by("hardware"), expected, 0.01 * mean_color(expected).g), 0.005)
+        << renderer.name;
+  }
+}
+
 TEST(HardwareRays, AreRefusedByADeviceWithoutThem) {
   if (has_ray_queries()) GTEST_SKIP() << "it has VK_KHR_ray_query";
   Stage scene = Stage::matte_floor(1);

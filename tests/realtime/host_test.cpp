@@ -60,6 +60,27 @@ TEST_F(Hosted, BuffersArriveInTheHostsImages) {
   EXPECT_TRUE(fails_with("device: must be given", [] { vulkan::Renderer{vulkan::Device{}}; }));
 }
 
+TEST_F(Hosted, RayQueriesAreUsedOnlyIfTheHostHasEnabledThem) {
+  const gpu::Adapter adapter = gpu::choose_adapter("auto");
+  const auto depth_of_floor = [&](bool enabled, const char* rays) {
+    gpu::Adapter opened = adapter;
+    opened.capabilities.ray_queries &= enabled;
+    const gpu::Device own(opened);
+    scene.settings().set("rays", rays);
+    vulkan::Renderer renderer({gpu::instance(), adapter.handle, adapter.queue_family, own.handle, own.queue, enabled});
+    const Shot of_rays{size, shot.camera, {"rays"}};
+    const Image depths = renderer.render_frame(scene, of_rays, {}).image("rays");
+    return depths.values<float>()[(8 * size.width + 12) * static_cast<std::size_t>(depths.channels())];
+  };
+  EXPECT_NEAR(depth_of_floor(false, "auto"), 3, 1e-4);
+  EXPECT_TRUE(fails_with("needs VK_KHR_ray_query", [&] { depth_of_floor(false, "hardware"); }));
+  if (adapter.capabilities.ray_queries) {
+    EXPECT_NEAR(depth_of_floor(true, "hardware"), 3, 1e-4);
+  } else {
+    EXPECT_TRUE(fails_with("has none", [&] { depth_of_floor(true, "auto"); }));
+  }
+}
+
 TEST_F(Hosted, APickFindsTheNearestSurfaceAsTheSceneChanges) {
   Picker picker;
   const auto pick = [&](Vec2 pixel) { return picker.pick(scene, *shot.camera, size, pixel); };
