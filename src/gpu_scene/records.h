@@ -52,8 +52,9 @@ SHARED_CONSTANT uint MIRRORED = 256u;
 SHARED_CONSTANT uint STRETCHED = 512u;  // Its meshlets' cones do not hold.
 SHARED_CONSTANT uint DEFORMED = 1024u;  // Nor do their spheres.
 SHARED_CONSTANT uint UNLIT = 2048u;
-SHARED_CONSTANT uint SPHERE = 4096u;  // The ray tracers take it for the exact shape, which `Instance.sphere` then is.
-SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 13u;
+SHARED_CONSTANT uint SPHERE = 4096u;   // The ray tracers take it for the exact shape, which `Instance.sphere` then is.
+SHARED_CONSTANT uint BLENDED = 8192u;  // By its alpha. It is also TRANSLUCENT.
+SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 14u;
 
 struct Instance {
   vec4 sphere;  // From its position, on the world's axes.

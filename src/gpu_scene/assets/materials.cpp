@@ -10,7 +10,8 @@ namespace {
 std::uint32_t flags_of(const Material& material) {
   const bool transmits = material.transmission > 0 && !material.unlit;
   return (material.alpha_mode == AlphaMode::blend || transmits ? TRANSLUCENT : OPAQUE) |
-         (material.alpha_mode == AlphaMode::mask ? MASKED : 0) | (material.double_sided ? DOUBLE_SIDED : 0) |
+         (material.alpha_mode == AlphaMode::mask ? MASKED : 0) |
+         (material.alpha_mode == AlphaMode::blend ? BLENDED : 0) | (material.double_sided ? DOUBLE_SIDED : 0) |
          (has_extra_layers(to_factors(material)) ? EXTRA_LAYERS : 0) | (material.unlit ? UNLIT : 0);
 }
 
