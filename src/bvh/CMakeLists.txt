@@ -1,6 +1,6 @@
 # Building trees for rays, and the CPU's kernels that walk them.
 rushlight_library(bvh
-  SOURCES binning.cpp build.cpp traverse.cpp triangle_tree.cpp
+  SOURCES binary_tree.cpp binning.cpp build.cpp reinsertion.cpp spatial_splits.cpp traverse.cpp triangle_tree.cpp
   USES core optics
   LINKS hwy::hwy TBB::tbb)
 rushlight_skip_scope_checks(bvh)

@@ -1,12 +1,10 @@
 #include "bvh/build.hpp"
 
 #include <algorithm>
-#include <array>
-#include <atomic>
-#include <memory>
 
 #include <tbb/parallel_for.h>
 
+#include "bvh/collapse.hpp"
 #include "core/error.hpp"
 
 namespace rushlight::bvh {
@@ -26,30 +24,22 @@ struct Range {
   int buffer;  ///< Each split copies the boxes from one of two buffers to the other.
 };
 
-/// With the table of Ylitie, Karras and Laine 2017, "Efficient Incoherent Ray Traversal on GPUs Through Compressed
-/// Wide BVHs", which finds the collapse whose wide nodes have the least area.
-struct BinaryNode {
-  std::uint32_t children[2];  ///< A leaf is `leaf_bit` and the place of its first box.
-  /// Entry i is for a subtree that may take up i + 1 slots: how many its left child takes, or 0 if it takes one whole.
-  std::uint8_t left_slots[node_width];
-};
-
-struct Subtree {
-  std::uint32_t root;
-  std::array<float, node_width - 1> costs{};  ///< Entry i is the least area of wide nodes, given i + 1 slots.
-};
+using Subtree = Collapse::Subtree;
 
 class Builder {
  public:
-  Builder(std::vector<BuildBox> boxes, std::uint32_t leaf_size)
-      : leaf_size_(leaf_size), binary_(std::make_unique_for_overwrite<BinaryNode[]>(boxes.size())) {
+  Builder(std::vector<BuildBox> boxes, std::uint32_t leaf_size) : leaf_size_(leaf_size), collapse_(boxes.size()) {
     buffers_[1].resize(boxes.size());
     buffers_[0] = std::move(boxes);
   }
 
   Topology build() && {
     const auto count = static_cast<std::uint32_t>(buffers_[0].size());
-    if (count > 0) emit_node(divide(make_range(0, count, 0, 0)).root);
+    const auto add_leaf = [&](std::uint32_t first) {
+      topology_.leaf_starts.push_back(first);
+      return static_cast<std::uint32_t>(topology_.leaf_count());
+    };
+    if (count > 0) topology_.nodes = collapse_.wide_nodes(divide(make_range(0, count, 0, 0)), add_leaf);
     topology_.leaf_starts.push_back(count);
     topology_.boxes = std::move(buffers_[0]);
     return std::move(topology_);
@@ -133,64 +123,12 @@ class Builder {
     } else {
       for (const int side : {0, 1}) divide_side(side);
     }
-    return join(sides[0], sides[1], range.extent.bounds.half_area());
-  }
-
-  Subtree join(const Subtree& left, const Subtree& right, float area) {
-    BinaryNode node{{left.root, right.root}, {}};
-    float shared[node_width];
-    for (int last = 1; last < node_width; ++last) {
-      shared[last] = infinity;
-      node.left_slots[last] = 1;
-      for (int taken = 1; taken <= last; ++taken) {
-        const float cost = left.costs[taken - 1] + right.costs[last - taken];
-        node.left_slots[last] = cost < shared[last] ? taken : node.left_slots[last];
-        shared[last] = std::min(shared[last], cost);
-      }
-    }
-    Subtree subtree{binary_count_.fetch_add(1, std::memory_order_relaxed)};
-    subtree.costs[0] = area + shared[node_width - 1];
-    for (int last = 1; last < node_width - 1; ++last) {
-      if (subtree.costs[0] < shared[last]) node.left_slots[last] = 0;
-      subtree.costs[last] = std::min(subtree.costs[0], shared[last]);
-    }
-    binary_[subtree.root] = node;
-    return subtree;
-  }
-
-  /// Lists the binary subtrees that become a wide node's children, and returns the end of the list.
-  std::uint32_t* gather(std::uint32_t subtree, int slots, std::uint32_t* list) const {
-    const int left_slots = subtree & leaf_bit ? 0 : binary_[subtree].left_slots[slots - 1];
-    if (left_slots == 0) {
-      *list = subtree;
-      return list + 1;
-    }
-    const BinaryNode& node = binary_[subtree];
-    return gather(node.children[1], slots - left_slots, gather(node.children[0], left_slots, list));
-  }
-
-  std::uint32_t emit_node(std::uint32_t subtree) {
-    if (topology_.nodes.empty()) topology_.nodes.reserve(binary_count_ / 4 + 1);
-    const auto index = static_cast<std::uint32_t>(topology_.nodes.size());
-    topology_.nodes.emplace_back();
-    std::uint32_t children[node_width];
-    std::ranges::fill(children, no_index);
-    for (std::uint32_t& child : std::span(children, gather(subtree, node_width, children))) {
-      child = child & leaf_bit ? emit_leaf(child & ~leaf_bit) : emit_node(child);
-    }
-    std::ranges::copy(children, topology_.nodes[index].children);
-    return index;
-  }
-
-  std::uint32_t emit_leaf(std::uint32_t first) {
-    topology_.leaf_starts.push_back(first);
-    return leaf_bit | static_cast<std::uint32_t>(topology_.leaf_count());
+    return collapse_.join(sides[0], sides[1], range.extent.bounds.half_area());
   }
 
   std::uint32_t leaf_size_;
   std::vector<BuildBox> buffers_[2];
-  std::unique_ptr<BinaryNode[]> binary_;
-  std::atomic<std::uint32_t> binary_count_ = 0;
+  Collapse collapse_;
   Topology topology_;
 };
 
