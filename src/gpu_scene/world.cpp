@@ -28,7 +28,7 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
                     .has_changed_instances = !view.changes->all().empty()};
   view.changes->clear();
   instances.posed.flush(graph, world.words);
-  return world;
+  return latest_ = world;
 }
 
 }  // namespace rushlight::gpu_scene

@@ -45,12 +45,15 @@ class WorldCopy {
   /// Sends what changed since any view's last frame, and the motion since this view's. `afresh` leaves no trace of how
   /// the scene was edited.
   World update(gpu::FrameGraph& graph, const SceneData& scene, WorldCursor& view, bool afresh);
+  /// What the last update returned.
+  const World& latest() const { return latest_; }
 
   Assets assets;
   Instances instances;
 
  private:
   std::uint32_t frame_ = 0;
+  World latest_;
 };
 
 }  // namespace rushlight::gpu_scene

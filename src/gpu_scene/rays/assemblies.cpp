@@ -20,7 +20,7 @@ double volume_of(const Aabb& box) {
 std::optional<Assembly::Placement> placement_of(const Assemblies::Sources& sources, std::uint32_t slot) {
   if (!stops_rays(sources.world, slot) || sources.scene.objects.at(slot)->pose) return std::nullopt;
   const std::uint32_t flags = sources.world.instances.flags_of(slot);
-  if (flags & sources.sphere_flag) return std::nullopt;
+  if (sources.for_tracers && flags & SPHERE) return std::nullopt;
   return {{sources.scene.objects.at(slot)->world, (flags & (RAY_OPAQUE | RAY_TRANSLUCENT | RAY_TRANSLUCENT_CASTERS)) |
                                                       (flags & RAY_OPAQUE_CASTERS ? RAY_OPAQUE_CASTERS : 0)}};
 }
@@ -112,7 +112,7 @@ void Assemblies::assemble(const Sources& sources, Changes& changes) {
       assembly.bounds.grow(sources.scene.local_bounds(object));
       volumes += volume_of(sources.scene.local_bounds(object));
     }
-    if (!(volumes > least_overlap * volume_of(assembly.bounds))) continue;
+    if (!sources.for_tracers && !(volumes > least_overlap * volume_of(assembly.bounds))) continue;
     for (const auto& [slot, part] : assembly.parts) {
       numbers_[slot] = next_number_;
       assembled_meshes_[part.mesh.index] = true;

@@ -47,7 +47,7 @@ class Assemblies {
     const WorldCopy& world;
     const SceneData& scene;
     std::span<const std::uint32_t> changed_meshes;  ///< Sorted.
-    std::uint32_t sphere_flag;                      ///< Instances that have it are no parts.
+    bool for_tracers;                               ///< Then spheres are no parts, and parts need not overlap.
     std::function<bool(MeshId)> has_tree;
   };
 

@@ -1,71 +1,84 @@
-// A ray against the boxes of a node, and against a triangle.
+// A ray against the boxes of a node, and against the triangles of a leaf.
 #ifndef RUSHLIGHT_GPU_SCENE_RAYS_INTERSECT_GLSL
 #define RUSHLIGHT_GPU_SCENE_RAYS_INTERSECT_GLSL
 
 #include "gpu/pass.glsl"
-#include "gpu_scene/rays/records.h"
-
-BUFFER(TreeNodes, TreeNode, 16);
+#include "gpu_scene/rays/node_packing.h"
 
 // More than the box and triangle tests round between them, so that no ray misses the box of a triangle that it hits.
-const float BOX_SLACK = 1.000002;
+const float BOX_SLACK = 2e-6;
+// Likewise where distances underflow.
+const float LEAST_BOX_SLACK = 1e-35;
 
 vec3 safe_inverse(vec3 direction) {
   return 1.0 / mix(direction, vec3(1e-15), lessThan(abs(direction), vec3(1e-15)));
 }
 
-// Each plus 1,024, which is quicker to make than the byte itself.
-vec4 four_bytes(uint word) {
-  uvec2 halves = uvec2(word, word >> 8u) & 0x00ff00ffu | 0x64006400u;
-  return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y)).xzyw;
+// The box test counts t from `start` and in units of the stretch that is left, so that a free saturation clips to it.
+struct Span {
+  float start;
+  float scale;
+};
+
+// The limits keep the box test's numbers within a float's range.
+Span span_of(float start, float end) {
+  return Span(start, 1.0 / clamp(end * (1.0 + BOX_SLACK) - start, 1e-6, 1e18));
 }
 
-// A bit for each child that the ray enters within `span`.
-uint children_hit(TreeNodesIn nodes, uint node, vec3 origin, vec3 inverse, vec2 span) {
-  mat2x4 grid = mat2x4(nodes.at[node].corner, nodes.at[node].step);
-  vec3 step = grid[1].xyz * inverse;
-  vec3 start = (grid[0].xyz - origin) * inverse - 1024.0 * step;
-  vec4 enters[2] = {span.xxxx, span.xxxx};
-  vec4 leaves[2] = {span.yyyy, span.yyyy};
+const float BYTE_BIAS = 32768.0;
+
+// A GPU converts integers in a slow unit of its own, which has time for two axes of three. The other's bytes are set
+// into the mantissa of BYTE_BIAS.
+vec4 four_bytes(uint word, bool biased) {
+  uvec4 bytes = uvec4(bitfieldExtract(word, 0, 8), bitfieldExtract(word, 8, 8), bitfieldExtract(word, 16, 8),
+                      bitfieldExtract(word, 24, 8));
+  uvec4 bias = uvec4(floatBitsToUint(BYTE_BIAS));
+  return biased ? uintBitsToFloat(bitfieldInsert(bias, uvec4(word) >> uvec4(0u, 8u, 16u, 24u), 8, 8)) : vec4(bytes);
+}
+
+// A node's children that a ray enters, each as a word of records.
+struct Children {
+  uint nodes;
+  uint leaves;
+};
+
+// `precise` keeps NVIDIA's compiler from regrouping the products, which costs a tenth more instructions.
+Children children_hit(QuadsIn records, uint node, vec3 origin, vec3 inverse, Span span) {
+  uvec4 head = records.at[4u * node];
+  uvec4 all_planes[3] = {records.at[4u * node + 1u], records.at[4u * node + 2u], records.at[4u * node + 3u]};
+  precise vec3 scaled = inverse * span.scale;
+  precise vec3 step = cell_of(head.xyz) * scaled;
+  precise vec3 near = fma(uintBitsToFloat(head.xyz) - origin, scaled, vec3(-span.start * span.scale));
+  precise vec3 slack = fma(abs(near), vec3(BOX_SLACK), vec3(LEAST_BOX_SLACK));
+  near.x = fma(step.x, -BYTE_BIAS, near.x);
+  precise vec3 far = near + slack;
+  vec4 enters[2], leaves[2];
   [[unroll]] for (int axis = 0; axis < 3; ++axis) {
-    uvec4 planes = nodes.at[node].planes[axis];
-    if (inverse[axis] < 0.0) planes = planes.zwxy;
+    uvec4 planes = mix(all_planes[axis], all_planes[axis].zwxy, bvec4(inverse[axis] < 0.0));
     [[unroll]] for (int four = 0; four < 2; ++four) {
-      enters[four] = max(enters[four], start[axis] + step[axis] * four_bytes(planes[four]));
-      leaves[four] = min(leaves[four], start[axis] + step[axis] * four_bytes(planes[2 + four]));
+      vec4 enter = fma(four_bytes(planes[four], axis == 0), vec4(step[axis]), vec4(near[axis]));
+      vec4 leave = fma(four_bytes(planes[2 + four], axis == 0), vec4(step[axis]), vec4(far[axis]));
+      enters[four] = axis == 0 ? clamp(enter, 0.0, 1.0) : max(enters[four], enter);
+      leaves[four] = axis == 0 ? clamp(leave, 0.0, 1.0) : min(leaves[four], leave);
     }
   }
-  uvec4 bits = mix(uvec4(0u), uvec4(1u, 2u, 4u, 8u), lessThanEqual(enters[0], leaves[0] * BOX_SLACK)) |
-               mix(uvec4(0u), uvec4(16u, 32u, 64u, 128u), lessThanEqual(enters[1], leaves[1] * BOX_SLACK));
-  return bits.x | bits.y | bits.z | bits.w;
-}
-
-uint children_in_order(TreeNodesIn nodes, uint node, vec3 origin, vec3 inverse, vec2 span) {
-  // The opposite octant has the same order, backwards.
-  bool backwards = inverse.z < 0.0;
-  uint order = nodes.at[node].orders[uint(inverse.x < 0.0 != backwards) + 2u * uint(inverse.y < 0.0 != backwards)];
-  uint entered = children_hit(nodes, node, origin, inverse, span);
-  uint slots = 0u;
-  [[unroll]] for (uint i = 0u; i < 8u; ++i) {
-    uint slot = order >> 3u * (backwards ? 7u - i : i) & 7u;
-    slots = (entered >> slot & 1u) != 0u ? slots << 4u | 8u | slot : slots;
-  }
-  return slots;
-}
-
-TreeTriangle read_tree_triangle(QuadsIn triangles, uint index) {
-  uvec4 head = triangles.at[3u * index];
-  uvec4 middle = triangles.at[3u * index + 1u];
-  return TreeTriangle(uintBitsToFloat(head.xyz), head.w, uintBitsToFloat(middle.xyz), middle.w,
-                      uintBitsToFloat(triangles.at[3u * index + 2u]));
+  uint entered = ABSENT;
+  [[unroll]] for (int slot = 7; slot >= 0; --slot) entered =
+      entered << 1u | floatBitsToUint(enters[slot / 4][slot % 4] - leaves[slot / 4][slot % 4]) >> 31u;
+  return Children((head.w ^ RECORD_BITS) & entered, head.w & entered);
 }
 
 // Takes an offset from the ray's origin to two coordinates that are 0 all along the ray.
 mat3x2 shear_along(vec3 direction, vec3 inverse) {
   vec3 size = abs(direction);
-  return size.x >= size.y && size.x >= size.z ? mat3x2(-direction.yz * inverse.x, 1.0, 0.0, 0.0, 1.0)
-         : size.y >= size.z                   ? mat3x2(0.0, 1.0, -direction.zx * inverse.y, 1.0, 0.0)
-                                              : mat3x2(1.0, 0.0, 0.0, 1.0, -direction.xy * inverse.z);
+  bool is_x = size.x >= max(size.y, size.z);
+  bool is_y = !is_x && size.y >= size.z;
+  vec2 slopes =
+      vec2(is_x ? direction.y : direction.x, is_x || is_y ? direction.z : direction.y) * -(is_x   ? inverse.x
+                                                                                           : is_y ? inverse.y
+                                                                                                  : inverse.z);
+  return mat3x2(mix(vec2(1.0, 0.0), slopes, bvec2(is_x)), mix(vec2(is_x, !is_x), slopes, bvec2(is_y)),
+                mix(slopes, vec2(0.0, 1.0), bvec2(is_x || is_y)));
 }
 
 vec2 sheared(mat3x2 shear, vec3 corner, vec3 origin) {
@@ -74,14 +87,27 @@ vec2 sheared(mat3x2 shear, vec3 corner, vec3 origin) {
   return place;
 }
 
-// The corners' weights, times any one number. It is watertight (Woop et al. 2013): a corner is sheared alike in every
-// triangle that has it, and with no product fused, an edge's function is exactly opposite on its two sides.
-vec3 edge_functions(TreeTriangle triangle, vec3 origin, mat3x2 shear) {
-  vec2 a = sheared(shear, triangle.first, origin);
-  vec2 b = sheared(shear, triangle.second, origin);
-  vec2 c = sheared(shear, triangle.third.xyz, origin);
-  precise vec3 edges = vec3(b.x, c.x, a.x) * vec3(c.y, a.y, b.y) - vec3(b.y, c.y, a.y) * vec3(c.x, a.x, b.x);
-  return edges;
+float edge_function(vec2 from, vec2 to) {
+  precise float area = from.x * to.y - from.y * to.x;
+  return area;
+}
+
+mat4x3 read_corners(QuadsIn records, uint leaf) {
+  return mat4x3(uintBitsToFloat(records.at[4u * leaf]), uintBitsToFloat(records.at[4u * leaf + 1u]),
+                uintBitsToFloat(records.at[4u * leaf + 2u]));
+}
+
+// For each triangle of a leaf, its corners' weights times any one number. It is watertight (Woop et al. 2013): a corner
+// is sheared alike in every triangle that has it, and with no product fused, an edge's function is exactly opposite on
+// its two sides.
+mat2x3 edge_functions(mat4x3 corners, vec3 origin, mat3x2 shear) {
+  vec2 a = sheared(shear, corners[0], origin);
+  vec2 b = sheared(shear, corners[1], origin);
+  vec2 c = sheared(shear, corners[2], origin);
+  vec2 d = sheared(shear, corners[3], origin);
+  float common_edge = edge_function(b, c);
+  return mat2x3(common_edge, edge_function(c, a), edge_function(a, b), -common_edge, edge_function(b, d),
+                edge_function(d, c));
 }
 
 bool is_inside(vec3 edges) {

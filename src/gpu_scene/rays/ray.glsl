@@ -52,19 +52,22 @@ RayHit miss_of(Ray ray) {
 
 // Ties go to the higher id, so that no tree's shape decides them.
 bool comes_before(float order, uint id, float other_order, uint other_id) {
-  return order < other_order || (order == other_order && id + 1u > other_id + 1u);
+  bool wins_tie = id + 1u > other_id + 1u;
+  return wins_tie ? order <= other_order : order < other_order;
 }
 
 // For a triangle that the ray's line passes through: t, and a number that is negative from behind. The plane gives a
 // better t than the weights do, which matters to a ray that starts just above a large floor. That of a sliver may give
-// anything, so t is kept between the corners'.
+// anything, so t is kept as near to the second corner's as the others allow.
 vec2 distance_and_facing(mat3 corners, vec3 origin, vec3 direction) {
-  vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
-  float facing = -dot(normal, direction);
-  vec3 along =
-      direction * mat3(corners[0] - origin, corners[1] - origin, corners[2] - origin) / dot(direction, direction);
-  float t = facing != 0.0 ? dot(normal, origin - corners[0]) / facing : along.x;
-  return vec2(clamp(t, -max_component(-along), max_component(along)), facing);
+  vec3 offset = corners[1] - origin;
+  mat2x3 edges = mat2x3(corners[0] - corners[1], corners[2] - corners[1]);
+  vec3 normal = cross(edges[0], edges[1]);
+  float facing = dot(normal, direction);
+  float per_length = 1.0 / dot(direction, direction);
+  float middle = dot(offset, direction) * per_length;
+  float most = max(abs(dot(edges[0], direction)), abs(dot(edges[1], direction))) * per_length;
+  return vec2(clamp(facing != 0.0 ? dot(normal, offset) / facing : middle, middle - most, middle + most), facing);
 }
 
 // `flags` are those of the instance.

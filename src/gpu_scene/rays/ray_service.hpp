@@ -19,7 +19,7 @@ struct Structures {
 
 /// The scene's surfaces, for rays. Shaders take it as `Trees` (trace.glsl), and `tops` as a constant.
 struct Trees {
-  gpu::BufferId nodes, triangles, roots;
+  gpu::BufferId nodes, roots;
   TreeTops tops;
   std::uint32_t stack_size;
   std::uint32_t features;  ///< The TREES_HAVE_ bits.
@@ -27,7 +27,7 @@ struct Trees {
 
   void declare(gpu::Pass& pass) const {
     pass.variant_at(6, features);
-    structures ? pass.read(*structures) : pass.read(nodes, triangles, roots).variant_at(7, stack_size);
+    structures ? pass.read(*structures) : pass.read(nodes, roots).variant_at(7, stack_size);
   }
   /// Ends a pass whose shader calls trace_stream() (stream.glsl), on a stream of no more than `most_rays`.
   void cover_stream(gpu::Pass& pass, gpu::BufferId stream, std::size_t most_rays) const;
@@ -37,11 +37,12 @@ struct Trees {
 /// with what has changed.
 class RayService {
  public:
-  /// Real time draws a sphere's triangles, so its rays must meet those.
+  /// Real time draws a sphere's triangles, so its rays must meet those. With exact spheres the service is the tracers':
+  /// it builds better trees more slowly, and compiles out of their shaders what the scene does not need.
   enum class Spheres { tessellated, exact };
 
   explicit RayService(Spheres spheres = Spheres::tessellated)
-      : sphere_flag_(spheres == Spheres::exact ? SPHERE : 0), meshes_(sphere_flag_) {}
+      : for_tracers_(spheres == Spheres::exact), meshes_(for_tracers_) {}
 
   /// Call it after the world's own update. Rays count from `origin`. The scene's `rays` setting chooses the back end.
   Trees trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin);
@@ -49,12 +50,16 @@ class RayService {
  private:
   Trees hardware_trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin);
   void write_roots(const WorldCopy& world, std::span<const std::uint32_t> slots);
+  /// Lets rays start in the trees of triangles, if those are few and have one transform. Returns whether it did.
+  bool bypass_instances(const TopLevel::Sources& sources, TreeTops& tops);
 
-  std::uint32_t sphere_flag_;
+  bool for_tracers_;
   std::shared_ptr<HardwareTrees> hardware_;
   ChangedSlots changes_;
   MeshTrees meshes_;
   TopLevel opaque_{OPAQUE}, translucent_{TRANSLUCENT};
+  gpu::Range bypass_block_;
+  TreeBlock bypass_roots_{};  ///< What it holds.
   gpu::DeviceTable<std::uint32_t> roots_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "bvh/build.hpp"
+
 namespace rushlight::gpu_scene {
 namespace {
 
@@ -18,9 +20,12 @@ bool TopLevel::belongs(const Sources& sources, std::uint32_t slot) const {
   return (sources.world.instances.flags_of(slot) & flag_) != 0 && sources.meshes.is_entrance(slot);
 }
 
-uvec2 TopLevel::roots() const {
-  const auto root = [](const Tree& tree) { return tree.range.count > 0 ? tree.range.first : ABSENT; };
-  return {root(settled_), root(recent_)};
+bool TopLevel::list_few(const Sources& sources, std::size_t most, std::vector<std::uint32_t>& slots) const {
+  if (std::max(settled_.slots.size(), recent_.slots.size()) > most) return false;
+  std::ranges::copy_if(settled_.slots, std::back_inserter(slots),
+                       [&](std::uint32_t slot) { return !is_recent(slot) && belongs(sources, slot); });
+  slots.insert(slots.end(), recent_.slots.begin(), recent_.slots.end());
+  return true;
 }
 
 std::vector<std::uint32_t> TopLevel::update(const Sources& sources, std::span<const std::uint32_t> slots) {
@@ -33,7 +38,7 @@ std::vector<std::uint32_t> TopLevel::update(const Sources& sources, std::span<co
     has_changed = true;
     if (std::exchange(changed_in_[slot], updates_) != 0) continue;
     recent_.slots.push_back(slot);
-    recent_.nodes.clear();
+    recent_.shape = {};
   }
   if (!has_changed) return {};
   std::vector<std::uint32_t> settled = settle(sources);
@@ -56,8 +61,8 @@ std::vector<std::uint32_t> TopLevel::settle(const Sources& sources) {
   for (std::uint32_t slot = 0; slot < changed_in_.size(); ++slot) {
     if (!is_recent(slot)) settled_.slots.push_back(slot);
   }
-  settled_.nodes.clear();
-  recent_.nodes.clear();
+  settled_.shape = {};
+  recent_.shape = {};
   fit(sources, settled_);
   return resting;
 }
@@ -66,10 +71,10 @@ void TopLevel::fit(const Sources& sources, Tree& tree) {
   for (const std::uint32_t slot : tree.slots) {
     if (belongs(sources, slot)) continue;
     changed_in_[slot] = 0;
-    tree.nodes.clear();
+    tree.shape = {};
   }
-  if (tree.nodes.empty()) std::erase_if(tree.slots, [&](std::uint32_t slot) { return !belongs(sources, slot); });
-  gpu::DeviceHeap& heap = sources.meshes.nodes;
+  if (tree.shape.empty()) std::erase_if(tree.slots, [&](std::uint32_t slot) { return !belongs(sources, slot); });
+  gpu::DeviceHeap& heap = sources.meshes.heap;
   heap.free(std::exchange(tree.range, {}));
   if (tree.slots.empty()) return;
 
@@ -79,14 +84,27 @@ void TopLevel::fit(const Sources& sources, Tree& tree) {
     const Aabb bounds = sources.meshes.bounds_of(sources.scene, slot);
     boxes.push_back({bounds.min - origin_, bounds.max - origin_});
   }
-  if (tree.nodes.empty() || bvh::is_worn_out(bvh::fit_boxes(tree.nodes, boxes), tree.cost_when_built)) {
-    tree.nodes = bvh::build_nodes(boxes);
-    tree.cost_when_built = bvh::fit_boxes(tree.nodes, boxes);
-    tree.depth = depth_of(tree.nodes);
+  std::vector<TreeBlock> blocks;
+  if (tree.shape.empty() || bvh::is_worn_out(pack(sources, tree, boxes, blocks), tree.cost_when_built)) {
+    heap.free(tree.range);
+    tree.shape = {bvh::build_nodes(boxes), boxes};
+    tree.cost_when_built = pack(sources, tree, boxes, blocks);
   }
-  tree.range = heap.allocate(tree.nodes.size());
-  const auto slot_of = [&](std::uint32_t leaf) { return tree.slots[leaf]; };
-  heap.write(sources.graph, tree.range, gpu::bytes_of(pack_nodes(tree.nodes, tree.range.first, slot_of)));
+  std::vector<std::uint32_t> slots(tree.shape.block_count() * TREE_WIDTH, ABSENT);
+  tree.shape.for_each_leaf([&](std::uint32_t record, std::uint32_t leaf) { slots[record] = tree.slots[leaf]; });
+  const auto list_block = static_cast<std::uint32_t>(tree.range.first + blocks.size());
+  tree.leaves = list_block * words_in_block - tree.range.first * TREE_WIDTH;
+  heap.write(sources.graph, tree.range, gpu::bytes_of(blocks));
+  heap.write(sources.graph, {list_block, tree.range.first + tree.range.count - list_block}, gpu::bytes_of(slots));
+}
+
+float TopLevel::pack(const Sources& sources, Tree& tree, std::span<const bvh::Box3> boxes,
+                     std::vector<TreeBlock>& blocks) {
+  // Blocks of leaves alone have numbers, and no room. The list of slots follows the others.
+  blocks.assign(tree.shape.blocks_with_nodes(), {});
+  tree.range = sources.meshes.allocate(blocks.size() + tree.shape.block_count() * TREE_WIDTH / words_in_block + 1,
+                                       tree.shape.block_count());
+  return tree.shape.pack(boxes, tree.range.first, blocks);
 }
 
 }  // namespace rushlight::gpu_scene

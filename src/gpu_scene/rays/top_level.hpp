@@ -24,23 +24,30 @@ class TopLevel {
 
   /// The settled tree keeps a leaf for such an instance until it is next built, and rays must pass that by.
   bool is_recent(std::uint32_t slot) const { return slot < changed_in_.size() && changed_in_[slot] != 0; }
-  /// Of the settled and the recent tree, or ABSENT.
-  uvec2 roots() const;
+  /// Of the settled and the recent tree, as TreeTops has them.
+  uvec2 roots() const { return {settled_.range.first, recent_.range.first}; }
+  std::uint32_t trees() const { return (settled_.range.count > 0 ? 1 : 0) | (recent_.range.count > 0 ? 2 : 0); }
+  uvec2 leaves() const { return {settled_.leaves, recent_.leaves}; }
+  /// Adds its instances to `slots`, unless there may be more than `most`. Returns whether it did.
+  bool list_few(const Sources& sources, std::size_t most, std::vector<std::uint32_t>& slots) const;
   dvec3 origin() const { return origin_; }
-  int depth() const { return std::max(settled_.depth, recent_.depth); }
+  int depth() const { return std::max(settled_.shape.depth(), recent_.shape.depth()); }
 
  private:
   struct Tree {
     std::vector<std::uint32_t> slots;
-    std::vector<bvh::Node> nodes;
+    WideTree shape;
     float cost_when_built = 0;
-    int depth = 0;
+    std::uint32_t leaves = 0;
     gpu::Range range;
   };
 
   bool belongs(const Sources& sources, std::uint32_t slot) const;
   std::vector<std::uint32_t> settle(const Sources& sources);
   void fit(const Sources& sources, Tree& tree);
+  /// Returns the cost of the tree.
+  static float pack(const Sources& sources, Tree& tree, std::span<const bvh::Box3> boxes,
+                    std::vector<TreeBlock>& blocks);
 
   std::uint32_t flag_;
   Tree settled_, recent_;

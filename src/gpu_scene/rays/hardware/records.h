@@ -2,7 +2,7 @@
 #ifndef RUSHLIGHT_GPU_SCENE_RAYS_HARDWARE_RECORDS_H
 #define RUSHLIGHT_GPU_SCENE_RAYS_HARDWARE_RECORDS_H
 
-#include "gpu_scene/records.h"
+#include "gpu_scene/rays/records.h"
 
 GPU_SCENE_BEGIN
 
@@ -27,9 +27,6 @@ struct ListedMeshlet {
 
 // The flags that a ray's mask can name. They fit the eight bits of an instance's mask.
 SHARED_CONSTANT uint MASK_FLAGS = OPAQUE | TRANSLUCENT | STATIC_CASTER | DYNAMIC_CASTER | TINT_CASTER;
-
-// An instance whose transform has no more than this is too flat for rays to be taken into its space.
-SHARED_CONSTANT float LEAST_DETERMINANT = 1e-30f;
 
 SHARED_END
 #endif
