@@ -8,9 +8,10 @@
 namespace rushlight::bvh {
 namespace {
 
-constexpr int reinsertion_rounds = 8;
+constexpr int reinsertion_rounds = 4;
 /// The share of the nodes that each round tries to move: the largest, which rays meet the most.
-constexpr float share_reinserted = 0.1f;
+constexpr float share_reinserted = 0.02f;
+constexpr std::size_t fewest_reinserted = 64;
 /// Bounds a search where boxes overlap so much that nothing is ruled out.
 constexpr int most_places_tried = 1024;
 
@@ -34,7 +35,8 @@ class Reinserter {
   void run_round() {
     std::vector<std::pair<float, std::uint32_t>> largest;
     for (std::uint32_t node = 1; node < tree_.size(); ++node) largest.emplace_back(-tree_[node].box.half_area(), node);
-    std::vector<Move> moves(static_cast<std::size_t>(share_reinserted * static_cast<float>(largest.size())));
+    const auto share = static_cast<std::size_t>(share_reinserted * static_cast<float>(largest.size()));
+    std::vector<Move> moves(std::min(std::max(share, fewest_reinserted), largest.size()));
     std::ranges::nth_element(largest, largest.begin() + std::ssize(moves));
     tbb::parallel_for(std::size_t{0}, moves.size(),
                       [&](std::size_t index) { moves[index] = best_move(largest[index].second); });

@@ -10,8 +10,9 @@ namespace {
 
 /// Cuts may add this many leaves for each item.
 constexpr float most_extra_leaves = 1;
-/// A cut is sought where the sides of a plain split overlap by this share of the whole tree's area, as in the paper.
-constexpr float least_overlap_to_cut = 1e-5f;
+/// A cut is sought where the sides of a plain split overlap by this share of the whole tree's area. The paper's 1e-5
+/// takes twice as long, and saves rays one step in a hundred.
+constexpr float least_overlap_to_cut = 1e-3f;
 constexpr int cut_slices = 16;
 constexpr std::size_t pieces_worth_a_task = 1024;
 /// Below this depth nodes are halved, which bounds the recursion.

@@ -10,7 +10,7 @@ namespace rushlight::gpu_scene {
 
 namespace {
 
-/// The slow build takes five times as long, which for a larger tree is more than a picture gains by it.
+/// Much of the slow build runs on one thread, so a larger tree would take many seconds.
 constexpr std::size_t most_leaves_for_best = 1 << 20;
 
 }  // namespace

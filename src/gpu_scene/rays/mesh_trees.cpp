@@ -38,7 +38,8 @@ std::vector<std::uint32_t> MeshTrees::update(gpu::FrameGraph& graph, const World
   std::vector<Build> builds;
   for (const std::uint32_t number : changes.ended) release(of_assembly_, number);
   for (const std::uint32_t number : changes.made)
-    builds.push_back({&of_assembly_[number], [&, number] { return leaves_of(assemblies_[number], world, scene); }});
+    builds.push_back({&of_assembly_[number], LeafTree::Quality::best,
+                      [&, number] { return leaves_of(assemblies_[number], world, scene); }});
   std::vector<std::pair<std::uint32_t, const Resident*>> users;
   for (const std::uint32_t slot : changes.slots) {
     roots_[slot] = stops_rays(world, slot) ? SPHERE_ROOT : ABSENT;
@@ -60,18 +61,18 @@ MeshTrees::Resident* MeshTrees::resident_for(const WorldCopy& world, const Scene
 
   const MeshId mesh = object->object.mesh;
   Resident& resident = object->pose ? of_posed_[slot] : of_mesh_[mesh.index];
+  // In real time a mesh may be replaced in every frame. An assembly is never built again.
+  const auto quality = for_tracers_ && !object->pose ? LeafTree::Quality::best : LeafTree::Quality::quick;
   if (!std::exchange(resident.mesh, mesh))
-    builds.push_back({&resident, [&, mesh] { return leaves_of(mesh, world, scene); }});
+    builds.push_back({&resident, quality, [&, mesh] { return leaves_of(mesh, world, scene); }});
   if (std::exchange(resident.pose, object->pose) != object->pose) newly_posed_.push_back(slot);
   return &resident;
 }
 
 void MeshTrees::build(gpu::FrameGraph& graph, std::span<const Build> builds) {
-  using enum LeafTree::Quality;
   std::vector<std::optional<LeafTree>> trees(builds.size());
-  tbb::parallel_for(std::size_t{0}, builds.size(), [&](std::size_t index) {
-    trees[index].emplace(builds[index].leaves(), for_tracers_ && !builds[index].resident->pose ? best : quick);
-  });
+  tbb::parallel_for(std::size_t{0}, builds.size(),
+                    [&](std::size_t index) { trees[index].emplace(builds[index].leaves(), builds[index].quality); });
   for (std::size_t index = 0; index < builds.size(); ++index) {
     Resident& resident = *builds[index].resident;
     const WideTree& shape = trees[index]->shape();

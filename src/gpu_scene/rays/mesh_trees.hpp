@@ -47,6 +47,7 @@ class MeshTrees {
   };
   struct Build {
     Resident* resident;
+    LeafTree::Quality quality;
     std::function<std::vector<TreeLeaf>()> leaves;
   };
 
