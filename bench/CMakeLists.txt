@@ -16,7 +16,8 @@ add_library(rushlight_bench STATIC
   rays/driver_tracer.cpp
   rays/ray_sets.cpp
   rays/rays.cpp
-  table.cpp)
+  table.cpp
+  tracers.cpp)
 target_include_directories(rushlight_bench PUBLIC .)
 set(uses core demos flat gpu gpu_scene image optics renderer scene trace view)
 rushlight_check_includes(bench ${uses})

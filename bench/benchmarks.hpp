@@ -66,6 +66,8 @@ void shadows(const Options& options, const Report& report);
 void street(const Options& options, const Report& report);
 void flashlight(const Options& options, const Report& report);
 void rays(const Options& options, const Report& report);
+void path(const Options& options, const Report& report);
+void whitted(const Options& options, const Report& report);
 void error(const Options& options, const Report& report);
 
 }  // namespace rushlight::bench

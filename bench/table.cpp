@@ -12,6 +12,8 @@ std::span<const Benchmark> benchmarks() {
       {"street", street, "demo:street, without and with bounce light and fog."},
       {"flashlight", flashlight, "A walk by torchlight, with up to 2,097,152 dust motes. Takes a model."},
       {"rays", rays, "The GPU's camera, diffuse and shadow rays, beside the driver's traversal. Takes a model."},
+      {"path", path, "The path tracer's samples a second in demo:cornell, with 8 bounces. Takes a model."},
+      {"whitted", whitted, "The Whitted tracer's frames a second in demo:glass. Takes a model."},
       {"error", error, "Times moving frames, and judges their light, flicker and lag. Takes a model."},
   };
   return table;

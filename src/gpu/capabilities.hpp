@@ -34,5 +34,7 @@ class Device;
 
 /// `choice` is a value of the `device` setting. Throws Error, with the cure, if nothing fits.
 std::shared_ptr<Device> open_device(std::string_view choice);
+/// Null if that would be a software driver. So it is if it fails, with a warning unless there is just no GPU.
+std::shared_ptr<Device> open_real_gpu(std::string_view choice);
 
 }  // namespace rushlight::gpu

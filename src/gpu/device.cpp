@@ -34,6 +34,17 @@ std::shared_ptr<Device> open_device(std::string_view choice) {
   return std::make_shared<Device>(choose_adapter(choice));
 }
 
+std::shared_ptr<Device> open_real_gpu(std::string_view choice) {
+  if (choice == "cpu") return nullptr;
+  try {
+    Adapter adapter = choose_adapter(choice == "auto" ? "gpu" : choice);
+    if (!adapter.capabilities.software) return std::make_shared<Device>(std::move(adapter));
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::no_device || choice != "auto") warn("going on without a GPU: {}", error.what());
+  }
+  return nullptr;
+}
+
 Device::Device(Adapter chosen) : adapter(std::move(chosen)), handle(create_device(adapter)) {
   vkGetDeviceQueue(handle, adapter.queue_family, 0, &queue);
   prepare();

@@ -77,6 +77,11 @@ SHARED bool has_extra_layers(SHARED_IN(MaterialFactors) factors) {
   return factors.clearcoat > 0.0f;
 }
 
+// For a shader that knows there to be none, so that their code is compiled out.
+SHARED void drop_extra_layers(SHARED_INOUT(MaterialFactors) factors) {
+  factors.clearcoat = 0.0f;
+}
+
 // `normals` are in the world, with their maps applied, on the side from which the surface is seen.
 SHARED ExtraLayers extra_layers_of(SHARED_IN(MaterialFactors) factors, SHARED_IN(LayerNormals) normals, vec3 to_eye) {
   ExtraLayers layers = no_extra_layers();

@@ -76,6 +76,20 @@ SHARED Subject with_background(Subject subject, vec3 radiance) {
   return subject;
 }
 
+// Enough of a pixel's samples for the meter, and for telling whether a tile has an edge of an unlit surface.
+SHARED_CONSTANT uint FIRST_SUBJECT_SAMPLES = 8u;
+
+// Takes a sample into the mean of the `count` before it.
+SHARED void add_to_mean(SHARED_INOUT(Subject) mean, SHARED_IN(Subject) one, uint count) {
+  if (count == 0u) mean = one;
+  float share = 1.0f / float(count + 1u);
+  mean.unlit += (one.unlit - mean.unlit) * share;
+  mean.coverage += (one.coverage - mean.coverage) * share;
+  mean.reflectance += (one.reflectance - mean.reflectance) * share;
+  mean.emitted += (one.emitted - mean.emitted) * share;
+  mean.background += (one.background - mean.background) * share;
+}
+
 // A pixel's bin of the histogram, and its weight there. The bin is that of a white surface in the same light.
 SHARED uvec2 meter_reading(vec3 light, Subject subject) {
   const float lit_weight = 255.0f;

@@ -44,13 +44,7 @@ class PendingResult : public FrameResult {
     std::memcpy(&exposure, tickets_.back()->bytes(exposure_download_).data(), sizeof exposure);
     stats.exposure = optics::ev100_from_exposure(exposure);
     for (const std::shared_ptr<gpu::Ticket>& ticket : tickets_) {
-      for (const auto& [name, ms] : ticket->timings()) {
-        stats.gpu_ms += ms;
-        if (!times_passes_) continue;
-        auto pass = std::ranges::find(stats.passes, name, &PassTime::name);
-        if (pass == stats.passes.end()) pass = stats.passes.insert(pass, {std::string(name)});
-        pass->ms += ms;
-      }
+      for (const auto& [name, ms] : ticket->timings()) add_gpu_time(stats, name, ms, times_passes_);
     }
     tickets_.clear();
   }

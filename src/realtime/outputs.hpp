@@ -1,7 +1,7 @@
 #pragma once
 
 #include "realtime/host.hpp"
-#include "realtime/spare_images.hpp"
+#include "view/spare_images.hpp"
 
 namespace rushlight::realtime {
 

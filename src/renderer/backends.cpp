@@ -5,12 +5,13 @@
 #include "core/error.hpp"
 #include "core/spelling.hpp"
 #include "realtime/realtime.hpp"
+#include "renderer/tracers.hpp"
 #include "trace/tracer.hpp"
 
 namespace rushlight {
 
 std::unique_ptr<Backend> make_backend(RendererKind kind) {
-  return kind == RendererKind::realtime ? realtime::make_backend() : trace::make_tracer(kind);
+  return kind == RendererKind::realtime ? realtime::make_backend() : make_either_tracer(kind);
 }
 
 std::vector<BufferKind> buffers_of(RendererKind kind) {

@@ -1,10 +1,11 @@
-# The CPU ray tracers. A frame goes through the folders in the order of this list: tracer.cpp brings the world, the
+# The CPU ray tracers, and the lights and the film that the GPU's share.
+# A frame goes through the folders in the order of this list: tracer.cpp brings the world, the
 # lights and the fog up to date, the camera's rays go to an integrator, and their light goes to the film.
 find_package(ZLIB REQUIRED)
 
 rushlight_library(trace
   SOURCES
-    tracer.cpp
+    options.cpp tracer.cpp
     world/geometry.cpp world/surface.cpp world/texture.cpp world/visibility.cpp world/world.cpp
     lights/emitter.cpp lights/glowing_objects.cpp lights/light_tree.cpp lights/lights.cpp lights/sky.cpp
     media/fog.cpp
@@ -13,6 +14,7 @@ rushlight_library(trace
     integrators/path_state.cpp integrators/shadow_queue.cpp integrators/soft_shadows.cpp integrators/whitted.cpp
     film/denoise.cpp film/earlier_releases.cpp film/film.cpp film/film_file.cpp film/fingerprint.cpp film/guides.cpp
     film/passes.cpp film/pixel_samples.cpp
+    film/cpu_film.cpp film/last_still.cpp
     buffers/box_view.cpp buffers/labels.cpp buffers/subject.cpp
   USES bvh core image optics scene view
   LINKS hwy::hwy TBB::tbb ZLIB::ZLIB)

@@ -4,26 +4,16 @@
 #include <chrono>
 #include <utility>
 
-#include <tbb/info.h>
 #include <tbb/task_arena.h>
 
 #include "trace/buffers/labels.hpp"
 #include "trace/buffers/subject.hpp"
+#include "trace/film/cpu_film.hpp"
 #include "trace/film/guides.hpp"
-#include "trace/film/passes.hpp"
-#include "trace/film/pixel_samples.hpp"
+#include "trace/film/last_still.hpp"
 
 namespace rushlight::trace {
 namespace {
-
-TraceOptions options_of(RendererKind kind, const Job& job) {
-  constexpr int whitted_samples = 4, samples_up_to_a_limit = 1 << 24, bounces = 12;
-  const bool limited = job.settings.time_limit > 0 || job.settings.noise_limit > 0;
-  const int samples = kind == RendererKind::whitted ? whitted_samples
-                      : limited                     ? samples_up_to_a_limit
-                                                    : default_path_samples;
-  return {job.shot.samples.value_or(samples), job.shot.bounces.value_or(bounces), mix_bits(job.shot.seed + 1)};
-}
 
 class Tracer final : public Backend {
  public:
@@ -31,15 +21,13 @@ class Tracer final : public Backend {
 
   std::shared_ptr<FrameResult> render(const Job& job) override {
     const auto start = std::chrono::steady_clock::now();
-    const int cores = tbb::info::default_concurrency();
-    const int threads = job.shot.threads == 0 ? cores : std::min(job.shot.threads, cores);
+    const int threads = threads_for(job.shot);
     if (!arena_ || arena_->max_concurrency() != threads) arena_.emplace(threads);
     auto result = std::make_shared<FrameResult>();
     arena_->execute([&] {
       update(job);
       draw_labels(cache_->world, cache_->lights, job, *result);
-      if (job.wants("light") || job.wants("picture") || job.wants("error") || !job.shot.film.keep.empty())
-        draw_light(job, *result);
+      if (wants_light(job)) draw_light(job, *result);
     });
     result->stats.device = fmt::format("CPU, {} {}", threads, threads == 1 ? "thread" : "threads");
     result->stats.cpu_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
@@ -71,24 +59,26 @@ class Tracer final : public Backend {
     const Lighting lighting{cache_->world, cache_->lights, sky_, air, job.environment.backdrop};
     const TraceOptions options = options_of(kind_, job);
     Image light = std::exchange(spare_, {});
-    std::optional<TracedFilm> traced;
+    bool shows_scene = true;
     if (kind_ == RendererKind::whitted) {
       run_whitted_pass(lighting, options, job, light);
     } else {
-      const Film& film = traced.emplace(run_path_passes(lighting, options, job)).film;
-      light = film.light();
-      result.stats.samples = film.fewest_samples();
-      result.stats.noise = film.noise();
-      if (job.wants("error")) result.images["error"] = film.errors();
+      if (!last_still_.is_continued_by(job, options)) film_.emplace(job.shot.size, job.shot.film.first_sample);
+      CpuFilm open(*film_, lighting, options, job.projection);
+      shows_scene = run_path_passes(open, options, job);
+      light = film_->light();
+      result.stats.samples = film_->fewest_samples();
+      result.stats.noise = film_->noise();
+      if (job.wants("error")) result.images["error"] = film_->errors();
+      if (result.stats.samples == options.samples) last_still_.remember(job, options);
     }
     // Nothing that is traced now would line up with a film that does not show the scene.
-    const bool shows_scene = !traced || traced->shows_scene;
-    const PictureSamples samples{lighting, job.projection, options, traced ? &traced->film : nullptr};
+    const PictureSamples samples{lighting, job.projection, options, film_ ? &*film_ : nullptr};
     const Image unlit = shows_scene && job.wants("picture") ? draw_unlit(samples, light) : Image();
     if (job.shot.denoise) {
       TraceOptions guiding = options;
       if (!shows_scene) guiding.samples = 0;
-      denoise(light, draw_guides(cache_->world, job.projection, guiding), traced ? traced->film.errors() : Image());
+      denoise(light, draw_guides(cache_->world, job.projection, guiding), film_ ? film_->errors() : Image());
     }
     if (job.wants("picture")) {
       const float exposure = !shows_scene && !job.settings.exposure_ev100 ? meter(light)
@@ -104,6 +94,8 @@ class Tracer final : public Backend {
   std::optional<tbb::task_arena> arena_;
   std::unique_ptr<SceneCache> cache_;
   Sky sky_;
+  std::optional<Film> film_;
+  LastStill last_still_;
   Image spare_;  ///< Clearing a new one takes one thread as long as many take to trace much of it.
 };
 

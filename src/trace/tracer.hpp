@@ -1,12 +1,10 @@
 #pragma once
 
-#include "view/backend.hpp"
+#include "trace/options.hpp"
 
 namespace rushlight::trace {
 
-inline constexpr int default_path_samples = 64;
-
-/// `kind` is whitted or path.
+/// On the CPU. `kind` is whitted or path.
 std::unique_ptr<Backend> make_tracer(RendererKind kind);
 
 /// What they have besides `standard_buffers`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <optional>
@@ -81,6 +82,15 @@ class FrameResult {
   FrameStats stats;
   Inputs inputs;
 };
+
+/// Adds to `gpu_ms`, and with `by_pass` to the pass of that name too.
+inline void add_gpu_time(FrameStats& stats, std::string_view name, double ms, bool by_pass) {
+  stats.gpu_ms += ms;
+  if (!by_pass) return;
+  auto pass = std::ranges::find(stats.passes, name, &PassTime::name);
+  if (pass == stats.passes.end()) pass = stats.passes.insert(pass, {std::string(name)});
+  pass->ms += ms;
+}
 
 class Backend {
  public:

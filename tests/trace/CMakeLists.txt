@@ -1,5 +1,14 @@
+# What holds on either back end. A program that links it says which: see tracers.hpp.
+add_library(tracer_suite OBJECT film_test.cpp fog_test.cpp transport_test.cpp)
+target_link_libraries(tracer_suite PUBLIC test_stage rushlight_demos rushlight_formats)
+target_compile_definitions(tracer_suite PRIVATE TRACE_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+
 rushlight_test(trace
-  SOURCES bvh_test.cpp film_test.cpp fingerprint_test.cpp fog_test.cpp sampling_test.cpp transport_test.cpp
+  SOURCES bvh_test.cpp cpu_backend.cpp fingerprint_test.cpp sampling_test.cpp
   USES demos formats trace
-  LINKS embree_peer light_suite test_stage)
+  LINKS embree_peer light_suite test_stage tracer_suite)
 target_compile_definitions(trace_tests PRIVATE TRACE_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+
+rushlight_test(gpu_trace VULKAN
+  SOURCES vulkan_backend.cpp
+  LINKS light_suite test_stage test_validation tracer_suite)

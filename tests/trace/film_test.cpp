@@ -20,7 +20,7 @@ class Films : public testing::Test {
     return fails_with(cause, [&] { render(4, {.start_from = {folder / name}}); });
   }
 
-  Scene scene = make_demo("cornell").scene;
+  Scene scene = on_tested_backend(make_demo("cornell").scene);
   Shot shot{.size = {20, 13}, .buffers = {"light", "error"}};
   ScratchFolder folder;
 };

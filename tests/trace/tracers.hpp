@@ -6,8 +6,16 @@
 
 namespace rushlight {
 
-inline const RendererChoice whitted_tracer{"whitted", RendererKind::whitted};
-inline const RendererChoice path_tracer{"path", RendererKind::path};
+/// The tests of the tracers are linked into one program for each back end, which defines this as its `tracer.backend`.
+extern const char* const tested_backend;
+
+inline const RendererChoice whitted_tracer{"whitted", RendererKind::whitted, {{"tracer.backend", tested_backend}}};
+inline const RendererChoice path_tracer{"path", RendererKind::path, {{"tracer.backend", tested_backend}}};
+
+inline Scene on_tested_backend(Scene scene) {
+  scene.settings().set("tracer.backend", tested_backend);
+  return scene;
+}
 
 /// Facts that hold in both ray tracers.
 class BothTracers : public testing::TestWithParam<RendererChoice> {};

@@ -187,6 +187,7 @@ TEST_P(BothTracers, SkinsAndMorphsMoveWhatIsTraced) {
   stage.set_skin(sheet, {.joints = {joint}});
   const Shot shot{
       .size = {3, 3}, .camera = Camera::looking_at({0, 9, 0}, {}, Perspective{0.01f}, {0, 0, 1}), .buffers = {"depth"}};
+  stage.settings().set("tracer.backend", tested_backend);
   Renderer renderer(GetParam().kind);
   EXPECT_NEAR(color_at(renderer.render_still(stage, shot).image("depth"), 1, 1).r, 9, 1e-4);
   for (const float step : {1.0f, 2.0f, 3.0f}) {
@@ -197,7 +198,7 @@ TEST_P(BothTracers, SkinsAndMorphsMoveWhatIsTraced) {
 }
 
 TEST_P(BothTracers, ThePictureIsTheSameAtAnyThreadCount) {
-  Demo demo = make_demo("glass");
+  Demo demo{on_tested_backend(make_demo("glass").scene)};
   // Enough triangles and lights for the parallel parts of both builds.
   demo.scene.add(Object{demo.scene.add(Torus{2, 0.1f, 256}), demo.scene.add(glowing(50))});
   const auto render = [&](int threads) {
@@ -211,7 +212,7 @@ TEST_P(BothTracers, ThePictureIsTheSameAtAnyThreadCount) {
 
 TEST(Cornell, DenoisingBringsAFewSamplesCloserToCycles) {
   const std::filesystem::path data = TRACE_DATA;
-  const Scene scene = load_scene(data / "cornell.gltf");
+  const Scene scene = on_tested_backend(load_scene(data / "cornell.gltf"));
   const auto compare = [&](bool denoise) {
     const Shot shot{.size = {64, 64}, .buffers = {"light"}, .samples = 8, .bounces = 8, .denoise = denoise};
     return compare_images(Renderer(RendererKind::path).render_still(scene, shot).image("light"),
@@ -229,7 +230,7 @@ TEST(Cornell, DenoisingBringsAFewSamplesCloserToCycles) {
 
 TEST(Cornell, MatchesCycles) {
   const std::filesystem::path data = TRACE_DATA;
-  const Scene scene = load_scene(data / "cornell.gltf");
+  const Scene scene = on_tested_backend(load_scene(data / "cornell.gltf"));
   for (const auto& [bounces, file] : {std::pair{0, "cornell_direct.pfm"}, {8, "cornell.pfm"}}) {
     const Shot shot{.size = {64, 64}, .buffers = {"light"}, .samples = 512, .bounces = bounces};
     const Image ours = Renderer(RendererKind::path).render_still(scene, shot).image("light"),

@@ -3,20 +3,49 @@
 #define RUSHLIGHT_GPU_SCENE_ASSETS_MATERIAL_SAMPLE_GLSL
 
 #include "gpu_scene/assets/maps.glsl"
+#include "gpu_scene/packing.h"
 #include "optics/material_sample.h"
 
 mat3x2 uvs_for(World world, Triangle triangle, Map map) {
   return read_uvs(world, uses_second_uvs(map) ? triangle.mesh.uvs.y : triangle.mesh.uvs.x, triangle.vertices);
 }
 
+vec4 vertex_color(World world, Triangle triangle, vec3 weights) {
+  if (triangle.mesh.colors == ABSENT) return vec4(1.0);
+  return read_color(world, triangle.mesh.colors, triangle.vertices.x) * weights.x +
+         read_color(world, triangle.mesh.colors, triangle.vertices.y) * weights.y +
+         read_color(world, triangle.mesh.colors, triangle.vertices.z) * weights.z;
+}
+
+// Of an attribute that takes one word for each vertex.
+uvec3 corner_words(World world, Triangle triangle, uint place) {
+  uvec3 places = place + triangle.vertices;
+  return uvec3(world.words.at[places.x], world.words.at[places.y], world.words.at[places.z]);
+}
+
+// From one in the mesh's space.
+vec4 tangent_in_world(Instance instance, vec4 tangent, Map map, vec3 normal) {
+  vec4 of_mesh = vec4(normalize_or(instance.linear * (tangent.xyz / instance.scale), vec3(0.0)),
+                      (instance.flags & MIRRORED) != 0u ? -tangent.w : tangent.w);
+  return transform_tangent(of_mesh, normal, map.u_row.xy, map.v_row.xy);
+}
+
+// For a normal map. `edges` run from the first corner, in the world.
+vec4 triangle_tangent(World world, Triangle triangle, vec3 weights, mat2x3 edges, Map map, vec3 normal) {
+  if (triangle.mesh.tangents != ABSENT) {
+    uvec3 words = corner_words(world, triangle, triangle.mesh.tangents);
+    vec4 local = mat3x4(unpack_tangent(words.x), unpack_tangent(words.y), unpack_tangent(words.z)) * weights;
+    return tangent_in_world(triangle.instance, local, map, normal);
+  }
+  mat3x2 uvs = uvs_for(world, triangle, map);
+  return tangent_from_uvs(edges[0], edges[1], map_coordinates(map, vec3(uvs[1] - uvs[0], 0.0)),
+                          map_coordinates(map, vec3(uvs[2] - uvs[0], 0.0)), normal);
+}
+
 // `weights` has the corners' weights, then their changes to the next pixels in x and y.
 MaterialSample sample_maps(World world, Triangle triangle, mat3 weights, uint wanted_maps) {
   MaterialSample sampled = make_material_sample(world.materials.at[triangle.instance.material].factors);
-  if (triangle.mesh.colors != ABSENT) {
-    sampled.factors.base_color *= read_color(world, triangle.mesh.colors, triangle.vertices.x) * weights[0].x +
-                                  read_color(world, triangle.mesh.colors, triangle.vertices.y) * weights[0].y +
-                                  read_color(world, triangle.mesh.colors, triangle.vertices.z) * weights[0].z;
-  }
+  sampled.factors.base_color *= vertex_color(world, triangle, weights[0]);
   // One loop, so that the choice of pool is compiled once.
   for (uint maps = sampled.factors.flags & wanted_maps; maps != 0u; maps &= maps - 1u) {
     uint index = uint(findLSB(maps));

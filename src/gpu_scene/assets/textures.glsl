@@ -15,6 +15,10 @@ vec2 nearest_texel_center(TextureRef image, vec2 uv) {
   return (floor(uv * size) + 0.5) / size;
 }
 
+vec4 with_straight_alpha(TextureRef image, vec4 texel) {
+  return (image.bits & TEXTURE_PREMULTIPLIED) != 0u ? vec4(min(texel.rgb / max(texel.a, 1e-6), 1.0), texel.a) : texel;
+}
+
 // `dx` and `dy` are the changes of `uv` to the next pixels.
 vec4 read_texture(PairsIn tiles, TextureRef image, vec2 uv, vec2 dx, vec2 dy) {
   if ((image.bits & TEXTURE_NO_MIPMAPS) != 0u) dx = dy = vec2(0.0);
@@ -31,11 +35,10 @@ vec4 read_texture(PairsIn tiles, TextureRef image, vec2 uv, vec2 dx, vec2 dy) {
   } else if (POOLS_IN_USE != 0u) {
     texel = read_tiled_texture(tiles, image, uv, dx, dy);
   }
-  if ((image.bits & TEXTURE_PREMULTIPLIED) != 0u) texel.rgb = min(texel.rgb / max(texel.a, 1e-6), 1.0);
-  return texel;
+  return with_straight_alpha(image, texel);
 }
 
-// At full resolution, for its alpha.
+// At full resolution, and premultiplied if the texture is.
 vec4 read_sharp_texture(PairsIn tiles, TextureRef image, vec2 uv) {
   if ((image.bits & TEXTURE_NEAREST) != 0u) uv = nearest_texel_center(image, uv);
   if (has_own_image(image)) return read_sharp_table_image(image.bits >> TEXTURE_FLAG_BITS, uv);

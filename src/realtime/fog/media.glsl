@@ -2,7 +2,7 @@
 #ifndef RUSHLIGHT_REALTIME_FOG_MEDIA_GLSL
 #define RUSHLIGHT_REALTIME_FOG_MEDIA_GLSL
 
-#include "gpu/pass.glsl"
+#include "gpu_scene/fog/spans.glsl"
 #include "realtime/fog/records.h"
 #include "realtime/view.h"
 
@@ -18,48 +18,8 @@ struct Fog {
   VectorsIn faces;
 };
 
-// A span is the first and last t of `origin + t * direction` in something. It is empty unless the first is less.
-const vec2 NO_SPAN = vec2(3e38, -3e38);
-
-vec2 overlap(vec2 a, vec2 b) {
-  return vec2(max(a.x, b.x), min(a.y, b.y));
-}
-
-vec2 ball_span(vec3 origin, vec3 direction, float radius) {
-  float scale = 1.0 / dot(direction, direction);
-  float middle = -dot(origin, direction) * scale;
-  vec3 gap = origin + direction * middle;
-  float inside = radius * radius - dot(gap, gap);
-  return inside > 0.0 ? middle + vec2(-1.0, 1.0) * sqrt(inside * scale) : NO_SPAN;
-}
-
-// `origin` counts from the tip.
-vec2 cone_span(vec3 origin, vec3 direction, vec3 axis, float cosine_squared) {
-  vec2 along = vec2(dot(origin, axis), dot(direction, axis));
-  float a = along.y * along.y - cosine_squared * dot(direction, direction);
-  float b = along.x * along.y - cosine_squared * dot(origin, direction);
-  float c = along.x * along.x - cosine_squared * dot(origin, origin);
-  float discriminant = b * b - a * c;
-  vec2 roots = (-b + vec2(-1.0, 1.0) * sqrt(max(discriminant, 0.0))) / (abs(a) > 1e-12 ? a : 1e-12);
-  if (a > -1e-12) return along.y > 0.0 ? vec2(roots.y, 3e38) : vec2(-3e38, roots.x);
-  return discriminant > 0.0 && along.x - along.y * b / a > 0.0 ? roots.yx : NO_SPAN;
-}
-
 vec2 medium_span(Fog fog, uint index, vec3 origin, vec3 direction, vec2 span) {
-  if (index == 0u) return span;
-  Medium medium = fog.media.at[index];
-  origin = medium.camera + medium.to_own_space * origin;
-  direction = medium.to_own_space * direction;
-  for (uint face = 0u; face < medium.face_count; ++face) {
-    vec4 plane = fog.faces.at[medium.first_face + face];
-    float slope = dot(plane.xyz, direction);
-    float t = (plane.w - dot(plane.xyz, origin)) / (abs(slope) > 1e-20 ? slope : 1e-20);
-    span = slope < -1e-20 ? vec2(max(span.x, t), span.y) : vec2(span.x, min(span.y, t));
-  }
-  if (medium.round == FOG_BALL) return overlap(span, ball_span(origin, direction, 1.0));
-  if (medium.round == FOG_CONE)
-    return overlap(span, cone_span(origin - vec3(0.0, 1.0, 0.0), direction, vec3(0.0, -1.0, 0.0), 0.8));
-  return span;
+  return index == 0u ? span : volume_span(fog.media.at[index], fog.faces, origin, direction, span);
 }
 
 // Of a point that is within the medium.

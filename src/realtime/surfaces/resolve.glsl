@@ -19,14 +19,9 @@ MaterialSample material_at(World world, Hit hit) {
   return sample_material(world, hit.triangle, mat3(hit.weights, hit.weights_dx, hit.weights_dy));
 }
 
-uvec3 corner_words(World world, Hit hit, uint place) {
-  uvec3 places = place + hit.triangle.vertices;
-  return uvec3(world.words.at[places.x], world.words.at[places.y], world.words.at[places.z]);
-}
-
 vec3 smooth_normal(World world, Hit hit) {
   if (hit.triangle.mesh.normals == ABSENT) return hit.face_normal;
-  uvec3 words = corner_words(world, hit, hit.triangle.mesh.normals);
+  uvec3 words = corner_words(world, hit.triangle, hit.triangle.mesh.normals);
   vec3 local = mat3(unpack_direction(words.x), unpack_direction(words.y), unpack_direction(words.z)) * hit.weights;
   Instance instance = hit.triangle.instance;
   return unit_or(cofactors(instance.linear) * local * handedness_of(instance), hit.face_normal);
@@ -34,22 +29,13 @@ vec3 smooth_normal(World world, Hit hit) {
 
 bool is_curved(World world, Hit hit) {
   if (hit.triangle.mesh.normals == ABSENT) return false;
-  uvec3 words = corner_words(world, hit, hit.triangle.mesh.normals);
+  uvec3 words = corner_words(world, hit.triangle, hit.triangle.mesh.normals);
   return words.xy != words.yz;
 }
 
 vec4 tangent_for(World world, Hit hit, uint map_index, vec3 normal) {
-  Instance instance = hit.triangle.instance;
-  Map map = world.materials.at[instance.material].maps[map_index];
-  if (hit.triangle.mesh.tangents != ABSENT) {
-    uvec3 words = corner_words(world, hit, hit.triangle.mesh.tangents);
-    vec4 local = mat3x4(unpack_tangent(words.x), unpack_tangent(words.y), unpack_tangent(words.z)) * hit.weights;
-    vec4 of_mesh = vec4(unit_or(instance.linear * local.xyz, vec3(0.0)), local.w * handedness_of(instance));
-    return transform_tangent(of_mesh, normal, map.u_row.xy, map.v_row.xy);
-  }
-  mat3x2 uvs = uvs_for(world, hit.triangle, map);
-  return tangent_from_uvs(hit.edge1, hit.edge2, map_coordinates(map, vec3(uvs[1] - uvs[0], 0.0)),
-                          map_coordinates(map, vec3(uvs[2] - uvs[0], 0.0)), normal);
+  Map map = world.materials.at[hit.triangle.instance.material].maps[map_index];
+  return triangle_tangent(world, hit.triangle, hit.weights, mat2x3(hit.edge1, hit.edge2), map, normal);
 }
 
 bool is_unlit(MaterialSample sampled) {

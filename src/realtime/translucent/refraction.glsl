@@ -7,7 +7,7 @@
 // One over the radius, from how the vertex normals spread.
 float curvature_at(World world, Hit hit) {
   if (hit.triangle.mesh.normals == ABSENT) return 0.0;
-  uvec3 words = corner_words(world, hit, hit.triangle.mesh.normals);
+  uvec3 words = corner_words(world, hit.triangle, hit.triangle.mesh.normals);
   mat3 turn = cofactors(hit.triangle.instance.linear) * handedness_of(hit.triangle.instance);
   vec3 first = unit_or(turn * unpack_direction(words.x), hit.face_normal);
   float spread = dot(unit_or(turn * unpack_direction(words.y), first) - first, hit.edge1) +

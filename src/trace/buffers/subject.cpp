@@ -10,8 +10,7 @@ namespace {
 
 using optics::Subject;
 
-/// Enough of a pixel's samples for the meter, and for telling whether a tile has an edge of an unlit surface.
-constexpr int first_samples = 8;
+constexpr int first_samples = optics::FIRST_SUBJECT_SAMPLES;
 
 /// With a sampler, it passes blended surfaces or stops at them just as that sample's path did.
 Subject subject_along(const Lighting& lighting, Ray ray, Hit hit, std::optional<Sampler> sampler) {
@@ -59,11 +58,7 @@ Subject subject_of(const PictureSamples& samples, ivec2 pixel, int count) {
     const vec2 point = sampler ? first_square(seed, samples.film->first_sample + index)
                                : whitted_point(index, samples.options.samples);
     const Ray ray = camera_ray(samples.projection, dvec2(pixel) + dvec2(point));
-    const Subject one = subject_along(samples.lighting, ray, first_surface(samples.lighting.world, ray), sampler);
-    const float share = 1 / static_cast<float>(index + 1);
-    mean.unlit += (one.unlit - mean.unlit) * share;
-    for (const auto part : {&Subject::coverage, &Subject::reflectance, &Subject::emitted, &Subject::background})
-      mean.*part += (one.*part - mean.*part) * share;
+    add_to_mean(mean, subject_along(samples.lighting, ray, first_surface(samples.lighting.world, ray), sampler), index);
   }
   return mean;
 }

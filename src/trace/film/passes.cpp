@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <chrono>
-#include <mutex>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/writing.hpp"
-#include "trace/film/earlier_releases.hpp"
 #include "trace/film/film_file.hpp"
-#include "trace/film/pixel_samples.hpp"
+#include "trace/film/progress.hpp"
 
 namespace rushlight::trace {
 namespace {
@@ -24,50 +23,24 @@ int end_of_pass(int samples) {
                                 : (samples / pass_samples + 1) * pass_samples;
 }
 
-/// Tells the shot of each thousandth of the work.
-class Progress {
+class PathPasses final : Pacing {
  public:
-  explicit Progress(const Shot& shot) : shot_(shot) {}
+  PathPasses(OpenFilm& film, const TraceOptions& options, const Job& job)
+      : film_(film), options_(options), job_(job), files_(job.shot.film), progress_(job.shot) {}
 
-  void reach(double share) {
-    const auto step = static_cast<int>(std::min(share, 1.0) * steps);
-    if (!shot_.progress || step <= told_) return;
-    const std::scoped_lock lock(mutex_);
-    if (step <= told_) return;
-    told_ = step;
-    shot_.progress(static_cast<double>(step) / steps);
-  }
-
- private:
-  static constexpr int steps = 1000;
-
-  const Shot& shot_;
-  std::atomic<int> told_ = 0;
-  std::mutex mutex_;
-};
-
-class PathPasses {
- public:
-  PathPasses(const Lighting& lighting, const TraceOptions& options, const Job& job)
-      : lighting_(lighting),
-        options_(options),
-        job_(job),
-        files_(job.shot.film),
-        film_(job.shot.size, files_.first_sample),
-        progress_(job.shot) {}
-
-  TracedFilm run() {
+  bool run() {
     if (!files_.keep.empty()) check_writable(files_.keep);
     read_earlier_films();
     claim_checkpoint();
-    for (const FilmTile& tile : film_.tiles) tile_samples_ += tile.count;
+    count_samples();
     while (!is_finished() && !must_stop()) {
       if (checkpoint_is_due()) save_checkpoint();
-      add_pass(std::min(end_of_pass(fewest_), options_.samples));
+      film_.add_samples(end_of_next_pass(), *this);
+      count_samples();
     }
     const bool has_checkpoint = fewest_ < options_.samples && save_checkpoint();
     if (!files_.keep.empty()) keep(has_checkpoint);
-    return {std::move(film_), !of_earlier_release_};
+    return !of_earlier_release_;
   }
 
  private:
@@ -83,12 +56,14 @@ class PathPasses {
     for (std::size_t part = 0; part < fingerprint_parts.size(); ++part) {
       if (theirs.fingerprint[part] != provenance().fingerprint[part]) return fingerprint_parts[part];
     }
-    return of_earlier_release_ ? nullptr : change_since(theirs.version, lighting_.world, job_.projection);
+    return of_earlier_release_ ? nullptr : film_.change_since(theirs.version);
   }
 
   void read_earlier_films() {
+    if (files_.start_from.empty()) return;
+    Film merged(job_.shot.size, files_.first_sample);
     std::vector<std::pair<StoredFilm, std::string>> films;
-    for (const auto& path : files_.start_from) films.emplace_back(read_film(path, film_.size), to_utf8(path));
+    for (const auto& path : files_.start_from) films.emplace_back(read_film(path, merged.size), to_utf8(path));
     std::ranges::sort(films, {}, [](const auto& named) { return named.first.film.first_sample; });
     std::string outdated;
     for (const auto& named : films) {
@@ -106,9 +81,10 @@ class PathPasses {
              "{}: the film does not match {} {}; undo that change, or delete the film to start afresh", named.second,
              of_earlier_release_ ? "the first film's" : "this render's", difference);
       }
-      at_place(named.second, [&] { film_.append(named.first.film); });
+      at_place(named.second, [&] { merged.append(named.first.film); });
     }
-    fewest_ = film_.fewest_samples();
+    film_.load(std::move(merged));
+    count_samples();
     if (of_earlier_release_ && !is_finished())
       fail(ErrorCode::format, "{}. No samples can be added to it, but --merge without --spp develops it", outdated);
     if (of_earlier_release_) warn("{}. It is developed as it is", outdated);
@@ -138,7 +114,7 @@ class PathPasses {
   bool save_checkpoint() {
     bool saved = false;
     try {
-      if (!checkpoint_.empty()) write_film(checkpoint_, film_, provenance());
+      if (!checkpoint_.empty()) write_film(checkpoint_, film_.fetch(), provenance());
       saved = !checkpoint_.empty();
     } catch (const Error& error) {
       if (!std::exchange(warned_, true)) warn("going on without a checkpoint: {}", error.what());
@@ -151,7 +127,7 @@ class PathPasses {
     if (stopped_ && has_checkpoint && is_file(files_.keep)) return;
     try {
       if (stopped_) set_aside(files_.keep);
-      write_film(files_.keep, film_, provenance());
+      write_film(files_.keep, film_.fetch(), provenance());
     } catch (const Error&) {
       if (!has_checkpoint) save_checkpoint();
       throw;
@@ -161,9 +137,7 @@ class PathPasses {
   bool is_finished() {
     if (fewest_ >= options_.samples) return true;
     const double limit = job_.settings.noise_limit;
-    const auto is_level = [&](const FilmTile& tile) { return tile.count == fewest_; };
-    if (limit == 0 || fewest_ == 0 || fewest_ % pass_samples != 0 || !std::ranges::all_of(film_.tiles, is_level))
-      return false;
+    if (limit == 0 || fewest_ == 0 || fewest_ % pass_samples != 0 || !is_level_) return false;
     // Noise falls with the square root of the samples.
     const double noise = film_.noise();
     progress_.reach(noise > limit ? limit * limit / (noise * noise) : 1);
@@ -181,27 +155,38 @@ class PathPasses {
     return !checkpoint_.empty() && seconds() - saved_at_ >= job_.settings.checkpoint_seconds;
   }
 
-  /// Brings the tiles up to `samples`, unless it has to pause first.
-  void add_pass(int samples) {
-    const double all = static_cast<double>(options_.samples) * static_cast<double>(film_.tiles.size());
-    const double limit = job_.settings.time_limit;
-    const std::int64_t before = tile_samples_;
-    for_each_tile(lighting_.world, job_.projection, [&](Tile& tile) {
-      FilmTile& sums = film_.tiles[tile.number()];
-      const int count = samples - static_cast<int>(sums.count);
-      if (count <= 0 || must_stop() || (tile_samples_ > before && checkpoint_is_due())) return;
-      add_path_samples(lighting_, options_, tile, film_.first_sample, count, sums);
-      progress_.reach(std::max(static_cast<double>(tile_samples_ += count) / all, limit > 0 ? seconds() / limit : 0));
-    });
-    fewest_ = film_.fewest_samples();
+  void count_samples() {
+    const std::vector<std::int64_t> counts = film_.sample_counts();
+    fewest_ = static_cast<int>(std::ranges::min(counts));
+    is_level_ = std::ranges::max(counts) == fewest_;
+    tile_count_ = counts.size();
+    tile_samples_ = before_pass_ = std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
   }
 
-  const Lighting& lighting_;
+  int end_of_next_pass() const {
+    const bool awaits_first_sample = job_.settings.time_limit > 0 && fewest_ == 0;
+    if (film_.adds_evenly() && job_.settings.noise_limit == 0 && !awaits_first_sample) return options_.samples;
+    return std::min(end_of_pass(fewest_), options_.samples);
+  }
+
+  bool must_pause() override { return must_stop() || (tile_samples_ > before_pass_ && checkpoint_is_due()); }
+
+  void note_samples(std::int64_t count) override {
+    const double all = static_cast<double>(options_.samples) * static_cast<double>(tile_count_);
+    const double limit = job_.settings.time_limit;
+    progress_.reach(std::max(static_cast<double>(tile_samples_ += count) / all, limit > 0 ? seconds() / limit : 0));
+  }
+
+  OpenFilm& film_;
   const TraceOptions& options_;
   const Job& job_;
   const FilmOptions& files_;
-  Film film_;
-  int fewest_ = 0;                              ///< Samples in any tile, as the pass began.
+  // As the pass began.
+  int fewest_ = 0;  ///< Samples in any tile.
+  bool is_level_ = true;
+  std::size_t tile_count_ = 0;
+  std::int64_t before_pass_ = 0;
+
   std::atomic<std::int64_t> tile_samples_ = 0;  ///< Over all tiles.
   Progress progress_;
   std::optional<Provenance> provenance_;
@@ -215,22 +200,8 @@ class PathPasses {
 
 }  // namespace
 
-void run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job, Image& image) {
-  if (image.size() != job.shot.size) image = Image(job.shot.size, 4, PixelType::float32);
-  auto* light = reinterpret_cast<vec4*>(image.bytes().data());
-  const double tiles = static_cast<double>(tiles_along(image.width())) * tiles_along(image.height());
-  Progress progress(job.shot);
-  std::atomic<int> done = 0;
-  for_each_tile(lighting.world, job.projection, [&](Tile& tile) {
-    FilmTile sums;
-    add_whitted_samples(lighting, options, tile, sums);
-    tile.for_each_pixel([&](int index, std::size_t place) { light[place] = sums.mean(index); });
-    progress.reach(++done / tiles);
-  });
-}
-
-TracedFilm run_path_passes(const Lighting& lighting, const TraceOptions& options, const Job& job) {
-  return PathPasses(lighting, options, job).run();
+bool run_path_passes(OpenFilm& film, const TraceOptions& options, const Job& job) {
+  return PathPasses(film, options, job).run();
 }
 
 }  // namespace rushlight::trace

@@ -1,21 +1,43 @@
 #pragma once
 
 #include "trace/film/film.hpp"
-#include "trace/integrators/integrators.hpp"
-#include "view/backend.hpp"
+#include "trace/options.hpp"
 
+// When a render takes samples, pauses, saves and stops, whichever back end traces them.
 namespace rushlight::trace {
 
-/// Whitted's picture, in one pass. It uses the image's memory again, if that is of the right size.
-void run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job, Image& image);
-
-/// The path tracer's film, in passes over the whole picture, until it has its samples, meets a limit or is told to
-/// stop. It reads and writes the files that the shot's FilmOptions name.
-struct TracedFilm {
-  Film film;
-  bool shows_scene = true;  ///< Or else an earlier release made it, and the scene now renders differently.
+/// What a back end asks and tells while it adds samples, from any thread.
+class Pacing {
+ public:
+  virtual ~Pacing() = default;
+  virtual bool must_pause() = 0;
+  /// Of all the pixels of a tile.
+  virtual void note_samples(std::int64_t count) = 0;
 };
 
-TracedFilm run_path_passes(const Lighting& lighting, const TraceOptions& options, const Job& job);
+/// A film in the hands of a back end, for one job.
+class OpenFilm {
+ public:
+  virtual ~OpenFilm() = default;
+  /// In place of what it holds.
+  virtual void load(Film film) = 0;
+  virtual const Film& fetch() = 0;
+  /// Each tile's.
+  virtual std::vector<std::int64_t> sample_counts() const = 0;
+  /// As Film::noise().
+  virtual double noise() = 0;
+
+  /// Brings the tiles up to `samples`, unless it has to pause first.
+  virtual void add_samples(int samples, Pacing& pacing) = 0;
+  /// Whether it keeps the tiles nearly level however many samples it is asked for.
+  virtual bool adds_evenly() const = 0;
+  /// As in earlier_releases.hpp.
+  virtual const char* change_since(std::uint32_t version) = 0;
+};
+
+/// Adds the path tracer's samples, in passes over the whole picture, until the film has its samples, meets a limit or
+/// is told to stop. It reads and writes the files that the shot's FilmOptions name. Returns whether the film shows the
+/// scene: if not, an earlier release made it, and the scene now renders differently.
+bool run_path_passes(OpenFilm& film, const TraceOptions& options, const Job& job);
 
 }  // namespace rushlight::trace

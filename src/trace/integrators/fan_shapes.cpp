@@ -2,6 +2,7 @@
 
 #include "bvh/simd.hpp"
 #include "optics/light_sampling.h"
+#include "optics/whitted.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "trace/integrators/fan_shapes.cpp"
@@ -16,9 +17,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::CappedTag<float, Fan::size> floats;
 using Floats = hn::Vec<decltype(floats)>;
-
-/// The cosine has this floor, for the rays that stand in for the sliver of a lamp that is above the horizon.
-constexpr float least_facing = 1e-6f;
 
 HWY_INLINE Floats splat(float value) {
   return hn::Set(floats, value);
@@ -68,13 +66,14 @@ void spread_over(const FanShape& shape, FanPattern pattern, Fan& fan) {
       // Relative to its centre's, so that a scene of any size stays within a float's range.
       const float center_squared = glm::dot(shape.axes[2], shape.axes[2]);
       const Floats nearness = splat(center_squared) / distance_squared;
-      weight = hn::Max(way.dot(shape.normal), splat(least_facing * std::sqrt(center_squared))) * nearness * nearness;
+      weight = hn::Max(way.dot(shape.normal), splat(optics::LEAST_FAN_COSINE * std::sqrt(center_squared))) * nearness *
+               nearness;
       t_max = splat(optics::SHORT_OF_LIGHT);
     } else if (shape.kind == FanShape::Kind::sphere) {
       const float sine_squared = optics::square(shape.radius / shape.distance);
       const Floats drop = u * splat(optics::cone_height(sine_squared)), aside_squared = drop * (splat(2) - drop);
       way = round_axis(v, hn::Sqrt(aside_squared), splat(1) - drop).turned(shape.axes);
-      weight = hn::Max(way.dot(shape.normal), splat(least_facing));
+      weight = hn::Max(way.dot(shape.normal), splat(optics::LEAST_FAN_COSINE));
       const Floats half_chord = hn::Sqrt(hn::Max(splat(sine_squared) - aside_squared, splat(0)));
       t_max = (splat(1) - drop - half_chord) * splat(shape.distance * optics::SHORT_OF_LIGHT);
     } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "trace/integrators/direct_light.hpp"
+#include "trace/options.hpp"
 
 namespace rushlight::trace {
 
@@ -11,13 +12,6 @@ struct CameraSample {
   uvec2 pixel;
   std::uint32_t seed;   ///< The pixel's own.
   std::uint32_t index;  ///< Among the pixel's samples.
-};
-
-struct TraceOptions {
-  int samples;
-  int bounces;
-  std::uint32_t seed;
-  vec2 fan_shift{0};  ///< For Whitted's shadows. It is the same in every pixel, and changes with the sample.
 };
 
 // Each gives the light along a camera ray, in cd/m² with premultiplied alpha.

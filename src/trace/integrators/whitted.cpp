@@ -1,9 +1,6 @@
 // Whitted 1980, "An Improved Illumination Model for Shaded Display": a tree of reflected and refracted rays, and no
 // light between matte surfaces. Rough lobes take a few rays each (Cook, Porter and Carpenter 1984).
-#include <algorithm>
-
-#include "optics/bsdf_albedo.h"
-#include "optics/tone.h"
+#include "optics/whitted.h"
 #include "trace/integrators/fog_light.hpp"
 #include "trace/integrators/integrators.hpp"
 #include "trace/integrators/soft_shadows.hpp"
@@ -11,22 +8,12 @@
 namespace rushlight::trace {
 namespace {
 
-/// At one sample a pixel, a branch that adds less than this share to it is cut. More samples follow fainter ones.
-constexpr float faintest_branch = 0.01f;
-constexpr float faintest_at_any_count = 1e-4f;
-/// The rays of a rough lobe that fills its pixel.
-constexpr int rough_rays = 8;
-/// The estimates of the fog's light along a ray that fills its pixel.
-constexpr int fog_samples = 4;
+using optics::rays_for;
+
+static_assert(optics::FAN_RAYS == Fan::size);
+
 /// The blended surfaces that one ray passes, which bounds the recursion.
 constexpr int most_layers = 1024;
-
-/// A branch keeps all its rays down to a weight of one over this, so that glass, which takes a little, adds no noise.
-constexpr float ray_generosity = 1.5f;
-/// The last point of a fan's lattice stays inside the unit square, whatever rounding does.
-constexpr float largest_shift = 0.999f;
-/// Added to a branch's key, they give each use of random numbers its own.
-constexpr std::uint32_t fog_key = 0, glow_key = 1, rough_key = 2, first_child_key = 3;
 
 /// A ray's place in the tree of rays.
 struct Branch {
@@ -36,11 +23,6 @@ struct Branch {
   std::uint32_t key = 0;  ///< Tells it from the other branches.
 };
 
-/// Of `most` rays, as many as a branch of this weight is worth.
-int rays_for(float weight, int most) {
-  return std::clamp(static_cast<int>(weight * ray_generosity * static_cast<float>(most)) + 1, 1, most);
-}
-
 class Whitted {
  public:
   Whitted(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample)
@@ -48,7 +30,7 @@ class Whitted {
         world_(lighting.world),
         options_(options),
         sample_(sample),
-        faintest_(std::max(faintest_branch / static_cast<float>(options.samples), faintest_at_any_count)) {}
+        faintest_(optics::faintest_branch(options.samples)) {}
 
   [[gnu::flatten, gnu::noinline]] vec4 light_from(Ray ray, Hit hit, Branch branch) const {
     vec4 light(0), left(1);
@@ -94,10 +76,10 @@ class Whitted {
     thread_local FogLine line;
     lighting_.air.find_along(ray, line);
     if (!(line.depth > 0)) return vec4(0);
-    const int count = rays_for(branch.weight, fog_samples);
+    const int count = rays_for(branch.weight, optics::FOG_ESTIMATES);
     const vec3 light = total([&](const Accumulators& accumulators) {
       for (int index = 0; index < count && branch.events <= options_.bounces; ++index) {
-        Sampler sampler = sampler_for(branch, fog_key, index, count);
+        Sampler sampler = sampler_for(branch, optics::FOG_KEY, index, count);
         start_vertex(sampler, layer);
         add_fog_light(lighting_, line, sampler, accumulators);
       }
@@ -119,18 +101,12 @@ class Whitted {
     return light;
   }
 
-  /// Neighbouring pixels get shifts that are far apart, which the eye averages well.
   FanPattern pattern_for(float weight) const {
-    const vec2 of_pixel(optics::pixel_noise(sample_.pixel),
-                        optics::pixel_noise({sample_.pixel.y, 3 * sample_.pixel.x}));
-    const vec2 shift = of_pixel + options_.fan_shift;
-    return {rays_for(weight, Fan::size), glm::min(shift - vec2(ivec2(shift)), largest_shift)};
+    return {rays_for(weight, Fan::size), optics::fan_shift(sample_.pixel, options_.fan_shift)};
   }
 
-  /// One of `count` samplers that a branch uses for one purpose.
   Sampler sampler_for(const Branch& branch, std::uint32_t purpose, int index, int count) const {
-    return make_sampler(sample_.seed ^ mix_bits(branch.key + purpose),
-                        sample_.index * static_cast<std::uint32_t>(count) + index);
+    return optics::branch_sampler(sample_.seed, sample_.index, branch.key + purpose, index, count);
   }
 
   [[gnu::flatten]] vec3 punctual_lights(const Vertex& vertex, const Branch& branch) const {
@@ -158,15 +134,13 @@ class Whitted {
     }
     if (!lighting_.sky.is_dark()) lux += sky_irradiance(world_, surface, lighting_.sky, pattern);
     if (lighting_.lights.has_glowing_objects()) lux += glow_irradiance(surface, branch, pattern.count);
-    // The Fresnel weight is nearly the same for light from any direction, so that from straight above stands for all.
-    const float cosine = std::sqrt(0.5f + 0.5f * glm::dot(surface.bsdf.normal, surface.bsdf.to_eye));
-    return lux * diffuse_albedo(surface.bsdf, fresnel_weight(surface.bsdf, cosine)) * (1 / pi);
+    return lux * diffuse_response(surface.bsdf);
   }
 
   [[gnu::noinline]] vec3 glow_irradiance(const Surface& surface, const Branch& branch, int count) const {
     vec3 lux(0);
     for (int index = 0; index < count; ++index) {
-      Sampler sampler = sampler_for(branch, glow_key, index, count);
+      Sampler sampler = sampler_for(branch, optics::GLOW_KEY, index, count);
       lighting_.lights.for_each_choice(
           {surface.position, surface.bsdf.normal}, [&] { return draw_line(sampler); },
           [&](const Emitter& emitter, float probability) {
@@ -189,11 +163,11 @@ class Whitted {
     bool any_is_rough = false;
     for (Lobe lobe = 0; lobe < LOBE_COUNT; ++lobe) any_is_rough = any_is_rough || is_rough(lobe);
     if (!any_is_rough) return vec3(0);
-    const int count = rays_for(branch.weight * (1 - vertex.lobes.of[LOBE_DIFFUSE]), rough_rays);
+    const int count = rays_for(branch.weight * (1 - vertex.lobes.of[LOBE_DIFFUSE]), optics::ROUGH_RAYS);
     const float share = 1 / static_cast<float>(count);
     vec3 light(0);
     for (int index = 0; index < count; ++index) {
-      Sampler sampler = sampler_for(branch, rough_key, index, count);
+      Sampler sampler = sampler_for(branch, optics::ROUGH_KEY, index, count);
       const vec2 u = draw_square(sampler);
       light += share * total([&](const Accumulators& accumulators) {
                  add_sampled_light(lighting_, vertex, Branching::glossy_lobes, sampler, accumulators);
@@ -210,7 +184,7 @@ class Whitted {
     if (sample.weight == vec3(0)) return vec3(0);
     branch.state.scatter(vertex.surface, lobe, sample, 1);
     branch.weight *= optics::max_component(sample.weight) * share;
-    branch.key = mix_bits(branch.key + first_child_key + lobe + LOBE_COUNT * index);
+    branch.key = optics::child_key(branch.key, lobe, index);
     ++branch.events;
     Ray ray = vertex.surface.ray_towards(sample.direction);
     ray.heeds = scattered_traits;

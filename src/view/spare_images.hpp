@@ -7,7 +7,7 @@
 
 #include "rushlight/image.hpp"
 
-namespace rushlight::realtime {
+namespace rushlight {
 
 /// The images of the frame that was dropped last, for the next to fill: new memory would cost a fault for each page.
 /// Any thread may drop a frame.
@@ -34,4 +34,4 @@ class SpareImages {
   Images images_;
 };
 
-}  // namespace rushlight::realtime
+}  // namespace rushlight

@@ -1,0 +1,65 @@
+#version 460
+// The denoiser's guides, as trace/film/guides.cpp draws them.
+#define TRACES_RAYS
+#define MORE_BUFFERS \
+  FloatsOut albedos; \
+  FloatsOut normals; \
+  FloatsOut depths;  \
+  WordsOut faults
+#define MORE_CONSTANTS uint samples
+#include "gpu_trace/camera.glsl"
+#include "gpu_trace/integrators/path_state.glsl"
+#include "gpu_trace/world/visibility.glsl"
+#include "optics/guides.h"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+vec3 albedo = vec3(0.0), normal = vec3(0.0);
+float depth = 0.0;
+
+// Adds `share` of what a camera ray shows. Blended surfaces count by their alpha.
+void add_guide(Ray ray, float share) {
+  PathState state = state_at_camera();
+  vec3 tint = vec3(1.0);
+  float depth_before = setup.camera.first_depth;
+  RayHit passed = NO_HIT;
+  for (uint count = 1u; share > 0.0; ++count) {
+    Layer layer = next_layer(ray, state.history.from_camera, passed);
+    if (layer.hit.instance == ABSENT) return;
+    Surface surface = surface_at(ray, layer.hit);
+    bool is_last = count == MOST_GUIDE_SURFACES;
+    LobeProbabilities lobes = prepare_to_scatter(state, surface);
+    tint *= volume_transmittance(state, surface,
+                                 Ray(ray.origin, ray.direction, ray.reach, max(ray.start, passed.t), ABSENT));
+    uint lobe = is_last || layer.alpha < 1.0 ? LOBE_DIFFUSE : guide_lobe(surface.bsdf, lobes);
+    LobeSample next = sample_lobe(surface.bsdf, lobe, vec2(0.0), surface.geometric_normal);
+    if (lobe != LOBE_DIFFUSE && next.weight != vec3(0.0)) {
+      tint *= next.weight;
+      depth_before += surface.t;
+      scatter(state, surface, lobe, next.pdf);
+      ray = ray_towards(surface, next.direction);
+      passed = NO_HIT;
+      continue;
+    }
+    float stopped = is_last ? share : share * layer.alpha;
+    albedo += tint * surface.bsdf.base.base_color * stopped;
+    normal += surface.bsdf.normal * stopped;
+    depth += (depth_before + surface.t) * stopped;
+    share -= stopped;
+    passed = layer.found;
+  }
+}
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (!is_in_picture(pixel)) return;
+  for (uint index = 0u; index < samples; ++index)
+    add_guide(camera_ray(vec2(pixel) + first_square(pixel_seed(setup.seed, pixel), index)), 1.0 / float(samples));
+  uint place = place_of(pixel);
+  depths.at[place] = depth;
+  [[unroll]] for (uint axis = 0u; axis < 3u; ++axis) {
+    normals.at[3u * place + axis] = normal[axis];
+    albedos.at[3u * place + axis] = albedo[axis];
+  }
+  check_loops(faults);
+}

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "gpu_trace/integrator.hpp"
+#include "trace/film/passes.hpp"
+
+namespace rushlight::gpu_trace {
+
+/// What lasts of a film between jobs.
+struct FilmStore {
+  /// With no samples.
+  void reset(gpu::FrameGraph& graph, Size picture, int first);
+
+  Size size{0, 0};
+  int first_sample = 0;
+  std::shared_ptr<gpu::Buffer> pixels;  ///< A FilmPixel for each, tile by tile. Undefined in a tile with no samples.
+  std::vector<std::uint32_t> counts;    ///< Of each tile's samples.
+};
+
+/// A film's pixels in rows, in the graph of one submission.
+struct ResolvedFilm {
+  gpu::BufferId light, errors;
+  gpu::BufferId counts;  ///< By tile.
+};
+
+/// Adds samples to a film on the GPU, a wave at a time.
+class DeviceFilm final : public trace::OpenFilm {
+ public:
+  /// `wave_size` is how many samples suit a wave, which it keeps up to date; 0 if that is not known.
+  DeviceFilm(Work& work, FilmStore& store, Integrator& integrator, std::size_t& wave_size)
+      : work_(work), store_(store), integrator_(integrator), wave_size_(wave_size) {}
+
+  void load(trace::Film film) override;
+  const trace::Film& fetch() override;
+  std::vector<std::int64_t> sample_counts() const override { return {store_.counts.begin(), store_.counts.end()}; }
+  double noise() override;
+  void add_samples(int samples, trace::Pacing& pacing) override;
+  bool adds_evenly() const override { return true; }
+  const char* change_since(std::uint32_t version) override;
+
+  ResolvedFilm resolve();
+  /// Returns the download for noise_from().
+  int add_noise(const ResolvedFilm& film);
+  static double noise_from(std::span<const std::byte> download);
+
+ private:
+  std::optional<Wave> plan_wave(std::uint32_t samples);
+  /// Returns how many samples of tiles it adds.
+  std::int64_t add_wave(const Wave& wave);
+  void adapt_wave_size(std::size_t size, double ms);
+
+  Work& work_;
+  FilmStore& store_;
+  Integrator& integrator_;
+  std::size_t& wave_size_;
+  std::optional<trace::Film> fetched_;
+};
+
+}  // namespace rushlight::gpu_trace

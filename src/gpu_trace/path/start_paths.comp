@@ -1,0 +1,19 @@
+#version 460
+// Queues a path from the camera for each sample of a wave.
+#define MORE_BUFFERS \
+  WordsIn counts;    \
+  RayStream stream;  \
+  QuadsOut paths
+#define MORE_CONSTANTS Wave wave
+#include "gpu_trace/camera.glsl"
+#include "gpu_trace/path/queues.glsl"
+
+layout(local_size_x = 256) in;
+
+void main() {
+  PixelSample wanted = sample_of(wave, counts, THREAD_INDEX);
+  if (!wanted.is_wanted) return;
+  Ray ray = camera_ray(vec2(wanted.pixel) + first_square(wanted.seed, wanted.index));
+  write_path(paths, wave.size, append(stream),
+             Path(ray, state_at_camera(), make_sampler(wanted.seed, wanted.index), THREAD_INDEX, vec3(1.0), vec3(1.0)));
+}

@@ -1,0 +1,138 @@
+#version 460
+// Whitted's tree of rays, as in trace/integrators/whitted.cpp, with a thread for each sample. A surface that has more
+// rays to send waits on a stack, and is looked up again for each. Its strongest ray goes last, in its place, so the
+// stack grows only as branches grow faint.
+#define TRACES_RAYS
+#define MORE_BUFFERS \
+  WordsIn counts;    \
+  VectorsOut sums;   \
+  WordsOut faults
+#define MORE_CONSTANTS Wave wave
+#include "gpu_trace/whitted/branch_light.glsl"
+
+layout(local_size_x = 64) in;
+
+// Halving takes any weight below the faintest in fewer steps than this.
+const int STACK_SIZE = 20;
+
+// A branch, and a surface along it.
+struct Visit {
+  Branch branch;
+  Layer layer;
+  uint layers_passed;
+  int next_child;  // Of the surface; negative before the surface has been found.
+};
+
+Visit stack[STACK_SIZE];
+PixelSample own;
+vec3 light = vec3(0.0);
+float clearness = 0.0;  // What shows through the picture.
+
+// Takes in what lies along a branch, up to its next surface. Returns whether it has one.
+bool reach_surface(inout Visit at, out Ray part) {
+  Branch branch = at.branch;
+  part = branch.ray;
+  part.start = max(part.start, at.layer.found.t);
+  at.layer = next_layer(branch.ray, branch.state.history.from_camera, at.layer.found);
+  if (at.layer.hit.instance != ABSENT) part.reach = at.layer.found.t;
+  RayEmission emission = emission_along(branch.state, part, at.layer.hit.instance != ABSENT);
+  light += branch.throughput * emission.lamps;
+  if (!air_is_clear() && !is_in_volume(branch.state) && (branch.state.history.sharp || !emission.ends)) {
+    vec4 fog =
+        fog_light(own, branch, Ray(part.origin, part.direction, emission.t, part.start, ABSENT), at.layers_passed);
+    light += branch.throughput * fog.rgb;
+    at.branch.throughput *= 1.0 - fog.a;
+  }
+  if (!emission.ends) return true;
+  light += at.branch.throughput * emission.end.rgb;
+  clearness += weight_of(at.branch) * (1.0 - emission.end.a);
+  return false;
+}
+
+// The `rank`th of the lobes in `bits`, with the most probable last.
+uint lobe_by_rank(uint bits, LobeProbabilities lobes, int rank) {
+  uint strongest = 0u;
+  float most = 0.0;
+  [[unroll]] for (uint lobe = LOBE_SPECULAR; lobe < LOBE_COUNT; ++lobe) {
+    if ((bits >> lobe & 1u) == 0u || lobes.of[lobe] <= most) continue;
+    strongest = lobe;
+    most = lobes.of[lobe];
+  }
+  bits &= ~(1u << strongest);
+  [[unroll]] for (int skipped = 0; skipped + 1 < int(LOBE_COUNT); ++skipped) bits &= skipped < rank ? bits - 1u : bits;
+  return bits == 0u ? strongest : uint(findLSB(bits));
+}
+
+// Makes a branch its child of that number, and returns how many there are. Those of the rough lobes come first.
+int branch_off(inout Branch branch, Surface surface, LobeProbabilities lobes, int child) {
+  uint bits = branching_lobes(surface.bsdf, lobes);
+  uint rough_bits = bits % (1u << LOBE_COUNT);
+  int rays = rough_ray_count(surface.bsdf, lobes, weight_of(branch));
+  int rough = rays * bitCount(rough_bits);
+  int count = rough + bitCount(bits >> LOBE_COUNT);
+  if (child >= count) return count;
+  bool is_rough = child < rough;
+  int index = is_rough ? child % rays : 0;
+  uint lobe = lobe_by_rank(is_rough ? rough_bits : bits >> LOBE_COUNT, lobes, is_rough ? child / rays : child - rough);
+  Sampler numbers = branch_sampler(own.seed, own.index, branch.key + ROUGH_KEY, index, rays);
+  LobeSample scattered =
+      sample_lobe(surface.bsdf, lobe, is_rough ? draw_square(numbers) : vec2(0.0), surface.geometric_normal);
+  scatter(branch.state, surface, lobe, scattered.pdf);
+  branch.ray = ray_towards(surface, scattered.direction);
+  branch.throughput *= scattered.weight / float(is_rough ? rays : 1);
+  branch.key = child_key(branch.key, lobe, index);
+  ++branch.events;
+  return count;
+}
+
+Visit start_of(Branch branch) {
+  return Visit(branch, Layer(NO_HIT, MISS, 0.0), 0u, -1);
+}
+
+// Goes on from a visit to the next. Returns false if that is to come from the stack.
+bool advance(inout Visit at, inout int top) {
+  bool is_new = at.next_child < 0;
+  Ray part;
+  if (is_new && (weight_of(at.branch) == 0.0 || !reach_surface(at, part))) return false;
+  Surface surface = surface_at(at.branch.ray, at.layer.hit);
+  if (is_new) at.branch.throughput *= volume_transmittance(at.branch.state, surface, part);
+  Branch child = at.branch;
+  child.throughput *= at.layer.alpha;
+  bool is_cut =
+      child.events > setup.bounces || (child.events > 0 && weight_of(child) < faintest_branch(int(setup.samples)));
+  LobeProbabilities lobes = is_cut ? no_lobes() : prepare_to_scatter(child.state, surface);
+  if (is_new) {
+    vec3 own_light = surface_emission(child.state, child.ray, surface);
+    if (lobes.scatters) own_light += surface_light(own, child, surface, lobes, weight_of(child));
+    light += child.throughput * own_light;
+    at.next_child = 0;
+  }
+
+  int count = branch_off(child, surface, lobes, at.next_child);
+  bool has_child = at.next_child++ < count;
+  bool waits = at.next_child < count;
+  if (HAS(BLENDS) && !waits && at.layer.alpha < 1.0 && at.layers_passed + 1u < MOST_LAYERS) {
+    at.branch.throughput *= 1.0 - at.layer.alpha;
+    ++at.layers_passed;
+    at.next_child = -1;
+    waits = true;
+  }
+  if (!has_child || (waits && top == STACK_SIZE)) return waits;
+  if (waits) stack[top++] = at;
+  at = start_of(child);
+  return true;
+}
+
+void main() {
+  own = sample_of(wave, counts, THREAD_INDEX);
+  if (THREAD_INDEX >= wave.size) return;
+  Visit at = start_of(Branch(camera_ray(vec2(own.pixel) + whitted_point(own.index, setup.samples)), state_at_camera(),
+                             vec3(1.0), 0, 0u));
+  for (int top = 0; own.is_wanted;) {
+    if (advance(at, top)) continue;
+    if (top == 0) break;
+    at = stack[--top];
+  }
+  sums.at[THREAD_INDEX] = vec4(light, clearness);
+  check_loops(faults);
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "gpu_trace/frame_scene.hpp"
+
+namespace rushlight::gpu_trace {
+
+/// One job's submissions to the GPU.
+class Work {
+ public:
+  Work(gpu::FrameGraph& its_graph, SceneCopy& scene, const Job& its_job, const trace::TraceOptions& its_options)
+      : graph(its_graph), job(its_job), options(its_options), copy_(scene) {}
+
+  /// For the passes of the next submission.
+  const FrameScene& scene();
+  /// The word in which those passes report that they could not finish (faults.glsl). Passes that are to run side by
+  /// side take different ones.
+  gpu::BufferId faults(int which = 0);
+  /// Whether the graph holds passes that have not been submitted.
+  bool is_recording() const { return scene_.has_value(); }
+
+  struct Submitted {
+    std::shared_ptr<gpu::Ticket> ticket;
+    std::vector<int> faults;  ///< Downloads.
+  };
+  Submitted submit();
+  /// Waits, and returns the milliseconds that it took the GPU. Throws Error if a pass reported a fault.
+  double finish(const Submitted& submitted);
+  /// Submits and waits.
+  std::shared_ptr<gpu::Ticket> run();
+
+  gpu::FrameGraph& graph;
+  const Job& job;
+  const trace::TraceOptions options;
+  FrameStats stats;  ///< The GPU's times so far.
+  double waited_ms = 0;
+
+ private:
+  SceneCopy& copy_;
+  std::optional<FrameScene> scene_;
+  std::array<gpu::BufferId, 2> faults_;
+};
+
+}  // namespace rushlight::gpu_trace

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "trace/film/passes.hpp"
+#include "trace/integrators/integrators.hpp"
+
+// The CPU's threads take a picture's samples a tile at a time.
+namespace rushlight::trace {
+
+class CpuFilm final : public OpenFilm {
+ public:
+  CpuFilm(Film& film, const Lighting& lighting, const TraceOptions& options, const Projection& projection)
+      : film_(film), lighting_(lighting), options_(options), projection_(projection) {}
+
+  void load(Film film) override { film_ = std::move(film); }
+  const Film& fetch() override { return film_; }
+  std::vector<std::int64_t> sample_counts() const override;
+  double noise() override { return film_.noise(); }
+  void add_samples(int samples, Pacing& pacing) override;
+  bool adds_evenly() const override { return false; }
+  const char* change_since(std::uint32_t version) override;
+
+ private:
+  Film& film_;
+  const Lighting& lighting_;
+  const TraceOptions& options_;
+  const Projection& projection_;
+};
+
+/// Whitted's picture, in one pass. It uses the image's memory again, if that is of the right size.
+void run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job, Image& image);
+
+}  // namespace rushlight::trace

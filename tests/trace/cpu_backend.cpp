@@ -1,0 +1,3 @@
+#include "trace/tracers.hpp"
+
+const char* const rushlight::tested_backend = "cpu";
