@@ -26,6 +26,13 @@ bool holds_nothing(const Box3& box) {
   return glm::any(glm::greaterThan(box.min, box.max));
 }
 
+/// Both a cut and a ray's test round in proportion to the whole item, however small the piece.
+float margin_of(const TrianglePair& corners) {
+  vec3 extent(0);
+  for (const vec3 corner : corners) extent = glm::max(extent, glm::abs(corner));
+  return box_slack * std::max({extent.x, extent.y, extent.z});
+}
+
 /// The boxes of what lies of an item within `box` on either side of a plane.
 std::array<Box3, 2> cut_item(const TrianglePair& corners, const Box3& box, int axis, float plane) {
   std::array<Box3, 2> sides;
@@ -39,12 +46,10 @@ std::array<Box3, 2> cut_item(const TrianglePair& corners, const Box3& box, int a
     const vec3 point = from + (to - from) * ((plane - from[axis]) / (to[axis] - from[axis]));
     for (Box3& side : sides) side.grow({point, point});
   }
-  // Both the cut and a ray's test round in proportion to the whole item, however small the piece.
-  vec3 extent(0);
-  for (const vec3 corner : corners) extent = glm::max(extent, glm::abs(corner));
-  for (Box3& side : sides) side = overlap_of({side.min - box_slack * extent, side.max + box_slack * extent}, box);
-  sides[0].max[axis] = std::min(sides[0].max[axis], plane + box_slack * extent[axis]);
-  sides[1].min[axis] = std::max(sides[1].min[axis], plane - box_slack * extent[axis]);
+  const float margin = margin_of(corners);
+  for (Box3& side : sides) side = overlap_of({side.min - margin, side.max + margin}, box);
+  sides[0].max[axis] = std::min(sides[0].max[axis], plane + margin);
+  sides[1].min[axis] = std::max(sides[1].min[axis], plane - margin);
   return sides;
 }
 
@@ -206,8 +211,9 @@ class SplitBuilder {
 BinaryTree build_with_spatial_splits(std::span<const TrianglePair> items) {
   Pieces pieces(items.size());
   for (std::uint32_t index = 0; index < items.size(); ++index) {
+    const float margin = margin_of(items[index]);
     Box3 box;
-    for (const vec3 corner : items[index]) box.grow({corner, corner});
+    for (const vec3 corner : items[index]) box.grow({corner - margin, corner + margin});
     pieces[index] = BuildBox(box, index);
   }
   const SplitBuilder builder(items, measure(pieces).bounds.half_area());

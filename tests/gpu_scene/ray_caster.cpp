@@ -34,6 +34,7 @@ std::pair<World, Trees> RayCaster::update(const Scene& scene) {
   Trees trees = service_.trees(graph_, world_, SceneData::of(scene), origin);
   trees.tops.most_steps = most_steps.value_or(trees.tops.most_steps);
   stack_size = trees.stack_size;
+  features = trees.features;
   return {world, trees};
 }
 

@@ -44,9 +44,9 @@ class RayCaster {
 
   const gpu::Capabilities& capabilities() const { return graph_.capabilities(); }
 
-  dvec3 origin{0};                ///< Where rays count from.
-  std::optional<int> most_steps;  ///< In place of the service's own.
-  std::uint32_t stack_size = 0;   ///< At the last cast.
+  dvec3 origin{0};                             ///< Where rays count from.
+  std::optional<int> most_steps;               ///< In place of the service's own.
+  std::uint32_t stack_size = 0, features = 0;  ///< At the last cast.
 
  private:
   std::pair<World, Trees> update(const Scene& scene);

@@ -182,6 +182,84 @@ TEST(RayService, AStreamFindsWhatCameraRaysDoOnTheCpu) {
   }
 }
 
+/// The object and distance of each hit are the CPU's, and so is the point that its weights give.
+void expect_streamed_as_on_the_cpu(RayCaster& caster, const Scene& scene, const std::vector<TestRay>& rays,
+                                   int least_hits) {
+  const std::vector<StreamedHit> found = caster.stream(scene, rays);
+  trace::World world;
+  world.update(SceneData::of(scene), 1, true);
+  for (std::size_t index = 0; index < rays.size(); ++index) {
+    const auto& [origin, direction, reach, start, leaving] = rays[index];
+    const bvh::Hit hit = trace::first_surface(world, {origin, direction, start, reach, {}, trace::scattered_traits});
+    ASSERT_EQ(found[index].object, hit.primitive.object) << index;
+    if (!hit) continue;
+    --least_hits;
+    ASSERT_NEAR(found[index].t, hit.t, 1e-4) << index;
+    ASSERT_LT(glm::distance(found[index].uv, hit.barycentrics), 0.01) << index;
+  }
+  EXPECT_LE(least_hits, 0);
+}
+
+TEST(RayService, PosedMeshesAreHitWhereTheCpuPosesThem) {
+  Stage scene;
+  Random random(6);
+  std::vector<ObjectId> posed;
+  // Trees of different depths, one of them in two copies.
+  for (const int segments : {6, 70}) {
+    Mesh ring = tessellate(Torus{1, 0.4f, segments});
+    ring.morph_targets.resize(1);
+    for (const Vec3 at : ring.positions) ring.morph_targets[0].positions.push_back({1, 2 * at.x * at.z, -at.z / 2});
+    const MeshId mesh = scene.add(ring);
+    for (int copy = 0; copy < (segments == 6 ? 1 : 2); ++copy)
+      posed.push_back(scene.add(Object{.mesh = mesh, .transform = {random_point(random, 1), random_rotation(random)}}));
+  }
+  RayCaster caster;
+  for (int frame = 0; frame < 6; ++frame) {
+    for (const ObjectId id : posed) {
+      if (frame == 0 || random.chance(0.7f)) scene.set_morph_weights(id, std::vector{random.between(-1.5f, 1.5f)});
+    }
+    frame == 3 ? caster.skip(scene)
+               : expect_streamed_as_on_the_cpu(caster, scene, random_rays(random, 1500, 2.5f), 200);
+  }
+}
+
+TEST(RayService, PartsWithOneTransformNeedNoInstancesUntilOneLeaves) {
+  Stage scene;
+  Random random(7);
+  const Transform place{random_point(random, 1), random_rotation(random), {1, -1.5f, 1}};
+  std::vector<ObjectId> parts;
+  // Long, slanting triangles among small ones, which the builder cuts.
+  for (const Material& material : {matte(1), matte(0.5f), Material{.transmission = 1}}) {
+    Mesh sticks = tessellate(Torus{random.between(1, 2), 0.2f, 30});
+    sticks = {.positions = sticks.positions, .indices = sticks.indices};
+    for (int stick = 0; stick < 60; ++stick) {
+      const dvec3 end = to_glm(random_point(random, 3));
+      for (const dvec3 corner : {end, end + to_glm(random_point(random, 0.3f)), to_glm(random_point(random, 3))}) {
+        sticks.indices.push_back(static_cast<std::uint32_t>(sticks.positions.size()));
+        sticks.positions.push_back(to_vec3(corner));
+      }
+    }
+    parts.push_back(scene.add(Object{.mesh = scene.add(sticks), .material = scene.add(material), .transform = place}));
+  }
+  RayCaster caster;
+  const auto check = [&](bool has_instances) {
+    expect_streamed_as_on_the_cpu(caster, scene, random_rays(random, 2000, 3), 500);
+    EXPECT_EQ((caster.features & TREES_HAVE_INSTANCES) != 0, has_instances);
+  };
+  check(false);
+  for (const ObjectId id : parts) scene.set_transform(id, {{0.5, 0, 0}});
+  check(false);
+  scene.remove(parts[0]);
+  check(true);
+}
+
+TEST(RayService, GlassThatStandsOnAFloorIsNoDecal) {
+  Stage scene;
+  const ObjectId floor = scene.place(Quad{{4, 4}}, matte(1));
+  scene.place(Box{{1, 1, 1}}, Material{.transmission = 1}, {{0, 0.5, 0}});
+  EXPECT_EQ(RayCaster().stream(scene, {{{0.1f, 0.5f, 0.2f}, {0, -1, 0}}})[0].object, floor.index);
+}
+
 TEST(RayService, HitsLieAfterTheStartAndUpToTheReachOffTheTriangleLeft) {
   Stage scene;
   scene.place(Box{{2, 2, 2}}, matte(1), {{0, 0, -3}});
@@ -210,6 +288,17 @@ TEST(RayService, ASphereIsExactFromAfarAndFromWithin) {
   EXPECT_NEAR(hits[2].t, 0.002, 1e-8);
   EXPECT_TRUE(hits[2].from_behind && !hits[0].from_behind);
   EXPECT_LT(RayCaster(RayService::Spheres::tessellated).stream(scene, rays)[2].t, 0.002 - 1e-6);
+}
+
+TEST(RayService, ARayThatIsNotFiniteEndsAndSparesItsNeighbours) {
+  Stage scene;
+  scene.place(Torus{1, 0.4f, 20}, matte(1));
+  const TestRay good{{1, 2, 0}, {0, -1, 0}};
+  const std::vector<StreamedHit> hits = RayCaster().stream(
+      scene, {{{}, {}}, good, {{std::nanf(""), 0, 0}, {0, 0, 1}}, {{}, {0, HUGE_VALF, 1}}, {{}, {0, 0, 1}, -1}, good});
+  EXPECT_EQ(std::ranges::count(hits, 1, &StreamedHit::times_finished), hits.size());
+  EXPECT_EQ(std::ranges::count(hits, ABSENT, &StreamedHit::object), hits.size() - 2);
+  EXPECT_NEAR(hits.back().t, 1.6, 0.02);
 }
 
 TEST(RayService, MasksChooseWhatIsHit) {
@@ -255,7 +344,7 @@ TEST(RayService, AnInstanceThatHasMovedIsSearchedOnce) {
   const ObjectId ring = scene.place(Torus{1, 0.1f, 200}, matte(1));
   // It skims the tube.
   const std::vector<TestRay> ray{{{-2, 0.08f, 1.065f}, {1, 0, 0}}};
-  RayCaster caster;
+  RayCaster caster(RayService::Spheres::tessellated);
   const int before = caster.cast(scene, ray)[0].steps;
   ASSERT_GT(before, 6);
   scene.set_transform(ring, {{1e-4, 0, 0}});

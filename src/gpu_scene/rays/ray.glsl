@@ -6,7 +6,7 @@
 #include "gpu_scene/rays/records.h"
 #include "optics/coplanar.h"
 
-VARIANT(6) uint ray_features = 0u;  // The TREES_HAVE_ bits.
+VARIANT(6) uint ray_features = 0u;  // The TREES_ bits of records.h.
 
 // It counts from TreeTops.origin, and its direction may have any length. Its hits have start < t <= reach.
 struct Ray {
@@ -72,7 +72,7 @@ vec2 distance_and_facing(mat3 corners, vec3 origin, vec3 direction) {
 
 // `flags` are those of the instance.
 RayHit candidate_hit(uint id, float t, vec2 uv, bool from_behind, uint instance, uint flags) {
-  float rank = coplanar_rank((flags & (MASKED | TRANSLUCENT)) != 0u, from_behind);
+  float rank = coplanar_rank((flags & (MASKED | BLENDED)) != 0u, from_behind);
   return RayHit(id, t, uv, t * (1.0 + COPLANAR_SHARE * rank), from_behind, instance);
 }
 

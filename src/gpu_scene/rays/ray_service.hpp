@@ -22,7 +22,7 @@ struct Trees {
   gpu::BufferId nodes, roots;
   TreeTops tops;
   std::uint32_t stack_size;
-  std::uint32_t features;  ///< The TREES_HAVE_ bits.
+  std::uint32_t features;  ///< The TREES_ bits of records.h.
   std::optional<Structures> structures;
 
   void declare(gpu::Pass& pass) const {

@@ -46,6 +46,7 @@ SHARED_CONSTANT uint RAY_SKIPS_BACKS = 1u << 31u;
 SHARED_CONSTANT uint TREES_HAVE_SPHERES = 1u;
 SHARED_CONSTANT uint TREES_HAVE_CUTOUTS = 2u;
 SHARED_CONSTANT uint TREES_HAVE_INSTANCES = 4u;
+SHARED_CONSTANT uint TREES_FOR_TRACERS = 8u;  // Rays come by the million, and the longest do not hold up a frame.
 
 // There are four trees of instances: the opaque ones that have long stood still, those that have lately changed, and
 // the same two of the translucent ones. An instance's word has the tree that it is in, and below that its own root.

@@ -17,6 +17,7 @@ ARGUMENTS {
 // Moves the leaf's corners, and returns its least and greatest.
 mat2x3 refit_leaf(uint record, uint instance) {
   uvec4 tail = records.at[4u * record + 3u];
+  if (tail.w != ABSENT) return mat2x3(vec3(3e38), vec3(-3e38));  // An empty slot.
   Triangle first = triangle_of(world, instance, tail.x);
   uint turn = tail.z & 3u;
   uvec3 vertices = turn == 0u ? first.vertices : turn == 1u ? first.vertices.yzx : first.vertices.zxy;
@@ -53,14 +54,11 @@ void main() {
   uint word = job.list + gl_LocalInvocationID.x;
   uint record = job.root * TREE_WIDTH + records.at[word / 4u][word % 4u];
   uint leaves = records.at[4u * record].w;
-  uvec4 along_x = records.at[4u * record + 1u];
 
   ChildBoxes boxes;
   for (uint slot = 0u; slot < TREE_WIDTH; ++slot) {
-    uvec2 span = (slot < 4u ? along_x.xz : along_x.yw) >> 8u * (slot % 4u) & 255u;
     uint child = (leaves >> 8u) * TREE_WIDTH + slot;
-    mat2x3 box = mat2x3(vec3(3e38), vec3(-3e38));
-    if (span.x <= span.y) box = (leaves >> slot & 1u) != 0u ? refit_leaf(child, job.instance) : box_of_node(child);
+    mat2x3 box = (leaves >> slot & 1u) != 0u ? refit_leaf(child, job.instance) : box_of_node(child);
     boxes.low[slot] = box[0];
     boxes.high[slot] = box[1];
   }

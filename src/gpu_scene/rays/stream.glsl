@@ -4,7 +4,8 @@
 //   void finish_ray(uint index, RayHit hit);
 //
 // includes this file, and calls trace_stream() from main(). Its pass ends with Trees::cover_stream(). finish_ray() is
-// called once for each index below the stream's count, and fetch_ray() at least once before that, in no set order.
+// called once for each index below the stream's count, and fetch_ray() once before that, in no set order.
+// All threads of the group must call trace_stream().
 #ifndef RUSHLIGHT_GPU_SCENE_RAYS_STREAM_GLSL
 #define RUSHLIGHT_GPU_SCENE_RAYS_STREAM_GLSL
 
@@ -18,8 +19,8 @@ void trace_stream(World world, Trees trees, TreeTops tops, RayStream stream, uin
   finish_ray(THREAD_INDEX, trace_ray(world, trees, tops, fetch_ray(THREAD_INDEX), mask, any_hit));
 }
 #else
-// New rays are fetched when one thread in this many is idle. Fetching takes about half as long as a step.
-const uint THREADS_PER_IDLE = 5u;
+// New rays are fetched when one thread in this many is idle. Fetching takes about a sixth as long as a step.
+const uint THREADS_PER_IDLE = 8u;
 
 uint count_of(bool condition) {
   return subgroupBallotBitCount(subgroupBallot(condition));
@@ -64,7 +65,7 @@ void trace_stream(World world, Trees trees, TreeTops tops, RayStream stream, uin
     uint enough_idle = batch.x < batch.y || batches_left > 0u ? max(threads / THREADS_PER_IDLE, 1u) : threads;
     do {
       if (!is_done(at) && steps > 0) {
-        take_step(at, world, trees, tops, ray, mask, any_hit, NO_HIT, hit);
+        take_step(at, world, trees, tops, ray, mask, any_hit, NO_HIT, true, hit);
         --steps;
       }
       is_idle = is_done(at) || steps <= 0;

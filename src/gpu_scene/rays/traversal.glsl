@@ -7,6 +7,7 @@
 
 VARIANT(7) int ray_stack_size = 32;  // Enough for the deepest trees, so it is never full.
 
+const bool FOR_TRACERS = (ray_features & TREES_FOR_TRACERS) != 0u;
 const bool HAS_INSTANCES = (ray_features & TREES_HAVE_INSTANCES) != 0u;
 
 struct Trees {
@@ -15,11 +16,12 @@ struct Trees {
 };
 
 struct Traversal {
-  Children next;     // Those that the last node's test left to visit. The leaves go first.
-  bool skips_first;  // The first triangle of the next leaf is done.
-  int top;           // The height of the stack of other nodes that wait.
-  uint trees_left;   // Of instances. The lowest bit is the one that it is in.
-  int instance_top;  // The stack's height when it entered an instance, or -1 outside.
+  Children next;      // What it visits next. If there are no nodes here, none wait in the tree that it is in.
+  uint later_leaves;  // Those that it found while it still had others to test.
+  bool skips_first;   // The first triangle of the next leaf is done.
+  int top;            // The height of the stack of other nodes that wait.
+  uint trees_left;    // Of instances. The lowest bit is the one that it is in.
+  int instance_top;   // The stack's height when it entered an instance, or -1 outside.
   uint instance;
   uint root;  // Of the instance's tree.
   // In the space of the tree.
@@ -48,8 +50,10 @@ bool has_records(uint word) {
 // The bit of the record that the ray should visit first.
 uint first_of(uint word, uvec3 first_slots) {
   uint bits = word & RECORD_BITS;
-  [[unroll]] for (int axis = 0; axis < 3; ++axis) bits =
-      (bits & first_slots[axis]) != 0u ? bits & first_slots[axis] : bits;
+  [[unroll]] for (int axis = 0; axis < 3; ++axis) {
+    uint first = bits & first_slots[axis];
+    bits = first != 0u ? first : bits;
+  }
   return bits;
 }
 
@@ -91,6 +95,7 @@ Traversal start_traversal(TreeTops tops, Ray ray, uint mask, bool any_hit, RayHi
   uint trees = bits.x | bits.y | bits.z | bits.w;
   Traversal at;
   at.skips_first = false;
+  at.later_leaves = 0u;
   at.top = 0;
   at.span = span_of(passed.t * (1.0 - MOST_ORDER_SHARE), hit.order);
   if (HAS_INSTANCES) {
@@ -116,8 +121,9 @@ bool is_at_instance(Traversal at) {
   return is_among_instances(at) && has_records(at.next.leaves);
 }
 
+// It goes on through the nodes while triangles wait, so that more threads have some to test at once.
 bool is_at_node(Traversal at) {
-  return has_records(at.next.nodes) && !has_records(at.next.leaves);
+  return has_records(at.next.nodes) && !has_records(is_among_instances(at) ? at.next.leaves : at.later_leaves);
 }
 
 bool is_at_leaf(Traversal at) {
@@ -154,10 +160,14 @@ void enter_instance(inout Traversal at, World world, Trees trees, TreeTops tops,
 void open_node(inout Traversal at, Trees trees) {
   uint bit = first_of(at.next.nodes, at.first_slots);
   uint rest = at.next.nodes ^ bit;
-  at.next = children_hit(trees.nodes, record_of(rest, bit), at.origin, at.inverse, at.span);
-  bool descends = has_records(at.next.nodes);
+  Children found = children_hit(trees.nodes, record_of(rest, bit), at.origin, at.inverse, at.span);
+  bool descends = has_records(found.nodes);
   if (descends && has_records(rest)) push(at, rest);
-  at.next.nodes = descends ? at.next.nodes : rest;
+  at.next.nodes = descends ? found.nodes : rest;
+  if (!has_records(at.next.nodes) && at.top > (HAS_INSTANCES ? max(at.instance_top, 0) : 0)) at.next.nodes = pop(at);
+  bool has_leaves = has_records(at.next.leaves);
+  at.later_leaves = has_leaves ? found.leaves : 0u;
+  at.next.leaves = has_leaves ? at.next.leaves : found.leaves;
 }
 
 // It follows up one triangle at most. If the ray's line passes through both, the leaf stays for another step.
@@ -170,6 +180,10 @@ void test_leaf(inout Traversal at, World world, Trees trees, Ray ray, uint mask,
   bool in_second = is_inside(edges[1]);
   at.skips_first = in_first && in_second;
   at.next.leaves ^= at.skips_first ? 0u : bit;
+  if (!has_records(at.next.leaves)) {
+    at.next.leaves = at.later_leaves;
+    at.later_leaves = 0u;
+  }
   if (!in_first && !in_second) return;
 
   // The second triangle is taken backwards here.
@@ -194,33 +208,34 @@ void test_leaf(inout Traversal at, World world, Trees trees, Ray ray, uint mask,
   at.span = span_of(at.span.start, hit.order);
 }
 
-// Goes on to what has been waiting, or to the next tree, if there is any.
-void backtrack(inout Traversal at, TreeTops tops, Ray ray, bool any_hit) {
-  bool leaves_instance = HAS_INSTANCES && at.top == at.instance_top;
-  if (leaves_instance) {
+// Goes back to the instances, or on to their next tree, if there is any.
+void leave_tree(inout Traversal at, TreeTops tops, Ray ray, bool any_hit) {
+  if (!is_among_instances(at)) {
     at.next.leaves = pop(at);
     at.next.nodes = pop(at);
   }
-  bool leaves_tree = HAS_INSTANCES && is_done(at) && at.top == 0;
-  if (is_done(at) && at.top > 0) at.next.nodes = pop(at);
-  if (leaves_tree) {
+  if (is_done(at)) {
     at.trees_left &= at.trees_left - 1u;
-    if (at.trees_left != 0u) at.next = root_alone(of_top_tree(at, tops.roots));
+    if (at.trees_left == 0u) return;
+    at.next = root_alone(of_top_tree(at, tops.roots));
   }
-  if (leaves_instance || (leaves_tree && at.trees_left != 0u)) aim_at_instances(at, tops, ray, any_hit);
+  aim_at_instances(at, tops, ray, any_hit);
 }
 
 // For a ray that is not done. Some thread of a subgroup needs each part of a step anyway, so every thread does as many
-// of them as it can. In nested loops, most would wait for the longest descent.
+// of them as it can. In nested loops, most would wait for the longest descent. No part waits on other threads, so a
+// ray's steps are the same in any company. Rays meet two or three nodes for each leaf, so `two_nodes` gives more rays a
+// second, and a longer wait for the last of them.
 void take_step(inout Traversal at, World world, Trees trees, TreeTops tops, Ray ray, uint mask, bool any_hit,
-               RayHit passed, inout RayHit hit) {
+               RayHit passed, bool two_nodes, inout RayHit hit) {
   if (is_at_instance(at)) enter_instance(at, world, trees, tops, ray, mask, any_hit, passed, hit);
   if (is_at_node(at)) open_node(at, trees);
+  if (two_nodes && is_at_node(at)) open_node(at, trees);
   if (is_at_leaf(at)) test_leaf(at, world, trees, ray, mask, passed, hit);
   if (any_hit && hit.triangle_id != ABSENT) {
     at.next = Children(0u, 0u);
-  } else if (is_done(at)) {
-    backtrack(at, tops, ray, any_hit);
+  } else if (HAS_INSTANCES && is_done(at)) {
+    leave_tree(at, tops, ray, any_hit);
   }
 }
 
