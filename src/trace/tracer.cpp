@@ -77,7 +77,7 @@ class Tracer final : public Backend {
     const Image unlit = shows_scene && job.wants("picture") ? draw_unlit(samples, light) : Image();
     if (job.shot.denoise) {
       TraceOptions guiding = options;
-      if (!shows_scene) guiding.samples = 0;
+      if (film_) guiding.samples = shows_scene ? std::max(result.stats.samples, 1) : 0;
       denoise(light, draw_guides(cache_->world, job.projection, guiding), film_ ? film_->errors() : Image());
     }
     if (job.wants("picture")) {

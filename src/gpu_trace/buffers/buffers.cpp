@@ -52,10 +52,10 @@ void add_labels(Work& work, Downloads& downloads, FrameResult& result) {
   if (job.wants("id")) downloads.add(result.images["id"], id, 1, PixelType::uint32);
 }
 
-void add_guides(Work& work, Downloads& downloads, trace::Guides& guides) {
+void add_guides(Work& work, int light_samples, Downloads& downloads, trace::Guides& guides) {
   const FrameScene& scene = work.scene();
   work.graph.section("guides");
-  const int samples = std::min(work.options.samples, trace::Guides::most_samples);
+  const int samples = std::clamp(light_samples, 1, trace::Guides::most_samples);
   const gpu::BufferId albedo = pixel_buffer(work, 3), normal = pixel_buffer(work, 3), depth = pixel_buffer(work, 1);
   const gpu::BufferId faults = work.faults();
   scene.tracing(work.graph, shaders::trace_guides)

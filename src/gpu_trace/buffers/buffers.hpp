@@ -26,7 +26,7 @@ class Downloads {
 /// Those of `depth`, `normal`, `albedo` and `id` that the job wants.
 void add_labels(Work& work, Downloads& downloads, FrameResult& result);
 
-void add_guides(Work& work, Downloads& downloads, trace::Guides& guides);
+void add_guides(Work& work, int light_samples, Downloads& downloads, trace::Guides& guides);
 
 /// What tells the samples of a film: Whitted's points, or those of paths from `film_start` on.
 struct SampleSet {

@@ -15,7 +15,8 @@ Image light_on_cpu(Work& work, DeviceFilm& film, SampleSet samples, bool shows_s
   trace::Guides guides(work.job.shot.size);
   downloads.add(light, resolved.light, 4);
   if (!samples.is_whitted) downloads.add(errors, resolved.errors, 1);
-  if (work.job.shot.denoise && shows_scene) add_guides(work, downloads, guides);
+  if (work.job.shot.denoise && shows_scene)
+    add_guides(work, samples.is_whitted ? work.options.samples : work.stats.samples, downloads, guides);
   downloads.run();
   if (work.job.shot.denoise) trace::denoise(light, guides, errors);
   return light;

@@ -6,8 +6,9 @@ namespace rushlight::trace {
 
 /// What the camera sees, as float32 means over each pixel. A sample that meets nothing adds zeros.
 struct Guides {
-  /// More would cost time and change little.
-  static constexpr int most_samples = 32;
+  /// They take the same points as the light's samples, so that a texture's noise divides out. Past this many, little is
+  /// left.
+  static constexpr int most_samples = 256;
 
   explicit Guides(Size size)
       : albedo(size, 3, PixelType::float32), normal(size, 3, PixelType::float32), depth(size, 1, PixelType::float32) {}
