@@ -31,8 +31,10 @@ Pipeline::Pipeline(std::shared_ptr<Device> device, const PipelineKey& key) : Pip
     create_graphics(key, variant);
     return;
   }
+  // Any of them may be dispatched in bands. On NVIDIA's driver, a pipeline that was made with this flag after its twin
+  // without it ignored the base.
   const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                         .flags = key.in_bands ? VkFlags{VK_PIPELINE_CREATE_DISPATCH_BASE_BIT} : 0,
+                                         .flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT,
                                          .stage = load(*key.shader, VK_SHADER_STAGE_COMPUTE_BIT, variant),
                                          .layout = layout};
   check(vkCreateComputePipelines(device_->handle, device_->pipeline_cache, 1, &info, nullptr, &handle),

@@ -17,7 +17,6 @@ struct PipelineKey {
   VkFormat depth = VK_FORMAT_UNDEFINED;
   bool cull_back_faces = false;
   DepthTest depth_test{};
-  bool in_bands = false;  ///< Whether a dispatch may start from a workgroup other than the first.
 
   auto operator<=>(const PipelineKey&) const = default;  // NOLINT(modernize-use-nullptr)
 };

@@ -58,8 +58,8 @@ const Pipeline& Recorder::pipeline_for(const Pass& pass) {
   };
   const Target& target = pass.target_;
   const PipelineKey key{
-      pass.shader_,           pass.fragment_,    pass.variant_,    format_of(target.color), format_of(target.depth),
-      target.cull_back_faces, target.depth_test, is_too_long(pass)};
+      pass.shader_,           pass.fragment_,   pass.variant_, format_of(target.color), format_of(target.depth),
+      target.cull_back_faces, target.depth_test};
   std::unique_ptr<Pipeline>& pipeline = pipelines_[key];
   if (!pipeline) pipeline = std::make_unique<Pipeline>(device_, key);
   return *pipeline;
