@@ -69,6 +69,7 @@ FrameScene SceneCopy::in(gpu::FrameGraph& graph, const Job& job, const trace::Tr
   const dvec3 origin = choose_origin(job);
   FrameScene scene{.world = world_.update(graph, job.scene, cursor_, !job.elapsed_seconds),
                    .trees = rays_.trees(graph, world_, job.scene, origin)};
+  scene.origin = origin;
   scene.trees.tops.most_steps = most_ray_steps;
 
   using Points = trace::Lights::Points;

@@ -19,6 +19,7 @@ struct FrameScene {
   World world;
   Trees trees;
   std::vector<gpu::BufferId> tables;  ///< Of the lights, the sky and the fog.
+  dvec3 origin;                       ///< That rays count from.
   Setup setup;
   std::uint32_t features;
 };

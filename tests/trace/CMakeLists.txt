@@ -10,5 +10,5 @@ rushlight_test(trace
 target_compile_definitions(trace_tests PRIVATE TRACE_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 rushlight_test(gpu_trace VULKAN
-  SOURCES vulkan_backend.cpp
+  SOURCES vulkan_test.cpp
   LINKS light_suite test_stage test_validation tracer_suite)

@@ -41,12 +41,33 @@ TEST_F(Films, RangesOfSamplesMergeIntoOneRunsPicture) {
 
 TEST_F(Films, ARenderStoppedAnywhereGoesOnToTheSameBits) {
   const Frame whole = render(37);
-  for (const int questions : {0, 3, 11, 26, 40}) {
+  // A GPU would take so small a picture in one wave. A limit that is never met makes it take passes, and it asks in
+  // each.
+  scene.settings().set("limit.noise", 1e-6);
+  for (const int questions :
+       tested_backend == std::string("cpu") ? std::array{0, 3, 11, 26, 40} : std::array{0, 2, 5, 8, 14}) {
     std::atomic<int> asked = 0;
     const Frame stopped = render(37, {.checkpoint = folder / "part", .stop = [&] { return asked++ >= questions; }});
     EXPECT_LT(stopped.stats().samples, 37);
     EXPECT_TRUE(same_bits(render(37, {.start_from = {folder / "part"}}).image("light"), whole.image("light")));
   }
+}
+
+TEST_F(Films, AStillThatAsksForMoreSamplesGoesOnToTheSameBitsUnlessTheSceneHasChanged) {
+  Renderer renderer(RendererKind::path);
+  double first_share = 0;
+  const auto more = [&](int samples) {
+    Shot longer = shot;
+    longer.samples = samples;
+    first_share = 0;
+    longer.progress = [&](double share) { first_share = first_share > 0 ? first_share : share; };
+    return renderer.render_still(scene, longer).image("light");
+  };
+  more(9);
+  EXPECT_TRUE(same_bits(more(10), render(10).image("light")));
+  EXPECT_GE(first_share, 0.9);
+  scene.add(PointLight{.position = {0, 1, 0.5}, .intensity = 1});
+  EXPECT_TRUE(same_bits(more(11), render(11).image("light")));
 }
 
 TEST_F(Films, AFilmOfAnotherPictureIsRefusedByName) {

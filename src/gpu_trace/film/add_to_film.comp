@@ -33,7 +33,8 @@ void main() {
   if (tile >= wave.tile_count) return;
   uint place = (wave.first_tile + tile) * TILE_AREA + gl_LocalInvocationID.x;
   uint before = counts.at[tile];
-  FilmPixel pixel = before > 0u ? film.at[place] : FilmPixel(vec4(0.0), vec4(0.0), vec2(0.0));
+  FilmPixel pixel = FilmPixel(vec4(0.0), vec4(0.0), vec2(0.0));
+  if (before > 0u) pixel = film.at[place];
   for (uint index = 0u; index < wave.samples && before + index < wave.most_samples; ++index) {
     uint number = (tile * wave.samples + index) * TILE_AREA + gl_LocalInvocationID.x;
     precise vec4 light = vec4(0.0);

@@ -119,12 +119,13 @@ LightSample sample_glowing_object(uint light, vec3 from, vec2 u) {
     hit.uv = vec2(chord.x > half_chord ? chord.x - half_chord : chord.x + half_chord);
   } else {
     hit.triangle_id += part.y;
-    ray.direction = direction_or(hit_point(ray, hit).position - from, ray.direction);
   }
+  HitPoint point = hit_point(ray, hit);
+  if (!point.is_on_sphere) ray.direction = direction_or(point.position - from, ray.direction);
   uint maps = HAS(EXTRA_LAYERS) && (instance.flags & EXTRA_LAYERS) != 0u
                   ? TRACED_MAPS
                   : 1u << MAP_EMISSION | ((instance.flags & (MASKED | BLENDED)) != 0u ? 1u << MAP_BASE_COLOR : 0u);
-  Surface surface = surface_with(ray, hit, maps);
+  Surface surface = surface_with(ray, hit, point, maps);
   float margin = surface.clearance + AIM_ROUNDING * surface.t;
   return LightSample(ray.direction, surface.emission * surface.alpha, glow_pdf(surface, from),
                      surface.position + surface.geometric_normal * margin);

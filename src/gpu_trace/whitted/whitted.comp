@@ -3,11 +3,16 @@
 // rays to send waits on a stack, and is looked up again for each. Its strongest ray goes last, in its place, so the
 // stack grows only as branches grow faint.
 #define TRACES_RAYS
-#define MORE_BUFFERS \
-  WordsIn counts;    \
-  VectorsOut sums;   \
+#define MORE_BUFFERS     \
+  WordsIn counts;        \
+  OccludersIn occluders; \
+  VectorsOut sums;       \
   WordsOut faults
-#define MORE_CONSTANTS Wave wave
+#define MORE_CONSTANTS \
+  Wave wave;           \
+  uint occluder_count
+#include "gpu_trace/whitted/occluders.glsl"
+// After the type of the occluders.
 #include "gpu_trace/whitted/branch_light.glsl"
 
 layout(local_size_x = 64) in;
@@ -28,8 +33,9 @@ PixelSample own;
 vec3 light = vec3(0.0);
 float clearness = 0.0;  // What shows through the picture.
 
-// Takes in what lies along a branch, up to its next surface. Returns whether it has one.
-bool reach_surface(inout Visit at, out Ray part) {
+// Takes in what glows along a branch, up to its next surface, and finds the fog on the way. Returns whether there is
+// one.
+bool reach_surface(inout Visit at, out Ray part, inout FogPassage fog) {
   Branch branch = at.branch;
   part = branch.ray;
   part.start = max(part.start, at.layer.found.t);
@@ -38,10 +44,9 @@ bool reach_surface(inout Visit at, out Ray part) {
   RayEmission emission = emission_along(branch.state, part, at.layer.hit.instance != ABSENT);
   light += branch.throughput * emission.lamps;
   if (!air_is_clear() && !is_in_volume(branch.state) && (branch.state.history.sharp || !emission.ends)) {
-    vec4 fog =
-        fog_light(own, branch, Ray(part.origin, part.direction, emission.t, part.start, ABSENT), at.layers_passed);
-    light += branch.throughput * fog.rgb;
-    at.branch.throughput *= 1.0 - fog.a;
+    fog = FogPassage(fog_along(Ray(part.origin, part.direction, emission.t, part.start, ABSENT)), branch.throughput,
+                     at.layers_passed);
+    at.branch.throughput *= exp(-fog.line.depth);
   }
   if (!emission.ends) return true;
   light += at.branch.throughput * emission.end.rgb;
@@ -92,22 +97,28 @@ Visit start_of(Branch branch) {
 // Goes on from a visit to the next. Returns false if that is to come from the stack.
 bool advance(inout Visit at, inout int top) {
   bool is_new = at.next_child < 0;
+  if (is_new && weight_of(at.branch) == 0.0) return false;
   Ray part;
-  if (is_new && (weight_of(at.branch) == 0.0 || !reach_surface(at, part))) return false;
-  Surface surface = surface_at(at.branch.ray, at.layer.hit);
-  if (is_new) at.branch.throughput *= volume_transmittance(at.branch.state, surface, part);
-  Branch child = at.branch;
-  child.throughput *= at.layer.alpha;
-  bool is_cut =
-      child.events > setup.bounces || (child.events > 0 && weight_of(child) < faintest_branch(int(setup.samples)));
-  LobeProbabilities lobes = is_cut ? no_lobes() : prepare_to_scatter(child.state, surface);
-  if (is_new) {
-    vec3 own_light = surface_emission(child.state, child.ray, surface);
-    if (lobes.scatters) own_light += surface_light(own, child, surface, lobes, weight_of(child));
-    light += child.throughput * own_light;
-    at.next_child = 0;
-  }
+  FogPassage fog;
+  fog.line.depth = 0.0;
+  bool has_surface = !is_new || reach_surface(at, part, fog);
+  if (!HAS(FOG) && !has_surface) return false;
 
+  Surface surface;
+  LobeProbabilities lobes = no_lobes();
+  Branch child = at.branch;
+  if (has_surface) {
+    surface = surface_at(at.branch.ray, at.layer.hit);
+    if (is_new) at.branch.throughput *= volume_transmittance(at.branch.state, surface, part);
+    child.throughput = at.branch.throughput * at.layer.alpha;
+    bool is_faint = child.events > 0 && weight_of(child) < faintest_branch(int(setup.samples));
+    if (child.events <= setup.bounces && !is_faint) lobes = prepare_to_scatter(child.state, surface);
+    if (is_new) light += child.throughput * surface_emission(child.state, child.ray, surface);
+  }
+  if (is_new) light += direct_light(own, fog, child, surface, lobes);
+  if (!has_surface) return false;
+
+  at.next_child = max(at.next_child, 0);
   int count = branch_off(child, surface, lobes, at.next_child);
   bool has_child = at.next_child++ < count;
   bool waits = at.next_child < count;

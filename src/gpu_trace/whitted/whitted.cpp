@@ -1,4 +1,5 @@
 #include "gpu_trace/integrator.hpp"
+#include "gpu_trace/whitted/occluders.hpp"
 #include "shaders/gpu_trace.hpp"
 
 namespace rushlight::gpu_trace {
@@ -14,11 +15,13 @@ class WhittedIntegrator final : public Integrator {
     graph.section("whitted");
     const gpu::BufferId sums = graph.buffer(wave.size * sizeof(vec4));
     const gpu::BufferId tiles = graph.upload(std::as_bytes(counts)), faults = work.faults();
+    const std::vector<Occluder> list = list_occluders(work.job.scene, scene.origin);
+    const gpu::BufferId occluders = graph.upload(gpu::bytes_of(list));
     const double fans = 1.0 + scene.setup.lights.lamp_count + scene.setup.lights.listed_count;
     scene.tracing(graph, shaders::whitted)
-        .read(tiles)
+        .read(tiles, occluders)
         .write(sums, faults)
-        .constants(wave)
+        .constants(wave, static_cast<std::uint32_t>(list.size()))
         .cost(fans * nanoseconds_per_ray)
         .cover(std::size_t{wave.size});
     return {sums, 1};

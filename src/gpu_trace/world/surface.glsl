@@ -169,8 +169,7 @@ vec3 bend_normal(HitPoint point, inout Surface surface) {
 }
 
 // With only some of its maps.
-Surface surface_with(Ray ray, Hit hit, uint wanted_maps) {
-  HitPoint point = hit_point(ray, hit);
+Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps) {
   Instance instance = point.triangle.instance;
   vec3 to_eye = -normalize(ray.direction);
   Surface surface;
@@ -217,7 +216,7 @@ Surface surface_with(Ray ray, Hit hit, uint wanted_maps) {
 }
 
 Surface surface_at(Ray ray, Hit hit) {
-  Surface surface = surface_with(ray, hit, TRACED_MAPS);
+  Surface surface = surface_with(ray, hit, hit_point(ray, hit), TRACED_MAPS);
   // The ray has found that this is no hole.
   if (!HAS(BLENDS) || (world.instances.at[hit.instance].flags & BLENDED) == 0u) surface.alpha = 1.0;
   return surface;

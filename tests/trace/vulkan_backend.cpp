@@ -1,3 +1,0 @@
-#include "trace/tracers.hpp"
-
-const char* const rushlight::tested_backend = "vulkan";
