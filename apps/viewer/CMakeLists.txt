@@ -3,8 +3,8 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
 
 rushlight_library(viewer
   SOURCES viewer.cpp window.cpp screen.cpp imgui_renderer.cpp widgets.cpp
-          scene_document.cpp camera_controller.cpp pictures.cpp live_picture.cpp progressive_tracer.cpp editor.cpp inspector.cpp overlays.cpp
-          level_document.cpp
+          scene_document.cpp camera_controller.cpp pictures.cpp live_picture.cpp progressive_tracer.cpp refinement.cpp
+          editor.cpp inspector.cpp overlays.cpp level_document.cpp
   USES core demos flat_demos flat_formats formats gpu image renderer scene view
   LINKS glfw PkgConfig::imgui)
 target_include_directories(rushlight_viewer INTERFACE ..)

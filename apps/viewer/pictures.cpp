@@ -62,8 +62,11 @@ std::vector<std::string> Pictures::buffers() const {
 
 void Pictures::choose(Mode mode, std::string buffer) {
   mode_ = mode;
-  buffer_ = std::ranges::count(buffers(), buffer) > 0 ? std::move(buffer) : "picture";
-  restart();
+  if (std::ranges::count(buffers(), buffer) == 0) buffer = "picture";
+  if (std::exchange(buffer_, buffer) != buffer) return restart();
+  // The ray tracers keep their samples.
+  live_.restart();
+  difference_ = {};
 }
 
 void Pictures::inspect(LightId light) {
@@ -166,7 +169,7 @@ std::string Pictures::status(const Area& area) const {
 }
 
 std::optional<double> Pictures::next_frame() const {
-  // In seconds. A sharp picture improves slowly, and drawing the window takes time from the tracer.
+  // In seconds. A tracer wakes the window when it has a picture, and drawing more often takes time from it.
   constexpr double at_once = 0.001, while_coarse = 0.02, while_sharp = 0.2;
   const auto waits_for = [](const ProgressiveTracer* progressive) { return progressive && progressive->is_busy(); };
   if (uses_live() && live_.is_busy()) return at_once;

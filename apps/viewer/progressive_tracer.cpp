@@ -7,59 +7,78 @@ namespace {
 
 struct Cancelled {};
 
+int most_samples_of(RendererKind kind, const std::string& buffer) {
+  constexpr int of_paths = 4096, of_whitted = 4;
+  return buffer != "picture" && buffer != "light" ? 1 : kind == RendererKind::path ? of_paths : of_whitted;
+}
+
 }  // namespace
 
 void ProgressiveTracer::stop() {
   restart();
-  if (work_.valid()) work_.wait();
+  if (thread_.valid()) thread_.wait();
 }
 
 void ProgressiveTracer::restart() {
-  cancelled_ = running_step_ > 0;
+  cancelled_ = !running_.is_first;
   outdated_ = true;
   finished_ = false;
-  next_step_ = shown_step_ = 0;
+  shown_samples_ = 0;
+  refinement_.restart();
 }
 
 void ProgressiveTracer::start(const Scene& scene, Shot shot) {
-  constexpr int coarse_height = 135, most_samples = 4096;
-  running_step_ = next_step_++;
-  const int divisor = running_step_ == 0 ? std::max(shot.size.height / coarse_height, 1) : 1;
-  shot.size = {std::max(shot.size.width / divisor, 1), std::max(shot.size.height / divisor, 1)};
-  shot.samples = samples_at(running_step_);
-  const bool is_light = shot.buffers.front() == "picture" || shot.buffers.front() == "light";
-  finished_ = running_step_ > 0 && shot.samples >= (!is_light ? 1 : kind_ == RendererKind::path ? most_samples : 4);
-  shot.progress = [this](double share) {
-    progress_ = share;
-    if (cancelled_) throw Cancelled{};
-  };
-  progress_ = 0;
+  const int most_samples = most_samples_of(kind_, shot.buffers.front());
+  running_ = refinement_.next(shot.size, most_samples);
+  runs_at_full_size_ = std::exchange(shot.size, running_.size) == running_.size;
+  shot.samples = running_.samples;
+  finished_ = runs_at_full_size_ && running_.samples == most_samples;
   cancelled_ = outdated_ = false;
-  work_ = std::async(std::launch::async, [this, &scene, shot] {
-    Frame result = renderer_.render_still(scene, shot);
-    return std::pair(result, result.picture(shot.buffers.front()));
+  // By an exception, so that no time goes to developing a picture that nobody will see.
+  const auto leave_if_cancelled = [this](auto...) { return cancelled_ ? throw Cancelled{} : false; };
+  shot.progress = leave_if_cancelled;
+  if (kind_ == RendererKind::path) shot.film.stop = leave_if_cancelled;
+
+  std::packaged_task<Result()> work([this, &scene, shot] {
+    const double start = glfwGetTime();
+    const Frame still = renderer_.render_still(scene, shot);
+    return Result{still, still.picture(shot.buffers.front()), glfwGetTime() - start};
+  });
+  result_ = work.get_future();
+  thread_ = std::async(std::launch::async, [work = std::move(work)]() mutable {
+    work();
+    glfwPostEmptyEvent();  // The tracer is idle until the window starts its next step.
   });
 }
 
-bool ProgressiveTracer::advance(const Scene& scene, const Shot& shot) {
-  bool changed = false;
-  if (work_.valid() && work_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
-    try {
-      changed = attempt([&] { std::tie(frame, shown) = work_.get(); });
-      if (!outdated_) finished_ |= !changed;
-      if (changed) picture.set(shown);
-      if (changed && !outdated_) shown_step_ = running_step_;
-    } catch (const Cancelled&) {
-      // The next one starts below.
-    }
+bool ProgressiveTracer::collect() {
+  if (!result_.valid() || result_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+  std::optional<Result> result;
+  try {
+    if (!attempt([&] { result = result_.get(); })) finished_ |= !outdated_;
+  } catch (const Cancelled&) {
+    return false;
   }
-  if (!work_.valid() && !finished_) start(scene, shot);
+  if (!result) return false;
+  refinement_.took(result->seconds);
+  frame = result->frame;
+  shown = std::move(result->picture);
+  if (outdated_ || !runs_at_full_size_) return true;
+  // Only the path tracer's light has a count of its own, which a limit of the scene's may have cut short.
+  shown_samples_ = frame->stats().samples > 0 ? frame->stats().samples : running_.samples;
+  finished_ |= shown_samples_ < running_.samples;
+  return true;
+}
+
+bool ProgressiveTracer::advance(const Scene& scene, const Shot& shot) {
+  const bool changed = collect();
+  if (!result_.valid() && !finished_) start(scene, shot);
+  if (changed) picture.set(shown);
   return changed;
 }
 
 std::string ProgressiveTracer::status() const {
-  const std::string done = is_sharp() ? fmt::format("{} spp", samples_at(shown_step_)) : "preview";
-  return is_busy() ? fmt::format("{}, next {:.0f}%", done, 100 * progress_) : done;
+  return is_sharp() ? fmt::format("{} spp{}", shown_samples_, is_busy() ? ", tracing" : "") : "preview";
 }
 
 }  // namespace rushlight::viewer

@@ -145,7 +145,10 @@ TEST_F(BothBackEnds, DrawTheSamePictures) {
   scene.place(Sphere{0.8f}, Material{.roughness = 0, .transmission = 1, .thickness = 1}, {{1, 0, 3}});
   scene.add(PointLight{.position = {1, 4, 3}, .intensity = 100});
   scene.shot = {.size = {48, 32}, .camera = Camera::looking_at({0, 1, 7}, {0, -1, 0}), .samples = 4};
-  for (const RendererChoice& renderer : {with({{"reflections", "on"}, {"indirect", "on"}})}) {
+  const RendererChoice path_on_gpu{"path", RendererKind::path, {{"tracer.backend", "vulkan"}}};
+  const RendererChoice whitted_on_gpu{"whitted", RendererKind::whitted, {{"tracer.backend", "vulkan"}}};
+  for (const RendererChoice& renderer :
+       {with({{"reflections", "on"}, {"indirect", "on"}}), path_on_gpu, whitted_on_gpu}) {
     const auto light_by = [&](const char* rays) {
       scene.settings().set("rays", rays);
       return scene.render(renderer).image("light");

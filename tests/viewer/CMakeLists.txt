@@ -11,5 +11,8 @@ target_compile_features(failing_loader PRIVATE cxx_std_20)
 target_compile_definitions(failing_loader PRIVATE REAL_LOADER="${VULKAN_LOADER}")
 target_compile_definitions(viewer_tests PRIVATE FAILING_LOADER_FOLDER="$<TARGET_FILE_DIR:failing_loader>")
 
+rushlight_test(refinement SOURCES refinement_test.cpp ${PROJECT_SOURCE_DIR}/apps/viewer/refinement.cpp USES core)
+target_include_directories(refinement_tests PRIVATE ${PROJECT_SOURCE_DIR}/apps)
+
 rushlight_test(saving SOURCES saving_test.cpp USES demos formats renderer)
 target_compile_definitions(saving_tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")

@@ -32,12 +32,12 @@ class Viewer : public testing::Test {
     return fmt::format("cd '{}' && {} exec '{}' {}", to_utf8(folder.path()), setting_up, PROGRAM, words);
   }
 
-  void open(const std::string& name, const std::string& more_environment = "") {
+  void open(const std::string& name, const std::string& more_environment = "", const std::string& more_words = "") {
     const std::string environment = more_environment + " DISPLAY=" + desktop.name +
                                     " VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LOADER_DEBUG=layer"
                                     " VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT";
-    viewer.emplace(command(
-        environment, fmt::format("view {} --set device=cpu --size {}x{} >log 2>&1", name, size.width, size.height)));
+    viewer.emplace(command(environment, fmt::format("view {} {} --set device=cpu --size {}x{} >log 2>&1", name,
+                                                    more_words, size.width, size.height)));
     ASSERT_TRUE(eventually([&] { return desktop.focus_window() || viewer->has_ended(); }));
     ASSERT_FALSE(viewer->has_ended()) << log();
     ASSERT_TRUE(has_title(name));
@@ -58,8 +58,8 @@ class Viewer : public testing::Test {
     return read_image(folder / "out.png");
   }
 
-  bool shows(const Image& wanted) {
-    return eventually([&] { return mean_difference(desktop.grab(size), wanted) < 0.25; });
+  bool shows(const Image& wanted, double levels = 0.25) {
+    return eventually([&] { return mean_difference(desktop.grab(size), wanted) < levels; });
   }
   bool has_title(const std::string& name) {
     return eventually([&] { return desktop.title() == name + " - Rushlight"; });
@@ -140,6 +140,30 @@ TEST_F(Viewer, ShowsEditsAndSavesAScene) {
   expect_a_clean_end();
   EXPECT_EQ(load_scene(folder / "yard.json").lights().size(), 1u);
 }
+
+class PathTracingViewer : public Viewer, public testing::WithParamInterface<std::string> {};
+
+TEST_P(PathTracingViewer, GoesOnToThePictureThatRenderGives) {
+  folder.write("yard.json", yard);
+  size = {64, 40};
+  const std::string words = "--renderer path --set limit.noise=0.02 tracer.backend=";
+  // The CPU's picture stands for both, since shaders are slow to compile here. The other has other noise.
+  const auto shows_what_render_gives = [&] {
+    return shows(rendered("yard.json " + words + "cpu"), GetParam() == "cpu" ? 1e-9 : 0.1);
+  };
+  ASSERT_NO_FATAL_FAILURE(open("yard.json", "", words + GetParam()));
+  desktop.press({"Tab"});
+  ASSERT_TRUE(shows_what_render_gives()) << log();
+  // Each of these cancels a still, and the last takes a new swap chain beside the tracer's own instance of Vulkan.
+  desktop.drag(10, 10, 30, 12);
+  desktop.press({"c"});
+  desktop.resize(size = {48, 40});
+  ASSERT_TRUE(shows_what_render_gives()) << log();
+  desktop.press({"Control_L", "q"});
+  expect_a_clean_end();
+}
+
+INSTANTIATE_TEST_SUITE_P(On, PathTracingViewer, testing::Values("cpu", "vulkan"));
 
 TEST_F(Viewer, ALostDeviceKeepsTheEditsAndNotTheViewersOwnQuality) {
   std::string text(yard);
