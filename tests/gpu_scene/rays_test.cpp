@@ -119,7 +119,8 @@ TEST(RayService, AnswersAsTheCpuDoesThroughDenseFoliage) {
   const Counts counts = expect_as_on_the_cpu(caster, scene, random_rays(random, 1000, 3));
   EXPECT_GT(counts.hits, 200);
   EXPECT_LT(counts.hits, 900);
-  EXPECT_GT(counts.most_steps, 400);
+  // A ray query's steps are only the cards that it meets.
+  EXPECT_GT(counts.most_steps, caster.stack_size > 0 ? 400 : 40);
 }
 
 TEST(RayService, NoRayEscapesAClosedMeshByAnEdgeOrAVertex) {
