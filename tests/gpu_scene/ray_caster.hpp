@@ -39,6 +39,11 @@ class RayCaster {
   /// The same rays as a stream.
   std::vector<StreamedHit> stream(const Scene& scene, const std::vector<TestRay>& rays,
                                   std::uint32_t mask = RAY_OPAQUE | RAY_TRANSLUCENT, bool any_hit = false);
+  /// Takes the variants that a GPU would, on any device.
+  RayCaster& specialize() {
+    service_.specializes_in_software = true;
+    return *this;
+  }
   /// A frame that has no use for rays.
   void skip(const Scene& scene);
 

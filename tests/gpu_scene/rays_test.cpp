@@ -46,6 +46,11 @@ Counts expect_as_on_the_cpu(RayCaster& caster, const Scene& scene, const std::ve
 /// Opaque, cut-out, blended and glass shapes, of which some cast no shadow.
 class Clutter : public Stage {
  public:
+  Clutter() = default;
+  Clutter(Random& random, int count) {
+    for (int index = 0; index < count; ++index) add_one(random);
+  }
+
   ObjectId add_one(Random& random) {
     const Vec3 scale{random.chance(0.3f) ? -1.0f : 1.0f, random.chance(0.3f) ? 2.5f : 1, 1};
     return add(Object{.mesh = meshes_[random.below(meshes_.size())],
@@ -158,16 +163,18 @@ TEST(RayService, NoRayEscapesAClosedMeshByAnEdgeOrAVertex) {
     }
     const std::vector<Answer> answers = RayCaster().cast(scene, rays);
     EXPECT_EQ(std::ranges::count(answers, id.index, &Answer::closest), rays.size()) << scale;
+    const std::vector<StreamedHit> hits = RayCaster().specialize().stream(scene, rays);
+    EXPECT_EQ(std::ranges::count(hits, id.index, &StreamedHit::object), rays.size()) << scale;
     EXPECT_EQ(std::ranges::count(answers, vec3(0), &Answer::transmittance), rays.size()) << scale;
   }
 }
 
 TEST(RayService, AStreamFindsWhatCameraRaysDoOnTheCpu) {
-  Clutter scene;
   Random random(5);
-  for (int index = 0; index < 250; ++index) scene.add_one(random);
+  const Clutter scene(random, 250);
   const std::vector<TestRay> rays = random_rays(random, 5001, 5);
   RayCaster caster;
+  caster.specialize();
   const std::uint32_t mask = RAY_OPAQUE | RAY_TRANSLUCENT | RAY_SKIPS_BACKS;
   const std::vector<StreamedHit> closest = caster.stream(scene, rays, mask),
                                  any = caster.stream(scene, rays, mask, true);
@@ -243,6 +250,7 @@ TEST(RayService, PartsWithOneTransformNeedNoInstancesUntilOneLeaves) {
     parts.push_back(scene.add(Object{.mesh = scene.add(sticks), .material = scene.add(material), .transform = place}));
   }
   RayCaster caster;
+  caster.specialize();
   const auto check = [&](bool has_instances) {
     expect_streamed_as_on_the_cpu(caster, scene, random_rays(random, 2000, 3), 500);
     EXPECT_EQ((caster.features & TREES_HAVE_INSTANCES) != 0, has_instances);
@@ -252,6 +260,18 @@ TEST(RayService, PartsWithOneTransformNeedNoInstancesUntilOneLeaves) {
   check(false);
   scene.remove(parts[0]);
   check(true);
+}
+
+TEST(RayService, AnyHitIsOnGlassOnlyIfNothingOpaqueIsInTheWay) {
+  Stage scene;
+  Random random(9);
+  for (const float size : {2.0f, 6.0f}) scene.place(Box{{size, size, size}}, Material{.transmission = 1});
+  const ObjectId wall = scene.place(Box{{4, 4, 4}}, matte(1));
+  std::vector<TestRay> rays(64);
+  for (TestRay& ray : rays) ray.direction = to_glm(random_direction(random));
+  const std::vector<StreamedHit> hits =
+      RayCaster().specialize().stream(scene, rays, RAY_OPAQUE | RAY_TRANSLUCENT, true);
+  EXPECT_EQ(std::ranges::count(hits, wall.index, &StreamedHit::object), rays.size());
 }
 
 TEST(RayService, GlassThatStandsOnAFloorIsNoDecal) {
@@ -354,9 +374,8 @@ TEST(RayService, AnInstanceThatHasMovedIsSearchedOnce) {
 }
 
 TEST(RayService, ARayThatRunsOutOfStepsSaysSo) {
-  Clutter scene;
   Random random(4);
-  for (int index = 0; index < 250; ++index) scene.add_one(random);
+  const Clutter scene(random, 250);
   const std::vector<TestRay> rays = random_rays(random, 1000, 5);
   RayCaster caster;
   const std::vector<Answer> whole = caster.cast(scene, rays);

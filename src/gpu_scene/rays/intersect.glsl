@@ -63,8 +63,10 @@ Children children_hit(QuadsIn records, uint node, vec3 origin, vec3 inverse, Spa
     }
   }
   uint entered = ABSENT;
-  [[unroll]] for (int slot = 7; slot >= 0; --slot) entered =
-      entered << 1u | floatBitsToUint(enters[slot / 4][slot % 4] - leaves[slot / 4][slot % 4]) >> 31u;
+  [[unroll]] for (int slot = 7; slot >= 0; --slot) {
+    float gap = enters[slot / 4][slot % 4] - leaves[slot / 4][slot % 4];
+    entered = entered << 1u | floatBitsToUint(gap) >> 31u;
+  }
   return Children((head.w ^ RECORD_BITS) & entered, head.w & entered);
 }
 
@@ -73,10 +75,8 @@ mat3x2 shear_along(vec3 direction, vec3 inverse) {
   vec3 size = abs(direction);
   bool is_x = size.x >= max(size.y, size.z);
   bool is_y = !is_x && size.y >= size.z;
-  vec2 slopes =
-      vec2(is_x ? direction.y : direction.x, is_x || is_y ? direction.z : direction.y) * -(is_x   ? inverse.x
-                                                                                           : is_y ? inverse.y
-                                                                                                  : inverse.z);
+  float per_major = is_x ? inverse.x : is_y ? inverse.y : inverse.z;
+  vec2 slopes = -per_major * vec2(is_x ? direction.y : direction.x, is_x || is_y ? direction.z : direction.y);
   return mat3x2(mix(vec2(1.0, 0.0), slopes, bvec2(is_x)), mix(vec2(is_x, !is_x), slopes, bvec2(is_y)),
                 mix(slopes, vec2(0.0, 1.0), bvec2(is_x || is_y)));
 }

@@ -45,8 +45,10 @@ Trees RayService::trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneDat
               .features = TREES_HAVE_CUTOUTS | TREES_HAVE_INSTANCES};
   trees.tops.trees_by_kind = {opaque_.trees(), translucent_.trees() << 2, opaque_.trees(), translucent_.trees() << 2};
   // Real time keeps one variant, so that no edit makes a frame wait for the compiler.
-  if (for_tracers_) {
-    trees.features = TREES_FOR_TRACERS | (world.latest().has(SPHERE) ? TREES_HAVE_SPHERES : 0) |
+  if (for_tracers_ && graph.capabilities().software && !specializes_in_software) {
+    trees.features |= TREES_HAVE_SPHERES;
+  } else if (for_tracers_) {
+    trees.features = TREES_TAKE_TWO_NODES | (world.latest().has(SPHERE) ? TREES_HAVE_SPHERES : 0) |
                      (world.latest().has(MASKED) ? TREES_HAVE_CUTOUTS : 0) |
                      (bypass_instances(sources, trees.tops) ? 0 : TREES_HAVE_INSTANCES);
   }

@@ -47,6 +47,10 @@ class RayService {
   /// Call it after the world's own update. Rays count from `origin`. The scene's `rays` setting chooses the back end.
   Trees trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin);
 
+  /// A software driver takes longer to compile a variant than it saves, so it gets one for all scenes unless this is
+  /// set.
+  bool specializes_in_software = false;
+
  private:
   Trees hardware_trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneData& scene, dvec3 origin);
   void write_roots(const WorldCopy& world, std::span<const std::uint32_t> slots);

@@ -46,7 +46,9 @@ SHARED_CONSTANT uint RAY_SKIPS_BACKS = 1u << 31u;
 SHARED_CONSTANT uint TREES_HAVE_SPHERES = 1u;
 SHARED_CONSTANT uint TREES_HAVE_CUTOUTS = 2u;
 SHARED_CONSTANT uint TREES_HAVE_INSTANCES = 4u;
-SHARED_CONSTANT uint TREES_FOR_TRACERS = 8u;  // Rays come by the million, and the longest do not hold up a frame.
+// A step opens two nodes, since rays meet two or three for each leaf. That gives more rays a second, but the longest
+// take longer, and a real-time frame waits for those.
+SHARED_CONSTANT uint TREES_TAKE_TWO_NODES = 8u;
 
 // There are four trees of instances: the opaque ones that have long stood still, those that have lately changed, and
 // the same two of the translucent ones. An instance's word has the tree that it is in, and below that its own root.

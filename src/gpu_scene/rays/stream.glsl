@@ -65,7 +65,7 @@ void trace_stream(World world, Trees trees, TreeTops tops, RayStream stream, uin
     uint enough_idle = batch.x < batch.y || batches_left > 0u ? max(threads / THREADS_PER_IDLE, 1u) : threads;
     do {
       if (!is_done(at) && steps > 0) {
-        take_step(at, world, trees, tops, ray, mask, any_hit, NO_HIT, true, hit);
+        take_step(at, world, trees, tops, ray, mask, any_hit, NO_HIT, hit);
         --steps;
       }
       is_idle = is_done(at) || steps <= 0;

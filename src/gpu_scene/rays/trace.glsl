@@ -13,8 +13,7 @@ RayHit search_trees(World world, Trees trees, TreeTops tops, Ray ray, uint mask,
                     inout int steps) {
   RayHit hit = miss_of(ray);
   Traversal at = start_traversal(tops, ray, mask, any_hit, passed, hit);
-  for (; !is_done(at) && steps > 0; --steps)
-    take_step(at, world, trees, tops, ray, mask, any_hit, passed, FOR_TRACERS, hit);
+  for (; !is_done(at) && steps > 0; --steps) take_step(at, world, trees, tops, ray, mask, any_hit, passed, hit);
   if (!is_done(at)) hit.triangle_id = UNFINISHED;
   return hit;
 }

@@ -7,7 +7,6 @@
 
 VARIANT(7) int ray_stack_size = 32;  // Enough for the deepest trees, so it is never full.
 
-const bool FOR_TRACERS = (ray_features & TREES_FOR_TRACERS) != 0u;
 const bool HAS_INSTANCES = (ray_features & TREES_HAVE_INSTANCES) != 0u;
 
 struct Trees {
@@ -103,7 +102,10 @@ Traversal start_traversal(TreeTops tops, Ray ray, uint mask, bool any_hit, RayHi
     at.next = trees != 0u ? root_alone(of_top_tree(at, tops.roots)) : Children(0u, 0u);
     aim_at_instances(at, tops, ray, any_hit);
   } else {
-    at.next = Children(tops.roots.x << 8u | trees, 0u);
+    // Opaque trees come first, as among instances, so that any hit is a translucent one only if no other is there.
+    uint opaque = trees & tops.trees_by_kind.x;
+    at.next = Children(tops.roots.x << 8u | (opaque != 0u ? opaque : trees), 0u);
+    if (opaque != 0u && opaque != trees) push(at, tops.roots.x << 8u | trees ^ opaque);
     aim_at_triangles(at, tops.to_trees * (ray.origin + tops.origins[0]), tops.to_trees * ray.direction, any_hit);
   }
   return at;
@@ -224,13 +226,12 @@ void leave_tree(inout Traversal at, TreeTops tops, Ray ray, bool any_hit) {
 
 // For a ray that is not done. Some thread of a subgroup needs each part of a step anyway, so every thread does as many
 // of them as it can. In nested loops, most would wait for the longest descent. No part waits on other threads, so a
-// ray's steps are the same in any company. Rays meet two or three nodes for each leaf, so `two_nodes` gives more rays a
-// second, and a longer wait for the last of them.
+// ray's steps are the same in any company.
 void take_step(inout Traversal at, World world, Trees trees, TreeTops tops, Ray ray, uint mask, bool any_hit,
-               RayHit passed, bool two_nodes, inout RayHit hit) {
+               RayHit passed, inout RayHit hit) {
   if (is_at_instance(at)) enter_instance(at, world, trees, tops, ray, mask, any_hit, passed, hit);
   if (is_at_node(at)) open_node(at, trees);
-  if (two_nodes && is_at_node(at)) open_node(at, trees);
+  if ((ray_features & TREES_TAKE_TWO_NODES) != 0u && is_at_node(at)) open_node(at, trees);
   if (is_at_leaf(at)) test_leaf(at, world, trees, ray, mask, passed, hit);
   if (any_hit && hit.triangle_id != ABSENT) {
     at.next = Children(0u, 0u);
