@@ -64,8 +64,8 @@ void judge(World world, Trees trees, TreeTops tops, Ray ray, uint mask, RayHit p
            uint(rayQueryGetIntersectionPrimitiveIndexEXT(query, committed)), vec2(0.0))
 
 // A step is one proposal.
-RayHit search_trees(World world, Trees trees, TreeTops tops, Ray ray, uint mask, bool any_hit, RayHit passed,
-                    inout int steps) {
+RayHit query_structures(World world, Trees trees, TreeTops tops, Ray ray, uint mask, bool any_hit, RayHit passed,
+                        inout int steps) {
   RayHit hit = miss_of(ray);
   TopStructure top = trees.top.at[0];
   vec3 origin = ray.origin + relative_to(tops.origin, top.origin);
@@ -118,6 +118,19 @@ RayHit search_trees(World world, Trees trees, TreeTops tops, Ray ray, uint mask,
     }
     stage = is_refused ? CAREFUL : stage != COPLANAR && hit.triangle_id != ABSENT ? COPLANAR : SEARCHED;
     if (stage == COPLANAR) bounds = vec2(hit.t);
+  }
+  return hit;
+}
+
+// With `any_hit` it finds a translucent surface only if no opaque one is in the way.
+RayHit search_trees(World world, Trees trees, TreeTops tops, Ray ray, uint mask, bool any_hit, RayHit passed,
+                    inout int steps) {
+  uvec2 masks = any_hit ? mask & ~uvec2(RAY_TRANSLUCENT | RAY_TRANSLUCENT_CASTERS, RAY_OPAQUE | RAY_OPAQUE_CASTERS)
+                        : uvec2(mask, 0u);
+  RayHit hit = miss_of(ray);
+  [[dont_unroll]] for (int turn = 0; turn < 2 && hit.triangle_id == ABSENT; ++turn) {
+    if ((masks[turn] & MASK_FLAGS) != 0u)
+      hit = query_structures(world, trees, tops, ray, masks[turn], any_hit, passed, steps);
   }
   return hit;
 }
