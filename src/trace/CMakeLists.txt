@@ -3,6 +3,8 @@
 # lights and the fog up to date, the camera's rays go to an integrator, and their light goes to the film.
 find_package(ZLIB REQUIRED)
 
+set(denoiser denoise/atrous.cpp denoise/fireflies.cpp denoise/guided_filter.cpp denoise/plane.cpp denoise/regression.cpp)
+
 rushlight_library(trace
   SOURCES
     options.cpp tracer.cpp
@@ -15,6 +17,7 @@ rushlight_library(trace
     film/denoise.cpp film/earlier_releases.cpp film/film.cpp film/film_file.cpp film/fingerprint.cpp film/guides.cpp
     film/passes.cpp film/pixel_samples.cpp
     film/cpu_film.cpp film/last_still.cpp
+    ${denoiser}
     buffers/box_view.cpp buffers/labels.cpp buffers/subject.cpp
   USES bvh core image optics scene view
   LINKS hwy::hwy TBB::tbb ZLIB::ZLIB)
@@ -36,6 +39,8 @@ if(NOT MSVC)
   target_compile_options(rushlight_trace PRIVATE -ffp-contract=off -fno-trapping-math)
   # Packing the parts of a vec3 into vectors makes loads that straddle earlier stores, and each of those stalls.
   target_compile_options(rushlight_trace PRIVATE -fno-tree-slp-vectorize)
+  # The denoiser marks the loops that are to be vectorised. It needs no OpenMP library.
+  target_compile_options(rushlight_trace PRIVATE -fopenmp-simd)
 endif()
 
 find_package(OpenImageDenoise QUIET)

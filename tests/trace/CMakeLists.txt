@@ -4,7 +4,7 @@ target_link_libraries(tracer_suite PUBLIC test_stage rushlight_demos rushlight_f
 target_compile_definitions(tracer_suite PRIVATE TRACE_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 rushlight_test(trace
-  SOURCES binary_tree_test.cpp bvh_test.cpp cpu_backend.cpp fingerprint_test.cpp sampling_test.cpp
+  SOURCES binary_tree_test.cpp bvh_test.cpp cpu_backend.cpp denoise_test.cpp fingerprint_test.cpp sampling_test.cpp
   USES demos formats trace
   LINKS embree_peer light_suite test_stage tracer_suite)
 target_compile_definitions(trace_tests PRIVATE TRACE_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")

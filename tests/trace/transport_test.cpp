@@ -218,14 +218,10 @@ TEST(Cornell, DenoisingBringsAFewSamplesCloserToCycles) {
     return compare_images(Renderer(RendererKind::path).render_still(scene, shot).image("light"),
                           read_image(data / "cornell.pfm"));
   };
-  try {
-    const Comparison denoised = compare(true), noisy = compare(false);
-    EXPECT_LT(denoised.flip, noisy.flip);
-    EXPECT_LT(denoised.rmse, noisy.rmse / 2);
-  } catch (const Error& error) {
-    ASSERT_NE(std::string(error.what()).find("this build lacks Open Image Denoise"), std::string::npos) << error.what();
-    GTEST_SKIP() << error.what();
-  }
+  const Comparison denoised = compare(true), noisy = compare(false);
+  EXPECT_LT(denoised.flip, noisy.flip);
+  EXPECT_LT(denoised.rmse, noisy.rmse / 2);
+  EXPECT_NEAR(denoised.mean / noisy.mean, 1, 0.01);
 }
 
 TEST(Cornell, MatchesCycles) {

@@ -3,6 +3,7 @@
 #include <tbb/task_arena.h>
 
 #include "core/error.hpp"
+#include "trace/denoise/guided_filter.hpp"
 #include "view/develop.hpp"
 
 #ifdef RUSHLIGHT_HAS_DENOISER
@@ -38,10 +39,8 @@ void denoise(Image& light, const Guides& guides, const Image&) {
 
 #else
 
-void denoise(Image&, const Guides&, const Image&) {
-  fail(ErrorCode::no_device,
-       "denoise: this build lacks Open Image Denoise; install it, and configure again with its folder in "
-       "CMAKE_PREFIX_PATH");
+void denoise(Image& light, const Guides& guides, const Image& errors) {
+  guided_filter(light, guides, errors);
 }
 
 #endif

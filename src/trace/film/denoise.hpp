@@ -18,8 +18,8 @@ struct Guides {
   Image depth;   ///< Metres along the view axis.
 };
 
-/// Filters four channels of light. `errors` is Film::errors(), or empty if they are not known. It runs in the caller's
-/// task arena.
+/// Filters four channels of light, by Open Image Denoise in a build that has it, and else by guided_filter(). `errors`
+/// is Film::errors(), or empty if they are not known. It runs in the caller's task arena.
 void denoise(Image& light, const Guides& guides, const Image& errors);
 
 }  // namespace rushlight::trace
