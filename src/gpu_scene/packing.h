@@ -3,14 +3,11 @@
 #define RUSHLIGHT_GPU_SCENE_PACKING_H
 
 #include "gpu_scene/shared.h"
+#include "optics/octahedral.h"
 
 GPU_SCENE_BEGIN
 
 SHARED_CONSTANT uint PACKED_ZERO = 0x80008000u;
-
-SHARED vec2 fold_octahedron(vec2 p) {
-  return (1.0f - abs(vec2(p.y, p.x))) * vec2(p.x < 0.0f ? -1.0f : 1.0f, p.y < 0.0f ? -1.0f : 1.0f);
-}
 
 // The vector may have any length, and zero stays zero.
 SHARED uint pack_direction(vec3 direction) {

@@ -97,6 +97,16 @@ struct Wave {
   uint size;
 };
 
+// See optics/path_guide.h.
+struct GuideSetup {
+  uint has_cells;
+  float dark_light;
+  // A training path has a group of sums for each of its records, after one for what comes before them. A group starts
+  // with a sum for each of the record's shadow rays, and the rest are for the light that is found after it.
+  uint record_sums;  // 0 if the paths do not train.
+  uint group_sums;
+};
+
 // A pixel's sums. Each is a pair of floats whose own sum is exactly a double.
 struct FilmPixel {
   vec4 light_high;

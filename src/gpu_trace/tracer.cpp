@@ -80,6 +80,7 @@ class DeviceTracer final : public Backend {
     std::optional<SceneCopy> scene;
     std::size_t wave_size = 0;
     FilmStore film;
+    trace::GuideTraining training;
     trace::LastStill last_still;
   };
 
@@ -93,15 +94,17 @@ class DeviceTracer final : public Backend {
     if (!trace::wants_light(job)) return;
 
     FilmStore& store = session_->film;
-    if (!session_->last_still.is_continued_by(job, work.options))
+    if (!session_->last_still.is_continued_by(job, work.options)) {
       store.reset(work.graph, job.shot.size, job.shot.film.first_sample);
+      session_->training = trace::GuideTraining(job.shot.size, work.options.seed);
+    }
     DeviceFilm film(work, store, *session_->integrator, session_->wave_size);
     bool shows_scene = true;
     if (kind_ == RendererKind::whitted) {
       WhittedPacing pacing(job.shot, static_cast<double>(store.counts.size()) * work.options.samples);
       film.add_samples(work.options.samples, pacing);
     } else {
-      shows_scene = trace::run_path_passes(film, work.options, job);
+      shows_scene = trace::run_path_passes(film, session_->training, work.options, job);
       work.stats.samples = static_cast<int>(std::ranges::min(store.counts));
       if (work.stats.samples == work.options.samples) session_->last_still.remember(job, work.options);
     }

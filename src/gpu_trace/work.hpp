@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu_trace/frame_scene.hpp"
+#include "trace/guiding/path_guide.hpp"
 
 namespace rushlight::gpu_trace {
 
@@ -31,7 +32,8 @@ class Work {
   gpu::FrameGraph& graph;
   const Job& job;
   const trace::TraceOptions options;
-  FrameStats stats;  ///< The GPU's times so far.
+  const trace::PathGuide* guide = nullptr;  ///< The path tracer has one.
+  FrameStats stats;                         ///< The GPU's times so far.
   double waited_ms = 0;
 
  private:

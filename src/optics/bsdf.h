@@ -234,7 +234,8 @@ SHARED LobeValue evaluate_lobe(SHARED_IN(Bsdf) bsdf, uint lobe, vec3 to_light) {
   }
   float n_dot_v = max(dot(normal, bsdf.to_eye), MIN_VIEW_COSINE);
   result.value = lobe_color(bsdf, lobe, v_dot_h) * (distribution * smith_visibility(n_dot_v, n_dot_l, alpha) * n_dot_l);
-  result.pdf = n_dot_l > 0.0f ? 0.25f * distribution * smith_masking_over_cosine(n_dot_v, alpha) : 0.0f;
+  float cap_bound = refracts ? 1.0f : reflecting_cap_bound(n_dot_v, alpha);
+  result.pdf = n_dot_l > 0.0f ? 0.25f * distribution * visible_normal_scale(n_dot_v, alpha, cap_bound) : 0.0f;
   return result;
 }
 

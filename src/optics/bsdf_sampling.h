@@ -87,45 +87,58 @@ struct LobeSample {
   float pdf;    // 0 for a smooth lobe, and for a direction that no sample of a light can have.
 };
 
-// `geometric_normal` is the triangle's own, on the eye's side.
-SHARED LobeSample sample_lobe(SHARED_IN(Bsdf) bsdf, uint lobe, vec2 u, vec3 geometric_normal) {
-  LobeSample lost = {vec3(0.0f), vec3(0.0f), 0.0f};
-  LobeSample result = lost;
+// About the shading normal, whichever side of the real surface that takes it to. It is zero if the sample is lost.
+SHARED vec3 sample_lobe_direction(SHARED_IN(Bsdf) bsdf, uint lobe, vec2 u) {
   vec3 normal = lobe_normal(bsdf, lobe);
-  if (lobe == LOBE_DIFFUSE) {
-    vec3 local = sample_cosine(u);
-    result.direction = basis_around(normal) * local;
-    result.weight = diffuse_color(bsdf, result.direction);
-    result.pdf = local.z * (1.0f / PI);
-  } else {
-    bool is_rough = !is_smooth(bsdf, lobe);
-    vec3 facet =
-        is_rough ? sample_visible_normal(u, normal, bsdf.to_eye, ggx_alpha(lobe_roughness(bsdf, lobe))) : normal;
-    float cosine = max(dot(bsdf.to_eye, facet), MIN_VIEW_COSINE);
-    if (lobe != LOBE_TRANSMISSION) {
-      result.direction = reflect(-bsdf.to_eye, facet);
-    } else if (bsdf.bounds_volume) {
-      float discriminant = refraction_discriminant(cosine, bsdf.eta);
-      if (discriminant <= 0.0f) return lost;
-      result.direction = normalize(facet * (cosine - sqrt(discriminant)) - bsdf.to_eye);
-    } else {
-      result.direction = is_rough ? reflect(reflect(-bsdf.to_eye, facet), normal) : -bsdf.to_eye;
-    }
-    if (is_rough) {
-      LobeValue found = evaluate_lobe(bsdf, lobe, result.direction);
-      if (!(found.pdf > 0.0f && found.pdf < INFINITE_FLOAT)) return lost;
-      result.weight = found.value / found.pdf;
-      result.pdf = found.pdf;
-    } else {
-      result.weight = lobe_color(bsdf, lobe, cosine);
-    }
+  if (lobe == LOBE_DIFFUSE) return basis_around(normal) * sample_cosine(u);
+  bool is_rough = !is_smooth(bsdf, lobe);
+  bool refracts = lobe == LOBE_TRANSMISSION && bsdf.bounds_volume;
+  vec3 facet = normal;
+  if (is_rough) {
+    float alpha = ggx_alpha(lobe_roughness(bsdf, lobe));
+    float cap_bound = refracts ? 1.0f : reflecting_cap_bound(dot(normal, bsdf.to_eye), alpha);
+    facet = sample_visible_normal(u, normal, bsdf.to_eye, alpha, cap_bound);
   }
-  // A shading normal can send a ray to the wrong side of the real surface. Mirrored back, it keeps its light.
+  if (lobe != LOBE_TRANSMISSION) return reflect(-bsdf.to_eye, facet);
+  if (!refracts) return is_rough ? reflect(reflect(-bsdf.to_eye, facet), normal) : -bsdf.to_eye;
+  float cosine = max(dot(bsdf.to_eye, facet), MIN_VIEW_COSINE);
+  float discriminant = refraction_discriminant(cosine, bsdf.eta);
+  return discriminant > 0.0f ? normalize(facet * (cosine - sqrt(discriminant)) - bsdf.to_eye) : vec3(0.0f);
+}
+
+// As if sample_lobe_direction() had given it.
+SHARED LobeSample weigh_direction(SHARED_IN(Bsdf) bsdf, uint lobe, vec3 direction) {
+  LobeSample lost = {vec3(0.0f), vec3(0.0f), 0.0f};
+  LobeSample result = {direction, vec3(0.0f), 0.0f};
+  if (direction == vec3(0.0f)) return lost;
+  if (lobe == LOBE_DIFFUSE) {
+    result.weight = diffuse_color(bsdf, direction);
+    result.pdf = dot(bsdf.normal, direction) * (1.0f / PI);
+    return result.pdf > 0.0f ? result : lost;
+  }
+  if (is_smooth(bsdf, lobe)) {
+    result.weight = lobe_color(bsdf, lobe, max(dot(bsdf.to_eye, lobe_normal(bsdf, lobe)), MIN_VIEW_COSINE));
+    return result;
+  }
+  LobeValue found = evaluate_lobe(bsdf, lobe, direction);
+  if (!(found.pdf > 0.0f && found.pdf < INFINITE_FLOAT)) return lost;
+  result.weight = found.value / found.pdf;
+  result.pdf = found.pdf;
+  return result;
+}
+
+// A shading normal can send a ray to the wrong side of the real surface. Mirrored back, it keeps its light.
+// `geometric_normal` is the triangle's own, on the eye's side.
+SHARED LobeSample keep_to_side(LobeSample result, uint lobe, vec3 geometric_normal) {
   if ((dot(result.direction, geometric_normal) < 0.0f) != (lobe == LOBE_TRANSMISSION)) {
     result.direction = reflect(result.direction, geometric_normal);
     result.pdf = 0.0f;
   }
   return result;
+}
+
+SHARED LobeSample sample_lobe(SHARED_IN(Bsdf) bsdf, uint lobe, vec2 u, vec3 geometric_normal) {
+  return keep_to_side(weigh_direction(bsdf, lobe, sample_lobe_direction(bsdf, lobe, u)), lobe, geometric_normal);
 }
 
 SHARED_END

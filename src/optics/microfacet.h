@@ -29,10 +29,19 @@ SHARED float smith_visibility(float n_dot_v, float n_dot_l, float alpha) {
   return 0.5f / max(view + light, 1e-12f);
 }
 
-// Masking alone, over the cosine at the eye.
-SHARED float smith_masking_over_cosine(float n_dot_v, float alpha) {
+// Some of the normals that the eye sees reflect it into the surface. Most of those are left out if the cap that they
+// are drawn from ends at this share of its depth (Eto and Tokuyoshi 2023, "Bounded VNDF Sampling for Smith-GGX
+// Reflections").
+SHARED float reflecting_cap_bound(float n_dot_v, float alpha) {
+  float reach_squared = square(1.0f + sqrt(max(1.0f - n_dot_v * n_dot_v, 0.0f)));
+  return (1.0f - alpha * alpha) * reach_squared / (reach_squared + square(alpha * n_dot_v));
+}
+
+// The pdf of sample_visible_normal(), over the distribution and the eye's cosine to the facet. With a bound of 1, it is
+// Smith's masking over the cosine at the eye.
+SHARED float visible_normal_scale(float n_dot_v, float alpha, float cap_bound) {
   float alpha_squared = alpha * alpha;
-  return 2.0f / (n_dot_v + sqrt(alpha_squared + (1.0f - alpha_squared) * n_dot_v * n_dot_v));
+  return 2.0f / (cap_bound * n_dot_v + sqrt(alpha_squared + (1.0f - alpha_squared) * n_dot_v * n_dot_v));
 }
 
 // A microfacet normal about +Z, with a pdf of the distribution times its cosine.
@@ -41,12 +50,12 @@ SHARED vec3 sample_ggx_normal(vec2 u, float alpha) {
 }
 
 // A microfacet normal that the eye sees (Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with Spherical Caps").
-// It lies further into the distribution's tail as u.x rises.
-SHARED vec3 sample_visible_normal(vec2 u, vec3 normal, vec3 to_eye, float alpha) {
+// It lies further into the distribution's tail as u.x rises. With a `cap_bound` of 1, it may be any of them.
+SHARED vec3 sample_visible_normal(vec2 u, vec3 normal, vec3 to_eye, float alpha, float cap_bound) {
   mat3 basis = basis_around(normal);
   vec3 stretch = vec3(alpha, alpha, 1.0f);
   vec3 stretched_eye = normalize(to_eye * basis * stretch);
-  vec3 halfway = sample_cone(u, 1.0f + stretched_eye.z) + stretched_eye;
+  vec3 halfway = sample_cone(u, 1.0f + cap_bound * stretched_eye.z) + stretched_eye;
   return basis * normalize_or(halfway * stretch, vec3(0.0f, 0.0f, 1.0f));
 }
 

@@ -102,11 +102,39 @@ SHARED vec3 shadowed_light(SHARED_IN(UnshadowedLight) light, SHARED_IN(ShadowTra
   return light.open * transmittance.open + rest * (transmittance.through_glass ? light.through_glass : light.dimmed);
 }
 
+// How a guide (path_guide.h) changes the pdfs of one direction: x is for the sky's shadow ray, and y for the ray that
+// goes on. It takes `shares` of their samples.
+struct GuidedPdf {
+  vec2 shares;
+  vec2 pdfs;
+};
+
+SHARED GuidedPdf unguided_pdf() {
+  GuidedPdf none = {vec2(0.0f), vec2(0.0f)};
+  return none;
+}
+
+// Its share and its pdf for the sky.
+SHARED vec2 sky_part_of(SHARED_IN(GuidedPdf) guided) {
+  return vec2(guided.shares.x, guided.pdfs.x);
+}
+
+SHARED float sky_pdf_with(vec2 sky_part, float unguided) {
+  return mix(unguided, sky_part.y, sky_part.x);
+}
+
+// A narrower lobe than this is a better guide to itself than the light is.
+SHARED_CONSTANT float LEAST_GUIDED_ROUGHNESS = 0.6f;
+
+SHARED bool is_guided_lobe(SHARED_IN(Bsdf) bsdf, uint lobe) {
+  return lobe == LOBE_DIFFUSE || (lobe == LOBE_SPECULAR && bsdf.base.roughness > LEAST_GUIDED_ROUGHNESS);
+}
+
 // What a surface sends on for each lux of a sample of a light with a size. `pdf` is that sample's. A path goes on by
 // one lobe that it picks by chance; with `branches`, it goes on by each but the diffuse one, which is then left out.
 SHARED UnshadowedLight area_light_response(SHARED_IN(Bsdf) bsdf, SHARED_IN(LobeProbabilities) lobes,
                                            SHARED_IN(PathHistory) history, vec3 geometric_normal, vec3 to_light,
-                                           float pdf, bool branches) {
+                                           float pdf, bool branches, SHARED_IN(GuidedPdf) guided) {
   UnshadowedLight response = unshared_light(vec3(0.0f));
   bool behind = dot(to_light, geometric_normal) < 0.0f;
   if (behind && history.has_area_light) return response;
@@ -114,6 +142,7 @@ SHARED UnshadowedLight area_light_response(SHARED_IN(Bsdf) bsdf, SHARED_IN(LobeP
     if (lobes.of[lobe] == 0.0f || is_smooth(bsdf, lobe) || behind != (lobe == LOBE_TRANSMISSION)) continue;
     if (lobe == LOBE_DIFFUSE && branches) continue;
     LobeValue found = evaluate_lobe(bsdf, lobe, to_light);
+    if (is_guided_lobe(bsdf, lobe)) found.pdf = mix(found.pdf, guided.pdfs.y, guided.shares.y);
     response.open += found.value * mis_weight(pdf, found.pdf * (branches ? 1.0f : lobes.of[lobe]));
     response.dimmed += found.value;
     if (lobe == LOBE_DIFFUSE) response.through_glass = found.value;

@@ -10,6 +10,7 @@ rushlight_library(trace
     options.cpp tracer.cpp
     world/geometry.cpp world/surface.cpp world/texture.cpp world/visibility.cpp world/world.cpp
     lights/emitter.cpp lights/glowing_objects.cpp lights/light_tree.cpp lights/lights.cpp lights/sky.cpp
+    guiding/cell_tree.cpp guiding/direction_table.cpp guiding/guide_training.cpp guiding/path_guide.cpp
     media/fog.cpp
     camera/camera_rays.cpp
     integrators/direct_light.cpp integrators/fan_shapes.cpp integrators/fog_light.cpp integrators/path.cpp

@@ -63,9 +63,12 @@ class Tracer final : public Backend {
     if (kind_ == RendererKind::whitted) {
       run_whitted_pass(lighting, options, job, light);
     } else {
-      if (!last_still_.is_continued_by(job, options)) film_.emplace(job.shot.size, job.shot.film.first_sample);
+      if (!last_still_.is_continued_by(job, options)) {
+        film_.emplace(job.shot.size, job.shot.film.first_sample);
+        training_ = GuideTraining(job.shot.size, options.seed);
+      }
       CpuFilm open(*film_, lighting, options, job.projection);
-      shows_scene = run_path_passes(open, options, job);
+      shows_scene = run_path_passes(open, training_, options, job);
       light = film_->light();
       result.stats.samples = film_->fewest_samples();
       result.stats.noise = film_->noise();
@@ -95,6 +98,7 @@ class Tracer final : public Backend {
   std::unique_ptr<SceneCache> cache_;
   Sky sky_;
   std::optional<Film> film_;
+  GuideTraining training_;
   LastStill last_still_;
   Image spare_;  ///< Clearing a new one takes one thread as long as many take to trace much of it.
 };

@@ -70,6 +70,17 @@ TEST(Bsdf, EachLobesSamplesFollowItsPdf) {
   }
 }
 
+TEST(Bsdf, RoughMetalSeenHeadOnLosesNoSample) {
+  // Of all the normals that the eye sees, a share of alpha² / (1 + alpha²) would reflect it into the surface.
+  for (const float roughness : {0.5f, 0.75f, 1.0f}) {
+    MaterialFactors material = plastic(vec3(0.8f), roughness);
+    material.metallic = 1;
+    const Bsdf bsdf = flat_bsdf(material, z_axis, 0);
+    for (int index = 0; index < 100; ++index)
+      EXPECT_GT(sample_lobe(bsdf, LOBE_SPECULAR, lattice_point(index, 100, vec2(0.5f)), z_axis).weight.g, 0);
+  }
+}
+
 TEST(Bsdf, SamplesOfAllLobesFollowItsPdf) {
   Random random(2);
   for (int trial = 0; trial < 20; ++trial) {

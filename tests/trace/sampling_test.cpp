@@ -2,6 +2,7 @@
 #include "optics/phase.h"
 #include "support/chi_square.hpp"
 #include "support/geometry.hpp"
+#include "trace/guiding/direction_table.hpp"
 #include "trace/integrators/direct_light.hpp"
 #include "trace/tracers.hpp"
 
@@ -74,6 +75,52 @@ TEST(Sampling, LightTree) {
   for (std::uint32_t light = 0; light < lights.size(); ++light)
     expected.push_back(draws * tree.probability_of(light, receiver));
   EXPECT_TRUE(counts_fit(seen, expected));
+}
+
+/// The words of one cell, whose tables favour different random bins.
+std::vector<std::uint32_t> random_guide_words() {
+  Random random(7);
+  std::vector<std::uint32_t> words(optics::GUIDE_BINS);
+  for (const std::uint32_t table : {optics::GUIDE_SKY, optics::GUIDE_BOUNCE}) {
+    DirectionTable directions;
+    for (float& odds : directions.odds) odds = std::pow(random.between(0, 1), 4.0f);
+    directions.deal_slots(table, words);
+  }
+  return words;
+}
+
+TEST(Sampling, GuideTables) {
+  const std::vector<std::uint32_t> words = random_guide_words();
+  for (const int table : {0, 1}) {
+    EXPECT_TRUE(samples_follow([&](vec2 u) { return optics::sample_guide({words.data()}, 0, table, u); },
+                               [&](vec3 way) { return optics::guide_pdfs({words.data()}, 0, way)[table]; }));
+  }
+}
+
+TEST(Sampling, GuidedBouncesFollowTheirPdfAndCarryTheLobesValue) {
+  const std::vector<std::uint32_t> storage = random_guide_words();
+  const optics::GuideWords words{storage.data()};
+  const vec3 normal(0, 0, 1);
+  const optics::Bsdf bsdf =
+      make_bsdf({vec3(0.6f), 0.5f, vec3(0.04f), 1, 0.8f, 0}, optics::no_extra_layers(), normal, {0.6f, 0, 0.8f});
+  const LobeProbabilities lobes = lobe_probabilities(bsdf);
+  optics::Guidance guidance = optics::no_guidance();
+  guidance.known.shares.y = 0.4f;
+  for (const Lobe lobe : {LOBE_DIFFUSE, optics::LOBE_SPECULAR}) {
+    const auto pdf = [&](vec3 way) {
+      const float mixed = 0.6f * evaluate_lobe(bsdf, lobe, way).pdf + 0.4f * guide_pdfs(words, 0, way).y;
+      return way.z > 0 ? lobes.of[lobe] * mixed : 0;
+    };
+    const auto draw = [&](vec2 u) -> std::optional<vec3> {
+      const optics::Bounce bounce = sample_bounce(bsdf, lobes, normal, words, guidance, false, u);
+      if (bounce.lobe != lobe || bounce.ray.weight == vec3(0)) return std::nullopt;
+      const vec3 way = bounce.ray.direction;
+      EXPECT_NEAR(bounce.ray.pdf / pdf(way), 1, 1e-3);
+      EXPECT_NEAR(bounce.ray.weight.g * pdf(way) / evaluate_lobe(bsdf, lobe, way).value.g, 1, 1e-3);
+      return way;
+    };
+    EXPECT_TRUE(samples_follow(draw, pdf)) << "lobe " << lobe;
+  }
 }
 
 TEST(Sampling, SobolPointsFillEveryElementaryInterval) {

@@ -33,6 +33,10 @@ class DeviceFilm final : public trace::OpenFilm {
   const trace::Film& fetch() override;
   std::vector<std::int64_t> sample_counts() const override { return {store_.counts.begin(), store_.counts.end()}; }
   double noise() override;
+  bool trace_training_paths(std::uint32_t seed, std::span<trace::GuideRecord> records, trace::Pacing& pacing) override {
+    return integrator_.record_paths(work_, seed, records, pacing);
+  }
+  void use_guide(const trace::PathGuide& guide) override { work_.guide = &guide; }
   void add_samples(int samples, trace::Pacing& pacing) override;
   bool adds_evenly() const override { return true; }
   const char* change_since(std::uint32_t version) override;

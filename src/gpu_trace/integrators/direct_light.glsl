@@ -7,6 +7,7 @@
 #include "gpu_trace/lights/light_tree.glsl"
 #include "gpu_trace/lights/sky.glsl"
 #include "gpu_trace/media/fog.glsl"
+#include "optics/guided_sampling.h"
 
 struct LightRay {
   Ray ray;
@@ -50,9 +51,22 @@ uint sampled_ray_count() {
   return uint(!sky_is_dark()) + setup.lights.choice_count;
 }
 
-// `branches` is as for area_light_response().
-LightRay surface_light_ray(Surface surface, LobeProbabilities lobes, PathHistory history, bool branches, uint number,
-                           inout Sampler numbers) {
+// What a guide says at a surface.
+struct VertexGuide {
+  GuideWords words;
+  Guidance guidance;
+  bool trains;
+  GuideRay sky_record;  // Is set if it trains.
+};
+
+LightSample sample_guided_sky(VertexGuide guide, vec3 normal, vec2 u) {
+  if (!takes_share(guide.guidance.known.shares.x, u.x)) return sample_sky(normal, u);
+  vec3 direction = sample_guide(guide.words, guide.guidance.cell, GUIDE_SKY, u);
+  return LightSample(direction, sky_radiance(direction), sky_pdf(normal, direction), vec3(0.0));
+}
+
+LightRay surface_light_ray(Surface surface, LobeProbabilities lobes, PathHistory history, uint number,
+                           inout Sampler numbers, inout VertexGuide guide) {
   Receiver receiver = Receiver(surface.position, receiver_normal(surface.bsdf), vec3(0.0));
   bool is_sky = number == 0u && !sky_is_dark();
   LightChoice choice = LightChoice(setup.lights.sampled_count + number - sampled_ray_count(), 1.0);
@@ -69,12 +83,15 @@ LightRay surface_light_ray(Surface surface, LobeProbabilities lobes, PathHistory
     return result;
   }
 
-  LightSample picked = is_sky ? sample_sky(receiver.normal, u) : sample_emitter(choice.light, surface.position, u);
-  float pdf = picked.pdf * choice.probability;
+  LightSample picked =
+      is_sky ? sample_guided_sky(guide, receiver.normal, u) : sample_emitter(choice.light, surface.position, u);
+  GuidedPdf guided = guided_pdf(guide.words, guide.guidance, picked.direction);
+  float pdf = is_sky ? sky_pdf_with(sky_part_of(guided), picked.pdf) : picked.pdf * choice.probability;
+  if (is_sky && guide.trains) guide.sky_record = guide_ray(picked.direction, pdf, pdf / picked.pdf);
   if (!(pdf > 0.0) || picked.radiance == vec3(0.0)) return result;
   result.ray = is_sky ? ray_towards(surface, picked.direction) : ray_to_sample(surface, picked);
   result.light = scaled_light(
-      area_light_response(surface.bsdf, lobes, history, surface.geometric_normal, picked.direction, pdf, branches),
+      area_light_response(surface.bsdf, lobes, history, surface.geometric_normal, picked.direction, pdf, false, guided),
       picked.radiance * ((is_sky ? 1.0 : fog_transmittance(result.ray)) / pdf));
   result.casts_shadows = is_sky || casts_shadows(choice.light);
   result.is_far = is_sky;
@@ -122,8 +139,10 @@ RayEmission emission_along(PathState state, Ray ray, bool has_surface) {
     emission.end = setup.sky.backdrop;
   } else if (!sky_is_dark() && !sources_are_counted(state.history)) {
     float pdf = state.history.pdf;
-    emission.end.rgb = sky_radiance(ray.direction) *
-                       (pdf > 0.0 ? mis_weight(pdf, sky_pdf(state.receiver_normal, ray.direction)) : 1.0);
+    emission.end.rgb =
+        sky_radiance(ray.direction) *
+        (pdf > 0.0 ? mis_weight(pdf, sky_pdf_with(state.sky_guide, sky_pdf(state.receiver_normal, ray.direction)))
+                   : 1.0);
   }
   return emission;
 }

@@ -8,10 +8,11 @@ struct PathState {
   PathHistory history;
   vec3 receiver_normal;  // Where it last scattered, which is where its ray starts.
   uvec4 volumes;         // The materials of those that it is in, the innermost first, and then ABSENT.
+  vec2 sky_guide;        // See Bounce.
 };
 
 PathState state_at_camera() {
-  return PathState(history_at_camera(), vec3(0.0), uvec4(ABSENT));
+  return PathState(history_at_camera(), vec3(0.0), uvec4(ABSENT), vec2(0.0));
 }
 
 const uint HISTORY_BITS = 6u;

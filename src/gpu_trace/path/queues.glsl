@@ -38,7 +38,16 @@ struct Path {
   // to the eye.
   vec3 near;
   vec3 far;
+  uint guide_cell;  // Where it last scattered, or NO_CELL.
+  // The upper 16 bits of make_guidance()'s `pixel_light`. A training path has none, and counts its records here.
+  uint guide_state;
 };
+
+const uint NO_CELL = 0xffffu;
+
+Path path_from_camera(Ray ray, Sampler numbers, uint number) {
+  return Path(ray, state_at_camera(), numbers, number, vec3(1.0), vec3(1.0), NO_CELL, 0u);
+}
 
 // `size` is the room in the list.
 Ray read_path_ray(QuadsIn paths, uint size, uint index, bool from_camera) {
@@ -53,12 +62,15 @@ Path read_path(QuadsIn paths, uint size, uint index) {
   Path path;
   path.state.history = unpack_history(carried.w, uintBitsToFloat(paths.at[size + index].w));
   path.state.receiver_normal = unpack_direction(words.z);
+  path.state.sky_guide = vec2(0.0);
   path.state.volumes = HAS(GLASS) ? paths.at[VOLUMES_FIELD * size + index] : uvec4(ABSENT);
   path.ray = read_path_ray(paths, size, index, path.state.history.from_camera);
   path.numbers = Sampler(words.x, words.y, 0u);
   path.number = carried.w >> HISTORY_BITS;
   path.near = floats_of(carried);
   path.far = HAS(FOG) ? floats_of(paths.at[FAR_FIELD * size + index]) : path.near;
+  path.guide_cell = words.w & NO_CELL;
+  path.guide_state = words.w >> 16u;
   return path;
 }
 
@@ -67,7 +79,8 @@ void write_path(QuadsOut paths, uint size, uint index, Path path) {
   paths.at[size + index] = quad_of(path.ray.direction, floatBitsToUint(path.state.history.pdf));
   paths.at[2u * size + index] = quad_of(path.near, path.number << HISTORY_BITS | pack_history(path.state.history));
   paths.at[3u * size + index] =
-      uvec4(path.numbers.seed, path.numbers.reversed_index, pack_direction(path.state.receiver_normal), 0u);
+      uvec4(path.numbers.seed, path.numbers.reversed_index, pack_direction(path.state.receiver_normal),
+            path.guide_state << 16u | path.guide_cell);
   if (HAS(GLASS)) paths.at[VOLUMES_FIELD * size + index] = path.state.volumes;
   if (HAS(FOG)) paths.at[FAR_FIELD * size + index] = quad_of(path.far, 0u);
 }

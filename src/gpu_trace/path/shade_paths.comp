@@ -1,30 +1,38 @@
 #version 460
 // Takes each path one vertex on, as trace/integrators/path.cpp does: it takes in what lies along its ray and at its
 // hit, queues shadow rays, and scatters.
-#define MORE_BUFFERS       \
-  QuadsIn paths;           \
-  QuadsIn hits;            \
-  QuadsIn command;         \
-  RayStream next_stream;   \
-  QuadsOut next_paths;     \
-  RayStream shadow_stream; \
-  QuadsOut shadows;        \
-  VectorsOut sums;         \
+#define MORE_BUFFERS        \
+  QuadsIn paths;            \
+  QuadsIn hits;             \
+  QuadsIn command;          \
+  PairsIn guide_nodes;      \
+  GuideCellsIn guide_cells; \
+  GuideWords guide_words;   \
+  RayStream next_stream;    \
+  QuadsOut next_paths;      \
+  RayStream shadow_stream;  \
+  QuadsOut shadows;         \
+  VectorsOut sums;          \
+  GuideRecordsOut records;  \
   WordsOut faults
 #define MORE_CONSTANTS \
+  GuideSetup guide;    \
   uint size;           \
   uint shadow_size;    \
   uint vertex;         \
   uint last_vertex
+#include "gpu_trace/path/guide_buffers.glsl"
+// After the types of the guide.
 #include "gpu_trace/faults.glsl"
 #include "gpu_trace/integrators/fog_light.glsl"
-#include "gpu_trace/path/queues.glsl"
+#include "gpu_trace/path/guidance.glsl"
 
 layout(local_size_x = PATHS_IN_GROUP) in;
 
 Path path;
 vec4 found_light = vec4(0.0);  // At this vertex, with no shadow ray. Its alpha is what shows through the picture.
 uint shadow_count = 0u;
+float survival;  // Of the roulette for its new ray.
 
 // The scattering events that the path may yet have.
 int events_left() {
@@ -36,11 +44,24 @@ void scale(vec3 factor) {
   path.far *= factor;
 }
 
-void queue(LightRay ray, vec3 far) {
-  UnshadowedLight light = scaled_light(ray.light, ray.is_far ? far : path.near);
+vec3 throughput() {
+  return max(path.near, path.far);
+}
+
+void add_found_light() {
+  if (found_light != vec4(0.0)) sums.at[path_sum(path, 0u)] += found_light;
+  found_light = vec4(0.0);
+}
+
+UnshadowedLight carried_light(LightRay ray, vec3 far) {
+  return scaled_light(ray.light, ray.is_far ? far : path.near);
+}
+
+void queue(LightRay ray, UnshadowedLight light, uint sum) {
   if (light.dimmed == vec3(0.0)) return;
   if (ray.casts_shadows) {
-    write_shadow_ray(shadows, shadow_size, append(shadow_stream), ray.ray, light, shadow_count++ * size + path.number);
+    write_shadow_ray(shadows, shadow_size, append(shadow_stream), ray.ray, light, sum);
+    ++shadow_count;
   } else {
     found_light.rgb += light.dimmed;
   }
@@ -55,8 +76,10 @@ bool cross_fog(RayEmission emission) {
   float left = exp(-line.depth);
   bool dims_far = path.state.history.sharp;
   FogSample points = sample_fog(line, path.numbers);
-  for (uint number = 0u; number < fog_ray_count() && events_left() > 0; ++number)
-    queue(fog_light_ray(line, points, number, path.numbers), dims_far ? path.far : vec3(0.0));
+  for (uint number = 0u; number < fog_ray_count() && events_left() > 0; ++number) {
+    LightRay ray = fog_light_ray(line, points, number, path.numbers);
+    queue(ray, carried_light(ray, dims_far ? path.far : vec3(0.0)), path_sum(path, shadow_count));
+  }
 
   bool worth_scattering = events_left() > 1 && (dims_far || setup.lights.sampled_count > 0u);
   bool far_goes_on = dims_far || path.far != vec3(0.0);
@@ -78,23 +101,54 @@ bool cross_fog(RayEmission emission) {
   scale(probability * scattering.a > 0.0 ? scattering.rgb * (stopped / (probability * scattering.a)) : vec3(0.0));
   if (!dims_far) path.far = vec3(0.0);
   path.state.history = history_after_fog();
+  survival = unguided_survival(throughput(), pixel_light_of(path));
   return true;
+}
+
+void add_direct_light(Surface surface, LobeProbabilities lobes, VertexGuide here) {
+  float u = here.guidance.pixel_light > 0.0 ? draw_line(path.numbers) : 0.0;
+  for (uint number = 0u; number < sampled_ray_count() + setup.lights.listed_count; ++number) {
+    LightRay ray = surface_light_ray(surface, lobes, path.state.history, number, path.numbers, here);
+    UnshadowedLight light = carried_light(ray, path.far);
+    uint kind = !ray.is_far ? GUIDE_LIGHTS : number < sampled_ray_count() ? GUIDE_SKY : GUIDE_SUNS;
+    float offered = offered_light(light);
+    if (here.trains) {
+      vec3 sum = records.at[last_record(path)].offered;
+      records.at[last_record(path)].offered = sum + offered * vec3(equal(uvec3(kind), uvec3(0u, 1u, 2u)));
+      if (kind == GUIDE_SKY) records.at[last_record(path)].sky = here.sky_record;
+    }
+    float kept = ray.casts_shadows ? shadow_survival(here.guidance, kind, offered) : 1.0;
+    if (u < kept)
+      queue(ray, scaled_light(light, vec3(1.0 / kept)),
+            here.trains ? record_sum(path, number) : path_sum(path, shadow_count));
+  }
 }
 
 bool scatter_from(Surface surface) {
   LobeProbabilities lobes = prepare_to_scatter(path.state, surface);
   if (!lobes.scatters) return false;
   vec2 u = draw_square(path.numbers);
-  for (uint number = 0u; number < sampled_ray_count() + setup.lights.listed_count; ++number)
-    queue(surface_light_ray(surface, lobes, path.state.history, false, number, path.numbers), path.far);
+  VertexGuide here = VertexGuide(guide_words, no_guidance(), false, no_guide_ray());
+  if (takes_guidance(surface.bsdf, lobes)) {
+    float weight = guide_weight(surface.bsdf, throughput());
+    here.guidance = consult_guide(path, surface, weight);
+    here.trains = trains();
+    if (trains()) {
+      add_found_light();
+      ++path.guide_state;
+      records.at[last_record(path)] = new_guide_record(surface.position, surface.bsdf.normal, weight);
+    }
+  }
+  add_direct_light(surface, lobes, here);
+  if (here.trains && path.guide_state == GUIDE_PATH_RECORDS) return false;
 
-  uint lobe = pick_lobe(lobes, u.x);
-  float probability = 0.0;
-  [[unroll]] for (uint each = 0u; each < LOBE_COUNT; ++each) probability += each == lobe ? lobes.of[each] : 0.0;
-  LobeSample scattered = sample_lobe(surface.bsdf, lobe, u, surface.geometric_normal);
-  scale(scattered.weight / probability);
-  scatter(path.state, surface, lobe, scattered.pdf * probability);
-  path.ray = ray_towards(surface, scattered.direction);
+  Bounce bounce =
+      sample_bounce(surface.bsdf, lobes, surface.geometric_normal, guide_words, here.guidance, here.trains, u);
+  if (here.trains) records.at[last_record(path)].bounce = bounce.record;
+  scale(bounce.ray.weight);
+  scatter(path.state, surface, bounce.lobe, bounce.ray.pdf);
+  path.ray = ray_towards(surface, bounce.ray.direction);
+  survival = bounce_survival(here.guidance, bounce.advantage, throughput(), pixel_light_of(path));
   return true;
 }
 
@@ -104,7 +158,10 @@ bool shade(Hit hit) {
   if (hit.instance != ABSENT) {
     surface = surface_at(path.ray, hit);
     path.ray.reach = surface.t;
+  } else {
+    path.state.sky_guide = sky_guide_of(path);
   }
+  path.guide_cell = NO_CELL;
   RayEmission emission = emission_along(path.state, path.ray, hit.instance != ABSENT);
   found_light.rgb += path.near * emission.lamps;
   if (!air_is_clear() && !is_in_volume(path.state) && cross_fog(emission)) return true;
@@ -118,10 +175,9 @@ bool shade(Hit hit) {
 }
 
 bool survives_roulette() {
-  float survival = max_component(max(path.near, path.far)) / ROULETTE_THROUGHPUT;
-  if (!(survival > 0.0)) return false;
+  if (!(max_component(throughput()) > 0.0)) return false;
   // A mirror may show a lamp, however dim it is.
-  if (survival >= 1.0 || vertex == 0u || path.state.history.sharp) return true;
+  if (survival >= 1.0 || vertex == 0u || path.state.history.sharp || trains()) return true;
   scale(vec3(1.0 / survival));
   return draw_line(path.numbers) < survival;
 }
@@ -131,7 +187,7 @@ void main() {
   path = read_path(paths, size, THREAD_INDEX);
   start_vertex(path.numbers, vertex);
   bool goes_on = shade(unpack_hit(hits.at[THREAD_INDEX])) && vertex < last_vertex && survives_roulette();
-  if (found_light != vec4(0.0)) sums.at[path.number] += found_light;
+  add_found_light();
   if (goes_on) write_path(next_paths, size, append(next_stream), path);
   check_loops(faults);
 }

@@ -15,5 +15,5 @@ void main() {
   if (!wanted.is_wanted) return;
   Ray ray = camera_ray(vec2(wanted.pixel) + first_square(wanted.seed, wanted.index));
   write_path(paths, wave.size, append(stream),
-             Path(ray, state_at_camera(), make_sampler(wanted.seed, wanted.index), THREAD_INDEX, vec3(1.0), vec3(1.0)));
+             path_from_camera(ray, make_sampler(wanted.seed, wanted.index), THREAD_INDEX));
 }

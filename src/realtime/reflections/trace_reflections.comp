@@ -30,7 +30,7 @@ const float ROUGHEST_CONTINUED = 0.16;
 
 vec3 reflected_ray(TracedLobe lobe, Surface surface, vec2 noise) {
   vec2 u = vec2(KEPT_OF_LOBE * noise.y, noise.x);
-  vec3 facet = sample_visible_normal(u, lobe.normal, surface.bsdf.to_eye, square(lobe.roughness));
+  vec3 facet = sample_visible_normal(u, lobe.normal, surface.bsdf.to_eye, square(lobe.roughness), 1.0);
   vec3 direction = reflect(-surface.bsdf.to_eye, facet);
   return direction - surface.face_normal * (2.0 * min(dot(direction, surface.face_normal), 0.0));
 }

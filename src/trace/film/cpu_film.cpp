@@ -1,5 +1,7 @@
 #include "trace/film/cpu_film.hpp"
 
+#include <atomic>
+
 #include "trace/film/earlier_releases.hpp"
 #include "trace/film/pixel_samples.hpp"
 #include "trace/film/progress.hpp"
@@ -12,12 +14,32 @@ std::vector<std::int64_t> CpuFilm::sample_counts() const {
   return counts;
 }
 
+bool CpuFilm::trace_training_paths(std::uint32_t seed, std::span<GuideRecord> records, Pacing& pacing) {
+  constexpr std::size_t batch_paths = 256, batch_records = batch_paths * optics::GUIDE_PATH_RECORDS;
+  const dvec2 size(projection_.size.width, projection_.size.height);
+  std::atomic<bool> paused = false;
+  tbb::parallel_for(std::size_t{0}, records.size() / batch_records, [&](std::size_t number) {
+    if (paused || pacing.must_pause()) {
+      paused = true;
+      return;
+    }
+    std::vector<CameraSample> batch;
+    for (auto path = static_cast<std::uint32_t>(number * batch_paths); batch.size() < batch_paths; ++path) {
+      const Ray ray = camera_ray(projection_, dvec2(first_square(seed, path)) * size);
+      batch.push_back({ray, first_surface(lighting_.world, ray), uvec2(0), seed, path});
+    }
+    record_paths(lighting_, options_, {*guide_, projection_.origin}, batch,
+                 records.subspan(number * batch_records, batch_records));
+  });
+  return !paused;
+}
+
 void CpuFilm::add_samples(int samples, Pacing& pacing) {
   for_each_tile(lighting_.world, projection_, [&](Tile& tile) {
     FilmTile& sums = film_.tiles[tile.number()];
     const int count = samples - static_cast<int>(sums.count);
     if (count <= 0 || pacing.must_pause()) return;
-    add_path_samples(lighting_, options_, tile, film_.first_sample, count, sums);
+    add_path_samples(lighting_, options_, {*guide_, projection_.origin}, tile, film_.first_sample, count, sums);
     pacing.note_samples(count);
   });
 }

@@ -15,6 +15,8 @@ class CpuFilm final : public OpenFilm {
   const Film& fetch() override { return film_; }
   std::vector<std::int64_t> sample_counts() const override;
   double noise() override { return film_.noise(); }
+  bool trace_training_paths(std::uint32_t seed, std::span<GuideRecord> records, Pacing& pacing) override;
+  void use_guide(const PathGuide& guide) override { guide_ = &guide; }
   void add_samples(int samples, Pacing& pacing) override;
   bool adds_evenly() const override { return false; }
   const char* change_since(std::uint32_t version) override;
@@ -24,6 +26,7 @@ class CpuFilm final : public OpenFilm {
   const Lighting& lighting_;
   const TraceOptions& options_;
   const Projection& projection_;
+  const PathGuide* guide_ = nullptr;
 };
 
 /// Whitted's picture, in one pass. It uses the image's memory again, if that is of the right size.

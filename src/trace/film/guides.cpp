@@ -27,7 +27,7 @@ void add_guide(const World& world, Ray ray, Hit hit, float depth, float share, c
     if (next.weight != vec3(0)) {
       tint *= next.weight;
       depth += hit.t;
-      state.scatter(surface, lobe, next, 1);
+      state.scatter(surface, lobe, next);
       ray = surface.ray_towards(next.direction);
       ray.heeds = scattered_traits;
       hit = first_surface(world, ray);

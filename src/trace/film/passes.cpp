@@ -25,17 +25,18 @@ int end_of_pass(int samples) {
 
 class PathPasses final : Pacing {
  public:
-  PathPasses(OpenFilm& film, const TraceOptions& options, const Job& job)
-      : film_(film), options_(options), job_(job), files_(job.shot.film), progress_(job.shot) {}
+  PathPasses(OpenFilm& film, GuideTraining& training, const TraceOptions& options, const Job& job)
+      : film_(film), training_(training), options_(options), job_(job), files_(job.shot.film), progress_(job.shot) {}
 
   bool run() {
     if (!files_.keep.empty()) check_writable(files_.keep);
     read_earlier_films();
     claim_checkpoint();
     count_samples();
+    film_.use_guide(training_.guide());
     while (!is_finished() && !must_stop()) {
       if (checkpoint_is_due()) save_checkpoint();
-      film_.add_samples(end_of_next_pass(), *this);
+      if (train_guide()) film_.add_samples(end_of_next_pass(), *this);
       count_samples();
     }
     const bool has_checkpoint = fewest_ < options_.samples && save_checkpoint();
@@ -163,10 +164,19 @@ class PathPasses final : Pacing {
     tile_samples_ = before_pass_ = std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
   }
 
+  /// For the next pass. Returns false if it has to stop first.
+  bool train_guide() {
+    return training_.train_for(std::int64_t{files_.first_sample} + fewest_,
+                               [&](std::uint32_t seed, std::span<GuideRecord> records) {
+                                 return film_.trace_training_paths(seed, records, *this);
+                               });
+  }
+
   int end_of_next_pass() const {
+    const auto most = static_cast<int>(std::min<std::int64_t>(options_.samples, training_.end() - files_.first_sample));
     const bool awaits_first_sample = job_.settings.time_limit > 0 && fewest_ == 0;
-    if (film_.adds_evenly() && job_.settings.noise_limit == 0 && !awaits_first_sample) return options_.samples;
-    return std::min(end_of_pass(fewest_), options_.samples);
+    if (film_.adds_evenly() && job_.settings.noise_limit == 0 && !awaits_first_sample) return most;
+    return std::min(end_of_pass(fewest_), most);
   }
 
   bool must_pause() override { return must_stop() || (tile_samples_ > before_pass_ && checkpoint_is_due()); }
@@ -178,6 +188,7 @@ class PathPasses final : Pacing {
   }
 
   OpenFilm& film_;
+  GuideTraining& training_;
   const TraceOptions& options_;
   const Job& job_;
   const FilmOptions& files_;
@@ -200,8 +211,8 @@ class PathPasses final : Pacing {
 
 }  // namespace
 
-bool run_path_passes(OpenFilm& film, const TraceOptions& options, const Job& job) {
-  return PathPasses(film, options, job).run();
+bool run_path_passes(OpenFilm& film, GuideTraining& training, const TraceOptions& options, const Job& job) {
+  return PathPasses(film, training, options, job).run();
 }
 
 }  // namespace rushlight::trace

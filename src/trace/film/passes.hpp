@@ -1,6 +1,7 @@
 #pragma once
 
 #include "trace/film/film.hpp"
+#include "trace/guiding/guide_training.hpp"
 #include "trace/options.hpp"
 
 // When a render takes samples, pauses, saves and stops, whichever back end traces them.
@@ -27,6 +28,10 @@ class OpenFilm {
   /// As Film::noise().
   virtual double noise() = 0;
 
+  /// A GuideTraining::TracePaths, steered by the guide in use.
+  virtual bool trace_training_paths(std::uint32_t seed, std::span<GuideRecord> records, Pacing& pacing) = 0;
+  /// For all paths from now on. The guide stays the caller's, and may change between calls.
+  virtual void use_guide(const PathGuide& guide) = 0;
   /// Brings the tiles up to `samples`, unless it has to pause first.
   virtual void add_samples(int samples, Pacing& pacing) = 0;
   /// Whether it keeps the tiles nearly level however many samples it is asked for.
@@ -37,7 +42,8 @@ class OpenFilm {
 
 /// Adds the path tracer's samples, in passes over the whole picture, until the film has its samples, meets a limit or
 /// is told to stop. It reads and writes the files that the shot's FilmOptions name. Returns whether the film shows the
-/// scene: if not, an earlier release made it, and the scene now renders differently.
-bool run_path_passes(OpenFilm& film, const TraceOptions& options, const Job& job);
+/// scene: if not, an earlier release made it, and the scene now renders differently. `training` lasts as long as the
+/// film.
+bool run_path_passes(OpenFilm& film, GuideTraining& training, const TraceOptions& options, const Job& job);
 
 }  // namespace rushlight::trace

@@ -41,8 +41,8 @@ void add_whitted_samples(const Lighting& lighting, const TraceOptions& options, 
   }
 }
 
-void add_path_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, int first_sample, int count,
-                      FilmTile& sums) {
+void add_path_samples(const Lighting& lighting, const TraceOptions& options, const PlacedGuide& guide, Tile& tile,
+                      int first_sample, int count, FilmTile& sums) {
   Pixels pixels(tile, options.seed);
   std::vector<CameraSample> batch;
   batch.reserve(std::size_t{batch_samples} * Tile::area);
@@ -54,7 +54,7 @@ void add_path_samples(const Lighting& lighting, const TraceOptions& options, Til
       pixels.trace_jittered(sample);
       tile.for_each_pixel([&](int index, std::size_t) { batch.push_back(pixels.seen(index, sample)); });
     }
-    trace_paths(lighting, options, batch, light);
+    trace_paths(lighting, options, guide, batch, light);
     const vec4* next = light;
     for (int sample = first; sample < end; ++sample, ++sums.count) {
       tile.for_each_pixel([&](int index, std::size_t) { sums.add(index, *next++); });

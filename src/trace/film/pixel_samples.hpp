@@ -10,7 +10,7 @@ namespace rushlight::trace {
 void add_whitted_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, FilmTile& sums);
 
 /// The next `count` samples of a film that starts at `first_sample`.
-void add_path_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, int first_sample, int count,
-                      FilmTile& sums);
+void add_path_samples(const Lighting& lighting, const TraceOptions& options, const PlacedGuide& guide, Tile& tile,
+                      int first_sample, int count, FilmTile& sums);
 
 }  // namespace rushlight::trace

@@ -5,17 +5,36 @@ namespace {
 
 /// `probability` is that of having picked the light.
 void add_sample(const Lighting& lighting, const Vertex& vertex, Branching branching, const LightSample& sample,
-                float probability, bool casts_shadows, const Accumulator& accumulator) {
-  const auto& [surface, lobes, state] = vertex;
+                const optics::GuidedPdf& guided, float probability, bool casts_shadows,
+                const Accumulator& accumulator) {
+  const auto& [surface, lobes, state, guide] = vertex;
   const float pdf = sample.pdf * probability;
   if (!(pdf > 0) || sample.radiance == vec3(0)) return;
-  const UnshadowedLight response = area_light_response(surface.bsdf, lobes, state, surface.geometric_normal,
-                                                       sample.direction, pdf, branching == Branching::glossy_lobes);
+  const UnshadowedLight response =
+      area_light_response(surface.bsdf, lobes, state, surface.geometric_normal, sample.direction, pdf,
+                          branching == Branching::glossy_lobes, guided);
   if (response.dimmed == vec3(0)) return;
   const Ray ray = ray_to(surface, sample);
   const Accumulator arriving =
       accumulator.times(sample.radiance * ((sample.target ? lighting.air.transmittance(ray) : 1) / pdf));
   casts_shadows ? arriving.add(ray, response) : arriving.add(response.dimmed);
+}
+
+void add_sky_light(const Lighting& lighting, const Vertex& vertex, Branching branching, vec3 normal, vec2 u,
+                   const Accumulator& accumulator) {
+  const VertexGuide& guide = vertex.guide;
+  LightSample sample;
+  if (optics::takes_share(guide.guidance.known.shares.x, u.x)) {
+    const vec3 direction = sample_guide(guide.words, guide.guidance.cell, optics::GUIDE_SKY, u);
+    sample = {direction, lighting.sky.radiance(direction), lighting.sky.pdf(normal, direction)};
+  } else {
+    sample = lighting.sky.sample(normal, u);
+  }
+  const optics::GuidedPdf guided = guide.pdf_of(sample.direction);
+  const float unguided = sample.pdf;
+  sample.pdf = optics::sky_pdf_with(sky_part_of(guided), unguided);
+  if (guide.record) guide.record->sky = optics::guide_ray(sample.direction, sample.pdf, sample.pdf / unguided);
+  add_sample(lighting, vertex, branching, sample, guided, 1, true, accumulator);
 }
 
 /// The share of an emitter's light that a scattered ray keeps.
@@ -57,15 +76,14 @@ Ray ray_to(const Surface& surface, const LightSample& sample) {
 void add_sampled_light(const Lighting& lighting, const Vertex& vertex, Branching branching, Sampler& sampler,
                        const Accumulators& accumulators) {
   const Receiver receiver = receiver_at(vertex.surface);
-  if (!lighting.sky.is_dark()) {
-    add_sample(lighting, vertex, branching, lighting.sky.sample(receiver.normal, draw_square(sampler)), 1, true,
-               accumulators.far);
-  }
+  if (!lighting.sky.is_dark())
+    add_sky_light(lighting, vertex, branching, receiver.normal, draw_square(sampler), accumulators.far);
   const auto add = [&](const Emitter& emitter, float probability) {
     if (emitter.is_punctual())
       return add_punctual_light(lighting, vertex, emitter, sampler, accumulators.near.times(1 / probability));
     const LightSample sample = sample_emitter(lighting.world, emitter, receiver.position, draw_square(sampler));
-    add_sample(lighting, vertex, branching, sample, probability, emitter.casts_shadows, accumulators.near);
+    add_sample(lighting, vertex, branching, sample, vertex.guide.pdf_of(sample.direction), probability,
+               emitter.casts_shadows, accumulators.near);
   };
   lighting.lights.for_each_choice(
       receiver, [&] { return draw_line(sampler); }, add);
@@ -90,8 +108,10 @@ RayEmission emission_along(const Lighting& lighting, const PathState& state, Ray
   if (state.from_camera && lighting.backdrop) {
     emission.end = *lighting.backdrop;
   } else if (!lighting.sky.is_dark() && !sources_are_counted(state)) {
-    const float share =
-        state.pdf > 0 ? optics::mis_weight(state.pdf, lighting.sky.pdf(state.receiver.normal, ray.direction)) : 1;
+    const auto sky_pdf = [&] {
+      return optics::sky_pdf_with(state.sky_guide, lighting.sky.pdf(state.receiver.normal, ray.direction));
+    };
+    const float share = state.pdf > 0 ? optics::mis_weight(state.pdf, sky_pdf()) : 1;
     emission.end = vec4(lighting.sky.radiance(ray.direction) * share, 1);
   }
   return emission;

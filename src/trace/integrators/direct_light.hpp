@@ -34,11 +34,22 @@ struct Accumulators {
   Accumulator near, far;
 };
 
+/// What the guide says at a surface. By default nothing.
+struct VertexGuide {
+  optics::GuidedPdf pdf_of(vec3 direction) const { return guided_pdf(words, guidance, direction); }
+
+  optics::Guidance guidance = optics::no_guidance();
+  optics::GuideWords words{};
+  optics::GuideRecord* record = nullptr;  ///< On a training path.
+};
+inline const VertexGuide no_vertex_guide;
+
 /// A surface that a path has reached.
 struct Vertex {
   const Surface& surface;
   const LobeProbabilities& lobes;
   const PathState& state;
+  const VertexGuide& guide = no_vertex_guide;
 };
 
 inline vec3 punctual_response(const Vertex& vertex, vec3 to_light) {

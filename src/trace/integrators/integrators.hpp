@@ -1,5 +1,6 @@
 #pragma once
 
+#include "trace/guiding/path_guide.hpp"
 #include "trace/integrators/direct_light.hpp"
 #include "trace/options.hpp"
 
@@ -14,9 +15,19 @@ struct CameraSample {
   std::uint32_t index;  ///< Among the pixel's samples.
 };
 
+/// A guide, which may be empty, and the eye that its positions count from.
+struct PlacedGuide {
+  const PathGuide& guide;
+  dvec3 eye;
+};
+
+/// Fills in GUIDE_PATH_RECORDS records for each path, which must be zero.
+void record_paths(const Lighting& lighting, const TraceOptions& options, const PlacedGuide& guide,
+                  std::span<const CameraSample> samples, std::span<GuideRecord> records);
+
 // Each gives the light along a camera ray, in cd/m² with premultiplied alpha.
-void trace_paths(const Lighting& lighting, const TraceOptions& options, std::span<const CameraSample> samples,
-                 std::span<vec4> light);
+void trace_paths(const Lighting& lighting, const TraceOptions& options, const PlacedGuide& guide,
+                 std::span<const CameraSample> samples, std::span<vec4> light);
 vec4 trace_whitted(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample);
 
 }  // namespace rushlight::trace

@@ -1,6 +1,9 @@
 // Kajiya 1986, "The Rendering Equation", with next-event estimation. A batch of paths goes forward together, a vertex
 // at a time, so that their rays can be traced as streams.
+#include <utility>
+
 #include "trace/integrators/fog_light.hpp"
+#include "trace/integrators/guide_recorder.hpp"
 #include "trace/integrators/integrators.hpp"
 
 namespace rushlight::trace {
@@ -11,10 +14,13 @@ enum class NextStep { nothing, find_hit, shade };
 
 class Path {
  public:
-  Path(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample, ShadowQueue& shadows,
-       FogLine& fog)
+  /// With a recorder, it is a training path.
+  Path(const Lighting& lighting, const TraceOptions& options, const PlacedGuide& guide, const CameraSample& sample,
+       ShadowQueue& shadows, FogLine& fog, GuideRecorder* recorder)
       : ray(sample.ray),
         lighting_(lighting),
+        guide_(guide),
+        recorder_(recorder),
         shadows_(shadows),
         fog_(fog),
         sampler_(make_sampler(sample.seed, sample.index)),
@@ -68,28 +74,67 @@ class Path {
     far_ *= factor;
   }
 
+  vec3 throughput() const { return glm::max(near_, far_); }
+
+  /// A training path also starts a record here.
+  VertexGuide consult_guide(const Surface& surface, const LobeProbabilities& lobes) {
+    const PathGuide& guide = guide_.guide;
+    VertexGuide here;
+    if ((guide.empty() && !recorder_) || !takes_guidance(surface.bsdf, lobes)) return here;
+    const vec3 position = surface.position - guide_.eye;
+    const float weight = guide_weight(surface.bsdf, throughput());
+    if (recorder_) here.record = &recorder_->add(position, surface.bsdf.normal, weight, std::exchange(light_, vec3(0)));
+    if (guide.empty()) return here;
+    const std::uint32_t cell = guide.cell_at(position, surface.bsdf.normal);
+    here.guidance =
+        make_guidance(cell, guide.cells[cell], weight, guide.dark_light, recorder_ != nullptr, pixel_light_);
+    here.words = {guide.words.data()};
+    return here;
+  }
+
+  void add_direct_light(const Vertex& vertex) {
+    using optics::GUIDE_LIGHTS, optics::GUIDE_SKY, optics::GUIDE_SUNS;
+    const VertexGuide& guide = vertex.guide;
+    const bool plays = guide.guidance.pixel_light > 0;
+    const float u = plays ? draw_line(sampler_) : 0;
+    const auto roulette = [&](std::uint32_t kind) {
+      return ShadowRoulette{guide.guidance, kind, u,
+                            guide.record ? &guide.record->offered[static_cast<int>(kind)] : nullptr};
+    };
+    const ShadowRoulette sky = roulette(GUIDE_SKY), suns = roulette(GUIDE_SUNS), lights = roulette(GUIDE_LIGHTS);
+    const auto accumulator = [&](const ShadowRoulette& of, vec3 weight) {
+      return Accumulator{shadows_, guide.record ? recorder_->arrived(of.kind) : light_, weight,
+                         plays || guide.record ? &of : nullptr};
+    };
+    add_sampled_light(lighting_, vertex, Branching::one_lobe, sampler_,
+                      {accumulator(lights, near_), accumulator(sky, far_)});
+    for (const Emitter& sun : lighting_.lights.listed())
+      add_punctual_light(lighting_, vertex, sun, sampler_, accumulator(suns, far_));
+  }
+
   NextStep scatter(Surface& surface) {
     const LobeProbabilities lobes = state_.prepare_to_scatter(surface);
     if (!lobes.scatters) return NextStep::nothing;
-    vec2 u = draw_square(sampler_);
-    const Vertex vertex{surface, lobes, state_};
-    add_sampled_light(lighting_, vertex, Branching::one_lobe, sampler_, accumulators());
-    for (const Emitter& sun : lighting_.lights.listed())
-      add_punctual_light(lighting_, vertex, sun, sampler_, accumulators().far);
+    const vec2 u = draw_square(sampler_);
+    const VertexGuide guide = consult_guide(surface, lobes);
+    add_direct_light({surface, lobes, state_, guide});
+    if (recorder_ && recorder_->is_full()) return NextStep::nothing;
 
-    const bool has_one_lobe = surface.bsdf.is_lambertian;
-    const Lobe lobe = has_one_lobe ? LOBE_DIFFUSE : pick_lobe(lobes, u.x);
-    const LobeSample scattered = sample_lobe(surface.bsdf, lobe, u, surface.geometric_normal);
-    scale(has_one_lobe ? scattered.weight : scattered.weight / lobes.of[lobe]);
-    state_.scatter(surface, lobe, scattered, lobes.of[lobe]);
-    return go_on(surface.ray_towards(scattered.direction));
+    const optics::Bounce bounce = sample_bounce(surface.bsdf, lobes, surface.geometric_normal, guide.words,
+                                                guide.guidance, recorder_ != nullptr, u);
+    if (guide.record) guide.record->bounce = bounce.record;
+    scale(bounce.ray.weight);
+    state_.scatter(surface, bounce.lobe, bounce.ray);
+    state_.sky_guide = bounce.sky_guide;
+    return go_on(surface.ray_towards(bounce.ray.direction),
+                 bounce_survival(guide.guidance, bounce.advantage, throughput(), pixel_light_));
   }
 
-  NextStep go_on(const Ray& next) {
-    const float survival = optics::max_component(glm::max(near_, far_)) / optics::ROULETTE_THROUGHPUT;
-    if (!(survival > 0) || (events_left_ == 0 && !lighting_.rays_find_light())) return NextStep::nothing;
+  NextStep go_on(const Ray& next, float survival) {
+    if (!(optics::max_component(throughput()) > 0) || (events_left_ == 0 && !lighting_.rays_find_light()))
+      return NextStep::nothing;
     // A mirror may show a lamp, however dim it is.
-    if (survival < 1 && scattered_ && !state_.sharp) {
+    if (survival < 1 && scattered_ && !state_.sharp && !recorder_) {
       if (draw_line(sampler_) >= survival) return NextStep::nothing;
       scale(vec3(1 / survival));
     }
@@ -134,10 +179,12 @@ class Path {
     if (!dims_far) far_ = vec3(0);
     --events_left_;
     state_.leave_fog();
-    return go_on({fog_.point_at(metres), direction});
+    return go_on({fog_.point_at(metres), direction}, optics::unguided_survival(throughput(), pixel_light_));
   }
 
   const Lighting& lighting_;
+  const PlacedGuide& guide_;
+  GuideRecorder* recorder_;
   ShadowQueue& shadows_;
   FogLine& fog_;
   Sampler sampler_;
@@ -148,6 +195,7 @@ class Path {
   bool scattered_ = false;
   vec3 near_{1}, far_{1};  ///< The throughputs: see Accumulators.
   float haze_ = 1;         ///< What fog has left of the camera's ray.
+  float pixel_light_ = 0;  ///< See optics::make_guidance().
   vec3 light_{0};
   float clearness_ = 0;
 };
@@ -159,10 +207,9 @@ struct Batch {
   std::vector<Hit> hits;
 };
 
-}  // namespace
-
-void trace_paths(const Lighting& lighting, const TraceOptions& options, std::span<const CameraSample> samples,
-                 std::span<vec4> light) {
+/// Training paths have a recorder each.
+void trace_batch(const Lighting& lighting, const TraceOptions& options, const PlacedGuide& guide,
+                 std::span<const CameraSample> samples, std::span<GuideRecorder> recorders, std::span<vec4> light) {
   // Each thread keeps its lists: a batch is over too soon to pay for their pages.
   thread_local ShadowQueue::Lists shadow_lists;
   thread_local Batch batch;
@@ -174,8 +221,10 @@ void trace_paths(const Lighting& lighting, const TraceOptions& options, std::spa
   going.clear();
   paths.reserve(samples.size());
   hits.resize(samples.size());
-  for (const CameraSample& sample : samples)
-    going.push_back(&paths.emplace_back(lighting, options, sample, shadows, fog));
+  for (std::size_t index = 0; index < samples.size(); ++index) {
+    GuideRecorder* recorder = recorders.empty() ? nullptr : &recorders[index];
+    going.push_back(&paths.emplace_back(lighting, options, guide, samples[index], shadows, fog, recorder));
+  }
 
   while (!going.empty()) {
     // Each loop has one short job, so that the processor overlaps the work of several paths.
@@ -194,6 +243,23 @@ void trace_paths(const Lighting& lighting, const TraceOptions& options, std::spa
     for (std::size_t index = 0; index < going.size(); ++index) going[index]->look_at(hits[index]);
   }
   for (std::size_t index = 0; index < paths.size(); ++index) light[index] = paths[index].result();
+}
+
+}  // namespace
+
+void trace_paths(const Lighting& lighting, const TraceOptions& options, const PlacedGuide& guide,
+                 std::span<const CameraSample> samples, std::span<vec4> light) {
+  trace_batch(lighting, options, guide, samples, {}, light);
+}
+
+void record_paths(const Lighting& lighting, const TraceOptions& options, const PlacedGuide& guide,
+                  std::span<const CameraSample> samples, std::span<GuideRecord> records) {
+  std::vector<GuideRecorder> recorders;
+  for (std::size_t path = 0; path < samples.size(); ++path)
+    recorders.emplace_back(records.subspan(path * optics::GUIDE_PATH_RECORDS, optics::GUIDE_PATH_RECORDS));
+  std::vector<vec4> found(samples.size());
+  trace_batch(lighting, options, guide, samples, recorders, found);
+  for (std::size_t path = 0; path < samples.size(); ++path) recorders[path].finish(found[path]);
 }
 
 }  // namespace rushlight::trace

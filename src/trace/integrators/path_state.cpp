@@ -50,8 +50,8 @@ vec3 PathState::transmittance(const Surface& surface, float metres) const {
              : vec3(1);
 }
 
-void PathState::scatter(const Surface& surface, Lobe lobe, const LobeSample& sample, float probability) {
-  note_scattering(*this, surface.bsdf, lobe, sample.pdf * probability);
+void PathState::scatter(const Surface& surface, Lobe lobe, const LobeSample& sample) {
+  note_scattering(*this, surface.bsdf, lobe, sample.pdf);
   receiver = receiver_at(surface);
 
   if (!through_glass || !surface.material->bounds_volume) return;

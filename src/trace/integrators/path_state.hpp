@@ -20,11 +20,12 @@ struct PathState : optics::PathHistory {
   LobeProbabilities prepare_to_scatter(Surface& surface) const;
   /// What is left of light after `metres` of the ray, which ends on `surface`.
   vec3 transmittance(const Surface& surface, float metres) const;
-  /// Goes on from a surface by a sample of one of its lobes. `probability` is that of having picked the lobe.
-  void scatter(const Surface& surface, Lobe lobe, const LobeSample& sample, float probability);
+  /// Goes on from a surface by a sample of one of its lobes. Its pdf includes that of having picked the lobe.
+  void scatter(const Surface& surface, Lobe lobe, const LobeSample& sample);
   void leave_fog() { static_cast<PathHistory&>(*this) = optics::history_after_fog(); }
 
   Receiver receiver;  ///< Where it last scattered.
+  vec2 sky_guide{0};  ///< See optics::Bounce.
 
   /// The volumes that it is in, the innermost last.
   std::array<const PreparedMaterial*, optics::MOST_NESTED_VOLUMES> volumes{};

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "optics/guided_sampling.h"
 #include "trace/world/visibility.hpp"
 
 namespace rushlight::trace {
@@ -54,19 +55,38 @@ class ShadowQueue {
   Lists* lists_;
 };
 
+/// What a guide does with one kind of shadow ray at a surface.
+struct ShadowRoulette {
+  const optics::Guidance& guidance;
+  std::uint32_t kind;
+  float u;
+  float* offered;  ///< Is added to, on a training path.
+};
+
 /// Where light goes, and what it is multiplied by on the way.
 struct Accumulator {
-  Accumulator times(vec3 factor) const { return {queue, sum, weight * factor}; }
-  Accumulator times(float factor) const { return {queue, sum, weight * factor}; }
+  Accumulator times(vec3 factor) const { return {queue, sum, weight * factor, roulette}; }
+  Accumulator times(float factor) const { return {queue, sum, weight * factor, roulette}; }
 
   void add(vec3 light) const { sum += weight * light; }
   /// As far as a shadow ray lets it through.
-  void add(const Ray& ray, vec3 light) const { queue.add(ray, optics::unshared_light(weight * light), sum); }
-  void add(const Ray& ray, const UnshadowedLight& light) const { queue.add(ray, scaled_light(light, weight), sum); }
+  void add(const Ray& ray, vec3 light) const { add(ray, optics::unshared_light(light)); }
+  void add(const Ray& ray, const UnshadowedLight& light) const {
+    UnshadowedLight weighted = scaled_light(light, weight);
+    if (roulette) {
+      const float offered = offered_light(weighted),
+                  survival = shadow_survival(roulette->guidance, roulette->kind, offered);
+      if (roulette->offered) *roulette->offered += offered;
+      if (roulette->u >= survival) return;
+      weighted = scaled_light(weighted, vec3(1 / survival));
+    }
+    queue.add(ray, weighted, sum);
+  }
 
   ShadowQueue& queue;
   vec3& sum;
   vec3 weight{1};
+  const ShadowRoulette* roulette = nullptr;
 };
 
 }  // namespace rushlight::trace

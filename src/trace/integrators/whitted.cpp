@@ -182,7 +182,7 @@ class Whitted {
   vec3 trace_lobe(const Vertex& vertex, Branch branch, Lobe lobe, vec2 u, float share, int index = 0) const {
     const LobeSample sample = sample_lobe(vertex.surface.bsdf, lobe, u, vertex.surface.geometric_normal);
     if (sample.weight == vec3(0)) return vec3(0);
-    branch.state.scatter(vertex.surface, lobe, sample, 1);
+    branch.state.scatter(vertex.surface, lobe, sample);
     branch.weight *= optics::max_component(sample.weight) * share;
     branch.key = optics::child_key(branch.key, lobe, index);
     ++branch.events;
