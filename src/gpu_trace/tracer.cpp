@@ -52,8 +52,10 @@ class DeviceTracer final : public Backend {
     auto result = std::make_shared<TracedResult>(spares_);
     try {
       arena_->execute([&] { draw(work, *result); });
-    } catch (const Error&) {
-      session_.reset();
+    } catch (const Error& error) {
+      const bool is_device_at_fault = error.code() == ErrorCode::device || error.code() == ErrorCode::out_of_memory ||
+                                      error.code() == ErrorCode::limit;
+      if (is_device_at_fault || work.is_recording()) session_.reset();
       throw;
     } catch (...) {
       // A shot's callback may throw to cancel it, and is called only between submissions.

@@ -42,6 +42,10 @@ std::optional<double> mean_over_pixel(const Projection& projection, ivec2 pixel,
 
 }  // namespace
 
+Renderer& shared_renderer(const RendererChoice& choice) {
+  return shared_renderers->get(choice);
+}
+
 void PrintTo(const RendererChoice& choice, std::ostream* out) {
   *out << choice.name;
 }
@@ -90,7 +94,7 @@ ObjectId Stage::place(const Shape& shape, const Material& material, const Transf
 Frame Stage::render(const RendererChoice& renderer, std::vector<std::string> buffers) {
   for (const auto& [key, value] : renderer.settings) settings().set(key, value);
   shot.buffers = std::move(buffers);
-  return shared_renderers->get(renderer).render_still(*this, shot);
+  return shared_renderer(renderer).render_still(*this, shot);
 }
 
 Color Stage::color_at(Point point, const RendererChoice& renderer) {

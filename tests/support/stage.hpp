@@ -19,6 +19,9 @@ struct RendererChoice {
   std::vector<std::pair<std::string, std::string>> settings;  ///< They override the stage's.
 };
 
+/// The one that tests of that choice share.
+Renderer& shared_renderer(const RendererChoice& choice);
+
 /// Prints the name, for testing::PrintToStringParamName().
 void PrintTo(const RendererChoice& choice, std::ostream* out);
 

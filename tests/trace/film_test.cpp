@@ -14,7 +14,7 @@ class Films : public testing::Test {
   Frame render(int samples, FilmOptions film = {}) {
     shot.samples = samples;
     shot.film = std::move(film);
-    return Renderer(RendererKind::path).render_still(scene, shot);
+    return shared_renderer(path_tracer).render_still(scene, shot);
   }
   testing::AssertionResult refuses(const char* name, std::string_view cause) {
     return fails_with(cause, [&] { render(4, {.start_from = {folder / name}}); });
@@ -54,7 +54,7 @@ TEST_F(Films, ARenderStoppedAnywhereGoesOnToTheSameBits) {
 }
 
 TEST_F(Films, AStillThatAsksForMoreSamplesGoesOnToTheSameBitsUnlessTheSceneHasChanged) {
-  Renderer renderer(RendererKind::path);
+  Renderer& renderer = shared_renderer(path_tracer);
   double first_share = 0;
   const auto more = [&](int samples) {
     Shot longer = shot;
@@ -63,11 +63,13 @@ TEST_F(Films, AStillThatAsksForMoreSamplesGoesOnToTheSameBitsUnlessTheSceneHasCh
     longer.progress = [&](double share) { first_share = first_share > 0 ? first_share : share; };
     return renderer.render_still(scene, longer).image("light");
   };
+  const Frame afresh = render(10);
   more(9);
-  EXPECT_TRUE(same_bits(more(10), render(10).image("light")));
+  EXPECT_TRUE(same_bits(more(10), afresh.image("light")));
   EXPECT_GE(first_share, 0.9);
-  scene.add(PointLight{.position = {0, 1, 0.5}, .intensity = 1});
-  EXPECT_TRUE(same_bits(more(11), render(11).image("light")));
+  scene.add(Object{.mesh = scene.add(Quad{}), .transform = {{0, 0.5, 0}}});
+  const Image changed = more(11);
+  EXPECT_TRUE(same_bits(changed, render(11).image("light")));
 }
 
 TEST_F(Films, AFilmOfAnotherPictureIsRefusedByName) {

@@ -188,7 +188,7 @@ TEST_P(BothTracers, SkinsAndMorphsMoveWhatIsTraced) {
   const Shot shot{
       .size = {3, 3}, .camera = Camera::looking_at({0, 9, 0}, {}, Perspective{0.01f}, {0, 0, 1}), .buffers = {"depth"}};
   stage.settings().set("tracer.backend", tested_backend);
-  Renderer renderer(GetParam().kind);
+  Renderer& renderer = shared_renderer(GetParam());
   EXPECT_NEAR(color_at(renderer.render_still(stage, shot).image("depth"), 1, 1).r, 9, 1e-4);
   for (const float step : {1.0f, 2.0f, 3.0f}) {
     stage.set_morph_weights(sheet, {step / 4});
@@ -198,12 +198,13 @@ TEST_P(BothTracers, SkinsAndMorphsMoveWhatIsTraced) {
 }
 
 TEST_P(BothTracers, ThePictureIsTheSameAtAnyThreadCount) {
-  Demo demo{on_tested_backend(make_demo("glass").scene)};
-  // Enough triangles and lights for the parallel parts of both builds.
-  demo.scene.add(Object{demo.scene.add(Torus{2, 0.1f, 256}), demo.scene.add(glowing(50))});
   const auto render = [&](int threads) {
+    // A new scene, so that all is built again. It has enough triangles and lights for the parallel parts of both
+    // builds.
+    Demo demo{on_tested_backend(make_demo("glass").scene)};
+    demo.scene.add(Object{demo.scene.add(Torus{2, 0.1f, 256}), demo.scene.add(glowing(50))});
     const Shot shot{.size = {45, 27}, .buffers = {"light"}, .samples = 2, .threads = threads};
-    return Renderer(GetParam().kind).render_still(demo.scene, shot).image("light");
+    return shared_renderer(GetParam()).render_still(demo.scene, shot).image("light");
   };
   const Image alone = render(1);
   EXPECT_GT(mean_color(alone).g, 1);
@@ -215,7 +216,7 @@ TEST(Cornell, DenoisingBringsAFewSamplesCloserToCycles) {
   const Scene scene = on_tested_backend(load_scene(data / "cornell.gltf"));
   const auto compare = [&](bool denoise) {
     const Shot shot{.size = {64, 64}, .buffers = {"light"}, .samples = 8, .bounces = 8, .denoise = denoise};
-    return compare_images(Renderer(RendererKind::path).render_still(scene, shot).image("light"),
+    return compare_images(shared_renderer(path_tracer).render_still(scene, shot).image("light"),
                           read_image(data / "cornell.pfm"));
   };
   const Comparison denoised = compare(true), noisy = compare(false);
@@ -229,7 +230,7 @@ TEST(Cornell, MatchesCycles) {
   const Scene scene = on_tested_backend(load_scene(data / "cornell.gltf"));
   for (const auto& [bounces, file] : {std::pair{0, "cornell_direct.pfm"}, {8, "cornell.pfm"}}) {
     const Shot shot{.size = {64, 64}, .buffers = {"light"}, .samples = 512, .bounces = bounces};
-    const Image ours = Renderer(RendererKind::path).render_still(scene, shot).image("light"),
+    const Image ours = shared_renderer(path_tracer).render_still(scene, shot).image("light"),
                 theirs = read_image(data / file);
     EXPECT_TRUE(is_near(mean_color(ours), mean_color(theirs), 0.001f)) << file;
     double difference = 0;

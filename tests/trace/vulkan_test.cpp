@@ -14,7 +14,7 @@ namespace {
 
 Frame render_on(const char* backend, RendererKind kind, Scene& scene, const Shot& shot) {
   scene.settings().set("tracer.backend", backend);
-  return Renderer(kind).render_still(scene, shot);
+  return shared_renderer(kind == RendererKind::path ? path_tracer : whitted_tracer).render_still(scene, shot);
 }
 
 /// The mean difference between two float images, over the mean size of the second.
@@ -85,7 +85,8 @@ TEST(Backends, AutomaticTakesOnlyARealGpu) {
   const bool has_gpu = std::ranges::any_of(
       list_devices(), [](const DeviceInfo& device) { return !device.software && device.missing.empty(); });
   const auto is_on_cpu = [&] {
-    return render_on("auto", RendererKind::path, scene, {.size = {4, 4}, .buffers = {"id"}})
+    return Renderer(RendererKind::path)
+        .render_still(scene, {.size = {4, 4}, .buffers = {"id"}})
         .stats()
         .device.starts_with("CPU");
   };
