@@ -13,6 +13,10 @@ bool is_glowing_object(uint light) {
   return HAS(GLOWING_OBJECTS) && light >= setup.lights.first_glowing && light < setup.lights.sampled_count;
 }
 
+bool has_glowing_objects() {
+  return HAS(GLOWING_OBJECTS) && setup.lights.first_glowing < setup.lights.sampled_count;
+}
+
 bool is_lamp(uint light) {
   return HAS(LAMPS) && light < setup.lights.lamp_count;
 }

@@ -40,8 +40,9 @@ std::uint32_t shadow_rays(const FrameScene& scene) {
 
 /// If no scattered ray can find light without scattering again, the last is not traced.
 std::uint32_t last_vertex(const FrameScene& scene) {
-  const bool rays_find_light =
-      scene.setup.sky.scale != vec3(0) || scene.has(HAS_LAMPS | HAS_GLOWING_OBJECTS) || scene.world.has(UNLIT);
+  const LightsSetup& lights = scene.setup.lights;
+  const bool rays_find_light = scene.setup.sky.scale != vec3(0) || lights.lamp_count > 0 ||
+                               lights.first_glowing < lights.sampled_count || scene.world.has(UNLIT);
   return scene.setup.bounces + (rays_find_light ? 1 : 0);
 }
 
@@ -190,7 +191,7 @@ class PathIntegrator final : public Integrator {
     gpu::Pass& search = scene.tracing(graph, shaders::find_path_hits);
     search.read(now).write(stream, hits, command, faults).constants(size_).variant_at(2, vertex == 0);
     scene.trees.cover_stream(search, stream, size_);
-    if (scene.has(HAS_BLENDS))
+    if (scene.world.has(BLENDED))
       scene.tracing(graph, shaders::pass_blends)
           .read(now, command)
           .write(hits, faults)

@@ -80,7 +80,7 @@ vec3 direct_light(PixelSample own, FogPassage fog, Branch branch, Surface surfac
   uint first_sample = first_fan + fan_count() - skipped_fans;
   int fan_rays = rays_for(weight_of(branch), FAN_RAYS);
   int rough_rays = rough_ray_count(surface.bsdf, lobes, weight_of(branch));
-  int samples = rough_rays + (HAS(GLOWING_OBJECTS) && response != vec3(0.0) ? fan_rays : 0);
+  int samples = rough_rays + (has_glowing_objects() && response != vec3(0.0) ? fan_rays : 0);
   vec2 shift = fan_shift(uvec2(own.pixel), first_square(setup.seed, own.index));
 
   vec3 light = vec3(0.0);

@@ -1,6 +1,6 @@
 #version 460
 // Whitted's tree of rays, as in trace/integrators/whitted.cpp, with a thread for each sample. A surface that has more
-// rays to send waits on a stack, and is looked up again for each. Its strongest ray goes last, in its place, so the
+// rays to send waits on a stack, and is looked up again. Its strongest ray goes last, in its place, so the
 // stack grows only as branches grow faint.
 #define TRACES_RAYS
 #define MORE_BUFFERS     \
@@ -15,10 +15,11 @@
 // After the type of the occluders.
 #include "gpu_trace/whitted/branch_light.glsl"
 
-layout(local_size_x = 64) in;
+// Groups this large hold a driver to fewer registers, and more threads then hide each other's waits.
+layout(local_size_x = 384) in;
 
-// Halving takes any weight below the faintest in fewer steps than this.
-const int STACK_SIZE = 20;
+// Halving takes any weight below the faintest in half as many steps, and each leaves two on the stack at most.
+const int STACK_SIZE = 28;
 
 // A branch, and a surface along it.
 struct Visit {
@@ -68,14 +69,18 @@ uint lobe_by_rank(uint bits, LobeProbabilities lobes, int rank) {
   return bits == 0u ? strongest : uint(findLSB(bits));
 }
 
-// Makes a branch its child of that number, and returns how many there are. Those of the rough lobes come first.
-int branch_off(inout Branch branch, Surface surface, LobeProbabilities lobes, int child) {
+// Those of its rough lobes, and then those of its smooth ones.
+int child_count(Branch branch, Surface surface, LobeProbabilities lobes) {
+  uint bits = branching_lobes(surface.bsdf, lobes);
+  return rough_ray_count(surface.bsdf, lobes, weight_of(branch)) * bitCount(bits % (1u << LOBE_COUNT)) +
+         bitCount(bits >> LOBE_COUNT);
+}
+
+Branch child_of(Branch branch, Surface surface, LobeProbabilities lobes, int child) {
   uint bits = branching_lobes(surface.bsdf, lobes);
   uint rough_bits = bits % (1u << LOBE_COUNT);
   int rays = rough_ray_count(surface.bsdf, lobes, weight_of(branch));
   int rough = rays * bitCount(rough_bits);
-  int count = rough + bitCount(bits >> LOBE_COUNT);
-  if (child >= count) return count;
   bool is_rough = child < rough;
   int index = is_rough ? child % rays : 0;
   uint lobe = lobe_by_rank(is_rough ? rough_bits : bits >> LOBE_COUNT, lobes, is_rough ? child / rays : child - rough);
@@ -87,11 +92,22 @@ int branch_off(inout Branch branch, Surface surface, LobeProbabilities lobes, in
   branch.throughput *= scattered.weight / float(is_rough ? rays : 1);
   branch.key = child_key(branch.key, lobe, index);
   ++branch.events;
-  return count;
+  return branch;
 }
 
 Visit start_of(Branch branch) {
   return Visit(branch, Layer(NO_HIT, MISS, 0.0), 0u, -1);
+}
+
+// Whether it scatters no more.
+bool is_cut(Branch branch) {
+  return branch.events > setup.bounces ||
+         (branch.events > 0 && weight_of(branch) < faintest_branch(int(setup.samples)));
+}
+
+// Or what lies behind it, with no light to scatter.
+bool may_show_itself(Layer layer) {
+  return has_glowing_objects() || (world.instances.at[layer.hit.instance].flags & (UNLIT | BLENDED)) != 0u;
 }
 
 // Goes on from a visit to the next. Returns false if that is to come from the stack.
@@ -102,6 +118,7 @@ bool advance(inout Visit at, inout int top) {
   FogPassage fog;
   fog.line.depth = 0.0;
   bool has_surface = !is_new || reach_surface(at, part, fog);
+  if (is_new && has_surface && is_cut(at.branch) && !may_show_itself(at.layer)) has_surface = false;
   if (!HAS(FOG) && !has_surface) return false;
 
   Surface surface;
@@ -111,16 +128,17 @@ bool advance(inout Visit at, inout int top) {
     surface = surface_at(at.branch.ray, at.layer.hit);
     if (is_new) at.branch.throughput *= volume_transmittance(at.branch.state, surface, part);
     child.throughput = at.branch.throughput * at.layer.alpha;
-    bool is_faint = child.events > 0 && weight_of(child) < faintest_branch(int(setup.samples));
-    if (child.events <= setup.bounces && !is_faint) lobes = prepare_to_scatter(child.state, surface);
+    if (!is_cut(child)) lobes = prepare_to_scatter(child.state, surface);
     if (is_new) light += child.throughput * surface_emission(child.state, child.ray, surface);
   }
   if (is_new) light += direct_light(own, fog, child, surface, lobes);
   if (!has_surface) return false;
 
-  at.next_child = max(at.next_child, 0);
-  int count = branch_off(child, surface, lobes, at.next_child);
-  bool has_child = at.next_child++ < count;
+  int first = max(at.next_child, 0);
+  int count = child_count(child, surface, lobes);
+  // Two at a time, so that glass need not be looked up again.
+  at.next_child = min(first + 2, count);
+  int last = at.next_child - 1;
   bool waits = at.next_child < count;
   if (HAS(BLENDS) && !waits && at.layer.alpha < 1.0 && at.layers_passed + 1u < MOST_LAYERS) {
     at.branch.throughput *= 1.0 - at.layer.alpha;
@@ -128,10 +146,12 @@ bool advance(inout Visit at, inout int top) {
     at.next_child = -1;
     waits = true;
   }
-  if (!has_child || (waits && top == STACK_SIZE)) return waits;
-  if (waits) stack[top++] = at;
-  at = start_of(child);
-  return true;
+  [[dont_unroll]] for (int number = last; number >= first && top < STACK_SIZE; --number) {
+    if (waits) stack[top++] = at;
+    at = start_of(child_of(child, surface, lobes, number));
+    waits = true;
+  }
+  return waits;
 }
 
 void main() {
