@@ -36,7 +36,7 @@ void add_settings(const std::vector<std::string>& assignments, DigestInput& inpu
     last[assignment.substr(0, equals)] = assignment.substr(equals + 1);
   }
   for (const auto& [key, value] : last) {
-    if (key == "device" || key == "checkpoint.seconds") continue;
+    if (key == "device" || key == "tracer.backend" || key == "rays" || key == "checkpoint.seconds") continue;
     input.add(key, setting_row(key).is_path && value != "none" ? "a file" : value);
   }
 }

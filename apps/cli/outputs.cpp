@@ -43,14 +43,16 @@ std::string stats_json(std::span<const FrameStats> frames, bool realtime) {
       members.put("samples", frame.samples);
       members.put_json("noise", json_figure(frame.noise));
     }
-    if (realtime) {
+    if (realtime || frame.gpu_bytes > 0) {
       json_text::Members passes;
       for (const auto& [name, ms] : frame.passes) passes.put_json(name, json_figure(ms));
       members.put_json("gpu_ms", json_figure(frame.gpu_ms));
       members.put_json("gpu_bytes", std::to_string(frame.gpu_bytes));
+      members.put_json("passes", passes.on_one_line());
+    }
+    if (realtime) {
       members.put("shadow_faces_static", frame.shadow_faces_static);
       members.put("shadow_faces_dynamic", frame.shadow_faces_dynamic);
-      members.put_json("passes", passes.on_one_line());
     }
     lines += (lines.empty() ? "\n  " : ",\n  ") + members.on_one_line();
   }

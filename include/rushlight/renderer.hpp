@@ -51,7 +51,7 @@ struct Shot {
   /// Fills FrameStats::passes. Timed passes cannot overlap, so the frame takes a little longer.
   bool time_passes = false;
 
-  // For the ray tracers.
+  // For the ray tracers. A still that asks the path tracer for more samples of its last one goes on from there.
   std::optional<int> samples;  ///< Per pixel.
   std::optional<int> bounces;  ///< 0 is direct light only.
   std::uint32_t seed = 0;
@@ -83,10 +83,12 @@ struct FrameStats {
   int samples = 0;   ///< The fewest in any pixel.
   double noise = 0;  ///< As `limit.noise` measures it.
 
-  // In real time only.
+  // On Vulkan only.
   double gpu_ms = 0;
   std::vector<PassTime> passes;  ///< Empty without Shot::time_passes.
   std::uint64_t gpu_bytes = 0;
+
+  // In real time only.
   int shadow_faces_static = 0;   ///< Faces of point and spot lights whose static casters were drawn.
   int shadow_faces_dynamic = 0;  ///< Faces whose dynamic casters were drawn.
 };

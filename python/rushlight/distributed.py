@@ -184,7 +184,7 @@ def render(scene: PathLike, output: PathLike, options: Sequence[str] = (), *, cl
            workers: int | None = None, progress: Progress = lambda share: None) -> None:
     """Spreads a sequence by frames, and a path-traced still by ranges of samples.
 
-    With no client it starts a local cluster, by default with a worker for each GPU in real time, and otherwise for
+    With no client it starts a local cluster, by default with a worker for each GPU that the job can use, or else for
     every four cores. Each frame is written as it arrives. Raises IncompleteError at the end if any failed.
     """
     plan = _Plan(scene, output, options)
