@@ -81,7 +81,7 @@ class Tracer final : public Backend {
     if (job.shot.denoise) {
       TraceOptions guiding = options;
       if (film_) guiding.samples = shows_scene ? std::max(result.stats.samples, 1) : 0;
-      denoise(light, draw_guides(cache_->world, job.projection, guiding), film_ ? film_->errors() : Image());
+      denoise(light, draw_guides(lighting, job.projection, guiding), film_ ? film_->errors() : Image());
     }
     if (job.wants("picture")) {
       const float exposure = !shows_scene && !job.settings.exposure_ev100 ? meter(light)

@@ -225,6 +225,39 @@ TEST(Cornell, DenoisingBringsAFewSamplesCloserToCycles) {
   EXPECT_NEAR(denoised.mean / noisy.mean, 1, 0.01);
 }
 
+TEST(Denoising, KeepsATextureInAMirrorAndASmallLampSharp) {
+  // Under an even sky, a floor of albedo a shows a of its light, and so does its image in a perfect mirror, if that is
+  // too small to shade it.
+  Stage stage;
+  stage.settings().set("environment.color", "1,1,1");
+  stage.place(Quad{{200, 200}}, matte(0.2f), {{-100, 0, 0}});
+  stage.place(Quad{{200, 200}}, matte(0.3f), {{100, 0, 0}});
+  stage.place(Quad{{0.2f, 0.2f}}, Material{.base_color = {1, 1, 1}, .metallic = 1, .roughness = 0},
+              {{0, 10, 0}, Rotation::about({1, 0, 0}, pi)});
+  Shot shot{.size = {32, 32},
+            .camera = Camera::looking_at({0, 9.9, 0}, {0, 10, 0}, Perspective{radians(20), 0.01f}, {0, 0, 1}),
+            .buffers = {"light"},
+            .samples = 4,
+            .denoise = true};
+  const Scene mirrored = on_tested_backend(std::move(stage));
+  const Image edge = Renderer(RendererKind::path).render_still(mirrored, shot).image("light");
+  for (int y = 0; y < 32; ++y) {
+    const auto [dark, pale] = std::minmax({color_at(edge, 15, y).g, color_at(edge, 16, y).g});
+    ASSERT_NEAR(dark, 0.2, 0.02);
+    ASSERT_NEAR(pale, 0.3, 0.03);
+  }
+
+  // A lamp of less than a pixel, with nothing behind it, keeps its light in the pixels that see it.
+  Stage night;
+  night.add(SphereLight{.position = {0, 0, -10}, .radius = 0.05f});
+  shot.camera = Camera::looking_at({0, 0, 0}, {0, 0, -1}, Perspective{radians(20)});
+  shot.samples = 16;
+  const Image lamp =
+      Renderer(RendererKind::path).render_still(on_tested_backend(std::move(night)), shot).image("light");
+  EXPECT_GT(color_at(lamp, 15, 15).g, 50);
+  EXPECT_LT(color_at(lamp, 13, 15).g, 0.01);
+}
+
 TEST(Cornell, MatchesCycles) {
   const std::filesystem::path data = TRACE_DATA;
   const Scene scene = on_tested_backend(load_scene(data / "cornell.gltf"));

@@ -57,15 +57,16 @@ void add_guides(Work& work, int light_samples, Downloads& downloads, trace::Guid
   work.graph.section("guides");
   const int samples = std::clamp(light_samples, 1, trace::Guides::most_samples);
   const gpu::BufferId albedo = pixel_buffer(work, 3), normal = pixel_buffer(work, 3), depth = pixel_buffer(work, 1);
-  const gpu::BufferId faults = work.faults();
+  const gpu::BufferId emission = pixel_buffer(work, 1), faults = work.faults();
   scene.tracing(work.graph, shaders::trace_guides)
-      .write(albedo, normal, depth, faults)
+      .write(albedo, normal, depth, emission, faults)
       .constants(samples)
       .cost(samples * nanoseconds_per_ray)
       .cover(work.job.shot.size);
   downloads.add(guides.albedo, albedo, 3);
   downloads.add(guides.normal, normal, 3);
   downloads.add(guides.depth, depth, 1);
+  downloads.add(guides.emission, emission, 1);
 }
 
 gpu::BufferId add_meter(Work& work, const ResolvedFilm& film, SampleSet samples) {

@@ -1,21 +1,23 @@
 #version 460
 // The denoiser's guides, as trace/film/guides.cpp draws them.
 #define TRACES_RAYS
-#define MORE_BUFFERS \
-  FloatsOut albedos; \
-  FloatsOut normals; \
-  FloatsOut depths;  \
+#define MORE_BUFFERS   \
+  FloatsOut albedos;   \
+  FloatsOut normals;   \
+  FloatsOut depths;    \
+  FloatsOut emissions; \
   WordsOut faults
 #define MORE_CONSTANTS uint samples
 #include "gpu_trace/camera.glsl"
-#include "gpu_trace/integrators/path_state.glsl"
+#include "gpu_trace/integrators/direct_light.glsl"
 #include "gpu_trace/world/visibility.glsl"
+#include "optics/color.h"
 #include "optics/guides.h"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 vec3 albedo = vec3(0.0), normal = vec3(0.0);
-float depth = 0.0;
+float depth = 0.0, emission = 0.0;
 
 // Adds `share` of what a camera ray shows. Blended surfaces count by their alpha.
 void add_guide(Ray ray, float share) {
@@ -25,12 +27,17 @@ void add_guide(Ray ray, float share) {
   RayHit passed = NO_HIT;
   for (uint count = 1u; share > 0.0; ++count) {
     Layer layer = next_layer(ray, state.history.from_camera, passed);
-    if (layer.hit.instance == ABSENT) return;
+    bool has_surface = layer.hit.instance != ABSENT;
+    Ray part =
+        Ray(ray.origin, ray.direction, has_surface ? layer.found.t : ray.reach, max(ray.start, passed.t), ABSENT);
+    RayEmission along = emission_along(state, part, has_surface);
+    emission += luminance(tint * (along.lamps + along.end.rgb)) * share;
+    if (!has_surface) return;
     Surface surface = surface_at(ray, layer.hit);
     bool is_last = count == MOST_GUIDE_SURFACES;
     LobeProbabilities lobes = prepare_to_scatter(state, surface);
-    tint *= volume_transmittance(state, surface,
-                                 Ray(ray.origin, ray.direction, ray.reach, max(ray.start, passed.t), ABSENT));
+    tint *= volume_transmittance(state, surface, part);
+    emission += luminance(tint * surface.emission) * share * layer.alpha;
     uint lobe = is_last || layer.alpha < 1.0 ? LOBE_DIFFUSE : guide_lobe(surface.bsdf, lobes);
     LobeSample next = sample_lobe(surface.bsdf, lobe, vec2(0.0), surface.geometric_normal);
     if (lobe != LOBE_DIFFUSE && next.weight != vec3(0.0)) {
@@ -57,6 +64,7 @@ void main() {
     add_guide(camera_ray(vec2(pixel) + first_square(pixel_seed(setup.seed, pixel), index)), 1.0 / float(samples));
   uint place = place_of(pixel);
   depths.at[place] = depth;
+  emissions.at[place] = emission;
   [[unroll]] for (uint axis = 0u; axis < 3u; ++axis) {
     normals.at[3u * place + axis] = normal[axis];
     albedos.at[3u * place + axis] = albedo[axis];

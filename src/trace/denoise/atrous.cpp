@@ -7,8 +7,8 @@
 namespace rushlight::trace {
 namespace {
 
-/// The weight of a tap beside the middle one. Its square is that of a corner.
-constexpr float side_weight = 2 / 3.0f;
+/// The weight of a tap beside the middle one. Its square is that of a corner. More would leave a weave.
+constexpr float side_weight = 0.5f;
 
 // How far apart two surfaces are, for each unit of the light's signal-to-noise ratio: the noisier the light, the
 // more it is worth borrowing from a surface that is only alike.
@@ -26,7 +26,7 @@ struct LightStop {
 };
 /// A lone bright sample differs from its neighbours by just its own variance, so it passes freely.
 constexpr LightStop noisy_stop{3, 0.033f, 1.13f};
-constexpr LightStop pilot_stop{0, 0.84f, 1.33f};
+constexpr LightStop pilot_stop{0, 0.7f, 1.33f};
 
 /// Detail is kept past this many times the energy that noise gives it. That is less at each level, where the taps'
 /// noise is more alike.

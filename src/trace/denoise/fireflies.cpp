@@ -6,7 +6,7 @@ namespace {
 /// A pixel keeps this share of the usual error round it,
 constexpr float usual_error_share = 0.85f;
 /// or this share of its neighbours' second largest, so that a line of them counts as no fireflies.
-constexpr float line_error_share = 0.45f;
+constexpr float line_error_share = 0.65f;
 /// What is taken is a guess, of about this relative variance.
 constexpr float guess_variance = 0.03f;
 
@@ -53,10 +53,13 @@ void spread_fireflies(ColorPlanes& fireflies, const ColorPlanes& pilot, const Su
     for_each_place(size, [&](int place) { channel[place] /= level[place]; });
     relative.channels.push_back(std::move(channel));
   }
-  relative.variance =
-      Plane(size, [color = PlaneVectors(relative.channels.data())](int place) { return length_squared(color[place]); });
-  // They are so noisy that they would cross most changes of surface otherwise.
-  atrous_filter(relative, surfaces, {.levels = 7, .surface_stop = 3});
+  // Wide levels copy whatever unevenness the fine ones have left, as a grid. So the fine ones run again.
+  for (const int levels : {7, 3}) {
+    relative.variance = Plane(
+        size, [color = PlaneVectors(relative.channels.data())](int place) { return length_squared(color[place]); });
+    // They are so noisy that they would cross most changes of surface otherwise.
+    atrous_filter(relative, surfaces, {.levels = levels, .surface_stop = 3});
+  }
   std::ranges::move(relative.channels, fireflies.begin());
   for (Plane& channel : fireflies) for_each_place(size, [&](int place) { channel[place] *= level[place]; });
 }

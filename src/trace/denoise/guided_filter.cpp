@@ -85,14 +85,14 @@ SurfacePlanes surface_planes(const Image& light, const Guides& guides, const Col
 /// Each pixel's standard error over its luminance.
 ///
 /// The samples at the edge of a lamp or a highlight differ as a firefly's do, but they are stratified, and their mean
-/// is good. Spreading it would make a halo. Such a pixel lies between one that is surely brighter and one that is
-/// surely much darker, and takes the darker one's error.
-Plane relative_errors(const Image& light, const Image& errors) {
+/// is good. Spreading it would make a halo. Such a pixel is mostly emission, or lies between one that is surely
+/// brighter and one that is surely much darker. It takes its darkest neighbour's error.
+Plane relative_errors(const Image& light, const Guides& guides, const Image& errors) {
   const Size size = light.size();
   if (errors.channels() == 0) return {size, [](int) { return assumed_error; }};
   const Plane luminance(size,
                         [pixels = pixels_of(light)](int place) { return optics::luminance(vec3(pixels[place])); });
-  const float* error = errors.values<float>().data();
+  const float *error = errors.values<float>().data(), *emission = guides.emission.values<float>().data();
   return {size, [&](int place) {
             // In standard errors. A few samples often understate theirs on the bright side.
             constexpr float surely_below = 4, surely_above = 8, edge_contrast = 3;
@@ -101,7 +101,8 @@ Plane relative_errors(const Image& light, const Image& errors) {
               bright = std::max(bright, luminance[other] - surely_above * error[other]);
               dark = std::min(dark, luminance[other] + surely_below * error[other]);
             });
-            const bool is_edge = bright > luminance[place] && bright > edge_contrast * dark;
+            const bool is_edge =
+                emission[place] > luminance[place] / 2 || (bright > luminance[place] && bright > edge_contrast * dark);
             const float own = is_edge ? std::min(error[place], dark / surely_below) : error[place];
             return luminance[place] > 0 ? std::min(own / luminance[place], 1.0f) : 0;
           }};
@@ -169,7 +170,7 @@ void guided_filter(Image& light, const Guides& guides, const Image& errors) {
     return std::min(pixels[place][channel], std::min(brightest_filtered * albedo[channel][place] / scale, 1e38f));
   };
 
-  NoisyLight noisy{.variance = relative_errors(light, errors)};
+  NoisyLight noisy{.variance = relative_errors(light, guides, errors)};
   for (int channel = 0; channel < 3; ++channel)
     noisy.channels.emplace_back(
         size, [&](int place) { return filtered_part(place, channel) * scale / albedo[channel][place]; });

@@ -1,5 +1,6 @@
 #include "trace/film/guides.hpp"
 
+#include "optics/color.h"
 #include "optics/guides.h"
 #include "trace/film/pixel_samples.hpp"
 
@@ -8,19 +9,23 @@ namespace {
 
 struct GuideSums {
   vec3 &albedo, &normal;
-  float& depth;
+  float &depth, &emission;
 };
 
-/// Adds `share` of what a camera ray shows. Blended surfaces count by their alpha.
-void add_guide(const World& world, Ray ray, Hit hit, float depth, float share, const GuideSums& sums) {
+/// Adds `share` of what a camera ray shows, whose origin is at `depth`. Blended surfaces count by their alpha.
+void add_guide(const Lighting& lighting, Ray ray, Hit hit, float depth, float share, const GuideSums& sums) {
+  const World& world = lighting.world;
   PathState state;
   vec3 tint(1);
-  depth -= hit.t;  // Of the ray's origin.
-  for (std::uint32_t count = 1; hit; ++count) {
+  for (std::uint32_t count = 1;; ++count) {
+    const RayEmission emission = emission_along(lighting, state, ray, hit);
+    sums.emission += optics::luminance(tint * (emission.lamps + vec3(emission.end))) * share;
+    if (!hit) return;
     Surface surface = surface_at(world, ray, hit);
     const bool last = count == optics::MOST_GUIDE_SURFACES;
     const LobeProbabilities lobes = state.prepare_to_scatter(surface);
     tint *= state.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction));
+    sums.emission += optics::luminance(tint * surface.emission) * share * surface.alpha;
     const Lobe lobe = last || surface.alpha < 1 ? LOBE_DIFFUSE : optics::guide_lobe(surface.bsdf, lobes);
     const LobeSample next =
         lobe == LOBE_DIFFUSE ? LobeSample{} : sample_lobe(surface.bsdf, lobe, vec2(0), surface.geometric_normal);
@@ -46,23 +51,21 @@ void add_guide(const World& world, Ray ray, Hit hit, float depth, float share, c
 
 }  // namespace
 
-Guides draw_guides(const World& world, const Projection& projection, const TraceOptions& options) {
+Guides draw_guides(const Lighting& lighting, const Projection& projection, const TraceOptions& options) {
   Guides guides(projection.size);
   auto* albedo = reinterpret_cast<vec3*>(guides.albedo.bytes().data());
   auto* normal = reinterpret_cast<vec3*>(guides.normal.bytes().data());
-  const std::span<float> depth = guides.depth.values<float>();
+  const std::span<float> depth = guides.depth.values<float>(), emission = guides.emission.values<float>();
   const int samples = std::min(options.samples, Guides::most_samples);
-  for_each_tile(world, projection, [&](Tile& tile) {
+  for_each_tile(lighting.world, projection, [&](Tile& tile) {
     std::array<vec2, Tile::area> points;
     for (int sample = 0; sample < samples; ++sample) {
       for (int index = 0; index < Tile::area; ++index)
         points[index] = first_square(pixel_seed(options.seed, tile.pixel(index)), sample);
       tile.trace(points);
       tile.for_each_pixel([&](int index, std::size_t place) {
-        const Hit hit = tile.hit(index);
-        if (!hit) return;
-        add_guide(world, tile.ray(index), hit, depth_of(projection, hit), 1 / static_cast<float>(samples),
-                  {albedo[place], normal[place], depth[place]});
+        add_guide(lighting, tile.ray(index), tile.hit(index), depth_of(projection, {.t = 0}),
+                  1 / static_cast<float>(samples), {albedo[place], normal[place], depth[place], emission[place]});
       });
     }
   });

@@ -7,6 +7,6 @@
 namespace rushlight::trace {
 
 /// From the same points of each pixel as the first of its paths.
-Guides draw_guides(const World& world, const Projection& projection, const TraceOptions& options);
+Guides draw_guides(const Lighting& lighting, const Projection& projection, const TraceOptions& options);
 
 }  // namespace rushlight::trace
