@@ -90,8 +90,10 @@ FrameScene SceneCopy::in(gpu::FrameGraph& graph, const Job& job, const trace::Tr
                  .two = 2};
   scene.features = features_of(scene.world) | lights.features | (job.environment.map ? HAS_SKY_MAP : 0) |
                    (fog.density > 0 || fog.volume_count > 0 ? HAS_FOG : 0);
-  // A software driver takes longer to compile a variant than to draw a small picture with any.
-  if (graph.capabilities().software) scene.features |= EVERY_FEATURE - HAS_FOG;
+  // A software driver takes longer to compile a variant than to draw a small picture with any, and minutes to compile
+  // fog along with all the rest.
+  if (graph.capabilities().software)
+    scene.features |= scene.has(HAS_FOG) ? HAS_PUNCTUAL_LIGHTS | HAS_LAMPS : EVERY_FEATURE - HAS_FOG;
   return scene;
 }
 

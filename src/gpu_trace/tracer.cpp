@@ -45,17 +45,16 @@ class DeviceTracer final : public Backend {
     if (!session_) session_ = std::make_unique<Session>(kind_, device_);
     if (!session_->scene || !session_->scene->is_of(job.scene)) {
       session_->scene.emplace(kind_, job.scene);
-      session_->wave_size = 0;
+      session_->wave_size = WaveSize(session_->graph.capabilities());
     }
+    session_->wave_size.start_job();
     const double waited_before = session_->graph.waited_ms();
     Work work(session_->graph, *session_->scene, job, trace::options_of(kind_, job));
     auto result = std::make_shared<TracedResult>(spares_);
     try {
       arena_->execute([&] { draw(work, *result); });
     } catch (const Error& error) {
-      const bool is_device_at_fault = error.code() == ErrorCode::device || error.code() == ErrorCode::out_of_memory ||
-                                      error.code() == ErrorCode::limit;
-      if (is_device_at_fault || work.is_recording()) session_.reset();
+      if (is_fault_of_device(error) || work.is_recording()) session_.reset();
       throw;
     } catch (...) {
       // A shot's callback may throw to cancel it, and is called only between submissions.
@@ -80,7 +79,7 @@ class DeviceTracer final : public Backend {
     gpu::FrameGraph graph;
     std::unique_ptr<Integrator> integrator;
     std::optional<SceneCopy> scene;
-    std::size_t wave_size = 0;
+    WaveSize wave_size{graph.capabilities()};
     FilmStore film;
     trace::GuideTraining training;
     trace::LastStill last_still;

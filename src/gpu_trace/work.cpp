@@ -40,6 +40,7 @@ double Work::finish(const Submitted& submitted) {
     fail(ErrorCode::limit, "a ray of this scene takes more steps than {} allows; tracer.backend=cpu has no such limit",
          graph.capabilities().name);
   }
+  longest_ms = std::max(longest_ms, stats.gpu_ms - before);
   return stats.gpu_ms - before;
 }
 

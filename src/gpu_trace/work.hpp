@@ -35,6 +35,7 @@ class Work {
   const trace::PathGuide* guide = nullptr;  ///< The path tracer has one.
   FrameStats stats;                         ///< The GPU's times so far.
   double waited_ms = 0;
+  double longest_ms = 0;  ///< Of the submissions that have finished since this was cleared.
 
  private:
   SceneCopy& copy_;

@@ -1,5 +1,7 @@
 #include "renderer/tracers.hpp"
 
+#include <chrono>
+
 #include "core/error.hpp"
 #include "gpu_trace/tracer.hpp"
 #include "scene/scene_data.hpp"
@@ -12,6 +14,41 @@ bool shows_hierarchy(const std::string& buffer) {
   return std::ranges::count(trace::tracer_buffers, buffer, &BufferKind::name) > 0;
 }
 
+/// What decides whether a job is too much for a GPU, but for edits to its scene.
+struct Demands {
+  explicit Demands(const Job& job) : scene(job.scene.identity), size(job.shot.size), settings(job.settings) {}
+  bool operator==(const Demands&) const = default;
+
+  std::uint32_t scene;
+  Size size;
+  SettingValues settings;
+};
+
+/// How far a job has got, for another back end to take it over.
+class Handover {
+ public:
+  explicit Handover(const Job& job) : job_(job), checkpoint_time_(checkpoint_time()) {}
+
+  std::shared_ptr<FrameResult> finish_on(Backend& backend) const {
+    Shot shot = job_.shot;
+    if (checkpoint_time() != checkpoint_time_ && std::filesystem::exists(shot.film.checkpoint)) shot.film.start_from = {shot.film.checkpoint};
+    SettingValues settings = job_.settings;
+    const std::chrono::duration<float> taken = std::chrono::steady_clock::now() - start_;
+    if (settings.time_limit > 0) settings.time_limit = std::max(settings.time_limit - taken.count(), 1e-6f);
+    return backend.render({job_.scene, shot, settings, job_.projection, job_.environment, job_.exposure, job_.elapsed_seconds});
+  }
+
+ private:
+  std::filesystem::file_time_type checkpoint_time() const {
+    std::error_code absent;
+    return std::filesystem::last_write_time(job_.shot.film.checkpoint, absent);
+  }
+
+  const Job& job_;
+  std::filesystem::file_time_type checkpoint_time_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
 class EitherTracer final : public Backend {
  public:
   explicit EitherTracer(RendererKind kind) : kind_(kind), cpu_(trace::make_tracer(kind)) {}
@@ -20,16 +57,19 @@ class EitherTracer final : public Backend {
     const bool is_automatic = job.settings.tracer_backend == TracerBackend::automatic;
     const bool only_hierarchy = !trace::wants_light(job) && std::ranges::all_of(job.shot.buffers, shows_hierarchy);
     if (job.settings.tracer_backend == TracerBackend::cpu || (only_hierarchy && !job.shot.buffers.empty()) ||
-        (is_automatic && too_large_ == job.scene.identity) || !open_device(job.settings.device, is_automatic))
+        (is_automatic && failed_ == Demands(job)) || !open_device(job.settings.device, is_automatic))
       return cpu_->render(job);
+    const Handover handover(job);
     try {
       return render_on_device(job);
     } catch (const Error& error) {
-      if (!is_automatic || (error.code() != ErrorCode::out_of_memory && error.code() != ErrorCode::limit)) throw;
+      // A device that was lost is opened anew.
+      if (error.code() == ErrorCode::device) chosen_.reset();
+      if (!is_automatic || !gpu_trace::is_fault_of_device(error)) throw;
       warn("going on with the CPU: {}", error.what());
     }
-    too_large_ = job.scene.identity;
-    return cpu_->render(job);
+    failed_.emplace(job);
+    return handover.finish_on(*cpu_);
   }
 
  private:
@@ -59,7 +99,7 @@ class EitherTracer final : public Backend {
   RendererKind kind_;
   std::unique_ptr<Backend> cpu_, vulkan_;
   std::optional<std::pair<std::string, bool>> chosen_;  ///< What `vulkan_` was opened for.
-  std::optional<std::uint32_t> too_large_;              ///< The identity of a scene that the GPU could not take.
+  std::optional<Demands> failed_;  ///< Those of the last job that the GPU could not do.
 };
 
 }  // namespace

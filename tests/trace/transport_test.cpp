@@ -177,6 +177,29 @@ TEST_P(BothTracers, AnEdgeHidesItsShareOfALightsDisc) {
   EXPECT_NEAR(stage.luminance_at({}, GetParam()), 1 - (2 * pi / 3 - std::sqrt(0.75)) / (2 * pi), 0.006);
 }
 
+TEST_P(BothTracers, AnObjectThatIsScaledFlatIsStillThere) {
+  Stage stage;
+  stage.place(Quad{{4, 4}}, matte(0.5f), {.scale = {3, 0, 3}});
+  stage.add(DirectionalLight{.direction = {0, -1, 0}, .intensity = 10});
+  EXPECT_NEAR(stage.luminance_at({1, 0, 1}, GetParam()), 0.5 * 10 / pi, 0.01);
+}
+
+TEST_P(BothTracers, TwoBlendedMirrorsThatGlowSumTheirSeries) {
+  Stage stage;
+  const Material mirror{.base_color = {1, 1, 1},
+                        .metallic = 1,
+                        .roughness = 0,
+                        .emission = {1, 1, 1},
+                        .alpha = 0.98f,
+                        .alpha_mode = AlphaMode::blend,
+                        .double_sided = true};
+  for (const double height : {0, 1}) stage.place(Quad{{400, 400}}, mirror, {{0, height, 0}});
+  stage.eye_offset = {0.01f, 0.5f, 0};
+  stage.shot.bounces = 58;
+  // Each of the 60 surfaces that a ray reaches glows by its alpha, and reflects by it.
+  EXPECT_NEAR(stage.luminance_at({}, GetParam()) / (0.98 * (1 - std::pow(0.98, 60)) / 0.02), 1, 0.03);
+}
+
 TEST_P(BothTracers, SkinsAndMorphsMoveWhatIsTraced) {
   Stage stage;
   Mesh mesh = tessellate(Quad{});

@@ -19,6 +19,16 @@ std::uint32_t caster_flag(CastShadows mode, std::uint32_t material_flags) {
   return mode == CastShadows::dynamic_caster ? DYNAMIC_CASTER : STATIC_CASTER;
 }
 
+/// Rays enter an instance by the inverse of its transform. So one that flattens its mesh keeps a trace of thickness.
+dmat3 invertible(const dmat3& linear, double scale) {
+  constexpr double thickness = 1e-6;
+  if (!(scale > 0) || std::abs(glm::determinant(linear / scale)) > 1e-20) return linear;
+  // The cofactors of a flat transform take the direction that it loses to the normal of its plane.
+  const dmat3 turned(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]), glm::cross(linear[0], linear[1]));
+  const double size = std::max({glm::length(turned[0]), glm::length(turned[1]), glm::length(turned[2])});
+  return size > 0 ? linear + turned * (thickness * scale / size) : linear;
+}
+
 /// An instance with its transform, bounds, and the flags that follow from them.
 Instance place(const Affine& world, vec4 sphere) {
   // The largest row sum of the Gram matrix bounds its largest eigenvalue, and equals it if nothing is sheared.
@@ -27,10 +37,11 @@ Instance place(const Affine& world, vec4 sphere) {
   const double most = std::max({sums.x, sums.y, sums.z});
   const bool stretched = std::min({gram[0][0], gram[1][1], gram[2][2]}) < 0.999 * most;
   const double scale = std::sqrt(most);
+  const dmat3 linear = invertible(world.linear, scale);
   return {.sphere = {world.linear * dvec3(sphere), sphere.w * scale},
           .position = far_point(world.translation),
-          .flags = (glm::determinant(world.linear) < 0 ? MIRRORED : 0) | (stretched ? STRETCHED : 0),
-          .linear = world.linear,
+          .flags = (glm::determinant(linear) < 0 ? MIRRORED : 0) | (stretched ? STRETCHED : 0),
+          .linear = linear,
           .scale = static_cast<float>(scale)};
 }
 

@@ -13,11 +13,6 @@ namespace {
 
 static_assert(TILE_SIDE == trace::Tile::side);
 
-/// Longer waves fill the GPU better, since each ends with a few long paths. Two are in flight, and a stop waits for
-/// both.
-constexpr double wave_ms = 40;
-constexpr std::size_t first_wave_size = 1 << 16, least_wave_size = 1 << 12, most_wave_size = 1 << 23;
-constexpr std::size_t most_wave_bytes = std::size_t{3} << 30;
 /// One thread adds a pixel's share of a wave to the film.
 constexpr std::uint32_t most_wave_samples = 256;
 /// Of sum_noise.comp.
@@ -126,8 +121,7 @@ std::optional<Wave> DeviceFilm::plan_wave(std::uint32_t samples) {
   const std::vector<std::uint32_t>& counts = store_.counts;
   const auto behind = std::ranges::min_element(counts);
   if (*behind >= samples) return std::nullopt;
-  if (wave_size_ == 0) wave_size_ = first_wave_size;
-  const std::size_t size = std::min(wave_size_, most_wave_bytes / integrator_.bytes_per_sample(work_.scene()));
+  const std::size_t size = wave_size_.samples(integrator_.bytes_per_sample(work_.scene()));
   const auto room = static_cast<std::uint32_t>(std::max<std::size_t>(size / TILE_AREA, 1));
   const auto all = static_cast<std::uint32_t>(counts.size()),
              first = static_cast<std::uint32_t>(behind - counts.begin());
@@ -155,26 +149,19 @@ std::int64_t DeviceFilm::add_wave(const Wave& wave) {
   return added;
 }
 
-void DeviceFilm::adapt_wave_size(std::size_t size, double ms) {
-  // The next part of the picture may be far slower.
-  constexpr double most_growth = 8;
-  const auto fitting =
-      static_cast<std::size_t>(static_cast<double>(size) * std::min(wave_ms / std::max(ms, 1e-3), most_growth));
-  wave_size_ = std::clamp(ms > wave_ms ? fitting : std::max(fitting, wave_size_), least_wave_size, most_wave_size);
-}
-
 void DeviceFilm::add_samples(int samples, trace::Pacing& pacing) {
   struct Running {
     Work::Submitted submitted;
     std::size_t size;
     std::int64_t added;
-    double earlier_ms;  ///< Of what the integrator submitted itself.
+    double earlier_ms, longest_ms;  ///< Of what the integrator submitted itself.
   };
   std::deque<Running> running;
   const auto finish_oldest = [&] {
     const Running oldest = std::move(running.front());
     running.pop_front();
-    adapt_wave_size(oldest.size, oldest.earlier_ms + work_.finish(oldest.submitted));
+    const double ms = work_.finish(oldest.submitted);
+    wave_size_.note(oldest.size, oldest.earlier_ms + ms, std::max(oldest.longest_ms, ms));
     pacing.note_samples(oldest.added);
   };
   while (!pacing.must_pause()) {
@@ -182,8 +169,9 @@ void DeviceFilm::add_samples(int samples, trace::Pacing& pacing) {
     if (!wave) break;
     fetched_.reset();
     const double before = work_.stats.gpu_ms;
+    work_.longest_ms = 0;
     const std::int64_t added = add_wave(*wave);
-    running.push_back({work_.submit(), wave->size, added, work_.stats.gpu_ms - before});
+    running.push_back({work_.submit(), wave->size, added, work_.stats.gpu_ms - before, work_.longest_ms});
     if (running.size() == 2) finish_oldest();
   }
   while (!running.empty()) finish_oldest();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu_trace/film/wave_size.hpp"
 #include "gpu_trace/integrator.hpp"
 #include "trace/film/passes.hpp"
 
@@ -25,8 +26,7 @@ struct ResolvedFilm {
 /// Adds samples to a film on the GPU, a wave at a time.
 class DeviceFilm final : public trace::OpenFilm {
  public:
-  /// `wave_size` is how many samples suit a wave, which it keeps up to date; 0 if that is not known.
-  DeviceFilm(Work& work, FilmStore& store, Integrator& integrator, std::size_t& wave_size)
+  DeviceFilm(Work& work, FilmStore& store, Integrator& integrator, WaveSize& wave_size)
       : work_(work), store_(store), integrator_(integrator), wave_size_(wave_size) {}
 
   void load(trace::Film film) override;
@@ -50,12 +50,11 @@ class DeviceFilm final : public trace::OpenFilm {
   std::optional<Wave> plan_wave(std::uint32_t samples);
   /// Returns how many samples of tiles it adds.
   std::int64_t add_wave(const Wave& wave);
-  void adapt_wave_size(std::size_t size, double ms);
 
   Work& work_;
   FilmStore& store_;
   Integrator& integrator_;
-  std::size_t& wave_size_;
+  WaveSize& wave_size_;
   std::optional<trace::Film> fetched_;
 };
 

@@ -140,15 +140,24 @@ bool advance(inout Visit at, inout int top) {
   at.next_child = min(first + 2, count);
   int last = at.next_child - 1;
   bool waits = at.next_child < count;
-  if (HAS(BLENDS) && !waits && at.layer.alpha < 1.0 && at.layers_passed + 1u < MOST_LAYERS) {
+  bool passes = HAS(BLENDS) && !waits && at.layer.alpha < 1.0 && at.layers_passed + 1u < MOST_LAYERS;
+  if (passes) {
     at.branch.throughput *= 1.0 - at.layer.alpha;
     ++at.layers_passed;
     at.next_child = -1;
-    waits = true;
   }
-  [[dont_unroll]] for (int number = last; number >= first && top < STACK_SIZE; --number) {
+  // What lies behind a blended surface goes first if it is the fainter.
+  Visit behind = at;
+  bool behind_is_first = passes && at.layer.alpha > 0.5;
+  waits = waits || (passes && !behind_is_first);
+  if (top + 2 > STACK_SIZE) {
+    report_fault(faults);
+    return false;
+  }
+  [[dont_unroll]] for (int number = last; number >= first - int(behind_is_first); --number) {
     if (waits) stack[top++] = at;
-    at = start_of(child_of(child, surface, lobes, number));
+    at = start_of(child_of(child, surface, lobes, max(number, 0)));
+    if (HAS(BLENDS) && number < first) at = behind;
     waits = true;
   }
   return waits;
