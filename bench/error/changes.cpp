@@ -128,15 +128,19 @@ void add_lag(Scene& scene, Playback& playback, const Image& depth, float exposur
   FixedView view(scene, playback, depth, exposure);
   const PointLight lamp = test_lamp(view, depth, exposure, settings.light_scale);
 
+  // Without bounce light the sky shines through walls, and would drown the lamp in a room.
+  const Settings own = scene.settings();
   scene.settings().set("indirect", "off");
+  scene.settings().set("environment.sky", "off");
+  scene.settings().set("environment.color", "0,0,0");
   const Responses direct = switch_lamp(scene, view, lamp, [](int, const Response& response) {
     constexpr double finished = 0.995;
     return response.progress(response.frames.back()) >= finished;
   });
   add_slower_lag("direct_lag_frames", direct, playback.result);
+  scene.settings() = own;
   if (!settings.indirect) return;
 
-  scene.settings().set("indirect", "on");
   const Responses all = switch_lamp(scene, view, lamp, [&](int which, const Response& response) {
     const Response bounce = response.without(direct[which]);
     return response.lag() && (bounce.lag() || bounce.size() < least_change);
