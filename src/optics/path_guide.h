@@ -69,7 +69,7 @@ SHARED GuideBin guide_bin(vec3 direction) {
 SHARED vec3 guide_bin_direction(uint bin, vec2 u) {
   // Rounding must not take it into the next bin, whose pdf is another.
   u = u * 0.9999f + 0.00005f;
-  vec2 point = (vec2(float(bin % GUIDE_SIDE), float(bin / GUIDE_SIDE)) + u) * (2.0f / float(GUIDE_SIDE)) - 1.0f;
+  vec2 point = (vec2(uvec2(bin % GUIDE_SIDE, bin / GUIDE_SIDE)) + u) * (2.0f / float(GUIDE_SIDE)) - 1.0f;
   float height = 1.0f - abs(point.x) - abs(point.y);
   if (height < 0.0f) point = fold_octahedron(point);
   return normalize(vec3(point.x, height, point.y));
