@@ -7,14 +7,11 @@ namespace {
 
 using optics::GUIDE_PATH_RECORDS;
 
-struct TrainingRound {
-  std::size_t paths;
-  /// It waits until the picture has had this many samples for each path. The less a round gains, the longer it waits.
-  std::size_t samples_per_path;
-};
-/// Each is steered by the guide of the last. A fourth would take 200 MB, and save a tenth of the variance.
-constexpr TrainingRound rounds[] = {{1 << 13, 8}, {1 << 15, 16}, {1 << 17, 32}};
-constexpr int training_rounds = std::size(rounds);
+/// Each round is steered by the guide of the last. A fourth would take 200 MB, and save a tenth of the variance.
+constexpr int round_paths[] = {1 << 13, 1 << 15, 1 << 17};
+constexpr int training_rounds = std::size(round_paths);
+/// A round waits until the picture has had this many samples for each of its paths, which keeps its cost small.
+constexpr int samples_per_training_path = 8;
 /// Previews have no guide. Guides change at powers of 4, where the samples so far are well stratified.
 constexpr int first_guided_sample = 4;
 /// A guided sample takes about half as long again. That pays only in a room, where nearly all first bounces meet a
@@ -37,14 +34,13 @@ std::int64_t GuideTraining::end() const {
   if (rounds_done_ == training_rounds) return std::numeric_limits<std::int64_t>::max();
   const std::int64_t pixels = std::int64_t{picture_.width} * picture_.height;
   std::int64_t sample = first_guided_sample;
-  const TrainingRound& round = rounds[rounds_done_];
-  while (sample * pixels < static_cast<std::int64_t>(round.paths * round.samples_per_path)) sample *= 4;
+  while (sample * pixels < std::int64_t{samples_per_training_path} * round_paths[rounds_done_]) sample *= 4;
   return sample;
 }
 
 bool GuideTraining::train_for(std::int64_t sample, const TracePaths& trace) {
   while (sample >= end()) {
-    std::vector<GuideRecord> records(GUIDE_PATH_RECORDS * rounds[rounds_done_].paths);
+    std::vector<GuideRecord> records(std::size_t{GUIDE_PATH_RECORDS} * round_paths[rounds_done_]);
     if (!trace(optics::mix_bits(seed_ + rounds_done_ + 1), records)) return false;
     if (rounds_done_ == 0 && !is_enclosed(records)) {
       rounds_done_ = training_rounds;
