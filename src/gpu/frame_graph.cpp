@@ -81,6 +81,10 @@ std::size_t FrameGraph::transient_bytes() const {
   return bytes;
 }
 
+double FrameGraph::compiling_seconds() const {
+  return state_->recorder.compiling_seconds();
+}
+
 double FrameGraph::waited_ms() const {
   return state_->waited_ms;
 }

@@ -73,6 +73,8 @@ class FrameGraph {
   std::size_t transient_bytes() const;
   /// How long submit() has stood waiting for earlier frames, in all.
   double waited_ms() const;
+  /// How long it has spent on compiling shaders, in all.
+  double compiling_seconds() const;
 
   // For this frame only, with undefined content. Those that are not in use at the same time share memory.
   ImageId image(const ImageSpec& spec);

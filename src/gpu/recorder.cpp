@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
 
 #include "core/error.hpp"
 
@@ -61,7 +62,11 @@ const Pipeline& Recorder::pipeline_for(const Pass& pass) {
       pass.shader_,           pass.fragment_,   pass.variant_, format_of(target.color), format_of(target.depth),
       target.cull_back_faces, target.depth_test};
   std::unique_ptr<Pipeline>& pipeline = pipelines_[key];
-  if (!pipeline) pipeline = std::make_unique<Pipeline>(device_, key);
+  if (!pipeline) {
+    const auto start = std::chrono::steady_clock::now();
+    pipeline = std::make_unique<Pipeline>(device_, key);
+    compiling_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
   return *pipeline;
 }
 

@@ -14,6 +14,7 @@ class Recorder {
   explicit Recorder(std::shared_ptr<Device> device) : device_(std::move(device)) {}
 
   void record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission, Timing timing);
+  double compiling_seconds() const { return compiling_seconds_; }
 
  private:
   struct Arguments {
@@ -43,6 +44,7 @@ class Recorder {
 
   std::shared_ptr<Device> device_;
   std::map<PipelineKey, std::unique_ptr<Pipeline>> pipelines_;
+  double compiling_seconds_ = 0;
   std::shared_ptr<Buffer> arguments_;
 
   // While recording.

@@ -39,6 +39,7 @@ class DeviceFilm final : public trace::OpenFilm {
   void use_guide(const trace::PathGuide& guide) override { work_.guide = &guide; }
   void add_samples(int samples, trace::Pacing& pacing) override;
   bool adds_evenly() const override { return true; }
+  double compiling_seconds() const override { return work_.graph.compiling_seconds(); }
   const char* change_since(std::uint32_t version) override;
 
   ResolvedFilm resolve();

@@ -45,7 +45,10 @@ class PathPasses final : Pacing {
   }
 
  private:
-  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+  double seconds() const {
+    const double compiling = film_.compiling_seconds() - compiled_before_;
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count() - compiling;
+  }
 
   const Provenance& provenance() {
     if (!provenance_) provenance_ = {fingerprint_of(job_, options_.bounces)};
@@ -203,6 +206,7 @@ class PathPasses final : Pacing {
   std::optional<Provenance> provenance_;
   bool of_earlier_release_ = false;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double compiled_before_ = film_.compiling_seconds();
   std::filesystem::path checkpoint_;  ///< Empty if there is none to write.
   double saved_at_ = 0;
   bool warned_ = false;

@@ -36,6 +36,8 @@ class OpenFilm {
   virtual void add_samples(int samples, Pacing& pacing) = 0;
   /// Whether it keeps the tiles nearly level however many samples it is asked for.
   virtual bool adds_evenly() const = 0;
+  /// How long the back end has ever spent on compiling shaders, which a time limit does not count.
+  virtual double compiling_seconds() const { return 0; }
   /// As in earlier_releases.hpp.
   virtual const char* change_since(std::uint32_t version) = 0;
 };
