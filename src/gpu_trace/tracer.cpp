@@ -47,7 +47,6 @@ class DeviceTracer final : public Backend {
       session_->scene.emplace(kind_, job.scene);
       session_->wave_size = WaveSize(session_->graph.capabilities());
     }
-    session_->wave_size.start_job();
     const double waited_before = session_->graph.waited_ms();
     Work work(session_->graph, *session_->scene, job, trace::options_of(kind_, job));
     auto result = std::make_shared<TracedResult>(spares_);
@@ -89,7 +88,7 @@ class DeviceTracer final : public Backend {
     const Job& job = work.job;
     Downloads downloads(work, *spares_);
     // The scene goes first and by itself, so that neither a time limit nor a wave's time counts it.
-    work.scene();
+    session_->wave_size.start_job(work.scene());
     add_labels(work, downloads, result);
     downloads.run();
     if (!trace::wants_light(job)) return;

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
-#include "gpu/capabilities.hpp"
+#include "gpu_trace/frame_scene.hpp"
 
 namespace rushlight::gpu_trace {
 
@@ -16,8 +17,13 @@ class WaveSize {
 
   std::size_t samples(std::size_t bytes_each) const { return std::min<std::size_t>(size_, most_bytes_ / bytes_each); }
 
-  /// A new picture may be far slower than the last.
-  void start_job() { size_ = std::max(size_ / 4, least_); }
+  /// It starts small again if the scene has changed in a way that may make samples far slower.
+  void start_job(const FrameScene& scene) {
+    const LightsSetup& lights = scene.setup.lights;
+    const uvec4 kind(scene.features, scene.setup.bounces, std::bit_width(lights.lamp_count + lights.listed_count),
+                     std::bit_width(scene.world.id_count));
+    if (std::exchange(kind_, kind) != kind) size_ = least_;
+  }
 
   /// `longest_ms` is of one submission.
   void note(std::size_t size, double ms, double longest_ms) {
@@ -28,7 +34,8 @@ class WaveSize {
   }
 
  private:
-  /// Longer waves fill the GPU better, since each ends with a few long paths. Two are in flight, and a stop waits for both.
+  /// Longer waves fill the GPU better, since each ends with a few long paths. Two are in flight, and a stop waits for
+  /// both.
   static constexpr double wanted_ms = 40;
   static constexpr double most_submissions = 8;
   /// The next part of the picture may be slower too.
@@ -38,6 +45,7 @@ class WaveSize {
   std::size_t least_;
   std::uint64_t most_bytes_;
   std::size_t size_ = least_;
+  uvec4 kind_{0};
 };
 
 }  // namespace rushlight::gpu_trace
