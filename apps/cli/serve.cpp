@@ -49,7 +49,8 @@ void plan(const RenderOptions& options) {
   const SettingValues settings = values_of(demo.scene.settings());
   const bool realtime = options.renderer == RendererKind::realtime;
   std::vector<std::string> gpus;
-  if ((realtime || settings.tracer_backend != TracerBackend::cpu) && (settings.device == "auto" || settings.device == "gpu")) {
+  if ((realtime || settings.tracer_backend != TracerBackend::cpu) &&
+      (settings.device == "auto" || settings.device == "gpu")) {
     for (const DeviceInfo& device : list_devices()) {
       if (!device.software && device.missing.empty()) gpus.push_back(device.uuid);
     }

@@ -121,7 +121,8 @@ Adapter describe(VkPhysicalDevice handle) {
   vkGetPhysicalDeviceProperties2(handle, &head);
   vkGetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
   for (const VkMemoryHeap& heap : std::span(adapter.memory.memoryHeaps, adapter.memory.memoryHeapCount)) {
-    if (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) adapter.capabilities.memory_bytes = std::max<std::uint64_t>(adapter.capabilities.memory_bytes, heap.size);
+    if (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+      adapter.capabilities.memory_bytes = std::max<std::uint64_t>(adapter.capabilities.memory_bytes, heap.size);
   }
   // It reports a driver version of 1.
   adapter.recompiles_for_uniforms =

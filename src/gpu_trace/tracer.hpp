@@ -8,7 +8,8 @@ namespace rushlight::gpu_trace {
 
 /// Whether the device could not do a job that the CPU might.
 inline bool is_fault_of_device(const Error& error) {
-  return error.code() == ErrorCode::device || error.code() == ErrorCode::out_of_memory || error.code() == ErrorCode::limit;
+  return error.code() == ErrorCode::device || error.code() == ErrorCode::out_of_memory ||
+         error.code() == ErrorCode::limit;
 }
 
 /// `kind` is whitted or path. It leaves out the buffers that show the CPU's hierarchy.

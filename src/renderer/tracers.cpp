@@ -31,11 +31,13 @@ class Handover {
 
   std::shared_ptr<FrameResult> finish_on(Backend& backend) const {
     Shot shot = job_.shot;
-    if (checkpoint_time() != checkpoint_time_ && std::filesystem::exists(shot.film.checkpoint)) shot.film.start_from = {shot.film.checkpoint};
+    if (checkpoint_time() != checkpoint_time_ && std::filesystem::exists(shot.film.checkpoint))
+      shot.film.start_from = {shot.film.checkpoint};
     SettingValues settings = job_.settings;
     const std::chrono::duration<float> taken = std::chrono::steady_clock::now() - start_;
     if (settings.time_limit > 0) settings.time_limit = std::max(settings.time_limit - taken.count(), 1e-6f);
-    return backend.render({job_.scene, shot, settings, job_.projection, job_.environment, job_.exposure, job_.elapsed_seconds});
+    return backend.render(
+        {job_.scene, shot, settings, job_.projection, job_.environment, job_.exposure, job_.elapsed_seconds});
   }
 
  private:
@@ -99,7 +101,7 @@ class EitherTracer final : public Backend {
   RendererKind kind_;
   std::unique_ptr<Backend> cpu_, vulkan_;
   std::optional<std::pair<std::string, bool>> chosen_;  ///< What `vulkan_` was opened for.
-  std::optional<Demands> failed_;  ///< Those of the last job that the GPU could not do.
+  std::optional<Demands> failed_;                       ///< Those of the last job that the GPU could not do.
 };
 
 }  // namespace

@@ -24,7 +24,8 @@ dmat3 invertible(const dmat3& linear, double scale) {
   constexpr double thickness = 1e-6;
   if (!(scale > 0) || std::abs(glm::determinant(linear / scale)) > 1e-20) return linear;
   // The cofactors of a flat transform take the direction that it loses to the normal of its plane.
-  const dmat3 turned(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]), glm::cross(linear[0], linear[1]));
+  const dmat3 turned(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
+                     glm::cross(linear[0], linear[1]));
   const double size = std::max({glm::length(turned[0]), glm::length(turned[1]), glm::length(turned[2])});
   return size > 0 ? linear + turned * (thickness * scale / size) : linear;
 }
