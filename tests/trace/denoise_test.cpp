@@ -145,7 +145,8 @@ TEST(GuidedFilter, IsFiniteAtAnySizeAndBrightness) {
 
 TEST(GuidedFilter, IsTheSameInAnyUnitAndAtAnyThreadCount) {
   const auto scaled = [](float unit) {
-    return Noisy({45, 27}, 4, [=](int x, int) { return Patch{.light = unit * static_cast<float>(1 + x / 20)}; });
+    return Noisy({45, 27}, 4,
+                 [=](int x, int) { return Patch{.light = unit * (1 + std::floor(static_cast<float>(x) / 20))}; });
   };
   Image alone, together;
   tbb::task_arena(1).execute([&] { alone = scaled(1).filtered(); });
