@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import importlib.util
+import logging
 import math
 import os
 import sys
@@ -250,6 +251,8 @@ def main() -> int:
     where.add_argument("--scheduler", metavar="ADDRESS", help="joins a running cluster instead")
     given, options = parser.parse_known_args()
     start = time.monotonic()
+    # A cluster that closes abandons some of Dask's own waits, and asyncio would report each as it is collected.
+    logging.getLogger("asyncio").addFilter(lambda record: "exception was never retrieved" not in record.getMessage())
 
     def show(share: float) -> None:
         if sys.stderr.isatty():
