@@ -15,6 +15,7 @@ enum class Rasterizer { automatic, hardware, compute };
 enum class RayTraversal { automatic, compute, hardware };
 enum class TracerBackend { automatic, cpu, vulkan };
 enum class Antialiasing { taa, fxaa, none };
+enum class ShadowMethod { automatic, maps, rays };
 enum class ShadowCaching { faces, off, lights };
 enum class Quality { high, medium, low };
 enum class Tonemap { neutral, agx, aces, none };
@@ -28,6 +29,7 @@ struct SettingValues {
   Rasterizer rasterizer{};
   RayTraversal rays{};
   bool shadows{};
+  ShadowMethod shadow_method{};
   ShadowCaching shadow_cache{};
   int shadow_budget{};
   bool ambient_occlusion{};

@@ -125,11 +125,14 @@ std::span<const SettingRow> settings_table() {
       row("quality", choice(&Values::quality, {"high", "medium", "low"}), "high",
           "Trades samples and resolution in real-time effects for speed."),
       row("shadows", toggle(&Values::shadows), "on", "Real-time shadows."),
+      row("shadows.method", choice(&Values::shadow_method, {"auto", "maps", "rays"}), "auto",
+          "Which lights have shadow maps: those that gain by them, as many as the budget allows, or none. The rest "
+          "are shadowed by rays."),
       row("shadows.cache", {"on, off or lights", parse_shadow_cache}, "on",
           "Redraws shadows only where something changed. It never changes the picture. lights redraws all of a light "
           "on any change, for comparison."),
       row("shadows.budget", count(&Values::shadow_budget, 1024), "256",
-          "The most lights with shadows in a real-time frame, suns aside. The others still shine."),
+          "The most lights with shadow maps in a real-time frame, suns aside. The rest are shadowed by rays."),
       row("ao", toggle(&Values::ambient_occlusion), "on", "Real-time ambient occlusion."),
       row("reflections", toggle(&Values::reflections), "on", "Real-time reflections of the scene."),
       row("indirect", toggle(&Values::indirect), "on", "All real-time bounce light."),

@@ -1,0 +1,14 @@
+// Reads an entry of a list of shadow rays.
+#include "gpu/work_list.glsl"
+#include "gpu_scene/rays/trace.glsl"
+#include "realtime/shadow_rays/shadow_rays.glsl"
+
+Ray listed_ray(QuadsIn rays, uint index) {
+  vec4 start = uintBitsToFloat(rays.at[2u * index]);
+  uvec4 way = rays.at[2u * index + 1u];
+  return ray_to(start.xyz, uintBitsToFloat(way.xyz), start.w);
+}
+
+uint place_of_result(QuadsIn rays, uint index) {
+  return rays.at[2u * index + 1u].w;
+}
