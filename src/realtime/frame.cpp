@@ -139,9 +139,16 @@ void add_frame(const FrameContext& frame) {
   const Surfaces surfaces =
       add_surfaces(graph, world, visibility, cameras.now, cameras.before, frame.has_taa(), settings.emission_scale);
   const bool lights_the_air = world.has(TRANSLUCENT) || fog.any || settings.particle_count > 0;
-  const DirectLighting direct{lights, add_light_clusters(graph, job, lights, surfaces, lights_the_air),
-                              view.shadows.update(graph, world, job, rasterizer, frame.starts_afresh(), outputs.stats),
-                              fog};
+  const Shadows shadows = view.shadows.update(graph, world, job, rasterizer, frame.starts_afresh(), outputs.stats);
+  const LightSplit split = view.splitter.update(graph, job, lights, shadows);
+  const DirectLighting direct{
+      .lights = split.clustered,
+      .batches = add_light_clusters(graph, job, split.clustered, split.clustered_slots, surfaces, lights_the_air),
+      .shadows = shadows,
+      .fog = fog,
+      .traced = split.traced,
+      .traces_lamps = split.traces_lamps,
+      .traces_suns = split.traces_suns};
 
   // Light from other surfaces.
   std::vector<ReflectiveShadowMap> reflective_maps;
@@ -182,10 +189,13 @@ void add_frame(const FrameContext& frame) {
 
   // Buffers that only show how the frame was made.
   add_wanted_labels(frame, world, lights, rasterizer, cameras.last);
-  if (outputs.wants("lights")) outputs.offer("lights", add_lamp_counts(graph, direct.batches, surfaces), 1);
+  if (outputs.wants("lights")) {
+    const std::vector<Clusters> of_all = add_light_clusters(graph, job, lights, {}, surfaces, lights_the_air);
+    outputs.offer("lights", add_lamp_counts(graph, of_all, surfaces), 1);
+  }
   if (outputs.wants("rays"))
     outputs.offer("rays", add_ray_depths(graph, world, add_trees(frame), make_view(job.projection)), 1);
-  show_shadows(graph, job, direct.shadows, lights, surfaces, outputs);
+  show_shadows(graph, job, shadows, split.clustered, surfaces, outputs);
   add_blank_buffers(graph, job.projection.size, outputs);
 }
 

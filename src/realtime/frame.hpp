@@ -3,7 +3,7 @@
 #include "realtime/environment/sky.hpp"
 #include "realtime/indirect/indirect.hpp"
 #include "realtime/outputs.hpp"
-#include "realtime/shadows/shadows.hpp"
+#include "realtime/shadows/light_split.hpp"
 
 namespace rushlight::realtime {
 
@@ -20,6 +20,7 @@ struct ViewState {
   gpu::History history;
   VisibilityHistory seen;
   ShadowCache shadows;
+  LightSplitter splitter;
   ProbeCache probes;
   double seconds = 0;      ///< The scene's time at the last still, plus what has elapsed since.
   std::uint32_t tick = 0;  ///< Frames since the last still began.

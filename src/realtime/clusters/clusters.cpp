@@ -11,13 +11,15 @@ constexpr std::uint32_t expected_lamps_in_tile = 1024;
 constexpr double nanoseconds_per_tile = 25, nanoseconds_per_listed_lamp = 0.1;
 
 /// From the size in the picture of a few of the batch.
-LampDensity estimate_density(const Job& job, std::uint32_t first, std::uint32_t count) {
+LampDensity estimate_density(const Job& job, std::span<const std::uint32_t> slots, std::uint32_t first,
+                             std::uint32_t count) {
   constexpr std::uint32_t most_samples = 64;
   const Projection& camera = job.projection;
   const std::uint32_t samples = std::min(count, most_samples);
   LampDensity density;
   for (std::uint32_t sample = 0; sample < samples; ++sample) {
-    const LightRecord* record = job.scene.lights.at(first + sample * count / samples);
+    const std::uint32_t lamp = first + sample * count / samples;
+    const LightRecord* record = job.scene.lights.at(slots.empty() ? lamp : slots[lamp]);
     if (!record) continue;
     const WorldLight light = placed_for(camera, record->world);
     const double range = std::min(light.range, BOUNDLESS);
@@ -31,8 +33,8 @@ LampDensity estimate_density(const Job& job, std::uint32_t first, std::uint32_t 
   return density;
 }
 
-Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights, std::uint32_t first,
-                   const Surfaces& surfaces, bool lights_the_air) {
+Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights, std::span<const std::uint32_t> slots,
+                   std::uint32_t first, const Surfaces& surfaces, bool lights_the_air) {
   const std::uint32_t count = std::min(lights.slots - first, LAMPS_IN_BATCH);
   const Size size = surfaces.depths.size;
   const Size fine = divide_up(size, CLUSTER_TILE);
@@ -44,9 +46,13 @@ Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights,
   const std::array header{taken, fine.width, static_cast<int>(first), capacity};
 
   const Clusters clusters{graph.buffer(sizeof(ClusterTile) * fine.width * fine.height),
-                          graph.buffer(sizeof(int) * capacity), estimate_density(job, first, count)};
+                          graph.buffer(sizeof(int) * capacity), estimate_density(job, slots, first, count)};
   const gpu::BufferId bounds = lights.bounds.part(first * sizeof(vec4), count * sizeof(vec4));
   graph.update(clusters.pool, std::as_bytes(std::span(header)));
+  if (count == 0) {
+    graph.fill(clusters.tiles);
+    return clusters;
+  }
   graph.compute(shaders::coarse_clusters)
       .read(bounds)
       .write(clusters.pool)
@@ -65,11 +71,12 @@ Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights,
 }  // namespace
 
 std::vector<Clusters> add_light_clusters(gpu::FrameGraph& graph, const Job& job, const Lights& lights,
-                                         const Surfaces& surfaces, bool lights_the_air) {
+                                         std::span<const std::uint32_t> slots, const Surfaces& surfaces,
+                                         bool lights_the_air) {
   graph.section("clusters");
   std::vector<Clusters> batches;
   for (std::uint32_t first = 0; first == 0 || first < lights.slots; first += LAMPS_IN_BATCH) {
-    batches.push_back(add_batch(graph, job, lights, first, surfaces, lights_the_air));
+    batches.push_back(add_batch(graph, job, lights, slots, first, surfaces, lights_the_air));
   }
   return batches;
 }

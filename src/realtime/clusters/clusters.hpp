@@ -19,8 +19,10 @@ struct Clusters {
 };
 
 /// One for each batch, and at least one. Without `lights_the_air` they hold only at the opaque surfaces.
+/// `slots` has the scene's slot of each lamp, or is empty if they are in their slots.
 std::vector<Clusters> add_light_clusters(gpu::FrameGraph& graph, const Job& job, const Lights& lights,
-                                         const Surfaces& surfaces, bool lights_the_air);
+                                         std::span<const std::uint32_t> slots, const Surfaces& surfaces,
+                                         bool lights_the_air);
 
 /// How many lamps each pixel's cluster has.
 gpu::ImageId add_lamp_counts(gpu::FrameGraph& graph, std::span<const Clusters> batches, const Surfaces& surfaces);

@@ -13,6 +13,7 @@ double DirectLighting::nanoseconds(double lamps) const {
 }
 
 void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct, const Sky& sky) {
+  if (direct.lights.slots == 0 && sun_count(direct.lights) == 0) return;
   graph.section("direct light");
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::direct_light)

@@ -3,16 +3,18 @@
 #include "realtime/clusters/clusters.hpp"
 #include "realtime/environment/sky.hpp"
 #include "realtime/fog/media.hpp"
-#include "realtime/shadows/shadows.hpp"
+#include "realtime/shadows/light_split.hpp"
 
 namespace rushlight::realtime {
 
 /// What direct.glsl needs.
 struct DirectLighting {
-  Lights lights;
+  Lights lights;  ///< LightSplit::clustered.
   std::vector<Clusters> batches;
   Shadows shadows;
   Media fog;
+  Lights traced;  ///< These three are LightSplit's too.
+  bool traces_lamps = false, traces_suns = false;
 
   /// For Pass::cost(): of lighting one point with so many lamps.
   double nanoseconds(double lamps) const;

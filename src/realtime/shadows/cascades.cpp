@@ -118,7 +118,7 @@ void Cascades::plan(const Job& job, std::span<const CasterChange> changes, Tiles
   std::vector<std::pair<float, std::uint32_t>> brightest;
   for (const auto& [slot, brightness] : brightness_) brightest.emplace_back(-brightness, slot);
   std::ranges::sort(brightest);
-  brightest.resize(std::min(brightest.size(), max_suns));
+  brightest.resize(std::min(brightest.size(), job.settings.shadow_method == ShadowMethod::rays ? 0 : max_suns));
 
   // The index's box is a little loose, in a way that depends on past edits, which a still must not.
   const Aabb scene = brightest.empty()     ? Aabb{}

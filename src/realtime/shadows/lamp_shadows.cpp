@@ -161,7 +161,7 @@ void LampShadows::choose(const Job& job, const RasterView& camera, Tiles& tiles)
     candidate.relevance = in_view ? std::max(candidate.power / (glm::dot(position, position) + 1), 1e-30f) : 0;
     if (in_view) ranked.emplace_back(-candidate.relevance * (holds ? holder_advantage : 1), slot);
   }
-  const std::size_t budget = job.settings.shadow_budget;
+  const std::size_t budget = job.settings.shadow_method == ShadowMethod::rays ? 0 : job.settings.shadow_budget;
   const auto end = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(budget, ranked.size()));
   std::ranges::nth_element(ranked, end);
   std::ranges::sort(ranked.begin(), end);
@@ -194,6 +194,7 @@ void LampShadows::choose(const Job& job, const RasterView& camera, Tiles& tiles)
     float& fade = lamps[candidate.lamp].fade;
     fade = candidate.was_in_view ? std::min(fade + step, 1.0f) : 1;
   }
+  leaves_some_to_rays = std::cmp_less(std::ranges::count(lamps, 1.0f, &ShadowedLamp::fade), ranked.size());
 }
 
 void LampShadows::choose_sides(const Job& job, const RasterView& camera, int largest_side, double room) {

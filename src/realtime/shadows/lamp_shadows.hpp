@@ -24,6 +24,7 @@ class LampShadows {
   void plan(const Job& job, std::span<const CasterChange> changes, Tiles& tiles, int largest_side, double room);
 
   std::vector<ShadowedLamp> lamps;
+  bool leaves_some_to_rays = false;  ///< Of those that may reach into the view.
 
  private:
   struct Candidate {

@@ -10,16 +10,12 @@
 BUFFER(LampShadows, LampShadow, 16);
 BUFFER(Cascades, Cascade, 16);
 
-layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer ShadowIndex {
-  uint slots;
-  uint most_tap_pairs;
-  uint has_tints;
-  uint is_temporal;
-  uint at[];  // For each slot of a light: its LampShadow, its first Cascade, or ABSENT.
+layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer ShadowHeaderIn {
+  ShadowHeader all;
 };
 
 struct Shadows {
-  ShadowIndex of_light;
+  ShadowHeaderIn header;
   LampShadowsIn lamps;
   CascadesIn cascades;
   PairsIn tints;
@@ -27,8 +23,14 @@ struct Shadows {
 
 IMAGE texture2D shadow_atlas;
 
-uint shadow_of(Shadows shadows, uint slot) {
-  return slot < shadows.of_light.slots ? shadows.of_light.at[slot] : ABSENT;
+// For a lamp's place among the clustered ones, which is also that of its LampShadow.
+bool has_maps(Shadows shadows, uint lamp) {
+  return lamp < shadows.header.all.lamps;
+}
+
+// For the `slot` of a clustered sun, which is its first Cascade.
+bool has_cascades(Shadows shadows, uint sun) {
+  return sun < shadows.header.all.cascades;
 }
 
 // A point in a map, whose coordinates run from -1 to 1. Stored depth is linear in them across any plane, so a plane

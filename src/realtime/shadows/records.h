@@ -22,11 +22,10 @@ struct LampShadow {
   vec3 shift;   // From the lamp to where its maps are drawn from.
   float near_plane;
   float radius;
-  float fade;
   int side;
   uint redrawn;     // Two bits for each face: its static and its dynamic casters were drawn in this frame.
   uint corners[6];  // pack_corner(), or ABSENT for a face that nothing in view needs.
-  uvec2 padding;
+  uvec3 padding;
 };
 SHARED_SIZE(LampShadow, 80)
 
@@ -44,6 +43,22 @@ struct Cascade {
   uint redrawn;
 };
 SHARED_SIZE(Cascade, 80)
+
+// The part of a light that is shaded through the clusters, and not by rays.
+struct LightShare {
+  uint slot;  // In the scene.
+  float share;
+  uint maps;  // Its LampShadow, its first Cascade, or ABSENT if it casts no shadow.
+};
+
+// What holds for all of a frame's maps.
+struct ShadowHeader {
+  uint lamps;  // So many of the clustered lamps, the first, have maps.
+  uint cascades;
+  uint most_tap_pairs;
+  uint has_tints;
+  uint is_temporal;
+};
 
 // Part of a tile, small enough for one workgroup to reset.
 struct TilePatch {

@@ -25,12 +25,6 @@ std::uint32_t tap_pairs_for(const Job& job) {
   return job.elapsed_seconds ? in_sequence : 2 * in_sequence;
 }
 
-/// The head of `of_light`; see maps.glsl.
-std::vector<std::uint32_t> make_header(const Job& job, std::uint32_t slots, std::size_t shadowed, bool tinted) {
-  const std::uint32_t pairs = std::min(tap_pairs_for(job), shadowed > many_lamps ? tap_pairs_under_many_lamps : ~0u);
-  return {slots, pairs, tinted, job.settings.antialiasing == Antialiasing::taa};
-}
-
 }  // namespace
 
 Shadows ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer,
@@ -79,15 +73,14 @@ Shadows ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Jo
 }
 
 Shadows ShadowCache::publish(gpu::FrameGraph& graph, const Job& job) {
+  Shadows shadows{.leaves_lamps_to_rays = plan_ && plan_->lamps.leaves_some_to_rays};
   std::vector<LampShadow> lamps;
   std::vector<Cascade> cascades;
-  std::vector<std::uint32_t> of_light(atlas_ ? job.scene.lights.capacity() : 0, ABSENT);
   if (atlas_) {
     for (const ShadowedLamp& lamp : plan_->lamps.lamps) {
       if (lamp.fade == 0) continue;
-      of_light[lamp.slot] = static_cast<std::uint32_t>(lamps.size());
+      shadows.mapped_lamps.push_back({lamp.slot, lamp.fade, static_cast<std::uint32_t>(lamps.size())});
       LampShadow& record = lamps.emplace_back(lamp.record);
-      record.fade = lamp.fade;
       record.side = lamp.side;
       for (std::uint32_t index = 0; index < 6; ++index) {
         const Face& face = lamp.faces[index];
@@ -96,7 +89,7 @@ Shadows ShadowCache::publish(gpu::FrameGraph& graph, const Job& job) {
       }
     }
     for (const auto& [slot, sun] : plan_->cascades.suns) {
-      of_light[slot] = static_cast<std::uint32_t>(cascades.size());
+      shadows.mapped_suns.push_back({slot, 1, static_cast<std::uint32_t>(cascades.size())});
       for (const auto& [rung, map] : sun.maps) {
         cascades.push_back(map.record);
         cascades.back().corner = pack_corner(map.face.tile.corner);
@@ -105,14 +98,19 @@ Shadows ShadowCache::publish(gpu::FrameGraph& graph, const Job& job) {
     }
   }
   const bool tinted = atlas_ && atlas_->tints;
-  const std::vector header = make_header(job, static_cast<std::uint32_t>(of_light.size()), lamps.size(), tinted);
-  of_light.insert(of_light.begin(), header.begin(), header.end());
-  return {.of_light = graph.upload(gpu::bytes_of(of_light)),
-          .lamps = graph.upload(gpu::bytes_of(lamps)),
-          .cascades = graph.upload(gpu::bytes_of(cascades)),
-          .tints = tinted ? graph.import(atlas_->tints) : graph.buffer(0),
-          .atlas = atlas_ ? graph.import(atlas_->depths) : graph.placeholder(gpu::Format::r32f),
-          .any = !lamps.empty() || !cascades.empty()};
+  const ShadowHeader header{
+      .lamps = static_cast<std::uint32_t>(lamps.size()),
+      .cascades = static_cast<std::uint32_t>(cascades.size()),
+      .most_tap_pairs = std::min(tap_pairs_for(job), lamps.size() > many_lamps ? tap_pairs_under_many_lamps : ~0u),
+      .has_tints = tinted,
+      .is_temporal = job.settings.antialiasing == Antialiasing::taa};
+  shadows.header = graph.upload(std::as_bytes(std::span(&header, 1)));
+  shadows.lamps = graph.upload(gpu::bytes_of(lamps));
+  shadows.cascades = graph.upload(gpu::bytes_of(cascades));
+  shadows.tints = tinted ? graph.import(atlas_->tints) : graph.buffer(0);
+  shadows.atlas = atlas_ ? graph.import(atlas_->depths) : graph.placeholder(gpu::Format::r32f);
+  shadows.any = !lamps.empty() || !cascades.empty();
+  return shadows;
 }
 
 }  // namespace rushlight::realtime

@@ -16,7 +16,7 @@ vec3 weigh_blockers(Receiver receiver, Taps taps, float radius) {
 
 // Returns the radius of the penumbra, and the share of the taps that met a blocker.
 vec2 search_blockers(Shadows shadows, Receiver receiver, vec2 noise) {
-  float count = min(float(shadows.of_light.most_tap_pairs + 1u), 3.0 + 0.5 * receiver.search * float(receiver.side));
+  float count = min(float(shadows.header.all.most_tap_pairs + 1u), 3.0 + 0.5 * receiver.search * float(receiver.side));
   vec2 direction = unit_at(2.0 * PI * noise.x);
   vec3 sums = weigh_blockers(receiver, read_taps_at(receiver, receiver.uv), 0.0);
   float taken = 1.0;
@@ -41,7 +41,7 @@ float filter_shadow(Shadows shadows, Receiver receiver, vec2 noise) {
   }
   // A hard edge gets a tent of three texels, which needs no noise. Taps come in opposite pairs.
   bool is_soft = radius > narrowest;
-  float pairs = is_soft ? min(ceil(1.0 + 1.5 * radius / texel), float(shadows.of_light.most_tap_pairs)) : 2.0;
+  float pairs = is_soft ? min(ceil(1.0 + 1.5 * radius / texel), float(shadows.header.all.most_tap_pairs)) : 2.0;
   vec2 direction = unit_at(is_soft ? PI * noise.x : 0.25 * PI);
   vec2 turn = is_soft ? unit_at(0.618034 * PI) : vec2(0.0, 1.0);
   vec2 sums = vec2(0.0);
@@ -61,9 +61,9 @@ float filter_shadow(Shadows shadows, Receiver receiver, vec2 noise) {
 
 // Where frames are averaged, one random tap a frame gives tints their penumbra.
 vec3 filter_tint(Shadows shadows, Receiver receiver, vec2 noise) {
-  if (shadows.of_light.has_tints == 0u) return vec3(1.0);
+  if (shadows.header.all.has_tints == 0u) return vec3(1.0);
   vec2 offset = vec2(0.0);
-  if (shadows.of_light.is_temporal != 0u && receiver.search * float(receiver.side) > 4.0) {
+  if (shadows.header.all.is_temporal != 0u && receiver.search * float(receiver.side) > 4.0) {
     vec2 in_disc = receiver.stretch * unit_at(2.0 * PI * noise.x) * sqrt(noise.y);
     float rise =
         max(tint_rise(shadows, receiver, offset), tint_rise(shadows, receiver, in_disc * (0.4 * receiver.search)));
@@ -79,17 +79,15 @@ vec3 light_passing(Shadows shadows, Receiver receiver, vec2 noise) {
   return share > 1e-6 ? share * filter_tint(shadows, receiver, noise) : vec3(0.0);
 }
 
-vec3 lamp_shadow(Shadows shadows, uint slot, vec3 lamp_position, vec3 position, vec3 normal, bool is_curved,
+vec3 lamp_shadow(Shadows shadows, uint index, vec3 lamp_position, vec3 position, vec3 normal, bool is_curved,
                  vec2 noise) {
-  uint index = shadow_of(shadows, slot);
-  if (index == ABSENT) return vec3(1.0);
+  if (!has_maps(shadows, index)) return vec3(1.0);
   Receiver receiver = lamp_receiver(shadows, index, lamp_position, position, normal, is_curved);
-  return mix(vec3(1.0), light_passing(shadows, receiver, noise), shadows.lamps.at[index].fade);
+  return light_passing(shadows, receiver, noise);
 }
 
-vec3 sun_shadow(Shadows shadows, View view, uint slot, vec3 position, vec3 normal, bool is_curved, vec2 noise) {
-  uint index = shadow_of(shadows, slot);
-  if (index == ABSENT) return vec3(1.0);
+vec3 sun_shadow(Shadows shadows, View view, uint index, vec3 position, vec3 normal, bool is_curved, vec2 noise) {
+  if (!has_cascades(shadows, index)) return vec3(1.0);
   float share = find_cascade(shadows, view, position, index);
   if (share == 0.0 && shadows.cascades.at[index].is_last != 0u) return vec3(1.0);
   vec3 light = vec3(0.0);

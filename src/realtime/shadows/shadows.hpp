@@ -8,11 +8,13 @@ namespace rushlight::realtime {
 
 /// This frame's shadow maps. Shaders read them through shadows.glsl.
 struct Shadows {
-  gpu::BufferId of_light, lamps, cascades, tints;
+  gpu::BufferId header, lamps, cascades, tints;
   gpu::ImageId atlas;
   bool any = false;
+  std::vector<LightShare> mapped_lamps, mapped_suns;
+  bool leaves_lamps_to_rays = false;  ///< Whether a lamp that may reach into the view has less than its whole share.
 
-  void declare(gpu::Pass& pass) const { pass.read(of_light, lamps, cascades, tints).read("shadow_atlas", atlas); }
+  void declare(gpu::Pass& pass) const { pass.read(header, lamps, cascades, tints).read("shadow_atlas", atlas); }
 };
 
 /// Keeps one scene's shadow maps, and redraws those that are both stale and needed.

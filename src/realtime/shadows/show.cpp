@@ -22,11 +22,12 @@ void show_shadows(gpu::FrameGraph& graph, const Job& job, const Shadows& shadows
 
   const auto show_maps = [&](const char* name, std::uint32_t slot, bool is_sun) {
     const gpu::ImageId distances = graph.image(gpu::Format::r32f, size);
-    const uvec2 counts(shadows.lamps.bytes / sizeof(LampShadow), shadows.cascades.bytes / sizeof(Cascade));
+    const std::vector<LightShare>& mapped = is_sun ? shadows.mapped_suns : shadows.mapped_lamps;
+    const auto found = std::ranges::find(mapped, slot, &LightShare::slot);
     graph.compute(shaders::show_atlas)
         .read(shadows)
         .write("distances", distances)
-        .constants(slot, std::uint32_t{is_sun}, counts)
+        .constants(std::uint32_t{slot == ABSENT}, found == mapped.end() ? ABSENT : found->maps, std::uint32_t{is_sun})
         .cover(distances);
     outputs.offer(name, distances, 1);
   };

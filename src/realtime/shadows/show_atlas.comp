@@ -6,9 +6,9 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 ARGUMENTS {
   Shadows shadows;
-  uint slot;  // ABSENT for the whole atlas.
+  uint shows_all;
+  uint index;  // Else of the light's LampShadow or first Cascade; ABSENT if it has no maps.
   uint is_sun;
-  uvec2 counts;  // Of LampShadows and Cascades.
 };
 
 OUTPUT(r32f) writeonly image2D distances;
@@ -30,11 +30,11 @@ float sun_distance(uint index, vec2 uv) {
 
 float in_atlas(vec2 texel) {
   float found = 0.0;
-  for (uint face = 0u; face < 6u * counts.x; ++face) {
+  for (uint face = 0u; face < 6u * shadows.header.all.lamps; ++face) {
     vec2 corner = vec2(unpack_corner(shadows.lamps.at[face / 6u].corners[face % 6u]));
     found += lamp_distance(face / 6u, face % 6u, (texel - corner) / float(shadows.lamps.at[face / 6u].side));
   }
-  for (uint index = 0u; index < counts.y; ++index) {
+  for (uint index = 0u; index < shadows.header.all.cascades; ++index) {
     vec2 corner = vec2(unpack_corner(shadows.cascades.at[index].corner));
     found += sun_distance(index, (texel - corner) / float(shadows.cascades.at[index].side));
   }
@@ -42,7 +42,6 @@ float in_atlas(vec2 texel) {
 }
 
 float in_light(vec2 place) {
-  uint index = shadow_of(shadows, slot);
   if (index == ABSENT || place.x >= 3.0 || place.y >= 2.0) return 0.0;
   uint cell = uint(place.y) * 3u + uint(place.x);
   if (is_sun == 0u) {
@@ -60,7 +59,7 @@ void main() {
   vec2 size = vec2(imageSize(distances));
   if (any(greaterThanEqual(pixel, ivec2(size)))) return;
   vec2 center = vec2(pixel) + 0.5;
-  float distance = slot == ABSENT ? in_atlas(center / min(size.x, size.y) * vec2(textureSize(shadow_atlas, 0)))
-                                  : in_light(center / min(size.x / 3.0, size.y / 2.0));
+  float distance = shows_all != 0u ? in_atlas(center / min(size.x, size.y) * vec2(textureSize(shadow_atlas, 0)))
+                                   : in_light(center / min(size.x / 3.0, size.y / 2.0));
   imageStore(distances, pixel, vec4(distance));
 }

@@ -23,20 +23,18 @@ vec3 hue(uint number) {
 vec3 color_at(vec3 position) {
   uint redrawn = 0u;
   for (uint sun = 0u; sun < lights.suns.count; ++sun) {
-    uint first = shadow_of(shadows, lights.suns.at[sun].slot);
-    if (first == ABSENT) continue;
+    uint first = lights.suns.at[sun].slot;
+    if (!has_cascades(shadows, first)) continue;
     uint index = first;
     float share = find_cascade(shadows, view, position, index);
     vec3 next = shadows.cascades.at[index].is_last != 0u ? vec3(0.2) : hue(index - first + 1u);
     if (shows_cascades) return mix(next, hue(index - first), share);
     redrawn |= shadows.cascades.at[index].redrawn;
   }
-  for (uint slot = 0u; slot < shadows.of_light.slots && !shows_cascades; ++slot) {
-    uint index = shadows.of_light.at[slot];
-    PlacedLamp lamp = lights.placed.at[slot];
+  for (uint index = 0u; has_maps(shadows, index) && !shows_cascades; ++index) {
+    PlacedLamp lamp = lights.placed.at[index];
     vec3 offset = position - lamp.position;
-    if (index == ABSENT || lamp.strength == vec3(0.0) || dot(offset, offset) * lamp.inverse_range_squared > 1.0)
-      continue;
+    if (lamp.strength == vec3(0.0) || dot(offset, offset) * lamp.inverse_range_squared > 1.0) continue;
     Receiver receiver = lamp_receiver(shadows, index, lamp.position, position, vec3(0.0), false);
     if (max(abs(receiver.uv.x), abs(receiver.uv.y)) > 1.0) continue;
     redrawn |= shadows.lamps.at[index].redrawn >> 2u * receiver.face & 3u;
