@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -96,5 +97,13 @@ struct RectangleLight {
 };
 
 using Light = std::variant<PointLight, SpotLight, DirectionalLight, SphereLight, RectangleLight>;
+
+/// For Scene::set_lights(). Each array has a value for every light, or is empty and leaves that field as it is.
+struct LightArrays {
+  std::span<const Point> positions;  ///< A directional light ignores its own.
+  std::span<const Vec3> directions;  ///< A sphere ignores its own.
+  std::span<const Color> colors;
+  std::span<const float> intensities;  ///< For a sphere or a rectangle, its luminance.
+};
 
 }  // namespace rushlight

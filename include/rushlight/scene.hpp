@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -92,6 +93,9 @@ class RUSHLIGHT_API Scene {
   void set(FogId id, const Fog& fog);
   void set(CameraId id, const Camera& camera);
   void set_transform(ObjectId id, const Transform& transform);
+  /// Changes some fields of many lights, of any kinds, far faster than set() does. A light whose values stay the same
+  /// costs a renderer nothing. One that is named twice takes its later values.
+  void set_lights(std::span<const LightId> ids, const LightArrays& values);
 
   /// Adds a copy of a model from load_model(): an object from which its nodes, lights and cameras hang. Move,
   /// hide or remove it as any object. Copies share their meshes, materials and textures.

@@ -11,7 +11,8 @@ from .cameras import CalibratedCamera, Camera, MatrixCamera, OrthographicCamera,
 from .errors import (DeviceError, Error, FileError, FormatError, InUseError, InvalidArgumentError, InvalidIdError,
                      LimitError, NoDeviceError, OutOfMemoryError, RushlightWarning)
 from .geometry import Box, Cone, Cylinder, Mesh, Model, Object, Playback, Quad, Shape, Sphere, Torus, facing
-from .lights import DirectionalLight, Fog, Light, PointLight, Profile, RectangleLight, SphereLight, SpotLight, Volume
+from .lights import (DirectionalLight, Fog, Light, LightGroup, PointLight, Profile, RectangleLight, SphereLight,
+                     SpotLight, Volume)
 from .materials import Material, Texture, TextureMap
 from .renderer import Frame, FrameStats, Renderer, write_image
 from .scene import Scene, Settings
@@ -21,10 +22,10 @@ __version__: str = _native.c.version().decode()
 __all__ = [
     "Box", "CalibratedCamera", "Camera", "Cone", "Cylinder", "DeviceError", "DirectionalLight", "Error", "FileError",
     "Fog", "FormatError", "Frame", "FrameStats", "InUseError", "InvalidArgumentError", "InvalidIdError", "Light",
-    "LimitError", "Material", "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object", "OrthographicCamera",
-    "OutOfMemoryError", "PerspectiveCamera", "Playback", "PointLight", "Profile", "Quad", "RectangleLight", "Renderer",
-    "RushlightWarning", "Scene", "Settings", "Shape", "Sphere", "SphereLight", "SpotLight", "Texture", "TextureMap",
-    "Torus", "Volume", "facing", "flat", "program", "write_image"]
+    "LightGroup", "LimitError", "Material", "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object",
+    "OrthographicCamera", "OutOfMemoryError", "PerspectiveCamera", "Playback", "PointLight", "Profile", "Quad",
+    "RectangleLight", "Renderer", "RushlightWarning", "Scene", "Settings", "Shape", "Sphere", "SphereLight",
+    "SpotLight", "Texture", "TextureMap", "Torus", "Volume", "facing", "flat", "program", "write_image"]
 
 
 def program() -> Path:

@@ -20,6 +20,9 @@ struct ChangeCursor {
 
 /// Records in numbered slots, named by generational ids, with a log of which slots changed.
 /// Readers keep their own cursors, so any number can follow it without writing to it.
+///
+/// A change is major unless it is logged as minor. The owner says what a minor one leaves alone, so that a reader can
+/// take it more cheaply, or not at all.
 template <class IdType, class Record>
 class Slots {
  public:
@@ -29,48 +32,60 @@ class Slots {
   IdType add(Record record) {
     if (free_.empty()) {
       free_.push_back(capacity());
+      records_.resize(slots_.size() + 1);
       slots_.emplace_back();
     }
     const std::uint32_t index = free_.back();
     free_.pop_back();
     slots_[index].generation = next_generation();
-    slots_[index].record.emplace(std::move(record));
-    log(index);
+    records_[index].emplace(std::move(record));
+    log_major(index);
     return id_at(index);
   }
 
   void remove(IdType id) {
     check(id);
     slots_[id.index].generation = 0;
-    slots_[id.index].record.reset();
+    records_[id.index].reset();
     free_.push_back(id.index);
-    log(id.index);
+    log_major(id.index);
   }
 
   bool contains(IdType id) const { return id && id.index < capacity() && slots_[id.index].generation == id.generation; }
 
   void check(IdType id) const {
-    if (contains(id)) return;
-    if (!id) fail(ErrorCode::invalid_id, "the {} id is null", noun_);
-    fail(ErrorCode::invalid_id, "{} {} was removed, or belongs to another scene", noun_, id.index);
+    if (!contains(id)) reject(id);
   }
 
   const Record& operator[](IdType id) const {
     check(id);
-    return *slots_[id.index].record;
+    return *records_[id.index];
   }
 
   /// For a change that readers must hear of.
   Record& edit(IdType id) {
     Record& record = edit_quietly(id);
-    log(id.index);
+    log_major(id.index);
     return record;
   }
 
   /// For bookkeeping that no reader looks at.
   Record& edit_quietly(IdType id) {
     check(id);
-    return *slots_[id.index].record;
+    return *records_[id.index];
+  }
+
+  /// After edit_quietly(), for a change that readers must hear of after all.
+  void log_major(std::uint32_t index) {
+    slots_[index].last_major_change = log_end();
+    end_of_major_changes_ = log_end() + 1;
+    log_minor(index);
+  }
+
+  void log_minor(std::uint32_t index) {
+    if (log_.size() > 4 * slots_.size() + 64) shorten_log();
+    slots_[index].last_change = log_end();
+    log_.push_back(index);
   }
 
   /// Slots in use or free; every index is below it.
@@ -78,7 +93,7 @@ class Slots {
   std::size_t size() const { return slots_.size() - free_.size(); }
   IdType id_at(std::uint32_t index) const { return {index, slots_[index].generation}; }
   /// Null if the slot is free.
-  const Record* at(std::uint32_t index) const { return slots_[index].record ? &*slots_[index].record : nullptr; }
+  const Record* at(std::uint32_t index) const { return slots_[index].generation != 0 ? &*records_[index] : nullptr; }
 
   /// Calls `visit(id, record)` for each record, in slot order.
   template <class Visit>
@@ -100,6 +115,9 @@ class Slots {
   bool changed_since(ChangeCursor cursor) const { return cursor.position != log_end(); }
   /// The same, and then moves the cursor.
   bool catch_up(ChangeCursor& cursor) const { return std::exchange(cursor.position, log_end()) != log_end(); }
+  bool changed_in_slot(std::uint32_t index, ChangeCursor since) const {
+    return slots_[index].last_change >= since.position;
+  }
 
   /// Calls `visit(index, record or null)` once for each slot that was filled, edited or freed since `cursor`,
   /// and then moves the cursor. A new cursor hears of every slot.
@@ -118,32 +136,53 @@ class Slots {
     cursor.position = log_end();
   }
 
+  /// The same, but for a slot that has had only minor changes it calls `visit_minor(index, record)`.
+  template <class Visit, class VisitMinor>
+  void for_each_change(ChangeCursor& cursor, Visit&& visit, VisitMinor&& visit_minor) const {
+    for_each_change(cursor, [&, since = cursor.position](std::uint32_t index, const Record* record) {
+      if (slots_[index].last_major_change >= since) {
+        visit(index, record);
+      } else {
+        visit_minor(index, *record);
+      }
+    });
+  }
+
+  /// The same, without those slots. It takes no time if there are no others.
+  template <class Visit>
+  void for_each_major_change(ChangeCursor& cursor, Visit&& visit) const {
+    if (cursor.position < end_of_major_changes_) for_each_change(cursor, visit, [](std::uint32_t, const Record&) {});
+    cursor = now();
+  }
+
  private:
+  /// Apart from its record, so that checking an id and following the log read little memory.
   struct Slot {
     std::uint32_t generation = 0;
-    std::uint64_t last_change = 0;
-    std::optional<Record> record;
+    std::uint64_t last_change = 0, last_major_change = 0;
   };
+
+  [[noreturn]] void reject(IdType id) const {
+    if (!id) fail(ErrorCode::invalid_id, "the {} id is null", noun_);
+    fail(ErrorCode::invalid_id, "{} {} was removed, or belongs to another scene", noun_, id.index);
+  }
 
   std::uint64_t log_end() const { return log_start_ + log_.size(); }
 
   // The log forgets its older half once it is long. A reader left behind scans the slots instead, at a cost
   // that those changes have paid for.
-  void log(std::uint32_t index) {
-    if (log_.size() > 4 * slots_.size() + 64) {
-      const std::size_t dropped = log_.size() / 2;
-      log_.erase(log_.begin(), log_.begin() + static_cast<std::ptrdiff_t>(dropped));
-      log_start_ += dropped;
-    }
-    slots_[index].last_change = log_end();
-    log_.push_back(index);
+  void shorten_log() {
+    const std::size_t dropped = log_.size() / 2;
+    log_.erase(log_.begin(), log_.begin() + static_cast<std::ptrdiff_t>(dropped));
+    log_start_ += dropped;
   }
 
   std::string_view noun_;
   std::vector<Slot> slots_;
+  std::vector<std::optional<Record>> records_;
   std::vector<std::uint32_t> free_;
   std::vector<std::uint32_t> log_;
-  std::uint64_t log_start_ = 0;
+  std::uint64_t log_start_ = 0, end_of_major_changes_ = 0;
 };
 
 }  // namespace rushlight

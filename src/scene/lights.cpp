@@ -49,6 +49,7 @@ void take_in(SceneData& scene, LightId id) {
   record.world.pattern = scene.patterns.find(scene, pattern_source(record.light));
   refresh_light(scene, record);
   if (record.world.on_camera) scene.camera_lights.insert(id.index);
+  if (record.world.kind == LightKind::directional) scene.directional_lights.insert(id.index);
 }
 
 // A parent with a scale of zero leaves no direction, so the light keeps its own.
@@ -109,6 +110,7 @@ void refresh_cookie(SceneData& scene, TextureId cookie) {
 void discard_light(SceneData& scene, LightId id) {
   count_users(scene, scene.lights[id].light, -1);
   scene.camera_lights.erase(id.index);
+  scene.directional_lights.erase(id.index);
   release_number(scene, id);
   scene.lights.remove(id);
 }
@@ -126,6 +128,7 @@ void Scene::set(LightId id, const Light& light) {
   detach(*data_, data_->lights, &ObjectRecord::lights, parent_of(record.light), id);
   count_users(*data_, record.light, -1);
   data_->camera_lights.erase(id.index);
+  data_->directional_lights.erase(id.index);
   record.light = light;
   record.is_as_in_model = false;
   take_in(*data_, id);

@@ -140,12 +140,13 @@ struct FogRecord {
   std::uint32_t place_in_parent = 0;
 };
 
+/// A minor change (see Slots) is one of position alone, to a light that is not on the camera.
 struct LightRecord {
   Light light;
-  WorldLight world;
+  bool is_as_in_model = false;  // A move writes it, so it lies between the two positions.
   std::uint32_t place_in_parent = 0;
+  WorldLight world;
   Numbering numbering;
-  bool is_as_in_model = false;
 };
 
 struct CameraRecord {
@@ -188,9 +189,10 @@ struct SceneData {
   Slots<FogId, FogRecord> fogs{"fog"};
   Slots<CameraId, CameraRecord> cameras{"camera"};
   Slots<ModelId, ModelRecord> models{"model"};
-  std::map<std::uint32_t, Copy> copies;   ///< By the index of the root object.
-  std::map<std::uint32_t, Rig> rigs;      ///< By the index of the object.
-  std::set<std::uint32_t> camera_lights;  ///< The slots of the lights that are on the camera.
+  std::map<std::uint32_t, Copy> copies;        ///< By the index of the root object.
+  std::map<std::uint32_t, Rig> rigs;           ///< By the index of the object.
+  std::set<std::uint32_t> camera_lights;       ///< The slots of the lights that are on the camera.
+  std::set<std::uint32_t> directional_lights;  ///< Their slots, dark ones too.
   NumberUses numbers;
   Origins origins;
   LightPatterns patterns;

@@ -58,11 +58,12 @@ std::shared_ptr<const Image> paint_map(Size size, const std::function<vec3(vec3)
 Environment EnvironmentSource::clear_sky(const SceneData& scene, const SettingValues& settings) {
   float lux = 0;
   vec3 to_sun(0, 1, 0);
-  scene.lights.for_each([&](LightId, const LightRecord& light) {
-    if (light.world.kind != LightKind::directional || optics::luminance(light.world.strength) <= lux) return;
-    lux = optics::luminance(light.world.strength);
-    to_sun = -light.world.direction;
-  });
+  for (const std::uint32_t slot : scene.directional_lights) {
+    const WorldLight& sun = scene.lights.at(slot)->world;
+    if (optics::luminance(sun.strength) <= lux) continue;
+    lux = optics::luminance(sun.strength);
+    to_sun = -sun.direction;
+  }
   if (to_sun != to_sun_) {
     // The sky changes fastest with height, at the horizon.
     sky_ = paint_map({128, 256}, [&](vec3 direction) { return optics::sky_luminance(direction, to_sun); });

@@ -21,6 +21,13 @@ class LightCursor {
   /// Calls `visit(slot, const WorldLight* or null)` for each light that changed, or moved with the camera.
   template <class Visit>
   void for_each_change(const SceneData& scene, const Projection& camera, Visit&& visit) {
+    for_each_change(scene, camera, visit,
+                    [&](std::uint32_t slot, const dvec3&) { visit(slot, &scene.lights.at(slot)->world); });
+  }
+
+  /// The same, but if only a light's position in the world has changed, it calls `visit_moved(slot, position)`.
+  template <class Visit, class VisitMoved>
+  void for_each_change(const SceneData& scene, const Projection& camera, Visit&& visit, VisitMoved&& visit_moved) {
     const Affine pose{camera.axes, camera.origin};
     const bool moved = pose != pose_;
     pose_ = pose;
@@ -29,9 +36,12 @@ class LightCursor {
       const WorldLight placed = placed_for(camera, record->world);
       visit(slot, &placed);
     };
-    scene.lights.for_each_change(cursor_, [&](std::uint32_t slot, const LightRecord* record) {
-      if (!(moved && record && record->world.on_camera)) report(slot, record);
-    });
+    scene.lights.for_each_change(
+        cursor_,
+        [&](std::uint32_t slot, const LightRecord* record) {
+          if (!(moved && record && record->world.on_camera)) report(slot, record);
+        },
+        [&](std::uint32_t slot, const LightRecord& record) { visit_moved(slot, record.world.position); });
     if (!moved) return;
     for (const std::uint32_t slot : scene.camera_lights) report(slot, scene.lights.at(slot));
   }

@@ -243,10 +243,22 @@ typedef struct rush_light_desc {
   uint32_t id;
 } rush_light_desc;
 
+/// New values for many lights. An array that is NULL leaves that field as it is, so its defaults are all zero.
+typedef struct rush_light_arrays {
+  uint32_t struct_size;
+  const double* positions;   ///< Three a light. A directional light ignores its own.
+  const float* directions;   ///< Three. A sphere ignores its own.
+  const float* colors;       ///< Three.
+  const float* intensities;  ///< One. For a sphere or a rectangle, its luminance.
+} rush_light_arrays;
+
 RUSH_API rush_result rush_light_defaults(rush_light_type type, rush_light_desc* desc);
 RUSH_API rush_result rush_light_add(rush_scene scene, const rush_light_desc* desc, rush_light* light);
 RUSH_API rush_result rush_light_get(rush_scene scene, rush_light light, rush_light_desc* desc);
 RUSH_API rush_result rush_light_set(rush_scene scene, rush_light light, const rush_light_desc* desc);
+/// Far faster than a call of rush_light_set for each.
+RUSH_API rush_result rush_light_set_many(rush_scene scene, const rush_light* lights, size_t count,
+                                         const rush_light_arrays* values);
 RUSH_API rush_result rush_light_remove(rush_scene scene, rush_light light);
 RUSH_API rush_result rush_light_list(rush_scene scene, rush_light* lights, size_t capacity, size_t* count);
 /// Reads an IES LM-63 file.

@@ -53,6 +53,13 @@ void copy_out(const char* name, Number* target, const auto& source) {
   std::memcpy(required(name, target), &source, sizeof source);
 }
 
+/// A caller's array, not copied. It is empty for NULL.
+template <class Item, std::size_t width, class Number>
+std::span<const Item> items_of(const Number* numbers, std::size_t count) {
+  static_assert(sizeof(Item) == width * sizeof(Number));
+  return {reinterpret_cast<const Item*>(numbers), numbers ? count : 0};
+}
+
 }  // namespace
 
 rush_result rush_scene_create(rush_scene* scene) {
@@ -216,6 +223,19 @@ rush_result rush_light_add(rush_scene scene, const rush_light_desc* desc, rush_l
 
 rush_result rush_light_set(rush_scene scene, rush_light light, const rush_light_desc* desc) {
   return edit_scene(scene, [&](Scene& it) { it.set(to_id<LightId>(light), take_variant<Light>(desc)); });
+}
+
+rush_result rush_light_set_many(rush_scene scene, const rush_light* lights, size_t count,
+                                const rush_light_arrays* values) {
+  return edit_scene(scene, [&](Scene& it) {
+    const rush_light_arrays given = read_sized(values, rush_light_arrays{});
+    check_between("count", static_cast<double>(count), 0, UINT32_MAX);
+    if (count > 0) required("lights", lights);
+    std::vector<LightId> ids(count);
+    for (std::size_t index = 0; index < count; ++index) ids[index] = to_id<LightId>(lights[index]);
+    it.set_lights(ids, {items_of<Point, 3>(given.positions, count), items_of<Vec3, 3>(given.directions, count),
+                        items_of<Color, 3>(given.colors, count), items_of<float, 1>(given.intensities, count)});
+  });
 }
 
 rush_result rush_profile_load(rush_scene scene, const char* path, rush_profile* profile) {

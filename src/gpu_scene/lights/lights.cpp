@@ -12,23 +12,43 @@ Lamp make_lamp(const WorldLight& light, std::uint32_t pattern) {
 
 }  // namespace
 
-Lights LightsCopy::update(gpu::FrameGraph& graph, const Job& job) {
-  const float scale = job.settings.light_scale;
-  cursor_.for_each_change(job.scene, job.projection, [&](std::uint32_t slot, const WorldLight* light) {
-    const bool shines = light && light->strength != vec3(0);
-    const bool is_sun = shines && light->kind == LightKind::directional;
+gpu::BufferId LightsCopy::send_changes(gpu::FrameGraph& graph, const Job& job) {
+  const auto replace = [&](std::uint32_t slot, const WorldLight* light) {
+    const bool shines = light && light->strength != vec3(0) && light->kind != LightKind::directional;
     const std::uint32_t pattern = patterns_.use(graph, slot, shines ? light->pattern : nullptr);
-    lamps_.set(slot, shines && !is_sun ? make_lamp(*light, pattern) : Lamp{});
-    suns_.erase(slot);
-    areas_.erase(slot);
-    if (is_sun) suns_[slot] = {to_light_source(*light), slot};
-    if (shines && light->kind >= LightKind::sphere) areas_.insert(slot);
+    lamps_.set(slot, shines ? make_lamp(*light, pattern) : Lamp{});
+    if (shines && light->kind >= LightKind::sphere) {
+      areas_.insert(slot);
+    } else {
+      areas_.erase(slot);
+    }
+  };
+  moves_.resize(job.scene.lights.capacity());
+  std::uint32_t moved = 0;
+  cursor_.for_each_change(job.scene, job.projection, replace, [&](std::uint32_t slot, const dvec3& position) {
+    moves_[moved++] = {slot, far_point(position)};
   });
 
-  std::vector<Sun> suns;
-  for (const auto& [slot, sun] : suns_) suns.emplace_back(sun).source.strength *= scale;
+  const gpu::BufferId lamps = lamps_.flush(graph);
+  if (moved == 0) return lamps;
+  graph.compute(shaders::move_lamps)
+      .read(graph.stage(std::as_bytes(std::span(moves_).first(moved))))
+      .write(lamps)
+      .constants(moved)
+      .cover(moved);
+  return lamps;
+}
 
-  const Lights lights{.lamps = lamps_.flush(graph),
+Lights LightsCopy::update(gpu::FrameGraph& graph, const Job& job, std::span<const Sun> more_suns) {
+  const float scale = job.settings.light_scale;
+  std::vector<Sun> suns;
+  for (const std::uint32_t slot : job.scene.directional_lights) {
+    const WorldLight& light = job.scene.lights.at(slot)->world;
+    if (light.strength != vec3(0)) suns.emplace_back(Sun{to_light_source(light), slot}).source.strength *= scale;
+  }
+  suns.insert(suns.end(), more_suns.begin(), more_suns.end());
+
+  const Lights lights{.lamps = send_changes(graph, job),
                       .placed = graph.buffer(lamps_.size() * sizeof(PlacedLamp)),
                       .suns = graph.upload(gpu::with_header(static_cast<std::uint32_t>(suns.size()), suns)),
                       .patterns = patterns_.flush(graph),

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <set>
 
 #include "gpu/device_arrays.hpp"
@@ -28,14 +27,18 @@ struct Lights {
 /// Keeps a copy of one scene's lights on the GPU.
 class LightsCopy {
  public:
-  Lights update(gpu::FrameGraph& graph, const Job& job);
+  /// `more_suns` follow the scene's own in Lights::suns, as they are.
+  Lights update(gpu::FrameGraph& graph, const Job& job, std::span<const Sun> more_suns = {});
 
  private:
+  /// Returns the table of lamps.
+  gpu::BufferId send_changes(gpu::FrameGraph& graph, const Job& job);
+
   LightCursor cursor_;
   Patterns patterns_;
   std::set<std::uint32_t> areas_;
   gpu::DeviceTable<Lamp> lamps_;
-  std::map<std::uint32_t, Sun> suns_;
+  std::vector<LampMove> moves_;  ///< Kept for its memory.
 };
 
 }  // namespace rushlight::gpu_scene

@@ -19,6 +19,13 @@ struct Lamp {
 };
 SHARED_SIZE(Lamp, 112)
 
+// Takes the place of a whole Lamp on the way to the GPU, if nothing else of it has changed.
+struct LampMove {
+  uint slot;
+  FarPoint position;
+};
+SHARED_SIZE(LampMove, 28)
+
 // What every pixel in reach reads of a lamp, as it is in this frame.
 struct PlacedLamp {
   vec3 position;
@@ -29,7 +36,7 @@ struct PlacedLamp {
 
 struct Sun {
   LightSource source;
-  uint slot;  // In the scene.
+  uint slot;  // In the scene, or ABSENT for a bright part of the environment.
 };
 SHARED_SIZE(Sun, 80)
 

@@ -4,6 +4,7 @@
 
 #include "gpu/pass.glsl"
 #include "optics/equirectangular.h"
+#include "realtime/environment/sky.h"
 
 // `uv` runs from 0 to 1 over a face. The result lies on the cube from -1 to 1.
 vec3 point_on_cube(vec2 uv, uint face) {
@@ -18,13 +19,6 @@ vec3 read_equirectangular(texture2D map, vec3 direction) {
   vec2 uv = direction_to_equirectangular(direction);
   float margin = 0.5 / float(textureSize(map, 0).y);
   return textureLod(sampler2D(map, linear_repeat), vec2(uv.x, clamp(uv.y, margin, 1.0 - margin)), 0.0).rgb;
-}
-
-// The glossy cube's levels run from a mirror to roughness 1, closer together at the smooth end.
-const float LAST_GLOSSY_LEVEL = 5.0;
-
-float level_for_roughness(float roughness) {
-  return LAST_GLOSSY_LEVEL * roughness * (2.0 - roughness);
 }
 
 float roughness_of_level(float level) {

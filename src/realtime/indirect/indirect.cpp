@@ -36,13 +36,14 @@ ProbeGrid grid_for(const Job& job) {
 bool ProbeCache::notices_change(const World& world, const Job& job) {
   bool changed = world.has_changed_instances || settings_seen_ != job.settings;
   if (changed) settings_seen_ = job.settings;
-  job.scene.lights.for_each_change(lights_seen_, [&](auto, auto) { changed = true; });
+  changed |= job.scene.lights.catch_up(lights_seen_);
+  changed |= job.scene.textures.catch_up(textures_seen_);
+  changed |= job.scene.materials.catch_up(materials_seen_);
   // Spots on the camera bounce by other means, but its other lights move what the probes have gathered.
-  camera_lights_.for_each_change(job.scene, job.projection, [&](auto, const WorldLight* light) {
-    changed |= light && light->kind != LightKind::spot;
-  });
-  job.scene.textures.for_each_change(textures_seen_, [&](auto, auto) { changed = true; });
-  job.scene.materials.for_each_change(materials_seen_, [&](auto, auto) { changed = true; });
+  if (const Affine pose{job.projection.axes, job.projection.origin}; std::exchange(camera_seen_, pose) != pose) {
+    for (const std::uint32_t slot : job.scene.camera_lights)
+      changed |= job.scene.lights.at(slot)->world.kind != LightKind::spot;
+  }
   return changed;
 }
 

@@ -3,7 +3,6 @@
 #include "realtime/environment/sky.hpp"
 #include "realtime/paths/paths.hpp"
 #include "realtime/reflective_shadows/reflective_shadows.hpp"
-#include "view/light_cursor.hpp"
 
 namespace rushlight::realtime {
 
@@ -31,7 +30,7 @@ class ProbeCache {
   std::uint32_t paths_traced_ = 0;
   int frames_unchanged_ = 0;
   ChangeCursor lights_seen_, textures_seen_, materials_seen_;
-  LightCursor camera_lights_;
+  Affine camera_seen_;
   SettingValues settings_seen_;
 };
 

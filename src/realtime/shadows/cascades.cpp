@@ -110,7 +110,7 @@ void fit(Face& face, const Shell& shell, const dmat3& axes, int side) {
 }  // namespace
 
 void Cascades::plan(const Job& job, std::span<const CasterChange> changes, Tiles& tiles, int side) {
-  job.scene.lights.for_each_change(cursor_, [&](std::uint32_t slot, const LightRecord* record) {
+  job.scene.lights.for_each_major_change(cursor_, [&](std::uint32_t slot, const LightRecord* record) {
     brightness_.erase(slot);
     if (!record || record->world.kind != LightKind::directional || !record->world.cast_shadows) return;
     if (record->world.strength != vec3(0)) brightness_[slot] = optics::luminance(record->world.strength);

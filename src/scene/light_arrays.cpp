@@ -1,0 +1,84 @@
+// Setting many lights at once.
+#include "core/checks.hpp"
+#include "scene/hierarchy.hpp"
+
+namespace rushlight {
+namespace {
+
+/// A light's record is large, so the time goes in waiting for memory. It is asked for this many lights ahead.
+constexpr std::size_t prefetch_distance = 12;
+
+/// `check` must start its message with ": ", as a check of a field with no name does.
+template <class Value, class Check>
+void check_each(std::string_view name, std::span<const Value> values, std::size_t count, Check check) {
+  if (!values.empty() && values.size() != count)
+    fail(ErrorCode::invalid_argument, "{}: has {} values for {} lights", name, values.size(), count);
+  std::size_t index = 0;
+  try {
+    for (; index < values.size(); ++index) check(values[index]);
+  } catch (const Error& error) {
+    fail(error.code(), "{}[{}]{}", name, index, error.what());
+  }
+}
+
+void check_arrays(const SceneData& scene, std::span<const LightId> ids, const LightArrays& values) {
+  check_each("lights", ids, ids.size(), [&](LightId id) {
+    if (!scene.lights.contains(id)) at_place("", [&] { scene.lights.check(id); });
+  });
+  check_each("positions", values.positions, ids.size(), [](const Point& position) {
+    if (!(std::abs(position.x) + std::abs(position.y) + std::abs(position.z) <= max_magnitude))
+      check_finite("", position);
+  });
+  check_each("directions", values.directions, ids.size(), [](Vec3 direction) { check_direction("", direction); });
+  check_each("colors", values.colors, ids.size(), [](Color color) { check_color("", color); });
+  check_each("intensities", values.intensities, ids.size(), [](float value) { check_not_negative("", value); });
+}
+
+/// Returns whether that changed the field.
+template <class Value>
+bool assign(Value& field, std::span<const Value> values, std::size_t index) {
+  if (values.empty() || field == values[index]) return false;
+  field = values[index];
+  return true;
+}
+
+template <class Kind>
+void set_fields(SceneData& scene, LightId id, LightRecord& record, Kind& light, const LightArrays& values,
+                std::size_t index) {
+  bool is_major = assign(light.color, values.colors, index);
+  if constexpr (requires { light.direction; }) is_major |= assign(light.direction, values.directions, index);
+  if constexpr (requires { light.intensity; }) is_major |= assign(light.intensity, values.intensities, index);
+  if constexpr (requires { light.luminance; }) is_major |= assign(light.luminance, values.intensities, index);
+  if constexpr (requires { light.position; }) {
+    if (assign(light.position, values.positions, index)) {
+      if constexpr (requires { light.on_camera; }) is_major |= light.on_camera;
+      if (!is_major) {
+        const dvec3 local = to_glm(values.positions[index]);
+        record.world.position = light.parent ? scene.objects[light.parent].world * local : local;
+        record.is_as_in_model = false;
+        scene.lights.log_minor(id.index);
+      }
+    }
+  }
+  if (!is_major) return;
+  record.is_as_in_model = false;
+  refresh_light(scene, record);
+  scene.lights.log_major(id.index);
+}
+
+}  // namespace
+
+void Scene::set_lights(std::span<const LightId> ids, const LightArrays& values) {
+  SceneData& scene = *data_;
+  check_arrays(scene, ids, values);
+  for (std::size_t index = 0; index < ids.size(); ++index) {
+    const LightRecord& ahead = scene.lights[ids[std::min(index + prefetch_distance, ids.size() - 1)]];
+    __builtin_prefetch(&ahead.light);
+    __builtin_prefetch(&ahead.is_as_in_model);
+    __builtin_prefetch(&ahead.world.position.z);
+    LightRecord& record = scene.lights.edit_quietly(ids[index]);
+    std::visit([&](auto& light) { set_fields(scene, ids[index], record, light, values, index); }, record.light);
+  }
+}
+
+}  // namespace rushlight
