@@ -195,12 +195,15 @@ SHARED float diffuse_limit(SHARED_IN(Bsdf) bsdf, float n_dot_l) {
   return scale * specular_transmittance(bsdf.base, tail) + shadowed - per_weight * (1.0f - tail) * weight;
 }
 
+// What the specular layer leaves to the diffuse lobe, of the light from a direction.
+SHARED float diffuse_transmittance(SHARED_IN(Bsdf) bsdf, vec3 to_light) {
+  float weight = fresnel_weight(bsdf, dot(bsdf.to_eye, normalize_or(bsdf.to_eye + to_light, bsdf.normal)));
+  return min(specular_transmittance(bsdf.base, weight), diffuse_limit(bsdf, max(dot(bsdf.normal, to_light), 0.0f)));
+}
+
 SHARED vec3 diffuse_color(SHARED_IN(Bsdf) bsdf, vec3 to_light) {
   if (bsdf.is_lambertian) return bsdf.base.base_color;
-  float weight = fresnel_weight(bsdf, dot(bsdf.to_eye, normalize_or(bsdf.to_eye + to_light, bsdf.normal)));
-  float limit = diffuse_limit(bsdf, max(dot(bsdf.normal, to_light), 0.0f));
-  return bsdf.base.base_color * base_lobe_share(bsdf, LOBE_DIFFUSE) *
-         min(specular_transmittance(bsdf.base, weight), limit);
+  return bsdf.base.base_color * base_lobe_share(bsdf, LOBE_DIFFUSE) * diffuse_transmittance(bsdf, to_light);
 }
 
 struct LobeValue {

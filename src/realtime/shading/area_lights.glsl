@@ -61,11 +61,8 @@ float glossy_share(LightSource light, vec3 offset, vec3 normal, vec3 to_eye, flo
          PI;
 }
 
-vec3 area_response(LightSource light, vec3 offset, Bsdf bsdf) {
-  if (light.kind == LIGHT_RECTANGLE && dot(offset, light.direction) >= 0.0) return vec3(0.0);
-  float diffuse = diffuse_share(light, offset, bsdf.normal);
-  if (diffuse == 0.0) return vec3(0.0);
-  vec3 sum = lobe_albedo(bsdf, LOBE_DIFFUSE) * diffuse;
+vec3 glossy_area_response(LightSource light, vec3 offset, Bsdf bsdf) {
+  vec3 sum = vec3(0.0);
   // One loop, so that the lobe's shape is compiled once.
   for (uint lobes = glossy_lobes(bsdf); lobes != 0u; lobes &= lobes - 1u) {
     uint lobe = uint(findLSB(lobes));
@@ -73,6 +70,13 @@ vec3 area_response(LightSource light, vec3 offset, Bsdf bsdf) {
            glossy_share(light, offset, lobe_normal(bsdf, lobe), bsdf.to_eye, lobe_roughness(bsdf, lobe));
   }
   return sum;
+}
+
+vec3 area_response(LightSource light, vec3 offset, Bsdf bsdf) {
+  if (light.kind == LIGHT_RECTANGLE && dot(offset, light.direction) >= 0.0) return vec3(0.0);
+  float diffuse = diffuse_share(light, offset, bsdf.normal);
+  if (diffuse == 0.0) return vec3(0.0);
+  return lobe_albedo(bsdf, LOBE_DIFFUSE) * diffuse + glossy_area_response(light, offset, bsdf);
 }
 
 #endif

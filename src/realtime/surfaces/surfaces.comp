@@ -2,7 +2,7 @@
 // Turns each pixel's triangle into a surface, and starts its light with what it emits.
 #include "realtime/surfaces/hit_motion.glsl"
 #include "realtime/surfaces/packed_surface.glsl"
-#include "realtime/surfaces/resolve.glsl"
+#include "realtime/surfaces/ray_offsets.glsl"
 #include "realtime/visibility/visibility.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -22,6 +22,7 @@ ARGUMENTS {
 OUTPUT(r32f) writeonly image2D depths;
 OUTPUT(rgba32ui) writeonly uimage2D materials;
 OUTPUT(r32ui) writeonly uimage2D face_normals;
+OUTPUT(r32ui) writeonly uimage2D ray_offsets;
 OUTPUT(rg32ui) writeonly uimage2DArray extra_layers;
 OUTPUT(rgba32f) writeonly image2D light;
 OUTPUT(rgba16f) writeonly image2D motions;
@@ -47,6 +48,7 @@ void main() {
   imageStore(depths, pixel, vec4(hit.depth));
   imageStore(materials, pixel, pack_material(surface));
   imageStore(face_normals, pixel, uvec4(pack_direction(surface.face_normal)));
+  imageStore(ray_offsets, pixel, uvec4(pack_ray_offsets(world, view, hit, surface)));
   if (has_extra_layers(surface.bsdf.layers)) {
     PackedLayers words = pack_extra_layers(surface.bsdf.layers);
     [[unroll]] for (int texel = 0; texel < EXTRA_LAYER_TEXELS; ++texel) {

@@ -18,6 +18,7 @@ Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibili
                           .materials = graph.image(Format::rgba32u, size),
                           .face_normals = graph.image(Format::r32u, size),
                           .extra_layers = graph.image(side_image),
+                          .ray_offsets = graph.image(Format::r32u, size),
                           .light = graph.image(Format::rgba32f, size),
                           .motion = {before, graph.image(Format::rgba16f, size), graph.image(Format::r32u, size)}};
   graph.compute(shaders::surfaces)
@@ -27,6 +28,7 @@ Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibili
       .write("depths", surfaces.depths)
       .write("materials", surfaces.materials)
       .write("face_normals", surfaces.face_normals)
+      .write("ray_offsets", surfaces.ray_offsets)
       .write("extra_layers", surfaces.extra_layers)
       .write("light", surfaces.light)
       .write("motions", surfaces.motion.vectors)

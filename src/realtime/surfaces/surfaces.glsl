@@ -20,6 +20,13 @@ vec3 face_normal_at(ivec2 pixel) {
   return unpack_direction(texelFetch(surface_face_normals, pixel, 0).x);
 }
 
+// No light comes from behind it. A curved surface reaches past its triangles' planes.
+vec3 horizon_normal_at(ivec2 pixel) {
+  uvec4 material = texelFetch(surface_materials, pixel, 0);
+  uint face_normal = texelFetch(surface_face_normals, pixel, 0).x;
+  return unpack_direction((material.w & IS_CURVED) != 0u ? material.x : face_normal);
+}
+
 ExtraLayers extra_layers_at(ivec2 pixel) {
   PackedLayers words;
   [[unroll]] for (int texel = 0; texel < EXTRA_LAYER_TEXELS; ++texel) {

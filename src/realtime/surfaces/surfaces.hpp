@@ -16,7 +16,8 @@ struct Motion {
 struct Surfaces {
   View view;
   gpu::ImageId depths, materials, face_normals, extra_layers;
-  gpu::ImageId light;  ///< What they emit, at first. Later passes add to it. It is undefined on the background.
+  gpu::ImageId ray_offsets;  ///< For ray_origin.glsl, under this name.
+  gpu::ImageId light;        ///< What they emit, at first. Later passes add to it. It is undefined on the background.
   Motion motion;
 
   void declare(gpu::Pass& pass) const {
