@@ -3,7 +3,6 @@
 #define RUSHLIGHT_REALTIME_SHADING_DIRECT_GLSL
 
 #include "realtime/clusters/clusters.glsl"
-#include "realtime/environment/sun_response.glsl"
 #include "realtime/fog/media.glsl"
 #include "realtime/shading/area_lights.glsl"
 #include "realtime/shadows/shadows.glsl"
@@ -53,7 +52,7 @@ vec3 direct_light(Lights lights, Clusters clusters, Shadows shadows, Fog fog, Vi
   while (next_lamp(clusters, walk)) sum += lamp_light(lights, shadows, fog, walk.lamp, surface, noise);
   for (uint index = 0u; index < (walk.first_lamp == 0u ? lights.suns.count : 0u); ++index) {
     Sun sun = lights.suns.at[index];
-    vec3 light = sun.source.strength * sun_response(sun, surface.bsdf);
+    vec3 light = sun.source.strength * evaluate_bsdf(surface.bsdf, -sun.source.direction);
     if (has_shadows && light != vec3(0.0)) {
       light *= sun_shadow(shadows, view, sun.slot, surface.position, lit_side(surface, -sun.source.direction),
                           surface.is_curved, noise);
