@@ -36,7 +36,18 @@ float sphere_lobe_share(LightSource light, vec3 offset, vec3 axis, float alpha) 
   return sum > 0.0 ? 0.5 * square(rims.y - rims.x) / (root * (root + sum)) : 0.5 * (1.0 - sum / root);
 }
 
-// The share of a GGX lobe that the light covers. The lobe is taken for a squeezed cosine (Heitz et al. 2016).
+// A GGX lobe is taken for a squeezed cosine (Heitz et al. 2016). A vector times this is in the cosine's space.
+mat3 lobe_squeeze(vec3 normal, vec3 to_eye, float roughness) {
+  float alpha = ggx_alpha(roughness);
+  vec3 axis = dominant_direction(normal, to_eye, roughness);
+  float width = 2.0 * alpha / (1.0 + LOBE_WIDTH_FIT * alpha * alpha);
+  float roundness = min(LOBE_ROUNDNESS_SLOPE * alpha + MIN_LOBE_ROUNDNESS, 1.0);
+  vec3 sideways = normalize_or(cross(normal, to_eye), basis_around(axis)[0]);
+  return mat3(cross(sideways, axis) / width, sideways / (width * mix(saturate(dot(normal, to_eye)), 1.0, roundness)),
+              axis);
+}
+
+// The share of a GGX lobe that the light covers.
 float glossy_share(LightSource light, vec3 offset, vec3 normal, vec3 to_eye, float roughness) {
   float alpha = ggx_alpha(roughness);
   vec3 axis = dominant_direction(normal, to_eye, roughness);
@@ -52,10 +63,7 @@ float glossy_share(LightSource light, vec3 offset, vec3 normal, vec3 to_eye, flo
     return mix(as_point, sphere_lobe_share(light, offset, axis, alpha),
                smoothstep(POINT_LIKE_SPHERE, 1.0, sine / (2.0 * alpha)));
   }
-  float width = 2.0 * alpha / (1.0 + LOBE_WIDTH_FIT * alpha * alpha);
-  float roundness = min(LOBE_ROUNDNESS_SLOPE * alpha + MIN_LOBE_ROUNDNESS, 1.0);
-  vec3 sideways = normalize_or(cross(normal, to_eye), basis_around(axis)[0]);
-  mat3 squeeze = mat3(cross(sideways, axis) / width, sideways / (width * mix(cosine, 1.0, roundness)), axis);
+  mat3 squeeze = lobe_squeeze(normal, to_eye, roughness);
   return parallelogram_projected_solid_angle(offset * squeeze, half_width_of(light) * squeeze,
                                              half_height_of(light) * squeeze, vec3(0.0, 0.0, 1.0)) /
          PI;

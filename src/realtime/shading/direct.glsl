@@ -5,21 +5,13 @@
 #include "realtime/clusters/clusters.glsl"
 #include "realtime/fog/media.glsl"
 #include "realtime/shading/area_lights.glsl"
+#include "realtime/shading/sheets.glsl"
 #include "realtime/shadows/shadows.glsl"
 
 // Whatever a scene does not use is compiled out, which leaves more threads in flight.
 VARIANT(1) bool has_shadows = false;
 VARIANT(2) bool has_area_lights = false;
 VARIANT(3) bool has_fog = false;
-
-// Away from its highlight, clear glass shows too little of a lamp to be worth a shadow: less than this for each lux.
-const float FAINTEST_ON_GLASS = 2e-4;
-
-// The side of a sheet that a light behind it shines on.
-vec3 lit_side(Surface surface, vec3 to_light) {
-  return surface.bsdf.base.transmission > 0.0 && dot(surface.bsdf.normal, to_light) < 0.0 ? -surface.face_normal
-                                                                                          : surface.face_normal;
-}
 
 vec3 lamp_light(Lights lights, Shadows shadows, Fog fog, uint slot, Surface surface, vec2 noise) {
   PlacedLamp lamp = lights.placed.at[slot];
