@@ -12,6 +12,7 @@ add_library(rushlight_bench STATIC
   flat_stage.cpp
   frames.cpp
   instances.cpp
+  leaks.cpp
   lights.cpp
   rays/driver_tracer.cpp
   rays/ray_sets.cpp

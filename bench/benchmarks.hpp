@@ -13,6 +13,11 @@
 namespace rushlight::bench {
 
 struct Options {
+  /// Whether the user has asked for a case.
+  bool wants(const std::string& name) const {
+    return only_case.empty() || ("/" + name + "/").find("/" + only_case + "/") != std::string::npos;
+  }
+
   /// Loads the user's model, for benchmarks that can take one in place of their procedural scene. May be empty.
   std::function<Demo()> model;
   std::string model_name;
@@ -24,9 +29,13 @@ struct Options {
   std::function<void(Settings&)> apply_settings;
   /// A folder for a picture of each case. May be empty.
   std::filesystem::path pictures;
+  /// Whole parts of the names of the cases to run, as in `16384/compute`. Empty for all.
+  std::string only_case;
 
   /// Whether every case of timed frames also gives their error.
   bool judge = false;
+  /// Whether a judged case also gives the error of a still, its flicker and its lag.
+  bool judge_changes = false;
   /// The folder that keeps path-traced references. May be empty.
   std::filesystem::path references;
   /// For each seed of a reference. By default they go on until its noise is low enough.
@@ -59,6 +68,9 @@ struct Benchmark {
 std::span<const Benchmark> benchmarks();
 
 void lights(const Options& options, const Report& report);
+void many_lights(const Options& options, const Report& report);
+void chequerboard(const Options& options, const Report& report);
+void emitter(const Options& options, const Report& report);
 void instances(const Options& options, const Report& report);
 void field(const Options& options, const Report& report);
 void flat_lights(const Options& options, const Report& report);

@@ -7,9 +7,10 @@ namespace {
 
 using Changes = std::vector<std::pair<const char*, const char*>>;
 
-Case time_with(const std::string& name, Demo demo, const Changes& changes, const Options& options, int frames = 300) {
+void time_with(const Report& report, const std::string& name, Demo demo, const Changes& changes, const Options& options,
+               int frames = 300) {
   for (const auto& [key, value] : changes) demo.scene.settings().set(key, value);
-  return time_frames(name, demo, options, frames);
+  time_frames(report, name, demo, options, frames);
 }
 
 /// The user's model, with a camera that walks on from where it was put and looks about.
@@ -34,16 +35,16 @@ void shadows(const Options& options, const Report& report) {
   for (const std::string cache : {"on", "lights", "off"}) {
     Demo demo = make_demo("warehouse");
     turn_effects_off(demo.scene.settings());
-    report(time_with("shadows/cache-" + cache, std::move(demo),
-                     {{"shadows", "on"}, {"antialiasing", "taa"}, {"shadows.cache", cache.c_str()}}, options));
+    time_with(report, "shadows/cache-" + cache, std::move(demo),
+              {{"shadows", "on"}, {"antialiasing", "taa"}, {"shadows.cache", cache.c_str()}}, options);
   }
-  report(time_with("shadows/every-effect", make_demo("warehouse"), {}, options));
+  time_with(report, "shadows/every-effect", make_demo("warehouse"), {}, options);
 }
 
 void street(const Options& options, const Report& report) {
   constexpr int frames = 600;
   const auto run = [&](const std::string& name, const Changes& changes) {
-    report(time_with("street/" + name, make_demo("street"), changes, options, frames));
+    time_with(report, "street/" + name, make_demo("street"), changes, options, frames);
   };
   run("direct", {{"indirect", "off"}});
   run("indirect", {});
@@ -54,8 +55,8 @@ void flashlight(const Options& options, const Report& report) {
   Options walking = options;
   walking.camera.reset();
   for (const std::string motes : {"0", "131072", "2097152"}) {
-    report(time_with("flashlight/" + motes, options.model ? walk_through(options) : make_demo("flashlight"),
-                     {{"particles.count", motes.c_str()}}, walking));
+    time_with(report, "flashlight/" + motes, options.model ? walk_through(options) : make_demo("flashlight"),
+              {{"particles.count", motes.c_str()}}, walking);
   }
 }
 

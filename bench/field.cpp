@@ -113,7 +113,7 @@ void field(const Options& options, const Report& report) {
     for (const char* rasterizer : {"compute", "hardware"}) {
       Demo demo = make_lit_field(lamps);
       demo.scene.settings().set("rasterizer", rasterizer);
-      report(time_frames(fmt::format("field/{}/{}", lamps, rasterizer), demo, own_view, 60, Pace::one_at_a_time));
+      time_frames(report, fmt::format("field/{}/{}", lamps, rasterizer), demo, own_view, 60, Pace::one_at_a_time);
     }
   }
 }

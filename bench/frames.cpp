@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/files.hpp"
+#include "error/changes.hpp"
 #include "error/judge.hpp"
 
 namespace rushlight::bench {
@@ -89,7 +90,7 @@ Playback::Playback(std::string name, Demo& demo, const Options& options, int fra
 
 Frame Playback::play(Pace pace, std::vector<std::string> buffers) {
   std::vector<Frame> timed;
-  std::vector<double> edit_ms, wall_ms;
+  std::vector<double> edit_ms, edit_and_cpu_ms, wall_ms;
   Clock::time_point start;
   for (int frame = 0; frame < warm_up_ + frames_; ++frame) {
     const Clock::time_point before_edit = Clock::now();
@@ -104,7 +105,11 @@ Frame Playback::play(Pace pace, std::vector<std::string> buffers) {
   }
   summarize(timed, result);
   const double wall = pace == Pace::overlapped ? ms_since(start) / frames_ : percentile(wall_ms, 0.5);
-  result.figures.insert(result.figures.begin() + 3, {{"edit_ms", percentile(edit_ms, 0.5)}, {"wall_ms", wall}});
+  for (int frame = 0; frame < frames_; ++frame)
+    edit_and_cpu_ms.push_back(edit_ms[warm_up_ + frame] + timed[frame].stats().cpu_ms);
+  result.figures.insert(result.figures.begin() + 3, {{"edit_ms", percentile(edit_ms, 0.5)},
+                                                     {"edit_and_cpu_ms", percentile(edit_and_cpu_ms, 0.5)},
+                                                     {"wall_ms", wall}});
 
   go_to(demo_, last_seconds());
   Shot kept = shot;
@@ -128,18 +133,34 @@ std::filesystem::path picture_path(const Options& options, std::string name) {
   return options.pictures / path_from_utf8(name + ".png");
 }
 
-Case time_frames(std::string name, Demo& demo, const Options& options, int frames, Pace pace) {
-  Playback playback(std::move(name), demo, options, frames);
+std::vector<std::string> buffers_to_finish(const Options& options) {
+  if (options.judge) return Judge::buffers();
+  return options.pictures.empty() ? std::vector<std::string>{} : std::vector<std::string>{"picture"};
+}
+
+Case finish_case(Playback& playback, const Frame& last, const Options& options) {
   if (options.judge) {
-    const Frame last = playback.play(pace, Judge::buffers());
-    Judge(demo.scene, playback, options).add_error(last, "", playback.result);
-  } else if (options.pictures.empty()) {
-    playback.play(pace, {});
-  } else {
-    write_image(picture_path(options, playback.result.name), playback.play(pace, {"picture"}).image());
+    Scene& scene = playback.scene();
+    const Judge judge(scene, playback, options);
+    judge.add_error(last, "", playback.result);
+    if (options.judge_changes) {
+      Shot still = playback.shot;
+      still.buffers = Judge::buffers();
+      judge.add_error(playback.renderer.render_still(scene, still), "still_", playback.result);
+      add_flicker(scene, playback, last.image("depth"), judge.exposure());
+      add_lag(scene, playback, last.image("depth"), judge.exposure());
+    }
+  } else if (!options.pictures.empty()) {
+    write_image(picture_path(options, playback.result.name), last.image());
   }
   playback.time_passes();
   return playback.result;
+}
+
+void time_frames(const Report& report, std::string name, Demo& demo, const Options& options, int frames, Pace pace) {
+  if (!options.wants(name)) return;
+  Playback playback(std::move(name), demo, options, frames);
+  report(finish_case(playback, playback.play(pace, buffers_to_finish(options)), options));
 }
 
 }  // namespace rushlight::bench

@@ -37,6 +37,8 @@ class Playback {
   /// Goes on for some frames with timed passes, which do not overlap.
   void time_passes();
 
+  Scene& scene() { return demo_.scene; }
+
   Renderer renderer;
   Shot shot;
   bool on_software;
@@ -50,7 +52,13 @@ class Playback {
 /// Where the picture of a case goes.
 std::filesystem::path picture_path(const Options& options, std::string name);
 
-/// All of a Playback. If the options ask, its last frame is judged, or its picture written.
-Case time_frames(std::string name, Demo& demo, const Options& options, int frames = 300, Pace pace = Pace::overlapped);
+/// What finish_case() needs of the last frame.
+std::vector<std::string> buffers_to_finish(const Options& options);
+/// Judges the last frame or writes its picture, if the options ask, and times the passes.
+Case finish_case(Playback& playback, const Frame& last, const Options& options);
+
+/// All of a Playback, if the options want it.
+void time_frames(const Report& report, std::string name, Demo& demo, const Options& options, int frames = 300,
+                 Pace pace = Pace::overlapped);
 
 }  // namespace rushlight::bench

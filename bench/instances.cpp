@@ -75,7 +75,7 @@ void instances(const Options& options, const Report& report) {
   for (const char* where : {"open", "hidden"}) {
     for (const char* rasterizer : {"compute", "hardware"}) {
       demo.scene.settings().set("rasterizer", rasterizer);
-      report(time_frames(fmt::format("instances/{}/{}", where, rasterizer), demo, own_view, 120));
+      time_frames(report, fmt::format("instances/{}/{}", where, rasterizer), demo, own_view, 120);
     }
     demo.scene.add(Object{.mesh = demo.scene.add(Box{{500, 190, 1}}), .transform = {{0, 95, 140}}});
   }

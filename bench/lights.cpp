@@ -14,7 +14,7 @@ struct Orbit {
   float phase;
 };
 
-void add_moving_lights(Demo& demo, const Bounds& bounds, int count, float range) {
+void add_moving_lights(Demo& demo, const Bounds& bounds, int count, float range, float brightness) {
   Random random(1);
   const auto random_vector = [&] { return dvec3{random.between(0, 1), random.between(0, 1), random.between(0, 1)}; };
   std::vector<Orbit> orbits;
@@ -22,7 +22,7 @@ void add_moving_lights(Demo& demo, const Bounds& bounds, int count, float range)
     const dvec3 position = glm::mix(to_glm(bounds.min), to_glm(bounds.max), random_vector());
     const vec3 color = random_vector();
     const PointLight light{.position = to_point(position),
-                           .intensity = range * range,
+                           .intensity = range * range * brightness,
                            .color = {color.r, color.g, color.b},
                            .range = range};
     orbits.push_back({demo.scene.add(light), light, random.between(0, 2 * pi)});
@@ -37,21 +37,44 @@ void add_moving_lights(Demo& demo, const Bounds& bounds, int count, float range)
   };
 }
 
+/// The user's model or the warehouse, under such lights in place of its own.
+Demo under_moving_lights(const Options& options, int count, float range, float brightness = 1) {
+  // Two rooms of the warehouse, and a little more: about as much space as Sponza's bounds.
+  constexpr Bounds rooms{{-10, -1, -27}, {10, 8, 9}};
+  Demo demo = options.model ? options.model() : make_demo("warehouse");
+  for (const LightId own : demo.scene.lights()) demo.scene.remove(own);
+  add_moving_lights(demo, options.model ? demo.scene.bounds().value_or(rooms) : rooms, count, range, brightness);
+  demo.scene.settings().set("environment.color", "none");
+  return demo;
+}
+
 }  // namespace
 
 void lights(const Options& options, const Report& report) {
-  // Two rooms of the warehouse, and a little more: about as much space as Sponza's bounds.
-  constexpr Bounds rooms{{-10, -1, -27}, {10, 8, 9}};
   for (const auto& [count, range] : {std::pair{1024, 3.0f}, std::pair{16384, 1.2f}}) {
-    Demo demo = options.model ? options.model() : make_demo("warehouse");
-    for (const LightId own : demo.scene.lights()) demo.scene.remove(own);
-    add_moving_lights(demo, options.model ? demo.scene.bounds().value_or(rooms) : rooms, count, range);
+    Demo demo = under_moving_lights(options, count, range);
     turn_effects_off(demo.scene.settings());
-    demo.scene.settings().set("environment.color", "none");
     for (const char* rasterizer : {"compute", "hardware"}) {
       demo.scene.settings().set("rasterizer", rasterizer);
-      report(time_frames(fmt::format("lights/{}/{}", count, rasterizer), demo, options));
+      time_frames(report, fmt::format("lights/{}/{}", count, rasterizer), demo, options);
     }
+  }
+}
+
+void many_lights(const Options& options, const Report& report) {
+  struct Lamps {
+    int count;
+    float range, brightness;
+  };
+  for (const auto& [count, range, brightness] :
+       {Lamps{4096, 1.9f, 1}, Lamps{16384, 1.2f, 1}, Lamps{163840, 1.2f, 0.1f}}) {
+    const std::string name = fmt::format("many-lights/{}", count);
+    if (!options.wants(name)) continue;
+    Demo demo = under_moving_lights(options, count, range, brightness);
+    demo.scene.settings().set("indirect", "off");
+    demo.scene.settings().set("environment.sky", "off");
+    demo.scene.settings().set("environment.map", "none");
+    time_frames(report, name, demo, options, 2 * frames_per_second);
   }
 }
 

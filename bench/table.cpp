@@ -5,6 +5,9 @@ namespace rushlight::bench {
 std::span<const Benchmark> benchmarks() {
   static constexpr Benchmark table[] = {
       {"lights", lights, "1,024 and 16,384 moving point lights, through both rasterisers. Takes a model."},
+      {"many-lights", many_lights, "4,096 to 163,840 moving lamps, all with shadows. Takes a model."},
+      {"chequerboard", chequerboard, "The light that leaks from 128 to 32,768 lamps into the dark rooms between them."},
+      {"emitter", emitter, "A walk in a room that is lit by a glowing cube of 5 cm."},
       {"instances", instances, "100,000 instances, 1,000 of them moving, in the open and behind a wall."},
       {"field", field, "1,024 balls and boxes under a turning sun and 255 lamps, waiting for each frame."},
       {"flat", flat_lights, "2D: 64 moving lights beside a plain loop; 1,000 lights, soft shadows, bounce, all cores."},

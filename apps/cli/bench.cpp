@@ -18,12 +18,12 @@ namespace {
 
 struct BenchOptions {
   std::vector<std::string> names, models;
-  std::string json, pictures, references;
+  std::string json, pictures, references, only_case;
   std::vector<std::string> settings;
   CameraChoice view;
   std::optional<Size> size;
   std::optional<int> frames, samples, bounces;
-  bool judge = false;
+  bool judge = false, judge_changes = false;
 };
 
 std::vector<bench::Benchmark> choose_benchmarks(const std::vector<std::string>& names) {
@@ -54,7 +54,9 @@ std::vector<bench::Options> resolve(const BenchOptions& given) {
                               .frames = given.frames,
                               .apply_settings = [&](Settings& settings) { apply_settings(given.settings, settings); },
                               .pictures = path_from_utf8(given.pictures),
-                              .judge = given.judge,
+                              .only_case = given.only_case,
+                              .judge = given.judge || given.judge_changes,
+                              .judge_changes = given.judge_changes,
                               .references = references_folder(given),
                               .samples = given.samples,
                               .bounces = given.bounces};
@@ -98,6 +100,7 @@ void run(const BenchOptions& given) {
   const std::vector<bench::Options> runs = resolve(given);
   std::string cases;
   const auto report = [&](const bench::Case& result) {
+    if (!runs.front().wants(result.name)) return;
     fmt::print("{} on {}\n  {}\n", result.name, result.device, as_words(result.figures));
     if (!result.passes.empty()) fmt::print("  ms: {}\n", as_words(result.passes));
     std::fflush(stdout);
@@ -113,6 +116,8 @@ void run(const BenchOptions& given) {
   for (const bench::Options& options : runs) {
     for (const bench::Benchmark& benchmark : chosen) benchmark.run(options, report);
   }
+  if (cases.empty())
+    fail(ErrorCode::invalid_argument, "--case: no case has \"{}\" between the slashes of its name", given.only_case);
 }
 
 }  // namespace
@@ -128,6 +133,7 @@ Command bench_command() {
       "Measures speed and error",
       {
           {"names", "NAME ...", list, take_texts(o.names), false, /*repeats=*/true},
+          {"--case", "PART", "Only the cases with this between the slashes of their names", take_text(o.only_case)},
           {"--json", "FILE", "Writes the figures", take_text(o.json)},
           {"--pictures", "FOLDER", "Writes a picture of each case", take_text(o.pictures)},
           {"--model", "SCENE", "Takes the place of the procedural scene; repeat it for several", take_texts(o.models),
@@ -139,6 +145,7 @@ Command bench_command() {
            [&o](auto& text) { o.size = parse_size(text); }},
           {"--frames", "N", "How many frames to time", take_count(o.frames, 1, 100000)},
           {"--judge", "", "Gives the error of each case's last frame, as the error benchmark does", take_flag(o.judge)},
+          {"--judge-changes", "", "As --judge, with the error of a still, flicker and lag", take_flag(o.judge_changes)},
           {"--references", "FOLDER", "Keeps path-traced references; your cache folder by default",
            take_text(o.references)},
           {"--spp", "N", "Samples for each seed of a reference; by default as its noise needs",

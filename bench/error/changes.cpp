@@ -67,27 +67,35 @@ PointLight test_lamp(const FixedView& view, const Image& depth, float exposure, 
           .radius = static_cast<float>(metres / 50)};
 }
 
-/// To switching off, and on.
+/// To a change, and to its undoing.
 using Responses = std::array<Response, 2>;
 
-/// Frames are read, which is slow, only until `seen_enough(which, response)`.
-Responses switch_lamp(Scene& scene, FixedView& view, const PointLight& lamp,
+/// Puts `first` in the place of `second`, and back; none is darkness. A lamp that is there both times is moved. Frames
+/// are read, which is slow, only until `seen_enough(which, response)`.
+Responses change_lamp(Scene& scene, FixedView& view, const std::optional<PointLight>& first, const PointLight& second,
                       const std::function<bool(int, const Response&)>& seen_enough) {
-  const Blocks dark = view.settle();
-  LightId id = scene.add(lamp);
-  const Blocks lit = view.settle();
-  Responses responses{Response{lit, dark}, Response{dark, lit}};
+  LightId id;
+  const auto put = [&](const std::optional<PointLight>& lamp) {
+    if (id && lamp) return scene.set(id, *lamp);
+    if (id) scene.remove(id);
+    id = lamp ? scene.add(*lamp) : LightId{};
+  };
+  put(first);
+  const Blocks with_first = view.settle();
+  put(second);
+  const Blocks with_second = view.settle();
+  Responses responses{Response{with_second, with_first}, Response{with_first, with_second}};
   const auto watch = [&](int which) {
     std::vector<Blocks>& frames = responses[which].frames;
     do frames.push_back(view.next());
     while (frames.size() < settling_frames && !seen_enough(which, responses[which]));
   };
-  scene.remove(id);
+  put(first);
   watch(0);
   for (std::size_t shown = responses[0].frames.size(); shown < settling_frames; ++shown) view.skip();
-  id = scene.add(lamp);
+  put(second);
   watch(1);
-  scene.remove(id);
+  put(std::nullopt);
   return responses;
 }
 
@@ -133,15 +141,19 @@ void add_lag(Scene& scene, Playback& playback, const Image& depth, float exposur
   scene.settings().set("indirect", "off");
   scene.settings().set("environment.sky", "off");
   scene.settings().set("environment.color", "0,0,0");
-  const Responses direct = switch_lamp(scene, view, lamp, [](int, const Response& response) {
+  const auto has_finished = [](int, const Response& response) {
     constexpr double finished = 0.995;
     return response.progress(response.frames.back()) >= finished;
-  });
+  };
+  const Responses direct = change_lamp(scene, view, std::nullopt, lamp, has_finished);
   add_slower_lag("direct_lag_frames", direct, playback.result);
+  PointLight nearer = lamp;  // The way from the eye to the lamp is known to be clear.
+  nearer.position = to_point(glm::mix(view.projection.origin, to_glm(lamp.position), 0.5));
+  add_slower_lag("moved_lag_frames", change_lamp(scene, view, nearer, lamp, has_finished), playback.result);
   scene.settings() = own;
   if (!settings.indirect) return;
 
-  const Responses all = switch_lamp(scene, view, lamp, [&](int which, const Response& response) {
+  const Responses all = change_lamp(scene, view, std::nullopt, lamp, [&](int which, const Response& response) {
     const Response bounce = response.without(direct[which]);
     return response.lag() && (bounce.lag() || bounce.size() < least_change);
   });

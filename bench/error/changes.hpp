@@ -10,7 +10,8 @@ namespace rushlight::bench {
 void add_flicker(Scene& scene, Playback& playback, const Image& depth, float exposure);
 
 /// Of a lamp that is switched off and on, whichever is slower: in direct light, in bounce light and in all. The lamp is
-/// added in front of the camera, so that scenes lit by the sky or by emitters alone take the same test.
+/// added in front of the camera, so that scenes lit by the sky or by emitters alone take the same test. Also of
+/// direct light when that lamp jumps half way to the eye, and back.
 void add_lag(Scene& scene, Playback& playback, const Image& depth, float exposure);
 
 }  // namespace rushlight::bench

@@ -1,7 +1,7 @@
 // How far the frames that are timed are from the path tracer's, and how they take a change.
-#include "error/changes.hpp"
-#include "error/judge.hpp"
+#include "demos/demos.hpp"
 #include "error/walk.hpp"
+#include "frames.hpp"
 
 namespace rushlight::bench {
 namespace {
@@ -9,35 +9,32 @@ namespace {
 /// A scene that moves its own camera is played for as long as `bench street` plays it.
 constexpr int frames_of_own_motion = 600, frames_of_walk = frames_per_second;
 
-Case measure_error(const std::string& name, Demo demo, const Options& options) {
+void time_motion(const Report& report, const std::string& name, Demo demo, const Options& options) {
+  if (!options.wants(name)) return;
   Scene& scene = demo.scene;
   scene.settings().set("particles.count", "0");  // The path tracer has no dust. Bloom comes after `light`.
   const bool walks = options.camera || !camera_moves(demo);
-  Playback playback("error/" + name, demo, options, walks ? frames_of_walk : frames_of_own_motion);
+  Playback playback(name, demo, options, walks ? frames_of_walk : frames_of_own_motion);
   // Flicker and lag take some 600 frames more.
-  if (playback.on_software && !options.size) playback.shot.size = {128, 72};
+  if (playback.on_software && options.judge_changes && !options.size) playback.shot.size = {128, 72};
   if (walks) add_walk(demo, camera_of(scene, options), playback.shot.size, playback.last_seconds());
   playback.shot.camera.reset();
-
-  const Frame last = playback.play(Pace::overlapped, Judge::buffers());
-  const Judge judge(scene, playback, options);
-  judge.add_error(last, "", playback.result);
-
-  Shot still = playback.shot;
-  still.buffers = Judge::buffers();
-  judge.add_error(playback.renderer.render_still(scene, still), "still_", playback.result);
-
-  add_flicker(scene, playback, last.image("depth"), judge.exposure());
-  add_lag(scene, playback, last.image("depth"), judge.exposure());
-  playback.time_passes();
-  return playback.result;
+  report(finish_case(playback, playback.play(Pace::overlapped, buffers_to_finish(options)), options));
 }
 
 }  // namespace
 
 void error(const Options& options, const Report& report) {
-  if (options.model) return report(measure_error(options.model_name, options.model(), options));
-  for (const DemoInfo& demo : list_demos()) report(measure_error(demo.name, make_demo(demo.name), options));
+  Options judged = options;
+  judged.judge = judged.judge_changes = true;
+  if (options.model) return time_motion(report, "error/" + options.model_name, options.model(), judged);
+  for (const DemoInfo& demo : list_demos()) time_motion(report, "error/" + demo.name, make_demo(demo.name), judged);
+}
+
+void emitter(const Options& options, const Report& report) {
+  Options own_view = options;
+  own_view.camera.reset();
+  time_motion(report, "emitter", demos::emitter_room(), own_view);
 }
 
 }  // namespace rushlight::bench

@@ -14,12 +14,6 @@ namespace {
 /// Where there is no GPU, a reference within the limit would take hours.
 constexpr int samples_without_a_gpu = 32;
 
-/// The bounces that real time has been asked to show. None is the path tracer's default.
-std::optional<int> bounces_for(const SettingValues& settings) {
-  if (!settings.indirect) return 0;
-  return settings.indirect_bounces == IndirectBounces::one ? std::optional(1) : std::nullopt;
-}
-
 /// They have one size, and four uint8 channels.
 Image side_by_side(std::initializer_list<const Image*> pictures) {
   const Size size = (*pictures.begin())->size();
@@ -35,12 +29,19 @@ Image side_by_side(std::initializer_list<const Image*> pictures) {
 
 }  // namespace
 
+std::optional<int> reference_bounces(const Scene& scene, const Options& options) {
+  if (options.bounces) return options.bounces;
+  const SettingValues settings = values_of(scene.settings());
+  if (!settings.indirect) return 0;
+  return settings.indirect_bounces == IndirectBounces::one ? std::optional(1) : std::nullopt;
+}
+
 Judge::Judge(const Scene& scene, Playback& playback, const Options& options)
     : options_(options), settings_(values_of(scene.settings())) {
   Shot shot = playback.shot;
   shot.samples = options.samples;
   if (playback.on_software && !shot.samples) shot.samples = samples_without_a_gpu;
-  shot.bounces = options.bounces ? options.bounces : bounces_for(settings_);
+  shot.bounces = reference_bounces(scene, options);
   reference_ = find_reference(scene, shot, options.references);
   developed_ = develop(reference_.light, exposure(), settings_);
   if (reference_.noise >= reference_noise_limit) {

@@ -6,6 +6,9 @@
 
 namespace rushlight::bench {
 
+/// The user's, or else those that real time has been asked to show. None is the path tracer's default.
+std::optional<int> reference_bounces(const Scene& scene, const Options& options);
+
 /// Compares real-time frames of a scene, as it stands, with the path tracer's.
 class Judge {
  public:

@@ -1,7 +1,9 @@
 # Procedural scenes, built through the public API. A new one is a file, a line in demos.hpp and a row in registry.cpp.
 rushlight_library(demos
   SOURCES
+    chequerboard.cpp
     cornell.cpp
+    emitter_room.cpp
     flashlight.cpp
     glass.cpp
     kit.cpp

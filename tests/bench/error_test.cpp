@@ -101,6 +101,7 @@ TEST(BenchError, FindsExactLightExactAndLeakedLightWrong) {
   EXPECT_LT(figures.at("flip"), 0.01) << "less than one level of 255 would give";
   EXPECT_LT(figures.at("flicker_percent"), 0.001);
   EXPECT_EQ(figures.at("direct_lag_frames"), 1);
+  EXPECT_EQ(figures.at("moved_lag_frames"), 1);
   EXPECT_EQ(read_image(folder / "error-floor-flip.png").size(), (Size{72, 16}));
 
   // Without shadows a second sun shines through a roof, and doubles the light. No exposure may hide that.
