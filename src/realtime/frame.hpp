@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu_scene/lights/light_tree.hpp"
 #include "realtime/environment/sky.hpp"
 #include "realtime/indirect/indirect.hpp"
 #include "realtime/outputs.hpp"
@@ -11,6 +12,7 @@ namespace rushlight::realtime {
 struct WorldState {
   WorldCopy geometry;
   LightsCopy lights;
+  LightTreeCopy light_tree;
   RayService rays;
 };
 

@@ -1,26 +1,9 @@
 #include "gpu_scene/ray_caster.hpp"
 
+#include "gpu_scene/shared_graph.hpp"
 #include "shaders/ray_caster.hpp"
 
 namespace rushlight::gpu_scene {
-namespace {
-
-// One for all tests, since its shader is slow to compile.
-gpu::FrameGraph& shared_graph() {
-  static auto* graph = new gpu::FrameGraph(gpu::open_device("auto"));
-  return *graph;
-}
-
-template <class Item>
-std::vector<Item> submit_for(gpu::FrameGraph& graph, gpu::BufferId buffer) {
-  const int download = graph.download(buffer);
-  const std::shared_ptr<gpu::Ticket> ticket = graph.submit();
-  std::vector<Item> items(buffer.bytes / sizeof(Item));
-  std::memcpy(items.data(), ticket->bytes(download).data(), buffer.bytes);
-  return items;
-}
-
-}  // namespace
 
 RayCaster::RayCaster(RayService::Spheres spheres) : graph_(shared_graph()), service_(spheres) {}
 

@@ -29,6 +29,7 @@ class Instances {
 
   const Instance& record_of(std::uint32_t slot) const { return resident_[slot].record; }
   std::uint32_t flags_of(std::uint32_t slot) const { return resident_[slot].record.flags; }
+  std::span<const std::uint32_t> users_of_material(std::uint32_t place) const { return by_material_.of(place); }
   std::uint32_t id_count() const { return ids_.end(); }
 
   gpu::DeviceTable<Instance> table;
