@@ -12,6 +12,7 @@
 #include "realtime/raster/rasterizers.hpp"
 #include "realtime/reflections/reflections.hpp"
 #include "realtime/shadows/show.hpp"
+#include "realtime/sun_rays/sun_rays.hpp"
 #include "realtime/tone_mapping/tone_mapping.hpp"
 #include "realtime/view.hpp"
 
@@ -139,8 +140,10 @@ void add_frame(const FrameContext& frame) {
   const Surfaces surfaces =
       add_surfaces(graph, world, visibility, cameras.now, cameras.before, frame.has_taa(), settings.emission_scale);
   const bool lights_the_air = world.has(TRANSLUCENT) || fog.any || settings.particle_count > 0;
-  const Shadows shadows = view.shadows.update(graph, world, job, rasterizer, frame.starts_afresh(), outputs.stats);
-  const LightSplit split = view.splitter.update(graph, job, lights, shadows);
+  const ShadowUses uses{lights_the_air, false, sun_count(lights)};
+  const Shadows shadows =
+      view.shadows.update(graph, world, job, rasterizer, uses, frame.starts_afresh(), outputs.stats);
+  const LightSplit split = add_light_split(graph, job, lights, shadows);
   const DirectLighting direct{
       .lights = split.clustered,
       .batches = add_light_clusters(graph, job, split.clustered, split.clustered_slots, surfaces, lights_the_air),
@@ -165,7 +168,10 @@ void add_frame(const FrameContext& frame) {
       add_ambient_lighting(frame, world, surfaces, sky, traces_bounces ? &*paths : nullptr, reflective_maps);
 
   // Opaque surfaces.
-  add_direct_light(graph, surfaces, direct, sky);
+  gpu::BufferId sun_rays;
+  if (needs_sun_rays(shadows))
+    sun_rays = add_sun_rays(graph, job, world, add_trees(frame), surfaces, split.clustered, shadows);
+  add_direct_light(graph, surfaces, direct, sun_rays, sky);
   add_ambient_light(graph, surfaces, ambient);
   gpu::ImageId pyramid;
   if (reflected) {

@@ -4,7 +4,7 @@
 #include "realtime/environment/sky.hpp"
 #include "realtime/indirect/indirect.hpp"
 #include "realtime/outputs.hpp"
-#include "realtime/shadows/light_split.hpp"
+#include "realtime/shadows/shadows.hpp"
 
 namespace rushlight::realtime {
 
@@ -22,7 +22,6 @@ struct ViewState {
   gpu::History history;
   VisibilityHistory seen;
   ShadowCache shadows;
-  LightSplitter splitter;
   ProbeCache probes;
   double seconds = 0;      ///< The scene's time at the last still, plus what has elapsed since.
   std::uint32_t tick = 0;  ///< Frames since the last still began.

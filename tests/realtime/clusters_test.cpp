@@ -103,5 +103,25 @@ TEST(Clusters, ListFewLightsThatCannotReach) {
   EXPECT_LE(most, 12u);
 }
 
+TEST(Clusters, TheCameraSeesTheNearestOfThousandsOfSphereLights) {
+  // More than a group takes at a time, over several coarse tiles.
+  Stage stage;
+  Random random(3);
+  for (int lamp = 0; lamp < 9000; ++lamp)
+    stage.add(SphereLight{.position = random_point(random, 6), .radius = 0.06f, .range = 0.1f});
+  stage.shot = {{160, 136}, Camera::looking_at({0, 0, 12}, {})};
+  stage.shot.samples = 1;
+  const Frame frame = stage.render(compute, {"id", "light"});
+  EXPECT_LT(share_differing<std::uint32_t>(frame.image("id"), stage.render(whitted, {"id"}).image("id")), 0.001);
+  int seen = 0, wrong = 0;
+  for (int pixel = 0; pixel < 160 * 136; ++pixel) {
+    const bool is_lamp = frame.image("id").values<std::uint32_t>()[pixel] != 0;
+    seen += is_lamp;
+    wrong += is_lamp != (red_at(frame.image("light"), pixel % 160, pixel / 160) > 0);
+  }
+  EXPECT_GT(seen, 5000);
+  EXPECT_EQ(wrong, 0);
+}
+
 }  // namespace
 }  // namespace rushlight

@@ -5,8 +5,10 @@ namespace rushlight {
 namespace {
 
 RendererChoice shadowed(const std::string& rasterizer = "compute") {
-  return plain_realtime(rasterizer, {{"shadows", "on"}});
+  return plain_realtime(rasterizer, {{"shadows", "on"}, {"shadows.method", "maps"}});
 }
+
+const RendererChoice by_default = with({{"shadows", "on"}});
 
 /// Wherever the ray tracer's picture is even for a few pixels, real time must have the same light: no acne, no leak.
 testing::AssertionResult matches_tracer(Stage& stage, const RendererChoice& renderer = shadowed()) {
@@ -57,6 +59,7 @@ TEST_P(Rasterizers, TheSunLeavesNoAcneAndNoGapAtAnyHeight) {
     const float across = degrees == 90 ? 0 : std::cos(radians(degrees));
     stage.add(DirectionalLight{.direction = {0.1f * across, -std::sin(radians(degrees)), across}});
     EXPECT_TRUE(matches_tracer(stage, shadowed(GetParam()))) << degrees;
+    EXPECT_TRUE(matches_tracer(stage, by_default)) << degrees;
   }
 }
 
@@ -199,6 +202,66 @@ TEST(Shadows, PenumbrasAreAsWideAsTheTracers) {
   }
 }
 
+TEST(SunRays, APenumbraFollowsTheShareOfTheDiscThatShows) {
+  // From 2.2 m below the edge, the disc's radius spans 10 of the pixels of 1 cm.
+  const float radius = 0.1f / 2.2f;
+  const std::vector<float> shares =
+      penumbra(DirectionalLight{.angular_diameter = 2 * radius}, {0, 2.2, 0}, {}, by_default);
+  for (int x = 0; x < 128; ++x) {
+    const float past_center = std::clamp((static_cast<float>(x) - 63.5f) / 10, -1.0f, 1.0f);
+    const float segment = std::acos(past_center) - past_center * std::sqrt(1 - past_center * past_center);
+    EXPECT_NEAR(shares[x], 1 - segment / pi, 0.04) << x;
+  }
+}
+
+TEST(SunRays, ALowHardSunHasAHardEdge) {
+  Stage stage = Stage::matte_floor(0.5f);
+  const double height = 1, length = height / std::tan(radians(5.0));
+  stage.place(Box{{1, 1, 8}}, matte(0.5f), {{-length - 0.5, height / 2, 0}});
+  stage.add(DirectionalLight{.direction = to_vec3(vec3(length, -height, 0)), .intensity = 1});
+  const float lit = 0.5f / pi * std::sin(radians(5.0f));
+  EXPECT_EQ(stage.luminance_at({-0.01, 0, 0}, by_default), 0);
+  EXPECT_NEAR(stage.luminance_at({0.01, 0, 0}, by_default), lit, 0.01f * lit);
+}
+
+TEST(SunRays, NoneGetsIntoARoomOfSheets) {
+  Stage stage = Stage::matte_floor(0.5f);
+  Material sheet = matte(0.5f);
+  sheet.double_sided = true;
+  stage.place(Box{{6, 3, 6}}, sheet, {{0, 1.5, 0}});
+  stage.add(DirectionalLight{.direction = {0.8f, -0.5f, 0.4f}, .angular_diameter = 0.0093f});
+  stage.shot = {{128, 96}, Camera::looking_at({2, 1.5, 2.5}, {-3, 0, -3})};
+  EXPECT_GT(mean_color(stage.render(compute).image("light")).r, 0);
+  EXPECT_EQ(mean_color(stage.render(by_default).image("light")).r, 0);
+}
+
+TEST(SunRays, ADynamicSurfaceBetweenTwoPanesHasTheTintOfOne) {
+  Stage stage;
+  stage.add(Object{.mesh = stage.add(Quad{{2, 2}}),
+                   .material = stage.add(matte(0.5f)),
+                   .cast_shadows = CastShadows::dynamic_caster});
+  stage.place(Quad{{2, 2}}, {.alpha = 0.25f, .alpha_mode = AlphaMode::blend}, {{0, 2, 0}});
+  stage.place(Quad{{2, 2}}, {.alpha = 0.5f, .alpha_mode = AlphaMode::blend}, {{0, -1, 0}});
+  stage.add(DirectionalLight{.intensity = 1});
+  EXPECT_NEAR(stage.luminance_at({}, by_default), 0.75f * 0.5f / pi, 0.001f);
+}
+
+TEST(SunRays, TakeOverPastTheLastCascade) {
+  Stage stage;
+  stage.place(Quad{{8000, 8000}}, matte(0.5f));
+  stage.place(Box{{0.2f, 0.2f, 0.2f}}, matte(0.5f), {{0, 30, -2000}});
+  stage.add(DirectionalLight{.intensity = 1});
+  stage.add(Object{.mesh = stage.add(Box{}), .transform = {{0, 300, 50}}});  // It puts the camera within the scene.
+  for (const RendererChoice& renderer : {shadowed(), by_default}) {
+    const auto luminance = [&](double x) {
+      stage.shot = {{4, 4}, Camera::looking_at({x, 200, 0}, {x, 0, -2000}, Perspective{2e-6f})};
+      return mean_color(stage.render(renderer).image("light")).r;
+    };
+    EXPECT_EQ(luminance(0), 0);
+    EXPECT_NEAR(luminance(0.2), 0.5f / pi, 0.002f);
+  }
+}
+
 TEST(Shadows, TheWidestFilterShowsNoSeamAtACubesEdge) {
   // The edge between the faces that look down and along +X meets the floor at x = 2.
   const PointLight light{.position = {0, 2, 0}, .radius = 0.35f};
@@ -269,27 +332,6 @@ TEST(Shadows, OnlyTheFaceAndLayerOfAChangeAreRedrawn) {
   EXPECT_EQ(faces(), std::pair(0, 0));
   stage.shot.camera = home;
   EXPECT_EQ(faces(), std::pair(1, 1));
-}
-
-TEST(Shadows, LightsOverTheBudgetShineAndShadowsFadeOver) {
-  Stage stage = Stage::matte_floor(0.5f);
-  stage.place(Quad{{2, 2}}, matte(0.5f), {{0, 2, 0}});
-  apply(with({{"shadows", "on"}, {"shadows.budget", "1"}}), stage);
-  const Shot shot{{8, 8}, Camera::looking_at({0, 1, 1}, {}, Perspective{0.01f}), {"light"}};
-  stage.add(PointLight{.position = {0, 4, 0}, .intensity = 100, .color = {1, 0, 0}});
-  const LightId rival = stage.add(PointLight{.position = {0, 4, 0}, .intensity = 10, .color = {0, 1, 0}});
-  Renderer renderer;
-  const float full = 0.5f * 100 / (16 * pi);
-  EXPECT_TRUE(is_near(mean_color(renderer.render_still(stage, shot).image("light")), {0, full / 10, 0}, 0.01f));
-
-  stage.set(rival, PointLight{.position = {0, 4, 0}, .intensity = 100, .color = {0, 1, 0}});
-  Color last{0, full, 0};
-  for (int frame = 0; frame < 14; ++frame) {
-    const Color now = mean_color(renderer.render_frame(stage, shot, 0.06f).image("light"));
-    EXPECT_LT(std::max(std::abs(now.r - last.r), std::abs(now.g - last.g)), 0.25f * full);
-    last = now;
-  }
-  EXPECT_TRUE(is_near(last, {full, 0, 0}, 0.01f));
 }
 
 /// Makes one random change to a scene of shapes and lights.

@@ -14,13 +14,6 @@ struct Clusters {
   WordsIn pool;
 };
 
-// The pool starts with these.
-const uint POOL_NEXT_FREE = 0u;
-const uint POOL_TILES_IN_ROW = 1u;
-const uint POOL_FIRST_LAMP = 2u;
-const uint POOL_CAPACITY = 3u;
-const uint POOL_COARSE_MASKS = 4u;
-
 // An entry of a tile's list is a lamp's place in its batch, then its first and last slices.
 const uint ENTRY_LAMP_MASK = 0xffffu;
 

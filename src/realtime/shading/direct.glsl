@@ -36,20 +36,33 @@ vec3 lamp_light(Lights lights, Shadows shadows, Fog fog, uint slot, Surface surf
                              surface.is_curved, noise);
 }
 
-// From one batch of lamps, and with the first batch, from the suns.
+vec3 light_of_batch(Lights lights, Clusters clusters, Shadows shadows, Fog fog, ivec2 pixel, Surface surface,
+                    vec2 noise) {
+  vec3 sum = vec3(0.0);
+  for (LampWalk walk = walk_lamps(clusters, pixel, surface.position); next_lamp(clusters, walk);)
+    sum += lamp_light(lights, shadows, fog, walk.lamp, surface, noise);
+  return sum;
+}
+
+// The suns go with the first batch of lamps.
+uint suns_of_batch(Lights lights, Clusters clusters) {
+  return clusters.pool.at[POOL_FIRST_LAMP] == 0u ? lights.suns.count : 0u;
+}
+
+vec3 cascades_shadow(Shadows shadows, View view, Sun sun, Surface surface, vec2 noise) {
+  if (!has_shadows) return vec3(1.0);
+  return sun_shadow(shadows, view, sun.slot, surface.position, lit_side(surface, -sun.source.direction),
+                    surface.is_curved, noise);
+}
+
+// From one batch, with the shadows of maps alone.
 vec3 direct_light(Lights lights, Clusters clusters, Shadows shadows, Fog fog, View view, ivec2 pixel, Surface surface) {
   vec2 noise = noise_at(view, pixel);
-  vec3 sum = vec3(0.0);
-  LampWalk walk = walk_lamps(clusters, pixel, surface.position);
-  while (next_lamp(clusters, walk)) sum += lamp_light(lights, shadows, fog, walk.lamp, surface, noise);
-  for (uint index = 0u; index < (walk.first_lamp == 0u ? lights.suns.count : 0u); ++index) {
+  vec3 sum = light_of_batch(lights, clusters, shadows, fog, pixel, surface, noise);
+  for (uint index = 0u; index < suns_of_batch(lights, clusters); ++index) {
     Sun sun = lights.suns.at[index];
     vec3 light = sun.source.strength * evaluate_bsdf(surface.bsdf, -sun.source.direction);
-    if (has_shadows && light != vec3(0.0)) {
-      light *= sun_shadow(shadows, view, sun.slot, surface.position, lit_side(surface, -sun.source.direction),
-                          surface.is_curved, noise);
-    }
-    sum += light;
+    if (light != vec3(0.0)) sum += light * cascades_shadow(shadows, view, sun, surface, noise);
   }
   return sum;
 }

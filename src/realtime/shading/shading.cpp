@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "realtime/clusters/seen_lamps.hpp"
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
@@ -12,16 +13,20 @@ double DirectLighting::nanoseconds(double lamps) const {
   return per_point + nanoseconds_per_lamp * lamps + per_shadow * std::min(lamps, shadowed);
 }
 
-void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct, const Sky& sky) {
+void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct,
+                      gpu::BufferId sun_rays, const Sky& sky) {
   if (direct.lights.slots == 0 && sun_count(direct.lights) == 0) return;
   graph.section("direct light");
+  const Shadows& shadows = direct.shadows;
+  const bool uses_cascades = shadows.cascades.bytes > 0 && shadows.sun_rays_start != 0;
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::direct_light)
         .pace(gpu::Pace::fills_in)
-        .variant(0, direct.shadows.any, direct.lights.has_areas(), direct.fog.any, direct.fog.has_volumes)
-        .read(direct.lights, clusters, surfaces, direct.shadows, direct.fog, sky)
+        .variant(0, shadows.lamps.bytes > 0 || uses_cascades, direct.lights.has_areas(), direct.fog.any,
+                 direct.fog.has_volumes, uses_cascades)
+        .read(direct.lights, clusters, surfaces, shadows, direct.fog, sky, sun_rays ? sun_rays : graph.buffer(0))
         .write("light", surfaces.light)
-        .constants(surfaces.view)
+        .constants(surfaces.view, sun_rays ? shadows.casting_suns : 0)
         .cost(direct.nanoseconds(clusters.density.at_point))
         .cover(surfaces.light);
   }
@@ -39,11 +44,12 @@ void add_ambient_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const A
 void add_glowing_lamps(gpu::FrameGraph& graph, const Surfaces& surfaces, const Lights& lights) {
   if (!lights.has_areas()) return;
   graph.section("combine");
+  const SeenLamps seen = add_seen_lamps(graph, lights, surfaces.view);
   graph.compute(shaders::glowing_lamps)
-      .read(lights, lights.areas)
+      .read(lights, seen)
       .write("depths", surfaces.depths)
       .write("light", surfaces.light)
-      .constants(surfaces.view, static_cast<std::uint32_t>(lights.areas.bytes / sizeof(std::uint32_t)))
+      .constants(surfaces.view, seen.count)
       .cover(surfaces.light);
 }
 

@@ -32,7 +32,9 @@ struct AmbientLighting {
 
 // Each of these adds to Surfaces::light.
 
-void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct, const Sky& sky);
+/// `sun_rays` are those of add_sun_rays(), or none if it is not needed.
+void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct,
+                      gpu::BufferId sun_rays, const Sky& sky);
 
 /// It also fills the background.
 void add_ambient_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const AmbientLighting& ambient);

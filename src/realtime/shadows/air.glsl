@@ -15,7 +15,7 @@ vec3 light_in_air(Shadows shadows, uint corner, int side, vec2 uv, float depth) 
 vec3 lamp_shadow_in_air(Shadows shadows, uint index, vec3 from_lamp) {
   if (!has_maps(shadows, index)) return vec3(1.0);
   LampShadow lamp = shadows.lamps.at[index];
-  vec3 point = from_lamp - lamp.shift;
+  vec3 point = from_lamp;
   uint face = lamp.slope == 0.0 ? cube_face_of(point) : 0u;
   point = lamp.slope == 0.0 ? to_cube_face(point, face)
                             : point * basis_around(lamp.axis) / vec3(lamp.slope, lamp.slope, 1.0);

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
-#include "optics/color.h"
+#include "optics/sampling.h"
 
 namespace rushlight::realtime {
 namespace {
 
-constexpr std::size_t max_suns = 4;
 constexpr int max_cascades = 6;
 constexpr double first_rung_metres = 4;
 constexpr double rung_ratio = 2.5;
@@ -23,6 +22,7 @@ struct Shell {
   double end;
   dvec3 center;
   double radius;
+  bool is_coarse = false;
 };
 
 int rung_beyond(double distance) {
@@ -54,6 +54,8 @@ std::vector<Shell> perspective_shells(const Projection& camera, const Aabb& scen
     shells.push_back({rung, end, camera.origin + camera.axes[2] * along, std::max(to_rim(start), to_rim(end))});
     start = end * (1 - CASCADE_BLEND);
   }
+  // Past them surfaces have rays, and the air has one map of the whole scene.
+  if (start < farthest) shells.push_back({first + max_cascades, farthest, scene.center(), farthest, true});
   return shells;
 }
 
@@ -81,9 +83,10 @@ std::vector<Shell> shells_of(const Projection& camera, const Aabb& scene) {
   std::vector<Shell> shells =
       camera.orthographic ? orthographic_shells(camera, scene) : perspective_shells(camera, scene);
   const double radius = std::max(glm::length(scene.half_size()), 1e-9);
-  const auto holds_all = std::ranges::find_if(shells, [&](const Shell& shell) { return shell.radius >= radius; });
+  const auto holds_all =
+      std::ranges::find_if(shells, [&](const Shell& shell) { return shell.is_coarse || shell.radius >= radius; });
   if (holds_all == shells.end()) return shells;
-  *holds_all = {holds_all->rung, 1e30, scene.center(), radius};
+  *holds_all = {holds_all->rung, 1e30, scene.center(), radius, holds_all->is_coarse};
   shells.erase(holds_all + 1, shells.end());
   return shells;
 }
@@ -109,26 +112,19 @@ void fit(Face& face, const Shell& shell, const dmat3& axes, int side) {
 
 }  // namespace
 
-void Cascades::plan(const Job& job, std::span<const CasterChange> changes, Tiles& tiles, int side) {
-  job.scene.lights.for_each_major_change(cursor_, [&](std::uint32_t slot, const LightRecord* record) {
-    brightness_.erase(slot);
-    if (!record || record->world.kind != LightKind::directional || !record->world.cast_shadows) return;
-    if (record->world.strength != vec3(0)) brightness_[slot] = optics::luminance(record->world.strength);
-  });
-  std::vector<std::pair<float, std::uint32_t>> brightest;
-  for (const auto& [slot, brightness] : brightness_) brightest.emplace_back(-brightness, slot);
-  std::ranges::sort(brightest);
-  brightest.resize(std::min(brightest.size(), job.settings.shadow_method == ShadowMethod::rays ? 0 : max_suns));
-
+void Cascades::plan(const Job& job, std::span<const std::uint32_t> slots, std::span<const CasterChange> changes,
+                    Tiles& tiles, int side) {
   // The index's box is a little loose, in a way that depends on past edits, which a still must not.
-  const Aabb scene = brightest.empty()     ? Aabb{}
+  const Aabb scene = slots.empty()         ? Aabb{}
                      : job.elapsed_seconds ? job.scene.index.objects(job.scene).bounds()
                                            : job.scene.bounds();
   const std::vector<Shell> shells = shells_of(job.projection, scene);
-  if (brightest.size() * shells.size() > most_full_size_maps) side /= 2;
+  if (slots.size() * shells.size() > most_full_size_maps) side /= 2;
+  reach.reset();
+  if (!shells.empty() && shells.back().is_coarse) reach = shells[shells.size() - 2].end * (1 - CASCADE_BLEND);
 
   std::map<std::uint32_t, ShadowedSun> before = std::exchange(suns, {});
-  for (const auto& [rank, slot] : brightest) {
+  for (const std::uint32_t slot : slots) {
     const WorldLight& light = job.scene.lights.at(slot)->world;
     const dmat3 axes = optics::basis_around(light.direction);
     for (const Shell& shell : shells) {

@@ -20,14 +20,12 @@ class Cascades {
     std::map<int, Map> maps;  ///< By their rung on a fixed ladder of distances.
   };
 
-  /// Follows the lights and the casters. The maps want at most half of an atlas that is four times `side`.
-  void plan(const Job& job, std::span<const CasterChange> changes, Tiles& tiles, int side);
+  /// Follows the suns in `slots`, and the casters. The maps want at most half of an atlas that is four times `side`.
+  void plan(const Job& job, std::span<const std::uint32_t> slots, std::span<const CasterChange> changes, Tiles& tiles,
+            int side);
 
   std::map<std::uint32_t, ShadowedSun> suns;  ///< By slot.
-
- private:
-  ChangeCursor cursor_;
-  std::map<std::uint32_t, float> brightness_;  ///< Of each sun that casts shadows.
+  std::optional<double> reach;  ///< The distance past which the maps are too coarse for surfaces, if the scene goes on.
 };
 
 }  // namespace rushlight::realtime

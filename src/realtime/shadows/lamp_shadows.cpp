@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "gpu_scene/lights/records.h"
-#include "optics/color.h"
 #include "realtime/raster/raster_view.hpp"
 
 namespace rushlight::realtime {
@@ -12,7 +11,6 @@ namespace {
 
 constexpr float widest_single_face = radians(52);  // Wider spots get a cube, which spends its texels more evenly.
 constexpr float nearest_plane = 1e-4f;
-constexpr float holder_advantage = 1.5f;  // A lamp keeps its shadow until another matters this much more.
 constexpr float fade_seconds = 0.3f;
 constexpr float side_tolerance = 1.7f;       // A map keeps its side until it is wrong by this factor.
 constexpr double atlas_fill = 0.6;           // The rest takes up rounding, and keeps faces that are out of view.
@@ -21,35 +19,23 @@ constexpr float hard_filter_margin = 0.15f;  // The slope of a texel of the smal
 constexpr float texels_per_pixel = 1.4f;     // At half the range. Sides are rounded by up to that factor.
 constexpr float shrink_step = 0.85f;  // While the maps overfill the atlas. It takes only some to their next size down.
 constexpr std::size_t most_changes_in_search = 32;  // More would make a box that many lights reach.
-
-float power_of(const WorldLight& light) {
-  if (!light.cast_shadows || light.kind == LightKind::directional) return 0;
-  const float area = light.kind == LightKind::sphere      ? pi * light.radius * light.radius
-                     : light.kind == LightKind::rectangle ? light.size.x * light.size.y
-                                                          : 1;
-  return optics::luminance(light.strength) * area;
-}
+// The scene's index of lights pays when many have maps, unless it has far more to keep up with.
+constexpr std::size_t most_lamps_without_index = 16, most_lights_in_index = 4096;
 
 void shape_faces(ShadowedLamp& lamp, const WorldLight& light) {
   lamp.light = light;
   LampShadow& record = lamp.record;
-  record = {.axis = light.direction, .near_plane = std::max(light.radius, nearest_plane), .radius = light.radius};
-  if (light.kind == LightKind::rectangle) {
-    // It shadows as a disc of its area does, from just in front, since it often lies in a wall.
-    record.radius = std::sqrt(light.size.x * light.size.y / pi);
-    record.near_plane = std::max(0.01f * record.radius, nearest_plane);
-    record.shift = light.direction * (2 * record.near_plane);
-  }
-  if (light.kind == LightKind::spot && light.outer_angle <= widest_single_face) {
-    record.slope = std::tan(light.outer_angle) * spot_margin + (light.radius > 0 ? WIDEST_LAMP_FILTER / 3 : 1e-4f);
-  }
+  record = {.axis = light.direction,
+            .slope = has_one_face(light) ? map_slope(light) : 0,
+            .near_plane = std::max(light.radius, nearest_plane),
+            .radius = light.radius};
   for (std::uint32_t face = 0; face < (record.slope > 0 ? 1 : 6); ++face) {
     const mat3 cube(from_cube_face({1, 0, 0}, face), from_cube_face({0, 1, 0}, face), from_cube_face({0, 0, 1}, face));
-    lamp.faces[face].reshape({.origin = light.position + dvec3(record.shift),
+    lamp.faces[face].reshape({.origin = light.position,
                               .axes = record.slope > 0 ? optics::basis_around(light.direction) : cube,
                               .half_width = record.slope > 0 ? record.slope : 1,
                               .near_plane = record.near_plane,
-                              .reach = std::max(light.range - glm::length(record.shift), record.near_plane)});
+                              .reach = std::max(light.range, record.near_plane)});
   }
 }
 
@@ -77,8 +63,7 @@ bool is_needed(const ShadowedLamp& lamp, std::uint32_t face, const RasterView& c
     const vec3 local = direction * axes;
     return local.z + slope * (std::abs(local.x) + std::abs(local.y));
   };
-  const bool one_sided = light.kind == LightKind::spot || light.kind == LightKind::rectangle;
-  if (one_sided && most_along(light.direction) < 0) return false;
+  if (light.kind == LightKind::spot && most_along(light.direction) < 0) return false;
   const float reach = std::min(light.range, BOUNDLESS);
   return std::ranges::all_of(std::span(camera.planes, 5), [&](vec4 plane) {
     return glm::dot(plane, vec4(position, 1)) + std::max(most_along(plane), 0.0f) * reach >= 0;
@@ -87,12 +72,40 @@ bool is_needed(const ShadowedLamp& lamp, std::uint32_t face, const RasterView& c
 
 }  // namespace
 
-void LampShadows::plan(const Job& job, std::span<const CasterChange> changes, Tiles& tiles, int largest_side,
-                       double room) {
-  update_lights(job, tiles);
+float fade_step(const Job& job) {
+  return job.elapsed_seconds ? std::clamp(*job.elapsed_seconds / fade_seconds, 1e-3f, 1.0f) : 1;
+}
+
+bool reaches_view(const WorldLight& lamp, const Projection& projection, const RasterView& camera) {
+  const vec4 position(lamp.position - projection.origin, 1);
+  const float range = std::min(lamp.range, BOUNDLESS);
+  return std::ranges::all_of(camera.planes, [&](vec4 plane) { return glm::dot(plane, position) >= -range; });
+}
+
+bool has_one_face(const WorldLight& lamp) {
+  return lamp.kind == LightKind::spot && lamp.outer_angle <= widest_single_face;
+}
+
+float map_slope(const WorldLight& lamp) {
+  if (!has_one_face(lamp)) return 1;
+  return std::tan(lamp.outer_angle) * spot_margin + (lamp.radius > 0 ? WIDEST_LAMP_FILTER / 3 : 1e-4f);
+}
+
+float ideal_side(const WorldLight& lamp, const Projection& camera, int largest_side) {
+  const auto focal = static_cast<float>(std::abs(camera.focal.y));
+  const float range = std::min(lamp.range, BOUNDLESS);
+  const float distance =
+      camera.orthographic ? 1 : std::max(glm::length(vec3(lamp.position - camera.origin)), range / 2);
+  return std::min(texels_per_pixel * std::max(map_slope(lamp), 0.5f) * range * focal / distance,
+                  static_cast<float>(largest_side));
+}
+
+void LampShadows::plan(const Job& job, const LightCensus& census, const WantedLamps& wanted,
+                       std::span<const CasterChange> changes, Tiles& tiles, int largest_side, double room) {
+  update_lights(job, census, tiles);
   if (!lamps.empty()) notice(job.scene, changes);
   const RasterView camera = make_raster_view(job.projection, 0);
-  choose(job, camera, tiles);
+  fade(job, camera, wanted, tiles);
   choose_sides(job, camera, largest_side, room);
 }
 
@@ -107,12 +120,12 @@ void LampShadows::notice(const SceneData& scene, std::span<const CasterChange> c
       all.flags |= changes[count].flags;
     }
     const auto tell = [&](std::uint32_t slot) {
-      const Candidate& light = candidates_[slot];
-      if (light.lamp == ABSENT) return;
-      ShadowedLamp& lamp = lamps[light.lamp];
-      const dvec3 origin = light.position + dvec3(lamp.record.shift);
+      if (places_[slot] == ABSENT) return;
+      ShadowedLamp& lamp = lamps[places_[slot]];
+      const WorldLight& light = lamp.light;
+      if (!within_reach(light.position, light.range, all.bounds)) return;
       const bool is_cube = lamp.record.slope == 0;
-      std::uint32_t faces = is_cube ? cube_faces_touched(origin, all.bounds) : lamp.faces[0].would_notice(all);
+      std::uint32_t faces = is_cube ? cube_faces_touched(light.position, all.bounds) : lamp.faces[0].would_notice(all);
       for (; faces != 0; faces &= faces - 1) {
         Face& face = lamp.faces[std::countr_zero(faces)];
         for (const CasterChange& change : changes.first(count)) {
@@ -121,97 +134,79 @@ void LampShadows::notice(const SceneData& scene, std::span<const CasterChange> c
         }
       }
     };
-    scene.index.for_each_light(scene, all.bounds, tell);
-    std::ranges::for_each(scene.camera_lights, tell);
+    if (lamps.size() > most_lamps_without_index && scene.lights.size() <= most_lights_in_index) {
+      scene.index.for_each_light(scene, all.bounds, tell);
+      std::ranges::for_each(scene.camera_lights, tell);
+    } else {
+      std::ranges::for_each(lamps, tell, &ShadowedLamp::slot);
+    }
     changes = changes.subspan(count);
   }
 }
 
-void LampShadows::update_lights(const Job& job, Tiles& tiles) {
-  candidates_.resize(job.scene.lights.capacity());
-  cursor_.for_each_change(job.scene, job.projection, [&](std::uint32_t slot, const WorldLight* light) {
-    Candidate& candidate = candidates_[slot];
-    candidate.power = light ? power_of(*light) : 0;
-    if (candidate.power == 0) return drop(slot, tiles);
-    candidate.position = light->position;
-    candidate.range = std::min(light->range, BOUNDLESS);
-    if (candidate.lamp != ABSENT) shape_faces(lamps[candidate.lamp], *light);
-  });
+void LampShadows::update_lights(const Job& job, const LightCensus& census, Tiles& tiles) {
+  places_.resize(job.scene.lights.capacity(), ABSENT);
+  for (std::size_t place = lamps.size(); place-- > 0;) {
+    ShadowedLamp& lamp = lamps[place];
+    if (!census.has(LightCensus::Group::casting_lamps, lamp.slot)) {
+      drop(place, tiles);
+    } else if (lamp.light.on_camera || job.scene.lights.changed_in_slot(lamp.slot, cursor_)) {
+      shape_faces(lamp, placed_for(job.projection, job.scene.lights.at(lamp.slot)->world));
+    }
+  }
+  cursor_ = job.scene.lights.now();
 }
 
-void LampShadows::drop(std::uint32_t slot, Tiles& tiles) {
-  const std::uint32_t place = candidates_[slot].lamp;
-  if (place == ABSENT) return;
+void LampShadows::drop(std::size_t place, Tiles& tiles) {
+  const std::uint32_t slot = lamps[place].slot;
   for (Face& face : lamps[place].faces) tiles.release(face);
   lamps[place] = lamps.back();
-  candidates_[lamps[place].slot].lamp = place;
-  candidates_[slot].lamp = ABSENT;
+  places_[lamps[place].slot] = static_cast<std::uint32_t>(place);
+  places_[slot] = ABSENT;
   lamps.pop_back();
 }
 
-void LampShadows::choose(const Job& job, const RasterView& camera, Tiles& tiles) {
-  std::vector<std::pair<float, std::uint32_t>> ranked;
-  for (std::uint32_t slot = 0; slot < candidates_.size(); ++slot) {
-    Candidate& candidate = candidates_[slot];
-    const vec3 position = candidate.position - job.projection.origin;
-    const auto reaches = [&](vec4 plane) { return glm::dot(plane, vec4(position, 1)) >= -candidate.range; };
-    const bool in_view = candidate.power > 0 && std::ranges::all_of(camera.planes, reaches);
-    const bool holds = candidate.lamp != ABSENT && lamps[candidate.lamp].fade > 0;
-    candidate.was_in_view = candidate.relevance > 0;
-    candidate.relevance = in_view ? std::max(candidate.power / (glm::dot(position, position) + 1), 1e-30f) : 0;
-    if (in_view) ranked.emplace_back(-candidate.relevance * (holds ? holder_advantage : 1), slot);
+void LampShadows::fade(const Job& job, const RasterView& camera, const WantedLamps& wanted, Tiles& tiles) {
+  const float step = fade_step(job);
+  std::vector<bool> is_wanted(lamps.size());
+  for (const std::uint32_t slot : wanted.slots) {
+    if (places_[slot] != ABSENT) is_wanted[places_[slot]] = true;
   }
-  const std::size_t budget = job.settings.shadow_method == ShadowMethod::rays ? 0 : job.settings.shadow_budget;
-  const auto end = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(budget, ranked.size()));
-  std::ranges::nth_element(ranked, end);
-  std::ranges::sort(ranked.begin(), end);
-
-  // Those that lost their place fade out, and count against the budget until they have.
-  const float step = job.elapsed_seconds ? std::max(*job.elapsed_seconds / fade_seconds, 1e-3f) : 1;
-  for (const auto& [rank, slot] : std::span(end, ranked.end())) {
-    if (const std::uint32_t place = candidates_[slot].lamp; place != ABSENT) lamps[place].fade -= step;
-  }
-  std::size_t shadowed = 0;
+  std::size_t mapped = 0;
   for (std::size_t place = lamps.size(); place-- > 0;) {
     ShadowedLamp& lamp = lamps[place];
-    if (candidates_[lamp.slot].relevance == 0 || lamp.fade < 0 || shadowed == budget) lamp.fade = 0;
-    shadowed += lamp.fade > 0;
+    if (!is_wanted[place]) lamp.share = reaches_view(lamp.light, job.projection, camera) ? lamp.share - step : 0;
+    if (lamp.share < 0 || mapped == wanted.budget) lamp.share = 0;
+    mapped += lamp.share > 0;
     const bool has_tiles = std::ranges::any_of(lamp.faces, [](const Face& face) { return face.tile.side > 0; });
-    if (lamp.fade == 0 && (!has_tiles || lamps.size() > 2 * budget)) drop(lamp.slot, tiles);
+    if (lamp.share == 0 && (!has_tiles || lamps.size() > 2 * wanted.budget)) drop(place, tiles);
   }
-  for (const auto& [rank, slot] : std::span(ranked.begin(), end)) {
-    Candidate& candidate = candidates_[slot];
-    if (candidate.lamp == ABSENT || lamps[candidate.lamp].fade == 0) {
-      if (shadowed == budget) continue;
-      ++shadowed;
+  for (const std::uint32_t slot : wanted.slots) {
+    if (places_[slot] == ABSENT || lamps[places_[slot]].share == 0) {
+      if (mapped == wanted.budget) continue;
+      ++mapped;
     }
-    if (candidate.lamp == ABSENT) {
-      candidate.lamp = static_cast<std::uint32_t>(lamps.size());
+    if (places_[slot] == ABSENT) {
+      places_[slot] = static_cast<std::uint32_t>(lamps.size());
       shape_faces(lamps.emplace_back(ShadowedLamp{.slot = slot}),
                   placed_for(job.projection, job.scene.lights.at(slot)->world));
     }
-    // Nobody has seen a lamp without its shadow if it has only now come into view.
-    float& fade = lamps[candidate.lamp].fade;
-    fade = candidate.was_in_view ? std::min(fade + step, 1.0f) : 1;
+    // If rays had no lamp in the last frame, this one has only now come on or into view, and has nothing to fade from.
+    float& share = lamps[places_[slot]].share;
+    share = leaves_some_to_rays ? std::min(share + step, 1.0f) : 1;
   }
-  leaves_some_to_rays = std::cmp_less(std::ranges::count(lamps, 1.0f, &ShadowedLamp::fade), ranked.size());
+  leaves_some_to_rays = std::cmp_less(std::ranges::count(lamps, 1.0f, &ShadowedLamp::share), wanted.in_view);
 }
 
 void LampShadows::choose_sides(const Job& job, const RasterView& camera, int largest_side, double room) {
-  // The ideal side makes a texel at half the range smaller than a pixel there.
-  const auto focal = static_cast<float>(std::abs(job.projection.focal.y));
   std::vector<float> ideal(lamps.size());
   double texels = 0;
   for (std::size_t place = 0; place < lamps.size(); ++place) {
     ShadowedLamp& lamp = lamps[place];
     for (Face& face : lamp.faces) face.wanted_side = 0;
-    if (lamp.fade == 0) continue;
-    const Candidate& candidate = candidates_[lamp.slot];
-    const vec3 position = candidate.position - job.projection.origin;
-    const float distance = job.projection.orthographic ? 1 : std::max(glm::length(position), candidate.range / 2);
-    const auto slope = static_cast<float>(lamp.faces[0].shape().half_width);
-    ideal[place] = std::min(texels_per_pixel * std::max(slope, 0.5f) * candidate.range * focal / distance,
-                            static_cast<float>(largest_side));
+    if (lamp.share == 0) continue;
+    const vec3 position = lamp.light.position - job.projection.origin;
+    ideal[place] = ideal_side(lamp.light, job.projection, largest_side);
     for (std::uint32_t face = 0; face < 6; ++face) {
       lamp.faces[face].wanted_side = is_needed(lamp, face, camera, position);
       texels += lamp.faces[face].wanted_side * square(ideal[place]);
@@ -222,7 +217,7 @@ void LampShadows::choose_sides(const Job& job, const RasterView& camera, int lar
     texels = 0;
     for (std::size_t place = 0; place < lamps.size(); ++place) {
       ShadowedLamp& lamp = lamps[place];
-      if (lamp.fade == 0) continue;
+      if (lamp.share == 0) continue;
       const float side = std::max<float>(ideal[place] * scale, smallest_tile);
       const float ratio = static_cast<float>(lamp.side) / side;
       if (ratio > side_tolerance || ratio < 1 / side_tolerance) lamp.side = 1 << std::lround(std::log2(side));

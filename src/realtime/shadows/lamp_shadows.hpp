@@ -1,5 +1,6 @@
 #pragma once
 
+#include "realtime/shadows/light_census.hpp"
 #include "realtime/shadows/records.h"
 #include "realtime/shadows/tiles.hpp"
 #include "view/backend.hpp"
@@ -13,37 +14,45 @@ struct ShadowedLamp {
   WorldLight light;
   std::array<Face, 6> faces;
   int side = 0;
-  float fade = 0;  ///< 0 while it is only kept for when it comes into view again.
+  float share = 0;  ///< Of its light; rays have the rest. 0 while it is only kept for when it is wanted again.
   LampShadow record{};
 };
 
-/// Chooses the lamps that get shadows, and the size of their maps.
+/// The lamps that should have maps.
+struct WantedLamps {
+  std::vector<std::uint32_t> slots;  ///< The most wanted first.
+  std::size_t in_view = 0;           ///< No more lamps that cast shadows reach into the view, wanted or not.
+  std::size_t budget = 0;            ///< Those that are passing to rays count too.
+};
+
+/// The share of a light that may pass between maps and rays in this frame.
+float fade_step(const Job& job);
+bool reaches_view(const WorldLight& lamp, const Projection& projection, const RasterView& camera);
+bool has_one_face(const WorldLight& lamp);
+/// Half the width of a face at one metre.
+float map_slope(const WorldLight& lamp);
+/// The side that makes a texel at half the range smaller than a pixel there.
+float ideal_side(const WorldLight& lamp, const Projection& camera, int largest_side);
+
+/// Keeps the maps of the wanted lamps, and chooses their size.
 class LampShadows {
  public:
   /// Follows the lights and the casters, and says what each face wants. The wanted faces have at most `room` texels.
-  void plan(const Job& job, std::span<const CasterChange> changes, Tiles& tiles, int largest_side, double room);
+  void plan(const Job& job, const LightCensus& census, const WantedLamps& wanted, std::span<const CasterChange> changes,
+            Tiles& tiles, int largest_side, double room);
 
   std::vector<ShadowedLamp> lamps;
   bool leaves_some_to_rays = false;  ///< Of those that may reach into the view.
 
  private:
-  struct Candidate {
-    dvec3 position{0};
-    float range = 0;
-    float power = 0;  ///< Candela; 0 for what casts no shadow.
-    float relevance = 0;
-    std::uint32_t lamp = ABSENT;  ///< Its place in `lamps`.
-    bool was_in_view = false;
-  };
-
-  void update_lights(const Job& job, Tiles& tiles);
+  void update_lights(const Job& job, const LightCensus& census, Tiles& tiles);
   void notice(const SceneData& scene, std::span<const CasterChange> changes);
-  void choose(const Job& job, const RasterView& camera, Tiles& tiles);
+  void fade(const Job& job, const RasterView& camera, const WantedLamps& wanted, Tiles& tiles);
   void choose_sides(const Job& job, const RasterView& camera, int largest_side, double room);
-  void drop(std::uint32_t slot, Tiles& tiles);
+  void drop(std::size_t place, Tiles& tiles);
 
-  LightCursor cursor_;
-  std::vector<Candidate> candidates_;  ///< By slot.
+  ChangeCursor cursor_;
+  std::vector<std::uint32_t> places_;  ///< In `lamps`, or ABSENT; by slot.
 };
 
 }  // namespace rushlight::realtime

@@ -18,37 +18,7 @@ gpu::BufferId copy_of(gpu::FrameGraph& graph, gpu::BufferId source) {
   return copy;
 }
 
-}  // namespace
-
-LightSplit LightSplitter::update(gpu::FrameGraph& graph, const Job& job, const Lights& lights, const Shadows& shadows) {
-  graph.section("clusters");
-  LightSplit split{.clustered = lights, .traced = lights, .traces_lamps = shadows.leaves_lamps_to_rays};
-  if (job.settings.shadows) {
-    follow(job.scene);
-    split_lamps(graph, job, shadows, split);
-    split_suns(graph, job, shadows, split);
-  } else {
-    split.traced.placed = graph.buffer(lights.placed.bytes);
-    split.traced.suns = upload_suns(graph, {});
-    if (lights.slots > 0) graph.fill(split.traced.placed);
-  }
-  split.traces_suns = sun_count(split.traced) > 0;
-  return split;
-}
-
-void LightSplitter::follow(const SceneData& scene) {
-  scene.lights.for_each_change(cursor_, [&](std::uint32_t slot, const LightRecord* record) {
-    unshadowed_lamps_.erase(slot);
-    unshadowed_suns_.erase(slot);
-    if (!record || record->world.cast_shadows || record->world.strength == vec3(0)) return;
-    (record->world.kind == LightKind::directional ? unshadowed_suns_ : unshadowed_lamps_).insert(slot);
-  });
-}
-
-void LightSplitter::split_lamps(gpu::FrameGraph& graph, const Job& job, const Shadows& shadows,
-                                LightSplit& split) const {
-  std::vector<LightShare> shares = shadows.mapped_lamps;
-  for (const std::uint32_t slot : unshadowed_lamps_) shares.push_back({slot, 1, ABSENT});
+void split_lamps(gpu::FrameGraph& graph, const Job& job, const std::vector<LightShare>& shares, LightSplit& split) {
   std::vector<std::uint32_t> areas;
   for (const LightShare& lamp : shares) {
     if (split.traced.has_areas() && job.scene.lights.at(lamp.slot)->world.kind >= LightKind::sphere)
@@ -71,10 +41,7 @@ void LightSplitter::split_lamps(gpu::FrameGraph& graph, const Job& job, const Sh
       .cover(clustered.slots);
 }
 
-void LightSplitter::split_suns(gpu::FrameGraph& graph, const Job& job, const Shadows& shadows,
-                               LightSplit& split) const {
-  std::vector<LightShare> shares = shadows.mapped_suns;
-  for (const std::uint32_t slot : unshadowed_suns_) shares.push_back({slot, 1, ABSENT});
+void split_suns(gpu::FrameGraph& graph, const Job& job, const std::vector<LightShare>& shares, LightSplit& split) {
   std::vector<Sun> suns;
   for (const LightShare& sun : shares) {
     suns.push_back({to_light_source(placed_for(job.projection, job.scene.lights.at(sun.slot)->world)), sun.maps});
@@ -92,6 +59,23 @@ void LightSplitter::split_suns(gpu::FrameGraph& graph, const Job& job, const Sha
       .write(split.traced.suns)
       .constants(static_cast<std::uint32_t>(shares.size()))
       .cover(1);
+}
+
+}  // namespace
+
+LightSplit add_light_split(gpu::FrameGraph& graph, const Job& job, const Lights& lights, const Shadows& shadows) {
+  graph.section("clusters");
+  LightSplit split{.clustered = lights, .traced = lights, .traces_lamps = shadows.leaves_lamps_to_rays};
+  if (job.settings.shadows) {
+    split_lamps(graph, job, shadows.clustered_lamps, split);
+    split_suns(graph, job, shadows.clustered_suns, split);
+  } else {
+    split.traced.placed = graph.buffer(lights.placed.bytes);
+    split.traced.suns = upload_suns(graph, {});
+    if (lights.slots > 0) graph.fill(split.traced.placed);
+  }
+  split.traces_suns = sun_count(split.traced) > 0;
+  return split;
 }
 
 }  // namespace rushlight::realtime

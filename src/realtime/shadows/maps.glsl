@@ -69,7 +69,7 @@ Receiver lamp_receiver(Shadows shadows, uint index, vec3 lamp_position, vec3 pos
   LampShadow lamp = shadows.lamps.at[index];
   bool is_cube = lamp.slope == 0.0;
   float slope = is_cube ? 1.0 : lamp.slope;
-  vec3 point = position - lamp_position - lamp.shift;
+  vec3 point = position - lamp_position;
   float cosine = -dot(normal, normalize_or(point, normal));
   float texel = 2.0 * slope * max_component(abs(point)) / float(lamp.side);
   point += raised(position, normal, texel);

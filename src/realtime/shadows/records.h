@@ -19,15 +19,14 @@ SHARED_CONSTANT float CASCADE_DEPTH = 65536.0f;
 struct LampShadow {
   vec3 axis;
   float slope;  // Of its one face; 0 for a cube.
-  vec3 shift;   // From the lamp to where its maps are drawn from.
   float near_plane;
   float radius;
   int side;
   uint redrawn;     // Two bits for each face: its static and its dynamic casters were drawn in this frame.
   uint corners[6];  // pack_corner(), or ABSENT for a face that nothing in view needs.
-  uvec3 padding;
+  uvec2 padding;
 };
-SHARED_SIZE(LampShadow, 80)
+SHARED_SIZE(LampShadow, 64)
 
 // A sun's cascades stand in a row, from near to far.
 struct Cascade {
@@ -48,7 +47,7 @@ SHARED_SIZE(Cascade, 80)
 struct LightShare {
   uint slot;  // In the scene.
   float share;
-  uint maps;  // Its LampShadow, its first Cascade, or ABSENT if it casts no shadow.
+  uint maps;  // Its LampShadow, its first Cascade, or ABSENT.
 };
 
 // What holds for all of a frame's maps.

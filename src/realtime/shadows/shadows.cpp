@@ -25,10 +25,28 @@ std::uint32_t tap_pairs_for(const Job& job) {
   return job.elapsed_seconds ? in_sequence : 2 * in_sequence;
 }
 
+LampShadow record_of(const ShadowedLamp& lamp) {
+  LampShadow record = lamp.record;
+  record.side = lamp.side;
+  for (std::uint32_t index = 0; index < 6; ++index) {
+    const Face& face = lamp.faces[index];
+    record.corners[index] = face.wanted_side > 0 ? pack_corner(face.tile.corner) : ABSENT;
+    record.redrawn |= face.redrawn << 2 * index;
+  }
+  return record;
+}
+
+Cascade record_of(const Cascades::Map& map) {
+  Cascade record = map.record;
+  record.corner = pack_corner(map.face.tile.corner);
+  record.redrawn = map.face.redrawn;
+  return record;
+}
+
 }  // namespace
 
 Shadows ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer,
-                            bool afresh, FrameStats& stats) {
+                            ShadowUses uses, bool afresh, FrameStats& stats) {
   constexpr int passes_of_two_layers = 20;
   graph.section("shadows", passes_of_two_layers);
   const int side = atlas_side_for(job, graph.capabilities());
@@ -37,16 +55,14 @@ Shadows ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Jo
   if (!job.settings.shadows) return publish(graph, job);
   if (afresh || !plan_ || plan_->atlas_side != side) plan_.emplace(side);
 
-  std::vector<Face*> faces;
+  const int largest_side = std::max(side / 8, 512);
+  census_.update(job.scene);
+  plan_->policy.update(job, census_, {uses.samples_triangles, uses.suns, world.has(TINT_CASTER), side, largest_side},
+                       plan_->lamps.lamps);
+  std::vector<Face*> faces = plan_suns(world, job, uses);
   double room = 1.0 * side * side;
-  plan_->cascades.plan(job, world.caster_changes, plan_->tiles, side / 4);
-  for (auto& [slot, sun] : plan_->cascades.suns) {
-    for (auto& [rung, map] : sun.maps) {
-      faces.push_back(&map.face);
-      room -= map.face.wanted_side * map.face.wanted_side;
-    }
-  }
-  plan_->lamps.plan(job, world.caster_changes, plan_->tiles, std::max(side / 8, 512), room);
+  for (const Face* face : faces) room -= face->wanted_side * face->wanted_side;
+  plan_->lamps.plan(job, census_, plan_->policy.lamps, world.caster_changes, plan_->tiles, largest_side, room);
   const std::size_t first_of_lamps = faces.size();
   for (ShadowedLamp& lamp : plan_->lamps.lamps) {
     const bool whole = job.settings.shadow_cache == ShadowCaching::lights &&
@@ -72,30 +88,45 @@ Shadows ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Jo
   return publish(graph, job);
 }
 
+std::vector<Face*> ShadowCache::plan_suns(const World& world, const Job& job, ShadowUses uses) {
+  const auto shows_maps = [](const std::string& buffer) { return buffer.starts_with("shadow."); };
+  std::vector<std::uint32_t> slots;
+  if (job.settings.shadow_method == ShadowMethod::maps || uses.lights_the_air ||
+      std::ranges::any_of(job.shot.buffers, shows_maps)) {
+    for (const auto& [slot, share] : plan_->policy.sun_shares) slots.push_back(slot);
+  }
+  plan_->cascades.plan(job, slots, world.caster_changes, plan_->tiles, plan_->atlas_side / 4);
+  std::vector<Face*> faces;
+  for (auto& [slot, sun] : plan_->cascades.suns) {
+    for (auto& [rung, map] : sun.maps) faces.push_back(&map.face);
+  }
+  return faces;
+}
+
 Shadows ShadowCache::publish(gpu::FrameGraph& graph, const Job& job) {
-  Shadows shadows{.leaves_lamps_to_rays = plan_ && plan_->lamps.leaves_some_to_rays};
+  Shadows shadows;
   std::vector<LampShadow> lamps;
   std::vector<Cascade> cascades;
-  if (atlas_) {
+  if (plan_) {
     for (const ShadowedLamp& lamp : plan_->lamps.lamps) {
-      if (lamp.fade == 0) continue;
-      shadows.mapped_lamps.push_back({lamp.slot, lamp.fade, static_cast<std::uint32_t>(lamps.size())});
-      LampShadow& record = lamps.emplace_back(lamp.record);
-      record.side = lamp.side;
-      for (std::uint32_t index = 0; index < 6; ++index) {
-        const Face& face = lamp.faces[index];
-        record.corners[index] = face.wanted_side > 0 ? pack_corner(face.tile.corner) : ABSENT;
-        record.redrawn |= face.redrawn << 2 * index;
-      }
+      if (lamp.share == 0) continue;
+      shadows.clustered_lamps.push_back({lamp.slot, lamp.share, static_cast<std::uint32_t>(lamps.size())});
+      lamps.push_back(record_of(lamp));
     }
-    for (const auto& [slot, sun] : plan_->cascades.suns) {
-      shadows.mapped_suns.push_back({slot, 1, static_cast<std::uint32_t>(cascades.size())});
-      for (const auto& [rung, map] : sun.maps) {
-        cascades.push_back(map.record);
-        cascades.back().corner = pack_corner(map.face.tile.corner);
-        cascades.back().redrawn = map.face.redrawn;
-      }
+    for (const auto& [slot, share] : plan_->policy.sun_shares) {
+      const auto sun = plan_->cascades.suns.find(slot);
+      const bool has_maps = sun != plan_->cascades.suns.end();
+      shadows.clustered_suns.push_back({slot, share, has_maps ? static_cast<std::uint32_t>(cascades.size()) : ABSENT});
+      if (!has_maps) continue;
+      for (const auto& [rung, map] : sun->second.maps) cascades.push_back(record_of(map));
     }
+    shadows.casting_suns = static_cast<std::uint32_t>(shadows.clustered_suns.size());
+    shadows.sun_rays_start = job.settings.shadow_method == ShadowMethod::maps ? plan_->cascades.reach : 0;
+    shadows.leaves_lamps_to_rays = plan_->lamps.leaves_some_to_rays;
+    for (const std::uint32_t slot : census_.members(LightCensus::Group::other_lamps))
+      shadows.clustered_lamps.push_back({slot, 1, ABSENT});
+    for (const std::uint32_t slot : census_.members(LightCensus::Group::other_suns))
+      shadows.clustered_suns.push_back({slot, 1, ABSENT});
   }
   const bool tinted = atlas_ && atlas_->tints;
   const ShadowHeader header{

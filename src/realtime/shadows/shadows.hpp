@@ -2,7 +2,7 @@
 
 #include "realtime/shadows/atlas.hpp"
 #include "realtime/shadows/cascades.hpp"
-#include "realtime/shadows/lamp_shadows.hpp"
+#include "realtime/shadows/map_policy.hpp"
 
 namespace rushlight::realtime {
 
@@ -11,18 +11,29 @@ struct Shadows {
   gpu::BufferId header, lamps, cascades, tints;
   gpu::ImageId atlas;
   bool any = false;
-  std::vector<LightShare> mapped_lamps, mapped_suns;
+  /// The lights that are not left to the sampled pass. Those that cast no shadow come last.
+  std::vector<LightShare> clustered_lamps, clustered_suns;
+  std::uint32_t casting_suns = 0;  ///< How many of those suns cast shadows.
+  /// From this distance on, opaque surfaces take the clustered suns' shadows from rays.
+  std::optional<float> sun_rays_start;
   bool leaves_lamps_to_rays = false;  ///< Whether a lamp that may reach into the view has less than its whole share.
 
   void declare(gpu::Pass& pass) const { pass.read(header, lamps, cascades, tints).read("shadow_atlas", atlas); }
+};
+
+/// What the rest of a frame does with lights.
+struct ShadowUses {
+  bool lights_the_air = false;     ///< Fog, dust or translucent surfaces.
+  bool samples_triangles = false;  ///< Emissive ones.
+  std::uint32_t suns = 0;          ///< With the bright parts of the environment, which are always sampled.
 };
 
 /// Keeps one scene's shadow maps, and redraws those that are both stale and needed.
 class ShadowCache {
  public:
   /// `afresh` forgets which lights had shadows and where. It counts what it draws in `stats`.
-  Shadows update(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer, bool afresh,
-                 FrameStats& stats);
+  Shadows update(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer, ShadowUses uses,
+                 bool afresh, FrameStats& stats);
 
  private:
   struct Plan {
@@ -30,12 +41,16 @@ class ShadowCache {
 
     int atlas_side;
     Tiles tiles;
+    MapPolicy policy;
     Cascades cascades;
     LampShadows lamps;
   };
 
+  /// Returns the faces of their cascades.
+  std::vector<Face*> plan_suns(const World& world, const Job& job, ShadowUses uses);
   Shadows publish(gpu::FrameGraph& graph, const Job& job);
 
+  LightCensus census_;
   std::optional<Plan> plan_;
   std::optional<Atlas> atlas_;
 };

@@ -22,7 +22,7 @@ void show_shadows(gpu::FrameGraph& graph, const Job& job, const Shadows& shadows
 
   const auto show_maps = [&](const char* name, std::uint32_t slot, bool is_sun) {
     const gpu::ImageId distances = graph.image(gpu::Format::r32f, size);
-    const std::vector<LightShare>& mapped = is_sun ? shadows.mapped_suns : shadows.mapped_lamps;
+    const std::vector<LightShare>& mapped = is_sun ? shadows.clustered_suns : shadows.clustered_lamps;
     const auto found = std::ranges::find(mapped, slot, &LightShare::slot);
     graph.compute(shaders::show_atlas)
         .read(shadows)

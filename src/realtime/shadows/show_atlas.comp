@@ -7,7 +7,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 ARGUMENTS {
   Shadows shadows;
   uint shows_all;
-  uint index;  // Else of the light's LampShadow or first Cascade; ABSENT if it has no maps.
+  uint index;  // Else of the light's LampShadow or first Cascade, or ABSENT.
   uint is_sun;
 };
 

@@ -1,11 +1,11 @@
 #version 460
 // Puts the sphere and rectangle lights among the labels.
-#include "gpu_scene/lights/lights.glsl"
+#include "realtime/clusters/seen_lamps.glsl"
 #include "realtime/surfaces/motion.glsl"
 
 ARGUMENTS {
   Lights lights;
-  WordsIn areas;
+  SeenLamps areas;
   View view;
   View before;
   uint count;
@@ -18,14 +18,12 @@ OUTPUT(rgba32f) writeonly image2D albedos;
 OUTPUT(r32ui) writeonly uimage2D meshlets;
 OUTPUT(rg32f) writeonly image2D motions;
 
-#include "realtime/clusters/seen_lamps.glsl"
-
 void main() {
   const float beyond_all = 3e38;
   ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), view.size - 1);
   ViewRay ray = ray_through(view, vec2(pixel) + 0.5);
   float depth = imageLoad(ids, pixel).x == 0u ? beyond_all : imageLoad(depths, pixel).x;
-  uint seen = seen_lamp(ray, depth);
+  uint seen = seen_lamp(lights, areas, count, view, ray, depth);
   if (seen == ABSENT || pixel != ivec2(gl_GlobalInvocationID.xy)) return;
   LightSource lamp = lights.lamps.at[seen].source;
   vec3 position = ray.origin + ray.direction * depth;

@@ -1,5 +1,6 @@
 #include "realtime/surfaces/surfaces.hpp"
 
+#include "realtime/clusters/seen_lamps.hpp"
 #include "realtime/surfaces/records.h"
 #include "shaders/realtime.hpp"
 
@@ -51,10 +52,11 @@ Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& 
       .constants(view, before, world.frame)
       .cover(visibility.size);
   if (!lights.has_areas()) return labels;
+  const SeenLamps seen = add_seen_lamps(graph, lights, view);
   graph.compute(shaders::lamp_labels)
-      .read(lights, lights.areas)
+      .read(lights, seen)
       .write(labels)
-      .constants(view, before, static_cast<std::uint32_t>(lights.areas.bytes / sizeof(std::uint32_t)))
+      .constants(view, before, seen.count)
       .cover(visibility.size);
   return labels;
 }
