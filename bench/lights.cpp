@@ -8,42 +8,53 @@
 namespace rushlight::bench {
 namespace {
 
+enum class Edits { one_by_one, from_an_array };
+
 struct Orbit {
-  LightId id;
-  PointLight light;
-  float phase;
+  Point center;
+  dvec2 start;  ///< From the centre, in X and Z.
+
+  /// `turn` is the cosine and the sine of the angle.
+  Point at(dvec2 turn) const {
+    return {center.x + start.x * turn.x - start.y * turn.y, center.y, center.z + start.y * turn.x + start.x * turn.y};
+  }
 };
 
-void add_moving_lights(Demo& demo, const Bounds& bounds, int count, float range, float brightness) {
+void add_moving_lights(Demo& demo, const Bounds& bounds, Edits edits, int count, float range, float brightness) {
   Random random(1);
   const auto random_vector = [&] { return dvec3{random.between(0, 1), random.between(0, 1), random.between(0, 1)}; };
+  std::vector<LightId> ids;
   std::vector<Orbit> orbits;
   for (int index = 0; index < count; ++index) {
-    const dvec3 position = glm::mix(to_glm(bounds.min), to_glm(bounds.max), random_vector());
+    const Point center = to_point(glm::mix(to_glm(bounds.min), to_glm(bounds.max), random_vector()));
     const vec3 color = random_vector();
-    const PointLight light{.position = to_point(position),
-                           .intensity = range * range * brightness,
-                           .color = {color.r, color.g, color.b},
-                           .range = range};
-    orbits.push_back({demo.scene.add(light), light, random.between(0, 2 * pi)});
+    ids.push_back(demo.scene.add(PointLight{.position = center,
+                                            .intensity = range * range * brightness,
+                                            .color = {color.r, color.g, color.b},
+                                            .range = range}));
+    const float phase = random.between(0, 2 * pi);
+    orbits.push_back({center, range / 4 * vec2(std::cos(phase), std::sin(phase))});
   }
-  demo.animate = [orbits, range](Scene& scene, double seconds) {
-    for (auto [id, light, phase] : orbits) {
-      const float angle = static_cast<float>(seconds) + phase;
-      light.position.x += range / 4 * std::cos(angle);
-      light.position.z += range / 4 * std::sin(angle);
-      scene.set(id, light);
+  demo.animate = [edits, ids, orbits, positions = std::vector<Point>(ids.size())](Scene& scene,
+                                                                                  double seconds) mutable {
+    const dvec2 turn(std::cos(seconds), std::sin(seconds));
+    for (std::size_t index = 0; index < ids.size(); ++index) positions[index] = orbits[index].at(turn);
+    if (edits == Edits::from_an_array) return scene.set_lights(ids, {.positions = positions});
+    for (std::size_t index = 0; index < ids.size(); ++index) {
+      auto light = std::get<PointLight>(scene.get(ids[index]));
+      light.position = positions[index];
+      scene.set(ids[index], light);
     }
   };
 }
 
 /// The user's model or the warehouse, under such lights in place of its own.
-Demo under_moving_lights(const Options& options, int count, float range, float brightness = 1) {
+Demo under_moving_lights(const Options& options, Edits edits, int count, float range, float brightness = 1) {
   // Two rooms of the warehouse, and a little more: about as much space as Sponza's bounds.
   constexpr Bounds rooms{{-10, -1, -27}, {10, 8, 9}};
   Demo demo = options.model ? options.model() : make_demo("warehouse");
   for (const LightId own : demo.scene.lights()) demo.scene.remove(own);
-  add_moving_lights(demo, options.model ? demo.scene.bounds().value_or(rooms) : rooms, count, range, brightness);
+  add_moving_lights(demo, options.model ? demo.scene.bounds().value_or(rooms) : rooms, edits, count, range, brightness);
   demo.scene.settings().set("environment.color", "none");
   return demo;
 }
@@ -52,7 +63,7 @@ Demo under_moving_lights(const Options& options, int count, float range, float b
 
 void lights(const Options& options, const Report& report) {
   for (const auto& [count, range] : {std::pair{1024, 3.0f}, std::pair{16384, 1.2f}}) {
-    Demo demo = under_moving_lights(options, count, range);
+    Demo demo = under_moving_lights(options, Edits::one_by_one, count, range);
     turn_effects_off(demo.scene.settings());
     for (const char* rasterizer : {"compute", "hardware"}) {
       demo.scene.settings().set("rasterizer", rasterizer);
@@ -70,7 +81,7 @@ void many_lights(const Options& options, const Report& report) {
        {Lamps{4096, 1.9f, 1}, Lamps{16384, 1.2f, 1}, Lamps{163840, 1.2f, 0.1f}}) {
     const std::string name = fmt::format("many-lights/{}", count);
     if (!options.wants(name)) continue;
-    Demo demo = under_moving_lights(options, count, range, brightness);
+    Demo demo = under_moving_lights(options, Edits::from_an_array, count, range, brightness);
     demo.scene.settings().set("indirect", "off");
     demo.scene.settings().set("environment.sky", "off");
     demo.scene.settings().set("environment.map", "none");

@@ -41,6 +41,37 @@ BENCHMARK(move_1000)
     ->Iterations(600)
     ->Unit(benchmark::kMillisecond);
 
+enum class LightEdit { each, positions, all_fields };
+
+void edit_lights(benchmark::State& state, LightEdit edit) {
+  const auto count = static_cast<std::size_t>(state.range(0));
+  Scene scene;
+  std::vector<LightId> ids(count);
+  for (LightId& id : ids) id = scene.add(SpotLight{});
+  std::vector<Point> positions(count);
+  const std::vector<Vec3> directions(count, {0, -1, 0});
+  const std::vector<Color> colors(count, {1, 0.8f, 0.6f});
+  std::vector<float> intensities(count);
+  while (state.KeepRunning()) {
+    for (Point& position : positions) position.x += 0.05;
+    if (edit == LightEdit::each) {
+      for (std::size_t index = 0; index < count; ++index) scene.set(ids[index], SpotLight{positions[index]});
+    } else if (edit == LightEdit::positions) {
+      scene.set_lights(ids, {positions});
+    } else {
+      for (float& intensity : intensities) ++intensity;
+      scene.set_lights(ids, {positions, directions, colors, intensities});
+    }
+  }
+}
+
+void light_counts(benchmark::internal::Benchmark* run) {
+  run->ArgName("lights")->Arg(16'384)->Arg(163'840)->Unit(benchmark::kMillisecond);
+}
+BENCHMARK_CAPTURE(edit_lights, each, LightEdit::each)->Apply(light_counts);
+BENCHMARK_CAPTURE(edit_lights, positions, LightEdit::positions)->Apply(light_counts);
+BENCHMARK_CAPTURE(edit_lights, all_fields, LightEdit::all_fields)->Apply(light_counts);
+
 void write_gltf(const std::filesystem::path& path, const Mesh& mesh) {
   const auto positions = std::as_bytes(std::span(mesh.positions)), indices = std::as_bytes(std::span(mesh.indices));
   std::ofstream(path.parent_path() / "a.bin", std::ios::binary) << as_text(positions) << as_text(indices);

@@ -55,6 +55,21 @@ class CApi : public testing::Test {
   rush_shot_desc shot{sizeof shot};
 };
 
+TEST_F(CApi, ArraysSetManyLights) {
+  rush_light lamps[2];
+  for (rush_light& lamp : lamps) ASSERT_TRUE(ok(rush_light_add(scene, &light, &lamp)));
+  const double positions[] = {1, 2, 3, 4, 5, 6};
+  const rush_light_arrays values{sizeof values, positions};
+  EXPECT_TRUE(ok(rush_light_set_many(scene, nullptr, 0, &values)));
+  EXPECT_TRUE(
+      gives(RUSH_INVALID_ARGUMENT, "lights: must not be NULL", rush_light_set_many(scene, nullptr, 2, &values)));
+  EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "must not be NULL", rush_light_set_many(scene, lamps, 2, nullptr)));
+  EXPECT_TRUE(ok(rush_light_set_many(scene, lamps, 2, &values)));
+  ASSERT_TRUE(ok(rush_light_get(scene, lamps[1], &light)));
+  EXPECT_EQ(light.position[1], 5);
+  EXPECT_EQ(light.intensity, 100);
+}
+
 TEST_F(CApi, NullStaleAndForeignHandlesAreNamed) {
   rush_scene other;
   rush_light lamp, foreign;

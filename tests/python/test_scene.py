@@ -85,6 +85,28 @@ def test_a_mesh_takes_any_layout_and_can_be_edited() -> None:
         mesh.positions[0, 0] = 1
 
 
+def test_a_group_of_lights_is_set_from_arrays_of_any_type_and_order() -> None:
+    scene = rl.Scene()
+    spot, ball = scene.add(rl.SpotLight()), scene.add(rl.SphereLight())
+    group = rl.LightGroup([spot, ball])
+    numbers = np.arange(6).reshape(3, 2).T
+    group.update(positions=numbers + 1e7, directions=numbers, colors=numbers[::-1], intensities=[7, 8])
+    assert (spot.position, ball.position) == ((1e7, 1e7 + 2, 1e7 + 4), (1e7 + 1, 1e7 + 3, 1e7 + 5))
+    assert (spot.direction, spot.color, spot.intensity, ball.luminance) == ((0, 2, 4), (1, 3, 5), 7, 8)
+    rl.LightGroup([]).update(positions=np.empty((0, 3)))
+
+    with pytest.raises(rl.InvalidArgumentError, match=r"colors: must have shape \(2, 3\), got \(3, 2\)"):
+        group.update(colors=numbers.T)
+    with pytest.raises(rl.InvalidArgumentError, match=r"intensities\[1\]: must be finite"):
+        group.update(intensities=[1, math.nan])
+    with pytest.raises(rl.InvalidIdError, match=r"lights\[1\]: belongs to no scene"):
+        rl.LightGroup([spot, rl.PointLight()])
+    scene.remove(ball)
+    with pytest.raises(rl.InvalidIdError, match=r"lights\[1\]: light 1 was removed"):
+        group.update(intensities=[1, 1])
+    assert spot.intensity == 7
+
+
 def test_files_models_and_settings() -> None:
     scene = rl.Scene(SAMPLES / "version-1.json")
     assert [type(camera) for camera in scene.cameras] == [rl.PerspectiveCamera, rl.OrthographicCamera,

@@ -62,6 +62,22 @@ TEST(Textures, OutliveTheirPoolsGrowthAndFollowEdits) {
   }
 }
 
+TEST(Lamps, ShineFromWhereAnArrayMovedThemFarFromTheOrigin) {
+  constexpr double far = 1e7;
+  Stage stage = Stage::matte_floor(0.5f, {far, 0, 0});
+  const std::vector<LightId> ids{stage.add(PointLight{.position = {far, 9, 0}}), stage.add(PointLight{.intensity = 0}),
+                                 stage.add(SpotLight{.direction = {0, 1, 0}})};
+  const auto expect_lux = [&](float lux) {
+    EXPECT_NEAR(stage.luminance_at({far, 0, 0}, compute), 0.5f * lux / pi, 1e-3f * lux);
+  };
+  expect_lux(100.0f / 81);
+  stage.set_lights(ids, {std::vector<Point>{{far + 0.3, 0.4, 0}, {far, 1, 0}, {far, 2, 0}}});
+  expect_lux(100 * 0.8f / 0.25f);
+  stage.set_lights(ids, {.directions = std::vector<Vec3>(3, {0, -1, 0}), .intensities = std::vector{0.0f, 3.0f, 8.0f}});
+  stage.set_lights(std::span(ids).last(1), {std::vector<Point>{{far, 0.5, 0}}});
+  expect_lux(3 + 8 / 0.25f);
+}
+
 TEST(NormalMaps, BendAsInTheRayTracerWithAndWithoutTangentsAndMirrored) {
   Random random(3);
   Image bumps = noise_image({4, 4}, random);

@@ -1,1 +1,1 @@
-rushlight_test(scene SOURCES scene_test.cpp volumes_test.cpp USES scene)
+rushlight_test(scene SOURCES light_arrays_test.cpp scene_test.cpp volumes_test.cpp USES scene view)
