@@ -1,5 +1,6 @@
 // What shadows, the whole frame and the flashlight cost.
 #include "core/math.hpp"
+#include "demos/demos.hpp"
 #include "frames.hpp"
 
 namespace rushlight::bench {
@@ -49,6 +50,13 @@ void street(const Options& options, const Report& report) {
   run("direct", {{"indirect", "off"}});
   run("indirect", {});
   run("indirect-and-fog", {{"fog.density", "0.006"}, {"fog.anisotropy", "0.4"}});
+}
+
+void city(const Options& options, const Report& report) {
+  constexpr int frames = (demos::city_flight_seconds - 1) * frames_per_second;  // The first second warms up.
+  for (const auto& [name, indirect] : {std::pair{"city/direct", "off"}, std::pair{"city/indirect", "on"}}) {
+    if (options.wants(name)) time_with(report, name, make_demo("city"), {{"indirect", indirect}}, options, frames);
+  }
 }
 
 void flashlight(const Options& options, const Report& report) {

@@ -13,6 +13,7 @@ std::span<const Benchmark> benchmarks() {
       {"flat", flat_lights, "2D: 64 moving lights beside a plain loop; 1,000 lights, soft shadows, bounce, all cores."},
       {"shadows", shadows, "demo:warehouse, with shadows cached by face, by light and not at all."},
       {"street", street, "demo:street, without and with bounce light and fog."},
+      {"city", city, "The flight of demo:city, without and with bounce light."},
       {"flashlight", flashlight, "A walk by torchlight, with up to 2,097,152 dust motes. Takes a model."},
       {"rays", rays, "The GPU's camera, diffuse and shadow rays, beside the driver's traversal. Takes a model."},
       {"path", path, "The path tracer's samples a second in demo:cornell, with 8 bounces. Takes a model."},

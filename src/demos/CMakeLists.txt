@@ -2,6 +2,8 @@
 rushlight_library(demos
   SOURCES
     chequerboard.cpp
+    city/backdrop.cpp city/buildings.cpp city/city.cpp city/facades.cpp city/ground.cpp city/piece.cpp
+    city/surfaces.cpp city/traffic.cpp
     cornell.cpp
     emitter_room.cpp
     flashlight.cpp

@@ -4,9 +4,13 @@
 
 namespace rushlight::demos {
 
+/// From the street to the top of the flight in demo:city.
+inline constexpr int city_flight_seconds = 20;
+
 Demo cornell();
 Demo flashlight();
 Demo glass();
+Demo night_city();
 Demo street();
 Demo warehouse();
 

@@ -12,6 +12,8 @@ struct DemoRow {
 };
 
 constexpr DemoRow demo_table[] = {
+    {"city", demos::night_city,
+     "A flight over a city on a canal at dusk, with more than 100,000 lights and their shadows."},
     {"cornell", demos::cornell, "The Cornell box: two blocks between a red and a green wall, under a ceiling panel."},
     {"flashlight", demos::flashlight, "A walk by torchlight down a dusty hall with coloured drapes."},
     {"glass", demos::glass, "Glass, mirror and half-mirror spheres under area lights on a chequered floor."},

@@ -1,12 +1,20 @@
 // What stands and drives in the street.
 #include "demos/street/street.hpp"
 
-namespace rushlight::demos::city {
+namespace rushlight::demos::streets {
 namespace {
 
-/// Between a ball, for a `power` of 2, and a box, with its top drawn in by `taper`.
-Mesh rounded_block(vec3 half_size, float power, float taper = 0) {
-  Mesh mesh = tessellate(Sphere{1, half_size.z > 1 ? 56 : half_size.z > 0.2f ? 24 : 12});
+vec3 in_ball(Random& random) {
+  for (;;) {
+    const vec3 point{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)};
+    if (glm::length(point) < 1 && glm::length(point) > 0.1f) return point;
+  }
+}
+
+}  // namespace
+
+Mesh rounded_block(vec3 half_size, float power, float taper, int segments) {
+  Mesh mesh = tessellate(Sphere{1, segments});
   for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     const vec3 on_ball = to_glm(mesh.positions[vertex]);
     const vec3 unit = on_ball / std::pow(glm::dot(glm::pow(glm::abs(on_ball), vec3(power)), vec3(1)), 1 / power);
@@ -18,15 +26,6 @@ Mesh rounded_block(vec3 half_size, float power, float taper = 0) {
   }
   return mesh;
 }
-
-vec3 in_ball(Random& random) {
-  for (;;) {
-    const vec3 point{random.between(-1, 1), random.between(-1, 1), random.between(-1, 1)};
-    if (glm::length(point) < 1 && glm::length(point) > 0.1f) return point;
-  }
-}
-
-}  // namespace
 
 Prop make_ground(Scene& scene, const Materials& materials) {
   constexpr float end = block_length / 2;
@@ -83,18 +82,18 @@ Prop make_lamp_post(Scene& scene, const Materials& materials) {
 
 Prop make_car(Scene& scene, const Materials& materials, MaterialId paint) {
   PropBuilder car;
-  car.add(paint, rounded_block({0.86f, 0.34f, 2.12f}, 5, 0.04f), at({0, 0.58f, 0}));
-  car.add(materials.dark_glass, rounded_block({0.8f, 0.5f, 1.36f}, 4.5f, 0.2f), at({0, 0.9f, 0.25f}));
-  car.add(paint, rounded_block({0.6f, 0.06f, 0.92f}, 4), at({0, 1.36f, 0.27f}));
+  car.add(paint, rounded_block({0.86f, 0.34f, 2.12f}, 5, 0.04f, 56), at({0, 0.58f, 0}));
+  car.add(materials.dark_glass, rounded_block({0.8f, 0.5f, 1.36f}, 4.5f, 0.2f, 56), at({0, 0.9f, 0.25f}));
+  car.add(paint, rounded_block({0.6f, 0.06f, 0.92f}, 4, 0, 24), at({0, 1.36f, 0.27f}));
   car.box(materials.rubber, {-0.4f, 0.42f, -2.14f}, {0.4f, 0.62f, -2});
   car.box(materials.marking, {-0.25f, 0.45f, 2}, {0.25f, 0.57f, 2.14f});
   for (const float side : {-1.0f, 1.0f}) {
-    car.add(materials.lamp_glow, rounded_block({0.16f, 0.055f, 0.1f}, 3),
+    car.add(materials.lamp_glow, rounded_block({0.16f, 0.055f, 0.1f}, 3, 0, 12),
             at({side * headlight.x, headlight.y, -1.97f}));
-    car.add(materials.tail_glow, rounded_block({0.22f, 0.045f, 0.1f}, 4), at({side * 0.52f, 0.74f, 1.98f}));
+    car.add(materials.tail_glow, rounded_block({0.22f, 0.045f, 0.1f}, 4, 0, 12), at({side * 0.52f, 0.74f, 1.98f}));
     car.rod(paint, {side * 0.8f, 0.88f, 0.3f}, {side * 0.61f, 1.35f, 0.3f}, 0.045f);
     for (const float z : {-1.3f, 1.3f}) {
-      car.add(materials.rubber, rounded_block({0.33f, 0.13f, 0.33f}, 2.15f),
+      car.add(materials.rubber, rounded_block({0.33f, 0.13f, 0.33f}, 2.15f, 0, 24),
               {{side * 0.8, 0.33, z}, Rotation::about({0, 0, 1}, pi / 2)});
       car.rod(materials.chrome, {side * 0.8f, 0.33f, z}, {side * 0.925f, 0.33f, z}, 0.19f, 24);
     }
@@ -102,4 +101,4 @@ Prop make_car(Scene& scene, const Materials& materials, MaterialId paint) {
   return car.build(scene);
 }
 
-}  // namespace rushlight::demos::city
+}  // namespace rushlight::demos::streets

@@ -4,29 +4,13 @@
 
 #include "demos/street/street.hpp"
 
-namespace rushlight::demos::city {
+namespace rushlight::demos::streets {
 namespace {
 
 constexpr float half_house = house_width / 2;
 constexpr float shop_height = 4.4f;
 constexpr float storey = 3.1f;
 constexpr float shop_depth = 4;
-
-/// Writes a letter in tubes. Its strokes join the keys of a number pad, and a space lifts the pen.
-void add_letter(PropBuilder& prop, MaterialId neon, char letter, vec3 middle, vec3 right, float height) {
-  static const std::map<char, std::string_view> strokes{
-      {'A', "14863 46"}, {'B', "17854 5631"}, {'C', "9713"},   {'D', "178621"}, {'E', "9713 45"}, {'F', "971 45"},
-      {'H', "17 39 46"}, {'I', "82 79 13"},   {'J', "79 821"}, {'L', "713"},    {'M', "17593"},   {'N', "1739"},
-      {'O', "17931"},    {'R', "17964 53"},   {'S', "974631"}, {'T', "79 82"},  {'U', "7139"},    {'Z', "7913"}};
-  const auto point = [&](char key) {
-    const vec2 place = vec2(ivec2((key - '1') % 3, (key - '1') / 3) - 1) * height;
-    return middle + right * (0.3f * place.x) + vec3(0, 0.5f * place.y, 0);
-  };
-  const std::string_view keys = strokes.at(letter);
-  for (std::size_t i = 0; i + 1 < keys.size(); ++i) {
-    if (keys[i] != ' ' && keys[i + 1] != ' ') prop.rod(neon, point(keys[i]), point(keys[i + 1]), 0.05f * height, 8);
-  }
-}
 
 void add_pane(PropBuilder& prop, const Materials& materials, const Transform& place, Vec2 size, Random& random,
               float lit) {
@@ -103,6 +87,22 @@ void add_shop(PropBuilder& prop, const Materials& materials, MaterialId wall, Ma
 }
 
 }  // namespace
+
+// A letter's strokes join the keys of a number pad, and a space lifts the pen.
+void add_letter(PropBuilder& prop, MaterialId neon, char letter, vec3 middle, vec3 right, float height) {
+  static const std::map<char, std::string_view> strokes{
+      {'A', "14863 46"}, {'B', "17854 5631"}, {'C', "9713"},   {'D', "178621"}, {'E', "9713 45"}, {'F', "971 45"},
+      {'H', "17 39 46"}, {'I', "82 79 13"},   {'J', "79 821"}, {'L', "713"},    {'M', "17593"},   {'N', "1739"},
+      {'O', "17931"},    {'R', "17964 53"},   {'S', "974631"}, {'T', "79 82"},  {'U', "7139"},    {'Z', "7913"}};
+  const auto point = [&](char key) {
+    const vec2 place = vec2(ivec2((key - '1') % 3, (key - '1') / 3) - 1) * height;
+    return middle + right * (0.3f * place.x) + vec3(0, 0.5f * place.y, 0);
+  };
+  const std::string_view keys = strokes.at(letter);
+  for (std::size_t i = 0; i + 1 < keys.size(); ++i) {
+    if (keys[i] != ' ' && keys[i + 1] != ' ') prop.rod(neon, point(keys[i]), point(keys[i + 1]), 0.05f * height, 8);
+  }
+}
 
 House make_house(Scene& scene, const Materials& materials, int variety) {
   constexpr std::string_view words[] = {"HOTEL", "CAFE", "JAZZ", "DELI", "BAR", "RAMEN", "FILMS", "SUSHI", "RADIO"};
@@ -181,4 +181,4 @@ Prop make_skyline(Scene& scene, const Materials& materials) {
   return towers.build(scene);
 }
 
-}  // namespace rushlight::demos::city
+}  // namespace rushlight::demos::streets

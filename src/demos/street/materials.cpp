@@ -1,7 +1,7 @@
 // The street's materials, and their textures.
 #include "demos/street/street.hpp"
 
-namespace rushlight::demos::city {
+namespace rushlight::demos::streets {
 namespace {
 
 /// Courses of blocks, each shifted by half. Returns a number for the block, and 0 in a joint, rising to 1.
@@ -140,4 +140,4 @@ Materials make_materials(Scene& scene) {
   return materials;
 }
 
-}  // namespace rushlight::demos::city
+}  // namespace rushlight::demos::streets

@@ -6,7 +6,7 @@
 #include "demos/demos.hpp"
 
 namespace rushlight::demos {
-namespace city {
+namespace streets {
 namespace {
 
 constexpr int live_blocks = 16;  // Of 60 lights each. With the headlights that makes 1,024.
@@ -123,7 +123,7 @@ class Street {
 };
 
 }  // namespace
-}  // namespace city
+}  // namespace streets
 
 Demo street() {
   Demo demo;
@@ -131,7 +131,7 @@ Demo street() {
       .direction = {0.45f, -0.75f, 0.4f}, .intensity = 2.5f, .color = {0.55f, 0.7f, 1}, .angular_diameter = 0.0093f});
   demo.scene.settings().set("environment.sky", "on");
   demo.scene.settings().set("exposure", "1.7");
-  demo.animate = city::Street(demo.scene);
+  demo.animate = streets::Street(demo.scene);
   demo.animate(demo.scene, 0);
   return demo;
 }

@@ -3,8 +3,8 @@
 #include "core/random.hpp"
 #include "demos/kit.hpp"
 
-// The parts of demo:street. The street runs along Z, and is built in blocks.
-namespace rushlight::demos::city {
+// The parts of demo:street, of which demo:city borrows some. The street runs along Z, and is built in blocks.
+namespace rushlight::demos::streets {
 
 inline constexpr float block_length = 24;
 inline constexpr float house_width = block_length / 2;
@@ -31,9 +31,14 @@ struct House {
   std::vector<Light> lights;
 };
 
+/// Writes a capital in tubes. It knows A to F, H to J, L to O, R to U, and Z.
+void add_letter(PropBuilder& prop, MaterialId neon, char letter, vec3 middle, vec3 right, float height);
 House make_house(Scene& scene, const Materials& materials, int variety);
 /// Far towers, round the origin.
 Prop make_skyline(Scene& scene, const Materials& materials);
+
+/// Between a ball, for a `power` of 2, and a box, with its top drawn in by `taper`.
+Mesh rounded_block(vec3 half_size, float power, float taper, int segments);
 
 Prop make_ground(Scene& scene, const Materials& materials);
 Prop make_tree(Scene& scene, const Materials& materials, Random& random);
@@ -44,4 +49,4 @@ inline constexpr vec3 lamp_head{0, 6.3f, 1.3f};
 Prop make_car(Scene& scene, const Materials& materials, MaterialId paint);
 inline constexpr vec3 headlight{0.6f, 0.66f, -2.2f};
 
-}  // namespace rushlight::demos::city
+}  // namespace rushlight::demos::streets

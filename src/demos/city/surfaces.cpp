@@ -1,0 +1,150 @@
+// The city's materials, and what shows in its windows.
+#include "demos/city/city.hpp"
+
+namespace rushlight::demos::city {
+namespace {
+
+/// One picture of a texture that holds `count` along each side.
+struct Cell {
+  Cell(vec2 uv, int count)
+      : index(uv * static_cast<float>(count)),
+        at(glm::fract(uv * static_cast<float>(count))),
+        random(index.x + count * index.y + 900) {}
+
+  ivec2 index;
+  vec2 at;
+  Random random;
+};
+
+float shade_of(int first, int second) {
+  return Random(first * 7919 + second).between(0, 1);
+}
+
+vec3 hue(float turns) {
+  return glm::abs(2.0f * glm::fract(turns + vec3(0, 0.33f, 0.67f)) - 1.0f);
+}
+
+/// A lamp, curtains and a blind. Here and there a television.
+vec4 home_texel(vec2 uv) {
+  auto [index, at, random] = Cell(uv, windows_in_row);
+  const float warmth = random.between(0, 1), kind = random.between(0, 1);
+  const vec3 tint = kind < 0.1f    ? vec3(0.55f, 0.72f, 1)
+                    : kind < 0.13f ? vec3(1, 0.5f, 0.62f)
+                                   : glm::mix(vec3(1, 0.9f, 0.72f), vec3(1, 0.68f, 0.36f), warmth);
+  const vec2 lamp{random.between(0.2f, 0.8f), random.between(0.2f, 0.6f)};
+  float light = random.between(0.42f, 1) * (1 - 0.55f * glm::distance(at, lamp));
+  if (std::abs(at.x - 0.5f) > random.between(0.1f, 0.5f)) light *= 0.7f + 0.08f * std::sin(60 * at.x);
+  if (at.y < random.between(-0.4f, 0.6f)) light *= 0.7f;
+  if (std::abs(at.x - 0.5f) < 0.016f || std::abs(at.y - 0.3f) < 0.016f) light *= 0.25f;
+  return {tint * light, 1};
+}
+
+/// Strip lights on the ceiling, and desks below. A row of the texture is one floor.
+vec4 office_texel(vec2 uv) {
+  auto [index, at, random] = Cell(uv, windows_in_row);
+  float light = glm::mix(0.45f, 0.9f, shade_of(index.y, 1)) * random.between(0.8f, 1) * (1 - 0.35f * at.y);
+  if (std::abs(at.x - 0.5f) < 0.3f && (std::abs(at.y - 0.1f) < 0.03f || std::abs(at.y - 0.24f) < 0.02f)) light *= 1.5f;
+  if (at.y > 0.62f + 0.3f * shade_of(index.x * 4 + static_cast<int>(at.x * 4), index.y)) light *= 0.55f;
+  return {vec3(light), 1};
+}
+
+/// Shelves of goods under a row of lamps, behind glazing bars.
+vec4 shop_texel(vec2 uv) {
+  auto [index, at, random] = Cell(uv, displays_in_row);
+  const float theme = random.between(0, 1);
+  vec3 color = random.chance(0.25f) ? vec3(0.85f, 0.93f, 1) : vec3(1, random.between(0.76f, 0.9f), 0.58f);
+  color *= (0.95f - 0.4f * at.y) * (0.88f + 0.12f * std::cos(12 * pi * at.x) * (1 - at.y));
+  const vec2 place = at * vec2(static_cast<float>(26 + random.below(20)), static_cast<float>(4 + random.below(3)));
+  const ivec2 item = ivec2(place) + 50 * index;
+  const vec2 in_item = glm::fract(place);
+  if (at.y > 0.3f && in_item.y > 0.92f) {
+    color *= 0.4f;
+  } else if (at.y > 0.3f && in_item.x > 0.25f && in_item.y > 0.3f + 0.85f * shade_of(item.x, item.y)) {
+    color *= 0.35f + 0.5f * hue(theme + 0.3f * shade_of(item.y, item.x));
+  }
+  if (std::abs(glm::fract(4 * at.x) - 0.5f) > 0.48f || std::abs(at.y - 0.2f) < 0.01f) color *= 0.1f;
+  return {color, 1};
+}
+
+/// A poster: a striped sun on a gradient, over two lines of type.
+vec4 screen_texel(vec2 uv) {
+  constexpr std::array<vec3, 5> inks{vec3(1, 0.15f, 0.55f), vec3(0.1f, 0.8f, 1), vec3(1, 0.7f, 0.15f),
+                                     vec3(0.5f, 0.2f, 1), vec3(1, 0.3f, 0.2f)};
+  auto [index, at, random] = Cell(uv, displays_in_row);
+  const std::uint32_t ink = random.below(inks.size());
+  vec3 color = glm::mix(0.55f * inks[(ink + 3) % inks.size()], inks[ink], at.y);
+  const float from_sun = glm::distance(at, vec2(random.between(0.35f, 0.65f), 0.38f));
+  const bool is_gap =
+      random.chance(0.5f) ? at.y > 0.36f && glm::fract(16 * at.y) < 0.35f : glm::fract(11 * from_sun) < 0.4f;
+  if (from_sun < 0.27f && !is_gap) color = glm::mix(vec3(1), inks[(ink + 2) % inks.size()], 0.3f + at.y);
+  const ivec2 letter(at * vec2(22, 12));
+  const vec2 in_letter = glm::fract(at * vec2(22, 12));
+  if ((letter.y == 9 || letter.y == 10) && letter.x > 1 && letter.x < 56 - 4 * letter.y && in_letter.x < 0.8f &&
+      in_letter.y < 0.65f && shade_of(letter.x + 30 * index.x, letter.y + index.y) < 0.8f) {
+    color = vec3(1);
+  }
+  return {color, 1};
+}
+
+vec4 blossom_texel(vec2 uv) {
+  Random random(6);
+  vec4 texel(0.93f, 0.68f, 0.76f, 0);
+  for (int flower = 0; flower < 70; ++flower) {
+    const vec2 offset = uv - vec2{random.between(0.08f, 0.92f), random.between(0.08f, 0.92f)};
+    const float paleness = random.between(0, 1);
+    if (glm::length(offset) < 0.065f &&
+        glm::length(offset) < 0.055f + 0.01f * std::cos(5 * std::atan2(offset.y, offset.x)))
+      texel = {glm::mix(vec3(0.92f, 0.56f, 0.7f), vec3(0.96f, 0.8f, 0.86f), paleness), 1};
+  }
+  return texel;
+}
+
+}  // namespace
+
+Materials make_materials(Scene& scene) {
+  const TextureMap weathering = tiled(
+      add_texture(scene, 256, [](vec2 uv) { return vec4(vec3(0.75f + 0.3f * tiling_noise(uv, 4, 5, 21)), 1); }), 17);
+  const auto weathered = [&](Color color, float roughness) {
+    return scene.add(Material{.base_color = color, .roughness = roughness, .base_color_map = weathering});
+  };
+  const auto shining = [&](Color color, float luminance, TextureId picture = {}) {
+    return scene.add(Material{.base_color = {},
+                              .roughness = 0.6f,
+                              .emission = {color.r * luminance, color.g * luminance, color.b * luminance},
+                              .emission_map = {picture}});
+  };
+  const TextureId offices = add_texture(scene, 512, office_texel);
+  const TextureId waves =
+      add_normal_map(scene, 512, [](vec2 uv) { return 1.6e-3f * tiling_noise(uv * vec2(1, 2), 12, 3, 22); });
+  // White on the left, for headlights, and red on the right.
+  const TextureId lenses = add_texture(
+      scene, 32, [](vec2 uv) { return uv.x < 0.5f ? vec4(1, 0.95f, 0.85f, 1) : vec4(0.6f, 0.04f, 0.02f, 1); });
+  Materials materials{.street = streets::make_materials(scene),
+                      .water = scene.add(Material{.base_color = {0.3f, 0.37f, 0.42f},
+                                                  .metallic = 1,
+                                                  .roughness = 0.07f,
+                                                  .normal_map = tiled(waves, pitch / 4)}),
+                      .roof = weathered({0.17f, 0.17f, 0.18f}, 0.8f),
+                      .limestone = weathered({0.6f, 0.53f, 0.43f}, 0.8f),
+                      .concrete = weathered({0.42f, 0.42f, 0.43f}, 0.8f),
+                      .white_steel = weathered({0.75f, 0.76f, 0.78f}, 0.6f),
+                      .dark_steel = weathered({0.07f, 0.08f, 0.1f}, 0.6f),
+                      .blossom = scene.add(Material{.base_color = {1, 1, 1},
+                                                    .roughness = 0.9f,
+                                                    .alpha_mode = AlphaMode::mask,
+                                                    .double_sided = true,
+                                                    .base_color_map = {add_texture(scene, 128, blossom_texel)}}),
+                      .homes = shining({1, 1, 1}, 11, add_texture(scene, 1024, home_texel)),
+                      .warm_offices = shining({1, 0.68f, 0.34f}, 10, offices),
+                      .cool_offices = shining({0.62f, 0.85f, 1}, 7.5f, offices),
+                      .shops = shining({1, 1, 1}, 7, add_texture(scene, 1024, shop_texel)),
+                      .screens = shining({1, 1, 1}, 7, add_texture(scene, 1024, screen_texel)),
+                      .sodium_glow = shining(sodium, 70),
+                      .beacon_glow = shining({1, 0.02f, 0.01f}, 25),
+                      .car_lamps = shining({1, 1, 1}, 90, lenses)};
+  for (const Color tint : {Color{0.2f, 0.3f, 0.42f}, Color{0.16f, 0.3f, 0.32f}, Color{0.3f, 0.27f, 0.28f}})
+    materials.curtain_walls.push_back(scene.add(Material{.base_color = tint, .metallic = 1, .roughness = 0.05f}));
+  return materials;
+}
+
+}  // namespace rushlight::demos::city
