@@ -47,6 +47,14 @@ Trees add_trees(const FrameContext& frame) {
   return frame.world.rays.trees(frame.graph, frame.world.geometry, frame.job.scene, frame.job.projection.origin);
 }
 
+std::optional<TracedLights> add_traced_lights(const FrameContext& frame, const World& world, const LightSplit& split,
+                                              bool has_glowing_triangles) {
+  if (!split.traces_lamps && !split.traces_suns && !has_glowing_triangles) return std::nullopt;
+  const Job& job = frame.job;
+  const LightTree tree = frame.world.light_tree.update(frame.graph, job, frame.world.geometry, split.traced);
+  return TracedLights{world, split.traced, tree, job.settings.shadows ? std::optional(add_trees(frame)) : std::nullopt};
+}
+
 /// The light of the sky and of other surfaces. `paths` is null if only the reflective shadow maps have any to give.
 AmbientLighting add_ambient_lighting(const FrameContext& frame, const World& world, const Surfaces& surfaces,
                                      const Sky& sky, const PathScene* paths,
@@ -140,7 +148,9 @@ void add_frame(const FrameContext& frame) {
   const Surfaces surfaces =
       add_surfaces(graph, world, visibility, cameras.now, cameras.before, frame.has_taa(), settings.emission_scale);
   const bool lights_the_air = world.has(TRANSLUCENT) || fog.any || settings.particle_count > 0;
-  const ShadowUses uses{lights_the_air, false, sun_count(lights)};
+  const bool has_glowing_triangles =
+      job.scene.emissive_objects > 0 && world_state.light_tree.prepare(job, world_state.geometry);
+  const ShadowUses uses{lights_the_air, has_glowing_triangles, sun_count(lights)};
   const Shadows shadows =
       view.shadows.update(graph, world, job, rasterizer, uses, frame.starts_afresh(), outputs.stats);
   const LightSplit split = add_light_split(graph, job, lights, shadows);
@@ -149,9 +159,7 @@ void add_frame(const FrameContext& frame) {
       .batches = add_light_clusters(graph, job, split.clustered, split.clustered_slots, surfaces, lights_the_air),
       .shadows = shadows,
       .fog = fog,
-      .traced = split.traced,
-      .traces_lamps = split.traces_lamps,
-      .traces_suns = split.traces_suns};
+      .traced = add_traced_lights(frame, world, split, has_glowing_triangles)};
 
   // Light from other surfaces.
   std::vector<ReflectiveShadowMap> reflective_maps;
@@ -172,6 +180,7 @@ void add_frame(const FrameContext& frame) {
   if (needs_sun_rays(shadows))
     sun_rays = add_sun_rays(graph, job, world, add_trees(frame), surfaces, split.clustered, shadows);
   add_direct_light(graph, surfaces, direct, sun_rays, sky);
+  if (direct.traced) view.sampled_light.add(graph, {job, surfaces, *direct.traced, fog, sky, round, rounds_for(job)});
   add_ambient_light(graph, surfaces, ambient);
   gpu::ImageId pyramid;
   if (reflected) {

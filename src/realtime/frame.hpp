@@ -4,6 +4,7 @@
 #include "realtime/environment/sky.hpp"
 #include "realtime/indirect/indirect.hpp"
 #include "realtime/outputs.hpp"
+#include "realtime/sampled_light/sampled_light.hpp"
 #include "realtime/shadows/shadows.hpp"
 
 namespace rushlight::realtime {
@@ -22,6 +23,7 @@ struct ViewState {
   gpu::History history;
   VisibilityHistory seen;
   ShadowCache shadows;
+  SampledLight sampled_light;
   ProbeCache probes;
   double seconds = 0;      ///< The scene's time at the last still, plus what has elapsed since.
   std::uint32_t tick = 0;  ///< Frames since the last still began.

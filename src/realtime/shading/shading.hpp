@@ -3,6 +3,7 @@
 #include "realtime/clusters/clusters.hpp"
 #include "realtime/environment/sky.hpp"
 #include "realtime/fog/media.hpp"
+#include "realtime/sampled_light/traced_lights.hpp"
 #include "realtime/shadows/light_split.hpp"
 
 namespace rushlight::realtime {
@@ -13,8 +14,7 @@ struct DirectLighting {
   std::vector<Clusters> batches;
   Shadows shadows;
   Media fog;
-  Lights traced;  ///< These three are LightSplit's too.
-  bool traces_lamps = false, traces_suns = false;
+  std::optional<TracedLights> traced;  ///< None if no such light reaches the view.
 
   /// For Pass::cost(): of lighting one point with so many lamps.
   double nanoseconds(double lamps) const;

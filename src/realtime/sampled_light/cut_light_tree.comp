@@ -1,0 +1,217 @@
+#version 460
+// A group finds one cell's cut, with a thread for each entry. It starts from the root, and splits first what may give
+// the most light, going by what the last frame's samples found there.
+#include "realtime/sampled_light/cuts.glsl"
+#include "realtime/sampled_light/receivers.glsl"
+
+layout(local_size_x = CUT_SIZE) in;
+
+ARGUMENTS {
+  Lights lights;
+  LightTree tree;
+  CutsIn past_cuts;
+  WordsIn past_tallies;
+  CutsOut cuts;
+  View view;
+  uint has_past;
+  uint has_moved;
+};
+
+IMAGE texture2D motions;
+
+// Entries that matter this much less than the first wait, since the first's children may need the room.
+const float SPLIT_TOGETHER = 1.0 / 8.0;
+const int MOST_ROUNDS = 64;
+// A light that so many samples in a row have missed counts as hidden.
+const float SAMPLES_TO_HIDE = 4.0;
+// All hidden lights together, however bright, get this many samples for each that the others get.
+const float HIDDEN_SHARE = 0.12;
+const float MOST_HIDDEN_CHANCE = 0.25;
+// An entry's light is stored as a multiple of its guide, which so cannot be 0.
+const float LEAST_GUIDE_PER_CHANCE = 0.01;
+
+shared CutEntry past[CUT_SIZE];
+shared uint past_nodes;  // A bit for each of those that is a node.
+
+// An entry, while the cut is being found.
+struct Candidate {
+  uint node;
+  uint path;
+  uint children;  // ABSENT if it has none.
+  uint related;   // A bit for each past entry that is above or below it in the tree.
+  float importance;
+  float yield;
+  float tested;
+};
+
+const Candidate NO_CANDIDATE = Candidate(ABSENT, 0u, ABSENT, 0u, 0.0, 0.0, 0.0);
+
+void recall_past(ivec2 cell) {
+  uint thread = gl_LocalInvocationIndex;
+  ivec2 pixel = min(cell * int(BLOCK_SIDE), view.size - 1);
+  if (has_moved != 0u) cell -= ivec2(round(texelFetch(motions, pixel, 0).xy / float(BLOCK_SIDE)));
+  cell = clamp(cell, ivec2(0), block_count(view));
+  CutEntry entry = past_cuts.at[first_of_cut(view, cell) + thread];
+  vec2 found = vec2(0.0);
+  [[unroll]] for (uint corner = 0u; corner < 4u; ++corner) {
+    ivec2 block = cell - corner_offset(corner);
+    if (all(lessThan(uvec2(block), uvec2(block_count(view)))))
+      found += unpack_tally(past_tallies.at[first_of_tallies(view, block) + corner * CUT_SIZE + thread]);
+  }
+  // The more samples a frame brings, the less need there is of older ones.
+  float kept = entry.tested * min(0.85, 1.0 / (1.0 + found.x / float(BLOCK_PIXELS)));
+  float sum = entry.yield * kept + found.y;
+  entry.tested = kept + found.x;
+  entry.yield = sum > 0.05 ? sum / entry.tested : 0.0;
+  past[thread] = entry;
+  if (entry.node < SUN_ENTRY) atomicOr(past_nodes, 1u << thread);
+}
+
+// Takes its yield from the past entries that it is related to.
+void recall(inout Candidate candidate) {
+  vec3 sums = vec3(0.0);
+  for (uint bits = candidate.related; bits != 0u; bits &= bits - 1u) {
+    uint index = uint(findLSB(bits));
+    sums += past[index].importance * vec3(past[index].yield, past[index].tested, 1.0);
+  }
+  candidate.yield = sums.x / max(sums.z, 1e-37);
+  candidate.tested = sums.y / max(sums.z, 1e-37);
+}
+
+// `related` are those of its parent.
+Candidate candidate_of(uint index, uint path, uint related) {
+  EmitterNode node = read_emitter_node(tree, index);
+  Candidate candidate = Candidate(index, path, node.kind == INNER_EMITTER_NODE ? node.link : ABSENT, related,
+                                  importance_for_receivers(node), 0.0, 0.0);
+  if (!(candidate.importance > 0.0)) return NO_CANDIDATE;
+  for (uint bits = related; bits != 0u; bits &= bits - 1u) {
+    uint other = past[findLSB(bits)].path;
+    int deeper = findMSB(other) - findMSB(path);
+    if (deeper >= 0 && other >> deeper != path) candidate.related ^= bits & -bits;
+  }
+  if (!node.is_new) recall(candidate);
+  return candidate;
+}
+
+Candidate candidate_of_suns(uint first) {
+  Candidate candidate = NO_CANDIDATE;
+  for (uint index = first; index < lights.suns.count; index += MOST_SUN_ENTRIES)
+    candidate.importance += importance_for_receivers(lights.suns.at[index].source);
+  if (!(candidate.importance > 0.0)) return NO_CANDIDATE;
+  candidate.node = SUN_ENTRY | first;
+  // A sun's entry is always in its own place.
+  if (has_past != 0u && past[first].node == candidate.node) candidate.related = 1u << first;
+  recall(candidate);
+  return candidate;
+}
+
+// What is untested is taken to be visible.
+float expected_yield(Candidate candidate) {
+  float doubt = max(1.0 - candidate.tested / SAMPLES_TO_HIDE, 0.0);
+  return (candidate.yield * candidate.tested + doubt) / (candidate.tested + doubt);
+}
+
+// An entry's noise goes with the root of its yield, and so should its samples. Up to a point: a chance that wavers
+// with the estimate would add noise of its own.
+float chance_of(Candidate candidate) {
+  return min(2.0 * sqrt(expected_yield(candidate)), 1.0);
+}
+
+shared Candidate handed_on[CUT_SIZE];
+shared float priorities[CUT_SIZE];
+shared uint highest_priority, free_places, splitting, unopened;
+
+// Returns this thread's entry.
+Candidate refine(Candidate own, bool starts_at_root) {
+  uint thread = gl_LocalInvocationIndex;
+  uint before = (1u << thread) - 1u;
+  Candidate first = NO_CANDIDATE;
+  Candidate second = NO_CANDIDATE;
+  for (int round = 0; round < MOST_ROUNDS; ++round) {
+    if (thread == 0u) highest_priority = free_places = splitting = unopened = 0u;
+    barrier();
+    // A node with only one child in reach needs no more room.
+    if (own.children != ABSENT && first.node == ABSENT) {
+      [[dont_unroll]] for (uint side = starts_at_root ? 1u : 0u; side < 2u; ++side) {
+        first = second;
+        second = candidate_of(starts_at_root ? 0u : own.children + side, own.path << 1u | side, own.related);
+      }
+      starts_at_root = false;
+      if (first.node == ABSENT || second.node == ABSENT) {
+        own = second;
+        if (first.node != ABSENT) own = first;
+        first = second = NO_CANDIDATE;
+      }
+    }
+    float priority = own.children == ABSENT ? 0.0 : max(own.importance * (chance_of(own) + 1e-6), 1e-37);
+    priorities[thread] = priority;
+    if (priority > 0.0) atomicMax(highest_priority, floatBitsToUint(priority));
+    if (own.node == ABSENT) atomicOr(free_places, 1u << thread);
+    if (own.children != ABSENT && first.node == ABSENT) atomicOr(unopened, 1u << thread);
+    barrier();
+    uint room = uint(bitCount(free_places));
+    if (highest_priority == 0u || (room == 0u && unopened == 0u)) break;
+    bool splits = first.node != ABSENT && priority >= SPLIT_TOGETHER * uintBitsToFloat(highest_priority);
+    if (splits) atomicOr(splitting, 1u << thread);
+    barrier();
+    uint count = uint(bitCount(splitting));
+    uint rank = uint(bitCount(splitting & before));
+    if (splits && count > room) {
+      rank = 0u;
+      for (uint bits = splitting; bits != 0u; bits &= bits - 1u) {
+        uint other = uint(findLSB(bits));
+        rank += uint(priorities[other] > priority || (priorities[other] == priority && other < thread));
+      }
+    }
+    uint place = own.node == ABSENT ? uint(bitCount(free_places & before)) : ABSENT;
+    if (splits && rank < room) {
+      handed_on[rank] = second;
+      own = first;
+      first = second = NO_CANDIDATE;
+    }
+    barrier();
+    if (place < count) own = handed_on[place];
+  }
+  return own;
+}
+
+shared vec2 weights[CUT_SIZE];
+
+// Hidden entries are still tried now and then, each as often, so that the brightest does not take the others' turns.
+float least_chance(Candidate own) {
+  weights[gl_LocalInvocationIndex] = vec2(own.importance, chance_of(own));
+  barrier();
+  float seen = 0.0;
+  float faintest = 3e38;
+  float hidden = 0.0;
+  for (uint other = 0u; other < CUT_SIZE; ++other) {
+    vec2 weight = weights[other];
+    if (weight.x == 0.0) continue;
+    seen += weight.x * weight.y;
+    faintest = min(faintest, weight.x);
+    hidden += float(weight.y < MOST_HIDDEN_CHANCE);
+  }
+  float each = seen > 0.0 ? HIDDEN_SHARE * seen / max(hidden, 1.0) : MOST_HIDDEN_CHANCE * faintest;
+  return clamp(each / max(own.importance, 1e-37), 1e-15, MOST_HIDDEN_CHANCE);
+}
+
+void main() {
+  ivec2 cell = ivec2(gl_WorkGroupID.xy);
+  uint thread = gl_LocalInvocationIndex;
+  if (thread == 0u) past_nodes = 0u;
+  bound_receivers(view, cell);
+  if (has_past != 0u) recall_past(cell);
+  barrier();
+
+  // The last thread starts above the root, as a node with that one child.
+  bool starts_at_root = thread == CUT_SIZE - 1u;
+  Candidate own = NO_CANDIDATE;
+  if (thread < MOST_SUN_ENTRIES) own = candidate_of_suns(thread);
+  if (starts_at_root) own = Candidate(0u, 0u, 0u, past_nodes, 0.0, 0.0, 0.0);
+  own = refine(own, starts_at_root);
+
+  float chance = max(chance_of(own), least_chance(own));
+  float guide = max(min(2.0 * expected_yield(own), 1.0), LEAST_GUIDE_PER_CHANCE * chance);
+  cuts.at[first_of_cut(view, cell) + thread] =
+      CutEntry(own.node, own.path, own.importance, chance, own.yield, own.tested, guide, 0u);
+}

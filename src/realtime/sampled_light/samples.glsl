@@ -1,0 +1,55 @@
+// What a pixel's sample keeps while its ray is traced. Blocks are numbered within a band of rows.
+#ifndef RUSHLIGHT_REALTIME_SAMPLED_LIGHT_SAMPLES_GLSL
+#define RUSHLIGHT_REALTIME_SAMPLED_LIGHT_SAMPLES_GLSL
+
+#include "realtime/sampled_light/cuts.glsl"
+#include "realtime/sampled_light/lobe_light.glsl"
+
+const uint NO_PLACES = 0xffffffffu;
+
+struct LightSample {
+  LobeLight guide;  // The sum over all the lights of its stratum.
+  // Two estimates from the one that was chosen, as multiples of that: of the light, were its ray to get through,
+  LobeLight light;
+  LobeLight control;  // and of the guide itself, whose mean is thus 1.
+  uint places;        // A byte for each of the block's cells: its entry there, or 255.
+  float entry_guide;  // That entry's, at this pixel.
+  float randomness;   // From 0, if another try would give the same, to 1.
+  float diffuse_share;
+  uint strata;  // In its block.
+};
+
+LightSample no_sample(float diffuse_share, uint strata) {
+  return LightSample(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), NO_PLACES, 0.0, 0.0, diffuse_share, strata);
+}
+
+// Its number, which is also that of its ray's result.
+uint sample_index(View view, uint stratum) {
+  uint block = gl_WorkGroupID.y * uint(block_count(view).x) + gl_WorkGroupID.x;
+  return (block * STRATA + stratum) * BLOCK_PIXELS + gl_LocalInvocationIndex;
+}
+
+uint first_quad_of(uint index) {
+  return index / BLOCK_PIXELS * BLOCK_PIXELS * QUADS_IN_SAMPLE + index % BLOCK_PIXELS;
+}
+
+void write_sample(QuadsOut samples, uint index, LightSample taken) {
+  uint first = first_quad_of(index);
+  samples.at[first] = pack_noisy_light(NoisyLight(taken.guide, 0.0, taken.strata));
+  samples.at[first + BLOCK_PIXELS] = uvec4(pack_halves(taken.light), taken.places);
+  samples.at[first + 2u * BLOCK_PIXELS] =
+      uvec4(pack_halves(taken.control), packUnorm4x8(vec4(taken.randomness, taken.diffuse_share, 0.0, 0.0)) |
+                                            floatBitsToUint(taken.entry_guide) & 0xffff0000u);
+}
+
+LightSample read_sample(QuadsIn samples, uint index) {
+  uint first = first_quad_of(index);
+  NoisyLight guide = unpack_noisy_light(samples.at[first]);
+  uvec4 light = samples.at[first + BLOCK_PIXELS];
+  uvec4 control = samples.at[first + 2u * BLOCK_PIXELS];
+  vec2 shares = unpackUnorm4x8(control.w).xy;
+  return LightSample(guide.light, unpack_halves(light.xyz), unpack_halves(control.xyz), light.w,
+                     uintBitsToFloat(control.w & 0xffff0000u), shares.x, shares.y, guide.links);
+}
+
+#endif
