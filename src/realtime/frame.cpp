@@ -169,9 +169,14 @@ void add_frame(const FrameContext& frame) {
   const bool traces_reflections = settings.indirect && settings.reflections;
   std::optional<PathScene> paths;
   if (traces_bounces || traces_reflections)
-    paths.emplace(add_path_scene(graph, world, add_trees(frame), lights, direct.batches, settings.emission_scale));
+    paths.emplace(add_path_scene(graph, job, world_state.geometry, add_trees(frame), lights, world_state.light_tree));
   std::optional<ReflectedRays> reflected;
-  if (settings.reflections) reflected = add_reflected_rays(graph, surfaces, sky, paths ? &*paths : nullptr, settings);
+  if (settings.reflections) {
+    std::optional<ReflectedEmitters> emitters;
+    if (direct.traced && direct.traced->tree.has_triangles)
+      emitters.emplace(ReflectedEmitters{world, paths ? paths->trees : add_trees(frame), direct.traced->tree, visibility});
+    reflected = add_reflected_rays(graph, surfaces, sky, paths ? &*paths : nullptr, emitters ? &*emitters : nullptr, settings);
+  }
   const AmbientLighting ambient =
       add_ambient_lighting(frame, world, surfaces, sky, traces_bounces ? &*paths : nullptr, reflective_maps);
 
@@ -196,7 +201,7 @@ void add_frame(const FrameContext& frame) {
   if (world.has(TRANSLUCENT)) {
     layers = add_layers(graph, world, rasterizer, cameras.jittered, visibility);
     if (outputs.wants("layers")) outputs.offer("layers", add_layer_counts(graph, *layers, job.projection.size), 1);
-    if (!pyramid || fog.any) pyramid = add_light_pyramid(graph, surfaces.light);
+    if (!pyramid || fog.any || reflected->tree.has_triangles) pyramid = add_light_pyramid(graph, surfaces.light);
     add_translucent_light(graph, world, *layers, surfaces, direct, ambient, inscattering, pyramid, settings);
   }
 

@@ -3,7 +3,7 @@ rushlight_test(realtime VULKAN
   SOURCES clusters_test.cpp host_test.cpp raster_test.cpp recovery_test.cpp world_test.cpp
   LINKS test_stage test_validation)
 rushlight_test(realtime_effects VULKAN
-  SOURCES air_test.cpp frame_test.cpp indirect_test.cpp map_policy_test.cpp rays_test.cpp shadows_test.cpp views_test.cpp
+  SOURCES air_test.cpp frame_test.cpp indirect_test.cpp map_policy_test.cpp rays_test.cpp reflections_test.cpp shadows_test.cpp views_test.cpp
   USES demos optics
   LINKS test_stage test_validation)
 rushlight_test(realtime_sampled VULKAN SOURCES sampled_light_test.cpp USES demos LINKS test_stage test_validation)

@@ -59,6 +59,23 @@ TEST(Indirect, TheSunDoesNotLeakIntoASealedRoom) {
   EXPECT_NEAR(mean_color(room.stage.render(bouncing).image("light")).r / by_lamp, 1, 0.1);
 }
 
+TEST(Indirect, ARoomKeepsItsLightFromManyLampsOrAnEmitter) {
+  for (const auto& [lamps, emitter_side] : {std::pair{200, 0.0f}, {0, 0.05f}, {0, 1.0f}, {5, 0.3f}}) {
+    Room room;
+    Stage& stage = room.stage;
+    Random random(1);
+    for (int lamp = 0; lamp < lamps; ++lamp) {
+      const Point at = random_point(random, 0.8f);
+      stage.add(PointLight{.position = {2 * at.x, 1.25 + at.y, 2 * at.z}, .intensity = 1, .range = 2});
+    }
+    const float glow = emitter_side > 0 ? 2 / (emitter_side * emitter_side) : 0;
+    stage.place(Box{{emitter_side + 1e-3f, 0.05f, emitter_side + 1e-3f}}, glowing({glow, glow, glow}), {{1, 2, 1.2}});
+    const float expected = mean_color(stage.render(path_tracer).image("light")).r;
+    EXPECT_NEAR(mean_color(stage.render(bouncing).image("light")).r / expected, 1, 0.05)
+        << lamps << " lamps, and an emitter of " << emitter_side;
+  }
+}
+
 TEST(Indirect, ShowsInARoomWithNoSky) {
   Room room;
   room.stage.add(PointLight{.position = {0, 2, 0}});

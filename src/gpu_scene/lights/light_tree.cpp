@@ -9,6 +9,12 @@ constexpr std::size_t most_views_remembered = 1024;
 
 }  // namespace
 
+LightTree empty_light_tree(gpu::FrameGraph& graph) {
+  const gpu::BufferId zeros = graph.buffer(EMITTER_NODE_BYTES);
+  graph.fill(zeros);
+  return {zeros, zeros, zeros};
+}
+
 bool LightTreeCopy::prepare(const Job& job, WorldCopy& world) {
   if (const std::uint32_t last = std::exchange(prepared_for_, world.latest().frame); last != prepared_for_) {
     const bool has_changed = objects_.note_changes(job.scene, world) || lamps_.has_missed_changes(job.scene);
@@ -26,7 +32,13 @@ bool LightTreeCopy::prepare(const Job& job, WorldCopy& world) {
 }
 
 LightTree LightTreeCopy::update(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Lights& lights) {
+  graph.section("light tree");
   const bool has_triangles = prepare(job, world);
+  if (std::exchange(fitted_for_, prepared_for_) == prepared_for_) {
+    if (lights.placed.index == fitted_lights_.placed.index && lights.slots == fitted_lights_.slots) return latest_;
+    return fit(graph, job, world.latest(), lights, graph.buffer(sizeof(vec4)), graph.buffer(sizeof(vec4)), {});
+  }
+  fitted_lights_ = lights;
   ++frame_;
   if (last_frames_.size() > most_views_remembered) last_frames_.clear();
   const std::uint32_t last_frame = std::exchange(last_frames_[job.shot.view], frame_);
@@ -38,12 +50,8 @@ LightTree LightTreeCopy::update(gpu::FrameGraph& graph, const Job& job, WorldCop
              .members = objects_.members.flush(graph),
              .leaves = lamps_.count() + objects_.count(),
              .has_triangles = has_triangles};
-  return fit(graph, job, world.latest(), lights, latest_.corners, history_.fit(graph, nodes * EMITTER_HISTORY_BYTES),
+  return latest_ = fit(graph, job, world.latest(), lights, latest_.corners, history_.fit(graph, nodes * EMITTER_HISTORY_BYTES),
              {1, frame_, job.elapsed_seconds ? last_frame : frame_, std::exchange(graft_height_, 0)});
-}
-
-LightTree LightTreeCopy::refit(gpu::FrameGraph& graph, const Job& job, const World& world, const Lights& lights) {
-  return fit(graph, job, world, lights, graph.buffer(sizeof(vec4)), graph.buffer(sizeof(vec4)), {});
 }
 
 LightTree LightTreeCopy::fit(gpu::FrameGraph& graph, const Job& job, const World& world, const Lights& lights,

@@ -18,6 +18,8 @@ struct LightTree {
   void declare(gpu::Pass& pass) const { pass.read(nodes, corners, members); }
 };
 
+LightTree empty_light_tree(gpu::FrameGraph& graph);
+
 /// Keeps one scene's light tree, for any number of views. The CPU keeps its shape, and the GPU fits it to each frame.
 class LightTreeCopy {
  public:
@@ -25,9 +27,8 @@ class LightTreeCopy {
   bool prepare(const Job& job, WorldCopy& world);
   /// After the world's own update. Lamps have the strengths of `lights.placed`. A still's tree depends on the scene
   /// alone.
+  /// A second call in a frame fits the same shape to other strengths; none of its nodes is new or has changed.
   LightTree update(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Lights& lights);
-  /// The tree of this frame's update(), with other strengths for its lamps. None of its nodes is new or has changed.
-  LightTree refit(gpu::FrameGraph& graph, const Job& job, const World& world, const Lights& lights);
 
  private:
   /// What only a frame's first fit does.
@@ -42,7 +43,7 @@ class LightTreeCopy {
   TreeLamps lamps_;
   TreeObjects objects_;
   bool is_as_built_ = true;         ///< Whether nothing has changed since the shape was empty.
-  std::uint32_t prepared_for_ = 0;  ///< A World::frame.
+  std::uint32_t prepared_for_ = 0, fitted_for_ = 0;  ///< Each is a World::frame.
   gpu::GrowingBuffer history_;
   std::uint32_t frame_ = 0;                             ///< It counts the calls of update().
   std::uint32_t graft_height_ = 0;                      ///< The most of LightTreeShape::commit() since the last.
@@ -51,6 +52,7 @@ class LightTreeCopy {
   // In this frame's graph.
   gpu::BufferId leaves_, pairs_;
   LightTree latest_;
+  Lights fitted_lights_;
 };
 
 }  // namespace rushlight::gpu_scene

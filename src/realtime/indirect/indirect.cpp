@@ -15,6 +15,8 @@ constexpr std::uint32_t paths_in_dispatch = 16;
 constexpr float enclosed_share = 0.8f;
 // A still can wait for longer paths.
 constexpr std::uint32_t surfaces_in_short_path = 2, surfaces_in_long_path = 4;
+// The noise of a probe's one path in a frame hides what more walks of the light tree would gain.
+constexpr std::uint32_t most_walks_in_a_sequence = 2;
 constexpr std::uint32_t paths_in_full_still = 64;
 // In a small picture the filter's widest steps blur across whole walls, which only a probe with few paths is glad of.
 // So a still takes no step of which fewer than this fit in its height.
@@ -52,6 +54,7 @@ void ProbeCache::trace(gpu::FrameGraph& graph, const Inputs& inputs, const Probe
   PathRules rules = inputs.scene->rules;
   for (std::size_t index = 0; index < inputs.reflective_maps.size(); ++index)
     rules.skipped[static_cast<int>(index)] = inputs.reflective_maps[index].slot;
+  if (job.elapsed_seconds) rules.walks = std::min(rules.walks, most_walks_in_a_sequence);
   if (job.settings.indirect_bounces == IndirectBounces::many) {
     rules.surfaces =
         job.elapsed_seconds || job.settings.quality == Quality::low ? surfaces_in_short_path : surfaces_in_long_path;

@@ -11,10 +11,21 @@ constexpr int screen_steps = 72, screen_steps_at_low_quality = 48;
 // TAA averages frames, so with it a quarter as many neighbours' rays look alike.
 constexpr int taps_with_taa = 6, taps_without_taa = 24;
 
+/// Ends a pass that has a thread for each ray of a list, which may have one for each pixel.
+void cover_lost_rays(gpu::Pass& pass, gpu::BufferId list, std::size_t pixels, double nanoseconds_per_pixel) {
+  const double nanoseconds = nanoseconds_per_pixel * static_cast<double>(pixels);
+  // Only a dispatch of a known size can be cut up for the watchdog.
+  if (nanoseconds > 1e6 * gpu::FrameGraph::safe_submission_ms) {
+    pass.cost(nanoseconds_per_pixel).cover(pixels);
+  } else {
+    pass.cost(nanoseconds).indirect(list);
+  }
+}
+
 }  // namespace
 
 ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surfaces, const Sky& sky,
-                                 const PathScene* scene, const SettingValues& settings) {
+                                 const PathScene* scene, const ReflectedEmitters* emitters, const SettingValues& settings) {
   graph.section("reflections");
   const Size size = surfaces.depths.size;
   const uvec2 tiles = slab_tiles(surfaces.view.size);
@@ -25,34 +36,52 @@ ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surface
       .constants(surfaces.view)
       .groups({static_cast<int>(tiles.x), static_cast<int>(tiles.y)});
 
-  const ReflectedRays rays{graph.image(gpu::Format::rg32u, size), graph.image(gpu::Format::rgba32f, size),
-                           scene ? graph.image(gpu::Format::rg32u, size) : graph.placeholder(gpu::Format::rg32u)};
+  const auto image_if = [&](bool is_needed, gpu::Format format) {
+    return is_needed ? graph.image(format, size) : graph.placeholder(format);
+  };
+  const ReflectedRays rays{.hits = graph.image(gpu::Format::rg32u, size),
+                           .light = graph.image(gpu::Format::rgba32f, size),
+                           .ends = image_if(scene, gpu::Format::rg32u),
+                           .tree = emitters ? emitters->tree : empty_light_tree(graph),
+                           .glow = image_if(emitters, gpu::Format::rgba32f),
+                           .found_glow = image_if(emitters, gpu::Format::rgba32f)};
   const int most_steps = settings.quality == Quality::low ? screen_steps_at_low_quality : screen_steps;
   const std::size_t pixels = std::size_t{1} * size.width * size.height;
   const gpu::BufferId lost = graph.work_list(scene ? pixels : 0);
+  const gpu::BufferId seekers = graph.work_list(emitters ? pixels : 0);
   graph.compute(shaders::trace_reflections)
-      .variant(scene != nullptr)
-      .read(slabs, surfaces)
-      .write(lost)
+      .variant(scene != nullptr, emitters != nullptr)
+      .read(slabs, rays.tree, surfaces)
+      .write(lost, seekers)
       .write("hits", rays.hits)
       .constants(surfaces.view, most_steps)
       .cover(size);
-  if (!scene) return rays;
 
-  gpu::Pass& pass = graph.compute(shaders::continue_reflections)
-                        .pace(gpu::Pace::straggles)
-                        .variant(scene->world.texture_pools)
-                        .read(*scene, lost, surfaces, sky)
-                        .write("rays", rays.light)
-                        .write("path_ends", rays.ends)
-                        .constants(scene->rules, sky.factors, surfaces.view);
-  const double per_pixel = scene->nanoseconds_per_surface;
-  const double nanoseconds = per_pixel * static_cast<double>(pixels);
-  // Only a dispatch of a known size can be cut up for the watchdog.
-  if (nanoseconds > 1e6 * gpu::FrameGraph::safe_submission_ms) {
-    pass.cost(per_pixel).cover(pixels);
-  } else {
-    pass.cost(nanoseconds).indirect(lost);
+  if (scene) {
+    gpu::Pass& pass = graph.compute(shaders::continue_reflections)
+                          .pace(gpu::Pace::straggles)
+                          .variant(scene->world.texture_pools)
+                          .read(*scene, rays.tree, lost, surfaces, sky)
+                          .write("rays", rays.light)
+                          .write("path_ends", rays.ends)
+                          .constants(scene->rules, sky.factors, surfaces.view);
+    cover_lost_rays(pass, lost, pixels, scene->nanoseconds_per_surface);
+  }
+  if (emitters) {
+    graph.compute(shaders::set_glow_aside)
+        .variant(emitters->world.texture_pools)
+        .read(emitters->world, rays.tree, emitters->visibility)
+        .write("light", surfaces.light)
+        .write("glow", rays.glow)
+        .constants(settings.emission_scale)
+        .cover(size);
+    gpu::Pass& pass = graph.compute(shaders::find_emitters)
+                          .pace(gpu::Pace::straggles)
+                          .variant(emitters->world.texture_pools)
+                          .read(emitters->world, emitters->trees, rays.tree, seekers, surfaces)
+                          .write("found_glow", rays.found_glow)
+                          .constants(emitters->trees.tops, surfaces.view, settings.emission_scale);
+    cover_lost_rays(pass, seekers, pixels, nanoseconds_per_ray);
   }
   return rays;
 }
@@ -62,7 +91,11 @@ gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, c
   graph.section("reflections");
   const Size size = surfaces.depths.size;
   graph.compute(shaders::shade_reflections)
-      .read(ambient)
+      .variant(rays.tree.has_triangles)
+      .read(rays.tree, ambient)
+      .read("depths", surfaces.depths)
+      .read("glow", rays.glow)
+      .read("found_glow", rays.found_glow)
       .read("hits", rays.hits)
       .read("path_ends", rays.ends)
       .read("light", surfaces.light)
@@ -74,7 +107,9 @@ gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, c
   const gpu::ImageId reflections = graph.image(gpu::Format::rgba32f, job.wants("reflections") ? size : Size{1, 1});
   const int taps = job.settings.antialiasing == Antialiasing::taa ? taps_with_taa : taps_without_taa;
   graph.compute(shaders::resolve_reflections)
+      .variant(rays.tree.has_triangles)
       .read(surfaces, ambient)
+      .read("glow", rays.glow)
       .read("rays", rays.light)
       .write("reflections", reflections)
       .write("light", surfaces.light)

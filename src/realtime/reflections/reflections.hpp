@@ -5,15 +5,27 @@
 
 namespace rushlight::realtime {
 
+/// What reflected rays need to give their share of the highlights of emissive triangles (emitter_highlights.glsl).
+struct ReflectedEmitters {
+  const World& world;
+  Trees trees;
+  LightTree tree;  ///< The one that is sampled.
+  Visibility visibility;
+};
+
 /// What the reflected rays met. That takes no light from the picture, so the rays run while it is being lit.
 struct ReflectedRays {
   gpu::ImageId hits;         ///< See screen_hit.glsl.
   gpu::ImageId light, ends;  ///< Of the rays that went on through the scene.
+  LightTree tree;
+  gpu::ImageId glow;        ///< The emitters' own light, which Surfaces::light lacks until add_reflections().
+  gpu::ImageId found_glow;  ///< Of the rays that went on only to find them.
 };
 
-/// With a `scene`, rays go on through that where the picture has no answer.
+/// With a `scene`, rays go on through that where the picture has no answer. `emitters` is null if there are none.
+/// Surfaces::light must still hold only emission.
 ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surfaces, const Sky& sky,
-                                 const PathScene* scene, const SettingValues& settings);
+                                 const PathScene* scene, const ReflectedEmitters* emitters, const SettingValues& settings);
 
 /// Puts what the rays found in place of the sky in the reflections of Surfaces::light. If the job wants it, returns
 /// that light, premultiplied by the share of the lobe that found it.

@@ -7,6 +7,8 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
+VARIANT(0) bool has_emitters = false;
+
 ARGUMENTS {
   View view;
   SkyFactors sky;
@@ -14,6 +16,7 @@ ARGUMENTS {
 };
 
 IMAGE texture2D rays;
+IMAGE texture2D glow;  // What was set aside, and now comes back.
 OUTPUT(rgba32f) writeonly image2D reflections;  // One texel if nobody looks at it.
 OUTPUT(rgba32f) image2D light;
 
@@ -59,12 +62,13 @@ void main() {
     Surface surface = surface_at(view, pixel, depth);
     TracedLobe traced = traced_lobe(surface);
     if (traced.share > 0.0) found = gather_rays(pixel, depth, traced) * traced.share;
-    if (found.a > 0.0) {
+    vec3 emitted = has_emitters ? texelFetch(glow, pixel, 0).rgb : vec3(0.0);
+    if (found != vec4(0.0) || emitted != vec3(0.0)) {
       vec3 replaced = found.a * reflected_ambient(sky, surface, traced.lobe, indirect_light_at(pixel),
                                                   ambient_visibility_at(pixel));
       vec4 sum = imageLoad(light, pixel);
       sum.rgb += lobe_albedo(surface.bsdf, traced.lobe) * (found.rgb - replaced);
-      imageStore(light, pixel, max(sum, 0.0));
+      imageStore(light, pixel, max(sum, 0.0) + vec4(emitted, 0.0));
     }
   }
   if (imageSize(reflections) == view.size) imageStore(reflections, pixel, vec4(found.rgb, 1.0));

@@ -11,6 +11,7 @@ struct ScreenHit {
   bool has_ray;
   bool has_hit;
   bool goes_on;  // Through the scene, for the share that the hit leaves.
+  bool seeks_glow;  // It goes on only to find emitters.
   ivec2 pixel;
   float width;  // Of the lobe there, in pixels.
   float roughness;
@@ -18,14 +19,14 @@ struct ScreenHit {
 
 uvec2 pack_screen_hit(ScreenHit hit) {
   return uvec2(uint(hit.pixel.x | hit.pixel.y << 14) | uint(hit.has_ray) << 28u | uint(hit.has_hit) << 29u |
-                   uint(hit.goes_on) << 30u,
+                   uint(hit.goes_on) << 30u | uint(hit.seeks_glow) << 31u,
                packHalf2x16(vec2(hit.width, hit.roughness)));
 }
 
 ScreenHit unpack_screen_hit(uvec2 words) {
-  bvec3 flags = bvec3(uvec3(words.x) >> uvec3(28u, 29u, 30u) & 1u);
+  bvec4 flags = bvec4(uvec4(words.x) >> uvec4(28u, 29u, 30u, 31u) & 1u);
   vec2 lobe = unpackHalf2x16(words.y);
-  return ScreenHit(flags.x, flags.y, flags.z, ivec2(uvec2(words.x, words.x >> 14u) & 0x3fffu), lobe.x, lobe.y);
+  return ScreenHit(flags.x, flags.y, flags.z, flags.w, ivec2(uvec2(words.x, words.x >> 14u) & 0x3fffu), lobe.x, lobe.y);
 }
 
 // How much of the ray from a pixel the hit stands for. The fade is narrower where the mirror is close to that edge.

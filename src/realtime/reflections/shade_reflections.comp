@@ -3,18 +3,25 @@
 #include "gpu_scene/packing.h"
 #include "optics/color.h"
 #include "realtime/blur/light_pyramid.glsl"
+#include "realtime/reflections/emitter_highlights.glsl"
 #include "realtime/reflections/screen_hit.glsl"
 #include "realtime/shading/ambient.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
+VARIANT(0) bool has_emitters = false;
+
 ARGUMENTS {
+  LightTree tree;
   View view;
   SkyFactors sky;
 };
 
 IMAGE utexture2D hits;
 IMAGE utexture2D path_ends;
+IMAGE texture2D depths;
+IMAGE texture2D glow;
+IMAGE texture2D found_glow;
 IMAGE texture2D light;
 IMAGE texture2D light_pyramid;
 OUTPUT(rgba32f) image2D rays;
@@ -35,8 +42,16 @@ void main() {
   vec4 found = vec4(vec3(0.0), hit.has_ray ? 0.0 : -1.0);
   if (hit.has_hit) {
     vec3 seen = read_blurred(light, light_pyramid, vec2(hit.pixel) + 0.5, hit.width).rgb;
-    found = vec4(clamp_firefly(seen, hit.roughness), 1.0) * share_of(view, pixel, hit);
+    found = vec4(clamp_firefly(seen, hit.roughness), 1.0);
+    // An emitter needs no clamp: what would be a spark is sampled instead.
+    vec4 emitted = has_emitters ? texelFetch(glow, hit.pixel, 0) : vec4(0.0);
+    if (emitted.a > 0.0) {
+      vec3 position = position_at(view, vec2(pixel) + 0.5, texelFetch(depths, pixel, 0).x);
+      found.rgb += emitted.rgb * reflected_highlight_share(split_highlights(tree, position, hit.roughness), emitted.a);
+    }
+    found *= share_of(view, pixel, hit);
   }
+  if (has_emitters && hit.seeks_glow) found.rgb += texelFetch(found_glow, pixel, 0).rgb * (1.0 - found.a);
   if (hit.goes_on) {
     vec4 path = imageLoad(rays, pixel);
     uvec2 end = texelFetch(path_ends, pixel, 0).xy;

@@ -2,7 +2,7 @@
 // Follows one ray of each pixel's lobe through the pyramid of slabs (Uludag 2014; Stachowiak 2015).
 #include "gpu/work_list.glsl"
 #include "realtime/noise.glsl"
-#include "realtime/reflections/lobe.glsl"
+#include "realtime/reflections/emitter_highlights.glsl"
 #include "realtime/reflections/screen_hit.glsl"
 #include "realtime/reflections/slabs.h"
 #include "realtime/surfaces/surfaces.glsl"
@@ -12,10 +12,13 @@ layout(local_size_x = 16, local_size_y = 8) in;
 BUFFER(Slabs, vec2, 8);
 
 VARIANT(0) bool goes_on = false;  // Whether rays that find nothing here are listed to be traced through the scene.
+VARIANT(1) bool has_emitters = false;
 
 ARGUMENTS {
   SlabsIn slabs;
+  LightTree tree;
   WorkListOut lost;
+  WorkListOut seekers;  // Of emitters.
   View view;
   int most_steps;
 };
@@ -94,7 +97,7 @@ void main() {
   if (any(greaterThanEqual(pixel, view.size))) return;
   float depth = depth_at(pixel);
   // The background counts as a ray that found nothing.
-  ScreenHit found = ScreenHit(true, false, false, ivec2(0), 0.0, 0.0);
+  ScreenHit found = ScreenHit(true, false, false, false, ivec2(0), 0.0, 0.0);
   vec3 direction = vec3(0.0);
   if (depth != NO_SURFACE) {
     Surface surface = surface_at(view, pixel, depth);
@@ -105,13 +108,20 @@ void main() {
     direction = reflected_ray(lobe, surface, noise_at(view, cell));
     vec3 hit = has_ray ? trace(vec2(pixel) + 0.5, depth, surface.position, direction) : vec3(-1.0);
     found =
-        ScreenHit(has_ray, hit.z >= 0.0, false, max(ivec2(hit.xy), 0), hit.z * square(lobe.roughness), lobe.roughness);
-    found.goes_on = goes_on && has_ray && share_of(view, pixel, found) < 1.0 &&
-                    (lobe.roughness < ROUGHEST_CONTINUED || surface.bsdf.base.metallic > 0.5);
+        ScreenHit(has_ray, hit.z >= 0.0, false, false, max(ivec2(hit.xy), 0), hit.z * square(lobe.roughness), lobe.roughness);
+    bool is_lost = has_ray && share_of(view, pixel, found) < 1.0;
+    found.goes_on = goes_on && is_lost && (lobe.roughness < ROUGHEST_CONTINUED || surface.bsdf.base.metallic > 0.5);
+    if (has_emitters && is_lost && !found.goes_on)
+      found.seeks_glow = split_highlights(tree, surface.position, lobe.roughness).most_reflected > 0.0;
   }
+  uvec2 entry = uvec2(pixel.x | pixel.y << 16, pack_direction(direction));
   if (goes_on) {
     uint place = reserve(lost, uint(found.goes_on), 64u);
-    if (found.goes_on) lost.at[place] = uvec2(pixel.x | pixel.y << 16, pack_direction(direction));
+    if (found.goes_on) lost.at[place] = entry;
+  }
+  if (has_emitters) {
+    uint place = reserve(seekers, uint(found.seeks_glow), 64u);
+    if (found.seeks_glow) seekers.at[place] = entry;
   }
   imageStore(hits, pixel, pack_screen_hit(found).xyxy);
 }
