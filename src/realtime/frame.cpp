@@ -195,14 +195,15 @@ void add_frame(const FrameContext& frame) {
   add_glowing_lamps(graph, surfaces, lights);
 
   // What lies in front of them.
-  const Inscattering inscattering = add_fog(graph, surfaces, direct, ambient, settings);
+  const Timeline timeline{frame.is_still(), frame.starts_afresh()};
+  const Inscattering inscattering = add_fog(graph, surfaces, direct, ambient, settings, timeline);
   if (fog.any) outputs.offer("fog", inscattering.light, 4);
   std::optional<Layers> layers;
   if (world.has(TRANSLUCENT)) {
     layers = add_layers(graph, world, rasterizer, cameras.jittered, visibility);
     if (outputs.wants("layers")) outputs.offer("layers", add_layer_counts(graph, *layers, job.projection.size), 1);
     if (!pyramid || fog.any || reflected->tree.has_triangles) pyramid = add_light_pyramid(graph, surfaces.light);
-    add_translucent_light(graph, world, *layers, surfaces, direct, ambient, inscattering, pyramid, settings);
+    add_translucent_light(graph, world, *layers, surfaces, direct, ambient, inscattering, pyramid, settings, timeline);
   }
 
   add_post_processing(frame, {world, visibility, surfaces, layers, fog, sky, settings}, direct);

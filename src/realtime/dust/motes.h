@@ -11,5 +11,14 @@ SHARED_CONSTANT float DUST_PERIOD = 600.0f;  // Seconds, in which every mote's s
 // Motes add up as whole numbers, in any order: this many for white.
 SHARED_CONSTANT float DUST_STEPS = 65536.0f;
 
+SHARED_CONSTANT uint TRACED_MOTES_IN_GROUP = 8u;
+
+// The motes at one moment. Both `drift` and `phase` are in turns.
+struct Dust {
+  vec3 drift;
+  float phase;
+  uint count;
+};
+
 SHARED_END
 #endif

@@ -1,5 +1,6 @@
 #include "realtime/fog/fog.hpp"
 
+#include "realtime/fog/traced_fog.hpp"
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
@@ -7,13 +8,11 @@ namespace {
 
 // Along a ray, for each light. TAA averages frames, so with it a quarter as many look alike.
 constexpr float samples_with_taa = 6, samples_without_taa = 24;
-// In a smaller picture a beam is only a few cells wide, and smoothing would blur it away.
-constexpr int least_rows_to_smooth = 100;
 
 }  // namespace
 
 Inscattering add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const DirectLighting& direct,
-                     const AmbientLighting& ambient, const SettingValues& settings) {
+                     const AmbientLighting& ambient, const SettingValues& settings, Timeline timeline) {
   constexpr gpu::Format format = gpu::Format::rgba32f;
   if (!direct.fog.any) return {graph.placeholder(format), graph.placeholder(format)};
   graph.section("fog");
@@ -32,11 +31,12 @@ Inscattering add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const Dir
         .cost(direct.nanoseconds(clusters.density.along_ray + most_samples * clusters.density.at_point))
         .cover(cells);
   }
-  if (cells.height >= least_rows_to_smooth) {
+  if (is_smoothed(cells)) {
     const gpu::ImageId smoothed = graph.image(format, cells);
     graph.compute(shaders::smooth_inscattering).read(inscattering).write("smoothed", smoothed).cover(cells);
     inscattering.light = smoothed;
   }
+  if (direct.traced) add_traced_fog(graph, surfaces, *direct.traced, direct.fog, inscattering, settings, timeline);
   graph.compute(shaders::apply_fog)
       .variant(0, 0, 0, 0, direct.fog.has_volumes)
       .read(direct.fog, surfaces, inscattering)

@@ -25,12 +25,12 @@ Media add_media(gpu::FrameGraph& graph, const Job& job) {
   std::vector<const WorldFog*> volumes = fog_volumes_of(job);
   volumes.resize(std::min(volumes.size(), max_volumes));
   for (const WorldFog* fog : volumes) media.push_back(pack_fog_volume(*fog, job.projection.origin, faces));
-  if (media.size() == 1 && settings.fog_density == 0) media.clear();
-  const FogHeader header{static_cast<std::uint32_t>(media.size()),
+  const bool any = media.size() > 1 || settings.fog_density > 0;
+  const FogHeader header{any ? static_cast<std::uint32_t>(media.size()) : 0,
                          static_cast<float>(settings.fog_height - job.projection.origin.y), settings.fog_falloff,
                          settings.fog_distance, cell_side_for(job.projection.size.height)};
-  return {graph.upload(gpu::with_header(header, media)), graph.upload(gpu::bytes_of(faces)), !media.empty(),
-          media.size() > 1, header.cell};
+  return {graph.upload(gpu::with_header(header, media)), graph.upload(gpu::bytes_of(faces)), any, media.size() > 1,
+          header.cell};
 }
 
 }  // namespace rushlight::realtime

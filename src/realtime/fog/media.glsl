@@ -18,6 +18,11 @@ struct Fog {
   VectorsIn faces;
 };
 
+// Where there is any fog.
+uint medium_count(Fog fog) {
+  return has_fog_volumes ? fog.media.header.medium_count : 1u;
+}
+
 vec2 medium_span(Fog fog, uint index, vec3 origin, vec3 direction, vec2 span) {
   return index == 0u ? span : volume_span(fog.media.at[index], fog.faces, origin, direction, span);
 }
@@ -40,14 +45,18 @@ float own_optical_depth(Fog fog, uint index, vec3 origin, vec3 direction, vec2 s
   return uniform_depth * (integral.y - integral.x) / (rise.y - rise.x);
 }
 
-float transmittance(Fog fog, vec3 origin, vec3 direction, float metres) {
-  if (!has_fog_volumes) return exp(-own_optical_depth(fog, 0u, origin, direction, vec2(0.0, metres)));
-  float optical_depth = 0.0;
+float optical_depth(Fog fog, vec3 origin, vec3 direction, float metres) {
+  if (!has_fog_volumes) return own_optical_depth(fog, 0u, origin, direction, vec2(0.0, metres));
+  float sum = 0.0;
   for (uint index = 0u; index < fog.media.header.medium_count; ++index) {
-    optical_depth +=
+    sum +=
         own_optical_depth(fog, index, origin, direction, medium_span(fog, index, origin, direction, vec2(0.0, metres)));
   }
-  return exp(-optical_depth);
+  return sum;
+}
+
+float transmittance(Fog fog, vec3 origin, vec3 direction, float metres) {
+  return exp(-optical_depth(fog, origin, direction, metres));
 }
 
 // A pixel's ray, as far as it passes through fog.
@@ -61,6 +70,25 @@ FogRay fog_ray(Fog fog, View view, ivec2 pixel, float depth) {
   ViewRay ray = ray_through(view, vec2(pixel) + 0.5);
   float stretch = length(ray.direction);
   return FogRay(ray.origin, ray.direction / stretch, clamp(min(depth, 1e30) * stretch, 0.0, fog.media.header.distance));
+}
+
+float opacity_of(Fog fog, FogRay ray) {
+  return -expm1(-optical_depth(fog, ray.origin, ray.direction, ray.metres));
+}
+
+// From where the ray first meets a medium to where it last leaves one.
+vec2 foggy_span(Fog fog, FogRay ray) {
+  vec2 hull = NO_SPAN;
+  for (uint index = 0u; index < medium_count(fog); ++index) {
+    vec2 span = medium_span(fog, index, ray.origin, ray.direction, vec2(0.0, ray.metres));
+    if (span.x < span.y && fog.media.at[index].density > 0.0) hull = vec2(min(hull.x, span.x), max(hull.y, span.y));
+  }
+  return hull;
+}
+
+// It stays short of the surface that ends the ray, behind which rounding could otherwise put it.
+vec3 point_in_air(FogRay ray, float t) {
+  return ray.origin + ray.direction * min(t, 0.999 * ray.metres);
 }
 
 #endif

@@ -16,5 +16,14 @@ struct FogHeader {
   int cell;  // Scattering is found for one pixel in each square of this side.
 };
 
+// One of the passes in which a frame samples the traced lights.
+struct FogPass {
+  uint number;
+  uint count;
+  uint sun_rays;  // For each cell.
+  uint lamp_rays;
+  uint has_shadows;
+};
+
 SHARED_END
 #endif

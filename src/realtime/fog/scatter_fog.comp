@@ -4,8 +4,8 @@
 #include "optics/color.h"
 #include "optics/phase.h"
 #include "realtime/clusters/clusters.glsl"
-#include "realtime/fog/media.glsl"
-#include "realtime/noise.glsl"
+#include "realtime/fog/cells.glsl"
+#include "realtime/fog/equiangular.glsl"
 #include "realtime/shading/ambient.glsl"
 #include "realtime/shadows/air.glsl"
 #include "realtime/surfaces/surfaces.glsl"
@@ -36,28 +36,19 @@ void add(vec3 light, float t) {
 
 void scatter_lamp(FogRay ray, uint medium, vec2 span, uint slot, float noise) {
   PlacedLamp lamp = lights.placed.at[slot];
-  vec3 start = ray.origin - lamp.position;
-  float range = min(inversesqrt(max(lamp.inverse_range_squared, 1e-30)), 1e15);
-  span = overlap(span, ball_span(start, ray.direction, range));
-  if (span.x < span.y && lamp.kind == LIGHT_SPOT && lights.lamps.at[slot].source.cos_outer > 0.02) {
-    span = overlap(span, cone_span(start, ray.direction, lights.lamps.at[slot].source.direction,
-                                   square(lights.lamps.at[slot].source.cos_outer)));
-  }
+  span = span_in_reach(lights, slot, lamp, ray.origin, ray.direction, span);
   if (span.x >= span.y) return;
 
-  float nearest = -dot(start, ray.direction);
-  // A ray straight through a lamp would find endless light.
+  vec3 start = ray.origin - lamp.position;
   float size = has_area(lamp.kind) ? bounding_radius(lights.lamps.at[slot].source) : 0.0;
-  float gap =
-      max(length(start + ray.direction * nearest), max(0.5 * size, pixel_size_at(view, abs(nearest)) + 1e-4 * span.y));
-  vec2 ends = (span - nearest) / gap;
-  float sweep = atan(ends.y - ends.x, 1.0 + ends.x * ends.y);
+  Passing passing = passing_of(start, ray.direction, 0.5 * size);
+  passing.gap = max(passing.gap, pixel_size_at(view, abs(passing.nearest)) + 1e-4 * span.y);
+  float sweep = swept_angle(passing, span);
   // A lamp that is small in the picture has small shafts.
-  float count = ceil(0.75 * most_samples * range / (range + length(start)));
-  vec3 strength = lamp.strength * fog.media.at[medium].albedo * (sweep / (gap * count));
+  float count = ceil(0.75 * most_samples * range_of(lamp) / (range_of(lamp) + length(start)));
+  vec3 strength = lamp.strength * fog.media.at[medium].albedo * (sweep / (passing.gap * count));
   for (float index = 0.0; index < count; ++index) {
-    vec2 turn = unit_at(sweep * (index + noise) / count);
-    float t = clamp(nearest + gap * (ends.x * turn.x + turn.y) / max(turn.x - ends.x * turn.y, 1e-9), span.x, span.y);
+    float t = turn_along(passing, span, sweep * (index + noise) / count);
     vec3 position = ray.origin + ray.direction * t;
     float distance = max(length(position - lamp.position), 1e-9);
     vec3 away = (position - lamp.position) / distance;
@@ -72,9 +63,9 @@ void scatter_lamp(FogRay ray, uint medium, vec2 span, uint slot, float noise) {
 
 // The samples only say where the light is; how much the medium scatters in all has a closed form.
 void scatter_distant_light(FogRay ray, uint medium, vec2 span, vec3 ambient, float noise) {
-  float optical_depth = own_optical_depth(fog, medium, ray.origin, ray.direction, span);
-  if (optical_depth < 1e-9 || (ambient == vec3(0.0) && lights.suns.count == 0u)) return;
-  float metres = (span.y - span.x) * min(6.0 / optical_depth, 1.0);
+  float depth = own_optical_depth(fog, medium, ray.origin, ray.direction, span);
+  if (depth < 1e-9 || (ambient == vec3(0.0) && lights.suns.count == 0u)) return;
+  float metres = (span.y - span.x) * min(6.0 / depth, 1.0);
   vec3 sum = vec3(0.0);
   vec3 sums = vec3(0.0);
   float count = most_samples;
@@ -95,8 +86,7 @@ void scatter_distant_light(FogRay ray, uint medium, vec2 span, vec3 ambient, flo
     sums += vec3(luminance(light) * seen * vec2(t, t * t),
                  weight * exp(-own_optical_depth(fog, medium, ray.origin, ray.direction, vec2(span.x, t))));
   }
-  vec3 scale = fog.media.at[medium].albedo * (optical_depth < 1e-3 ? optical_depth : 1.0 - exp(-optical_depth)) /
-               max(sums.z, 1e-30);
+  vec3 scale = fog.media.at[medium].albedo * (depth < 1e-3 ? depth : 1.0 - exp(-depth)) / max(sums.z, 1e-30);
   total += sum * scale;
   moments += sums.xy * luminance(scale);
 }
@@ -114,12 +104,11 @@ shared vec2 all_moments[gl_WorkGroupSize.z][32];
 void main() {
   ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
   uint layer = gl_LocalInvocationID.z;
-  int side = fog.media.header.cell;
-  ivec2 pixel = min(side * cell + ivec2(noise_at(view, cell.yx + 7) * float(side)), view.size - 1);
+  ivec2 pixel = pixel_of(fog, view, cell);
   FogRay ray = fog_ray(fog, view, pixel, depth_at(pixel));
   float noise = noise_at(view, cell).x;
   bool is_first_batch = clusters.pool.at[POOL_FIRST_LAMP] == 0u;
-  for (uint medium = 0u; medium < (has_fog_volumes ? fog.media.header.medium_count : 1u); ++medium) {
+  for (uint medium = 0u; medium < medium_count(fog); ++medium) {
     vec2 span = medium_span(fog, medium, ray.origin, ray.direction, vec2(0.0, ray.metres));
     if (span.x >= span.y || fog.media.at[medium].density == 0.0) continue;
     for (LampWalk walk = walk_tile(clusters, pixel); next_in_tile(clusters, walk, layer, gl_WorkGroupSize.z);) {

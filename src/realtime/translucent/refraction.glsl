@@ -2,6 +2,7 @@
 #ifndef RUSHLIGHT_REALTIME_TRANSLUCENT_REFRACTION_GLSL
 #define RUSHLIGHT_REALTIME_TRANSLUCENT_REFRACTION_GLSL
 
+#include "realtime/environment/sky.glsl"
 #include "realtime/surfaces/resolve.glsl"
 
 // One over the radius, from how the vertex normals spread.
@@ -33,6 +34,35 @@ Crossing cross_volume(World world, Hit hit, Surface surface, MaterialFactors fac
   vec3 inwards =
       normalize_or(mix(surface.bsdf.normal, -reflect(surface.bsdf.normal, inside), roundness), surface.bsdf.normal);
   return Crossing(surface.position + inside * metres, normalize_or(refract(inside, inwards, ior), inside), metres);
+}
+
+// The way on to the opaque surfaces, as the glass so far has bent and spread it.
+struct RefractedRay {
+  vec3 origin;
+  vec3 direction;
+  float spread;  // Radians.
+  bool is_bent;
+  float entry_depth;  // Of the glass that bent it.
+};
+
+// Returns what it lets through.
+vec3 pass_through(World world, Hit hit, Surface surface, MaterialFactors factors, inout RefractedRay refracted) {
+  vec3 glass = lobe_albedo(surface.bsdf, LOBE_TRANSMISSION);
+  if (glass != vec3(0.0)) {
+    float spread = square(surface.bsdf.base.roughness) * saturate(2.0 * factors.ior - 2.0) * factors.base_color.a;
+    if (spread > refracted.spread && !refracted.is_bent) refracted.origin = surface.position;
+    refracted.spread = length(vec2(refracted.spread, spread));
+    if (factors.thickness > 0.0) {
+      Crossing crossing = cross_volume(world, hit, surface, factors);
+      glass *= exp(-factors.absorption * crossing.metres);
+      // Light is also reflected where it leaves.
+      glass *= 1.0 - max_component(specular_fresnel(surface.bsdf.base,
+                                                    schlick_weight(dot(surface.bsdf.normal, surface.bsdf.to_eye))));
+      if (!refracted.is_bent)
+        refracted = RefractedRay(crossing.exit, crossing.direction, refracted.spread, true, hit.depth);
+    }
+  }
+  return mix(vec3(1.0), glass, factors.base_color.a);
 }
 
 #endif

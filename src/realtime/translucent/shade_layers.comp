@@ -26,37 +26,6 @@ IMAGE texture2D opaque_light;
 IMAGE texture2D light_pyramid;
 OUTPUT(rgba32f) image2D light;
 
-const int MOST_LAYERS = 64;
-
-// The way on to the opaque surfaces, as the glass so far has bent and spread it.
-struct RefractedRay {
-  vec3 origin;
-  vec3 direction;
-  float spread;  // Radians.
-  bool is_bent;
-  float entry_depth;  // Of the glass that bent it.
-};
-
-// Returns what it lets through.
-vec3 pass_through(Hit hit, Surface surface, MaterialFactors factors, inout RefractedRay refracted) {
-  vec3 glass = lobe_albedo(surface.bsdf, LOBE_TRANSMISSION);
-  if (glass != vec3(0.0)) {
-    float spread = square(surface.bsdf.base.roughness) * saturate(2.0 * factors.ior - 2.0) * factors.base_color.a;
-    if (spread > refracted.spread && !refracted.is_bent) refracted.origin = surface.position;
-    refracted.spread = length(vec2(refracted.spread, spread));
-    if (factors.thickness > 0.0) {
-      Crossing crossing = cross_volume(world, hit, surface, factors);
-      glass *= exp(-factors.absorption * crossing.metres);
-      // Light is also reflected where it leaves.
-      glass *= 1.0 - max_component(specular_fresnel(surface.bsdf.base,
-                                                    schlick_weight(dot(surface.bsdf.normal, surface.bsdf.to_eye))));
-      if (!refracted.is_bent)
-        refracted = RefractedRay(crossing.exit, crossing.direction, refracted.spread, true, hit.depth);
-    }
-  }
-  return mix(vec3(1.0), glass, factors.base_color.a);
-}
-
 vec4 light_behind(ivec2 pixel, RefractedRay refracted) {
   if (!refracted.is_bent && refracted.spread == 0.0) return texelFetch(opaque_light, pixel, 0);
   float start = dot(refracted.origin, view.axes[2]);
@@ -114,7 +83,7 @@ void main() {
       own +=
           emitted_light(sampled, surface, emission_scale) + ambient_light(sky, surface, indirect_light_at(pixel), 1.0);
     own = finite_light(own) * sampled.factors.base_color.a;
-    vec3 passed = pass_through(hit, surface, sampled.factors, refracted);
+    vec3 passed = pass_through(world, hit, surface, sampled.factors, refracted);
     if (has_fog) {
       // The opaque light behind already has all of the haze, of which this layer hides only the part beyond it.
       FogRay ray = fog_ray(fog, view, pixel, hit.depth);

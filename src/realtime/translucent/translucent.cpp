@@ -4,6 +4,7 @@
 
 #include "realtime/raster/raster_view.hpp"
 #include "realtime/raster/rasterizers.hpp"
+#include "realtime/translucent/traced_layers.hpp"
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
@@ -42,8 +43,8 @@ gpu::ImageId add_layer_counts(gpu::FrameGraph& graph, const Layers& layers, Size
 
 void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Layers& layers, const Surfaces& surfaces,
                            const DirectLighting& direct, const AmbientLighting& ambient,
-                           const Inscattering& inscattering, gpu::ImageId light_pyramid,
-                           const SettingValues& settings) {
+                           const Inscattering& inscattering, gpu::ImageId light_pyramid, const SettingValues& settings,
+                           Timeline timeline) {
   graph.section("translucent light");
   constexpr double usual_layers = 2;  // Where a pane fills the picture.
   const gpu::ImageId light = graph.image(gpu::Format::rgba32f, surfaces.light.size);
@@ -64,6 +65,8 @@ void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Lay
       .read("shaded", light)
       .write("light", surfaces.light)
       .cover(light);
+  if (direct.traced)
+    add_traced_layers(graph, layers, surfaces, *direct.traced, direct.fog, ambient.sky, settings, timeline);
 }
 
 }  // namespace rushlight::realtime

@@ -20,6 +20,7 @@ gpu::ImageId add_layer_counts(gpu::FrameGraph& graph, const Layers& layers, Size
 /// Shades the layers, and lays them over Surfaces::light, of which `light_pyramid` is a blurred copy.
 void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Layers& layers, const Surfaces& surfaces,
                            const DirectLighting& direct, const AmbientLighting& ambient,
-                           const Inscattering& inscattering, gpu::ImageId light_pyramid, const SettingValues& settings);
+                           const Inscattering& inscattering, gpu::ImageId light_pyramid, const SettingValues& settings,
+                           Timeline timeline);
 
 }  // namespace rushlight::realtime
