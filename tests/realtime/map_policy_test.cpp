@@ -47,6 +47,44 @@ TEST(MapPolicy, OnlyAFewLampsKeepMapsBesideOneThatNeedsRays) {
   }
 }
 
+TEST(MapPolicy, LampsThatAllReachEveryPixelGoToRays) {
+  LampRow row(100);
+  EXPECT_EQ(row.mapped_in_still(), 100);
+  for (const LightId id : row.ids) row.stage.set(id, PointLight{.position = {0, 1, 0}});
+  EXPECT_EQ(row.mapped_in_still(), 0);
+}
+
+TEST(MapPolicy, LightAndShadowStayAsTheyAreWhileLightsPassToRaysAndBack) {
+  // The left half of the picture is under a roof.
+  Stage stage = Stage::matte_floor(0.5f);
+  stage.place(Quad{{2, 2}}, matte(0.5f), {{-1, 2, 0}});
+  stage.add(PointLight{.position = {0, 4, 0}, .intensity = 16, .color = {1, 0, 0}});
+  stage.add(DirectionalLight{.intensity = 1, .color = {0, 1, 0}});
+  stage.add(DirectionalLight{.intensity = 1, .color = {0, 0, 1}, .cast_shadows = false});
+  apply(automatic, stage);
+  stage.settings().set("shadows.cache", "off");
+  const Shot shot{{16, 16}, Camera::looking_at({0, 1, 0}, {}, Orthographic{0.4f}, {0, 0, -1}), {"light"}};
+  const float lit = 0.5f / pi;
+  const auto frames_with_maps = [&](int frames) {
+    int count = 0;
+    for (int frame = 0; frame < frames; ++frame) {
+      const Frame drawn = shared_renderer(automatic).render_frame(stage, shot, 0.07f);
+      EXPECT_TRUE(is_near(color_at(drawn.image("light"), 12, 8), {lit, lit, lit}, 0.02f)) << frame;
+      const Color shaded = color_at(drawn.image("light"), 3, 8);
+      EXPECT_LT(std::max(shaded.r, shaded.g), 0.01f * lit) << frame;
+      EXPECT_NEAR(shaded.b, lit, 0.01f * lit) << frame;
+      count += drawn.stats().shadow_faces_static > 0;
+    }
+    return count;
+  };
+  EXPECT_EQ(frames_with_maps(2), 2);
+  std::vector<LightId> crowd;
+  for (int lamp = 0; lamp < 300; ++lamp) crowd.push_back(stage.add(PointLight{.position = {0, -1, 0}, .intensity = 1e-4f}));
+  EXPECT_EQ(frames_with_maps(7), 4);  // They fade for 0.3 s.
+  for (const LightId id : crowd) stage.remove(id);
+  EXPECT_GT(frames_with_maps(36), 5);
+}
+
 TEST(MapPolicy, ALampOnTheCameraKeepsItsMapAmongThousands) {
   LampRow row(3000);
   row.stage.add(SpotLight{.outer_angle = 0.5f, .on_camera = true});

@@ -21,14 +21,9 @@ LampDensity estimate_density(const Job& job, std::span<const std::uint32_t> slot
     const std::uint32_t lamp = first + sample * count / samples;
     const LightRecord* record = job.scene.lights.at(slots.empty() ? lamp : slots[lamp]);
     if (!record) continue;
-    const WorldLight light = placed_for(camera, record->world);
-    const double range = std::min(light.range, BOUNDLESS);
-    const double distance = glm::distance(light.position, camera.origin) + 1e-30;
-    const double radius = std::abs(camera.focal.y) * range / (camera.orthographic ? 1 : distance);
-    const double covered =
-        std::min(pi * radius * radius / camera.size.width / camera.size.height, 1.0) * count / samples;
-    density.along_ray += covered;
-    density.at_point += covered * std::min(range / distance, 1.0);
+    const LampDensity own = density_of(placed_for(camera, record->world), camera);
+    density.along_ray += own.along_ray * count / samples;
+    density.at_point += own.at_point * count / samples;
   }
   return density;
 }
@@ -69,6 +64,14 @@ Clusters add_batch(gpu::FrameGraph& graph, const Job& job, const Lights& lights,
 }
 
 }  // namespace
+
+LampDensity density_of(const WorldLight& lamp, const Projection& camera) {
+  const double range = std::min(lamp.range, BOUNDLESS);
+  const double distance = glm::distance(lamp.position, camera.origin) + 1e-30;
+  const double radius = std::abs(camera.focal.y) * range / (camera.orthographic ? 1 : distance);
+  const double covered = std::min(pi * radius * radius / camera.size.width / camera.size.height, 1.0);
+  return {covered, covered * std::min(range / distance, 1.0)};
+}
 
 std::vector<Clusters> add_light_clusters(gpu::FrameGraph& graph, const Job& job, const Lights& lights,
                                          std::span<const std::uint32_t> slots, const Surfaces& surfaces,

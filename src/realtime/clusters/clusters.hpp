@@ -10,6 +10,9 @@ struct LampDensity {
   double along_ray = 0, at_point = 0;
 };
 
+/// What one lamp adds to it, by its size in the picture.
+LampDensity density_of(const WorldLight& lamp, const Projection& camera);
+
 /// Which lamps of one batch may reach each part of the view. Shaders read it through clusters.glsl.
 struct Clusters {
   gpu::BufferId tiles, pool;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "optics/color.h"
+#include "realtime/clusters/clusters.hpp"
 #include "realtime/raster/raster_view.hpp"
 
 namespace rushlight::realtime {
@@ -19,6 +20,8 @@ constexpr float motion_seconds = 0.25f;      // Lamps that move just once are so
 
 // The faces of so many moving lamps take about as long to draw as the sampled pass takes.
 constexpr float most_moving = 32;
+// So does filtering the maps of so many lamps at every pixel.
+constexpr double most_at_point = 40;
 // Beside the sampled pass, maps save no time. A few are cheap, have no noise, and leave the rays to the other lights.
 constexpr std::size_t most_beside_sampling = 16;
 constexpr float most_moving_beside_sampling = 2;
@@ -40,10 +43,9 @@ bool can_have_maps(const WorldLight& light) {
   return light.kind != LightKind::rectangle;
 }
 
-/// Whether its maps would give what rays give.
+/// Whether its maps would give what rays give, glass aside.
 bool suits_maps(const WorldLight& light, const Projection& camera, const MapConditions& conditions) {
-  // A map has one tint for all that is behind the first pane.
-  if (!can_have_maps(light) || conditions.has_tints) return false;
+  if (!can_have_maps(light)) return false;
   const auto distance = static_cast<float>(glm::distance(light.position, camera.origin));
   const float texel = 2 * map_slope(light) * distance / static_cast<float>(conditions.largest_side);
   return light.radius <= WIDEST_LAMP_FILTER * std::min(nearest_blocker_share * light.range, nearest_blocker) &&
@@ -142,7 +144,7 @@ void MapPolicy::choose_gainers(const Job& job, LightCensus& census, const MapCon
   poses_.resize(all.size());
   std::vector<std::uint32_t> suited;
   float moved = 0;
-  double texels = 0;
+  double texels = 0, at_point = 0;
   lamps.in_view = 0;
   for (std::size_t place = 0; place < all.size(); ++place) {
     const WorldLight light = light_at(job, all[place]);
@@ -150,8 +152,10 @@ void MapPolicy::choose_gainers(const Job& job, LightCensus& census, const MapCon
     const bool has_moved = std::exchange(poses_[place], pose) != pose && knows_poses;
     if (!reaches_view(light, job.projection, camera)) continue;
     ++lamps.in_view;
-    if (light.on_camera || !suits_maps(light, job.projection, conditions)) continue;
+    // A map has one tint for all that is behind the first pane.
+    if (light.on_camera || conditions.has_tints || !suits_maps(light, job.projection, conditions)) continue;
     suited.push_back(all[place]);
+    at_point += density_of(light, job.projection).at_point;
     moved += has_moved ? 1 : 0;
     texels += (has_one_face(light) ? 1 : 6) * square(ideal_side(light, job.projection, conditions.largest_side));
   }
@@ -160,7 +164,8 @@ void MapPolicy::choose_gainers(const Job& job, LightCensus& census, const MapCon
 
   const std::size_t count = lamps.slots.size() + suited.size();
   const bool saves_sampling = !samples_anyway && count >= lamps.in_view;
-  const bool gains = count <= lamps.budget && (saves_sampling || suited.size() <= most_beside_sampling) &&
+  const bool gains = count <= lamps.budget && at_point <= most_at_point &&
+                     (saves_sampling || lamps.in_view <= most_beside_sampling) &&
                      moving_lamps_ <= (saves_sampling ? most_moving : most_moving_beside_sampling) &&
                      texels * least_scale * least_scale <= 1.0 * conditions.atlas_side * conditions.atlas_side;
   gaining_seconds_ = gains ? gaining_seconds_ + seconds : 0;
