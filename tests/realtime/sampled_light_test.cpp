@@ -199,10 +199,14 @@ TEST(SampledLight, ASwitchedLampShowsWithinThreeFramesAndTheRestIsCalm) {
   EXPECT_NEAR(share_after_three_frames(), 0, 0.1);
 }
 
-TEST(SampledLight, NoLightPassesTheWallsOfAChequerboard) {
-  const demos::Chequerboard board{.side = 32};
+class Chequerboards : public testing::TestWithParam<int> {};
+// By default the smallest has maps, and the others have rays.
+INSTANTIATE_TEST_SUITE_P(SampledLight, Chequerboards, testing::Values(8, 16, 32));
+
+TEST_P(Chequerboards, NoLightPassesTheWalls) {
+  const demos::Chequerboard board{.side = GetParam()};
   Scene scene = board.build();
-  apply(by_rays, scene);
+  apply(with({{"shadows", "on"}}), scene);
   constexpr int pixels_in_room = 20, rooms = 4;
   const auto shot_from = [](double x) {
     const Orthographic lens{rooms * demos::Chequerboard::pitch};
