@@ -81,8 +81,8 @@ float add_storeys(PieceBuilder& piece, const Materials& materials, const Style& 
     const int bays = bays_of(face, style.bay);
     for (int pier = 0; pier <= bays; ++pier) {
       const float x = face.width * static_cast<float>(pier) / static_cast<float>(bays);
-      face.box(piece.body, style.wall, {std::max(x - style.pier.x / 2, 0.01f), foot, -recess},
-               {std::min(x + style.pier.x / 2, face.width - 0.01f), top, style.pier.y});
+      face.pier(piece.body, style.wall, {std::max(x - style.pier.x / 2, 0.01f), foot, -recess},
+                {std::min(x + style.pier.x / 2, face.width - 0.01f), top, style.pier.y});
     }
     face.box(piece.body, style.wall, {-0.3f, top, -0.3f}, {face.width - 0.31f, top + parapet, 0.32f});
   }

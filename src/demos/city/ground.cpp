@@ -26,7 +26,8 @@ void add_roadside(PieceBuilder& piece, const Materials& materials, const Face& f
     face.box(piece.body, materials.street.iron, {x - 0.07f, 0, -0.67f}, {x + 0.07f, 8.4f, -0.53f});
     face.box(piece.body, materials.street.iron, {x - 0.05f, 8.4f, -0.67f}, {x + 0.05f, 8.5f, 1.6f});
     const vec3 head = face.point({x, 8.1f, 1.4f});
-    piece.bulb(bulb, head + vec3(0, 0.08f, 0), 0.24f, 8);
+    // Its glass hangs below the arm, and shows from above too.
+    piece.glow.add(bulb, lathe({{0, -0.02f}, {0.26f, 0.12f}, {0.22f, 0.3f}}, 6), at(head));
     piece.lamp(head, color, 750, 34, 0.15f);
   }
 }

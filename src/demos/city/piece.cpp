@@ -40,6 +40,14 @@ void Face::box(PropBuilder& prop, MaterialId material, vec3 from, vec3 to) const
   prop.add(material, Box{to_vec3(glm::abs(to - from))}, at(point((from + to) / 2.0f), std::atan2(-right.z, right.x)));
 }
 
+void Face::pier(PropBuilder& prop, MaterialId material, vec3 from, vec3 to) const {
+  const std::array feet{point(from), point({from.x, from.y, to.z}), point({to.x, from.y, to.z}),
+                        point({to.x, from.y, from.z})};
+  const vec3 up(0, to.y - from.y, 0);
+  for (std::size_t side = 0; side < 3; ++side)
+    prop.add(material, quadrilateral({feet[side], feet[side + 1], feet[side + 1] + up, feet[side] + up}));
+}
+
 void Face::panel(PropBuilder& prop, MaterialId material, vec2 from, vec2 to, float z, vec2 top_left,
                  vec2 extent) const {
   const std::array corners{point({from, z}), point({to.x, from.y, z}), point({to, z}), point({from.x, to.y, z})};

@@ -37,6 +37,8 @@ struct Face {
   vec3 point(vec3 local) const { return left + right * local.x + vec3(0, local.y, 0) + out() * local.z; }
 
   void box(PropBuilder& prop, MaterialId material, vec3 from, vec3 to) const;
+  /// Only the front and the two sides of such a box.
+  void pier(PropBuilder& prop, MaterialId material, vec3 from, vec3 to) const;
   /// A rectangle from its lower left to its upper right corner, which shows part of a texture.
   void panel(PropBuilder& prop, MaterialId material, vec2 from, vec2 to, float z, vec2 top_left = vec2(0),
              vec2 extent = vec2(1)) const;
