@@ -19,12 +19,14 @@ vec4 sky_texel(vec2 uv) {
                    below(5 + 8 * towards_sun));
   color = glm::mix(color, vec3(1, 0.66f, 0.33f), towards_sun * below(8));
 
-  const vec2 in_clouds(uv.x + 0.12f * uv.y, 5 * uv.y);
-  const float thickness = tiling_noise(in_clouds, 11, 5, 31);
-  const float cover = glm::smoothstep(0.48f, 0.72f, thickness) * glm::smoothstep(1.0f, 4.0f, degrees) * below(45);
-  // The afterglow still reaches their undersides.
+  // A sheet of cloud that curves with the earth, drawn out by the wind.
+  const vec2 outward = vec2(std::sin(2 * pi * uv.x), std::cos(2 * pi * uv.x)) * vec2(0.075f, 0.1f);
+  const vec2 in_clouds = outward * std::cos(radians(degrees)) / (std::sin(radians(degrees)) + 0.13f);
+  const float thickness = tiling_noise(in_clouds, 14, 6, 31);
+  const float cover = glm::smoothstep(0.47f, 0.68f, thickness) * glm::smoothstep(2.0f, 7.0f, degrees) * below(60);
+  // The afterglow still reaches their far edges.
   const float underside =
-      glm::clamp(0.4f + 6 * (tiling_noise(in_clouds + vec2(0, 0.015f), 11, 5, 31) - thickness), 0.0f, 1.0f);
+      glm::clamp(0.45f + 5 * (thickness - tiling_noise(in_clouds + 0.13f * outward, 14, 4, 31)), 0.0f, 1.0f);
   const vec3 cloud =
       glm::mix(vec3(0.15f, 0.17f, 0.31f), vec3(1, 0.52f, 0.48f), underside * (0.25f + 0.75f * towards_sun) * below(20));
   const float dither = Random(static_cast<std::uint64_t>(uv.x * 4096 + uv.y * 0x1p26f)).between(-0.5f, 0.5f) / 255;

@@ -11,6 +11,11 @@ const Item& any_of(const std::vector<Item>& items, Random& random) {
   return items[random.below(items.size())];
 }
 
+/// Pink, blue or violet. Green and orange stay with the shops.
+std::pair<MaterialId, Color> skyline_neon(const Materials& materials, Random& random) {
+  return materials.street.neons[std::array{0, 1, 1, 4}[random.below(4)]];
+}
+
 /// Spots that stand `distance` before the walls, and graze them from below.
 void add_floodlights(PieceBuilder& piece, const Plan& plan, float y, Color color, float distance) {
   for (const Face& face : plan.faces()) {
@@ -82,12 +87,12 @@ void add_roof_plant(PieceBuilder& piece, const Materials& materials, MaterialId 
 
 Style masonry_style(const Materials& materials, MaterialId wall, Random& random) {
   return {.wall = wall,
-          .glass = materials.street.dark_glass,
+          .glass = materials.window_glass,
           .rooms = materials.homes,
           .bay = random.between(2.7f, 3.4f),
           .pier = {random.between(1.1f, 1.5f), random.chance(0.5f) ? 0.2f : 0.06f},
           .spandrel = {random.between(1.2f, 1.5f), random.chance(0.3f) ? 0.14f : 0.02f},
-          .lit_share = random.between(0.22f, 0.42f)};
+          .lit_share = random.between(0.2f, 0.38f)};
 }
 
 Style office_style(const Materials& materials, MaterialId wall, Random& random) {
@@ -110,7 +115,7 @@ void add_stepped_tower(PieceBuilder& piece, const Materials& materials, float y,
   style.pier = {1.4f, 0.3f};
   Plan plan{vec2(random.between(21, 25), random.between(19, 23))};
   for (const float share : {0.42f, 0.26f, 0.17f, 0.1f, 0.05f}) {
-    if (share < 0.4f) add_floodlights(piece, plan, y, share < 0.2f ? light : gold, 2.4f);
+    add_floodlights(piece, plan, y, share < 0.2f ? light : gold, 2.4f);
     y = add_storeys(piece, materials, style, plan, y,
                     std::max(2, static_cast<int>(share * static_cast<float>(storeys))), random);
     plan = plan.grown(-3.3f);
@@ -124,7 +129,7 @@ void add_stepped_tower(PieceBuilder& piece, const Materials& materials, float y,
 /// Glass, drawn in once or twice, with a crown of fins that is lit from within.
 void add_glass_tower(PieceBuilder& piece, const Materials& materials, Plan plan, float y, int storeys, Random& random) {
   Style style = office_style(materials, random.chance(0.6f) ? materials.dark_steel : materials.white_steel, random);
-  const auto [neon, color] = materials.street.neons[std::array{0, 1, 1, 4}[random.below(4)]];
+  const auto [neon, color] = skyline_neon(materials, random);
   const int lower = static_cast<int>(random.between(0.6f, 0.85f) * static_cast<float>(storeys));
   y = add_storeys(piece, materials, style, plan, y, lower, random);
   plan = plan.grown(-2.5f);
@@ -168,8 +173,10 @@ Piece make_house(Scene& scene, const Materials& materials, const Lot& lot, Rando
   const MaterialId wall = random.chance(is_tall ? 0.6f : 0.25f)
                               ? (random.chance(0.6f) ? materials.limestone : materials.concrete)
                               : any_of(materials.street.walls, random);
-  const Style style =
+  Style style =
       is_tall && random.chance(0.4f) ? office_style(materials, wall, random) : masonry_style(materials, wall, random);
+  style.has_trim = lot.is_on_quay && style.rooms == materials.homes;
+  if (lot.is_on_quay) style.lit_share += 0.15f;
   Plan plan{vec2(lot.half_side - 0.4f)};
   const std::vector<Face> faces = plan.faces();
   plan.extrude(piece.body, wall, 0, shop_height);
@@ -188,7 +195,7 @@ Piece make_house(Scene& scene, const Materials& materials, const Lot& lot, Rando
   if (upper > 0) {
     plan = plan.grown(-3);
     if (random.chance(0.55f))
-      add_floodlights(piece, plan, y, random.chance(0.7f) ? gold : any_of(materials.street.neons, random).second, 1.5f);
+      add_floodlights(piece, plan, y, random.chance(0.75f) ? gold : skyline_neon(materials, random).second, 1.5f);
     y = add_storeys(piece, materials, style, plan, y, upper, random);
   }
   add_roof_plant(piece, materials, wall, plan.half.x - 1, y, random);

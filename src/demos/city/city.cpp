@@ -128,10 +128,10 @@ Demo night_city() {
   city::add_waterfront(scene, materials);
   city::add_backdrop(scene, materials);
   for (const auto& [key, value] : {std::pair{"exposure", "1.7"},
-                                   {"fog.density", "0.0006"},
+                                   {"fog.density", "0.00045"},
                                    {"fog.distance", "4000"},
                                    {"fog.height", "30"},
-                                   {"fog.falloff", "0.008"},
+                                   {"fog.falloff", "0.012"},
                                    {"fog.anisotropy", "0.3"}}) {
     scene.settings().set(key, value);
   }

@@ -31,7 +31,7 @@ inline constexpr int displays_in_row = 4;
 
 struct Materials {
   streets::Materials street;
-  MaterialId water, roof, limestone, concrete, white_steel, dark_steel, blossom;
+  MaterialId water, roof, limestone, concrete, white_steel, dark_steel, sign_board, window_glass, blossom;
   MaterialId homes, warm_offices, cool_offices, shops, screens;
   MaterialId sodium_glow, beacon_glow, car_lamps;
   std::vector<MaterialId> curtain_walls;
@@ -45,6 +45,7 @@ struct Style {
   float bay = 3, storey = 3.4f;
   vec2 pier{1.3f, 0.08f};      ///< Its width, and how far it stands out.
   vec2 spandrel{1.4f, 0.03f};  ///< Its height, and how far it stands out.
+  bool has_trim = false;       ///< Sills, mullions and a cornice, for houses that are seen from near.
   float lit_share = 0.35f;
   int longest_run = 1;  ///< Of windows that one switch lights.
 };

@@ -29,6 +29,21 @@ void add_lit_windows(PropBuilder& body, const Style& style, const Face& face, fl
   }
 }
 
+void add_trim(PropBuilder& body, const Materials& materials, const Style& style, const Face& face, float foot,
+              int storeys) {
+  const float top = foot + style.storey * static_cast<float>(storeys), front = std::max(style.pier.y, style.spandrel.y);
+  for (int storey = 0; storey < storeys; ++storey) {
+    const float sill = foot + style.storey * static_cast<float>(storey) + style.spandrel.x;
+    face.box(body, materials.limestone, {0, sill - 0.16f, -0.1f}, {face.width, sill + 0.02f, front + 0.08f});
+  }
+  const int bays = bays_of(face, style.bay);
+  for (int bay = 0; bay < bays; ++bay) {
+    const float x = face.width * (static_cast<float>(bay) + 0.5f) / static_cast<float>(bays);
+    face.pier(body, materials.limestone, {x - 0.04f, foot, -recess}, {x + 0.04f, top, -0.14f});
+  }
+  face.box(body, materials.limestone, {-0.6f, top + 0.15f, 0}, {face.width + 0.02f, top + 0.55f, 0.6f});
+}
+
 void add_display(PropBuilder& body, MaterialId material, const Face& face, vec2 from, vec2 to, float z,
                  Random& random) {
   constexpr float border = 0.004f;  // Keeps the next picture out of the filter.
@@ -84,6 +99,7 @@ float add_storeys(PieceBuilder& piece, const Materials& materials, const Style& 
       face.pier(piece.body, style.wall, {std::max(x - style.pier.x / 2, 0.01f), foot, -recess},
                 {std::min(x + style.pier.x / 2, face.width - 0.01f), top, style.pier.y});
     }
+    if (style.has_trim) add_trim(piece.body, materials, style, face, foot, storeys);
     face.box(piece.body, style.wall, {-0.3f, top, -0.3f}, {face.width - 0.31f, top + parapet, 0.32f});
   }
   plan.grown(-0.1f).extrude(piece.body, materials.roof, top + 0.01f, top + slab);
@@ -98,7 +114,7 @@ void add_shops(PieceBuilder& piece, const Materials& materials, const Face& face
                 middle = (left + right) / 2;
     const auto [neon, color] = materials.street.neons[random.below(materials.street.neons.size())];
     add_display(piece.body, materials.shops, face, {left, 0.6f}, {right, 3.5f}, 0.04f, random);
-    face.box(piece.body, materials.dark_steel, {left - 0.1f, 3.7f, 0}, {right + 0.1f, 4.8f, 0.15f});
+    face.box(piece.body, materials.sign_board, {left - 0.1f, 3.7f, 0}, {right + 0.1f, 4.8f, 0.15f});
     piece.lamp(face.point({middle, 4.6f, 1.3f}), color, 55, 11, 0.3f);
     if (!lettering) {
       face.panel(piece.glow, neon, {middle - 1.6f, 4.1f}, {middle + 1.6f, 4.4f}, 0.18f);
@@ -122,7 +138,7 @@ void add_blade_sign(PieceBuilder& piece, const Materials& materials, const Face&
   const auto [neon, color] = materials.street.neons[random.below(materials.street.neons.size())];
   const float line = 1.35f * letter_height, reach = 0.4f + line;
   const float top = foot.y + line * (static_cast<float>(name.size()) + 0.3f);
-  face.box(piece.body, materials.dark_steel, {foot.x - 0.1f, foot.y, 0}, {foot.x + 0.1f, top, reach});
+  face.box(piece.body, materials.sign_board, {foot.x - 0.1f, foot.y, 0}, {foot.x + 0.1f, top, reach});
   face.box(piece.glow, neon, {foot.x - 0.14f, foot.y, reach}, {foot.x + 0.14f, top, reach + 0.08f});
   for (const float side : {-1.0f, 1.0f}) {
     float y = top - 0.65f * line;
@@ -133,13 +149,13 @@ void add_blade_sign(PieceBuilder& piece, const Materials& materials, const Face&
     }
     for (const float share : {0.25f, 0.75f}) {
       piece.lamp(face.point({foot.x + side * letter_height, glm::mix(foot.y, top, share), reach}), color,
-                 70 * letter_height * letter_height, 11 * letter_height, 0.4f);
+                 55 * letter_height * letter_height, 11 * letter_height, 0.4f);
     }
   }
 }
 
 void add_screen(PieceBuilder& piece, const Materials& materials, const Face& face, vec2 from, vec2 to, Random& random) {
-  face.box(piece.body, materials.dark_steel, {from - 0.25f, 0}, {to + 0.25f, 0.7f});
+  face.box(piece.body, materials.sign_board, {from - 0.25f, 0}, {to + 0.25f, 0.7f});
   add_display(piece.body, materials.screens, face, from, to, 0.75f, random);
 }
 

@@ -73,7 +73,7 @@ void add_stone_arches(PieceBuilder& piece, const Materials& materials, const Fac
       piece.body.add(materials.limestone, quadrilateral({soffit(step, -10), soffit(step + 1, -10), right, left}));
     }
     const float middle = span * (static_cast<float>(arch) + 0.5f);
-    piece.spot(side.point({middle, water_y + 0.2f, -2}), {0, 1, 0}, color, 420, 14, pi / 2);
+    piece.lamp(side.point({middle, water_y + 0.3f, -3}), color, 600, 16);
     for (const float x : {middle - span / 2 + 0.5f, middle + span / 2 - 0.5f})
       piece.spot(side.point({x, water_y + 0.3f, 1.4f}), vec3(0, 1, 0) - 0.7f * side.out(), warm_white, 130, 9, 1.2f);
   }
@@ -164,10 +164,10 @@ Piece make_cherry_tree(Scene& scene, const Materials& materials, Random& random)
   constexpr int lanterns = 10, floodlights = 3;
   for (int lantern = 0; lantern < lanterns; ++lantern) {
     const float angle = 2 * pi * static_cast<float>(lantern) / lanterns, height = random.between(-0.8f, 1);
-    const float reach = 2.3f * std::sqrt(1 - height * height);
-    const vec3 position(reach * std::cos(angle), 4.7f + 2.1f * height, reach * std::sin(angle));
-    piece.bulb(materials.street.bulb_glow, position, 0.04f);
-    piece.lamp(position, {1, 0.72f, 0.6f}, 14, 6);
+    const float reach = 1.85f * std::sqrt(1 - height * height);
+    const vec3 position(reach * std::cos(angle), 4.7f + 1.7f * height, reach * std::sin(angle));
+    piece.bulb(materials.street.bulb_glow, position, 0.025f);
+    piece.lamp(position, {1, 0.72f, 0.6f}, 11, 6);
   }
   for (int light = 0; light < floodlights; ++light) {
     const float angle = 2 * pi * static_cast<float>(light) / floodlights;

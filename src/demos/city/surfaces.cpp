@@ -48,21 +48,28 @@ vec4 office_texel(vec2 uv) {
   return {vec3(light), 1};
 }
 
-/// Shelves of goods under a row of lamps, behind glazing bars.
+/// Shelves of goods and a counter, in the pools of three hanging lamps, behind glazing bars.
 vec4 shop_texel(vec2 uv) {
   auto [index, at, random] = Cell(uv, displays_in_row);
-  const float theme = random.between(0, 1);
-  vec3 color = random.chance(0.25f) ? vec3(0.85f, 0.93f, 1) : vec3(1, random.between(0.76f, 0.9f), 0.58f);
-  color *= (0.95f - 0.4f * at.y) * (0.88f + 0.12f * std::cos(12 * pi * at.x) * (1 - at.y));
-  const vec2 place = at * vec2(static_cast<float>(26 + random.below(20)), static_cast<float>(4 + random.below(3)));
-  const ivec2 item = ivec2(place) + 50 * index;
+  const float theme = random.between(0, 1), counter = random.between(0.7f, 1.1f);
+  vec3 color =
+      random.chance(0.2f) ? vec3(0.8f, 0.9f, 1) : vec3(1, random.between(0.66f, 0.84f), random.between(0.42f, 0.56f));
+  const vec2 from_lamp((glm::fract(3 * at.x) - 0.5f) * 0.85f, at.y - 0.27f);  // In the window's heights.
+  color *= 0.4f + 0.55f * std::exp(-3.2f * glm::length(from_lamp));
+  const vec2 place = at * vec2{static_cast<float>(50 + random.below(20)), static_cast<float>(6 + random.below(3))};
+  const ivec2 item = ivec2(place) + 80 * index;
   const vec2 in_item = glm::fract(place);
-  if (at.y > 0.3f && in_item.y > 0.92f) {
-    color *= 0.4f;
-  } else if (at.y > 0.3f && in_item.x > 0.25f && in_item.y > 0.3f + 0.85f * shade_of(item.x, item.y)) {
-    color *= 0.35f + 0.5f * hue(theme + 0.3f * shade_of(item.y, item.x));
+  if (at.y > counter) {
+    color *= at.y < counter + 0.02f ? 1.2f : 0.45f + 0.05f * std::sin(200 * at.x);
+  } else if (at.y > 0.33f && shade_of(static_cast<int>(at.x * 7), index.x + 4 * index.y) < 0.8f) {
+    const bool is_item = in_item.x > 0.2f && in_item.y > 0.25f + 0.7f * shade_of(item.x, item.y);
+    color *= in_item.y > 0.9f ? vec3(0.4f)
+             : is_item        ? 0.65f + 0.6f * hue(theme + 0.4f * shade_of(item.y, item.x))
+                              : vec3(0.55f + 0.3f * in_item.y);
   }
-  if (std::abs(glm::fract(4 * at.x) - 0.5f) > 0.48f || std::abs(at.y - 0.2f) < 0.01f) color *= 0.1f;
+  if (std::abs(from_lamp.x) < 0.006f && from_lamp.y < 0) color *= 0.4f;
+  if (glm::length(from_lamp) < 0.045f) color = vec3(1, 0.96f, 0.85f);
+  if (std::abs(glm::fract(3 * at.x) - 0.5f) > 0.48f || std::abs(at.y - 0.14f) < 0.01f) color *= 0.1f;
   return {color, 1};
 }
 
@@ -86,17 +93,14 @@ vec4 screen_texel(vec2 uv) {
   return {color, 1};
 }
 
+/// Flowers of five petals, which thin out towards the edge.
 vec4 blossom_texel(vec2 uv) {
-  Random random(6);
-  vec4 texel(0.93f, 0.68f, 0.76f, 0);
-  for (int flower = 0; flower < 70; ++flower) {
-    const vec2 offset = uv - vec2{random.between(0.08f, 0.92f), random.between(0.08f, 0.92f)};
-    const float paleness = random.between(0, 1);
-    if (glm::length(offset) < 0.065f &&
-        glm::length(offset) < 0.055f + 0.01f * std::cos(5 * std::atan2(offset.y, offset.x)))
-      texel = {glm::mix(vec3(0.92f, 0.56f, 0.7f), vec3(0.96f, 0.8f, 0.86f), paleness), 1};
-  }
-  return texel;
+  auto [index, at, random] = Cell(uv, 14);
+  const vec2 offset = at - vec2{random.between(0.4f, 0.6f), random.between(0.4f, 0.6f)};
+  const vec3 color = glm::mix(vec3(0.92f, 0.58f, 0.7f), vec3(0.96f, 0.82f, 0.87f), random.between(0, 1));
+  const bool is_there = random.chance(1.5f - 0.17f * glm::distance(vec2(index), vec2(6.5f)));
+  const float radius = 0.5f + 0.1f * std::cos(5 * std::atan2(offset.y, offset.x) + random.between(0, 2 * pi));
+  return {color, is_there && glm::length(offset) < radius ? 1 : 0};
 }
 
 }  // namespace
@@ -119,29 +123,30 @@ Materials make_materials(Scene& scene) {
   // White on the left, for headlights, and red on the right.
   const TextureId lenses = add_texture(
       scene, 32, [](vec2 uv) { return uv.x < 0.5f ? vec4(1, 0.95f, 0.85f, 1) : vec4(0.6f, 0.04f, 0.02f, 1); });
-  Materials materials{.street = streets::make_materials(scene),
-                      .water = scene.add(Material{.base_color = {0.3f, 0.37f, 0.42f},
-                                                  .metallic = 1,
-                                                  .roughness = 0.07f,
-                                                  .normal_map = tiled(waves, pitch / 4)}),
-                      .roof = weathered({0.17f, 0.17f, 0.18f}, 0.8f),
-                      .limestone = weathered({0.6f, 0.53f, 0.43f}, 0.8f),
-                      .concrete = weathered({0.42f, 0.42f, 0.43f}, 0.8f),
-                      .white_steel = weathered({0.75f, 0.76f, 0.78f}, 0.6f),
-                      .dark_steel = weathered({0.07f, 0.08f, 0.1f}, 0.6f),
-                      .blossom = scene.add(Material{.base_color = {1, 1, 1},
-                                                    .roughness = 0.9f,
-                                                    .alpha_mode = AlphaMode::mask,
-                                                    .double_sided = true,
-                                                    .base_color_map = {add_texture(scene, 128, blossom_texel)}}),
-                      .homes = shining({1, 1, 1}, 11, add_texture(scene, 1024, home_texel)),
-                      .warm_offices = shining({1, 0.68f, 0.34f}, 10, offices),
-                      .cool_offices = shining({0.62f, 0.85f, 1}, 7.5f, offices),
-                      .shops = shining({1, 1, 1}, 7, add_texture(scene, 1024, shop_texel)),
-                      .screens = shining({1, 1, 1}, 7, add_texture(scene, 1024, screen_texel)),
-                      .sodium_glow = shining(sodium, 70),
-                      .beacon_glow = shining({1, 0.02f, 0.01f}, 25),
-                      .car_lamps = shining({1, 1, 1}, 90, lenses)};
+  Materials materials{
+      .street = streets::make_materials(scene),
+      .water = scene.add(Material{
+          .base_color = {0.4f, 0.46f, 0.5f}, .metallic = 1, .roughness = 0.07f, .normal_map = tiled(waves, pitch / 4)}),
+      .roof = weathered({0.17f, 0.17f, 0.18f}, 0.8f),
+      .limestone = weathered({0.6f, 0.53f, 0.43f}, 0.8f),
+      .concrete = weathered({0.42f, 0.42f, 0.43f}, 0.8f),
+      .white_steel = weathered({0.75f, 0.76f, 0.78f}, 0.6f),
+      .dark_steel = weathered({0.07f, 0.08f, 0.1f}, 0.6f),
+      .sign_board = scene.add(Material{.base_color = {0.012f, 0.012f, 0.015f}, .roughness = 1, .specular = 0}),
+      .window_glass = scene.add(Material{.base_color = {0.07f, 0.08f, 0.1f}, .metallic = 1, .roughness = 0.04f}),
+      .blossom = scene.add(Material{.base_color = {1, 1, 1},
+                                    .roughness = 0.9f,
+                                    .alpha_mode = AlphaMode::mask,
+                                    .double_sided = true,
+                                    .base_color_map = {add_texture(scene, 256, blossom_texel)}}),
+      .homes = shining({1, 1, 1}, 11, add_texture(scene, 1024, home_texel)),
+      .warm_offices = shining({1, 0.68f, 0.34f}, 10, offices),
+      .cool_offices = shining({0.62f, 0.85f, 1}, 7.5f, offices),
+      .shops = shining({1, 1, 1}, 11, add_texture(scene, 1024, shop_texel)),
+      .screens = shining({1, 1, 1}, 7, add_texture(scene, 1024, screen_texel)),
+      .sodium_glow = shining(sodium, 70),
+      .beacon_glow = shining({1, 0.02f, 0.01f}, 25),
+      .car_lamps = shining({1, 1, 1}, 90, lenses)};
   for (const Color tint : {Color{0.2f, 0.3f, 0.42f}, Color{0.16f, 0.3f, 0.32f}, Color{0.3f, 0.27f, 0.28f}})
     materials.curtain_walls.push_back(scene.add(Material{.base_color = tint, .metallic = 1, .roughness = 0.05f}));
   return materials;

@@ -7,6 +7,8 @@ namespace {
 /// Cars drive in platoons, one block apart and all at this speed. Those of crossing streets are half a block out of
 /// step, so that none meet.
 constexpr double car_speed = 10.5;
+/// Metres that all have driven when the flight begins, which brings a platoon before the camera.
+constexpr double driven_at_first = 36;
 constexpr double boat_speed = 2.5;
 
 /// It faces -Z, and has few parts, since each is an instance to move.
@@ -24,7 +26,7 @@ Piece make_city_car(Scene& scene, const Materials& materials, MaterialId paint) 
     const float x = 0.52f * side;
     front.panel(car.glow, materials.car_lamps, {x - 0.16f, 0.58f}, {x + 0.16f, 0.7f}, 0.05f, {0.25f, 0.5f}, vec2(0));
     back.panel(car.glow, materials.car_lamps, {x - 0.2f, 0.62f}, {x + 0.2f, 0.72f}, 0.05f, {0.75f, 0.5f}, vec2(0));
-    car.spot({x, 0.66f, -2.25f}, {0, -0.14f, -1}, {1, 0.93f, 0.8f}, 1100, 26, 0.45f);
+    car.spot({x, 0.66f, -2.25f}, {0, -0.14f, -1}, {1, 0.93f, 0.8f}, 700, 26, 0.45f);
   }
   car.spot({0, 0.7f, 2.3f}, {0, -0.4f, 1}, {1, 0.02f, 0.01f}, 50, 7, 1.3f);
   return car.build(scene);
@@ -79,11 +81,11 @@ std::function<void(Scene&, double)> add_traffic(Scene& scene, const Materials& m
         const int platoon = place / 3;
         const Piece& car = cars[random.below(cars.size())];
         vehicles.push_back({car.place(scene, {}, CastShadows::dynamic_caster), lane,
-                            pitch * platoon + 10.0 * (place % 3 - 1) + random.between(-2, 2)});
+                            driven_at_first + pitch * platoon + 10.0 * (place % 3 - 1) + random.between(-2, 2)});
       }
     }
   };
-  // At first the platoons of the quays are on the crossings, and the others between them.
+  // While the platoons of the quays are on the crossings, the others are between them.
   for (const double side : {-1.0, 1.0}) add_street({side * pitch / 2, 0, -3.5 * pitch}, {0, 0, -1}, 12, 0.7f);
   for (const int row : {0, 2, 4}) add_street({0, 0, -(row + 0.5) * pitch}, {1, 0, 0}, 6, 0.4f);
 
