@@ -85,7 +85,8 @@ struct PickedEmitter {
 };
 
 // A leaf below `from_node`, or that itself. `u` is uniform from 0 to 1.
-PickedEmitter pick_emitter(LightTree tree, uint from_node, vec3 position, vec3 normal, float u) {
+// With `ignores_power` all lights count as equally strong, which finds a dim one among bright ones that are hidden.
+PickedEmitter pick_emitter(LightTree tree, uint from_node, vec3 position, vec3 normal, float u, bool ignores_power) {
   // A child that may give light is taken at least this often, which bounds what a wrong guess costs.
   const float least_chance = 1.0 / 256.0;
   // Each choice uses up some of the bits of `u`. When it has been stretched so far, a hash gives new ones.
@@ -96,6 +97,10 @@ PickedEmitter pick_emitter(LightTree tree, uint from_node, vec3 position, vec3 n
   float renew_below = 1.0 / most_stretch;
   while (picked.kind == INNER_EMITTER_NODE && picked.probability > 0.0) {
     EmitterNode first = read_emitter_node(tree, picked.link), second = read_emitter_node(tree, picked.link + 1u);
+    if (ignores_power) {
+      first.power = sign(first.power) / first.least_share;
+      second.power = sign(second.power) / second.least_share;
+    }
     float one = emitter_importance(first, position, normal), other = emitter_importance(second, position, normal);
     float chance = one == 0.0 ? 0.0 : other == 0.0 ? 1.0 : clamp(one / (one + other), least_chance, 1.0 - least_chance);
     bool takes_first = u < chance || other == 0.0;
@@ -111,6 +116,10 @@ PickedEmitter pick_emitter(LightTree tree, uint from_node, vec3 position, vec3 n
     }
   }
   return picked;
+}
+
+PickedEmitter pick_emitter(LightTree tree, uint from_node, vec3 position, vec3 normal, float u) {
+  return pick_emitter(tree, from_node, position, normal, u, false);
 }
 
 #endif

@@ -51,6 +51,7 @@ struct Estimate {
   LobeLight guide;
   LobeLight local_mean;  // The guide, times what was found of it round the pixel.
   float squared_error;
+  float changed;  // The brightness of the guide of lights that have changed.
   float diffuse_share;
 };
 
@@ -58,7 +59,7 @@ struct Estimate {
 // choice of light leaves no noise (after Heitz et al. 2018, "Combining Analytic Direct Illumination and Stochastic
 // Shadows").
 Estimate estimate_light(ivec4 window) {
-  Estimate sum = Estimate(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), 0.0, 0.0);
+  Estimate sum = Estimate(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), 0.0, 0.0, 0.0);
   for (uint stratum = 0u, strata = 1u; stratum < strata; ++stratum) {
     uint index = sample_index(view, stratum);
     LightSample taken = read_sample(samples, index);
@@ -72,6 +73,7 @@ Estimate estimate_light(ivec4 window) {
     LobeLight error = matrixCompMult(taken.guide, taken.light) - matrixCompMult(local_mean, taken.control);
     sum.light += local_mean + error;
     sum.guide += taken.guide;
+    sum.changed += taken.changed_share * brightness_of(taken.guide, taken.diffuse_share);
     sum.local_mean += local_mean;
     sum.squared_error +=
         taken.randomness * square(min(abs(brightness_of(error, taken.diffuse_share)), MOST_LOBE_LIGHT));
@@ -90,6 +92,7 @@ struct History {
   LobeLight light;
   float variance;  // Of one frame.
   float frames;
+  vec3 carried_stops;  // By which its diffuse light was raised.
 };
 
 // The four pixels round where it was. If none shows this surface, as at a jittered edge, the four next to the nearest.
@@ -105,7 +108,7 @@ History find_history(ivec2 pixel, float depth, vec3 normal, Guide guide) {
   const float depth_rounding = 4e-3;
   float slack = 2.0 * pixel_size_at(before, depth) +
                 depth_rounding * (depth - before.near_plane) * abs(dot(normal, direction_to_eye(before, position)));
-  History sum = History(LobeLight(0.0), 0.0, 0.0);
+  History sum = History(LobeLight(0.0), 0.0, 0.0, vec3(0.0));
   float total = 0.0;
   for (int attempt = 0; attempt < 2 && total < 0.01; ++attempt) {
     [[unroll]] for (int i = 0; i < 4; ++i) {
@@ -121,12 +124,14 @@ History find_history(ivec2 pixel, float depth, vec3 normal, Guide guide) {
       if (!(abs(dot(apart, normal)) < slack && facing > LINK_COSINE && past_guide.frames > 0.0)) continue;
       sum.light += carried(past.light, past_guide, guide) * weight;
       sum.variance += square(past.deviation) * past_guide.frames * weight;
+      sum.carried_stops += stops_carried(past_guide, guide)[0] * weight;
       sum.frames += past_guide.frames * weight;
       total += weight;
     }
   }
   float scale = 1.0 / max(total, 1e-9);
-  return History(sum.light * scale, sum.variance * scale, min(sum.frames * scale, most_frames));
+  return History(sum.light * scale, sum.variance * scale, min(sum.frames * scale, most_frames),
+                 sum.carried_stops * scale);
 }
 
 shared vec2 scores_by_subgroup[BLOCK_PIXELS / 4u];
@@ -162,9 +167,14 @@ void main() {
 
   Guide guide =
       Guide(stops_of(now.guide), trust_in(now.guide, now.local_mean, now.diffuse_share), now.diffuse_share, 0.0);
-  History past = History(LobeLight(0.0), 0.0, 0.0);
+  History past = History(LobeLight(0.0), 0.0, 0.0, vec3(0.0));
   if (depth != NO_SURFACE && most_frames > 0.0) past = find_history(pixel, depth, normal, guide);
   float known = float(past.frames > 0.0);
+  // The guide also drifts as cuts change and learn. So where the lights stand still, only its fine detail counts.
+  vec4 drift = window_sum(vec4(past.carried_stops, known), window);
+  float unchanged = saturate(1.0 - now.changed / max(brightness_of(now.guide, now.diffuse_share), 1e-37));
+  past.light = tinted(past.light,
+                      exp2(-unchanged * clamp(drift.rgb / max(drift.a, 1.0), -MOST_CARRIED_STOPS, MOST_CARRIED_STOPS)));
   vec4 sums = window_sum(
       vec4(known * brightness_of(now.light - past.light, now.diffuse_share), known, now.squared_error, 1.0), window);
   float variance = sums.z / sums.w;

@@ -20,6 +20,7 @@ struct BlockLight {
   uint link;
   vec3 half_size;
   uint node;
+  float changed_share;
 };
 
 // An entry gets a ray of its own if it has this share of the samples and is partly hidden. Otherwise the pixels in its
@@ -38,12 +39,13 @@ shared uint used_places[4], first_places[4];
 
 BlockLight block_light_of(Lights lights, LightTree tree, uint index) {
   EmitterNode node = read_emitter_node(tree, index < SUN_ENTRY ? index : 0u);
-  BlockLight light =
-      BlockLight(vec4(0.0), vec4(0.0), node.center, 1.0 / square(node.range), node.intensity, node.kind, node.lean,
-                 node.spread, 0.5 * (node.low + node.high), node.link, 0.5 * (node.high - node.low), index);
+  BlockLight light = BlockLight(vec4(0.0), vec4(0.0), node.center, 1.0 / square(node.range), node.intensity, node.kind,
+                                node.lean, node.spread, 0.5 * (node.low + node.high), node.link,
+                                0.5 * (node.high - node.low), index, node.changed_share);
   if (index >= SUN_ENTRY) {
     light.kind = LIGHT_SUN;
     light.link = index - SUN_ENTRY;
+    light.changed_share = 0.0;
   } else if (node.kind == LIGHT_TRIANGLE) {
     light.lean = node.axis;
     light.spread = float(dot(node.lean, node.lean) < 0.1);  // Whether it glows on both sides.

@@ -27,8 +27,6 @@ const float SAMPLES_TO_HIDE = 4.0;
 // All hidden lights together, however bright, get this many samples for each that the others get.
 const float HIDDEN_SHARE = 0.12;
 const float MOST_HIDDEN_CHANCE = 0.25;
-// An entry's light is stored as a multiple of its guide, which so cannot be 0.
-const float LEAST_GUIDE_PER_CHANCE = 0.01;
 
 shared CutEntry past[CUT_SIZE];
 shared uint past_nodes;  // A bit for each of those that is a node.

@@ -93,10 +93,14 @@ float brightness_of(LobeLight light, float diffuse_share) {
 // A light that is carried to where much more is expected brings that much more noise. It rises by at most this.
 const float MOST_CARRIED_STOPS = 6.0;
 
-LobeLight carried(LobeLight light, Guide from, Guide to) {
+LobeLight stops_carried(Guide from, Guide to) {
   LobeLight stops = (to.stops - from.stops) * min(from.trust, to.trust);
-  return LobeLight(light[0] * exp2(min(stops[0], MOST_CARRIED_STOPS)),
-                   light[1] * exp2(min(stops[1], MOST_CARRIED_STOPS)));
+  return LobeLight(clamp(stops[0], -MOST_CARRIED_STOPS, MOST_CARRIED_STOPS), min(stops[1], MOST_CARRIED_STOPS));
+}
+
+LobeLight carried(LobeLight light, Guide from, Guide to) {
+  LobeLight stops = stops_carried(from, to);
+  return LobeLight(light[0] * exp2(stops[0]), light[1] * exp2(stops[1]));
 }
 
 #endif

@@ -55,11 +55,12 @@ struct Choice {
   float probability;
   LobeLight light;  // Its own, unshadowed.
   LobeLight guide;  // Of all entries.
+  float changed_share;
 };
 
 // `nearness` weighs the four cuts.
 Choice choose_entry(uint first, uint end, LitSurface surface, vec4 nearness, float diffuse_share, float u) {
-  Choice choice = Choice(ABSENT, 0u, 0.0, LobeLight(0.0), LobeLight(0.0));
+  Choice choice = Choice(ABSENT, 0u, 0.0, LobeLight(0.0), LobeLight(0.0), 0.0);
   float total = 0.0;
   for (uint index = first, turn = 0u; index < end;) {
     BlockLight entry = block_lights[index];
@@ -69,9 +70,10 @@ Choice choose_entry(uint first, uint end, LitSurface surface, vec4 nearness, flo
     if (weight > 0.0) {
       choice.guide += light * dot(entry.guides, nearness);
       total += weight;
+      choice.changed_share += weight * entry.changed_share;
       // The first entries are the brightest, so the choices that matter take the best bits of `u`.
       float keep = 1.0 - weight / total;
-      if (u >= keep) choice = Choice(index, sun, weight, light, choice.guide);
+      if (u >= keep) choice = Choice(index, sun, weight, light, choice.guide, choice.changed_share);
       u = min(u >= keep ? (u - keep) / (1.0 - keep) : u / keep, ONE_MINUS_EPSILON);
     }
     bool has_more = entry.kind == LIGHT_SUN && sun + MOST_SUN_ENTRIES < lights.suns.count;
@@ -79,6 +81,7 @@ Choice choose_entry(uint first, uint end, LitSurface surface, vec4 nearness, flo
     index += has_more ? 0u : 1u;
   }
   choice.probability /= max(total, 1e-37);
+  choice.changed_share /= max(total, 1e-37);
   return choice;
 }
 
@@ -91,13 +94,14 @@ struct Found {
   bool is_exact;  // Whether every try would be the same.
 };
 
-Found sample_entry(Choice choice, LitSurface surface, vec3 u) {
+Found sample_entry(Choice choice, LitSurface surface, bool is_hidden, vec3 u) {
   Found found = Found(choice.light, choice.light, vec3(0.0), 0.0, false);
   uint kind = block_lights[choice.entry].kind;
   uint link = block_lights[choice.entry].link;
   bool is_group = kind == INNER_EMITTER_NODE;
   if (is_group || kind >= LIGHT_RECTANGLE) {
-    PickedEmitter picked = pick_emitter(tree, block_lights[choice.entry].node, surface.position, surface.horizon, u.x);
+    PickedEmitter picked =
+        pick_emitter(tree, block_lights[choice.entry].node, surface.position, surface.horizon, u.x, is_hidden);
     EmitterSample point = sample_picked_emitter(world, lights, tree, picked, surface.position, u.yz);
     kind = picked.kind;
     link = picked.link;
@@ -167,16 +171,18 @@ void main() {
     LightSample taken = no_sample(diffuse_share, strata);
     bool has_ray = false;
     if (choice.entry != ABSENT) {
-      Found found = sample_entry(choice, surface, u.yzw);
+      float guide = dot(block_lights[choice.entry].guides, nearness);
+      float chance = dot(block_lights[choice.entry].chances, nearness);
+      Found found = sample_entry(choice, surface, guide < 2.0 * LEAST_GUIDE_PER_CHANCE * chance, u.yzw);
       if (has_fog && found.reach < 1e30)
         found.light *= transmittance(fog, surface.position, found.direction, found.reach);
-      float guide = dot(block_lights[choice.entry].guides, nearness);
       float presence = dot(sign(block_lights[choice.entry].chances), nearness);
       taken.guide = LobeLight(min(choice.guide[0], MOST_LOBE_LIGHT), min(choice.guide[1], MOST_LOBE_LIGHT));
       taken.light = quotient(found.light * (presence / choice.probability), choice.guide);
       taken.control = quotient(found.control * (guide / choice.probability), choice.guide);
       taken.places = block_places[choice.entry];
       taken.entry_guide = guide / presence;
+      taken.changed_share = choice.changed_share;
       taken.randomness = found.is_exact ? 1.0 - choice.probability : 1.0;
 
       vec3 origin = shadow_ray_origin(view, pixel, whole, found.direction);

@@ -15,7 +15,7 @@ using Inputs = SampledLight::Inputs;
 // A longer memory would gain little, since TAA follows.
 constexpr float most_frames_in_mean = 15;
 // Without a past, the first samples only find out which lights are hidden.
-constexpr std::uint32_t scouting_samplings = 1, first_samplings = 2;
+constexpr std::uint32_t scouting_samplings = 3, first_samplings = 2;
 // What a still has in all, at each quality, if it has fewer rounds than this.
 constexpr std::uint32_t samplings_in_full_still = 16;
 // Samples and their rays take 170 bytes a pixel, so a large picture is sampled in bands.

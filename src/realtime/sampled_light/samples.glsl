@@ -11,16 +11,17 @@ struct LightSample {
   LobeLight guide;  // The sum over all the lights of its stratum.
   // Two estimates from the one that was chosen, as multiples of that: of the light, were its ray to get through,
   LobeLight light;
-  LobeLight control;  // and of the guide itself, whose mean is thus 1.
-  uint places;        // A byte for each of the block's cells: its entry there, or 255.
-  float entry_guide;  // That entry's, at this pixel.
-  float randomness;   // From 0, if another try would give the same, to 1.
+  LobeLight control;    // and of the guide itself, whose mean is thus 1.
+  uint places;          // A byte for each of the block's cells: its entry there, or 255.
+  float entry_guide;    // That entry's, at this pixel.
+  float randomness;     // From 0, if another try would give the same, to 1.
+  float changed_share;  // Of the guide, from lights that have changed since the last frame.
   float diffuse_share;
   uint strata;  // In its block.
 };
 
 LightSample no_sample(float diffuse_share, uint strata) {
-  return LightSample(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), NO_PLACES, 0.0, 0.0, diffuse_share, strata);
+  return LightSample(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), NO_PLACES, 0.0, 0.0, 0.0, diffuse_share, strata);
 }
 
 // Its number, which is also that of its ray's result.
@@ -35,7 +36,8 @@ uint first_quad_of(uint index) {
 
 void write_sample(QuadsOut samples, uint index, LightSample taken) {
   uint first = first_quad_of(index);
-  samples.at[first] = pack_noisy_light(NoisyLight(taken.guide, 0.0, taken.strata));
+  samples.at[first] =
+      pack_noisy_light(NoisyLight(taken.guide, 0.0, taken.strata | uint(taken.changed_share * 63.0 + 0.5) << 2u));
   samples.at[first + BLOCK_PIXELS] = uvec4(pack_halves(taken.light), taken.places);
   samples.at[first + 2u * BLOCK_PIXELS] =
       uvec4(pack_halves(taken.control), packUnorm4x8(vec4(taken.randomness, taken.diffuse_share, 0.0, 0.0)) |
@@ -49,7 +51,8 @@ LightSample read_sample(QuadsIn samples, uint index) {
   uvec4 control = samples.at[first + 2u * BLOCK_PIXELS];
   vec2 shares = unpackUnorm4x8(control.w).xy;
   return LightSample(guide.light, unpack_halves(light.xyz), unpack_halves(control.xyz), light.w,
-                     uintBitsToFloat(control.w & 0xffff0000u), shares.x, shares.y, guide.links);
+                     uintBitsToFloat(control.w & 0xffff0000u), shares.x, float(guide.links >> 2u) / 63.0, shares.y,
+                     guide.links & 3u);
 }
 
 #endif
