@@ -3,8 +3,9 @@
 #include "gpu/pass.glsl"
 #include "gpu_scene/records.h"
 #include "realtime/antialiasing/compress.glsl"
+#include "realtime/window_sums.glsl"
 
-layout(local_size_x = 16, local_size_y = 8) in;
+layout(local_size_x = WINDOW_GROUP_SIDE, local_size_y = WINDOW_GROUP_SIDE) in;
 
 BUFFER(Instances, Instance, 16);
 BUFFER(Details, InstanceDetail, 4);
@@ -75,18 +76,31 @@ bool was_covered(vec4 motion, ivec2 place, ivec2 size) {
   return details.at[slot].moved_in_frame == frame || instances.at[slot].flags == 0u;
 }
 
+// Texture widens the clamp, so it alone would let the past lag behind a change of light. But such a change moves all
+// the pixels nearby the same way, and jitter does not. This is what to multiply the past by, to follow it. Every thread
+// calls it, and those with a `weight` take part.
+vec3 change_of_light(vec3 now, vec3 remembered, float weight) {
+  // The square of a sum of differences over the sum of their squares: about 1 for noise, and their count if all agree.
+  const vec2 agreement_to_follow = vec2(5.0, 12.0);
+  vec3 difference = weight * (now - remembered);
+  vec4 differences = window_sum(vec4(difference, dot(difference, difference)), widest_window());
+  vec3 before = window_sum(vec4(weight * remembered, 0.0), widest_window()).rgb;
+  float agreement = dot(differences.rgb, differences.rgb) / max(differences.a, 1e-30);
+  return 1.0 + smoothstep(agreement_to_follow.x, agreement_to_follow.y, agreement) *
+                   clamp(differences.rgb / max(before, 1e-30), -1.0, 8.0);
+}
+
 void main() {
   ivec2 size = imageSize(blend);
   float scale = exposure.at[0];
   ivec2 corner = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) - 1;
-  for (int i = int(gl_LocalInvocationIndex); i < colors.length(); i += 128) {
+  for (int i = int(gl_LocalInvocationIndex); i < colors.length(); i += WINDOW_GROUP_SIDE * WINDOW_GROUP_SIDE) {
     colors[i] =
         compressed(texelFetch(light, clamp(corner + ivec2(i % TILE.x, i / TILE.x), ivec2(0), size - 1), 0), scale);
   }
   barrier();
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-  if (any(greaterThanEqual(pixel, size))) return;
-
+  
   int own = (pixel.y - corner.y) * TILE.x + pixel.x - corner.x;
   vec4 sum = vec4(0.0);
   vec4 squares = vec4(0.0);
@@ -109,11 +123,17 @@ void main() {
   float speed = saturate(0.5 * length(motion.xy));
   vec4 clamp_width = deviation * mix(2.0, 1.1, speed);
   vec4 remembered = compressed(read_past(place, vec2(size)), scale);
+  bool is_inside = all(lessThan(pixel, size));
+  bool is_new = was_outside || was_covered(motion, ivec2(place), size);
+  // Edges say least of the light.
+  float evenness = 1.0 / (length(deviation.rgb) + 0.05 * length(mean.rgb) + 1e-9);
+  remembered.rgb *= change_of_light(colors[own].rgb, remembered.rgb, is_inside && !is_new ? evenness : 0.0);
+  if (!is_inside) return;
   vec4 past = clamp(remembered, max(least, mean - clamp_width), min(most, mean + clamp_width));
   // A past that is far from anything nearby is not worth even its nearest believable value: the light has changed.
   float rejection =
       saturate(distance(remembered, past) / (2.0 * distance(least, most) + 0.2 * length(most.rgb) + 1e-9) - 0.5);
-  if (was_outside || was_covered(motion, ivec2(place), size)) rejection = 1.0;
+  if (is_new) rejection = 1.0;
   vec4 result = mix(mix(past, mix(colors[own], mean, 0.3), rejection), colors[own], mix(0.07, 0.12, speed));
   // Light too bright to squeeze stays as it is.
   imageStore(blend, pixel, max_component(result.rgb) > 0.999 ? texelFetch(light, pixel, 0) : expanded(result, scale));

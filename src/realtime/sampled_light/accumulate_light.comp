@@ -2,7 +2,7 @@
 // Turns each pixel's samples into an estimate of its light, and takes that into the mean of its past frames, as far as
 // the two agree within their noise. It also counts what each cut's entries gave.
 #include "realtime/sampled_light/samples.glsl"
-#include "realtime/sampled_light/window_sums.glsl"
+#include "realtime/sampled_light/linked_windows.glsl"
 #include "realtime/shadow_rays/shadow_rays.glsl"
 
 layout(local_size_x = BLOCK_SIDE, local_size_y = BLOCK_SIDE) in;
@@ -61,7 +61,7 @@ struct Estimate {
 Estimate estimate_light(ivec4 window) {
   Estimate sum = Estimate(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), 0.0, 0.0, 0.0);
   for (uint stratum = 0u, strata = 1u; stratum < strata; ++stratum) {
-    uint index = sample_index(view, stratum);
+    uint index = sample_index(view, stratum, gl_LocalInvocationID.xy);
     LightSample taken = read_sample(samples, index);
     strata = taken.strata;
     taken.light = tinted(taken.light, unpack_transmittance(transmittances.at[index]));

@@ -21,15 +21,21 @@ IMAGE texture2D motions;
 
 // Entries that matter this much less than the first wait, since the first's children may need the room.
 const float SPLIT_TOGETHER = 1.0 / 8.0;
+const uint PLENTY_OF_ROOM = 3u * CUT_SIZE / 4u;
 const int MOST_ROUNDS = 64;
 // A light that so many samples in a row have missed counts as hidden.
 const float SAMPLES_TO_HIDE = 4.0;
 // All hidden lights together, however bright, get this many samples for each that the others get.
 const float HIDDEN_SHARE = 0.12;
 const float MOST_HIDDEN_CHANCE = 0.25;
+// An entry's light is stored as a multiple of its guide, which so cannot be 0.
+const float LEAST_GUIDE_PER_CHANCE = 0.01;
 
 shared CutEntry past[CUT_SIZE];
-shared uint past_nodes;  // A bit for each of those that is a node.
+// A bit for each of those: that is a node; that is not known to be hidden; and, for each depth and side, whose path does
+// not turn the other way there.
+shared uint past_nodes, past_seen;
+shared uvec2 past_turns[CUT_SIZE];
 
 // An entry, while the cut is being found.
 struct Candidate {
@@ -38,11 +44,9 @@ struct Candidate {
   uint children;  // ABSENT if it has none.
   uint related;   // A bit for each past entry that is above or below it in the tree.
   float importance;
-  float yield;
-  float tested;
 };
 
-const Candidate NO_CANDIDATE = Candidate(ABSENT, 0u, ABSENT, 0u, 0.0, 0.0, 0.0);
+const Candidate NO_CANDIDATE = Candidate(ABSENT, 0u, ABSENT, 0u, 0.0);
 
 void recall_past(ivec2 cell) {
   uint thread = gl_LocalInvocationIndex;
@@ -63,32 +67,26 @@ void recall_past(ivec2 cell) {
   entry.yield = sum > 0.05 ? sum / entry.tested : 0.0;
   past[thread] = entry;
   if (entry.node < SUN_ENTRY) atomicOr(past_nodes, 1u << thread);
-}
+  if (entry.yield > 0.0 || entry.tested < SAMPLES_TO_HIDE) atomicOr(past_seen, 1u << thread);
+  barrier();
 
-// Takes its yield from the past entries that it is related to.
-void recall(inout Candidate candidate) {
-  vec3 sums = vec3(0.0);
-  for (uint bits = candidate.related; bits != 0u; bits &= bits - 1u) {
-    uint index = uint(findLSB(bits));
-    sums += past[index].importance * vec3(past[index].yield, past[index].tested, 1.0);
+  // Each thread takes one depth.
+  uvec2 turns = uvec2(~0u);
+  [[unroll]] for (uint other = 0u; other < CUT_SIZE; ++other) {
+    int deeper = findMSB(past[other].path) - int(thread);
+    bool takes_second = (past[other].path >> max(deeper, 0) & 1u) != 0u;
+    if (deeper >= 0) turns &= ~(takes_second ? uvec2(1u << other, 0u) : uvec2(0u, 1u << other));
   }
-  candidate.yield = sums.x / max(sums.z, 1e-37);
-  candidate.tested = sums.y / max(sums.z, 1e-37);
+  past_turns[thread] = turns;
 }
 
 // `related` are those of its parent.
 Candidate candidate_of(uint index, uint path, uint related) {
   EmitterNode node = read_emitter_node(tree, index);
-  Candidate candidate = Candidate(index, path, node.kind == INNER_EMITTER_NODE ? node.link : ABSENT, related,
-                                  importance_for_receivers(node), 0.0, 0.0);
-  if (!(candidate.importance > 0.0)) return NO_CANDIDATE;
-  for (uint bits = related; bits != 0u; bits &= bits - 1u) {
-    uint other = past[findLSB(bits)].path;
-    int deeper = findMSB(other) - findMSB(path);
-    if (deeper >= 0 && other >> deeper != path) candidate.related ^= bits & -bits;
-  }
-  if (!node.is_new) recall(candidate);
-  return candidate;
+  float importance = importance_for_receivers(node);
+  if (!(importance > 0.0)) return NO_CANDIDATE;
+  if (related != 0u) related &= past_turns[findMSB(path)][path & 1u];
+  return Candidate(index, path, node.kind == INNER_EMITTER_NODE ? node.link : ABSENT, node.is_new ? 0u : related, importance);
 }
 
 Candidate candidate_of_suns(uint first) {
@@ -99,20 +97,33 @@ Candidate candidate_of_suns(uint first) {
   candidate.node = SUN_ENTRY | first;
   // A sun's entry is always in its own place.
   if (has_past != 0u && past[first].node == candidate.node) candidate.related = 1u << first;
-  recall(candidate);
   return candidate;
 }
 
-// What is untested is taken to be visible.
-float expected_yield(Candidate candidate) {
-  float doubt = max(1.0 - candidate.tested / SAMPLES_TO_HIDE, 0.0);
-  return (candidate.yield * candidate.tested + doubt) / (candidate.tested + doubt);
+// Its yield, and how many samples that rests on, from the past entries that it is related to. Those of a group say
+// little of one part of it.
+vec2 recall(Candidate candidate) {
+  vec3 sums = vec3(0.0);
+  for (uint bits = candidate.related; bits != 0u; bits &= bits - 1u) {
+    CutEntry entry = past[findLSB(bits)];
+    if (entry.path < candidate.path) entry.tested = min(entry.tested, 2.0 * SAMPLES_TO_HIDE);
+    sums += entry.importance * vec3(entry.yield, entry.tested, 1.0);
+  }
+  return sums.xy / max(sums.z, 1e-37);
 }
 
-// An entry's noise goes with the root of its yield, and so should its samples. Up to a point: a chance that wavers
-// with the estimate would add noise of its own.
-float chance_of(Candidate candidate) {
-  return min(2.0 * sqrt(expected_yield(candidate)), 1.0);
+// What is untested is taken to be visible.
+float expected_yield(vec2 recalled) {
+  float doubt = max(1.0 - recalled.y / SAMPLES_TO_HIDE, 0.0);
+  return (recalled.x * recalled.y + doubt) / (recalled.y + doubt);
+}
+
+// Hidden lights are split last. Those that are partly hidden are not put off, since splitting them sets the hidden apart.
+float priority_of(Candidate candidate) {
+  const float hidden_priority = 1e-12;
+  if (candidate.children == ABSENT) return 0.0;
+  bool is_hidden = candidate.related != 0u && (candidate.related & past_seen) == 0u;
+  return max(candidate.importance * (is_hidden ? hidden_priority : 1.0), 1e-37);
 }
 
 shared Candidate handed_on[CUT_SIZE];
@@ -120,7 +131,7 @@ shared float priorities[CUT_SIZE];
 shared uint highest_priority, free_places, splitting, unopened;
 
 // Returns this thread's entry.
-Candidate refine(Candidate own, bool starts_at_root) {
+Candidate refine(Candidate own) {
   uint thread = gl_LocalInvocationIndex;
   uint before = (1u << thread) - 1u;
   Candidate first = NO_CANDIDATE;
@@ -130,18 +141,15 @@ Candidate refine(Candidate own, bool starts_at_root) {
     barrier();
     // A node with only one child in reach needs no more room.
     if (own.children != ABSENT && first.node == ABSENT) {
-      [[dont_unroll]] for (uint side = starts_at_root ? 1u : 0u; side < 2u; ++side) {
-        first = second;
-        second = candidate_of(starts_at_root ? 0u : own.children + side, own.path << 1u | side, own.related);
-      }
-      starts_at_root = false;
+      first = candidate_of(own.children, own.path << 1u, own.related);
+      second = candidate_of(own.children + 1u, own.path << 1u | 1u, own.related);
       if (first.node == ABSENT || second.node == ABSENT) {
         own = second;
         if (first.node != ABSENT) own = first;
         first = second = NO_CANDIDATE;
       }
     }
-    float priority = own.children == ABSENT ? 0.0 : max(own.importance * (chance_of(own) + 1e-6), 1e-37);
+    float priority = priority_of(own);
     priorities[thread] = priority;
     if (priority > 0.0) atomicMax(highest_priority, floatBitsToUint(priority));
     if (own.node == ABSENT) atomicOr(free_places, 1u << thread);
@@ -149,7 +157,7 @@ Candidate refine(Candidate own, bool starts_at_root) {
     barrier();
     uint room = uint(bitCount(free_places));
     if (highest_priority == 0u || (room == 0u && unopened == 0u)) break;
-    bool splits = first.node != ABSENT && priority >= SPLIT_TOGETHER * uintBitsToFloat(highest_priority);
+    bool splits = first.node != ABSENT && priority >= (room > PLENTY_OF_ROOM ? 1e-6 : SPLIT_TOGETHER) * uintBitsToFloat(highest_priority);
     if (splits) atomicOr(splitting, 1u << thread);
     barrier();
     uint count = uint(bitCount(splitting));
@@ -176,8 +184,8 @@ Candidate refine(Candidate own, bool starts_at_root) {
 shared vec2 weights[CUT_SIZE];
 
 // Hidden entries are still tried now and then, each as often, so that the brightest does not take the others' turns.
-float least_chance(Candidate own) {
-  weights[gl_LocalInvocationIndex] = vec2(own.importance, chance_of(own));
+float least_chance(Candidate own, float chance) {
+  weights[gl_LocalInvocationIndex] = vec2(own.importance, chance);
   barrier();
   float seen = 0.0;
   float faintest = 3e38;
@@ -196,20 +204,22 @@ float least_chance(Candidate own) {
 void main() {
   ivec2 cell = ivec2(gl_WorkGroupID.xy);
   uint thread = gl_LocalInvocationIndex;
-  if (thread == 0u) past_nodes = 0u;
+  if (thread == 0u) past_nodes = past_seen = 0u;
   bound_receivers(view, cell);
   if (has_past != 0u) recall_past(cell);
   barrier();
 
-  // The last thread starts above the root, as a node with that one child.
-  bool starts_at_root = thread == CUT_SIZE - 1u;
   Candidate own = NO_CANDIDATE;
   if (thread < MOST_SUN_ENTRIES) own = candidate_of_suns(thread);
-  if (starts_at_root) own = Candidate(0u, 0u, 0u, past_nodes, 0.0, 0.0, 0.0);
-  own = refine(own, starts_at_root);
+  if (thread == CUT_SIZE - 1u) own = candidate_of(0u, 1u, past_nodes);
+  own = refine(own);
 
-  float chance = max(chance_of(own), least_chance(own));
-  float guide = max(min(2.0 * expected_yield(own), 1.0), LEAST_GUIDE_PER_CHANCE * chance);
-  cuts.at[first_of_cut(view, cell) + thread] =
-      CutEntry(own.node, own.path, own.importance, chance, own.yield, own.tested, guide, 0u);
+  // An entry's noise goes with the root of its yield, and so should its samples. Both figures stop at 1 while the light
+  // is still partly hidden, since they would otherwise waver with the estimate.
+  vec2 recalled = recall(own);
+  float yield = expected_yield(recalled);
+  float chance = min(2.0 * sqrt(yield), 1.0);
+  chance = max(chance, least_chance(own, chance));
+  float guide = max(min(2.0 * yield, 1.0), LEAST_GUIDE_PER_CHANCE * chance);
+  cuts.at[first_of_cut(view, cell) + thread] = CutEntry(own.node, own.path, own.importance, chance, recalled.x, recalled.y, guide, 0u);
 }

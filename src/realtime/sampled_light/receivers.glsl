@@ -45,7 +45,9 @@ float middle_depth(View view, ivec2 top) {
   if (subgroupElect()) depths_by_subgroup[gl_SubgroupID] = range;
   barrier();
   for (uint other = 0u; other < gl_NumSubgroups; ++other) range = max(range, depths_by_subgroup[other]);
-  return 0.5 * range.x - 0.5 * range.y;
+  // Surfaces that lie about as close together as the cell is wide are not worth parting.
+  bool is_shallow = range.x + range.y < 4.0 * float(BLOCK_SIDE) * pixel_size_at(view, -range.y);
+  return is_shallow ? NO_SURFACE : 0.5 * range.x - 0.5 * range.y;
 }
 
 void bound_receivers(View view, ivec2 cell) {
@@ -81,6 +83,7 @@ const float LEAST_COSINE = 0.05;
 
 // It is 0 only if none of its light can reach any of them.
 float importance_for_receivers(EmitterNode node) {
+  float sin_reach = sqrt(1.0 - square(node.cos_reach));
   float most = 0.0;
   [[unroll]] for (uint part = 0u; part < 2u * BOUNDS_IN_PART; part += BOUNDS_IN_PART) {
     vec3 highest = receiver_bounds[part];
@@ -98,9 +101,11 @@ float importance_for_receivers(EmitterNode node) {
     float radius_squared = 0.25 * dot(high - low, high - low);
     float distance = max(length(way), 1e-9);
     float sine = min(sqrt(radius_squared) / distance, 1.0);
-    if (sine < 1.0 &&
-        acos(clamp(-dot(way, node.axis) / distance, -1.0, 1.0)) > acos(node.cos_reach) + asin(sine) + 1e-2)
-      continue;
+    // Whether their sphere lies outside its cone.
+    float along = -dot(way, node.axis);
+    float aside = sqrt(max(square(distance) - square(along), 0.0));
+    float outside = max(aside * node.cos_reach - along * sin_reach, node.cos_reach > 0.0 ? -along : 0.0);
+    if (node.cos_reach > -1.0 && outside > (sine + 1e-3) * distance) continue;
     vec3 to_center = node.center - clamp(node.center, lowest, highest);
     float distance_squared = dot(to_center, to_center) + 0.25 * radius_squared + MIN_DISTANCE_SQUARED;
     float leaning = max(1.0 - 3.0 * dot(node.lean, way) / distance * (1.0 - sine), 0.25);

@@ -36,5 +36,18 @@ SHARED_CONSTANT uint TALLIES_IN_BLOCK = 4u * CUT_SIZE;
 SHARED_CONSTANT uint STRATA = 2u;
 SHARED_CONSTANT uint QUADS_IN_SAMPLE = 3u;
 
+// A block's list of lights, in uvec4s: see block_lights.glsl.
+SHARED_CONSTANT uint QUADS_IN_BLOCK_LIGHT = 7u;
+SHARED_CONSTANT uint QUADS_IN_LIST = 1u + TALLIES_IN_BLOCK * QUADS_IN_BLOCK_LIGHT;
+
+SHARED_CONSTANT uint EMITTER_SAMPLES_IN_GROUP = 64u;
+
+struct SampleRules {
+  int first_row;  // Of blocks, in this band.
+  uint sequence;  // It counts the view's rounds of samples.
+  uint has_shadows;
+  uint has_reflections;
+};
+
 SHARED_END
 #endif

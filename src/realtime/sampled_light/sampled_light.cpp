@@ -18,10 +18,10 @@ constexpr float most_frames_in_mean = 15;
 constexpr std::uint32_t scouting_samplings = 3, first_samplings = 2;
 // What a still has in all, at each quality, if it has fewer rounds than this.
 constexpr std::uint32_t samplings_in_full_still = 16;
-// Samples and their rays take 170 bytes a pixel, so a large picture is sampled in bands.
+// Samples and their rays take 230 bytes a pixel, so a large picture is sampled in bands.
 constexpr int most_blocks_in_band = 1 << 14;
 // For Pass::cost().
-constexpr double nanoseconds_per_cut = 20, nanoseconds_per_sample = 1;
+constexpr double nanoseconds_per_cut = 20;
 
 /// What one round of samples leaves for the next.
 struct Sampling {
@@ -57,6 +57,44 @@ Sampling no_sampling(gpu::FrameGraph& graph) {
   return {graph.buffer(0), graph.buffer(0), words, words, graph.placeholder(gpu::Format::r32f), words};
 }
 
+/// For a band of blocks.
+std::pair<gpu::BufferId, ShadowRays> add_samples(gpu::FrameGraph& graph, const Inputs& inputs, gpu::BufferId cuts,
+                                                 Size band, const SampleRules& rules) {
+  const auto& [job, surfaces, traced, fog, sky, round, rounds] = inputs;
+  const std::size_t blocks = std::size_t{1} * band.width * band.height;
+  const gpu::BufferId lists = graph.buffer(sizeof(uvec4) * QUADS_IN_LIST * blocks);
+  graph.section("light lists");
+  graph.compute(shaders::merge_cuts)
+      .read(traced.lights, traced.tree, cuts)
+      .write(lists)
+      .constants(surfaces.view, rules.first_row)
+      .groups(band);
+
+  graph.section("light samples");
+  const std::size_t count = blocks * STRATA * BLOCK_PIXELS;
+  const ShadowRays rays(graph, count);
+  const gpu::BufferId samples = graph.buffer(sizeof(uvec4) * QUADS_IN_SAMPLE * count);
+  const gpu::BufferId unfinished = graph.work_list(count);
+  graph.compute(shaders::choose_lights)
+      .variant(0, traced.tree.has_triangles, traced.lights.has_areas(), fog.any, fog.has_volumes)
+      .read(traced.lights, traced.tree, fog, lists, surfaces, sky)
+      .read("ray_offsets", surfaces.ray_offsets)
+      .write(rays, samples, unfinished)
+      .constants(surfaces.view, rules)
+      .cost(nanoseconds_per_lamp * (TALLIES_IN_BLOCK + sun_count(traced.lights)))
+      .groups(band, 4);
+  graph.section("emitter samples");
+  graph.compute(shaders::sample_emitters)
+      .variant(traced.world.texture_pools, traced.tree.has_triangles, 0, fog.any, fog.has_volumes)
+      .read(traced.world, traced.lights, traced.tree, fog, lists, unfinished, surfaces, sky)
+      .read("ray_offsets", surfaces.ray_offsets)
+      .write(rays, samples)
+      .constants(surfaces.view, rules)
+      .cost(nanoseconds_per_light_walk * static_cast<double>(count))
+      .indirect(unfinished);
+  return {samples, rays};
+}
+
 struct SamplingRules {
   std::uint32_t sequence;
   bool has_past;
@@ -81,23 +119,11 @@ void add_sampling(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& 
   const int rows_in_band = most_blocks_in_band / blocks.width;
   for (int first_row = 0; first_row < blocks.height; first_row += rows_in_band) {
     const Size band{blocks.width, std::min(rows_in_band, blocks.height - first_row)};
-    const std::size_t count = std::size_t{STRATA} * BLOCK_PIXELS * band.width * band.height;
-    graph.section("light samples");
-    const ShadowRays rays(graph, count);
-    const gpu::BufferId samples = graph.buffer(sizeof(uvec4) * QUADS_IN_SAMPLE * count);
-    graph.compute(shaders::sample_lights)
-        .variant(traced.world.texture_pools, traced.tree.has_triangles, traced.lights.has_areas(), fog.any,
-                 fog.has_volumes)
-        .read(traced.world, traced.lights, traced.tree, fog, now.cuts, surfaces, sky)
-        .read("ray_offsets", surfaces.ray_offsets)
-        .write(rays, samples)
-        .constants(surfaces.view, first_row, rules.sequence, std::uint32_t{traced.trees.has_value()},
-                   std::uint32_t{job.settings.reflections})
-        .cost(nanoseconds_per_sample + nanoseconds_per_lamp * sun_count(traced.lights))
-        .groups(band);
+    const auto [samples, rays] = add_samples(graph, inputs, now.cuts, band,
+                                             {first_row, rules.sequence, traced.trees.has_value(), job.settings.reflections});
     graph.section("shadow rays");
     if (traced.trees) add_shadow_tracing(graph, traced.world, *traced.trees, rays);
-    graph.section("light denoising");
+    graph.section("light history");
     graph.compute(shaders::accumulate_light)
         .read(samples, rays.results, surfaces)
         .read("motions", motions)
@@ -119,6 +145,7 @@ void add_filtered_light(gpu::FrameGraph& graph, const Inputs& inputs, const Samp
   // In a small picture a wide step would span a whole shadow.
   const int last_stride = surfaces.light.size.height < 300 ? 2 : surfaces.light.size.height < 700 ? 4 : 8;
   gpu::ImageId light = sampling.light;
+  graph.section("light filter");
   for (int stride = 1; stride <= last_stride; stride *= 2) {
     const bool is_last = stride == last_stride;
     const gpu::ImageId noisy =

@@ -25,23 +25,35 @@ LightSample no_sample(float diffuse_share, uint strata) {
 }
 
 // Its number, which is also that of its ray's result.
-uint sample_index(View view, uint stratum) {
+uint sample_index(View view, uint stratum, uvec2 in_block) {
   uint block = gl_WorkGroupID.y * uint(block_count(view).x) + gl_WorkGroupID.x;
-  return (block * STRATA + stratum) * BLOCK_PIXELS + gl_LocalInvocationIndex;
+  return (block * STRATA + stratum) * BLOCK_PIXELS + in_block.y * BLOCK_SIDE + in_block.x;
+}
+
+// Within the band.
+ivec2 pixel_of_sample(View view, uint index) {
+  uint block = index / (STRATA * BLOCK_PIXELS);
+  uint width = uint(block_count(view).x);
+  return ivec2(uvec2(block % width, block / width) * BLOCK_SIDE + uvec2(index, index / BLOCK_SIDE) % BLOCK_SIDE);
 }
 
 uint first_quad_of(uint index) {
   return index / BLOCK_PIXELS * BLOCK_PIXELS * QUADS_IN_SAMPLE + index % BLOCK_PIXELS;
 }
 
-void write_sample(QuadsOut samples, uint index, LightSample taken) {
+// All but its guide.
+void write_estimates(QuadsOut samples, uint index, LightSample taken) {
   uint first = first_quad_of(index);
-  samples.at[first] =
-      pack_noisy_light(NoisyLight(taken.guide, 0.0, taken.strata | uint(taken.changed_share * 63.0 + 0.5) << 2u));
   samples.at[first + BLOCK_PIXELS] = uvec4(pack_halves(taken.light), taken.places);
   samples.at[first + 2u * BLOCK_PIXELS] =
       uvec4(pack_halves(taken.control), packUnorm4x8(vec4(taken.randomness, taken.diffuse_share, 0.0, 0.0)) |
                                             floatBitsToUint(taken.entry_guide) & 0xffff0000u);
+}
+
+void write_sample(QuadsOut samples, uint index, LightSample taken) {
+  samples.at[first_quad_of(index)] =
+      pack_noisy_light(NoisyLight(taken.guide, 0.0, taken.strata | uint(taken.changed_share * 63.0 + 0.5) << 2u));
+  write_estimates(samples, index, taken);
 }
 
 LightSample read_sample(QuadsIn samples, uint index) {

@@ -2,32 +2,13 @@
 #ifndef RUSHLIGHT_REALTIME_SAMPLED_LIGHT_UNSHADOWED_GLSL
 #define RUSHLIGHT_REALTIME_SAMPLED_LIGHT_UNSHADOWED_GLSL
 
+#include "optics/projected_solid_angle.h"
 #include "realtime/environment/sun_response.glsl"
-#include "realtime/sampled_light/albedos.glsl"
 #include "realtime/sampled_light/block_lights.glsl"
+#include "realtime/sampled_light/sample_points.glsl"
 #include "realtime/shading/area_lights.glsl"
 
-VARIANT(1) bool has_glowing_triangles = false;
 VARIANT(2) bool has_area_lights = false;
-
-// A surface, and what all lights need of it.
-struct LitSurface {
-  vec3 position;
-  vec3 horizon;  // No light comes from behind this normal.
-  Bsdf bsdf;
-  vec3 per_glossy_albedo;
-};
-
-// For each lux across the beam from a direction. `glossy_shares` are of the specular lobe and of the clearcoat.
-LobeLight point_response(LitSurface surface, vec3 to_light, vec2 glossy_shares) {
-  Bsdf bsdf = surface.bsdf;
-  float cosine = max(dot(bsdf.normal, to_light), 0.0);
-  vec3 glossy = evaluate_lobe(bsdf, LOBE_SPECULAR, to_light).value * glossy_shares.x;
-  [[unroll]] for (uint lobe = FIRST_EXTRA_LOBE; lobe < LOBE_COUNT; ++lobe) {
-    if (has_lobe(bsdf, lobe)) glossy += evaluate_lobe(bsdf, lobe, to_light).value * glossy_shares.y;
-  }
-  return LobeLight(vec3(diffuse_transmittance(bsdf, to_light) * cosine / PI), glossy * surface.per_glossy_albedo);
-}
 
 // Of a GGX lobe, widened by a light of some angular size, for each lux on the surface.
 float widened_highlight(Bsdf bsdf, uint lobe, vec3 to_light, float sine) {
@@ -138,28 +119,41 @@ LobeLight area_light(Lights lights, BlockLight lamp, LitSurface surface) {
       lamp.strength * window);
 }
 
-// `sun` is the number of one of the entry's suns, if it has any.
-LobeLight unshadowed_light(Lights lights, LightTree tree, BlockLight entry, uint sun, LitSurface surface) {
-  if (entry.kind == INNER_EMITTER_NODE) return group_light(entry, surface);
-  if (has_glowing_triangles && entry.kind == LIGHT_TRIANGLE) return triangle_light(tree, entry, surface);
-  if (has_area_lights && has_area(entry.kind)) return area_light(lights, entry, surface);
+// Returns false, and may leave `light` undefined, if it gives none. `sun` is the number of one of its suns, if it has any.
+bool find_unshadowed_light(Lights lights, LightTree tree, BlockLight entry, uint sun, LitSurface surface, out LobeLight light) {
   vec3 to_light, lux;
   vec2 glossy_shares = vec2(1.0);
-  if (entry.kind == LIGHT_SUN) {
+  if (entry.kind < LIGHT_SUN) {
+    vec3 offset = entry.center - surface.position;
+    float distance_squared = max(dot(offset, offset), MIN_DISTANCE_SQUARED);
+    if (distance_squared * entry.inverse_range_squared >= 1.0 || dot(offset, surface.horizon) <= 0.0) return false;
+    to_light = offset * inversesqrt(distance_squared);
+    lux = entry.strength * distance_falloff(distance_squared, entry.inverse_range_squared) *
+          spot_filter(lights, entry.link, entry.kind, -to_light);
+    if (lux == vec3(0.0)) return false;
+  } else if (entry.kind == LIGHT_SUN) {
     Sun record = lights.suns.at[sun];
     to_light = -record.source.direction;
+    if (dot(to_light, surface.horizon) <= 0.0) return false;
     lux = record.source.strength;
     glossy_shares = vec2(sun_lobe_share(record, surface.bsdf, LOBE_SPECULAR),
                          sun_lobe_share(record, surface.bsdf, top_glossy_lobe(surface.bsdf)));
   } else {
-    vec3 offset = entry.center - surface.position;
-    float distance_squared = max(dot(offset, offset), MIN_DISTANCE_SQUARED);
-    to_light = offset * inversesqrt(distance_squared);
-    lux = entry.strength * distance_falloff(distance_squared, entry.inverse_range_squared);
-    if (lux != vec3(0.0)) lux *= spot_filter(lights, entry.link, entry.kind, -to_light);
+    light = LobeLight(0.0);
+    if (entry.kind == INNER_EMITTER_NODE) {
+      light = group_light(entry, surface);
+    } else if (entry.kind == LIGHT_TRIANGLE) {
+      if (has_glowing_triangles) light = triangle_light(tree, entry, surface);
+    } else if (has_area_lights) {
+      light = area_light(lights, entry, surface);
+    }
+    // What is left to reflected rays. A group's own share is only a guess, so it keeps a little.
+    const float least_share = 0.01;
+    if (has_glowing_triangles) light[1] *= max(1.0 - reflected_highlight_share(surface.highlights, entry.inverse_luminance), least_share);
+    return light[0] != vec3(0.0);
   }
-  if (lux == vec3(0.0) || dot(to_light, surface.horizon) <= 0.0) return LobeLight(0.0);
-  return tinted(point_response(surface, to_light, glossy_shares), lux);
+  light = tinted(point_response(surface, to_light, glossy_shares), lux);
+  return true;
 }
 
 #endif

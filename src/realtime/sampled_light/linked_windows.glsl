@@ -1,13 +1,12 @@
-// Sums over the pixels round each pixel of a block, as far as they are linked to it. All of the group's threads call
-// each function.
-#ifndef RUSHLIGHT_REALTIME_SAMPLED_LIGHT_WINDOW_SUMS_GLSL
-#define RUSHLIGHT_REALTIME_SAMPLED_LIGHT_WINDOW_SUMS_GLSL
+// Finds a pixel's links, and the window round it that they hold together.
+#ifndef RUSHLIGHT_REALTIME_SAMPLED_LIGHT_LINKED_WINDOWS_GLSL
+#define RUSHLIGHT_REALTIME_SAMPLED_LIGHT_LINKED_WINDOWS_GLSL
 
 #include "realtime/sampled_light/links.glsl"
 #include "realtime/sampled_light/records.h"
 #include "realtime/surfaces/surfaces.glsl"
+#include "realtime/window_sums.glsl"
 
-const int WINDOW_REACH = 3;
 // Two pixels are on one surface if each is within so many pixels of the other's plane, and they turn by less than this.
 const float LINK_PIXELS = 1.5;
 const float LINK_COSINE = 0.5;
@@ -30,9 +29,8 @@ uint find_links(View view, ivec2 pixel, float depth, vec3 position, vec3 normal)
 
 // For each row and then each column, a bit for each pixel that is linked to the next.
 shared uint runs[2u * BLOCK_SIDE];
-shared vec4 window_terms[2][BLOCK_PIXELS];
 
-// How far a window goes to the left, to the right, up and down.
+// For window_sum(). All of the block's threads call it.
 ivec4 window_of(uint links) {
   uvec2 own = gl_LocalInvocationID.xy;
   if (gl_LocalInvocationIndex < runs.length()) runs[gl_LocalInvocationIndex] = 0u;
@@ -44,20 +42,6 @@ ivec4 window_of(uint links) {
   ivec2 back = ivec2(own) - 1 - findMSB(breaks & (uvec2(1u) << own) - 1u);
   ivec2 on = findLSB(breaks >> own);
   return min(ivec4(back.x, on.x, back.y, on.y), WINDOW_REACH);
-}
-
-vec4 window_sum(vec4 term, ivec4 window) {
-  int own = int(gl_LocalInvocationIndex);
-  [[unroll]] for (int axis = 0; axis < 2; ++axis) {
-    window_terms[axis][own] = term;
-    barrier();
-    int stride = axis == 0 ? 1 : int(BLOCK_SIDE);
-    [[unroll]] for (int step = 1; step <= WINDOW_REACH; ++step) {
-      if (step <= window[2 * axis]) term += window_terms[axis][own - step * stride];
-      if (step <= window[2 * axis + 1]) term += window_terms[axis][own + step * stride];
-    }
-  }
-  return term;
 }
 
 #endif

@@ -1,0 +1,61 @@
+#version 460
+// Finishes the samples whose entry is a group of lights, a rectangle or a triangle: it goes down the tree to one light,
+// and lists a shadow ray to a point on that.
+#include "gpu/work_list.glsl"
+#include "gpu_scene/lights/light_tree.glsl"
+#include "realtime/sampled_light/block_lights.glsl"
+#include "realtime/sampled_light/sample_points.glsl"
+#include "realtime/sampled_light/samples.glsl"
+
+layout(local_size_x = EMITTER_SAMPLES_IN_GROUP) in;
+
+ARGUMENTS {
+  World world;
+  Lights lights;
+  LightTree tree;
+  Fog fog;
+  QuadsIn lists;
+  WorkListIn unfinished;  // A sample, and its entry's first quad.
+  // Until now its ray's result is one over the probability of its entry, negated if that is likely to be hidden.
+  ShadowRays rays;
+  QuadsOut samples;
+  View view;
+  SampleRules rules;
+};
+
+void main() {
+  if (THREAD_INDEX >= unfinished.count) return;
+  uint index = unfinished.at[THREAD_INDEX].x;
+  BlockLight entry = read_block_light(lists, unfinished.at[THREAD_INDEX].y);
+  float scale = uintBitsToFloat(rays.results.at[index]);
+  rays.results.at[index] = 0u;
+  ivec2 pixel = pixel_of_sample(view, index) + ivec2(0, rules.first_row * int(BLOCK_SIDE));
+  float depth = depth_at(pixel);
+  vec3 position = position_at(view, vec2(pixel) + 0.5, depth);
+  vec3 horizon = horizon_normal_at(pixel);
+  vec4 u = random_numbers(pixel, rules.sequence);
+
+  PickedEmitter picked = pick_emitter(tree, entry.node, position, horizon, u.y, scale < 0.0);
+  if (picked.probability == 0.0) return;
+  EmitterSample point = sample_picked_emitter(world, lights, tree, picked, position, u.zw);
+  if (point.lux == vec3(0.0)) return;
+  vec4 way = vec4(point.direction, point.reach);
+  if (!has_area(picked.kind))
+    way = way_to_disc(lights.lamps.at[picked.link].source, lights.placed.at[picked.link].position - position, horizon, u.zw);
+  float kept = dot(point.direction, horizon) > 0.0 ? send_ray(rays, index, fog, view, rules, pixel, position, way) : 0.0;
+
+  LitSurface surface = lit_surface_at(view, tree, rules, pixel, depth);
+  vec2 glossy_shares = vec2(1.0);
+  bool is_even = entry.kind == LIGHT_RECTANGLE;
+  if (has_glowing_triangles && picked.kind == LIGHT_TRIANGLE) {
+    glossy_shares = sampled_highlight_shares(surface.highlights, surface.bsdf, read_emitter_node(tree, picked.node).inverse_luminance);
+    is_even = entry.kind == LIGHT_TRIANGLE && floatBitsToInt(tree.corners.at[3u * picked.node + EMITS_UNEVENLY].w) >= 0;
+  }
+  LightSample taken = read_sample(QuadsIn(samples), index);
+  taken.light = quotient(tinted(point_response(surface, point.direction, glossy_shares), point.lux * (abs(scale) / picked.probability)), taken.guide);
+  // The guide has such a light exactly, so the choice of a point on it need leave no noise.
+  if (is_even) taken.control[0] = taken.light[0] * taken.entry_guide;
+  if (entry.kind == LIGHT_RECTANGLE) taken.light[1] = taken.control[1] / taken.entry_guide;
+  taken.light *= kept;
+  write_estimates(samples, index, taken);
+}
