@@ -120,7 +120,8 @@ class LightGroup:
             if array.shape != shape:
                 raise InvalidArgumentError(f"{name}: must have shape {shape}, got {array.shape}")
             pointer = header.structs["rush_light_arrays"][name].ctype
-            arrays[name] = np.require(array, pointer._type_, "CA")  # `desc` would not keep a converted one alive.
+            # `desc` would not keep a converted array alive.
+            arrays[name] = np.require(array, pointer._type_, ("C", "A"))
             setattr(desc, name, arrays[name].ctypes.data_as(pointer))
         if self._scene is not None:
             c.light_set_many(self._scene._handle, self._handles, len(self), desc)

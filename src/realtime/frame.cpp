@@ -138,8 +138,8 @@ void add_frame(const FrameContext& frame) {
 
   // The scene's changes.
   const World world = world_state.geometry.update(graph, job.scene, view.cursor, frame.starts_afresh());
-  const Lights lights = world_state.lights.update(graph, job);
-  const Sky sky = sky_filter.update(graph, job.environment);
+  const Sky sky = sky_filter.update(graph, job.environment, settings.shadows);
+  const Lights lights = world_state.lights.update(graph, job, sky.suns);
   const Media fog = add_media(graph, job);
 
   // What the camera sees, and the lights that reach it.
@@ -174,8 +174,10 @@ void add_frame(const FrameContext& frame) {
   if (settings.reflections) {
     std::optional<ReflectedEmitters> emitters;
     if (direct.traced && direct.traced->tree.has_triangles)
-      emitters.emplace(ReflectedEmitters{world, paths ? paths->trees : add_trees(frame), direct.traced->tree, visibility});
-    reflected = add_reflected_rays(graph, surfaces, sky, paths ? &*paths : nullptr, emitters ? &*emitters : nullptr, settings);
+      emitters.emplace(
+          ReflectedEmitters{world, paths ? paths->trees : add_trees(frame), direct.traced->tree, visibility});
+    reflected =
+        add_reflected_rays(graph, surfaces, sky, paths ? &*paths : nullptr, emitters ? &*emitters : nullptr, settings);
   }
   const AmbientLighting ambient =
       add_ambient_lighting(frame, world, surfaces, sky, traces_bounces ? &*paths : nullptr, reflective_maps);

@@ -7,3 +7,7 @@ rushlight_test(realtime_effects VULKAN
   USES demos optics
   LINKS test_stage test_validation)
 rushlight_test(realtime_sampled VULKAN SOURCES sampled_light_test.cpp USES demos LINKS test_stage test_validation)
+rushlight_test(realtime_environment VULKAN
+  SOURCES environment_test.cpp
+  USES optics realtime view
+  LINKS test_stage test_validation)

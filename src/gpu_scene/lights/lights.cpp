@@ -40,6 +40,7 @@ gpu::BufferId LightsCopy::send_changes(gpu::FrameGraph& graph, const Job& job) {
 }
 
 Lights LightsCopy::update(gpu::FrameGraph& graph, const Job& job, std::span<const Sun> more_suns) {
+  graph.section("changes");
   const float scale = job.settings.light_scale;
   std::vector<Sun> suns;
   for (const std::uint32_t slot : job.scene.directional_lights) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shaders/realtime.hpp"
+#include "view/light_source.hpp"
 
 namespace rushlight::realtime {
 namespace {
@@ -20,6 +21,32 @@ gpu::ImageSpec cube(int side, int levels) {
   return {.format = Format::rgba32f, .size = {side, side}, .levels = levels, .layers = 6, .cube = true};
 }
 
+/// The map with its mipmaps, less the bright parts that this level of the glossy cube lacks.
+gpu::ImageId add_source_cube(gpu::FrameGraph& graph, gpu::ImageId map, const BrightParts& bright, int level) {
+  std::vector<int> first_levels;
+  for (const int owner : bright.owners)
+    first_levels.push_back(owner == BrightParts::no_owner ? glossy_levels
+                                                          : first_level_without(bright.parts[owner].radius));
+  const gpu::ImageId source = graph.image(cube(cube_side, source_levels));
+  graph.compute(shaders::map_to_cube)
+      .variant(level > 0)
+      .read(graph.upload(gpu::bytes_of(first_levels)))
+      .read("map", map)
+      .write("cube", source)
+      .constants(bright.cells, bright.ceiling, level)
+      .cover(source, 6);
+  graph.make_mipmaps(source, 0, 6);
+  return source;
+}
+
+Sun to_sun(const BrightPart& part, vec3 scale) {
+  const WorldLight light{
+      .kind = LightKind::directional, .direction = -part.direction, .strength = part.illuminance * scale};
+  Sun sun{to_light_source(light), ABSENT};
+  sun.source.radius = part.radius;
+  return sun;
+}
+
 }  // namespace
 
 void SkyFilter::filter(gpu::FrameGraph& graph, const Image& source, Filtered& filtered) {
@@ -30,11 +57,14 @@ void SkyFilter::filter(gpu::FrameGraph& graph, const Image& source, Filtered& fi
     filtered.diffuse = graph.lasting_image(cube(diffuse_side, 1));
   }
   const gpu::ImageId map = graph.import(filtered.map);
-  const gpu::ImageId sharp = graph.image(cube(cube_side, source_levels));
   graph.copy(graph.stage(source.bytes()), map);
-  graph.compute(shaders::map_to_cube).read("map", map).write("cube", sharp).cover(sharp, 6);
-  graph.make_mipmaps(sharp, 0, 6);
+  const BrightParts bright = filtered.wants_suns ? find_bright_parts(source) : BrightParts{};
+  filtered.parts = bright.parts;
+  gpu::ImageId sharp;
   for (int level = 0; level < glossy_levels; ++level) {
+    const auto leaves_here = [&](const BrightPart& part) { return first_level_without(part.radius) == level; };
+    if (level == 0 || std::ranges::any_of(bright.parts, leaves_here))
+      sharp = add_source_cube(graph, map, bright, level);
     const gpu::ImageId glossy = graph.import(filtered.glossy).at_level(level);
     graph.compute(shaders::filter_glossy)
         .read("source", sharp)
@@ -49,32 +79,43 @@ void SkyFilter::filter(gpu::FrameGraph& graph, const Image& source, Filtered& fi
       .cover(diffuse, 6);
 }
 
-const SkyFilter::Filtered& SkyFilter::find(gpu::FrameGraph& graph, const std::shared_ptr<const Image>& source) {
-  auto found = std::ranges::find(filtered_, source, [](const Filtered& known) { return known.source.lock(); });
+const SkyFilter::Filtered& SkyFilter::find(gpu::FrameGraph& graph, const std::shared_ptr<const Image>& source,
+                                           bool wants_suns) {
+  auto found = std::ranges::find_if(filtered_, [&](const Filtered& known) {
+    return known.source.lock() == source && known.wants_suns == wants_suns;
+  });
   if (found != filtered_.end()) return *found;
   // A sky whose sun moves is a new map in each frame, which takes over the images of the last.
   found = std::ranges::find_if(filtered_, [](const Filtered& known) { return known.source.expired(); });
   if (found == filtered_.end()) found = filtered_.emplace(found);
   found->source = source;
+  found->wants_suns = wants_suns;
   filter(graph, *source, *found);
   return *found;
 }
 
-Sky SkyFilter::update(gpu::FrameGraph& graph, const Environment& environment) {
+Sky SkyFilter::update(gpu::FrameGraph& graph, const Environment& environment, bool wants_suns) {
   graph.section("environment");
   if (!brdf_table_) {
     brdf_table_ = graph.lasting_image({Format::rgba32f, {table_side, table_side}});
     graph.compute(shaders::brdf_table).write("table", graph.import(brdf_table_)).cover(Size{table_side, table_side});
   }
   const bool has_map = environment.map != nullptr;
-  const Filtered filtered = has_map ? find(graph, environment.map) : Filtered{};
+  // The studio's boxes are so wide that their shadows differ little from the occlusion of the sky, and cost far more.
+  const Filtered filtered =
+      has_map ? find(graph, environment.map, wants_suns && environment.map != studio_map()) : Filtered{};
   std::erase_if(filtered_, [](const Filtered& known) { return known.source.expired(); });
+  std::vector<Sun> suns;
+  for (const BrightPart& part : filtered.parts) {
+    if (part.illuminance * environment.scale != vec3(0)) suns.push_back(to_sun(part, environment.scale));
+  }
   return {
       .factors = {environment.scale, has_map, environment.backdrop.value_or(vec4(0)), environment.backdrop.has_value()},
       .map = has_map ? graph.import(filtered.map) : graph.placeholder(Format::rgba32f),
       .glossy = has_map ? graph.import(filtered.glossy) : graph.placeholder(Format::rgba32f, true),
       .diffuse = has_map ? graph.import(filtered.diffuse) : graph.placeholder(Format::rgba32f, true),
-      .brdf_table = graph.import(brdf_table_)};
+      .brdf_table = graph.import(brdf_table_),
+      .suns = std::move(suns)};
 }
 
 }  // namespace rushlight::realtime

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "gpu/frame_graph.hpp"
+#include "gpu_scene/lights/records.h"
+#include "realtime/environment/bright_parts.hpp"
 #include "realtime/environment/sky.h"
 #include "view/environment.hpp"
 
@@ -10,6 +12,8 @@ namespace rushlight::realtime {
 struct Sky {
   SkyFactors factors;
   gpu::ImageId map, glossy, diffuse, brdf_table;
+  /// The map's bright parts. `diffuse` lacks their light, and `glossy` does from first_level_without() up.
+  std::vector<Sun> suns;
 
   bool shines() const { return factors.scale != vec3(0); }
   void declare(gpu::Pass& pass) const {
@@ -20,15 +24,18 @@ struct Sky {
 /// Filters each environment map once, and keeps the result for as long as anything holds the map.
 class SkyFilter {
  public:
-  Sky update(gpu::FrameGraph& graph, const Environment& environment);
+  /// Without `wants_suns`, and for the studio, the cubes hold the whole map.
+  Sky update(gpu::FrameGraph& graph, const Environment& environment, bool wants_suns);
 
  private:
   struct Filtered {
     std::weak_ptr<const Image> source;
     std::shared_ptr<gpu::Image> map, glossy, diffuse;
+    bool wants_suns = false;
+    std::vector<BrightPart> parts;
   };
 
-  const Filtered& find(gpu::FrameGraph& graph, const std::shared_ptr<const Image>& source);
+  const Filtered& find(gpu::FrameGraph& graph, const std::shared_ptr<const Image>& source, bool wants_suns);
   static void filter(gpu::FrameGraph& graph, const Image& source, Filtered& filtered);
 
   std::vector<Filtered> filtered_;

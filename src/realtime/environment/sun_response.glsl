@@ -15,14 +15,4 @@ float sun_lobe_share(Sun sun, Bsdf bsdf, uint lobe) {
                   float(first_level_without(sun.source.radius)));
 }
 
-// As evaluate_bsdf().
-vec3 sun_response(Sun sun, Bsdf bsdf) {
-  vec3 sum = vec3(0.0);
-  [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
-    if (lobe < LOBE_TRANSMISSION || shows_punctual_lights(bsdf, lobe))
-      sum += sun_lobe_share(sun, bsdf, lobe) * evaluate_lobe(bsdf, lobe, -sun.source.direction).value;
-  }
-  return sum;
-}
-
 #endif
