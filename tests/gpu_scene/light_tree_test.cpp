@@ -414,7 +414,7 @@ TEST(LightTree, EachViewHearsOfChangesSinceItsOwnLastFrame) {
 
 TEST(LightTree, ASwarmThatJittersKeepsItsShapeAndANewLampShinesAtOnce) {
   Stage stage;
-  const std::vector<LightId> lamps = add_lamp_grid(stage, 100);
+  const std::vector<LightId> lamps = add_lamp_grid(stage, 128);
   stage.remove(stage.add(PointLight{}));
   LightPicker picker;
   const TreeByPath before = picker.read(stage);

@@ -1,5 +1,7 @@
 #include "gpu_scene/lights/light_tree_lamps.hpp"
 
+#include <bit>
+
 #include "gpu_scene/lights/records.h"
 #include "optics/color.h"
 #include "view/light_source.hpp"
@@ -7,9 +9,10 @@
 namespace rushlight::gpu_scene {
 namespace {
 
-// Up to so many changes in a frame are all looked at. Past that, a patrol looks for strays in some of the slots.
-constexpr std::uint64_t most_lamp_changes_read = 8192;
-constexpr std::size_t lamps_in_a_patrol = 1024;
+// Of the lamps that only move, about so many are looked at in a frame, in turn. A log that is longer than the second
+// number is not read for them at all. A patrol of all slots finds the strays that either passes over.
+constexpr std::uint64_t moved_lamps_in_a_frame = 256, most_lamp_changes_read = 16000;
+constexpr std::size_t lamps_in_a_patrol = 256;
 
 EmitterBounds bounds_of_lamp(const WorldLight& light, dvec3 place) {
   const LightSource source = to_light_source(light);
@@ -62,14 +65,18 @@ void TreeLamps::look_at(const SceneData& scene, std::uint32_t slot, LightTreeSha
 }
 
 void TreeLamps::update(const SceneData& scene, LightTreeShape& shape) {
-  const bool is_first = lamps_.empty();
+  const std::uint64_t changes = lamps_.empty() ? 0 : scene.lights.now().position - cursor_.position;
   lamps_.resize(scene.lights.capacity());
   const auto visit = [&](std::uint32_t slot, const LightRecord*) { look_at(scene, slot, shape); };
-  if (is_first || scene.lights.now().position - cursor_.position <= most_lamp_changes_read) {
-    scene.lights.for_each_change(cursor_, visit);
-  } else {
+  if (changes > moved_lamps_in_a_frame) unpatrolled_ = lamps_.size();
+  if (changes > most_lamp_changes_read) {
     scene.lights.for_each_major_change(cursor_, visit);
-    unpatrolled_ = lamps_.size();
+  } else {
+    const auto turns = static_cast<std::uint32_t>(std::bit_ceil(changes / (moved_lamps_in_a_frame + 1) + 1));
+    ++turn_;
+    scene.lights.for_each_change(cursor_, visit, [&](std::uint32_t slot, const LightRecord&) {
+      if (((slot + turn_) & (turns - 1)) == 0) look_at(scene, slot, shape);
+    });
   }
   for (std::size_t step = 0; step < lamps_in_a_patrol && unpatrolled_ > 0; ++step, --unpatrolled_) {
     if (++next_patrolled_ >= lamps_.size()) next_patrolled_ = 0;

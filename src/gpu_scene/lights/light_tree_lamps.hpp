@@ -9,7 +9,7 @@ namespace rushlight::gpu_scene {
 class TreeLamps {
  public:
   bool has_missed_changes(const SceneData& scene) const { return scene.lights.changed_since(cursor_); }
-  /// Where very many lamps move, one that has strayed is found some frames later.
+  /// Where many lamps move, one that has strayed is found some frames later.
   void update(const SceneData& scene, LightTreeShape& shape);
   std::uint32_t count() const { return count_; }
 
@@ -24,7 +24,7 @@ class TreeLamps {
   ChangeCursor cursor_;
   std::vector<Tracked> lamps_;
   std::uint32_t count_ = 0;
-  std::uint32_t next_patrolled_ = 0;
+  std::uint32_t turn_ = 0, next_patrolled_ = 0;
   std::size_t unpatrolled_ = 0;  ///< How many slots may have changed unseen.
 };
 
