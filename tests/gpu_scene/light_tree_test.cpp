@@ -1,5 +1,6 @@
 // The light tree, beside a plain sum over every light.
 #include "gpu_scene/light_picker.hpp"
+#include "gpu_scene/shared_graph.hpp"
 #include "realtime/rig.hpp"
 #include "scene/deform.hpp"
 
@@ -105,8 +106,6 @@ LuxEstimate expect_the_plain_sum(LightPicker& picker, const Scene& scene, const 
     sum = {sum.mean + mean / lux, sum.deviation + deviation / lux, sum.dark_share + dark_share};
     ++lit;
   }
-  if (getenv("NOISE"))
-    printf("mean %.4f dev %.3f dark %.3f lit %.0f\n", sum.mean / lit, sum.deviation / lit, sum.dark_share / lit, lit);
   return {sum.mean / lit, sum.deviation / lit, sum.dark_share / lit};
 }
 
@@ -364,6 +363,43 @@ TEST(LightTree, LampsAtEveryScaleKeepItWithinItsDepth) {
   }
   picker.is_still = true;
   expect_sound(picker.read(stage), stage, {});
+}
+
+TEST(LightTree, ObjectsPastItsLimitWaitForRoom) {
+  Stage stage;
+  const Object ring{.mesh = stage.add(Torus{.segments = 200}), .material = stage.add(glowing({1, 1, 1}))};
+  const std::size_t each = stage.get(ring.mesh).indices.size() / 3, fitting = TreeObjects::most_triangles / each;
+  std::vector<ObjectId> rings(fitting + 2);
+  for (ObjectId& id : rings) id = stage.add(ring);
+  stage.add(Object{.mesh = stage.add(Quad{}), .material = ring.material});
+  WorldCopy world;
+  WorldCursor cursor;
+  LightTreeShape shape;
+  TreeObjects objects;
+  const auto triangles_in_tree = [&] {
+    world.update(shared_graph(), SceneData::of(stage), cursor, false);
+    shared_graph().submit();
+    objects.note_changes(SceneData::of(stage), world);
+    objects.update(SceneData::of(stage), world, shape);
+    shape.commit(1);
+    return objects.count();
+  };
+  EXPECT_EQ(triangles_in_tree(), fitting * each + 2);
+  for (const int index : {0, 1, 2}) stage.remove(rings[index]);
+  EXPECT_EQ(triangles_in_tree(), (fitting - 1) * each + 2);
+}
+
+TEST(LightTree, ALampWithAProfileOrFarAwayKeepsItsLight) {
+  Stage stage;
+  // As bright as the others down to 60 degrees from below, and dark from 61.
+  const ProfileId profile = stage.add(LightProfile{.polar_angles = {0, pi / 3, 1.065f, pi}, .candela = {1, 1, 0, 0}});
+  stage.add(PointLight{.position = {0, 2, 0}, .profile = profile});
+  stage.add(PointLight{.position = {3, 4, 0}});
+  stage.add(PointLight{.position = {0, 1e7, 0}, .intensity = 1e14f});
+  LightPicker picker;
+  const std::vector<LuxEstimate> found = picker.estimate(stage, {{{0, 0, 0}, {0, 1, 0}}, {{0, 4, 0}}}, 4096);
+  EXPECT_NEAR(found[0].mean, 100.0 / 4 + 0.8 * 100 / 25 + 1, 0.3);
+  EXPECT_NEAR(found[1].mean, 100.0 / 9 + 1, 0.12);
 }
 
 TEST(LightTree, SmallEditsLeaveMostLeavesInPlaceAndMarkTheRest) {

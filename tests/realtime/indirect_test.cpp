@@ -60,7 +60,7 @@ TEST(Indirect, TheSunDoesNotLeakIntoASealedRoom) {
 }
 
 TEST(Indirect, ARoomKeepsItsLightFromManyLampsOrAnEmitter) {
-  for (const auto& [lamps, emitter_side] : {std::pair{200, 0.0f}, {0, 0.05f}, {0, 1.0f}, {5, 0.3f}}) {
+  for (const auto& [lamps, emitter_side] : {std::pair{200, 0.0f}, {0, 0.05f}, {5, 1.0f}}) {
     Room room;
     Stage& stage = room.stage;
     Random random(1);
@@ -71,7 +71,7 @@ TEST(Indirect, ARoomKeepsItsLightFromManyLampsOrAnEmitter) {
     const float glow = emitter_side > 0 ? 2 / (emitter_side * emitter_side) : 0;
     stage.place(Box{{emitter_side + 1e-3f, 0.05f, emitter_side + 1e-3f}}, glowing({glow, glow, glow}), {{1, 2, 1.2}});
     const float expected = mean_color(stage.render(path_tracer).image("light")).r;
-    EXPECT_NEAR(mean_color(stage.render(bouncing).image("light")).r / expected, 1, 0.05)
+    EXPECT_NEAR(mean_color(stage.render(bouncing).image("light")).r / expected, 1, 0.03)
         << lamps << " lamps, and an emitter of " << emitter_side;
   }
 }

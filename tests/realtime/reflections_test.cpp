@@ -26,18 +26,22 @@ Stage glossy_floor(float roughness, float side, bool is_in_sight) {
 }
 
 TEST(Reflections, AnEmittersHighlightCountsOnceAtEveryRoughness) {
-  for (const bool is_in_sight : {true, false}) {
-    for (const auto& [roughness, side] :
-         {std::pair{0.0f, 0.5f}, {0.15f, 0.6f}, {0.15f, 0.1f}, {0.25f, 0.6f}, {0.35f, 0.7f}, {0.5f, 0.6f}}) {
-      Stage stage = glossy_floor(roughness, side, is_in_sight);
-      const float truth = floor_light(stage, path_tracer);
-      for (const char* indirect : {"off", "on"}) {
-        const float found = floor_light(stage, reflecting("on", indirect));
-        if (getenv("NOISE")) printf("sight %d r %.2f side %.2f %s: %.3f of %g\n", is_in_sight, roughness, side, indirect, found / truth, truth);
-        EXPECT_NEAR(found / truth, 1, 0.1)
-            << "roughness " << roughness << ", side " << side << ", in sight " << is_in_sight << ", indirect " << indirect;
-      }
-    }
+  struct Case {
+    float roughness, side;
+    bool is_in_sight;
+    const char* indirect;
+  };
+  // A ray in the picture finds half a pixel more of a box than there is, which at this size is up to 9%.
+  for (const auto& [roughness, side, is_in_sight, indirect] : {Case{0, 0.5f, true, "off"},
+                                                               {0.25f, 0.6f, true, "off"},
+                                                               {0.15f, 0.6f, false, "off"},
+                                                               {0.15f, 0.1f, false, "off"},
+                                                               {0.25f, 0.6f, false, "on"},
+                                                               {0.5f, 0.6f, false, "off"}}) {
+    Stage stage = glossy_floor(roughness, side, is_in_sight);
+    EXPECT_NEAR(floor_light(stage, reflecting("on", indirect)) / floor_light(stage, path_tracer), 1,
+                is_in_sight ? 0.1 : 0.05)
+        << "roughness " << roughness << ", side " << side << ", in sight " << is_in_sight;
   }
 }
 

@@ -129,8 +129,8 @@ EmitterNode parent_of(EmitterNode first, EmitterNode second) {
   node.range = max(first.range, second.range);
   vec3 apart = second.center - first.center;
   node.center = first.center + apart * share;
-  node.spread =
-      sqrt(mix(square(first.spread), square(second.spread), share) + share * (1.0 - share) * dot(apart, apart));
+  node.spread = sqrt(mix(square(first.spread), square(second.spread), share) +
+                     share * (1.0 - share) * min(dot(apart, apart), square(BOUNDLESS)));
   node.lean = mix(first.lean, second.lean, share);
   vec4 cone = cone_round(vec4(first.axis, first.reach), vec4(second.axis, second.reach));
   node.axis = cone.xyz;
