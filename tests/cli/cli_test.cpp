@@ -96,6 +96,8 @@ TEST_F(Cli, AWrongCallExitsWithTwoAndSaysWhy) {
   }
   EXPECT_EQ(run("rendr"), 2);
   EXPECT_TRUE(says("did you mean \"render\""));
+  EXPECT_EQ(run("bench chequerboard --case 204"), 2) << "it is only the start of 2048";
+  EXPECT_TRUE(says("no case has \"204\""));
   EXPECT_FALSE(exists(folder / "a.png"));
 }
 

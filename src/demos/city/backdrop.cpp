@@ -67,7 +67,8 @@ vec4 far_windows_texel(vec2 uv) {
   const vec2 place = uv * 64.0f, from_middle = glm::abs(glm::fract(place) - 0.5f);
   Random random(static_cast<int>(place.x) + 64 * static_cast<int>(place.y));
   if (std::max(from_middle.x, from_middle.y) > 0.25f || !random.chance(0.26f)) return {0, 0, 0, 1};
-  return {(random.chance(0.2f) ? vec3(0.7f, 0.85f, 1) : vec3(1, 0.8f, 0.5f)) * random.between(0.4f, 1), 1};
+  const vec3 tint = random.chance(0.2f) ? vec3(0.7f, 0.85f, 1) : vec3(1, 0.8f, 0.5f);
+  return {tint * random.between(0.4f, 1), 1};
 }
 
 /// Three blocks by three of plain boxes, with their windows and street lamps painted on.
@@ -76,7 +77,8 @@ Prop make_district(Scene& scene, MaterialId walls, const Materials& materials, f
   for (int lot = 0; lot < 36; ++lot) {
     const ivec2 place(lot % 6, lot / 6);
     const vec2 middle = pitch * vec2(place / 2 - 1) + half_block * (vec2(place % 2) - 0.5f);
-    const float height = glm::mix(12.0f, tallest, std::pow(random.between(0, 1), 6.0f)) + random.between(0, 14);
+    const float usual = random.between(12, 26);
+    const float height = glm::mix(usual, tallest, std::pow(random.between(0, 1), 6.0f));
     for (Face face : Plan{vec2(half_block / 2 - 1)}.faces()) {
       face.left += vec3(middle.x, 0, middle.y);
       face.panel(district, walls, {0, 0}, {face.width, height}, 0, vec2{random.below(64), random.below(64)} / 64.0f,

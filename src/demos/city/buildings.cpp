@@ -62,7 +62,7 @@ void add_terrace(PieceBuilder& piece, const Materials& materials, float half, fl
     }
   }
   for (const float x : {-0.62f * half, 0.0f, 0.62f * half}) {
-    const vec3 foot(x + random.between(-1, 1), y, half * random.between(0.5f, 0.65f));
+    const vec3 foot{x + random.between(-1, 1), y, half * random.between(0.5f, 0.65f)};
     piece.body.rod(materials.dark_steel, foot, foot + vec3(0, 2.1f, 0), 0.04f, 4);
     piece.body.add(materials.white_steel, Cylinder{0.6f, 0.06f, 8}, at(foot + vec3(0, 0.8f, 0)));
     if (random.chance(0.6f))
@@ -113,7 +113,7 @@ void add_stepped_tower(PieceBuilder& piece, const Materials& materials, float y,
   Style style = masonry_style(materials, materials.limestone, random);
   style.storey = 3.9f;
   style.pier = {1.4f, 0.3f};
-  Plan plan{vec2(random.between(21, 25), random.between(19, 23))};
+  Plan plan{vec2{random.between(21, 25), random.between(19, 23)}};
   for (const float share : {0.42f, 0.26f, 0.17f, 0.1f, 0.05f}) {
     add_floodlights(piece, plan, y, share < 0.2f ? light : gold, 2.4f);
     y = add_storeys(piece, materials, style, plan, y,
@@ -149,7 +149,7 @@ void add_glass_tower(PieceBuilder& piece, const Materials& materials, Plan plan,
 void add_slab_tower(PieceBuilder& piece, const Materials& materials, float y, int storeys, Random& random) {
   Style style = office_style(materials, random.chance(0.5f) ? materials.concrete : materials.white_steel, random);
   style.pier = {0.7f, 0.3f};
-  const Plan plan{vec2(random.between(17, 24), random.between(13, 17))};
+  const Plan plan{vec2{random.between(17, 24), random.between(13, 17)}};
   add_floodlights(piece, plan, y, warm_white, 2.6f);
   y = add_storeys(piece, materials, style, plan, y, storeys, random);
   const Plan top = plan.grown(-3);

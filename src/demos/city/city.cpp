@@ -25,7 +25,8 @@ class Builder {
       add_tower(middle, 0, 78, 0);
     } else if (row > 2 && random.chance(0.85f * density + 0.03f)) {
       const int storeys = 8 * static_cast<int>(2.5f + 4.8f * density * random.between(0.35f, 1));
-      add_tower(middle, static_cast<int>(random.below(10)), storeys, random.below(4));
+      const std::uint32_t turns = random.below(4);
+      add_tower(middle, static_cast<int>(random.below(10)), storeys, turns);
     } else {
       const bool is_low = random.chance(row < 2 ? 0.8f : 0.5f - 2 * density);
       for (std::uint32_t turns = 0; turns < 4; ++turns) {

@@ -53,7 +53,7 @@ vec4 shop_texel(vec2 uv) {
   auto [index, at, random] = Cell(uv, displays_in_row);
   const float theme = random.between(0, 1), counter = random.between(0.7f, 1.1f);
   vec3 color =
-      random.chance(0.2f) ? vec3(0.8f, 0.9f, 1) : vec3(1, random.between(0.66f, 0.84f), random.between(0.42f, 0.56f));
+      random.chance(0.2f) ? vec3(0.8f, 0.9f, 1) : vec3{1, random.between(0.66f, 0.84f), random.between(0.42f, 0.56f)};
   const vec2 from_lamp((glm::fract(3 * at.x) - 0.5f) * 0.85f, at.y - 0.27f);  // In the window's heights.
   color *= 0.4f + 0.55f * std::exp(-3.2f * glm::length(from_lamp));
   const vec2 place = at * vec2{static_cast<float>(50 + random.below(20)), static_cast<float>(6 + random.below(3))};
