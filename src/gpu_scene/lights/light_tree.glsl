@@ -14,8 +14,9 @@ struct EmitterSample {
 
 // The cd/m² of a triangle leaf, under any clearcoat. `at` has the weights of the second and third of emitter_corners().
 vec3 emitter_radiance(World world, LightTree tree, uint node, vec2 at) {
-  vec3 marked =
-      vec3(tree.corners.at[3u * node].w, tree.corners.at[3u * node + 1u].w, tree.corners.at[3u * node + 2u].w);
+  // Whole, because lavapipe 22.3 gives 1 for a w that is read alone after emitter_corners().
+  vec4 a = tree.corners.at[3u * node], b = tree.corners.at[3u * node + 1u], c = tree.corners.at[3u * node + 2u];
+  vec3 marked = vec3(a.w, b.w, c.w);
   bvec3 traits = lessThan(floatBitsToInt(marked), ivec3(0));
   if (!traits[EMITS_UNEVENLY]) return abs(marked);
   Triangle triangle = find_triangle(world, tree.nodes.at[4u * node].w);

@@ -105,57 +105,43 @@ struct Source {
   vec3 light;  // cd/m² of a shape, else lux.
   vec3 direction;
   vec4 way;
-  Sun sun;       // Also the record of a sphere or a rectangle.
+  uint number;   // Of a sun, or the slot of a sphere or a rectangle.
   mat3 corners;  // Of a triangle, from the layer; else the first is the light's centre.
 };
 
 Source see_sun(Receiver receiver, uint number, vec2 u) {
-  Source source;
-  source.sun = lights.suns.at[number];
-  source.kind = LIGHT_SUN;
-  source.is_shape = false;
-  source.light = source.sun.source.strength;
-  source.direction = -source.sun.source.direction;
-  source.way = way_to_sun(source.sun.source, lit_side(receiver.surface, source.direction), u);
-  return source;
+  LightSource sun = lights.suns.at[number].source;
+  return Source(LIGHT_SUN, false, sun.strength, -sun.direction,
+                way_to_sun(sun, lit_side(receiver.surface, -sun.direction), u), number, mat3(0.0));
 }
 
 // The ray goes where the lobe looks. An opaque triangle that fills the lobe hides what lies further on.
 Source see_mirrored_triangle(Receiver receiver, PickedEmitter picked, inout MirrorCone cone) {
-  Source source;
   mat3 corners = emitter_corners(tree, picked.node);
   vec2 at = mirrored_point(cone, corners);
   mat2x3 edges = mat2x3(corners[1] - corners[0], corners[2] - corners[0]);
   vec3 normal = unit_or(cross(edges[0], edges[1]), cone.axis);
-  source.kind = LIGHT_TRIANGLE;
-  source.is_shape = true;
-  source.corners = corners - mat3(cone.origin, cone.origin, cone.origin);
-  source.way = way_to_glow(cone.origin, corners[0] + edges * at, normal);
-  source.direction = source.way.xyz;
-  float height = -dot(source.corners[0], normal);
+  vec4 way = way_to_glow(cone.origin, corners[0] + edges * at, normal);
+  float height = dot(cone.origin - corners[0], normal);
   if (read_emitter_node(tree, picked.node).cos_reach == -1.0) height = abs(height);
-  source.light = height > receiver.clearance ? emitter_radiance(world, tree, picked.node, at) : vec3(0.0);
-  bool fills_lobe = distance(source.direction, cone.axis) < cone.alpha &&
-                    length(cross(edges[0], edges[1])) > square(8.0 * cone.alpha * source.way.w);
-  if (fills_lobe && source.light != vec3(0.0) &&
-      (find_triangle(world, picked.link).instance.flags & (MASKED | TRANSLUCENT)) == 0u)
-    cone.reach = min(cone.reach, 1.1 * source.way.w);
-  return source;
+  bool is_facing = height > receiver.clearance;
+  bool fills_lobe =
+      distance(way.xyz, cone.axis) < cone.alpha && length(cross(edges[0], edges[1])) > square(8.0 * cone.alpha * way.w);
+  if (is_facing && fills_lobe && (find_triangle(world, picked.link).instance.flags & (MASKED | TRANSLUCENT)) == 0u)
+    cone.reach = min(cone.reach, 1.1 * way.w);
+  return Source(LIGHT_TRIANGLE, true, emitter_radiance(world, tree, picked.node, at) * float(is_facing), way.xyz, way,
+                0u, corners - mat3(cone.origin, cone.origin, cone.origin));
 }
 
 Source see_lamp(Receiver receiver, PickedEmitter picked, vec2 u) {
-  Source source;
   vec3 position = receiver.surface.position;
   EmitterSample sampled = sample_picked_emitter(world, lights, tree, picked, position, u);
-  source.kind = picked.kind;
-  source.is_shape = has_area_lights && has_area(picked.kind) && picked.kind != LIGHT_TRIANGLE;
-  source.light = sampled.lux;
-  source.direction = sampled.direction;
-  source.way = softened_way(vec4(sampled.direction, sampled.reach), lights, picked.kind, picked.link, position,
-                            lit_side(receiver.surface, sampled.direction), u);
-  if (source.is_shape && sampled.lux != vec3(0.0)) {
+  vec4 way = softened_way(vec4(sampled.direction, sampled.reach), lights, picked.kind, picked.link, position,
+                          lit_side(receiver.surface, sampled.direction), u);
+  Source source = Source(picked.kind, false, sampled.lux, sampled.direction, way, picked.link, mat3(0.0));
+  if (has_area_lights && has_area(picked.kind) && picked.kind != LIGHT_TRIANGLE && sampled.lux != vec3(0.0)) {
     PlacedLamp lamp = lights.placed.at[picked.link];
-    source.sun.source = lights.lamps.at[picked.link].source;
+    source.is_shape = true;
     source.corners[0] = lamp.position - position;
     source.light = lamp.strength * range_window(dot(source.corners[0], source.corners[0]), lamp.inverse_range_squared);
   }
@@ -164,27 +150,28 @@ Source see_lamp(Receiver receiver, PickedEmitter picked, vec2 u) {
 
 // What some of its lobes send to the eye.
 vec3 reflected(Bsdf bsdf, uint lobes, Source source) {
+  // Refraction already shows what has an area.
+  if (has_area(source.kind)) lobes &= ~(1u << LOBE_TRANSMISSION);
   vec3 sum = vec3(0.0);
   for (; lobes != 0u; lobes &= lobes - 1u) {
     uint lobe = uint(findLSB(lobes));
     vec3 normal = lobe_normal(bsdf, lobe);
     float roughness = lobe_roughness(bsdf, lobe);
-    // Refraction already shows what has an area.
-    if (lobe == LOBE_TRANSMISSION && has_area(source.kind)) continue;
     if (!source.is_shape) {
       sum += evaluate_lobe(bsdf, lobe, source.direction).value *
-             (source.kind == LIGHT_SUN ? sun_lobe_share(source.sun, bsdf, lobe) : 1.0);
-      continue;
+             (source.kind == LIGHT_SUN ? sun_lobe_share(lights.suns.at[source.number], bsdf, lobe) : 1.0);
+    } else {
+      float share = 0.0;
+      if (source.kind == LIGHT_TRIANGLE) {
+        share = triangle_lobe_share(source.corners, normal, bsdf.to_eye, roughness);
+      } else if (has_area_lights) {
+        LightSource lamp = lights.lamps.at[source.number].source;
+        share = diffuse_share(lamp, source.corners[0], normal);
+        if (lobe != LOBE_DIFFUSE && share > 0.0)
+          share = glossy_share(lamp, source.corners[0], normal, bsdf.to_eye, roughness);
+      }
+      sum += share * lobe_albedo(bsdf, lobe);
     }
-    float share = 0.0;
-    if (source.kind == LIGHT_TRIANGLE) {
-      share = triangle_lobe_share(source.corners, normal, bsdf.to_eye, roughness);
-    } else if (has_area_lights) {
-      share = diffuse_share(source.sun.source, source.corners[0], normal);
-      if (lobe != LOBE_DIFFUSE && share > 0.0)
-        share = glossy_share(source.sun.source, source.corners[0], normal, bsdf.to_eye, roughness);
-    }
-    sum += share * lobe_albedo(bsdf, lobe);
   }
   return !source.is_shape && bsdf.base.transmission > 0.0 && max_component(sum) < FAINTEST_ON_GLASS
              ? vec3(0.0)
