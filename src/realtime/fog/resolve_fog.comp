@@ -30,7 +30,9 @@ OUTPUT(rgba32f) image2D inscattered_light;
 OUTPUT(rgba32f) image2D inscattering_moments;
 
 const float SHARP_TOLERANCE = 0.2;
-const float SHARP_FRAMES = 10.0, BROAD_FRAMES = 16.0;
+// Where unlisted lamps give this share of the light, no one shaft stands out, and the sharp light is smoothed twice.
+const float CROWDED_SHARE = 0.1;
+const float SHARP_FRAMES = 16.0, BROAD_FRAMES = 24.0;
 // In standard errors, were the samples independent. Sharp ones are stratified, and have less.
 const float SHARP_BAND = 1.5, BROAD_BAND = 3.0;
 
@@ -70,8 +72,8 @@ void main() {
   ivec2 pixel = pixel_of(fog, view, cell);
   FogRay ray = fog_ray(fog, view, pixel, depth_at(pixel));
 
-  Neighbourhood sharp = NO_NEIGHBOURS;
-  Neighbourhood wider = NO_NEIGHBOURS;
+  Neighbourhood box = NO_NEIGHBOURS;
+  Neighbourhood tent = NO_NEIGHBOURS;
   Neighbourhood broad = NO_NEIGHBOURS;
   vec4 moments = vec4(0.0);
   for (int y = -2; y <= 2; ++y) {
@@ -79,9 +81,9 @@ void main() {
       ivec2 other = mirrored(cell + ivec2(x, y), size);
       vec4 light = texelFetch(sharp_light, other, 0);
       float weight = distance_weight(light.a, ray.metres, SHARP_TOLERANCE);
-      include(wider, light.rgb, weight);
+      include(tent, light.rgb, weight * float((3 - abs(x)) * (3 - abs(y))));
       if (max(abs(x), abs(y)) <= sharp_radius) {
-        include(sharp, light.rgb, weight);
+        include(box, light.rgb, weight);
         moments += weight * texelFetch(sums, other, 0);
       }
       light = texelFetch(broad_light, mirrored(cell + broad_stride * ivec2(x, y), size), 0);
@@ -89,12 +91,17 @@ void main() {
               exp(-0.3 * float(x * x + y * y)) * distance_weight(light.a, ray.metres, BROAD_TOLERANCE));
     }
   }
-  moments /= max(sharp.weights.x, 1e-30);
+  moments /= max(box.weights.x, 1e-30);
+  float opacity = opacity_of(fog, ray);
+  float unlisted = luminance(mean_of(broad)) * opacity;
+  float crowding =
+      float(sharp_radius) * saturate(unlisted / max(CROWDED_SHARE * (unlisted + luminance(mean_of(tent))), 1e-30));
+  vec3 sharp = mix(mean_of(box), mean_of(tent), crowding);
 
   Past past = read_past(cell, ray.metres, moments.z > 0.0 ? moments.x / moments.z : 0.5);
   // The light of a lamp that moves is not remembered, so it leaves no trail.
-  float changed = saturate(moments.w / max(luminance(mean_of(sharp)), 1e-30));
-  vec4 sharp_mean = blend_with_past(mean_of(sharp), SHARP_BAND * error_share(sharp) * deviation_of(wider), past.sharp,
+  float changed = saturate(moments.w / max(luminance(mean_of(box)), 1e-30));
+  vec4 sharp_mean = blend_with_past(sharp, SHARP_BAND * error_share(box) * deviation_of(tent), past.sharp,
                                     1.0 / max(changed, 1.0 / SHARP_FRAMES));
   vec4 broad_mean =
       blend_with_past(mean_of(broad), BROAD_BAND * error_share(broad) * deviation_of(broad), past.broad, BROAD_FRAMES);
@@ -103,9 +110,7 @@ void main() {
   imageStore(broad_history, cell, broad_mean);
   imageStore(place_history, cell, vec4(mean_sums, ray.metres));
 
-  float opacity = opacity_of(fog, ray);
-  vec3 light =
-      shows_history != 0u ? sharp_mean.rgb + broad_mean.rgb * opacity : mean_of(sharp) + mean_of(broad) * opacity;
+  vec3 light = shows_history != 0u ? sharp_mean.rgb + broad_mean.rgb * opacity : sharp + mean_of(broad) * opacity;
   vec3 others = imageLoad(inscattered_light, cell).rgb;
   vec4 places = imageLoad(inscattering_moments, cell);
   vec2 own_places = mean_sums.z > 1e-30 ? mean_sums.xy / mean_sums.z : vec2(1.0 / 2.0, 1.0 / 3.0);

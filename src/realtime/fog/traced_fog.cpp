@@ -11,8 +11,8 @@ namespace {
 constexpr std::uint32_t fog_sun_rays = 4, fog_lamp_rays = 6;
 // TAA averages frames, and the filters average cells. A picture that has only one of them, or neither, takes more.
 constexpr int fog_passes_without_taa = 4, fog_passes_without_smoothing = 2;
-// The widest blur's taps are a picture's height over this apart.
-constexpr int strides_in_picture = 60;
+// The widest blur's taps are a picture's height over this apart, and no fewer cells than this.
+constexpr int strides_in_picture = 60, least_broad_stride = 4;
 
 /// See sum_fog_samples.comp.
 struct SampledFog {
@@ -88,7 +88,7 @@ void add_traced_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const Trac
   const Size cells = inscattering.light.size;
   SampledFog sampled = add_fog_samples(graph, surfaces, traced, fog, cells, settings, timeline);
 
-  const int broad_stride = std::max(cells.height / strides_in_picture, 1);
+  const int broad_stride = std::max(cells.height / strides_in_picture, is_smoothed(cells) ? least_broad_stride : 1);
   for (int stride = 1; stride < broad_stride && traced.tree.leaves > 0; stride *= 3) {
     const gpu::ImageId spread = graph.image(format, cells);
     graph.compute(shaders::spread_fog_light)
