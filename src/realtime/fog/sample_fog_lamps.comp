@@ -151,10 +151,8 @@ void main() {
              segment_importance(read_emitter_node(tree, tiles.at[tile].entries[entry].node), segment);
     cumulative[entry][gl_LocalInvocationIndex] = total;
   }
-  bool has_unlisted = is_foggy && tiles.at[tile].count > listed;
-  uint unlisted_rays = has_unlisted ? pass.lamp_rays : 0u;
-  if (has_unlisted && total > 0.0)
-    unlisted_rays = uint(mix(1.0, 0.5 * float(pass.lamp_rays), tiles.at[tile].unlisted_share) + 0.5);
+  // Their walks and rays are long, and their light is blurred widely.
+  uint unlisted_rays = uint(is_foggy && tiles.at[tile].count > listed);
 
   uint seed = seed_of(view, cell, pass);
   float first = stratified_number(view, cell, pass, seed);

@@ -8,7 +8,7 @@ namespace rushlight::realtime {
 namespace {
 
 // For each cell in a pass.
-constexpr std::uint32_t fog_sun_rays = 4, fog_lamp_rays = 6;
+constexpr std::uint32_t fog_sun_rays = 4, fog_lamp_rays = 4;
 // TAA averages frames, and the filters average cells. A picture that has only one of them, or neither, takes more.
 constexpr int fog_passes_without_taa = 4, fog_passes_without_smoothing = 2;
 // The widest blur's taps are a picture's height over this apart, and no fewer cells than this.

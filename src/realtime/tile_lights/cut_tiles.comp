@@ -187,10 +187,10 @@ void main() {
   barrier();
 
   // Both parts stay in the tree's order, so that stratified numbers choose lights that lie apart.
-  vec3 totals = vec3(0.0);  // Of the unlisted up to this one, of all unlisted, and of all.
+  vec2 totals = vec2(0.0);  // Of the unlisted up to this one, and of all of them.
   for (uint other = 0u; other < count; ++other) {
     float unlisted = (votes[WANTS][other / 32u] >> other % 32u & 1u) == 0u ? weights[other] : 0.0;
-    totals += vec3(other <= thread ? unlisted : 0.0, unlisted, weights[other]);
+    totals += vec2(other <= thread ? unlisted : 0.0, unlisted);
   }
   uint listed = votes_before(WANTS, TILE_ENTRIES);
   uint listed_before = votes_before(WANTS, thread);
@@ -201,5 +201,4 @@ void main() {
   if (thread > 0u) return;
   tiles.at[tile].listed = listed;
   tiles.at[tile].count = count;
-  tiles.at[tile].unlisted_share = totals.y / max(totals.z, 1e-36);
 }

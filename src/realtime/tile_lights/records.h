@@ -25,8 +25,7 @@ struct TileEntry {
 struct LightTile {
   uint listed;
   uint count;
-  float unlisted_share;  // Of the light.
-  uint padding;
+  uvec2 padding;
   TileEntry entries[TILE_ENTRIES];
 };
 SHARED_SIZE(LightTile, 16 + 32 * TILE_ENTRIES)
