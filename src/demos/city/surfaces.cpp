@@ -122,7 +122,7 @@ Materials make_materials(Scene& scene) {
       add_normal_map(scene, 512, [](vec2 uv) { return 1.6e-3f * tiling_noise(uv * vec2(1, 2), 12, 3, 22); });
   // White on the left, for headlights, and red on the right.
   const TextureId lenses = add_texture(
-      scene, 32, [](vec2 uv) { return uv.x < 0.5f ? vec4(1, 0.95f, 0.85f, 1) : vec4(0.6f, 0.04f, 0.02f, 1); });
+      scene, 32, [](vec2 uv) { return uv.x < 0.5f ? vec4(1, 0.95f, 0.85f, 1) : vec4(0.38f, 0.01f, 0.005f, 1); });
   Materials materials{
       .street = streets::make_materials(scene),
       .water = scene.add(Material{
