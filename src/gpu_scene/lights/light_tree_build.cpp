@@ -84,9 +84,27 @@ std::size_t split_by_load(std::span<EmitterItem> items, int axis) {
   return count;
 }
 
+/// Sets dim lights apart from far brighter ones, so that they can still be found where those are hidden. Returns how
+/// many are dim, and puts them first; or 0.
+std::size_t split_by_power(std::span<EmitterItem> items, int room) {
+  constexpr float widest_ratio = 256;
+  constexpr int spare_levels = 4;
+  float least = EmitterBounds::far, most = 0;
+  for (const EmitterItem& item : items) {
+    if (item.height > 0) return 0;
+    if (item.bounds.power > 0) least = std::min(least, item.bounds.power);
+    most = std::max(most, item.bounds.power);
+  }
+  if (!(most / widest_ratio > least) || items.size() > load_of_height(room - spare_levels)) return 0;
+  const float middle = std::sqrt(least) * std::sqrt(most);
+  const auto is_dim = [&](const EmitterItem& item) { return item.bounds.power < middle; };
+  return static_cast<std::size_t>(std::partition(items.begin(), items.end(), is_dim) - items.begin());
+}
+
 /// Returns how many items go to the first child, and puts them first.
 std::size_t split_emitters(std::span<EmitterItem> items, int room) {
   if (items.size() == 2) return 1;
+  if (const std::size_t dim = split_by_power(items, room)) return dim;
   EmitterBounds middles;
   for (const EmitterItem& item : items) {
     EmitterBounds point = item.bounds;

@@ -80,14 +80,20 @@ bool was_covered(vec4 motion, ivec2 place, ivec2 size) {
 // the pixels nearby the same way, and jitter does not. This is what to multiply the past by, to follow it. Every thread
 // calls it, and those with a `weight` take part.
 vec3 change_of_light(vec3 now, vec3 remembered, float weight) {
-  // The square of a sum of differences over the sum of their squares: about 1 for noise, and their count if all agree.
-  const vec2 agreement_to_follow = vec2(5.0, 12.0);
+  // The square of a sum of differences over the sum of their squares: under 1 for noise, and 16 if all agree.
+  const vec2 agreement_to_follow = vec2(3.0, 7.0);
+  // A smaller change is as likely to be the noise of the light itself.
+  const float least_change = 0.02;
+  const float followed_in_a_frame = 0.75;
+  // The result feeds back through the past. A box would make stripes grow there, and a tent cannot.
+  const float tent = 1.0 / float(WINDOW_REACH + 1);
   vec3 difference = weight * (now - remembered);
-  vec4 differences = window_sum(vec4(difference, dot(difference, difference)), widest_window());
-  vec3 before = window_sum(vec4(weight * remembered, 0.0), widest_window()).rgb;
-  float agreement = dot(differences.rgb, differences.rgb) / max(differences.a, 1e-30);
-  return 1.0 + smoothstep(agreement_to_follow.x, agreement_to_follow.y, agreement) *
-                   clamp(differences.rgb / max(before, 1e-30), -1.0, 8.0);
+  vec4 differences = window_sum(vec4(difference, dot(difference, difference)), widest_window(), tent);
+  vec3 before = window_sum(vec4(weight * remembered, 0.0), widest_window(), tent).rgb;
+  float squared = dot(differences.rgb, differences.rgb);
+  float share = smoothstep(agreement_to_follow.x, agreement_to_follow.y, squared / max(differences.a, 1e-30)) *
+                saturate(1.0 - square(least_change) * dot(before, before) / max(squared, 1e-30));
+  return 1.0 + followed_in_a_frame * share * clamp(differences.rgb / max(before, 1e-30), -1.0, 8.0);
 }
 
 void main() {
@@ -100,7 +106,7 @@ void main() {
   }
   barrier();
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-  
+
   int own = (pixel.y - corner.y) * TILE.x + pixel.x - corner.x;
   vec4 sum = vec4(0.0);
   vec4 squares = vec4(0.0);

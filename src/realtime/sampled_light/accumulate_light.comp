@@ -1,8 +1,8 @@
 #version 460
 // Turns each pixel's samples into an estimate of its light, and takes that into the mean of its past frames, as far as
 // the two agree within their noise. It also counts what each cut's entries gave.
-#include "realtime/sampled_light/samples.glsl"
 #include "realtime/sampled_light/linked_windows.glsl"
+#include "realtime/sampled_light/samples.glsl"
 #include "realtime/shadow_rays/shadow_rays.glsl"
 
 layout(local_size_x = BLOCK_SIDE, local_size_y = BLOCK_SIDE) in;
@@ -33,6 +33,9 @@ const float FILTERED_PIXELS = 16.0;
 // A pixel's own error counts as noise by this share of its square, so that the filter spreads a rare bright sample.
 const float OWN_ERROR_SHARE = 0.25;
 const float MOST_MEAN_YIELD = 8.0;
+// Light is shared over no more than this part of the distance to its lamps. Further off they light another place, which
+// may be behind a wall that is too thin to see.
+const float REACH_PER_DISTANCE = 0.25;
 
 shared uint counts[TALLIES_IN_BLOCK];
 
@@ -53,13 +56,14 @@ struct Estimate {
   float squared_error;
   float changed;  // The brightness of the guide of lights that have changed.
   float diffuse_share;
+  float reach;  // As in Guide.
 };
 
 // The guide is a control variate. Where all the samples nearby find just what was expected, or all find nothing, the
 // choice of light leaves no noise (after Heitz et al. 2018, "Combining Analytic Direct Illumination and Stochastic
 // Shadows").
 Estimate estimate_light(ivec4 window) {
-  Estimate sum = Estimate(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), 0.0, 0.0, 0.0);
+  Estimate sum = Estimate(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), 0.0, 0.0, 0.0, 0.0);
   for (uint stratum = 0u, strata = 1u; stratum < strata; ++stratum) {
     uint index = sample_index(view, stratum, gl_LocalInvocationID.xy);
     LightSample taken = read_sample(samples, index);
@@ -67,11 +71,16 @@ Estimate estimate_light(ivec4 window) {
     taken.light = tinted(taken.light, unpack_transmittance(transmittances.at[index]));
     if (taken.places != NO_PLACES) tally(taken);
 
+    if (stratum == 0u) {
+      vec4 nearness = window_sum(vec4(taken.nearness, float(taken.guide[0] != vec3(0.0)), 0.0, 0.0), window);
+      sum.reach = min(REACH_PER_DISTANCE * (nearness.y + 1e-3) / max(nearness.x, 1e-9), MOST_GUIDE_REACH);
+    }
     vec4 sums = window_sum(vec4(luminances(taken.light), luminances(taken.control)), window);
     vec2 mean = min(sums.xy / max(sums.zw, 1e-6), MOST_MEAN_YIELD);
     LobeLight local_mean = LobeLight(taken.guide[0] * mean.x, taken.guide[1] * mean.y);
-    LobeLight error = matrixCompMult(taken.guide, taken.light) - matrixCompMult(local_mean, taken.control);
-    sum.light += local_mean + error;
+    LobeLight expected = local_mean * smoothstep(1.0, float(WINDOW_REACH), sum.reach);
+    LobeLight error = matrixCompMult(taken.guide, taken.light) - matrixCompMult(expected, taken.control);
+    sum.light += expected + error;
     sum.guide += taken.guide;
     sum.changed += taken.changed_share * brightness_of(taken.guide, taken.diffuse_share);
     sum.local_mean += local_mean;
@@ -130,8 +139,10 @@ History find_history(ivec2 pixel, float depth, vec3 normal, Guide guide) {
     }
   }
   float scale = 1.0 / max(total, 1e-9);
-  return History(sum.light * scale, sum.variance * scale, min(sum.frames * scale, most_frames),
-                 sum.carried_stops * scale);
+  // Each frame in which it moves spreads the past a little.
+  float spread = dot(fract(place - 0.5), 1.0 - fract(place - 0.5));
+  float frames = spread < 0.01 ? most_frames : min(most_frames, square(max(guide.reach - 1.0, 0.0)) / spread);
+  return History(sum.light * scale, sum.variance * scale, min(sum.frames * scale, frames), sum.carried_stops * scale);
 }
 
 shared vec2 scores_by_subgroup[BLOCK_PIXELS / 4u];
@@ -165,8 +176,8 @@ void main() {
   if (gl_LocalInvocationIndex < TALLIES_IN_BLOCK)
     tallies.at[first_of_tallies(view, block) + gl_LocalInvocationIndex] = counts[gl_LocalInvocationIndex];
 
-  Guide guide =
-      Guide(stops_of(now.guide), trust_in(now.guide, now.local_mean, now.diffuse_share), now.diffuse_share, 0.0);
+  Guide guide = Guide(stops_of(now.guide), trust_in(now.guide, now.local_mean, now.diffuse_share), now.diffuse_share,
+                      0.0, now.reach);
   History past = History(LobeLight(0.0), 0.0, 0.0, vec3(0.0));
   if (depth != NO_SURFACE && most_frames > 0.0) past = find_history(pixel, depth, normal, guide);
   float known = float(past.frames > 0.0);

@@ -22,9 +22,11 @@ struct BlockLight {
   vec3 middle;  // Of its box.
   uint node;
   vec3 half_size;
+  bool is_doubted;  // Whether so little of its light is seen that a walk should not go by power.
 };
 
-// A block's list starts with a quad of its own: the count of its entries, and of its strata.
+// A block's list starts with a quad of its own: the counts of its major entries, of its strata and of its minor
+// entries. Every pixel weighs all of the major ones, and one of the minor ones, which come last.
 uint first_of_list(View view) {
   return (gl_WorkGroupID.y * uint(block_count(view).x) + gl_WorkGroupID.x) * QUADS_IN_LIST;
 }
@@ -42,10 +44,11 @@ void write_block_light(QuadsOut lists, uint first, BlockLight light) {
   lists.at[first] = floatBitsToUint(vec4(light.center, light.inverse_range_squared));
   lists.at[first + 1u] = uvec4(floatBitsToUint(light.strength), light.kind);
   lists.at[first + 2u] = pack_short_floats(light.guides, light.chances);
-  lists.at[first + 3u] = uvec4(floatBitsToUint(vec2(light.changed_share, light.inverse_luminance)), light.link, light.places);
+  lists.at[first + 3u] =
+      uvec4(floatBitsToUint(vec2(light.changed_share, light.inverse_luminance)), light.link, light.places);
   lists.at[first + 4u] = floatBitsToUint(vec4(light.lean, light.spread));
   lists.at[first + 5u] = uvec4(floatBitsToUint(light.middle), light.node);
-  lists.at[first + 6u] = floatBitsToUint(vec4(light.half_size, 0.0));
+  lists.at[first + 6u] = floatBitsToUint(vec4(light.half_size, light.is_doubted));
 }
 
 BlockLight read_block_light(QuadsIn lists, uint first) {
@@ -55,10 +58,10 @@ BlockLight read_block_light(QuadsIn lists, uint first) {
   uvec4 rest = lists.at[first + 3u];
   vec4 shape = uintBitsToFloat(lists.at[first + 4u]);
   uvec4 box = lists.at[first + 5u];
+  vec4 size = uintBitsToFloat(lists.at[first + 6u]);
   return BlockLight(place.xyz, place.w, uintBitsToFloat(light.xyz), light.w, uintBitsToFloat(shares << 16u),
                     uintBitsToFloat(shares & 0xffff0000u), uintBitsToFloat(rest.x), uintBitsToFloat(rest.y), rest.z,
-                    rest.w, shape.xyz, shape.w, uintBitsToFloat(box.xyz), box.w,
-                    uintBitsToFloat(lists.at[first + 6u]).xyz);
+                    rest.w, shape.xyz, shape.w, uintBitsToFloat(box.xyz), box.w, size.xyz, size.w != 0.0);
 }
 
 #endif

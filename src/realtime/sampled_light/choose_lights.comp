@@ -1,6 +1,7 @@
 #version 460
-// Each pixel sums the unshadowed light of its block's entries, and chooses one of them by its likely share (Talbot et al.
-// 2005). It lists a shadow ray to a lamp or a sun. A group of lights, or one with an outline, is left to sample_emitters.
+// Each pixel sums the unshadowed light of its block's entries, and chooses one of them by its likely share (Talbot et
+// al. 2005). It lists a shadow ray to a lamp or a sun. A group of lights, or one with an outline, is left to
+// sample_emitters.
 #include "gpu/work_list.glsl"
 #include "realtime/sampled_light/samples.glsl"
 #include "realtime/sampled_light/unshadowed.glsl"
@@ -29,16 +30,21 @@ struct Choice {
   float changed_share;
 };
 
-// Among the entries whose quads run from `first` to `end`. `nearness` weighs the four cuts.
-Choice choose_entry(uint first, uint end, LitSurface surface, vec4 nearness, float u) {
+// Among the entries whose quads run from `first` to `end`, and then the one at `minor`, which stands for `minors` of
+// its kind. `nearness` weighs the four cuts.
+Choice choose_entry(uint first, uint end, uint minor, float minors, LitSurface surface, vec4 nearness, float u) {
   Choice choice = Choice(ABSENT, 0u, 0.0, LobeLight(0.0), LobeLight(0.0), 0.0);
   float total = 0.0;
-  for (uint place = first, passed_suns = 0u; place < end;) {
+  for (uint next = first, passed_suns = 0u; next < end + uint(minors > 0.0);) {
+    uint place = next < end ? next : minor;
     BlockLight entry = read_block_light(lists, place);
     LobeLight light;
     if (find_unshadowed_light(lights, tree, entry, entry.link + passed_suns, surface, light)) {
-      float weight = min(brightness_of(light, surface.diffuse_share), MOST_LOBE_LIGHT) * dot(entry.chances, nearness);
-      choice.guide += light * dot(entry.guides, nearness);
+      float copies = next < end ? 1.0 : minors;
+      float weight =
+          min(brightness_of(light, surface.diffuse_share), MOST_LOBE_LIGHT) * dot(entry.chances, nearness) * copies;
+
+      choice.guide += light * (dot(entry.guides, nearness) * copies);
       total += weight;
       choice.changed_share += weight * entry.changed_share;
       // The first entries are the brightest, so the choices that matter take the best bits of `u`.
@@ -50,10 +56,10 @@ Choice choose_entry(uint first, uint end, LitSurface surface, vec4 nearness, flo
     passed_suns += MOST_SUN_ENTRIES;
     if (entry.kind != LIGHT_SUN || entry.link + passed_suns >= lights.suns.count) {
       passed_suns = 0u;
-      place += QUADS_IN_BLOCK_LIGHT;
+      next += QUADS_IN_BLOCK_LIGHT;
     }
   }
-  choice.probability /= max(total, 1e-37);
+  choice.probability /= max(total, 1e-37) * (choice.entry >= end ? max(minors, 1.0) : 1.0);
   choice.changed_share /= max(total, 1e-37);
   return choice;
 }
@@ -65,16 +71,20 @@ void main() {
   uint list = first_of_list(view);
   uvec4 head = lists.at[list];
   uint strata = head.y;
-  uint count = depth == NO_SURFACE ? 0u : head.x;
+  uvec2 counts = depth == NO_SURFACE ? uvec2(0u) : head.xz;
   LitSurface surface = lit_surface_at(view, tree, rules, min(pixel, view.size - 1), min(depth, 1e30));
   vec2 across = (vec2(in_block) + 0.5) / float(BLOCK_SIDE);
   vec4 nearness = vec2(1.0 - across.x, across.x).xyxy * vec2(1.0 - across.y, across.y).xxyy;
 
   [[dont_unroll]] for (uint stratum = 0u; stratum < strata; ++stratum) {
-    Choice choice = choose_entry(first_of_entry(list, stratum), first_of_entry(list, stratum + 1u < strata ? min(count, 1u) : count), surface,
-                                 nearness, random_numbers(pixel, rules.sequence).x);
+    vec4 u = random_numbers(pixel, rules.sequence);
+    uint seed = floatBitsToUint(u.x) ^ floatBitsToUint(u.y) << 7u;
+    uvec2 own = stratum + 1u < strata ? uvec2(min(counts.x, 1u), 0u) : counts;
+    uint minor = own.x + uint(random_triple(seed).x * float(own.y));
+    Choice choice = choose_entry(first_of_entry(list, min(stratum, own.x)), first_of_entry(list, own.x),
+                                 first_of_entry(list, minor), float(own.y), surface, nearness, u.x);
     uint index = sample_index(view, stratum, in_block);
-    LightSample taken = no_sample(count > 0u ? surface.diffuse_share : 0.5, strata);
+    LightSample taken = no_sample(depth == NO_SURFACE ? 0.5 : surface.diffuse_share, strata);
     if (choice.entry == ABSENT) {
       rays.results.at[index] = 0u;
       write_sample(samples, index, taken);
@@ -82,6 +92,10 @@ void main() {
     }
 
     BlockLight entry = read_block_light(lists, choice.entry);
+    // A group's light is soft, and its walk and long ray are dear, so only every other pixel samples one.
+    bool is_halved = entry.kind == INNER_EMITTER_NODE && rules.halves_groups != 0u;
+    bool is_left_out = is_halved && (pixel.x + pixel.y + int(rules.sequence) & 1) != 0;
+    if (is_halved) choice.probability *= 0.5;
     float guide = dot(entry.guides, nearness);
     float presence = dot(sign(entry.chances), nearness);
     taken.guide = LobeLight(min(choice.guide[0], MOST_LOBE_LIGHT), min(choice.guide[1], MOST_LOBE_LIGHT));
@@ -90,12 +104,16 @@ void main() {
     taken.entry_guide = guide / presence;
     taken.changed_share = choice.changed_share;
     taken.randomness = 1.0;
-    if (entry.kind >= LIGHT_RECTANGLE) {
-      
-      bool is_doubted = guide < DOUBTED_GUIDE * presence;
+    if (entry.kind != LIGHT_SUN)
+      taken.nearness = pixel_size_at(view, depth) / max(distance(entry.center, surface.position), 1e-9);
+    if (is_left_out) {
+      taken = LightSample(taken.guide, LobeLight(0.0), LobeLight(0.0), NO_PLACES, 0.0, 0.0, taken.nearness,
+                          taken.changed_share, taken.diffuse_share, strata);
+      rays.results.at[index] = 0u;
+    } else if (entry.kind >= LIGHT_RECTANGLE) {
       uint place = reserve(unfinished, 1u, EMITTER_SAMPLES_IN_GROUP);
       unfinished.at[place] = uvec2(index, choice.entry);
-      rays.results.at[index] = floatBitsToUint((is_doubted ? -presence : presence) / choice.probability);
+      rays.results.at[index] = floatBitsToUint(presence / choice.probability);
     } else {
       LightSource source;
       if (entry.kind == LIGHT_SUN) {
@@ -103,7 +121,8 @@ void main() {
       } else {
         source = lights.lamps.at[entry.link].source;
       }
-      vec4 way = way_to_disc(source, entry.center - surface.position, surface.horizon, random_numbers(pixel, rules.sequence).zw);
+      vec4 way = way_to_disc(source, entry.center - surface.position, surface.horizon,
+                             random_numbers(pixel, rules.sequence).zw);
       float kept = send_ray(rays, index, fog, view, rules, pixel, surface.position, way);
       taken.light = taken.control * (kept / taken.entry_guide);
       if (source.radius == 0.0) taken.randomness = 1.0 - choice.probability;

@@ -28,12 +28,10 @@ const float SAMPLES_TO_HIDE = 4.0;
 // All hidden lights together, however bright, get this many samples for each that the others get.
 const float HIDDEN_SHARE = 0.12;
 const float MOST_HIDDEN_CHANCE = 0.25;
-// An entry's light is stored as a multiple of its guide, which so cannot be 0.
-const float LEAST_GUIDE_PER_CHANCE = 0.01;
 
 shared CutEntry past[CUT_SIZE];
-// A bit for each of those: that is a node; that is not known to be hidden; and, for each depth and side, whose path does
-// not turn the other way there.
+// A bit for each of those: that is a node; that is not known to be hidden; and, for each depth and side, whose path
+// does not turn the other way there.
 shared uint past_nodes, past_seen;
 shared uvec2 past_turns[CUT_SIZE];
 
@@ -62,6 +60,8 @@ void recall_past(ivec2 cell) {
   }
   // The more samples a frame brings, the less need there is of older ones.
   float kept = entry.tested * min(0.85, 1.0 / (1.0 + found.x / float(BLOCK_PIXELS)));
+  // What is hidden stays so until a sample says otherwise, or a bright light would take them all again and again.
+  kept = max(kept, min(entry.tested, SAMPLES_TO_HIDE));
   float sum = entry.yield * kept + found.y;
   entry.tested = kept + found.x;
   entry.yield = sum > 0.05 ? sum / entry.tested : 0.0;
@@ -86,7 +86,8 @@ Candidate candidate_of(uint index, uint path, uint related) {
   float importance = importance_for_receivers(node);
   if (!(importance > 0.0)) return NO_CANDIDATE;
   if (related != 0u) related &= past_turns[findMSB(path)][path & 1u];
-  return Candidate(index, path, node.kind == INNER_EMITTER_NODE ? node.link : ABSENT, node.is_new ? 0u : related, importance);
+  return Candidate(index, path, node.kind == INNER_EMITTER_NODE ? node.link : ABSENT, node.is_new ? 0u : related,
+                   importance);
 }
 
 Candidate candidate_of_suns(uint first) {
@@ -118,7 +119,8 @@ float expected_yield(vec2 recalled) {
   return (recalled.x * recalled.y + doubt) / (recalled.y + doubt);
 }
 
-// Hidden lights are split last. Those that are partly hidden are not put off, since splitting them sets the hidden apart.
+// Hidden lights are split last. Those that are partly hidden are not put off, since splitting them sets the hidden
+// apart.
 float priority_of(Candidate candidate) {
   const float hidden_priority = 1e-12;
   if (candidate.children == ABSENT) return 0.0;
@@ -157,7 +159,8 @@ Candidate refine(Candidate own) {
     barrier();
     uint room = uint(bitCount(free_places));
     if (highest_priority == 0u || (room == 0u && unopened == 0u)) break;
-    bool splits = first.node != ABSENT && priority >= (room > PLENTY_OF_ROOM ? 1e-6 : SPLIT_TOGETHER) * uintBitsToFloat(highest_priority);
+    bool splits = first.node != ABSENT &&
+                  priority >= (room > PLENTY_OF_ROOM ? 1e-6 : SPLIT_TOGETHER) * uintBitsToFloat(highest_priority);
     if (splits) atomicOr(splitting, 1u << thread);
     barrier();
     uint count = uint(bitCount(splitting));
@@ -220,6 +223,7 @@ void main() {
   float yield = expected_yield(recalled);
   float chance = min(2.0 * sqrt(yield), 1.0);
   chance = max(chance, least_chance(own, chance));
-  float guide = max(min(2.0 * yield, 1.0), LEAST_GUIDE_PER_CHANCE * chance);
-  cuts.at[first_of_cut(view, cell) + thread] = CutEntry(own.node, own.path, own.importance, chance, recalled.x, recalled.y, guide, 0u);
+  float guide = min(2.0 * yield, 1.0);
+  cuts.at[first_of_cut(view, cell) + thread] =
+      CutEntry(own.node, own.path, own.importance, chance, recalled.x, recalled.y, guide, 0u);
 }

@@ -11,8 +11,6 @@ BUFFER(Cuts, CutEntry, 16);
 // A sample of a group of lights may find more than was expected. Beyond this, it counts for no more.
 const float MOST_YIELD = 4.0;
 const float STEPS_IN_YIELD = 32.0;
-// A group whose guide is below this has its light from a few of its members, which need not be the brightest.
-const float DOUBTED_GUIDE = 0.05;
 
 ivec2 block_count(View view) {
   return (view.size + int(BLOCK_SIDE) - 1) / int(BLOCK_SIDE);

@@ -50,7 +50,32 @@ float middle_depth(View view, ivec2 top) {
   return is_shallow ? NO_SURFACE : 0.5 * range.x - 0.5 * range.y;
 }
 
+// The highlight of the cell's middle pixel, which stands for all of theirs.
+struct Gloss {
+  vec3 axis;
+  float width_squared;  // In radians.
+  float strength;       // Of its light, beside the diffuse light of the same lux.
+};
+
+shared Gloss receiver_gloss;
+
+Gloss gloss_at(View view, ivec2 pixel) {
+  float depth = depth_at(pixel);
+  if (depth == NO_SURFACE) return Gloss(vec3(0.0), 1.0, 0.0);
+  Surface surface = surface_at(view, pixel, depth);
+  Bsdf bsdf = surface.bsdf;
+  uint lobe = top_glossy_lobe(bsdf);
+  vec3 normal = surface.is_curved ? bsdf.normal : surface.face_normal;
+  // The cell's other pixels have other normals and roughnesses.
+  const float least_width = 0.1, least_cosine = 0.1, least_albedo = 0.03;
+  float cosine = max(dot(normal, bsdf.to_eye), least_cosine);
+  float albedo = max(luminance(lobe_tint(bsdf, LOBE_DIFFUSE, 0.0)), least_albedo);
+  return Gloss(reflect(-bsdf.to_eye, normal), square(2.0 * ggx_alpha(lobe_roughness(bsdf, lobe))) + square(least_width),
+               luminance(lobe_color(bsdf, lobe, cosine)) / (albedo * square(cosine)));
+}
+
 void bound_receivers(View view, ivec2 cell) {
+  if (gl_LocalInvocationIndex == 0u) receiver_gloss = gloss_at(view, min(cell * int(BLOCK_SIDE), view.size - 1));
   ivec2 top = (cell - 1) * int(BLOCK_SIDE) + ivec2(gl_LocalInvocationIndex, 0);
   float middle = middle_depth(view, top);
   vec3 bounds[2u * BOUNDS_IN_PART];
@@ -109,7 +134,10 @@ float importance_for_receivers(EmitterNode node) {
     vec3 to_center = node.center - clamp(node.center, lowest, highest);
     float distance_squared = dot(to_center, to_center) + 0.25 * radius_squared + MIN_DISTANCE_SQUARED;
     float leaning = max(1.0 - 3.0 * dot(node.lean, way) / distance * (1.0 - sine), 0.25);
-    most = max(most, window * leaning * clamp(facing / distance, LEAST_COSINE, 1.0) / distance_squared);
+    float width_squared = receiver_gloss.width_squared + square(sine);
+    float off_axis_squared = 2.0 - 2.0 * dot(receiver_gloss.axis, way) / distance;
+    float shine = 1.0 + receiver_gloss.strength * width_squared / square(width_squared + off_axis_squared);
+    most = max(most, window * leaning * shine * clamp(facing / distance, LEAST_COSINE, 1.0) / distance_squared);
   }
   return min(most * luminance(node.intensity), 1e30);
 }

@@ -47,6 +47,7 @@ struct SampleRules {
   uint sequence;  // It counts the view's rounds of samples.
   uint has_shadows;
   uint has_reflections;
+  uint halves_groups;
 };
 
 SHARED_END

@@ -120,7 +120,8 @@ void add_sampling(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& 
   for (int first_row = 0; first_row < blocks.height; first_row += rows_in_band) {
     const Size band{blocks.width, std::min(rows_in_band, blocks.height - first_row)};
     const auto [samples, rays] = add_samples(graph, inputs, now.cuts, band,
-                                             {first_row, rules.sequence, traced.trees.has_value(), job.settings.reflections});
+                                             {first_row, rules.sequence, traced.trees.has_value(),
+                                              job.settings.reflections, job.elapsed_seconds.has_value()});
     graph.section("shadow rays");
     if (traced.trees) add_shadow_tracing(graph, traced.world, *traced.trees, rays);
     graph.section("light history");
