@@ -9,6 +9,7 @@ layout(local_size_x = BLOCK_SIDE, local_size_y = BLOCK_SIDE) in;
 
 ARGUMENTS {
   QuadsIn samples;
+  WordsIn sampled_lamps;
   WordsIn transmittances;
   WordsOut tallies;
   View view;
@@ -25,6 +26,7 @@ IMAGE utexture2D past_light;
 IMAGE utexture2D past_guides;
 OUTPUT(rgba32ui) writeonly uimage2D mean_light;
 OUTPUT(rgba32ui) writeonly uimage2D guides;
+OUTPUT(r32ui) writeonly uimage2D near_lamps;
 
 // A difference from the past is a change of light if it is more than so many standard errors.
 const float SIGNIFICANCE = 2.5;
@@ -33,9 +35,6 @@ const float FILTERED_PIXELS = 16.0;
 // A pixel's own error counts as noise by this share of its square, so that the filter spreads a rare bright sample.
 const float OWN_ERROR_SHARE = 0.25;
 const float MOST_MEAN_YIELD = 8.0;
-// Light is shared over no more than this part of the distance to its lamps. Further off they light another place, which
-// may be behind a wall that is too thin to see.
-const float REACH_PER_DISTANCE = 0.25;
 
 shared uint counts[TALLIES_IN_BLOCK];
 
@@ -56,34 +55,46 @@ struct Estimate {
   float squared_error;
   float changed;  // The brightness of the guide of lights that have changed.
   float diffuse_share;
-  float reach;  // As in Guide.
+  uint near_lamp;  // One that the pixel saw, or ABSENT.
 };
+
+// Adds the light of the pixel's near lamp, which leaves no noise, and takes it out of the pixel's `other` sample.
+void add_near_lamp(inout Estimate sum, inout LightSample other, uint other_lamp) {
+  uint index = sample_index(view, NEAR_STRATUM, gl_LocalInvocationID.xy);
+  uint slot = sampled_lamps.at[index];
+  if (slot == ABSENT) return;
+  LightSample near = read_sample(samples, index);
+  LobeLight light = tinted(near.guide, unpack_transmittance(transmittances.at[index]));
+  sum.light += light;
+  sum.local_mean += light;
+  sum.guide += light;
+  if (sum.near_lamp == ABSENT && transmittances.at[index] != 0u) sum.near_lamp = slot;
+  if ((other_lamp & ~FAR_LAMP) == slot) other.light = LobeLight(0.0);
+}
 
 // The guide is a control variate. Where all the samples nearby find just what was expected, or all find nothing, the
 // choice of light leaves no noise (after Heitz et al. 2018, "Combining Analytic Direct Illumination and Stochastic
 // Shadows").
 Estimate estimate_light(ivec4 window) {
-  Estimate sum = Estimate(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), 0.0, 0.0, 0.0, 0.0);
+  Estimate sum = Estimate(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), 0.0, 0.0, 0.0, ABSENT);
   for (uint stratum = 0u, strata = 1u; stratum < strata; ++stratum) {
     uint index = sample_index(view, stratum, gl_LocalInvocationID.xy);
     LightSample taken = read_sample(samples, index);
     strata = taken.strata;
     taken.light = tinted(taken.light, unpack_transmittance(transmittances.at[index]));
     if (taken.places != NO_PLACES) tally(taken);
+    uint lamp = sampled_lamps.at[index];
+    if (lamp < FAR_LAMP && transmittances.at[index] != 0u) sum.near_lamp = lamp;
+    if (strata < STRATA) add_near_lamp(sum, taken, lamp);
 
-    if (stratum == 0u) {
-      vec4 nearness = window_sum(vec4(taken.nearness, float(taken.guide[0] != vec3(0.0)), 0.0, 0.0), window);
-      sum.reach = min(REACH_PER_DISTANCE * (nearness.y + 1e-3) / max(nearness.x, 1e-9), MOST_GUIDE_REACH);
-    }
     vec4 sums = window_sum(vec4(luminances(taken.light), luminances(taken.control)), window);
     vec2 mean = min(sums.xy / max(sums.zw, 1e-6), MOST_MEAN_YIELD);
-    LobeLight local_mean = LobeLight(taken.guide[0] * mean.x, taken.guide[1] * mean.y);
-    LobeLight expected = local_mean * smoothstep(1.0, float(WINDOW_REACH), sum.reach);
+    LobeLight expected = LobeLight(taken.guide[0] * mean.x, taken.guide[1] * mean.y);
     LobeLight error = matrixCompMult(taken.guide, taken.light) - matrixCompMult(expected, taken.control);
     sum.light += expected + error;
     sum.guide += taken.guide;
     sum.changed += taken.changed_share * brightness_of(taken.guide, taken.diffuse_share);
-    sum.local_mean += local_mean;
+    sum.local_mean += expected;
     sum.squared_error +=
         taken.randomness * square(min(abs(brightness_of(error, taken.diffuse_share)), MOST_LOBE_LIGHT));
     sum.diffuse_share = taken.diffuse_share;
@@ -139,10 +150,8 @@ History find_history(ivec2 pixel, float depth, vec3 normal, Guide guide) {
     }
   }
   float scale = 1.0 / max(total, 1e-9);
-  // Each frame in which it moves spreads the past a little.
-  float spread = dot(fract(place - 0.5), 1.0 - fract(place - 0.5));
-  float frames = spread < 0.01 ? most_frames : min(most_frames, square(max(guide.reach - 1.0, 0.0)) / spread);
-  return History(sum.light * scale, sum.variance * scale, min(sum.frames * scale, frames), sum.carried_stops * scale);
+  return History(sum.light * scale, sum.variance * scale, min(sum.frames * scale, most_frames),
+                 sum.carried_stops * scale);
 }
 
 shared vec2 scores_by_subgroup[BLOCK_PIXELS / 4u];
@@ -176,8 +185,8 @@ void main() {
   if (gl_LocalInvocationIndex < TALLIES_IN_BLOCK)
     tallies.at[first_of_tallies(view, block) + gl_LocalInvocationIndex] = counts[gl_LocalInvocationIndex];
 
-  Guide guide = Guide(stops_of(now.guide), trust_in(now.guide, now.local_mean, now.diffuse_share), now.diffuse_share,
-                      0.0, now.reach);
+  Guide guide =
+      Guide(stops_of(now.guide), trust_in(now.guide, now.local_mean, now.diffuse_share), now.diffuse_share, 0.0);
   History past = History(LobeLight(0.0), 0.0, 0.0, vec3(0.0));
   if (depth != NO_SURFACE && most_frames > 0.0) past = find_history(pixel, depth, normal, guide);
   float known = float(past.frames > 0.0);
@@ -205,4 +214,5 @@ void main() {
   if (!is_inside) return;
   imageStore(mean_light, pixel, pack_noisy_light(NoisyLight(light, sqrt(variance * share), links)));
   imageStore(guides, pixel, pack_guide(guide));
+  imageStore(near_lamps, pixel, uvec4(now.near_lamp));
 }

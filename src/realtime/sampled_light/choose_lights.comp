@@ -16,6 +16,7 @@ ARGUMENTS {
   QuadsIn lists;
   ShadowRays rays;
   QuadsOut samples;
+  WordsOut sampled_lamps;
   WorkListOut unfinished;
   View view;
   SampleRules rules;
@@ -31,15 +32,17 @@ struct Choice {
 };
 
 // Among the entries whose quads run from `first` to `end`, and then the one at `minor`, which stands for `minors` of
-// its kind. `nearness` weighs the four cuts.
-Choice choose_entry(uint first, uint end, uint minor, float minors, LitSurface surface, vec4 nearness, float u) {
+// its kind. `nearness` weighs the four cuts. The `near_lamp` is passed over.
+Choice choose_entry(uint first, uint end, uint minor, float minors, uint near_lamp, LitSurface surface, vec4 nearness,
+                    float u) {
   Choice choice = Choice(ABSENT, 0u, 0.0, LobeLight(0.0), LobeLight(0.0), 0.0);
   float total = 0.0;
   for (uint next = first, passed_suns = 0u; next < end + uint(minors > 0.0);) {
     uint place = next < end ? next : minor;
     BlockLight entry = read_block_light(lists, place);
     LobeLight light;
-    if (find_unshadowed_light(lights, tree, entry, entry.link + passed_suns, surface, light)) {
+    if ((entry.kind >= LIGHT_SUN || entry.link != near_lamp) &&
+        find_unshadowed_light(lights, tree, entry, entry.link + passed_suns, surface, light)) {
       float copies = next < end ? 1.0 : minors;
       float weight =
           min(brightness_of(light, surface.diffuse_share), MOST_LOBE_LIGHT) * dot(entry.chances, nearness) * copies;
@@ -65,12 +68,13 @@ Choice choose_entry(uint first, uint end, uint minor, float minors, LitSurface s
 }
 
 void main() {
-  uvec2 in_block = gl_LocalInvocationID.xy + uvec2(corner_offset(gl_WorkGroupID.z)) * gl_WorkGroupSize.xy;
+  uvec2 in_block = pixel_in_block();
   ivec2 pixel = ivec2((gl_WorkGroupID.xy + uvec2(0, rules.first_row)) * BLOCK_SIDE + in_block);
   float depth = all(lessThan(pixel, view.size)) ? depth_at(pixel) : NO_SURFACE;
   uint list = first_of_list(view);
   uvec4 head = lists.at[list];
   uint strata = head.y;
+  uint near_lamp = strata == STRATA ? ABSENT : sampled_lamps.at[sample_index(view, NEAR_STRATUM, in_block)];
   uvec2 counts = depth == NO_SURFACE ? uvec2(0u) : head.xz;
   LitSurface surface = lit_surface_at(view, tree, rules, min(pixel, view.size - 1), min(depth, 1e30));
   vec2 across = (vec2(in_block) + 0.5) / float(BLOCK_SIDE);
@@ -82,9 +86,10 @@ void main() {
     uvec2 own = stratum + 1u < strata ? uvec2(min(counts.x, 1u), 0u) : counts;
     uint minor = own.x + uint(random_triple(seed).x * float(own.y));
     Choice choice = choose_entry(first_of_entry(list, min(stratum, own.x)), first_of_entry(list, own.x),
-                                 first_of_entry(list, minor), float(own.y), surface, nearness, u.x);
+                                 first_of_entry(list, minor), float(own.y), near_lamp, surface, nearness, u.x);
     uint index = sample_index(view, stratum, in_block);
     LightSample taken = no_sample(depth == NO_SURFACE ? 0.5 : surface.diffuse_share, strata);
+    sampled_lamps.at[index] = ABSENT;
     if (choice.entry == ABSENT) {
       rays.results.at[index] = 0u;
       write_sample(samples, index, taken);
@@ -104,11 +109,9 @@ void main() {
     taken.entry_guide = guide / presence;
     taken.changed_share = choice.changed_share;
     taken.randomness = 1.0;
-    if (entry.kind != LIGHT_SUN)
-      taken.nearness = pixel_size_at(view, depth) / max(distance(entry.center, surface.position), 1e-9);
     if (is_left_out) {
-      taken = LightSample(taken.guide, LobeLight(0.0), LobeLight(0.0), NO_PLACES, 0.0, 0.0, taken.nearness,
-                          taken.changed_share, taken.diffuse_share, strata);
+      taken = LightSample(taken.guide, LobeLight(0.0), LobeLight(0.0), NO_PLACES, 0.0, 0.0, taken.changed_share,
+                          taken.diffuse_share, strata);
       rays.results.at[index] = 0u;
     } else if (entry.kind >= LIGHT_RECTANGLE) {
       uint place = reserve(unfinished, 1u, EMITTER_SAMPLES_IN_GROUP);
@@ -120,6 +123,8 @@ void main() {
         source = lights.suns.at[entry.link + choice.sun].source;
       } else {
         source = lights.lamps.at[entry.link].source;
+        if (entry.kind < LIGHT_SUN)
+          sampled_lamps.at[index] = sampled_lamp(view, depth, entry.link, entry.center - surface.position);
       }
       vec4 way = way_to_disc(source, entry.center - surface.position, surface.horizon,
                              random_numbers(pixel, rules.sequence).zw);

@@ -28,9 +28,7 @@ NoisyLight filtered_at(ivec2 pixel) {
   NoisyLight own = unpack_noisy_light(texelFetch(noisy_light, pixel, 0));
   Guide guide = unpack_guide(texelFetch(guides, pixel, 0));
   float brightness = brightness_of(own.light, guide.diffuse_share);
-  float strength = saturate((guide.reach - 1.0) / float(stride) - 0.5);
-  if (own.deviation <= UNSEEN_NOISE * abs(brightness) || strength == 0.0)
-    return NoisyLight(own.light, own.deviation, 0u);
+  if (own.deviation <= UNSEEN_NOISE * abs(brightness)) return NoisyLight(own.light, own.deviation, 0u);
 
   NoisyLight sum = NoisyLight(LobeLight(0.0), 0.0, 0u);
   float total = 0.0;
@@ -43,7 +41,7 @@ NoisyLight filtered_at(ivec2 pixel) {
     LobeLight light = carried(other.light, unpack_guide(texelFetch(guides, tap, 0)), guide);
     float difference = brightness_of(light, guide.diffuse_share) - brightness;
     float weight =
-        strength * (i % 2 == 1 ? 2.0 : 1.0) / 16.0 *
+        (i % 2 == 1 ? 2.0 : 1.0) / 16.0 *
         exp2(-square(difference) / (VARIANCES_TO_HALVE * (square(own.deviation) + square(other.deviation)) + 1e-37));
     if (!are_linked(own.links, other.links, step)) weight = 0.0;
     sum.light += light * weight;

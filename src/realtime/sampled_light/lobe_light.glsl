@@ -63,12 +63,10 @@ struct Guide {
   float trust;          // From 0 to 1: how well it describes the light that was found.
   float diffuse_share;  // Of the albedo.
   float frames;         // How many the pixel's light is the mean of.
-  float reach;          // How many pixels away its light may be shared.
 };
 
 const float MOST_GUIDE_STOPS = 64.0;
 const float MOST_GUIDE_FRAMES = 31.875;
-const float MOST_GUIDE_REACH = 16.0;
 
 LobeLight stops_of(LobeLight light) {
   return LobeLight(log2(max(light[0], exp2(-MOST_GUIDE_STOPS))), log2(max(light[1], exp2(-MOST_GUIDE_STOPS))));
@@ -77,15 +75,14 @@ LobeLight stops_of(LobeLight light) {
 uvec4 pack_guide(Guide guide) {
   mat3x2 channels = transpose(guide.stops) / MOST_GUIDE_STOPS;
   return uvec4(packSnorm2x16(channels[0]), packSnorm2x16(channels[1]), packSnorm2x16(channels[2]),
-               packUnorm4x8(vec4(guide.trust, guide.diffuse_share, guide.frames / MOST_GUIDE_FRAMES,
-                                 guide.reach / MOST_GUIDE_REACH)));
+               packUnorm4x8(vec4(guide.trust, guide.diffuse_share, guide.frames / MOST_GUIDE_FRAMES, 0.0)));
 }
 
 Guide unpack_guide(uvec4 words) {
   vec4 rest = unpackUnorm4x8(words.w);
   return Guide(transpose(mat3x2(unpackSnorm2x16(words.x), unpackSnorm2x16(words.y), unpackSnorm2x16(words.z))) *
                    MOST_GUIDE_STOPS,
-               rest.x, rest.y, rest.z * MOST_GUIDE_FRAMES, rest.w * MOST_GUIDE_REACH);
+               rest.x, rest.y, rest.z * MOST_GUIDE_FRAMES);
 }
 
 // One number for how bright it looks.

@@ -35,6 +35,8 @@ SHARED_CONSTANT uint TALLIES_IN_BLOCK = 4u * CUT_SIZE;
 // A pixel has one sample, or two where one light outshines the rest and may be hidden. Each takes this many uvec4s.
 SHARED_CONSTANT uint STRATA = 2u;
 SHARED_CONSTANT uint QUADS_IN_SAMPLE = 3u;
+// Where there is one, the second's place is for a near lamp: see recall_near_lamps.comp.
+SHARED_CONSTANT uint NEAR_STRATUM = 1u;
 
 // A block's list of lights, in uvec4s: see block_lights.glsl.
 SHARED_CONSTANT uint QUADS_IN_BLOCK_LIGHT = 7u;

@@ -19,6 +19,7 @@ ARGUMENTS {
   // Until now its ray's result is one over the probability of its entry.
   ShadowRays rays;
   QuadsOut samples;
+  WordsOut sampled_lamps;
   View view;
   SampleRules rules;
 };
@@ -49,9 +50,11 @@ void main() {
   EmitterSample point = sample_picked_emitter(world, lights, tree, picked, position, u.zw);
   if (point.lux == vec3(0.0)) return;
   vec4 way = vec4(point.direction, point.reach);
-  if (!has_area(picked.kind))
-    way = way_to_disc(lights.lamps.at[picked.link].source, lights.placed.at[picked.link].position - position, horizon,
-                      u.zw);
+  if (!has_area(picked.kind)) {
+    vec3 offset = lights.placed.at[picked.link].position - position;
+    way = way_to_disc(lights.lamps.at[picked.link].source, offset, horizon, u.zw);
+    sampled_lamps.at[index] = sampled_lamp(view, depth, picked.link, offset);
+  }
   float kept =
       dot(point.direction, horizon) > 0.0 ? send_ray(rays, index, fog, view, rules, pixel, position, way) : 0.0;
 

@@ -26,9 +26,9 @@ constexpr double nanoseconds_per_cut = 20;
 /// What one round of samples leaves for the next.
 struct Sampling {
   gpu::BufferId cuts, tallies;
-  gpu::ImageId light, guides, depths, normals;
+  gpu::ImageId light, guides, near_lamps, depths, normals;
 
-  explicit operator bool() const { return cuts && tallies && light && guides && depths && normals; }
+  explicit operator bool() const { return cuts && tallies && light && guides && near_lamps && depths && normals; }
 };
 
 Size blocks_of(const Surfaces& surfaces) {
@@ -41,26 +41,43 @@ Sampling new_sampling(gpu::FrameGraph& graph, const Surfaces& surfaces) {
           .tallies = graph.buffer(sizeof(std::uint32_t) * TALLIES_IN_BLOCK * blocks.width * blocks.height),
           .light = graph.image(gpu::Format::rgba32u, surfaces.light.size),
           .guides = graph.image(gpu::Format::rgba32u, surfaces.light.size),
+          .near_lamps = graph.image(gpu::Format::r32u, surfaces.light.size),
           .depths = surfaces.depths,
           .normals = surfaces.face_normals};
 }
 
 /// Keeps it for the view's next frame, and returns the last frame's.
 Sampling keep_sampling(gpu::FrameGraph& graph, const Sampling& now) {
-  return {graph.previous("light cuts", now.cuts),     graph.previous("light tallies", now.tallies),
-          graph.previous("sampled light", now.light), graph.previous("light guides", now.guides),
-          graph.previous("depths", now.depths),       graph.previous("face normals", now.normals)};
+  return {graph.previous("light cuts", now.cuts),       graph.previous("light tallies", now.tallies),
+          graph.previous("sampled light", now.light),   graph.previous("light guides", now.guides),
+          graph.previous("near lamps", now.near_lamps), graph.previous("depths", now.depths),
+          graph.previous("face normals", now.normals)};
 }
 
 Sampling no_sampling(gpu::FrameGraph& graph) {
   const gpu::ImageId words = graph.placeholder(gpu::Format::rgba32u);
-  return {graph.buffer(0), graph.buffer(0), words, words, graph.placeholder(gpu::Format::r32f), words};
+  return {graph.buffer(0), graph.buffer(0), words, words, words, graph.placeholder(gpu::Format::r32f), words};
 }
 
-/// For a band of blocks.
-std::pair<gpu::BufferId, ShadowRays> add_samples(gpu::FrameGraph& graph, const Inputs& inputs, gpu::BufferId cuts,
-                                                 Size band, const SampleRules& rules) {
+struct SamplingRules {
+  std::uint32_t sequence;
+  bool has_past;
+  bool has_moved;  ///< Whether the past is of another frame of a sequence.
+  float most_frames;
+  gpu::ImageId motions;
+};
+
+/// Of a band of blocks.
+struct Samples {
+  gpu::BufferId light, lamps;
+  ShadowRays rays;
+};
+
+Samples add_samples(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& past, gpu::BufferId cuts,
+                    int first_row, Size band, const SamplingRules& sampling) {
   const auto& [job, surfaces, traced, fog, sky, round, rounds] = inputs;
+  const SampleRules rules{first_row, sampling.sequence, traced.trees.has_value(), job.settings.reflections,
+                          job.elapsed_seconds.has_value()};
   const std::size_t blocks = std::size_t{1} * band.width * band.height;
   const gpu::BufferId lists = graph.buffer(sizeof(uvec4) * QUADS_IN_LIST * blocks);
   graph.section("light lists");
@@ -75,11 +92,21 @@ std::pair<gpu::BufferId, ShadowRays> add_samples(gpu::FrameGraph& graph, const I
   const ShadowRays rays(graph, count);
   const gpu::BufferId samples = graph.buffer(sizeof(uvec4) * QUADS_IN_SAMPLE * count);
   const gpu::BufferId unfinished = graph.work_list(count);
+  const gpu::BufferId lamps = graph.buffer(sizeof(std::uint32_t) * count);
+  graph.compute(shaders::recall_near_lamps)
+      .variant(0, 0, 0, fog.any, fog.has_volumes)
+      .read(traced.lights, traced.tree, fog, lists, surfaces, sky)
+      .read("ray_offsets", surfaces.ray_offsets)
+      .read("motions", sampling.motions)
+      .read("past_lamps", past.near_lamps)
+      .write(rays, samples, lamps)
+      .constants(surfaces.view, rules, sampling.has_past ? traced.lights.slots : 0, std::uint32_t{sampling.has_moved})
+      .groups(band, 4);
   graph.compute(shaders::choose_lights)
       .variant(0, traced.tree.has_triangles, traced.lights.has_areas(), fog.any, fog.has_volumes)
       .read(traced.lights, traced.tree, fog, lists, surfaces, sky)
       .read("ray_offsets", surfaces.ray_offsets)
-      .write(rays, samples, unfinished)
+      .write(rays, samples, lamps, unfinished)
       .constants(surfaces.view, rules)
       .cost(nanoseconds_per_lamp * (TALLIES_IN_BLOCK + sun_count(traced.lights)))
       .groups(band, 4);
@@ -88,29 +115,21 @@ std::pair<gpu::BufferId, ShadowRays> add_samples(gpu::FrameGraph& graph, const I
       .variant(traced.world.texture_pools, traced.tree.has_triangles, 0, fog.any, fog.has_volumes)
       .read(traced.world, traced.lights, traced.tree, fog, lists, unfinished, surfaces, sky)
       .read("ray_offsets", surfaces.ray_offsets)
-      .write(rays, samples)
+      .write(rays, samples, lamps)
       .constants(surfaces.view, rules)
       .cost(nanoseconds_per_light_walk * static_cast<double>(count))
       .indirect(unfinished);
-  return {samples, rays};
+  return {samples, lamps, rays};
 }
-
-struct SamplingRules {
-  std::uint32_t sequence;
-  bool has_past;
-  bool has_moved;  ///< Whether the past is of another frame of a sequence.
-  float most_frames;
-};
 
 void add_sampling(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& past, const Sampling& now,
                   const SamplingRules& rules) {
   const auto& [job, surfaces, traced, fog, sky, round, rounds] = inputs;
   const Size blocks = blocks_of(surfaces);
-  const gpu::ImageId motions = rules.has_moved ? surfaces.motion.vectors : graph.placeholder(gpu::Format::rgba16f);
   graph.section("light cuts");
   graph.compute(shaders::cut_light_tree)
       .read(traced.lights, traced.tree, past.cuts, past.tallies, surfaces)
-      .read("motions", motions)
+      .read("motions", rules.motions)
       .write(now.cuts)
       .constants(surfaces.view, std::uint32_t{rules.has_past}, std::uint32_t{rules.has_moved})
       .cost(nanoseconds_per_cut / CUT_SIZE)
@@ -119,15 +138,13 @@ void add_sampling(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& 
   const int rows_in_band = most_blocks_in_band / blocks.width;
   for (int first_row = 0; first_row < blocks.height; first_row += rows_in_band) {
     const Size band{blocks.width, std::min(rows_in_band, blocks.height - first_row)};
-    const auto [samples, rays] = add_samples(graph, inputs, now.cuts, band,
-                                             {first_row, rules.sequence, traced.trees.has_value(),
-                                              job.settings.reflections, job.elapsed_seconds.has_value()});
+    const auto [samples, lamps, rays] = add_samples(graph, inputs, past, now.cuts, first_row, band, rules);
     graph.section("shadow rays");
     if (traced.trees) add_shadow_tracing(graph, traced.world, *traced.trees, rays);
     graph.section("light history");
     graph.compute(shaders::accumulate_light)
-        .read(samples, rays.results, surfaces)
-        .read("motions", motions)
+        .read(samples, lamps, rays.results, surfaces)
+        .read("motions", rules.motions)
         .read("past_depths", past.depths)
         .read("past_normals", past.normals)
         .read("past_light", past.light)
@@ -135,6 +152,7 @@ void add_sampling(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& 
         .write(now.tallies)
         .write("mean_light", now.light)
         .write("guides", now.guides)
+        .write("near_lamps", now.near_lamps)
         .constants(surfaces.view, rules.has_moved ? surfaces.motion.before : surfaces.view, first_row,
                    rules.most_frames, std::uint32_t{rules.has_moved})
         .groups(band);
@@ -172,6 +190,7 @@ void SampledLight::add(gpu::FrameGraph& graph, const Inputs& inputs) {
   const Sampling last = new_sampling(graph, inputs.surfaces);
   Sampling past = keep_sampling(graph, last);
   const bool has_past = past && !afresh;
+  const bool has_moved = has_past && !is_still;
   if (!has_past) past = no_sampling(graph);
 
   const std::uint32_t scouting = has_past ? 0 : scouting_samplings;
@@ -183,8 +202,9 @@ void SampledLight::add(gpu::FrameGraph& graph, const Inputs& inputs) {
     add_sampling(graph, inputs, past, now,
                  {.sequence = sequence_++,
                   .has_past = has_past || index > 0,
-                  .has_moved = has_past && !is_still,
-                  .most_frames = has_past || index > scouting ? most_frames_in_mean : 0});
+                  .has_moved = has_moved,
+                  .most_frames = has_past || index > scouting ? most_frames_in_mean : 0,
+                  .motions = has_moved ? inputs.surfaces.motion.vectors : graph.placeholder(gpu::Format::rgba16f)});
     past = now;
   }
   add_filtered_light(graph, inputs, last);

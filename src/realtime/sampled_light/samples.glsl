@@ -15,15 +15,30 @@ struct LightSample {
   uint places;          // A byte for each of the block's cells: its entry there, or 255.
   float entry_guide;    // That entry's, at this pixel.
   float randomness;     // From 0, if another try would give the same, to 1.
-  float nearness;       // One over the distance to its light, in pixels.
   float changed_share;  // Of the guide, from lights that have changed since the last frame.
   float diffuse_share;
   uint strata;  // In its block.
 };
 
 LightSample no_sample(float diffuse_share, uint strata) {
-  return LightSample(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), NO_PLACES, 0.0, 0.0, 0.0, 0.0, diffuse_share,
-                     strata);
+  return LightSample(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), NO_PLACES, 0.0, 0.0, 0.0, diffuse_share, strata);
+}
+
+bool is_near(View view, float depth, float metres) {
+  const float most_pixels = 12.0;
+  return metres < most_pixels * pixel_size_at(view, depth);
+}
+
+// Beside each sample is the slot of its point or spot light, or ABSENT. It has this bit if that is not near.
+const uint FAR_LAMP = 1u << 31u;
+
+uint sampled_lamp(View view, float depth, uint slot, vec3 offset) {
+  return slot | (is_near(view, depth, length(offset)) ? 0u : FAR_LAMP);
+}
+
+// In a pass whose groups are the quarters of blocks.
+uvec2 pixel_in_block() {
+  return gl_LocalInvocationID.xy + uvec2(corner_offset(gl_WorkGroupID.z)) * (BLOCK_SIDE / 2u);
 }
 
 // Its number, which is also that of its ray's result.
@@ -47,10 +62,9 @@ uint first_quad_of(uint index) {
 void write_estimates(QuadsOut samples, uint index, LightSample taken) {
   uint first = first_quad_of(index);
   samples.at[first + BLOCK_PIXELS] = uvec4(pack_halves(taken.light), taken.places);
-  samples.at[first + 2u * BLOCK_PIXELS] = uvec4(
-      pack_halves(taken.control),
-      uint(ceil(15.0 * taken.randomness - 0.01)) | uint(15.0 * sqrt(saturate(taken.nearness)) + 0.5) << 4u |
-          packUnorm4x8(vec4(0.0, taken.diffuse_share, 0.0, 0.0)) | floatBitsToUint(taken.entry_guide) & 0xffff0000u);
+  samples.at[first + 2u * BLOCK_PIXELS] =
+      uvec4(pack_halves(taken.control), packUnorm4x8(vec4(taken.randomness, taken.diffuse_share, 0.0, 0.0)) |
+                                            floatBitsToUint(taken.entry_guide) & 0xffff0000u);
 }
 
 void write_sample(QuadsOut samples, uint index, LightSample taken) {
@@ -64,10 +78,10 @@ LightSample read_sample(QuadsIn samples, uint index) {
   NoisyLight guide = unpack_noisy_light(samples.at[first]);
   uvec4 light = samples.at[first + BLOCK_PIXELS];
   uvec4 control = samples.at[first + 2u * BLOCK_PIXELS];
-  vec2 shares = vec2(uvec2(control.w, control.w >> 4u) & 15u) / 15.0;
+  vec2 shares = unpackUnorm4x8(control.w).xy;
   return LightSample(guide.light, unpack_halves(light.xyz), unpack_halves(control.xyz), light.w,
-                     uintBitsToFloat(control.w & 0xffff0000u), shares.x, square(shares.y),
-                     float(guide.links >> 2u) / 63.0, unpackUnorm4x8(control.w).y, guide.links & 3u);
+                     uintBitsToFloat(control.w & 0xffff0000u), shares.x, float(guide.links >> 2u) / 63.0, shares.y,
+                     guide.links & 3u);
 }
 
 #endif

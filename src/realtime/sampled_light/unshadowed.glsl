@@ -119,18 +119,26 @@ LobeLight area_light(Lights lights, BlockLight lamp, LitSurface surface) {
       lamp.strength * window);
 }
 
-// Returns false, and may leave `light` undefined, if it gives none. `sun` is the number of one of its suns, if it has any.
-bool find_unshadowed_light(Lights lights, LightTree tree, BlockLight entry, uint sun, LitSurface surface, out LobeLight light) {
+// Of a point or spot light, across its beam. Returns false if it gives none.
+bool find_lamp_lux(Lights lights, uint slot, PlacedLamp lamp, LitSurface surface, out vec3 to_light, out vec3 lux) {
+  vec3 offset = lamp.position - surface.position;
+  float distance_squared = max(dot(offset, offset), MIN_DISTANCE_SQUARED);
+  if (distance_squared * lamp.inverse_range_squared >= 1.0 || dot(offset, surface.horizon) <= 0.0) return false;
+  to_light = offset * inversesqrt(distance_squared);
+  lux = lamp.strength * distance_falloff(distance_squared, lamp.inverse_range_squared) *
+        spot_filter(lights, slot, lamp.kind, -to_light);
+  return lux != vec3(0.0);
+}
+
+// Returns false, and may leave `light` undefined, if it gives none. `sun` is the number of one of its suns, if it has
+// any.
+bool find_unshadowed_light(Lights lights, LightTree tree, BlockLight entry, uint sun, LitSurface surface,
+                           out LobeLight light) {
   vec3 to_light, lux;
   vec2 glossy_shares = vec2(1.0);
   if (entry.kind < LIGHT_SUN) {
-    vec3 offset = entry.center - surface.position;
-    float distance_squared = max(dot(offset, offset), MIN_DISTANCE_SQUARED);
-    if (distance_squared * entry.inverse_range_squared >= 1.0 || dot(offset, surface.horizon) <= 0.0) return false;
-    to_light = offset * inversesqrt(distance_squared);
-    lux = entry.strength * distance_falloff(distance_squared, entry.inverse_range_squared) *
-          spot_filter(lights, entry.link, entry.kind, -to_light);
-    if (lux == vec3(0.0)) return false;
+    PlacedLamp lamp = PlacedLamp(entry.center, entry.inverse_range_squared, entry.strength, entry.kind);
+    if (!find_lamp_lux(lights, entry.link, lamp, surface, to_light, lux)) return false;
   } else if (entry.kind == LIGHT_SUN) {
     Sun record = lights.suns.at[sun];
     to_light = -record.source.direction;
@@ -149,7 +157,8 @@ bool find_unshadowed_light(Lights lights, LightTree tree, BlockLight entry, uint
     }
     // What is left to reflected rays. A group's own share is only a guess, so it keeps a little.
     const float least_share = 0.01;
-    if (has_glowing_triangles) light[1] *= max(1.0 - reflected_highlight_share(surface.highlights, entry.inverse_luminance), least_share);
+    if (has_glowing_triangles)
+      light[1] *= max(1.0 - reflected_highlight_share(surface.highlights, entry.inverse_luminance), least_share);
     return light[0] != vec3(0.0);
   }
   light = tinted(point_response(surface, to_light, glossy_shares), lux);
