@@ -140,10 +140,11 @@ TEST(Views, ShareGeometryWhichGoesWithItsScene) {
 }
 
 TEST(Motion, CarriesBounceLightWithAMovingSurfaceWithoutTaa) {
-  // A tile rides over a glowing floor, by several of its own widths in a frame. What its probes have gathered goes with
+  // A tile rides over a sunlit floor, by several of its own widths in a frame. What its probes have gathered goes with
   // it, so they are as smooth as before; from nothing, each would have one path.
   Stage stage;
-  stage.place(Quad{{400, 400}}, glowing({1, 1, 1}));
+  stage.place(Quad{{400, 400}}, matte(1));
+  stage.add(DirectionalLight{.intensity = pi});
   const ObjectId tile = stage.place(Quad{{1, 1}}, matte(1), {{-1.5, 2, 0}, upright});
   apply(with({{"indirect", "on"}}), stage);
   const Shot shot{{48, 24}, Camera::looking_at({0, 2, 3}, {0, 2, 0}), {"indirect"}};
