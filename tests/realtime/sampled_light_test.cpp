@@ -6,6 +6,8 @@ namespace rushlight {
 namespace {
 
 const RendererChoice by_rays = with({{"shadows", "on"}, {"shadows.method", "rays"}});
+// The path tracer's pixels are means over their area, which matters along the edges of hard shadows.
+const RendererChoice antialiased = with({{"shadows", "on"}, {"shadows.method", "rays"}, {"antialiasing", "taa"}});
 const RendererChoice unshadowed = with({});
 
 /// The sum of the differences over the sum of the truth, in squares of so many pixels.
@@ -135,7 +137,7 @@ TEST(SampledLight, ARectangleShadowsAsARectangle) {
     Stage stage = floor_from_above();
     add_slats(stage);
     stage.add(RectangleLight{.position = {0, 1.5, 0}, .size = size});
-    EXPECT_LT(relative_error(light_of(stage, by_rays), traced_direct_light(stage), 2), 0.03) << size.x;
+    EXPECT_LT(relative_error(light_of(stage, antialiased), traced_direct_light(stage), 2), 0.02) << size.x;
   }
 }
 
@@ -168,13 +170,13 @@ TEST(SampledLight, ASmallGlowingCubeCastsShadowsAsItMoves) {
   Stage stage = floor_from_above();
   add_slats(stage);
   const ObjectId cube = stage.place(Box{{0.05f, 0.05f, 0.05f}}, glowing({4e4f, 3e4f, 2e4f}), {{0.7, 1.5, 0}});
-  EXPECT_LT(relative_error(light_of(stage, by_rays), traced_direct_light(stage), 2), 0.03);
-  Image light;
+  EXPECT_LT(relative_error(light_of(stage, antialiased), traced_direct_light(stage), 2), 0.02);
+  Image light = light_of(stage, by_rays);
   for (int frame = 1; frame <= 10; ++frame) {
     stage.set_transform(cube, {{0.7 - 0.15 * frame, 1.5, 0}});
     light = next_frame(stage);
   }
-  EXPECT_LT(relative_error(light, traced_direct_light(stage), 2), 0.04);
+  EXPECT_LT(relative_error(light, light_of(stage, by_rays), 2), 0.04);
 }
 
 TEST(SampledLight, ASwitchedLampShowsWithinThreeFramesAndTheRestIsCalm) {

@@ -72,11 +72,19 @@ void add_near_lamp(inout Estimate sum, inout LightSample other, uint other_lamp)
   if ((other_lamp & ~FAR_LAMP) == slot) other.light = LobeLight(0.0);
 }
 
+// A shadow's edge also differs from the mean of a wide window. Only noise differs much from that of the next pixels.
+float squared_noise(vec2 errors, ivec4 window) {
+  vec3 sums = window_sum(vec4(errors, 1.0, 0.0), min(window, 1)).xyz;
+  if (sums.z > 1.0) errors = (errors - sums.xy / sums.z) * sqrt(sums.z / (sums.z - 1.0));
+  return dot(errors, errors);
+}
+
 // The guide is a control variate. Where all the samples nearby find just what was expected, or all find nothing, the
 // choice of light leaves no noise (after Heitz et al. 2018, "Combining Analytic Direct Illumination and Stochastic
 // Shadows").
 Estimate estimate_light(ivec4 window) {
   Estimate sum = Estimate(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), 0.0, 0.0, 0.0, ABSENT);
+  vec2 errors = vec2(0.0);
   for (uint stratum = 0u, strata = 1u; stratum < strata; ++stratum) {
     uint index = sample_index(view, stratum, gl_LocalInvocationID.xy);
     LightSample taken = read_sample(samples, index);
@@ -95,10 +103,11 @@ Estimate estimate_light(ivec4 window) {
     sum.guide += taken.guide;
     sum.changed += taken.changed_share * brightness_of(taken.guide, taken.diffuse_share);
     sum.local_mean += expected;
-    sum.squared_error +=
-        taken.randomness * square(min(abs(brightness_of(error, taken.diffuse_share)), MOST_LOBE_LIGHT));
+    errors[stratum] =
+        sqrt(taken.randomness) * clamp(brightness_of(error, taken.diffuse_share), -MOST_LOBE_LIGHT, MOST_LOBE_LIGHT);
     sum.diffuse_share = taken.diffuse_share;
   }
+  sum.squared_error = squared_noise(errors, window);
   return sum;
 }
 
@@ -172,6 +181,14 @@ float squared_lag(float sum, float count) {
   return max(square(sum / count) - square(SIGNIFICANCE) / count, 0.0);
 }
 
+// A past from before the cuts had found a pixel's lamps is far noisier than this frame, and counts that much less. A
+// frame that has found little of the light may be calm only because it has missed them.
+float worth_of(History past, Estimate now, float variance) {
+  const float variances_to_forget = 9.0;
+  float missed = brightness_of(past.light, now.diffuse_share) / max(brightness_of(now.local_mean, now.diffuse_share), 1e-30);
+  return min(variances_to_forget * (variance / (past.variance + 1e-30)) + smoothstep(2.0, 4.0, missed), 1.0);
+}
+
 void main() {
   ivec2 block = ivec2(gl_WorkGroupID.xy) + ivec2(0, first_row);
   ivec2 pixel = block * int(BLOCK_SIDE) + ivec2(gl_LocalInvocationID.xy);
@@ -198,6 +215,7 @@ void main() {
   vec4 sums = window_sum(
       vec4(known * brightness_of(now.light - past.light, now.diffuse_share), known, now.squared_error, 1.0), window);
   float variance = sums.z / sums.w;
+  past.frames *= worth_of(past, now, variance);
   float deviation = sqrt(max(variance, past.variance));
 
   // Light that is exact needs no past.

@@ -30,7 +30,7 @@ const float HIDDEN_SHARE = 0.12;
 const float MOST_HIDDEN_CHANCE = 0.25;
 
 shared CutEntry past[CUT_SIZE];
-// A bit for each of those: that is a node; that is not known to be hidden; and, for each depth and side, whose path
+// A bit for each of those: that is a node; that a sample has seen; and, for each depth and side, whose path
 // does not turn the other way there.
 shared uint past_nodes, past_seen;
 shared uvec2 past_turns[CUT_SIZE];
@@ -67,7 +67,7 @@ void recall_past(ivec2 cell) {
   entry.yield = sum > 0.05 ? sum / entry.tested : 0.0;
   past[thread] = entry;
   if (entry.node < SUN_ENTRY) atomicOr(past_nodes, 1u << thread);
-  if (entry.yield > 0.0 || entry.tested < SAMPLES_TO_HIDE) atomicOr(past_seen, 1u << thread);
+  if (entry.yield > 0.0) atomicOr(past_seen, 1u << thread);
   barrier();
 
   // Each thread takes one depth.
@@ -119,8 +119,8 @@ float expected_yield(vec2 recalled) {
   return (recalled.x * recalled.y + doubt) / (recalled.y + doubt);
 }
 
-// Hidden lights are split last. Those that are partly hidden are not put off, since splitting them sets the hidden
-// apart.
+// Lights that no sample has seen are split last, or faint ones that are seldom tried would fill the cut. Those that are
+// partly hidden are not put off, since splitting them sets the hidden apart.
 float priority_of(Candidate candidate) {
   const float hidden_priority = 1e-12;
   if (candidate.children == ABSENT) return 0.0;
