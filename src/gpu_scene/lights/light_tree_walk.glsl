@@ -86,7 +86,9 @@ struct PickedEmitter {
 
 // A leaf below `from_node`, or that itself. `u` is uniform from 0 to 1.
 // With `ignores_power` all lights count as equally strong, which finds a dim one among bright ones that are hidden.
-PickedEmitter pick_emitter(LightTree tree, uint from_node, vec3 position, vec3 normal, float u, bool ignores_power) {
+// `path` gains a bit for each turn.
+PickedEmitter pick_emitter(LightTree tree, uint from_node, vec3 position, vec3 normal, float u, bool ignores_power,
+                           inout uint path) {
   // A child that may give light is taken at least this often, which bounds what a wrong guess costs.
   const float least_chance = 1.0 / 256.0;
   // Each choice uses up some of the bits of `u`. When it has been stretched so far, a hash gives new ones.
@@ -108,6 +110,7 @@ PickedEmitter pick_emitter(LightTree tree, uint from_node, vec3 position, vec3 n
     u = min((takes_first ? u : u - chance) / max(taken, least_chance), ONE_MINUS_EPSILON);
     picked = PickedEmitter(picked.link + uint(!takes_first), takes_first ? first.kind : second.kind,
                            takes_first ? first.link : second.link, picked.probability * taken);
+    path = path << 1u | uint(!takes_first);
     if (picked.probability < renew_below) {
       seed = (seed ^ seed >> 15u) * 0x2c1b3c6du + 0x9e3779b9u;
       seed = (seed ^ seed >> 13u) * 0x297a2d39u;
@@ -119,7 +122,8 @@ PickedEmitter pick_emitter(LightTree tree, uint from_node, vec3 position, vec3 n
 }
 
 PickedEmitter pick_emitter(LightTree tree, uint from_node, vec3 position, vec3 normal, float u) {
-  return pick_emitter(tree, from_node, position, normal, u, false);
+  uint path = 0u;
+  return pick_emitter(tree, from_node, position, normal, u, false, path);
 }
 
 #endif

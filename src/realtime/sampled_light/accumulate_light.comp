@@ -9,7 +9,7 @@ layout(local_size_x = BLOCK_SIDE, local_size_y = BLOCK_SIDE) in;
 
 ARGUMENTS {
   QuadsIn samples;
-  WordsIn sampled_lamps;
+  PicksIn picks;
   WordsIn transmittances;
   WordsOut tallies;
   View view;
@@ -37,6 +37,7 @@ const float OWN_ERROR_SHARE = 0.25;
 const float MOST_MEAN_YIELD = 8.0;
 
 shared uint counts[TALLIES_IN_BLOCK];
+shared uint brightest_find;  // Its last bits are its thread's number.
 
 void tally(LightSample taken) {
   float expected = brightness_of(matrixCompMult(taken.guide, taken.control), taken.diffuse_share);
@@ -56,12 +57,13 @@ struct Estimate {
   float changed;  // The brightness of the guide of lights that have changed.
   float diffuse_share;
   uint near_lamp;  // One that the pixel saw, or ABSENT.
+  uint find;       // See WORDS_IN_TALLIES.
 };
 
 // Adds the light of the pixel's near lamp, which leaves no noise, and takes it out of the pixel's `other` sample.
 void add_near_lamp(inout Estimate sum, inout LightSample other, uint other_lamp) {
   uint index = sample_index(view, NEAR_STRATUM, gl_LocalInvocationID.xy);
-  uint slot = sampled_lamps.at[index];
+  uint slot = picks.at[index].lamp;
   if (slot == ABSENT) return;
   LightSample near = read_sample(samples, index);
   LobeLight light = tinted(near.guide, unpack_transmittance(transmittances.at[index]));
@@ -83,7 +85,7 @@ float squared_noise(vec2 errors, ivec4 window) {
 // choice of light leaves no noise (after Heitz et al. 2018, "Combining Analytic Direct Illumination and Stochastic
 // Shadows").
 Estimate estimate_light(ivec4 window) {
-  Estimate sum = Estimate(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), 0.0, 0.0, 0.0, ABSENT);
+  Estimate sum = Estimate(LobeLight(0.0), LobeLight(0.0), LobeLight(0.0), 0.0, 0.0, 0.0, ABSENT, 0u);
   vec2 errors = vec2(0.0);
   for (uint stratum = 0u, strata = 1u; stratum < strata; ++stratum) {
     uint index = sample_index(view, stratum, gl_LocalInvocationID.xy);
@@ -91,9 +93,14 @@ Estimate estimate_light(ivec4 window) {
     strata = taken.strata;
     taken.light = tinted(taken.light, unpack_transmittance(transmittances.at[index]));
     if (taken.places != NO_PLACES) tally(taken);
-    uint lamp = sampled_lamps.at[index];
-    if (lamp < FAR_LAMP && transmittances.at[index] != 0u) sum.near_lamp = lamp;
-    if (strata < STRATA) add_near_lamp(sum, taken, lamp);
+    Pick pick = picks.at[index];
+    if (pick.lamp < FAR_LAMP && transmittances.at[index] != 0u) sum.near_lamp = pick.lamp;
+    float found = brightness_of(matrixCompMult(taken.guide, taken.light), taken.diffuse_share);
+    if (pick.path != 0u && found > 0.0) {
+      sum.find = pick.path;
+      atomicMax(brightest_find, floatBitsToUint(found) / BLOCK_PIXELS * BLOCK_PIXELS + gl_LocalInvocationIndex);
+    }
+    if (strata < STRATA) add_near_lamp(sum, taken, pick.lamp);
 
     vec4 sums = window_sum(vec4(luminances(taken.light), luminances(taken.control)), window);
     vec2 mean = min(sums.xy / max(sums.zw, 1e-6), MOST_MEAN_YIELD);
@@ -185,7 +192,8 @@ float squared_lag(float sum, float count) {
 // frame that has found little of the light may be calm only because it has missed them.
 float worth_of(History past, Estimate now, float variance) {
   const float variances_to_forget = 9.0;
-  float missed = brightness_of(past.light, now.diffuse_share) / max(brightness_of(now.local_mean, now.diffuse_share), 1e-30);
+  float missed =
+      brightness_of(past.light, now.diffuse_share) / max(brightness_of(now.local_mean, now.diffuse_share), 1e-30);
   return min(variances_to_forget * (variance / (past.variance + 1e-30)) + smoothstep(2.0, 4.0, missed), 1.0);
 }
 
@@ -197,10 +205,13 @@ void main() {
   vec3 normal = face_normal_at(min(pixel, view.size - 1));
   uint links = find_links(view, pixel, depth, position_at(view, vec2(pixel) + 0.5, depth), normal);
   if (gl_LocalInvocationIndex < TALLIES_IN_BLOCK) counts[gl_LocalInvocationIndex] = 0u;
+  if (gl_LocalInvocationIndex == 0u) brightest_find = 0u;
   ivec4 window = window_of(links);
   Estimate now = estimate_light(window);
   if (gl_LocalInvocationIndex < TALLIES_IN_BLOCK)
     tallies.at[first_of_tallies(view, block) + gl_LocalInvocationIndex] = counts[gl_LocalInvocationIndex];
+  if (gl_LocalInvocationIndex == brightest_find % BLOCK_PIXELS)
+    tallies.at[first_of_tallies(view, block) + TALLIES_IN_BLOCK] = now.find;
 
   Guide guide =
       Guide(stops_of(now.guide), trust_in(now.guide, now.local_mean, now.diffuse_share), now.diffuse_share, 0.0);

@@ -22,6 +22,7 @@ struct BlockLight {
   vec3 middle;  // Of its box.
   uint node;
   vec3 half_size;
+  uint path;        // 0 for a light that is an entry of all four cuts.
   bool is_doubted;  // Whether so little of its light is seen that a walk should not go by power.
 };
 
@@ -48,7 +49,7 @@ void write_block_light(QuadsOut lists, uint first, BlockLight light) {
       uvec4(floatBitsToUint(vec2(light.changed_share, light.inverse_luminance)), light.link, light.places);
   lists.at[first + 4u] = floatBitsToUint(vec4(light.lean, light.spread));
   lists.at[first + 5u] = uvec4(floatBitsToUint(light.middle), light.node);
-  lists.at[first + 6u] = floatBitsToUint(vec4(light.half_size, light.is_doubted));
+  lists.at[first + 6u] = uvec4(floatBitsToUint(light.half_size), light.path << 1u | uint(light.is_doubted));
 }
 
 BlockLight read_block_light(QuadsIn lists, uint first) {
@@ -58,10 +59,11 @@ BlockLight read_block_light(QuadsIn lists, uint first) {
   uvec4 rest = lists.at[first + 3u];
   vec4 shape = uintBitsToFloat(lists.at[first + 4u]);
   uvec4 box = lists.at[first + 5u];
-  vec4 size = uintBitsToFloat(lists.at[first + 6u]);
+  uvec4 size = lists.at[first + 6u];
   return BlockLight(place.xyz, place.w, uintBitsToFloat(light.xyz), light.w, uintBitsToFloat(shares << 16u),
                     uintBitsToFloat(shares & 0xffff0000u), uintBitsToFloat(rest.x), uintBitsToFloat(rest.y), rest.z,
-                    rest.w, shape.xyz, shape.w, uintBitsToFloat(box.xyz), box.w, size.xyz, size.w != 0.0);
+                    rest.w, shape.xyz, shape.w, uintBitsToFloat(box.xyz), box.w, uintBitsToFloat(size.xyz),
+                    size.w >> 1u, (size.w & 1u) != 0u);
 }
 
 #endif

@@ -16,7 +16,7 @@ ARGUMENTS {
   QuadsIn lists;
   ShadowRays rays;
   QuadsOut samples;
-  WordsOut sampled_lamps;
+  PicksOut picks;
   WorkListOut unfinished;
   View view;
   SampleRules rules;
@@ -74,7 +74,7 @@ void main() {
   uint list = first_of_list(view);
   uvec4 head = lists.at[list];
   uint strata = head.y;
-  uint near_lamp = strata == STRATA ? ABSENT : sampled_lamps.at[sample_index(view, NEAR_STRATUM, in_block)];
+  uint near_lamp = strata == STRATA ? ABSENT : picks.at[sample_index(view, NEAR_STRATUM, in_block)].lamp;
   uvec2 counts = depth == NO_SURFACE ? uvec2(0u) : head.xz;
   LitSurface surface = lit_surface_at(view, tree, rules, min(pixel, view.size - 1), min(depth, 1e30));
   vec2 across = (vec2(in_block) + 0.5) / float(BLOCK_SIDE);
@@ -89,8 +89,8 @@ void main() {
                                  first_of_entry(list, minor), float(own.y), near_lamp, surface, nearness, u.x);
     uint index = sample_index(view, stratum, in_block);
     LightSample taken = no_sample(depth == NO_SURFACE ? 0.5 : surface.diffuse_share, strata);
-    sampled_lamps.at[index] = ABSENT;
     if (choice.entry == ABSENT) {
+      picks.at[index] = Pick(ABSENT, 0u);
       rays.results.at[index] = 0u;
       write_sample(samples, index, taken);
       continue;
@@ -109,6 +109,7 @@ void main() {
     taken.entry_guide = guide / presence;
     taken.changed_share = choice.changed_share;
     taken.randomness = 1.0;
+    Pick pick = Pick(ABSENT, entry.path);
     if (is_left_out) {
       taken = LightSample(taken.guide, LobeLight(0.0), LobeLight(0.0), NO_PLACES, 0.0, 0.0, taken.changed_share,
                           taken.diffuse_share, strata);
@@ -123,8 +124,7 @@ void main() {
         source = lights.suns.at[entry.link + choice.sun].source;
       } else {
         source = lights.lamps.at[entry.link].source;
-        if (entry.kind < LIGHT_SUN)
-          sampled_lamps.at[index] = sampled_lamp(view, depth, entry.link, entry.center - surface.position);
+        if (entry.kind < LIGHT_SUN) pick.lamp = sampled_lamp(view, depth, entry.link, entry.center - surface.position);
       }
       vec4 way = way_to_disc(source, entry.center - surface.position, surface.horizon,
                              random_numbers(pixel, rules.sequence).zw);
@@ -132,6 +132,7 @@ void main() {
       taken.light = taken.control * (kept / taken.entry_guide);
       if (source.radius == 0.0) taken.randomness = 1.0 - choice.probability;
     }
+    picks.at[index] = pick;
     write_sample(samples, index, taken);
   }
 }

@@ -34,6 +34,9 @@ shared CutEntry past[CUT_SIZE];
 // does not turn the other way there.
 shared uint past_nodes, past_seen;
 shared uvec2 past_turns[CUT_SIZE];
+// Those of its four blocks. A group hides a light from most samples, so what one sample or one cut has seen, all are
+// told.
+shared uvec4 finds;
 
 // An entry, while the cut is being found.
 struct Candidate {
@@ -55,8 +58,9 @@ void recall_past(ivec2 cell) {
   vec2 found = vec2(0.0);
   [[unroll]] for (uint corner = 0u; corner < 4u; ++corner) {
     ivec2 block = cell - corner_offset(corner);
-    if (all(lessThan(uvec2(block), uvec2(block_count(view)))))
-      found += unpack_tally(past_tallies.at[first_of_tallies(view, block) + corner * CUT_SIZE + thread]);
+    if (any(greaterThanEqual(uvec2(block), uvec2(block_count(view))))) continue;
+    found += unpack_tally(past_tallies.at[first_of_tallies(view, block) + corner * CUT_SIZE + thread]);
+    if (thread == 0u) finds[corner] = past_tallies.at[first_of_tallies(view, block) + TALLIES_IN_BLOCK];
   }
   // The more samples a frame brings, the less need there is of older ones.
   float kept = entry.tested * min(0.85, 1.0 / (1.0 + found.x / float(BLOCK_PIXELS)));
@@ -101,13 +105,19 @@ Candidate candidate_of_suns(uint first) {
   return candidate;
 }
 
+bool holds_a_find(Candidate candidate) {
+  ivec4 deeper = max(findMSB(finds) - findMSB(candidate.path), 0);
+  return candidate.path != 0u && any(equal(finds >> deeper, uvec4(candidate.path)));
+}
+
 // Its yield, and how many samples that rests on, from the past entries that it is related to. Those of a group say
 // little of one part of it.
 vec2 recall(Candidate candidate) {
   vec3 sums = vec3(0.0);
+  float most_inherited = candidate.children == ABSENT && holds_a_find(candidate) ? 0.0 : 2.0 * SAMPLES_TO_HIDE;
   for (uint bits = candidate.related; bits != 0u; bits &= bits - 1u) {
     CutEntry entry = past[findLSB(bits)];
-    if (entry.path < candidate.path) entry.tested = min(entry.tested, 2.0 * SAMPLES_TO_HIDE);
+    if (entry.path < candidate.path) entry.tested = min(entry.tested, most_inherited);
     sums += entry.importance * vec3(entry.yield, entry.tested, 1.0);
   }
   return sums.xy / max(sums.z, 1e-37);
@@ -124,7 +134,7 @@ float expected_yield(vec2 recalled) {
 float priority_of(Candidate candidate) {
   const float hidden_priority = 1e-12;
   if (candidate.children == ABSENT) return 0.0;
-  bool is_hidden = candidate.related != 0u && (candidate.related & past_seen) == 0u;
+  bool is_hidden = candidate.related != 0u && (candidate.related & past_seen) == 0u && !holds_a_find(candidate);
   return max(candidate.importance * (is_hidden ? hidden_priority : 1.0), 1e-37);
 }
 
@@ -207,7 +217,10 @@ float least_chance(Candidate own, float chance) {
 void main() {
   ivec2 cell = ivec2(gl_WorkGroupID.xy);
   uint thread = gl_LocalInvocationIndex;
-  if (thread == 0u) past_nodes = past_seen = 0u;
+  if (thread == 0u) {
+    past_nodes = past_seen = 0u;
+    finds = uvec4(0u);
+  }
   bound_receivers(view, cell);
   if (has_past != 0u) recall_past(cell);
   barrier();

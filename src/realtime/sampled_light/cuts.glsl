@@ -26,7 +26,7 @@ uint first_of_cut(View view, ivec2 cell) {
 }
 
 uint first_of_tallies(View view, ivec2 block) {
-  return uint(block.y * block_count(view).x + block.x) * TALLIES_IN_BLOCK;
+  return uint(block.y * block_count(view).x + block.x) * WORDS_IN_TALLIES;
 }
 
 // Any light at all counts for a step.

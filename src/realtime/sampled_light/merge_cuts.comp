@@ -34,7 +34,7 @@ BlockLight block_light_of(uint index) {
   EmitterNode node = read_emitter_node(tree, index < SUN_ENTRY ? index : 0u);
   BlockLight light = BlockLight(node.center, 1.0 / square(node.range), node.intensity, node.kind, vec4(0.0), vec4(0.0),
                                 node.changed_share, node.inverse_luminance, node.link, 0u, node.lean, node.spread,
-                                0.5 * (node.low + node.high), index, 0.5 * (node.high - node.low), false);
+                                0.5 * (node.low + node.high), index, 0.5 * (node.high - node.low), 0u, false);
   if (index >= SUN_ENTRY) {
     light.kind = LIGHT_SUN;
     light.link = index - SUN_ENTRY;
@@ -87,6 +87,7 @@ void main() {
     [[unroll]] for (uint corner = 0u; corner < 4u; ++corner) {
       if (places[corner] == 255u) continue;
       CutEntry entry = cuts.at[first_of_cut(view, block + corner_offset(corner)) + places[corner]];
+      if (light.kind == INNER_EMITTER_NODE || any(equal(places, uvec4(255u)))) light.path = entry.path;
       light.guides[corner] = entry.guide;
       light.chances[corner] = entry.chance;
       weight += entry.importance * entry.chance;

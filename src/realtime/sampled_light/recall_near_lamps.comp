@@ -13,7 +13,7 @@ ARGUMENTS {
   QuadsIn lists;
   ShadowRays rays;
   QuadsOut samples;
-  WordsOut sampled_lamps;
+  PicksOut picks;
   View view;
   SampleRules rules;
   uint lamp_slots;
@@ -52,7 +52,7 @@ void main() {
   float depth = all(lessThan(pixel, view.size)) ? depth_at(pixel) : NO_SURFACE;
   uint slot = depth == NO_SURFACE ? ABSENT : recall_lamp(pixel, depth);
   uint index = sample_index(view, NEAR_STRATUM, in_block);
-  sampled_lamps.at[index] = ABSENT;
+  picks.at[index].lamp = ABSENT;
   if (slot == ABSENT) return;
 
   LitSurface surface = lit_surface_at(view, tree, rules, pixel, depth);
@@ -67,5 +67,5 @@ void main() {
   taken.guide = tinted(point_response(surface, to_light, vec2(1.0)), lux);
   taken.guide = LobeLight(min(taken.guide[0], MOST_LOBE_LIGHT), min(taken.guide[1], MOST_LOBE_LIGHT));
   write_sample(samples, index, taken);
-  sampled_lamps.at[index] = slot;
+  picks.at[index].lamp = slot;
 }

@@ -137,7 +137,11 @@ float importance_for_receivers(EmitterNode node) {
     float width_squared = receiver_gloss.width_squared + square(sine);
     float off_axis_squared = 2.0 - 2.0 * dot(receiver_gloss.axis, way) / distance;
     float shine = 1.0 + receiver_gloss.strength * width_squared / square(width_squared + off_axis_squared);
-    most = max(most, window * leaning * shine * clamp(facing / distance, LEAST_COSINE, 1.0) / distance_squared);
+    float whole = clamp(facing / distance, LEAST_COSINE, 1.0) / distance_squared;
+    // One light at the near side of a wide group may give more than all the rest.
+    float nearest_squared = dot(gap, gap) + 0.25 * dot(highest - lowest, highest - lowest) + MIN_DISTANCE_SQUARED;
+    float nearest = node.least_share * min(facing * inversesqrt(nearest_squared), 1.0) / nearest_squared;
+    most = max(most, window * leaning * shine * max(whole, nearest));
   }
   return min(most * luminance(node.intensity), 1e30);
 }

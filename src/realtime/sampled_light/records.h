@@ -31,12 +31,22 @@ SHARED_SIZE(CutEntry, 32)
 
 // Each block keeps a word for each entry of its four cells: the samples taken, and above them what they found.
 SHARED_CONSTANT uint TALLIES_IN_BLOCK = 4u * CUT_SIZE;
+// After them comes its find: the path of the brightest light that it saw and that one of those cuts lacks, or 0.
+SHARED_CONSTANT uint WORDS_IN_TALLIES = TALLIES_IN_BLOCK + 1u;
 
 // A pixel has one sample, or two where one light outshines the rest and may be hidden. Each takes this many uvec4s.
 SHARED_CONSTANT uint STRATA = 2u;
 SHARED_CONSTANT uint QUADS_IN_SAMPLE = 3u;
 // Where there is one, the second's place is for a near lamp: see recall_near_lamps.comp.
 SHARED_CONSTANT uint NEAR_STRATUM = 1u;
+
+// Which light a sample took.
+struct Pick {
+  uint lamp;  // The slot of a point or spot light that is near, or with FAR_LAMP of one that is not. Else ABSENT.
+  uint path;  // 0 if it is an entry of all four cuts.
+};
+SHARED_SIZE(Pick, 8)
+SHARED_CONSTANT uint FAR_LAMP = 1u << 31u;
 
 // A block's list of lights, in uvec4s: see block_lights.glsl.
 SHARED_CONSTANT uint QUADS_IN_BLOCK_LIGHT = 7u;

@@ -19,7 +19,7 @@ ARGUMENTS {
   // Until now its ray's result is one over the probability of its entry.
   ShadowRays rays;
   QuadsOut samples;
-  WordsOut sampled_lamps;
+  PicksOut picks;
   View view;
   SampleRules rules;
 };
@@ -45,15 +45,16 @@ void main() {
   vec3 horizon = horizon_normal_at(pixel);
   vec4 u = random_numbers(pixel, rules.sequence);
 
-  PickedEmitter picked = pick_emitter(tree, entry.node, position, horizon, u.y, entry.is_doubted);
+  PickedEmitter picked = pick_emitter(tree, entry.node, position, horizon, u.y, entry.is_doubted, entry.path);
   if (picked.probability == 0.0) return;
   EmitterSample point = sample_picked_emitter(world, lights, tree, picked, position, u.zw);
   if (point.lux == vec3(0.0)) return;
+  picks.at[index].path = entry.path;
   vec4 way = vec4(point.direction, point.reach);
   if (!has_area(picked.kind)) {
     vec3 offset = lights.placed.at[picked.link].position - position;
     way = way_to_disc(lights.lamps.at[picked.link].source, offset, horizon, u.zw);
-    sampled_lamps.at[index] = sampled_lamp(view, depth, picked.link, offset);
+    picks.at[index].lamp = sampled_lamp(view, depth, picked.link, offset);
   }
   float kept =
       dot(point.direction, horizon) > 0.0 ? send_ray(rays, index, fog, view, rules, pixel, position, way) : 0.0;

@@ -38,7 +38,7 @@ Size blocks_of(const Surfaces& surfaces) {
 Sampling new_sampling(gpu::FrameGraph& graph, const Surfaces& surfaces) {
   const Size blocks = blocks_of(surfaces);
   return {.cuts = graph.buffer(sizeof(CutEntry) * CUT_SIZE * (blocks.width + 1) * (blocks.height + 1)),
-          .tallies = graph.buffer(sizeof(std::uint32_t) * TALLIES_IN_BLOCK * blocks.width * blocks.height),
+          .tallies = graph.buffer(sizeof(std::uint32_t) * WORDS_IN_TALLIES * blocks.width * blocks.height),
           .light = graph.image(gpu::Format::rgba32u, surfaces.light.size),
           .guides = graph.image(gpu::Format::rgba32u, surfaces.light.size),
           .near_lamps = graph.image(gpu::Format::r32u, surfaces.light.size),
@@ -69,7 +69,7 @@ struct SamplingRules {
 
 /// Of a band of blocks.
 struct Samples {
-  gpu::BufferId light, lamps;
+  gpu::BufferId light, picks;
   ShadowRays rays;
 };
 
@@ -92,21 +92,21 @@ Samples add_samples(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling
   const ShadowRays rays(graph, count);
   const gpu::BufferId samples = graph.buffer(sizeof(uvec4) * QUADS_IN_SAMPLE * count);
   const gpu::BufferId unfinished = graph.work_list(count);
-  const gpu::BufferId lamps = graph.buffer(sizeof(std::uint32_t) * count);
+  const gpu::BufferId picks = graph.buffer(sizeof(Pick) * count);
   graph.compute(shaders::recall_near_lamps)
       .variant(0, 0, 0, fog.any, fog.has_volumes)
       .read(traced.lights, traced.tree, fog, lists, surfaces, sky)
       .read("ray_offsets", surfaces.ray_offsets)
       .read("motions", sampling.motions)
       .read("past_lamps", past.near_lamps)
-      .write(rays, samples, lamps)
+      .write(rays, samples, picks)
       .constants(surfaces.view, rules, sampling.has_past ? traced.lights.slots : 0, std::uint32_t{sampling.has_moved})
       .groups(band, 4);
   graph.compute(shaders::choose_lights)
       .variant(0, traced.tree.has_triangles, traced.lights.has_areas(), fog.any, fog.has_volumes)
       .read(traced.lights, traced.tree, fog, lists, surfaces, sky)
       .read("ray_offsets", surfaces.ray_offsets)
-      .write(rays, samples, lamps, unfinished)
+      .write(rays, samples, picks, unfinished)
       .constants(surfaces.view, rules)
       .cost(nanoseconds_per_lamp * (TALLIES_IN_BLOCK + sun_count(traced.lights)))
       .groups(band, 4);
@@ -115,11 +115,11 @@ Samples add_samples(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling
       .variant(traced.world.texture_pools, traced.tree.has_triangles, 0, fog.any, fog.has_volumes)
       .read(traced.world, traced.lights, traced.tree, fog, lists, unfinished, surfaces, sky)
       .read("ray_offsets", surfaces.ray_offsets)
-      .write(rays, samples, lamps)
+      .write(rays, samples, picks)
       .constants(surfaces.view, rules)
       .cost(nanoseconds_per_light_walk * static_cast<double>(count))
       .indirect(unfinished);
-  return {samples, lamps, rays};
+  return {samples, picks, rays};
 }
 
 void add_sampling(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& past, const Sampling& now,
@@ -138,12 +138,12 @@ void add_sampling(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& 
   const int rows_in_band = most_blocks_in_band / blocks.width;
   for (int first_row = 0; first_row < blocks.height; first_row += rows_in_band) {
     const Size band{blocks.width, std::min(rows_in_band, blocks.height - first_row)};
-    const auto [samples, lamps, rays] = add_samples(graph, inputs, past, now.cuts, first_row, band, rules);
+    const auto [samples, picks, rays] = add_samples(graph, inputs, past, now.cuts, first_row, band, rules);
     graph.section("shadow rays");
     if (traced.trees) add_shadow_tracing(graph, traced.world, *traced.trees, rays);
     graph.section("light history");
     graph.compute(shaders::accumulate_light)
-        .read(samples, lamps, rays.results, surfaces)
+        .read(samples, picks, rays.results, surfaces)
         .read("motions", rules.motions)
         .read("past_depths", past.depths)
         .read("past_normals", past.normals)

@@ -29,8 +29,7 @@ bool is_near(View view, float depth, float metres) {
   return metres < most_pixels * pixel_size_at(view, depth);
 }
 
-// Beside each sample is the slot of its point or spot light, or ABSENT. It has this bit if that is not near.
-const uint FAR_LAMP = 1u << 31u;
+BUFFER(Picks, Pick, 8);
 
 uint sampled_lamp(View view, float depth, uint slot, vec3 offset) {
   return slot | (is_near(view, depth, length(offset)) ? 0u : FAR_LAMP);
