@@ -75,22 +75,25 @@ AmbientLighting add_ambient_lighting(const FrameContext& frame, const World& wor
 }
 
 gpu::ImageId add_antialiasing(const FrameContext& frame, const Subjects& subjects, const char* name, gpu::ImageId light,
-                              gpu::BufferId exposure) {
+                              gpu::ImageId relighting, gpu::BufferId exposure) {
   gpu::FrameGraph& graph = frame.graph;
   if (frame.job.settings.antialiasing == Antialiasing::fxaa) return add_fxaa(graph, light, exposure);
   if (!frame.has_taa()) return light;
-  if (!frame.is_still()) return add_taa(graph, name, subjects.world, subjects.surfaces.motion, light, exposure);
+  if (!frame.is_still())
+    return add_taa(graph, name, subjects.world, subjects.surfaces.motion, light, relighting, exposure);
   if (frame.outputs.is_last_round) keep_motion(graph, subjects.surfaces.motion);
   return add_accumulation(graph, name, light, frame.round);
 }
 
 /// From the frame's light to its picture.
-void add_post_processing(const FrameContext& frame, const Subjects& subjects, const DirectLighting& direct) {
+void add_post_processing(const FrameContext& frame, const Subjects& subjects, const DirectLighting& direct,
+                         gpu::ImageId relighting) {
   const auto& [graph, sky_filter, world_state, view, job, round, outputs] = frame;
   const gpu::BufferId exposure = outputs.is_last_round ? add_exposure(graph, subjects, job) : gpu::BufferId{};
   gpu::ImageId unlit = subjects.world.has(UNLIT) ? add_unlit_split(graph, subjects) : gpu::ImageId{};
-  gpu::ImageId light = add_antialiasing(frame, subjects, "light", subjects.surfaces.light, exposure);
-  if (unlit) unlit = add_antialiasing(frame, subjects, "unlit", unlit, graph.upload(gpu::bytes_of(std::vector{1.0f})));
+  gpu::ImageId light = add_antialiasing(frame, subjects, "light", subjects.surfaces.light, relighting, exposure);
+  if (unlit)
+    unlit = add_antialiasing(frame, subjects, "unlit", unlit, {}, graph.upload(gpu::bytes_of(std::vector{1.0f})));
   if (!outputs.is_last_round) return;
   outputs.offer_exposure(exposure);
   if (job.settings.particle_count > 0) {
@@ -187,7 +190,9 @@ void add_frame(const FrameContext& frame) {
   if (needs_sun_rays(shadows))
     sun_rays = add_sun_rays(graph, job, world, add_trees(frame), surfaces, split.clustered, shadows);
   add_direct_light(graph, surfaces, direct, sun_rays, sky);
-  if (direct.traced) view.sampled_light.add(graph, {job, surfaces, *direct.traced, fog, sky, round, rounds_for(job)});
+  gpu::ImageId relighting;
+  if (direct.traced)
+    relighting = view.sampled_light.add(graph, {job, surfaces, *direct.traced, fog, sky, round, rounds_for(job)});
   add_ambient_light(graph, surfaces, ambient);
   gpu::ImageId pyramid;
   if (reflected) {
@@ -208,7 +213,7 @@ void add_frame(const FrameContext& frame) {
     add_translucent_light(graph, world, *layers, surfaces, direct, ambient, inscattering, pyramid, settings, timeline);
   }
 
-  add_post_processing(frame, {world, visibility, surfaces, layers, fog, sky, settings}, direct);
+  add_post_processing(frame, {world, visibility, surfaces, layers, fog, sky, settings}, direct, relighting);
 
   // Buffers that only show how the frame was made.
   add_wanted_labels(frame, world, lights, rasterizer, cameras.last);

@@ -13,8 +13,10 @@ dvec2 jitter_of(std::uint32_t tick, std::uint32_t cycle);
 gpu::ImageId add_accumulation(gpu::FrameGraph& graph, const char* name, gpu::ImageId light, std::uint32_t round);
 
 /// Temporal anti-aliasing (Karis 2014): blends the frame with those before it, as far as they still show the same.
+/// `relighting` may be none. It is of a part of the light: how much more of that there was in the last frame, as a
+/// share of this frame's, and the base-2 logarithm of its luminance.
 gpu::ImageId add_taa(gpu::FrameGraph& graph, const char* name, const World& world, const Motion& motion,
-                     gpu::ImageId light, gpu::BufferId exposure);
+                     gpu::ImageId light, gpu::ImageId relighting, gpu::BufferId exposure);
 
 /// Keeps the frame's motion for add_taa() in the next, and returns the last frame's, whose images may be none.
 Motion keep_motion(gpu::FrameGraph& graph, const Motion& motion);

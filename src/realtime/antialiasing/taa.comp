@@ -15,10 +15,12 @@ ARGUMENTS {
   InstancesIn instances;
   DetailsIn details;
   uint frame;
+  uint has_relighting;
 };
 
 IMAGE texture2D light;
-IMAGE texture2D motions;  // See motion.glsl.
+IMAGE texture2D relighting;  // See add_taa().
+IMAGE texture2D motions;     // See motion.glsl.
 IMAGE texture2D past_light;
 IMAGE texture2D past_motions;
 IMAGE utexture2D past_instances;
@@ -76,6 +78,13 @@ bool was_covered(vec4 motion, ivec2 place, ivec2 size) {
   return details.at[slot].moved_in_frame == frame || instances.at[slot].flags == 0u;
 }
 
+// What to multiply the past by, for the changes of light that are known.
+vec3 known_change(ivec2 pixel) {
+  if (has_relighting == 0u) return vec3(1.0);
+  vec4 part = texelFetch(relighting, pixel, 0);
+  return 1.0 / (1.0 + part.rgb * min(exp2(part.a) / max(luminance(texelFetch(light, pixel, 0).rgb), 1e-30), 1.0));
+}
+
 // Texture widens the clamp, so it alone would let the past lag behind a change of light. But such a change moves all
 // the pixels nearby the same way, and jitter does not. This is what to multiply the past by, to follow it. Every thread
 // calls it, and those with a `weight` take part.
@@ -128,7 +137,7 @@ void main() {
   bool was_outside = any(lessThan(place, vec2(0.0))) || any(greaterThan(place, vec2(size)));
   float speed = saturate(0.5 * length(motion.xy));
   vec4 clamp_width = deviation * mix(2.0, 1.1, speed);
-  vec4 remembered = compressed(read_past(place, vec2(size)), scale);
+  vec4 remembered = compressed(read_past(place, vec2(size)) * vec4(known_change(min(pixel, size - 1)), 1.0), scale);
   bool is_inside = all(lessThan(pixel, size));
   bool is_new = was_outside || was_covered(motion, ivec2(place), size);
   // Edges say least of the light.

@@ -27,6 +27,7 @@ IMAGE utexture2D past_guides;
 OUTPUT(rgba32ui) writeonly uimage2D mean_light;
 OUTPUT(rgba32ui) writeonly uimage2D guides;
 OUTPUT(r32ui) writeonly uimage2D near_lamps;
+OUTPUT(rgba16f) writeonly image2D relighting;
 
 // A difference from the past is a change of light if it is more than so many standard errors.
 const float SIGNIFICANCE = 2.5;
@@ -129,7 +130,10 @@ struct History {
   float variance;  // Of one frame.
   float frames;
   vec3 carried_stops;  // By which its diffuse light was raised.
+  vec3 color;          // As it was.
 };
+
+const History NO_HISTORY = History(LobeLight(0.0), 0.0, 0.0, vec3(0.0), vec3(0.0));
 
 // The four pixels round where it was. If none shows this surface, as at a jittered edge, the four next to the nearest.
 History find_history(ivec2 pixel, float depth, vec3 normal, Guide guide) {
@@ -144,7 +148,7 @@ History find_history(ivec2 pixel, float depth, vec3 normal, Guide guide) {
   const float depth_rounding = 4e-3;
   float slack = 2.0 * pixel_size_at(before, depth) +
                 depth_rounding * (depth - before.near_plane) * abs(dot(normal, direction_to_eye(before, position)));
-  History sum = History(LobeLight(0.0), 0.0, 0.0, vec3(0.0));
+  History sum = NO_HISTORY;
   float total = 0.0;
   for (int attempt = 0; attempt < 2 && total < 0.01; ++attempt) {
     [[unroll]] for (int i = 0; i < 4; ++i) {
@@ -161,13 +165,14 @@ History find_history(ivec2 pixel, float depth, vec3 normal, Guide guide) {
       sum.light += carried(past.light, past_guide, guide) * weight;
       sum.variance += square(past.deviation) * past_guide.frames * weight;
       sum.carried_stops += stops_carried(past_guide, guide)[0] * weight;
+      sum.color += color_of(past.light, guide.diffuse_share) * weight;
       sum.frames += past_guide.frames * weight;
       total += weight;
     }
   }
   float scale = 1.0 / max(total, 1e-9);
   return History(sum.light * scale, sum.variance * scale, min(sum.frames * scale, most_frames),
-                 sum.carried_stops * scale);
+                 sum.carried_stops * scale, sum.color * scale);
 }
 
 shared vec2 scores_by_subgroup[BLOCK_PIXELS / 4u];
@@ -197,6 +202,25 @@ float worth_of(History past, Estimate now, float variance) {
   return min(variances_to_forget * (variance / (past.variance + 1e-30)) + smoothstep(2.0, 4.0, missed), 1.0);
 }
 
+// How much more light there was round a pixel in the last frame, as a share of this frame's. Where the lights stand
+// still that would be mostly noise and jitter, so it counts only as far as some have changed. `noise` is the
+// deviation of a pixel's own change.
+vec3 lost_share(vec3 color, vec3 past_color, float changed_share, float noise, ivec4 window) {
+  const int reach = 2;
+  const float most_ratio = 4.0, share_to_follow = 0.25, noise_to_halve = 0.15;
+  // Of the 9 that a whole window weighs. Among leaves, each frame shows other surfaces.
+  const vec2 weight_to_follow = vec2(2.0, 5.0);
+  window = min(window, reach);
+  vec4 now = window_sum(vec4(color, changed_share), window, 1.0 / float(reach + 1));
+  vec4 past = window_sum(vec4(past_color, 1.0), window, 1.0 / float(reach + 1));
+  // A faint channel has too few samples for a ratio of its own.
+  float floor = 0.02 * max(max_component(max(now.rgb, past.rgb)), 1e-30);
+  vec3 ratio = clamp((max(past.rgb, 0.0) + floor) / (max(now.rgb, 0.0) + floor), 1.0 / most_ratio, most_ratio);
+  return (ratio - 1.0) * saturate(now.a / past.a / share_to_follow) *
+         smoothstep(weight_to_follow.x, weight_to_follow.y, past.a) /
+         (1.0 + square(min(noise * past.a / (noise_to_halve * max(luminance(past.rgb), 1e-30)), 1e9)));
+}
+
 void main() {
   ivec2 block = ivec2(gl_WorkGroupID.xy) + ivec2(0, first_row);
   ivec2 pixel = block * int(BLOCK_SIDE) + ivec2(gl_LocalInvocationID.xy);
@@ -215,7 +239,7 @@ void main() {
 
   Guide guide =
       Guide(stops_of(now.guide), trust_in(now.guide, now.local_mean, now.diffuse_share), now.diffuse_share, 0.0);
-  History past = History(LobeLight(0.0), 0.0, 0.0, vec3(0.0));
+  History past = NO_HISTORY;
   if (depth != NO_SURFACE && most_frames > 0.0) past = find_history(pixel, depth, normal, guide);
   float known = float(past.frames > 0.0);
   // The guide also drifts as cuts change and learn. So where the lights stand still, only its fine detail counts.
@@ -239,8 +263,13 @@ void main() {
 
   float share = 1.0 / guide.frames;
   LobeLight light = past.light * (1.0 - share) + now.light * share;
+  float noise = share * deviation;
   variance = mix(past.variance, max(variance, OWN_ERROR_SHARE * now.squared_error), share);
+  vec3 lost = vec3(0.0);
+  if (has_moved != 0u)
+    lost = lost_share(known * color_of(light, now.diffuse_share), past.color, 1.0 - unchanged, noise, window);
   if (!is_inside) return;
+  imageStore(relighting, pixel, vec4(lost, 0.0));
   imageStore(mean_light, pixel, pack_noisy_light(NoisyLight(light, sqrt(variance * share), links)));
   imageStore(guides, pixel, pack_guide(guide));
   imageStore(near_lamps, pixel, uvec4(now.near_lamp));

@@ -5,6 +5,9 @@
 
 #include "realtime/sampled_light/cuts.glsl"
 
+// An entry's light is stored as a multiple of its guide, which so cannot be 0. A hidden entry has this.
+const float LEAST_GUIDE_PER_CHANCE = 0.01;
+
 // What every pixel needs of an EmitterNode. Members are grouped in the order that a lamp's light asks for them.
 struct BlockLight {
   vec3 center;
@@ -24,6 +27,7 @@ struct BlockLight {
   vec3 half_size;
   uint path;        // 0 for a light that is an entry of all four cuts.
   bool is_doubted;  // Whether so little of its light is seen that a walk should not go by power.
+  bool is_clear;    // Whether no sample round the block has lately found it shadowed.
 };
 
 // A block's list starts with a quad of its own: the counts of its major entries, of its strata and of its minor
@@ -48,7 +52,7 @@ void write_block_light(QuadsOut lists, uint first, BlockLight light) {
   lists.at[first + 3u] =
       uvec4(floatBitsToUint(vec2(light.changed_share, light.inverse_luminance)), light.link, light.places);
   lists.at[first + 4u] = floatBitsToUint(vec4(light.lean, light.spread));
-  lists.at[first + 5u] = uvec4(floatBitsToUint(light.middle), light.node);
+  lists.at[first + 5u] = uvec4(floatBitsToUint(light.middle), light.node << 1u | uint(light.is_clear));
   lists.at[first + 6u] = uvec4(floatBitsToUint(light.half_size), light.path << 1u | uint(light.is_doubted));
 }
 
@@ -62,8 +66,8 @@ BlockLight read_block_light(QuadsIn lists, uint first) {
   uvec4 size = lists.at[first + 6u];
   return BlockLight(place.xyz, place.w, uintBitsToFloat(light.xyz), light.w, uintBitsToFloat(shares << 16u),
                     uintBitsToFloat(shares & 0xffff0000u), uintBitsToFloat(rest.x), uintBitsToFloat(rest.y), rest.z,
-                    rest.w, shape.xyz, shape.w, uintBitsToFloat(box.xyz), box.w, uintBitsToFloat(size.xyz),
-                    size.w >> 1u, (size.w & 1u) != 0u);
+                    rest.w, shape.xyz, shape.w, uintBitsToFloat(box.xyz), box.w >> 1u, uintBitsToFloat(size.xyz),
+                    size.w >> 1u, (size.w & 1u) != 0u, (box.w & 1u) != 0u);
 }
 
 #endif

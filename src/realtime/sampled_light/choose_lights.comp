@@ -22,6 +22,9 @@ ARGUMENTS {
   SampleRules rules;
 };
 
+// Over the pixel's guide.
+const float MOST_SPARK = 2.0;
+
 struct Choice {
   uint entry;  // Its first quad, or ABSENT if no light reaches the pixel.
   uint sun;
@@ -98,11 +101,18 @@ void main() {
 
     BlockLight entry = read_block_light(lists, choice.entry);
     // A group's light is soft, and its walk and long ray are dear, so only every other pixel samples one.
-    bool is_halved = entry.kind == INNER_EMITTER_NODE && rules.halves_groups != 0u;
+    bool is_halved = entry.kind == INNER_EMITTER_NODE && rules.is_sequence != 0u;
     bool is_left_out = is_halved && (pixel.x + pixel.y + int(rules.sequence) & 1) != 0;
     if (is_halved) choice.probability *= 0.5;
     float guide = dot(entry.guides, nearness);
     float presence = dot(sign(entry.chances), nearness);
+    // A light that comes out of hiding would show as a few sparks. It is left dim for the frame in which its cuts
+    // learn.
+    if (entry.kind != INNER_EMITTER_NODE && guide < 1.1 * LEAST_GUIDE_PER_CHANCE * dot(entry.chances, nearness)) {
+      float own = brightness_of(choice.light, surface.diffuse_share);
+      choice.probability = max(choice.probability,
+                               own / (own + MOST_SPARK * brightness_of(choice.guide, surface.diffuse_share) + 1e-37));
+    }
     taken.guide = LobeLight(min(choice.guide[0], MOST_LOBE_LIGHT), min(choice.guide[1], MOST_LOBE_LIGHT));
     taken.control = quotient(choice.light * (guide / choice.probability), choice.guide);
     taken.places = entry.places;
@@ -128,7 +138,13 @@ void main() {
       }
       vec4 way = way_to_disc(source, entry.center - surface.position, surface.horizon,
                              random_numbers(pixel, rules.sequence).zw);
-      float kept = send_ray(rays, index, fog, view, rules, pixel, surface.position, way);
+      // A shadow comes into the cells round a block before the block, so one ray in four is enough to keep watch.
+      SampleRules ray_rules = rules;
+      if (entry.is_clear && rules.is_sequence != 0u && ((pixel.x + 2 * pixel.y + int(rules.sequence)) & 3) != 0) {
+        ray_rules.has_shadows = 0u;
+        taken.places = NO_PLACES;
+      }
+      float kept = send_ray(rays, index, fog, view, ray_rules, pixel, surface.position, way);
       taken.light = taken.control * (kept / taken.entry_guide);
       if (source.radius == 0.0) taken.randomness = 1.0 - choice.probability;
     }

@@ -85,6 +85,10 @@ Guide unpack_guide(uvec4 words) {
                rest.x, rest.y, rest.z * MOST_GUIDE_FRAMES);
 }
 
+vec3 color_of(LobeLight light, float diffuse_share) {
+  return mix(light[1], light[0], diffuse_share);
+}
+
 // One number for how bright it looks.
 float brightness_of(LobeLight light, float diffuse_share) {
   return dot(luminances(light), vec2(diffuse_share, 1.0 - diffuse_share));

@@ -21,8 +21,8 @@ const float LEADING_SHARE = 0.7;
 const float FULL_YIELD = 0.97;
 // Hidden entries are minor, and so are groups that give less than this share of what the brightest group does.
 const float MINOR_GROUP_SHARE = 0.1;
-// An entry's light is stored as a multiple of its guide, which so cannot be 0.
-const float LEAST_GUIDE_PER_CHANCE = 0.01;
+// An entry is clear if each cut has had this yield from so many samples.
+const float CLEAR_YIELD = 0.9995, SAMPLES_TO_CLEAR = 16.0;
 // A group whose guide is below this has its light from a few of its members, which need not be the brightest.
 const float DOUBTED_GUIDE = 0.05;
 
@@ -34,7 +34,7 @@ BlockLight block_light_of(uint index) {
   EmitterNode node = read_emitter_node(tree, index < SUN_ENTRY ? index : 0u);
   BlockLight light = BlockLight(node.center, 1.0 / square(node.range), node.intensity, node.kind, vec4(0.0), vec4(0.0),
                                 node.changed_share, node.inverse_luminance, node.link, 0u, node.lean, node.spread,
-                                0.5 * (node.low + node.high), index, 0.5 * (node.high - node.low), 0u, false);
+                                0.5 * (node.low + node.high), index, 0.5 * (node.high - node.low), 0u, false, true);
   if (index >= SUN_ENTRY) {
     light.kind = LIGHT_SUN;
     light.link = index - SUN_ENTRY;
@@ -93,6 +93,7 @@ void main() {
       weight += entry.importance * entry.chance;
       expected += entry.importance * entry.guide;
       least_yield = min(least_yield, entry.yield);
+      if (entry.yield < CLEAR_YIELD || entry.tested < SAMPLES_TO_CLEAR) light.is_clear = false;
     }
     // Its thread's number in the last bits breaks ties, so the order does not depend on who comes first here.
     weight = uintBitsToFloat(floatBitsToUint(max(weight, 1e-37)) & ~(TALLIES_IN_BLOCK - 1u) | thread);

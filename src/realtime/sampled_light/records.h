@@ -59,7 +59,7 @@ struct SampleRules {
   uint sequence;  // It counts the view's rounds of samples.
   uint has_shadows;
   uint has_reflections;
-  uint halves_groups;
+  uint is_sequence;
 };
 
 SHARED_END
