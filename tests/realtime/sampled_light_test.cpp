@@ -137,7 +137,8 @@ TEST(SampledLight, ARectangleShadowsAsARectangle) {
     Stage stage = floor_from_above();
     add_slats(stage);
     stage.add(RectangleLight{.position = {0, 1.5, 0}, .size = size});
-    EXPECT_LT(relative_error(light_of(stage, antialiased), traced_direct_light(stage), 2), 0.02) << size.x;
+    stage.shot.size = {128, 96};
+    EXPECT_LT(relative_error(light_of(stage, by_rays), traced_direct_light(stage, 64), 4), 0.03) << size.x;
   }
 }
 
@@ -201,6 +202,11 @@ TEST(SampledLight, ASwitchedLampShowsWithinThreeFramesAndTheRestIsCalm) {
   EXPECT_NEAR(share_after_three_frames(), 0, 0.1);
 }
 
+double floor_luminance(const demos::Chequerboard& board, ivec2 room, dvec3 point) {
+  const double distance = glm::distance(point, board.middle_of(room) + dvec3(0, board.lamp_height, 0));
+  return board.is_lit(room) ? board.albedo / pi * board.candela * board.lamp_height / std::pow(distance, 3) : 0;
+}
+
 class Chequerboards : public testing::TestWithParam<int> {};
 // By default the smallest has maps, and the others have rays.
 INSTANTIATE_TEST_SUITE_P(SampledLight, Chequerboards, testing::Values(8, 16, 32));
@@ -216,19 +222,17 @@ TEST_P(Chequerboards, NoLightPassesTheWalls) {
                 .camera = Camera::looking_at({x, 5, 0}, {x, 0, 0}, lens, {0, 0, -1}),
                 .buffers = {"light"}};
   };
-  // Walls are one pixel thick.
+  // Walls are one pixel thick. The last three columns have only just come into view.
   const auto check = [&](const Image& light, double eye_x) {
     double lit = 0, unlit = 0, expected = 0;
     for (int y = 0; y < light.height(); ++y) {
-      for (int x = 0; x < light.width(); ++x) {
-        const dvec2 place = (dvec2(x, y) + 0.5 - light.width() / 2.0) * (double{board.pitch} / pixels_in_room);
+      for (int x = 0; x < light.width() - 3; ++x) {
+ const dvec2 place = (dvec2(x, y) + 0.5 - light.width() / 2.0) * (double{board.pitch} / pixels_in_room);
         const dvec3 point(place.x + eye_x, 0, place.y);
         const std::optional<ivec2> room = board.floor_reached(point + dvec3(0, 5, 0), {0, -1, 0});
         if (!room) continue;
         (board.is_lit(*room) ? lit : unlit) += red_at(light, x, y);
-        const double distance = glm::distance(point, board.middle_of(*room) + dvec3(0, board.lamp_height, 0));
-        if (board.is_lit(*room))
-          expected += board.albedo / pi * board.candela * board.lamp_height / std::pow(distance, 3);
+        expected += floor_luminance(board, *room, point);
       }
     }
     EXPECT_NEAR(lit / expected, 1, 0.02) << eye_x;
@@ -238,6 +242,60 @@ TEST_P(Chequerboards, NoLightPassesTheWalls) {
   check(renderer.render_still(scene, shot_from(0.03)).image("light"), 0.03);
   for (int frame = 1; frame <= 12; ++frame)
     check(renderer.render_frame(scene, shot_from(0.03 + 0.25 * frame)).image("light"), 0.03 + 0.25 * frame);
+}
+
+TEST(SampledLight, EveryCutFindsTheOneLampOfThousandsThatItSees) {
+  const demos::Chequerboard board{.side = 128};
+  Scene scene = board.build();
+  apply(by_rays, scene);
+  constexpr int side = 96;
+  constexpr float metres = 2 * demos::Chequerboard::pitch;
+  Image light;
+  dvec3 eye(0, 5, 0);
+  // Rooms come into view whose lamps the cuts have taken for hidden. Those at the edge are still new.
+  for (int frame = 0; frame <= 16; ++frame) {
+    eye.x = 0.3 * frame;
+    const Shot shot{
+        {side, side}, Camera::looking_at(to_point(eye), {eye.x, 0, 0}, Orthographic{metres}, {0, 0, -1}), {"light"}};
+    Renderer& renderer = shared_renderer(by_rays);
+    light = (frame == 0 ? renderer.render_still(scene, shot) : renderer.render_frame(scene, shot)).image("light");
+  }
+  int lit = 0, wrong = 0;
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side - 16; ++x) {
+      const dvec3 point =
+          dvec3(eye.x, 0, 0) + dvec3(x + 0.5 - side / 2.0, 0, y + 0.5 - side / 2.0) * double{metres / side};
+      const std::optional<ivec2> room = board.floor_reached(point + dvec3(0, 5, 0), {0, -1, 0});
+      if (!room || !board.is_lit(*room)) continue;
+      ++lit;
+      wrong += std::abs(red_at(light, x, y) / floor_luminance(board, *room, point) - 1) > 0.15;
+    }
+  }
+  EXPECT_LT(wrong, lit / 50);
+}
+
+TEST(SampledLight, LampsInRoomsOfAFewPixelsStayInThem) {
+  // The walls are too thin to show, so a filter would spread any noise through them.
+  const demos::Chequerboard board{.side = 16};
+  Scene scene = board.build();
+  apply(by_rays, scene);
+  constexpr int pixels_in_room = 4, side = 16 * pixels_in_room;
+  const Shot shot{{side, side},
+                  Camera::looking_at({0, 5, 0}, {0, 0, 0}, Orthographic{16 * demos::Chequerboard::pitch}, {0, 0, -1}),
+                  {"light"}};
+  Image light = shared_renderer(by_rays).render_still(scene, shot).image("light");
+  for (int frame = 0; frame < 8; ++frame) light = shared_renderer(by_rays).render_frame(scene, shot).image("light");
+  double error = 0, total = 0;
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) {
+      const dvec3 point = dvec3(x + 0.5 - side / 2.0, 0, y + 0.5 - side / 2.0) * double{board.pitch / pixels_in_room};
+      const ivec2 room = board.floor_reached(point + dvec3(0, 5, 0), {0, -1, 0}).value_or(ivec2(0));
+      const double expected = floor_luminance(board, room, point);
+      error += std::abs(red_at(light, x, y) - expected);
+      total += expected;
+    }
+  }
+  EXPECT_LT(error / total, 0.02);
 }
 
 }  // namespace

@@ -4,11 +4,11 @@
 
 namespace rushlight::realtime {
 
-// The first two dimensions of Sobol's sequence.
+// The first two dimensions of Sobol's sequence, from the pixel's middle: histories remember their first frame longest.
 dvec2 jitter_of(std::uint32_t tick, std::uint32_t cycle) {
   uvec2 point(0);
   uvec2 direction(1u << 31);
-  for (std::uint32_t bits = tick % cycle; bits != 0; bits >>= 1) {
+  for (std::uint32_t bits = (tick ^ 1) % cycle; bits != 0; bits >>= 1) {
     if (bits & 1) point ^= direction;
     direction = {direction.x >> 1, direction.y ^ direction.y >> 1};
   }

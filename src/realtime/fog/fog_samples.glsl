@@ -25,9 +25,10 @@ uint tile_of(Fog fog, View view, ivec2 cell) {
 }
 
 // Spread evenly over any three by three cells, over their passes, and over frames. The white noise fills the low bits.
+// Each pass covers the whole range, since the tiles' chances change from one to the next.
 float stratified_number(View view, ivec2 cell, FogPass pass, inout uint seed) {
-  float even = fract(noise_at(view, cell).x + 0.01 * random_triple(seed).x);
-  return min((even + float(pass.number)) / float(pass.count), ONE_MINUS_EPSILON);
+  float step = float(pass.number) / float(pass.count);
+  return min(fract(noise_at(view, cell).x + 0.01 * random_triple(seed).x + step), ONE_MINUS_EPSILON);
 }
 
 uint seed_of(View view, ivec2 cell, FogPass pass) {

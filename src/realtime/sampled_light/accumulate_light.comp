@@ -193,13 +193,16 @@ float squared_lag(float sum, float count) {
   return max(square(sum / count) - square(SIGNIFICANCE) / count, 0.0);
 }
 
-// A past from before the cuts had found a pixel's lamps is far noisier than this frame, and counts that much less. A
-// frame that has found little of the light may be calm only because it has missed them.
+// A past from before the cuts had found a pixel's lamps is far noisier than this frame, and counts that much less. That
+// needs a frame that is all but exact: otherwise it would drop the rare bright samples, and lose their light.
 float worth_of(History past, Estimate now, float variance) {
   const float variances_to_forget = 9.0;
-  float missed =
-      brightness_of(past.light, now.diffuse_share) / max(brightness_of(now.local_mean, now.diffuse_share), 1e-30);
-  return min(variances_to_forget * (variance / (past.variance + 1e-30)) + smoothstep(2.0, 4.0, missed), 1.0);
+  const vec2 noise_to_remember = vec2(0.05, 0.15);
+  float noise = sqrt(variance) / max(brightness_of(now.local_mean, now.diffuse_share), 1e-30);
+  float missed = luminance(past.color) / max(brightness_of(now.local_mean, now.diffuse_share), 1e-30);
+  return min(variances_to_forget * variance / (past.variance + 1e-30) + smoothstep(2.0, 4.0, missed) +
+                 smoothstep(noise_to_remember.x, noise_to_remember.y, noise),
+             1.0);
 }
 
 // How much more light there was round a pixel in the last frame, as a share of this frame's. Where the lights stand

@@ -247,7 +247,7 @@ void main() {
   }
   uint seed = uint(pixel.y * 32768 + pixel.x) + 0x9e3779b9u * (view.tick * pass.count + pass.number);
   vec2 noise = fract(noise_at(view, pixel) + 0.01 * random_triple(seed).xy);
-  float stratified = min((noise.x + float(pass.number)) / float(pass.count), ONE_MINUS_EPSILON);
+  float stratified = min(fract(noise.x + float(pass.number) / float(pass.count)), ONE_MINUS_EPSILON);
   const float lamp_rays = float(RAYS_FOR_LAYERS - FIRST_LAMP_RAY);
   [[unroll]] for (uint ray = 0u; ray < RAYS_FOR_LAYERS; ++ray) {
     float u = ray < FIRST_LAMP_RAY ? stratified : (float(ray - FIRST_LAMP_RAY) + stratified) / lamp_rays;
