@@ -79,7 +79,8 @@ TEST(MapPolicy, LightAndShadowStayAsTheyAreWhileLightsPassToRaysAndBack) {
   };
   EXPECT_EQ(frames_with_maps(2), 2);
   std::vector<LightId> crowd;
-  for (int lamp = 0; lamp < 300; ++lamp) crowd.push_back(stage.add(PointLight{.position = {0, -1, 0}, .intensity = 1e-4f}));
+  for (int lamp = 0; lamp < 300; ++lamp)
+    crowd.push_back(stage.add(PointLight{.position = {0, -1, 0}, .intensity = 1e-4f}));
   EXPECT_EQ(frames_with_maps(7), 4);  // They fade for 0.3 s.
   for (const LightId id : crowd) stage.remove(id);
   EXPECT_GT(frames_with_maps(36), 5);

@@ -227,7 +227,7 @@ TEST_P(Chequerboards, NoLightPassesTheWalls) {
     double lit = 0, unlit = 0, expected = 0;
     for (int y = 0; y < light.height(); ++y) {
       for (int x = 0; x < light.width() - 3; ++x) {
- const dvec2 place = (dvec2(x, y) + 0.5 - light.width() / 2.0) * (double{board.pitch} / pixels_in_room);
+        const dvec2 place = (dvec2(x, y) + 0.5 - light.width() / 2.0) * (double{board.pitch} / pixels_in_room);
         const dvec3 point(place.x + eye_x, 0, place.y);
         const std::optional<ivec2> room = board.floor_reached(point + dvec3(0, 5, 0), {0, -1, 0});
         if (!room) continue;

@@ -50,8 +50,9 @@ LightTree LightTreeCopy::update(gpu::FrameGraph& graph, const Job& job, WorldCop
              .members = objects_.members.flush(graph),
              .leaves = lamps_.count() + objects_.count(),
              .has_triangles = has_triangles};
-  return latest_ = fit(graph, job, world.latest(), lights, latest_.corners, history_.fit(graph, nodes * EMITTER_HISTORY_BYTES),
-             {1, frame_, job.elapsed_seconds ? last_frame : frame_, std::exchange(graft_height_, 0)});
+  return latest_ = fit(graph, job, world.latest(), lights, latest_.corners,
+                       history_.fit(graph, nodes * EMITTER_HISTORY_BYTES),
+                       {1, frame_, job.elapsed_seconds ? last_frame : frame_, std::exchange(graft_height_, 0)});
 }
 
 LightTree LightTreeCopy::fit(gpu::FrameGraph& graph, const Job& job, const World& world, const Lights& lights,

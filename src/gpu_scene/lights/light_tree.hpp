@@ -42,7 +42,7 @@ class LightTreeCopy {
   LightTreeShape shape_;
   TreeLamps lamps_;
   TreeObjects objects_;
-  bool is_as_built_ = true;         ///< Whether nothing has changed since the shape was empty.
+  bool is_as_built_ = true;                          ///< Whether nothing has changed since the shape was empty.
   std::uint32_t prepared_for_ = 0, fitted_for_ = 0;  ///< Each is a World::frame.
   gpu::GrowingBuffer history_;
   std::uint32_t frame_ = 0;                             ///< It counts the calls of update().

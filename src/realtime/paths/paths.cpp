@@ -11,7 +11,8 @@ constexpr std::uint32_t walks_at_a_surface = 4;
 
 }  // namespace
 
-PathScene add_path_scene(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Trees& trees, const Lights& lights, LightTreeCopy& light_tree) {
+PathScene add_path_scene(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Trees& trees,
+                         const Lights& lights, LightTreeCopy& light_tree) {
   const std::uint32_t listed = lights.slots <= most_listed_lamps ? lights.slots : 0;
   Lights unlisted = lights;
   unlisted.slots -= listed;
@@ -22,7 +23,8 @@ PathScene add_path_scene(gpu::FrameGraph& graph, const Job& job, WorldCopy& worl
           .lights = lights,
           .tree = needs_tree ? light_tree.update(graph, job, world, unlisted) : empty_light_tree(graph),
           .rules = {trees.tops, uvec4(ABSENT), listed, walks, 1, 0, job.settings.emission_scale},
-          .nanoseconds_per_surface = 2 * nanoseconds_per_ray + listed * nanoseconds_per_lamp + walks * nanoseconds_per_light_walk};
+          .nanoseconds_per_surface =
+              2 * nanoseconds_per_ray + listed * nanoseconds_per_lamp + walks * nanoseconds_per_light_walk};
 }
 
 gpu::ImageId add_ray_depths(gpu::FrameGraph& graph, const World& world, const Trees& trees, const View& view) {

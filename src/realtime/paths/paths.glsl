@@ -26,11 +26,11 @@ vec3 cosine_direction(vec3 normal, vec2 random) {
 
 struct PathLight {
   vec3 light;
-  vec3 albedo;       // Of the last surface, times that of those before it.
-  vec3 glow;  // What the first surface emits, if it is in the light tree. It is not in `light`.
+  vec3 albedo;              // Of the last surface, times that of those before it.
+  vec3 glow;                // What the first surface emits, if it is in the light tree. It is not in `light`.
   float inverse_luminance;  // Of that, as in EmitterNode.
-  bool escaped;      // At once. The sky that it then found is not in `light`.
-  bool is_finished;  // If not, a ray ran out of steps, and the path counts for nothing.
+  bool escaped;             // At once. The sky that it then found is not in `light`.
+  bool is_finished;         // If not, a ray ran out of steps, and the path counts for nothing.
 };
 
 // `mask` says what the first ray meets, and `spread` how fast it widens. `roulette` is uniform from 0 to 1, and the

@@ -49,7 +49,8 @@ Reservoir pick_light(World world, Lights lights, LightTree tree, PathRules rules
       bool is_in_range = dot(offset, offset) * placed.inverse_range_squared < 1.0 && placed.strength != vec3(0.0);
       picked = PickedEmitter(0u, placed.kind, candidate, float(is_in_range));
     } else {
-      picked = pick_emitter(tree, 0u, position, normal, (float(candidate - rules.listed_lamps) + random.w) / float(rules.walks));
+      picked = pick_emitter(tree, 0u, position, normal,
+                            (float(candidate - rules.listed_lamps) + random.w) / float(rules.walks));
       picked.probability *= float(rules.walks);
     }
     if (picked.probability == 0.0 || (picked.kind != LIGHT_TRIANGLE && is_skipped(rules, picked.link))) continue;

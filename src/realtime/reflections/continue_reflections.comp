@@ -24,7 +24,8 @@ void main() {
   // From the foot of the picture up, which starts the slow rays sooner in demo:street.
   uvec2 entry = lost.at[lost.count - 1u - THREAD_INDEX];
   LostRay from = read_lost_ray(view, entry);
-  PathLight path = trace_path(scene, rules, sky, from.ray, from.mask, from.spread, 0.0, entry.x + view.tick * 0x9e3779b9u);
+  PathLight path =
+      trace_path(scene, rules, sky, from.ray, from.mask, from.spread, 0.0, entry.x + view.tick * 0x9e3779b9u);
   if (path.glow != vec3(0.0)) {
     HighlightSplit split = split_highlights(sampled_tree, from.position, from.roughness);
     path.light += finite_light(path.glow * reflected_highlight_share(split, path.inverse_luminance));

@@ -28,7 +28,8 @@ void main() {
     RaySurface met = surface_of_hit(world, tops.origin, from.ray, hit, from.spread, 1u << MAP_EMISSION);
     vec3 emission = world.materials.at[met.triangle.instance.material].factors.emission * emission_scale;
     light = met.emission * emission_scale *
-            reflected_highlight_share(split_highlights(tree, from.position, from.roughness), inverse_luminance_of(emission));
+            reflected_highlight_share(split_highlights(tree, from.position, from.roughness),
+                                      inverse_luminance_of(emission));
   }
   imageStore(found_glow, from.pixel, vec4(finite_light(light), 0.0));
 }

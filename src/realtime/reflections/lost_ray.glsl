@@ -26,7 +26,8 @@ LostRay read_lost_ray(View view, uvec2 entry) {
                                  1e3 * pixel_size);
   // On a rough surface, a bulb shows by its lamp's own highlight.
   return LostRay(pixel, surface.position, roughness, ray_to(origin, unpack_direction(entry.y), 1e30),
-                 roughness < SHARP_ROUGHNESS ? RAY_OPAQUE : RAY_OPAQUE_CASTERS, square(roughness) + 1.0 / abs(view.focal.y));
+                 roughness < SHARP_ROUGHNESS ? RAY_OPAQUE : RAY_OPAQUE_CASTERS,
+                 square(roughness) + 1.0 / abs(view.focal.y));
 }
 
 #endif

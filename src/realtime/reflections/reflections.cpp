@@ -25,7 +25,8 @@ void cover_lost_rays(gpu::Pass& pass, gpu::BufferId list, std::size_t pixels, do
 }  // namespace
 
 ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surfaces, const Sky& sky,
-                                 const PathScene* scene, const ReflectedEmitters* emitters, const SettingValues& settings) {
+                                 const PathScene* scene, const ReflectedEmitters* emitters,
+                                 const SettingValues& settings) {
   graph.section("reflections");
   const Size size = surfaces.depths.size;
   const uvec2 tiles = slab_tiles(surfaces.view.size);

@@ -25,7 +25,8 @@ struct ReflectedRays {
 /// With a `scene`, rays go on through that where the picture has no answer. `emitters` is null if there are none.
 /// Surfaces::light must still hold only emission.
 ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surfaces, const Sky& sky,
-                                 const PathScene* scene, const ReflectedEmitters* emitters, const SettingValues& settings);
+                                 const PathScene* scene, const ReflectedEmitters* emitters,
+                                 const SettingValues& settings);
 
 /// Puts what the rays found in place of the sky in the reflections of Surfaces::light. If the job wants it, returns
 /// that light, premultiplied by the share of the lobe that found it.

@@ -16,7 +16,7 @@ ARGUMENTS {
 };
 
 IMAGE texture2D rays;
-IMAGE texture2D glow;  // What was set aside, and now comes back.
+IMAGE texture2D glow;                           // What was set aside, and now comes back.
 OUTPUT(rgba32f) writeonly image2D reflections;  // One texel if nobody looks at it.
 OUTPUT(rgba32f) image2D light;
 

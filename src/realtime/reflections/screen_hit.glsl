@@ -10,7 +10,7 @@ const float EDGE_FADE = 0.05;
 struct ScreenHit {
   bool has_ray;
   bool has_hit;
-  bool goes_on;  // Through the scene, for the share that the hit leaves.
+  bool goes_on;     // Through the scene, for the share that the hit leaves.
   bool seeks_glow;  // It goes on only to find emitters.
   ivec2 pixel;
   float width;  // Of the lobe there, in pixels.

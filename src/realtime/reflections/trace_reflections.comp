@@ -107,8 +107,8 @@ void main() {
     bool has_ray = lobe.share > 0.0 && (lobe.roughness < SHARP_ROUGHNESS || pixel == traced_pixel(view, cell));
     direction = reflected_ray(lobe, surface, noise_at(view, cell));
     vec3 hit = has_ray ? trace(vec2(pixel) + 0.5, depth, surface.position, direction) : vec3(-1.0);
-    found =
-        ScreenHit(has_ray, hit.z >= 0.0, false, false, max(ivec2(hit.xy), 0), hit.z * square(lobe.roughness), lobe.roughness);
+    found = ScreenHit(has_ray, hit.z >= 0.0, false, false, max(ivec2(hit.xy), 0), hit.z * square(lobe.roughness),
+                      lobe.roughness);
     bool is_lost = has_ray && share_of(view, pixel, found) < 1.0;
     found.goes_on = goes_on && is_lost && (lobe.roughness < ROUGHEST_CONTINUED || surface.bsdf.base.metallic > 0.5);
     if (has_emitters && is_lost && !found.goes_on)

@@ -29,9 +29,11 @@ LitSurface lit_surface_at(View view, LightTree tree, SampleRules rules, ivec2 pi
   LobeLight albedos = albedos_of(surface.bsdf);
   // Neither kind of light goes without samples, since neighbours of another colour take it up.
   const float least_share = 0.02;
-  float diffuse_share = clamp(luminance(albedos[0]) / luminance(albedos[0] + albedos[1]), least_share, 1.0 - least_share);
+  float diffuse_share =
+      clamp(luminance(albedos[0]) / luminance(albedos[0] + albedos[1]), least_share, 1.0 - least_share);
   HighlightSplit highlights = HighlightSplit(0.0, 0.0);
-  if (has_glowing_triangles && rules.has_reflections != 0u) highlights = split_highlights(tree, surface.position, surface.bsdf);
+  if (has_glowing_triangles && rules.has_reflections != 0u)
+    highlights = split_highlights(tree, surface.position, surface.bsdf);
   return LitSurface(surface.position, surface.is_curved ? surface.bsdf.normal : surface.face_normal, surface.bsdf,
                     1.0 / albedos[1], diffuse_share, highlights);
 }
@@ -71,7 +73,8 @@ vec4 random_numbers(ivec2 pixel, uint sequence) {
   return min(fract(vec4(start, 4096.0 * start.x) + vec4(steps >> 8u) * exp2(-24.0)), ONE_MINUS_EPSILON);
 }
 
-// The unit vector towards a point of the disc that softens a light's shadow, and the distance to it; 0 if it casts none.
+// The unit vector towards a point of the disc that softens a light's shadow, and the distance to it; 0 if it casts
+// none.
 vec4 way_to_disc(LightSource source, vec3 offset, vec3 horizon, vec2 u) {
   vec4 ray = shadow_disc_ray(shadow_disc(source, offset, horizon), sample_disc(u));
   float scale = length(ray.xyz);
@@ -79,7 +82,8 @@ vec4 way_to_disc(LightSource source, vec3 offset, vec3 horizon, vec2 u) {
 }
 
 // Lists the ray of a sample, along a `way` as above. Returns what the fog leaves of the light.
-float send_ray(ShadowRays rays, uint index, Fog fog, View view, SampleRules rules, ivec2 pixel, vec3 position, vec4 way) {
+float send_ray(ShadowRays rays, uint index, Fog fog, View view, SampleRules rules, ivec2 pixel, vec3 position,
+               vec4 way) {
   bool has_end = way.w > 0.0 && way.w < 1e30;
   Surface start;
   start.position = position;

@@ -18,8 +18,8 @@ void add_shadow_tracing(gpu::FrameGraph& graph, const World& world, const Trees&
   trees.cover_stream(graph.compute(shaders::trace_shadow_rays)
                          .variant(world.texture_pools)
                          .read(world, trees, list.rays)
-.variant_at(6, trees.features | (trees.structures ? 0 : TREES_TAKE_TWO_NODES))
-.write(list.stream, list.results, tinted)
+                         .variant_at(6, trees.features | (trees.structures ? 0 : TREES_TAKE_TWO_NODES))
+                         .write(list.stream, list.results, tinted)
                          .constants(trees.tops, RAY_OPAQUE_CASTERS | (tints ? RAY_TRANSLUCENT_CASTERS : 0)),
                      list.stream, count);
   if (!tints) return;

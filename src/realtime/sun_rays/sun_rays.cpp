@@ -26,7 +26,8 @@ gpu::BufferId add_sun_rays(gpu::FrameGraph& graph, const Job& job, const World& 
     ShadowRays first(graph, pixels);
     first.results = all.part(sun * bytes, bytes);
     graph.compute(shaders::aim_at_sun)
-        .read(clustered, surfaces).read("ray_offsets", surfaces.ray_offsets)
+        .read(clustered, surfaces)
+        .read("ray_offsets", surfaces.ray_offsets)
         .write(first)
         .constants(surfaces.view, sun, shadows.sun_rays_start.value_or(0))
         .cover(size);
@@ -39,7 +40,8 @@ gpu::BufferId add_sun_rays(gpu::FrameGraph& graph, const Job& job, const World& 
     const ShadowRays more(graph, capacity);
     graph.compute(shaders::find_penumbra).read(first.results).write(penumbra).constants(surfaces.view).cover(size);
     graph.compute(shaders::aim_from_penumbra)
-        .read(clustered, surfaces, penumbra).read("ray_offsets", surfaces.ray_offsets)
+        .read(clustered, surfaces, penumbra)
+        .read("ray_offsets", surfaces.ray_offsets)
         .write(more)
         .constants(surfaces.view, sun, limits)
         .indirect(penumbra);
