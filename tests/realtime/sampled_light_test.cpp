@@ -105,7 +105,7 @@ TEST(SampledLight, ABrightHiddenLightDoesNotTakeTheSamples) {
   stage.place(Box{{60, 0.1f, 60}}, matte(0.5f), {{0, 3, 0}});
   stage.add(DirectionalLight{.intensity = 1e5f});
   for (int lamp = 0; lamp < 200; ++lamp)
-    stage.add(PointLight{.position = {lamp % 20 - 10.0, 4, lamp / 20 - 5.0}, .intensity = 1e5f});
+    stage.add(PointLight{.position = {lamp % 20 - 10.0, 4, std::floor(lamp / 20.0) - 5}, .intensity = 1e5f});
   EXPECT_LT(relative_error(light_of(stage, by_rays), exact), 0.01);
   EXPECT_LT(relative_error(next_frame(stage), exact), 0.01);
 }
