@@ -20,6 +20,8 @@ namespace rushlight::realtime {
 namespace {
 
 constexpr std::uint32_t jitter_cycle = 16;
+// Bounce light takes about this long to settle.
+constexpr std::uint32_t frames_to_follow_an_edit = 20;
 
 struct Cameras {
   Projection last;  ///< The view's in its last frame, with no jitter.
@@ -36,6 +38,9 @@ Cameras advance_view(const FrameContext& frame) {
     view.last_projection.reset();
   }
   view.seconds = frame.is_still() ? job.scene.time : view.seconds + *job.elapsed_seconds;
+  view.frames_since_light_edit = job.scene.lights.catch_up(view.light_edits)
+                                     ? 0
+                                     : std::min(view.frames_since_light_edit + 1, frames_to_follow_an_edit);
   const std::uint32_t tick = view.tick++;
   const dvec2 jitter = frame.has_taa() ? jitter_of(tick, frame.is_still() ? rounds_for(job) : jitter_cycle) : dvec2(0);
   const Projection last = std::exchange(view.last_projection, job.projection).value_or(job.projection);
@@ -75,7 +80,7 @@ AmbientLighting add_ambient_lighting(const FrameContext& frame, const World& wor
 }
 
 gpu::ImageId add_antialiasing(const FrameContext& frame, const Subjects& subjects, const char* name, gpu::ImageId light,
-                              gpu::ImageId relighting, gpu::BufferId exposure) {
+                              const Relighting& relighting, gpu::BufferId exposure) {
   gpu::FrameGraph& graph = frame.graph;
   if (frame.job.settings.antialiasing == Antialiasing::fxaa) return add_fxaa(graph, light, exposure);
   if (!frame.has_taa()) return light;
@@ -87,7 +92,7 @@ gpu::ImageId add_antialiasing(const FrameContext& frame, const Subjects& subject
 
 /// From the frame's light to its picture.
 void add_post_processing(const FrameContext& frame, const Subjects& subjects, const DirectLighting& direct,
-                         gpu::ImageId relighting) {
+                         const Relighting& relighting) {
   const auto& [graph, sky_filter, world_state, view, job, round, outputs] = frame;
   const gpu::BufferId exposure = outputs.is_last_round ? add_exposure(graph, subjects, job) : gpu::BufferId{};
   gpu::ImageId unlit = subjects.world.has(UNLIT) ? add_unlit_split(graph, subjects) : gpu::ImageId{};
@@ -190,9 +195,10 @@ void add_frame(const FrameContext& frame) {
   if (needs_sun_rays(shadows))
     sun_rays = add_sun_rays(graph, job, world, add_trees(frame), surfaces, split.clustered, shadows);
   add_direct_light(graph, surfaces, direct, sun_rays, sky);
-  gpu::ImageId relighting;
+  Relighting relighting;
   if (direct.traced)
     relighting = view.sampled_light.add(graph, {job, surfaces, *direct.traced, fog, sky, round, rounds_for(job)});
+  relighting.follows_an_edit = view.frames_since_light_edit < frames_to_follow_an_edit;
   add_ambient_light(graph, surfaces, ambient);
   gpu::ImageId pyramid;
   if (reflected) {

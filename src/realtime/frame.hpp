@@ -28,6 +28,8 @@ struct ViewState {
   double seconds = 0;      ///< The scene's time at the last still, plus what has elapsed since.
   std::uint32_t tick = 0;  ///< Frames since the last still began.
   std::optional<Projection> last_projection;
+  ChangeCursor light_edits;
+  std::uint32_t frames_since_light_edit = 0;
 };
 
 /// How many frames a job takes: a still is the mean of several.

@@ -29,7 +29,7 @@ gpu::ImageId add_accumulation(gpu::FrameGraph& graph, const char* name, gpu::Ima
 }
 
 gpu::ImageId add_taa(gpu::FrameGraph& graph, const char* name, const World& world, const Motion& motion,
-                     gpu::ImageId light, gpu::ImageId relighting, gpu::BufferId exposure) {
+                     gpu::ImageId light, const Relighting& relighting, gpu::BufferId exposure) {
   const gpu::ImageId blend = graph.image(gpu::Format::rgba32f, light.size);
   const gpu::ImageId past = graph.previous(name, blend);
   const Motion past_motion = keep_motion(graph, motion);
@@ -38,13 +38,14 @@ gpu::ImageId add_taa(gpu::FrameGraph& graph, const char* name, const World& worl
   graph.compute(shaders::taa)
       .read(exposure, world.instances, world.details)
       .read("light", light)
-      .read("relighting", relighting ? relighting : graph.placeholder(gpu::Format::rgba16f))
+      .read("lost_shares", relighting.lost_shares ? relighting.lost_shares : graph.placeholder(gpu::Format::rgba16f))
+      .read("unrest", relighting.unrest ? relighting.unrest : graph.placeholder(gpu::Format::rgba16f))
       .read("motions", motion.vectors)
       .read("past_light", past)
       .read("past_motions", past_motion.vectors)
       .read("past_instances", past_motion.instances)
       .write("blend", blend)
-      .constants(world.frame, relighting ? 1u : 0u)
+      .constants(world.frame, relighting.unrest ? 1u : 0u, std::uint32_t{relighting.follows_an_edit})
       .cover(blend);
   return blend;
 }

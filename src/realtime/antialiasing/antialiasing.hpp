@@ -7,16 +7,23 @@ namespace rushlight::realtime {
 /// How far to shift the picture in a frame, in pixels. Each run of `cycle` frames covers the pixel evenly.
 dvec2 jitter_of(std::uint32_t tick, std::uint32_t cycle);
 
+/// What is known of how the light has changed since the last frame.
+struct Relighting {
+  /// Of one part of the light, or none: how much more of it there was, as a share of this frame's.
+  gpu::ImageId lost_shares;
+  /// From 0 to 1, how much of that part has lately changed; and the base-2 logarithm of its luminance.
+  gpu::ImageId unrest;
+  bool follows_an_edit = false;  ///< Whether any light has been edited in the last few frames.
+};
+
 // In both of these, `name` is the image's in the view's history.
 
 /// The plain mean of the frames of a still; `round` counts them from 0.
 gpu::ImageId add_accumulation(gpu::FrameGraph& graph, const char* name, gpu::ImageId light, std::uint32_t round);
 
 /// Temporal anti-aliasing (Karis 2014): blends the frame with those before it, as far as they still show the same.
-/// `relighting` may be none. It is of a part of the light: how much more of that there was in the last frame, as a
-/// share of this frame's, and the base-2 logarithm of its luminance.
 gpu::ImageId add_taa(gpu::FrameGraph& graph, const char* name, const World& world, const Motion& motion,
-                     gpu::ImageId light, gpu::ImageId relighting, gpu::BufferId exposure);
+                     gpu::ImageId light, const Relighting& relighting, gpu::BufferId exposure);
 
 /// Keeps the frame's motion for add_taa() in the next, and returns the last frame's, whose images may be none.
 Motion keep_motion(gpu::FrameGraph& graph, const Motion& motion);

@@ -16,11 +16,13 @@ ARGUMENTS {
   DetailsIn details;
   uint frame;
   uint has_relighting;
+  uint follows_an_edit;
 };
 
 IMAGE texture2D light;
-IMAGE texture2D relighting;  // See add_taa().
-IMAGE texture2D motions;     // See motion.glsl.
+IMAGE texture2D lost_shares;  // See Relighting.
+IMAGE texture2D unrest;
+IMAGE texture2D motions;  // See motion.glsl.
 IMAGE texture2D past_light;
 IMAGE texture2D past_motions;
 IMAGE utexture2D past_instances;
@@ -78,21 +80,23 @@ bool was_covered(vec4 motion, ivec2 place, ivec2 size) {
   return details.at[slot].moved_in_frame == frame || instances.at[slot].flags == 0u;
 }
 
-// What to multiply the past by, for the changes of light that are known.
-vec3 known_change(ivec2 pixel) {
-  if (has_relighting == 0u) return vec3(1.0);
-  vec4 part = texelFetch(relighting, pixel, 0);
-  return 1.0 / (1.0 + part.rgb * min(exp2(part.a) / max(luminance(texelFetch(light, pixel, 0).rgb), 1e-30), 1.0));
+// What to multiply the past by, for the changes of light that are known; and how much of the light has lately changed.
+vec4 known_change(ivec2 pixel) {
+  if (has_relighting == 0u) return vec4(1.0, 1.0, 1.0, 0.0);
+  vec2 part = texelFetch(unrest, pixel, 0).xy;
+  float share = min(exp2(part.y) / max(luminance(texelFetch(light, pixel, 0).rgb), 1e-30), 1.0);
+  return vec4(1.0 / (1.0 + share * texelFetch(lost_shares, pixel, 0).rgb), share * part.x);
 }
 
 // Texture widens the clamp, so it alone would let the past lag behind a change of light. But such a change moves all
 // the pixels nearby the same way, and jitter does not. This is what to multiply the past by, to follow it. Every thread
 // calls it, and those with a `weight` take part.
-vec3 change_of_light(vec3 now, vec3 remembered, float weight) {
+vec3 change_of_light(vec3 now, vec3 remembered, float weight, float unrest) {
   // The square of a sum of differences over the sum of their squares: under 1 for noise, and 16 if all agree.
-  const vec2 agreement_to_follow = vec2(3.0, 7.0);
+  // Jitter along a straight edge can reach the lower figures, so they hold only when a change is to be expected.
+  vec2 agreement_to_follow = mix(vec2(6.0, 11.0), vec2(3.0, 7.0), max(float(follows_an_edit), unrest));
   // A smaller change is as likely to be the noise of the light itself.
-  const float least_change = 0.02;
+  float least_change = 0.02 * (1.0 - unrest);
   const float followed_in_a_frame = 0.75;
   // The result feeds back through the past. A box would make stripes grow there, and a tent cannot.
   const float tent = 1.0 / float(WINDOW_REACH + 1);
@@ -137,19 +141,22 @@ void main() {
   bool was_outside = any(lessThan(place, vec2(0.0))) || any(greaterThan(place, vec2(size)));
   float speed = saturate(0.5 * length(motion.xy));
   vec4 clamp_width = deviation * mix(2.0, 1.1, speed);
-  vec4 remembered = compressed(read_past(place, vec2(size)) * vec4(known_change(min(pixel, size - 1)), 1.0), scale);
+  vec4 known = known_change(min(pixel, size - 1));
+  vec4 remembered = compressed(read_past(place, vec2(size)) * vec4(known.rgb, 1.0), scale);
   bool is_inside = all(lessThan(pixel, size));
   bool is_new = was_outside || was_covered(motion, ivec2(place), size);
   // Edges say least of the light.
   float evenness = 1.0 / (length(deviation.rgb) + 0.05 * length(mean.rgb) + 1e-9);
-  remembered.rgb *= change_of_light(colors[own].rgb, remembered.rgb, is_inside && !is_new ? evenness : 0.0);
+  remembered.rgb *= change_of_light(colors[own].rgb, remembered.rgb, is_inside && !is_new ? evenness : 0.0, known.a);
   if (!is_inside) return;
   vec4 past = clamp(remembered, max(least, mean - clamp_width), min(most, mean + clamp_width));
   // A past that is far from anything nearby is not worth even its nearest believable value: the light has changed.
   float rejection =
       saturate(distance(remembered, past) / (2.0 * distance(least, most) + 0.2 * length(most.rgb) + 1e-9) - 0.5);
   if (is_new) rejection = 1.0;
-  vec4 result = mix(mix(past, mix(colors[own], mean, 0.3), rejection), colors[own], mix(0.07, 0.12, speed));
+  // Where lamps move, a short memory costs less in aliasing than a long one does in lag.
+  float renewed = mix(mix(0.07, 0.12, speed), 0.3, known.a);
+  vec4 result = mix(mix(past, mix(colors[own], mean, 0.3), rejection), colors[own], renewed);
   // Light too bright to squeeze stays as it is.
   imageStore(blend, pixel, max_component(result.rgb) > 0.999 ? texelFetch(light, pixel, 0) : expanded(result, scale));
 }

@@ -27,7 +27,7 @@ IMAGE utexture2D past_guides;
 OUTPUT(rgba32ui) writeonly uimage2D mean_light;
 OUTPUT(rgba32ui) writeonly uimage2D guides;
 OUTPUT(r32ui) writeonly uimage2D near_lamps;
-OUTPUT(rgba16f) writeonly image2D relighting;
+OUTPUT(rgba16f) writeonly image2D lost_shares;  // See Relighting.
 
 // A difference from the past is a change of light if it is more than so many standard errors.
 const float SIGNIFICANCE = 2.5;
@@ -36,6 +36,8 @@ const float FILTERED_PIXELS = 16.0;
 // A pixel's own error counts as noise by this share of its square, so that the filter spreads a rare bright sample.
 const float OWN_ERROR_SHARE = 0.25;
 const float MOST_MEAN_YIELD = 8.0;
+// A pixel's light is changing if lights that have changed give this share of it, and for so many frames after.
+const float CHANGED_SHARE = 0.25, FRAMES_OF_UNREST = 6.0;
 
 shared uint counts[TALLIES_IN_BLOCK];
 shared uint brightest_find;  // Its last bits are its thread's number.
@@ -131,9 +133,10 @@ struct History {
   float frames;
   vec3 carried_stops;  // By which its diffuse light was raised.
   vec3 color;          // As it was.
+  float unrest;
 };
 
-const History NO_HISTORY = History(LobeLight(0.0), 0.0, 0.0, vec3(0.0), vec3(0.0));
+const History NO_HISTORY = History(LobeLight(0.0), 0.0, 0.0, vec3(0.0), vec3(0.0), 0.0);
 
 // The four pixels round where it was. If none shows this surface, as at a jittered edge, the four next to the nearest.
 History find_history(ivec2 pixel, float depth, vec3 normal, Guide guide) {
@@ -167,12 +170,13 @@ History find_history(ivec2 pixel, float depth, vec3 normal, Guide guide) {
       sum.carried_stops += stops_carried(past_guide, guide)[0] * weight;
       sum.color += color_of(past.light, guide.diffuse_share) * weight;
       sum.frames += past_guide.frames * weight;
+      sum.unrest = max(sum.unrest, past_guide.unrest);
       total += weight;
     }
   }
   float scale = 1.0 / max(total, 1e-9);
   return History(sum.light * scale, sum.variance * scale, min(sum.frames * scale, most_frames),
-                 sum.carried_stops * scale, sum.color * scale);
+                 sum.carried_stops * scale, sum.color * scale, sum.unrest);
 }
 
 shared vec2 scores_by_subgroup[BLOCK_PIXELS / 4u];
@@ -210,7 +214,7 @@ float worth_of(History past, Estimate now, float variance) {
 // deviation of a pixel's own change.
 vec3 lost_share(vec3 color, vec3 past_color, float changed_share, float noise, ivec4 window) {
   const int reach = 2;
-  const float most_ratio = 4.0, share_to_follow = 0.25, noise_to_halve = 0.15;
+  const float most_ratio = 4.0, noise_to_halve = 0.15;
   // Of the 9 that a whole window weighs. Among leaves, each frame shows other surfaces.
   const vec2 weight_to_follow = vec2(2.0, 5.0);
   window = min(window, reach);
@@ -219,7 +223,7 @@ vec3 lost_share(vec3 color, vec3 past_color, float changed_share, float noise, i
   // A faint channel has too few samples for a ratio of its own.
   float floor = 0.02 * max(max_component(max(now.rgb, past.rgb)), 1e-30);
   vec3 ratio = clamp((max(past.rgb, 0.0) + floor) / (max(now.rgb, 0.0) + floor), 1.0 / most_ratio, most_ratio);
-  return (ratio - 1.0) * saturate(now.a / past.a / share_to_follow) *
+  return (ratio - 1.0) * saturate(now.a / past.a / CHANGED_SHARE) *
          smoothstep(weight_to_follow.x, weight_to_follow.y, past.a) /
          (1.0 + square(min(noise * past.a / (noise_to_halve * max(luminance(past.rgb), 1e-30)), 1e9)));
 }
@@ -241,7 +245,7 @@ void main() {
     tallies.at[first_of_tallies(view, block) + TALLIES_IN_BLOCK] = now.find;
 
   Guide guide =
-      Guide(stops_of(now.guide), trust_in(now.guide, now.local_mean, now.diffuse_share), now.diffuse_share, 0.0);
+      Guide(stops_of(now.guide), trust_in(now.guide, now.local_mean, now.diffuse_share), now.diffuse_share, 0.0, 0.0);
   History past = NO_HISTORY;
   if (depth != NO_SURFACE && most_frames > 0.0) past = find_history(pixel, depth, normal, guide);
   float known = float(past.frames > 0.0);
@@ -268,11 +272,13 @@ void main() {
   LobeLight light = past.light * (1.0 - share) + now.light * share;
   float noise = share * deviation;
   variance = mix(past.variance, max(variance, OWN_ERROR_SHARE * now.squared_error), share);
+  float changed = has_moved != 0u ? 1.0 - unchanged : 0.0;
+  guide.unrest = max(saturate(changed / CHANGED_SHARE), past.unrest - 1.0 / FRAMES_OF_UNREST);
   vec3 lost = vec3(0.0);
   if (has_moved != 0u)
-    lost = lost_share(known * color_of(light, now.diffuse_share), past.color, 1.0 - unchanged, noise, window);
+    lost = lost_share(known * color_of(light, now.diffuse_share), past.color, changed, noise, window);
   if (!is_inside) return;
-  imageStore(relighting, pixel, vec4(lost, 0.0));
+  imageStore(lost_shares, pixel, vec4(lost, 0.0));
   imageStore(mean_light, pixel, pack_noisy_light(NoisyLight(light, sqrt(variance * share), links)));
   imageStore(guides, pixel, pack_guide(guide));
   imageStore(near_lamps, pixel, uvec4(now.near_lamp));

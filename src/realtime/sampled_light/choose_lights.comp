@@ -34,38 +34,62 @@ struct Choice {
   float changed_share;
 };
 
-// Among the entries whose quads run from `first` to `end`, and then the one at `minor`, which stands for `minors` of
-// its kind. `nearness` weighs the four cuts. The `near_lamp` is passed over.
-Choice choose_entry(uint first, uint end, uint minor, float minors, uint near_lamp, LitSurface surface, vec4 nearness,
-                    float u) {
+// Round the surfaces of a subgroup's pixels.
+struct Receivers {
+  vec3 low, high;
+};
+
+// A bit for each of the next entries, up to `count`, that is not a lamp out of their range. A thread tests one.
+uint entries_in_reach(uint first, uint count, uint tested, Receivers receivers) {
+  bool is_out = false;
+  if (gl_SubgroupInvocationID < tested) {
+    BlockLight entry = read_block_light(lists, first + gl_SubgroupInvocationID * QUADS_IN_BLOCK_LIGHT);
+    vec3 gap = max(max(receivers.low - entry.center, entry.center - receivers.high), 0.0);
+    is_out = entry.kind < LIGHT_SUN && dot(gap, gap) * entry.inverse_range_squared >= 1.0;
+  }
+  return ~subgroupBallot(is_out).x & ~0u >> 32u - count;
+}
+
+// Among `majors` entries from the quad `first`, and then the one at `minor`, which stands for `minors` of its kind.
+// `nearness` weighs the four cuts, and is 0 where there is no surface. The `near_lamp` is passed over.
+Choice choose_entry(uint first, uint majors, uint minor, float minors, uint near_lamp, LitSurface surface,
+                    Receivers receivers, vec4 nearness, float u) {
   Choice choice = Choice(ABSENT, 0u, 0.0, LobeLight(0.0), LobeLight(0.0), 0.0);
   float total = 0.0;
-  for (uint next = first, passed_suns = 0u; next < end + uint(minors > 0.0);) {
-    uint place = next < end ? next : minor;
-    BlockLight entry = read_block_light(lists, place);
-    LobeLight light;
-    if ((entry.kind >= LIGHT_SUN || entry.link != near_lamp) &&
-        find_unshadowed_light(lights, tree, entry, entry.link + passed_suns, surface, light)) {
-      float copies = next < end ? 1.0 : minors;
-      float weight =
-          min(brightness_of(light, surface.diffuse_share), MOST_LOBE_LIGHT) * dot(entry.chances, nearness) * copies;
+  uint count = majors + uint(minors > 0.0);
+  uint batch = min(gl_SubgroupSize, 32u);
+  for (uint start = 0u; start < count; start += batch) {
+    uint left = entries_in_reach(first + start * QUADS_IN_BLOCK_LIGHT, min(count - start, batch),
+                                 min(majors - start, batch), receivers);
+    if (nearness == vec4(0.0)) left = 0u;
+    for (uint passed_suns = 0u; left != 0u;) {
+      uint next = start + uint(findLSB(left));
+      uint place = next < majors ? first + next * QUADS_IN_BLOCK_LIGHT : minor;
+      BlockLight entry = read_block_light(lists, place);
+      LobeLight light;
+      if ((entry.kind >= LIGHT_SUN || entry.link != near_lamp) &&
+          find_unshadowed_light(lights, tree, entry, entry.link + passed_suns, surface, light)) {
+        float copies = next < majors ? 1.0 : minors;
+        float weight =
+            min(brightness_of(light, surface.diffuse_share), MOST_LOBE_LIGHT) * dot(entry.chances, nearness) * copies;
 
-      choice.guide += light * (dot(entry.guides, nearness) * copies);
-      total += weight;
-      choice.changed_share += weight * entry.changed_share;
-      // The first entries are the brightest, so the choices that matter take the best bits of `u`.
-      float chance = weight / max(total, 1e-37);
-      bool takes = u < chance;
-      if (takes) choice = Choice(place, passed_suns, weight, light, choice.guide, choice.changed_share);
-      u = min((takes ? u : u - chance) / (takes ? chance : 1.0 - chance), ONE_MINUS_EPSILON);
-    }
-    passed_suns += MOST_SUN_ENTRIES;
-    if (entry.kind != LIGHT_SUN || entry.link + passed_suns >= lights.suns.count) {
-      passed_suns = 0u;
-      next += QUADS_IN_BLOCK_LIGHT;
+        choice.guide += light * (dot(entry.guides, nearness) * copies);
+        total += weight;
+        choice.changed_share += weight * entry.changed_share;
+        // The first entries are the brightest, so the choices that matter take the best bits of `u`.
+        float chance = weight / max(total, 1e-37);
+        bool takes = u < chance;
+        if (takes) choice = Choice(place, passed_suns, weight, light, choice.guide, choice.changed_share);
+        u = min((takes ? u : u - chance) / (takes ? chance : 1.0 - chance), ONE_MINUS_EPSILON);
+      }
+      passed_suns += MOST_SUN_ENTRIES;
+      if (entry.kind != LIGHT_SUN || entry.link + passed_suns >= lights.suns.count) {
+        passed_suns = 0u;
+        left &= left - 1u;
+      }
     }
   }
-  choice.probability /= max(total, 1e-37) * (choice.entry >= end ? max(minors, 1.0) : 1.0);
+  choice.probability /= max(total, 1e-37) * (choice.entry == minor ? max(minors, 1.0) : 1.0);
   choice.changed_share /= max(total, 1e-37);
   return choice;
 }
@@ -78,18 +102,22 @@ void main() {
   uvec4 head = lists.at[list];
   uint strata = head.y;
   uint near_lamp = strata == STRATA ? ABSENT : picks.at[sample_index(view, NEAR_STRATUM, in_block)].lamp;
-  uvec2 counts = depth == NO_SURFACE ? uvec2(0u) : head.xz;
+  uvec2 counts = head.xz;
   LitSurface surface = lit_surface_at(view, tree, rules, min(pixel, view.size - 1), min(depth, 1e30));
   vec2 across = (vec2(in_block) + 0.5) / float(BLOCK_SIDE);
-  vec4 nearness = vec2(1.0 - across.x, across.x).xyxy * vec2(1.0 - across.y, across.y).xxyy;
+  vec4 nearness =
+      vec2(1.0 - across.x, across.x).xyxy * vec2(1.0 - across.y, across.y).xxyy * float(depth != NO_SURFACE);
+  Receivers receivers = Receivers(subgroupMin(depth == NO_SURFACE ? vec3(3e38) : surface.position),
+                                  subgroupMax(depth == NO_SURFACE ? vec3(-3e38) : surface.position));
 
   [[dont_unroll]] for (uint stratum = 0u; stratum < strata; ++stratum) {
     vec4 u = random_numbers(pixel, rules.sequence);
     uint seed = floatBitsToUint(u.x) ^ floatBitsToUint(u.y) << 7u;
     uvec2 own = stratum + 1u < strata ? uvec2(min(counts.x, 1u), 0u) : counts;
     uint minor = own.x + uint(random_triple(seed).x * float(own.y));
-    Choice choice = choose_entry(first_of_entry(list, min(stratum, own.x)), first_of_entry(list, own.x),
-                                 first_of_entry(list, minor), float(own.y), near_lamp, surface, nearness, u.x);
+    uint passed = min(stratum, own.x);
+    Choice choice = choose_entry(first_of_entry(list, passed), own.x - passed, first_of_entry(list, minor),
+                                 float(own.y), near_lamp, surface, receivers, nearness, u.x);
     uint index = sample_index(view, stratum, in_block);
     LightSample taken = no_sample(depth == NO_SURFACE ? 0.5 : surface.diffuse_share, strata);
     if (choice.entry == ABSENT) {

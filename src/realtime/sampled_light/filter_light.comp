@@ -18,7 +18,7 @@ IMAGE utexture2D noisy_light;
 IMAGE utexture2D guides;
 OUTPUT(rgba32ui) writeonly uimage2D filtered_light;
 OUTPUT(rgba32f) image2D light;
-OUTPUT(rgba16f) image2D relighting;
+OUTPUT(rg16f) writeonly image2D unrest;  // See Relighting.
 
 // A neighbour counts half if it differs by the root of this many times the variance of the difference.
 const float VARIANCES_TO_HALVE = 6.0;
@@ -65,9 +65,13 @@ void main() {
     return;
   }
   float depth = depth_at(pixel);
-  if (depth == NO_SURFACE) return;
+  if (depth == NO_SURFACE) {
+    imageStore(unrest, pixel, vec4(0.0));
+    return;
+  }
   LobeLight reflected = matrixCompMult(filtered.light, albedos_of(surface_at(view, pixel, depth).bsdf));
   vec3 sum = finite_light(reflected[0] + reflected[1]);
   imageStore(light, pixel, imageLoad(light, pixel) + vec4(sum, 0.0));
-  imageStore(relighting, pixel, vec4(imageLoad(relighting, pixel).rgb, log2(max(luminance(sum), 1e-30))));
+  imageStore(unrest, pixel,
+             vec4(unpack_guide(texelFetch(guides, pixel, 0)).unrest, log2(max(luminance(sum), 1e-30)), 0.0, 0.0));
 }

@@ -63,6 +63,7 @@ struct Guide {
   float trust;          // From 0 to 1: how well it describes the light that was found.
   float diffuse_share;  // Of the albedo.
   float frames;         // How many the pixel's light is the mean of.
+  float unrest;         // From 0 to 1: how much of its light has lately changed.
 };
 
 const float MOST_GUIDE_STOPS = 64.0;
@@ -75,14 +76,14 @@ LobeLight stops_of(LobeLight light) {
 uvec4 pack_guide(Guide guide) {
   mat3x2 channels = transpose(guide.stops) / MOST_GUIDE_STOPS;
   return uvec4(packSnorm2x16(channels[0]), packSnorm2x16(channels[1]), packSnorm2x16(channels[2]),
-               packUnorm4x8(vec4(guide.trust, guide.diffuse_share, guide.frames / MOST_GUIDE_FRAMES, 0.0)));
+               packUnorm4x8(vec4(guide.trust, guide.diffuse_share, guide.frames / MOST_GUIDE_FRAMES, guide.unrest)));
 }
 
 Guide unpack_guide(uvec4 words) {
   vec4 rest = unpackUnorm4x8(words.w);
   return Guide(transpose(mat3x2(unpackSnorm2x16(words.x), unpackSnorm2x16(words.y), unpackSnorm2x16(words.z))) *
                    MOST_GUIDE_STOPS,
-               rest.x, rest.y, rest.z * MOST_GUIDE_FRAMES);
+               rest.x, rest.y, rest.z * MOST_GUIDE_FRAMES, rest.w);
 }
 
 vec3 color_of(LobeLight light, float diffuse_share) {

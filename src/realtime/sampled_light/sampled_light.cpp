@@ -65,7 +65,7 @@ struct SamplingRules {
   bool has_moved;  ///< Whether the past is of another frame of a sequence.
   float most_frames;
   gpu::ImageId motions;
-  gpu::ImageId relighting;  ///< Each round writes it.
+  gpu::ImageId lost_shares;  ///< Each round writes it.
 };
 
 /// Of a band of blocks.
@@ -154,15 +154,14 @@ void add_sampling(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& 
         .write("mean_light", now.light)
         .write("guides", now.guides)
         .write("near_lamps", now.near_lamps)
-        .write("relighting", rules.relighting)
+        .write("lost_shares", rules.lost_shares)
         .constants(surfaces.view, rules.has_moved ? surfaces.motion.before : surfaces.view, first_row,
                    rules.most_frames, std::uint32_t{rules.has_moved})
         .groups(band);
   }
 }
 
-void add_filtered_light(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& sampling,
-                        gpu::ImageId relighting) {
+void add_filtered_light(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& sampling, gpu::ImageId unrest) {
   const Surfaces& surfaces = inputs.surfaces;
   // In a small picture a wide step would span a whole shadow.
   const int last_stride = surfaces.light.size.height < 300 ? 2 : surfaces.light.size.height < 700 ? 4 : 8;
@@ -179,7 +178,7 @@ void add_filtered_light(gpu::FrameGraph& graph, const Inputs& inputs, const Samp
         .read("guides", sampling.guides)
         .write("filtered_light", light)
         .write("light", surfaces.light)
-        .write("relighting", relighting)
+        .write("unrest", unrest)
         .constants(surfaces.view, stride)
         .cover(surfaces.light);
   }
@@ -187,7 +186,7 @@ void add_filtered_light(gpu::FrameGraph& graph, const Inputs& inputs, const Samp
 
 }  // namespace
 
-gpu::ImageId SampledLight::add(gpu::FrameGraph& graph, const Inputs& inputs) {
+Relighting SampledLight::add(gpu::FrameGraph& graph, const Inputs& inputs) {
   const bool is_still = !inputs.job.elapsed_seconds;
   const bool afresh = is_still && inputs.round == 0;
   if (afresh) sequence_ = 0;
@@ -201,7 +200,8 @@ gpu::ImageId SampledLight::add(gpu::FrameGraph& graph, const Inputs& inputs) {
   const std::uint32_t in_still = samplings_in_full_still >> static_cast<int>(inputs.job.settings.quality);
   const std::uint32_t count =
       scouting + std::max(is_still ? in_still / inputs.rounds : 1, has_past ? 1 : first_samplings);
-  const gpu::ImageId relighting = graph.image(gpu::Format::rgba16f, inputs.surfaces.light.size);
+  const Size size = inputs.surfaces.light.size;
+  const Relighting relighting{graph.image(gpu::Format::rgba16f, size), graph.image(gpu::Format::rg16f, size)};
   for (std::uint32_t index = 0; index < count; ++index) {
     const Sampling now = index + 1 == count ? last : new_sampling(graph, inputs.surfaces);
     add_sampling(graph, inputs, past, now,
@@ -210,10 +210,10 @@ gpu::ImageId SampledLight::add(gpu::FrameGraph& graph, const Inputs& inputs) {
                   .has_moved = has_moved,
                   .most_frames = has_past || index > scouting ? most_frames_in_mean : 0,
                   .motions = has_moved ? inputs.surfaces.motion.vectors : graph.placeholder(gpu::Format::rgba16f),
-                  .relighting = relighting});
+                  .lost_shares = relighting.lost_shares});
     past = now;
   }
-  add_filtered_light(graph, inputs, last, relighting);
+  add_filtered_light(graph, inputs, last, relighting.unrest);
   return relighting;
 }
 

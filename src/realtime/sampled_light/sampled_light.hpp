@@ -1,5 +1,6 @@
 #pragma once
 
+#include "realtime/antialiasing/antialiasing.hpp"
 #include "realtime/environment/sky.hpp"
 #include "realtime/fog/media.hpp"
 #include "realtime/sampled_light/traced_lights.hpp"
@@ -19,8 +20,8 @@ class SampledLight {
     std::uint32_t round, rounds;  ///< Of a still; a frame of a sequence is one round.
   };
 
-  /// Adds it to Surfaces::light. Returns how it has changed, as the `relighting` of add_taa().
-  gpu::ImageId add(gpu::FrameGraph& graph, const Inputs& inputs);
+  /// Adds it to Surfaces::light. Returns how it has changed.
+  Relighting add(gpu::FrameGraph& graph, const Inputs& inputs);
 
  private:
   std::uint32_t sequence_ = 0;  ///< Rounds of samples since the last still began.
