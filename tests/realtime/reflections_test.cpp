@@ -20,8 +20,8 @@ Stage glossy_floor(float roughness, float side, bool is_in_sight) {
   stage.place(Quad{{40, 40}}, {.base_color = {0.9f, 0.9f, 0.9f}, .metallic = 1, .roughness = roughness});
   stage.place(Box{{side, side, 0.05f}}, glowing({10, 10, 10}), {{0, is_in_sight ? 0.8 : 2.4, -2}});
   const Point target = is_in_sight ? Point{0, 0.4, -2} : Point{0, 0, 0.3};
-  stage.shot = {{48, 48}, Camera::looking_at({0, 0.6, 1}, target, Perspective{1}), {"light"}};
-  stage.shot.samples = 256;
+  stage.shot = {{96, 96}, Camera::looking_at({0, 0.6, 1}, target, Perspective{1}), {"light"}};
+  stage.shot.samples = 64;
   return stage;
 }
 
@@ -31,7 +31,7 @@ TEST(Reflections, AnEmittersHighlightCountsOnceAtEveryRoughness) {
     bool is_in_sight;
     const char* indirect;
   };
-  // A ray in the picture finds half a pixel more of a box than there is, which at this size is up to 9%.
+  // A ray in the picture finds half a pixel more of a box than there is, which at this size is up to 5%.
   for (const auto& [roughness, side, is_in_sight, indirect] : {Case{0, 0.5f, true, "off"},
                                                                {0.25f, 0.6f, true, "off"},
                                                                {0.15f, 0.6f, false, "off"},
@@ -40,7 +40,7 @@ TEST(Reflections, AnEmittersHighlightCountsOnceAtEveryRoughness) {
                                                                {0.5f, 0.6f, false, "off"}}) {
     Stage stage = glossy_floor(roughness, side, is_in_sight);
     EXPECT_NEAR(floor_light(stage, reflecting("on", indirect)) / floor_light(stage, path_tracer), 1,
-                is_in_sight ? 0.1 : 0.05)
+                is_in_sight ? 0.07 : 0.05)
         << "roughness " << roughness << ", side " << side << ", in sight " << is_in_sight;
   }
 }
