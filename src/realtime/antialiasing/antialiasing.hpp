@@ -11,7 +11,8 @@ dvec2 jitter_of(std::uint32_t tick, std::uint32_t cycle);
 struct Relighting {
   /// Of one part of the light, or none: how much more of it there was, as a share of this frame's.
   gpu::ImageId lost_shares;
-  /// From 0 to 1, how much of that part has lately changed; and the base-2 logarithm of its luminance.
+  /// That part's unrest, and the base-2 logarithm of its luminance. Unrest is 0 if its lights stand still, 0.5 if they
+  /// keep changing, and 1 if they have just begun to.
   gpu::ImageId unrest;
   bool follows_an_edit = false;  ///< Whether any light has been edited in the last few frames.
 };

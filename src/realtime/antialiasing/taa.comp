@@ -80,7 +80,7 @@ bool was_covered(vec4 motion, ivec2 place, ivec2 size) {
   return details.at[slot].moved_in_frame == frame || instances.at[slot].flags == 0u;
 }
 
-// What to multiply the past by, for the changes of light that are known; and how much of the light has lately changed.
+// What to multiply the past by, for the changes of light that are known; and the pixel's unrest.
 vec4 known_change(ivec2 pixel) {
   if (has_relighting == 0u) return vec4(1.0, 1.0, 1.0, 0.0);
   vec2 part = texelFetch(unrest, pixel, 0).xy;
@@ -90,13 +90,13 @@ vec4 known_change(ivec2 pixel) {
 
 // Texture widens the clamp, so it alone would let the past lag behind a change of light. But such a change moves all
 // the pixels nearby the same way, and jitter does not. This is what to multiply the past by, to follow it. Every thread
-// calls it, and those with a `weight` take part.
-vec3 change_of_light(vec3 now, vec3 remembered, float weight, float unrest) {
+// calls it, and those with a `weight` take part. `stirred` is 1 if the pixel's lights are known to be changing.
+vec3 change_of_light(vec3 now, vec3 remembered, float weight, float stirred) {
   // The square of a sum of differences over the sum of their squares: under 1 for noise, and 16 if all agree.
   // Jitter along a straight edge can reach the lower figures, so they hold only when a change is to be expected.
-  vec2 agreement_to_follow = mix(vec2(6.0, 11.0), vec2(3.0, 7.0), max(float(follows_an_edit), unrest));
+  vec2 agreement_to_follow = mix(vec2(6.0, 11.0), vec2(3.0, 7.0), max(float(follows_an_edit), stirred));
   // A smaller change is as likely to be the noise of the light itself.
-  float least_change = 0.02 * (1.0 - unrest);
+  float least_change = 0.02 * (1.0 - stirred);
   const float followed_in_a_frame = 0.75;
   // The result feeds back through the past. A box would make stripes grow there, and a tent cannot.
   const float tent = 1.0 / float(WINDOW_REACH + 1);
@@ -147,7 +147,10 @@ void main() {
   bool is_new = was_outside || was_covered(motion, ivec2(place), size);
   // Edges say least of the light.
   float evenness = 1.0 / (length(deviation.rgb) + 0.05 * length(mean.rgb) + 1e-9);
-  remembered.rgb *= change_of_light(colors[own].rgb, remembered.rgb, is_inside && !is_new ? evenness : 0.0, known.a);
+  if (follows_an_edit != 0u || has_relighting != 0u) {
+    remembered.rgb *= change_of_light(colors[own].rgb, remembered.rgb, is_inside && !is_new ? evenness : 0.0,
+                                      saturate(2.0 * known.a));
+  }
   if (!is_inside) return;
   vec4 past = clamp(remembered, max(least, mean - clamp_width), min(most, mean + clamp_width));
   // A past that is far from anything nearby is not worth even its nearest believable value: the light has changed.
@@ -155,7 +158,7 @@ void main() {
       saturate(distance(remembered, past) / (2.0 * distance(least, most) + 0.2 * length(most.rgb) + 1e-9) - 0.5);
   if (is_new) rejection = 1.0;
   // Where lamps move, a short memory costs less in aliasing than a long one does in lag.
-  float renewed = mix(mix(0.07, 0.12, speed), 0.3, known.a);
+  float renewed = mix(mix(0.07, 0.12, speed), 0.5, known.a);
   vec4 result = mix(mix(past, mix(colors[own], mean, 0.3), rejection), colors[own], renewed);
   // Light too bright to squeeze stays as it is.
   imageStore(blend, pixel, max_component(result.rgb) > 0.999 ? texelFetch(light, pixel, 0) : expanded(result, scale));

@@ -38,6 +38,8 @@ const float OWN_ERROR_SHARE = 0.25;
 const float MOST_MEAN_YIELD = 8.0;
 // A pixel's light is changing if lights that have changed give this share of it, and for so many frames after.
 const float CHANGED_SHARE = 0.25, FRAMES_OF_UNREST = 6.0;
+// Its shadows then move by more than noise lets the test for lag see, so it remembers only this many frames.
+const float MOST_RESTLESS_FRAMES = 3.0;
 
 shared uint counts[TALLIES_IN_BLOCK];
 shared uint brightest_find;  // Its last bits are its thread's number.
@@ -175,7 +177,8 @@ History find_history(ivec2 pixel, float depth, vec3 normal, Guide guide) {
     }
   }
   float scale = 1.0 / max(total, 1e-9);
-  return History(sum.light * scale, sum.variance * scale, min(sum.frames * scale, most_frames),
+  float remembered = mix(most_frames, MOST_RESTLESS_FRAMES, saturate(2.0 * sum.unrest));
+  return History(sum.light * scale, sum.variance * scale, min(sum.frames * scale, remembered),
                  sum.carried_stops * scale, sum.color * scale, sum.unrest);
 }
 
@@ -273,7 +276,8 @@ void main() {
   float noise = share * deviation;
   variance = mix(past.variance, max(variance, OWN_ERROR_SHARE * now.squared_error), share);
   float changed = has_moved != 0u ? 1.0 - unchanged : 0.0;
-  guide.unrest = max(saturate(changed / CHANGED_SHARE), past.unrest - 1.0 / FRAMES_OF_UNREST);
+  float stirred = saturate(changed / CHANGED_SHARE);
+  guide.unrest = max(max(0.5 * stirred, stirred - 2.0 * past.unrest), past.unrest - 1.0 / FRAMES_OF_UNREST);
   vec3 lost = vec3(0.0);
   if (has_moved != 0u)
     lost = lost_share(known * color_of(light, now.diffuse_share), past.color, changed, noise, window);

@@ -63,7 +63,7 @@ struct Guide {
   float trust;          // From 0 to 1: how well it describes the light that was found.
   float diffuse_share;  // Of the albedo.
   float frames;         // How many the pixel's light is the mean of.
-  float unrest;         // From 0 to 1: how much of its light has lately changed.
+  float unrest;         // See Relighting.
 };
 
 const float MOST_GUIDE_STOPS = 64.0;
