@@ -202,6 +202,24 @@ TEST(SampledLight, ASwitchedLampShowsWithinThreeFramesAndTheRestIsCalm) {
   EXPECT_NEAR(share_after_three_frames(), 0, 0.1);
 }
 
+TEST(SampledLight, TaaKeepsUpWithAMovingLampOnATexturedFloor) {
+  // The texture makes any past believable to TAA's clamp.
+  Image speckles({64, 48}, 4, PixelType::uint8);
+  Random random(7);
+  for (std::uint8_t& value : speckles.values<std::uint8_t>()) value = static_cast<std::uint8_t>(64 + random.below(192));
+  Stage stage = floor_from_above();
+  Material speckled = matte(1);
+  speckled.base_color_map.texture = stage.add(Texture{.image = speckles});
+  stage.place(Quad{{8, 6}}, speckled, {{0, 0.01, 0}});
+  const LightId lamp = stage.add(PointLight{.position = {-1, 1.5, 0}});
+  Image light = light_of(stage, antialiased);
+  for (int frame = 1; frame <= 20; ++frame) {
+    stage.set(lamp, PointLight{.position = {0.04 * frame - 1, 1.5, 0}});
+    light = next_frame(stage);
+  }
+  EXPECT_LT(relative_error(light, light_of(stage, antialiased), 4), 0.04);
+}
+
 double floor_luminance(const demos::Chequerboard& board, ivec2 room, dvec3 point) {
   const double distance = glm::distance(point, board.middle_of(room) + dvec3(0, board.lamp_height, 0));
   return board.is_lit(room) ? board.albedo / pi * board.candela * board.lamp_height / std::pow(distance, 3) : 0;
