@@ -134,8 +134,7 @@ void main() {
     if (is_halved) choice.probability *= 0.5;
     float guide = dot(entry.guides, nearness);
     float presence = dot(sign(entry.chances), nearness);
-    // A light that comes out of hiding would show as a few sparks. It is left dim for the frame in which its cuts
-    // learn.
+    // A light that comes out of hiding would show as a few sparks, so it stays dim until its cuts have learnt.
     if (entry.kind != INNER_EMITTER_NODE && guide < 1.1 * LEAST_GUIDE_PER_CHANCE * dot(entry.chances, nearness)) {
       float own = brightness_of(choice.light, surface.diffuse_share);
       choice.probability = max(choice.probability,
