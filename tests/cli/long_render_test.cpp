@@ -50,9 +50,10 @@ TEST_F(LongRender, KilledAtRandomMomentsAndResumedItEqualsAnUnbrokenOne) {
   ASSERT_EQ(render(job + "-o whole#.exr"), 0) << output;
   Random random(1);
   int kills = 0;
-  // The runs get longer, so that any machine gets to the end.
+  // The runs get longer, so that any machine gets to the end. Without --foreground, timeout would kill itself too,
+  // and return while the render still holds its claim.
   while (render(job + "--resume -o broken#.exr",
-                fmt::format("timeout -s KILL {:.3f}", random.between(0.02f, 0.04f) * (kills + 1)))) {
+                fmt::format("timeout --foreground -s KILL {:.3f}", random.between(0.02f, 0.04f) * (kills + 1)))) {
     ASSERT_EQ(output.find("rushlight:"), std::string::npos) << output;
     ASSERT_LT(++kills, 300);
   }
