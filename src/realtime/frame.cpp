@@ -11,6 +11,7 @@
 #include "realtime/occlusion/occlusion.hpp"
 #include "realtime/raster/rasterizers.hpp"
 #include "realtime/reflections/reflections.hpp"
+#include "realtime/reflective_shadows/reflective_shadows.hpp"
 #include "realtime/shadows/show.hpp"
 #include "realtime/sun_rays/sun_rays.hpp"
 #include "realtime/tone_mapping/tone_mapping.hpp"
@@ -20,9 +21,6 @@ namespace rushlight::realtime {
 namespace {
 
 constexpr std::uint32_t jitter_cycle = 16;
-// Bounce light takes about this long to settle.
-constexpr std::uint32_t frames_to_follow_an_edit = 20;
-
 struct Cameras {
   Projection last;  ///< The view's in its last frame, with no jitter.
   Projection jittered;
@@ -38,9 +36,6 @@ Cameras advance_view(const FrameContext& frame) {
     view.last_projection.reset();
   }
   view.seconds = frame.is_still() ? job.scene.time : view.seconds + *job.elapsed_seconds;
-  view.frames_since_light_edit = job.scene.lights.catch_up(view.light_edits)
-                                     ? 0
-                                     : std::min(view.frames_since_light_edit + 1, frames_to_follow_an_edit);
   const std::uint32_t tick = view.tick++;
   const dvec2 jitter = frame.has_taa() ? jitter_of(tick, frame.is_still() ? rounds_for(job) : jitter_cycle) : dvec2(0);
   const Projection last = std::exchange(view.last_projection, job.projection).value_or(job.projection);
@@ -60,21 +55,55 @@ std::optional<TracedLights> add_traced_lights(const FrameContext& frame, const W
   return TracedLights{world, split.traced, tree, job.settings.shadows ? std::optional(add_trees(frame)) : std::nullopt};
 }
 
-/// The light of the sky and of other surfaces. `paths` is null if only the reflective shadow maps have any to give.
-AmbientLighting add_ambient_lighting(const FrameContext& frame, const World& world, const Surfaces& surfaces,
-                                     const Sky& sky, const PathScene* paths,
+/// Sequences share one. A still starts from an empty one, which they take over unless they have their own.
+RadianceCache& choose_radiance_cache(const FrameContext& frame) {
+  std::shared_ptr<RadianceCache>& own = frame.view.radiance_cache;
+  if (!frame.is_still() && !frame.world.radiance_cache.expired()) own = frame.world.radiance_cache.lock();
+  if (!own || (frame.starts_afresh() && own.use_count() > 1)) own = std::make_shared<RadianceCache>();
+  if (frame.starts_afresh()) own->clear();
+  if (!frame.is_still()) frame.world.radiance_cache = own;
+  return *own;
+}
+
+/// Where bounce light is traced.
+struct Bounces {
+  PathScene scene;
+  CacheView cache;
+};
+
+/// The light of the sky and of other surfaces. It brings the cache of `bounces` up to date.
+AmbientLighting add_ambient_lighting(const FrameContext& frame, const Surfaces& surfaces, const Sky& sky,
+                                     const DirectLighting& direct, std::optional<Bounces>& bounces,
                                      std::span<const ReflectiveShadowMap> reflective_maps) {
-  const auto& [graph, sky_filter, world_state, view, job, round, outputs] = frame;
-  AmbientLighting ambient{sky, graph.placeholder(gpu::Format::r32f), graph.placeholder(gpu::Format::rgba32f)};
-  const bool bounces = paths || !reflective_maps.empty();
+  gpu::FrameGraph& graph = frame.graph;
+  const Job& job = frame.job;
+  AmbientLighting ambient{sky, graph.placeholder(gpu::Format::r32f), graph.placeholder(gpu::Format::rgba32f),
+                          graph.placeholder(gpu::Format::rgba32u)};
+  gpu::ImageId indirect_light;
   if (bounces) {
-    ambient.indirect_light =
-        view.probes.update(graph, {job, world, surfaces, sky, paths, reflective_maps, round, rounds_for(job)});
-    outputs.offer("indirect", ambient.indirect_light, 3);
+    RadianceCache* cache = job.settings.indirect_bounces == IndirectBounces::many ? &choose_radiance_cache(frame) : nullptr;
+    const auto update_cache = [&] {
+      admit_visitors(graph, bounces->cache);
+      if (cache) bounces->cache = cache->update(graph, job, bounces->scene, frame.view.changes);
+      return bounces->cache;
+    };
+    const LightTree sampled_tree = direct.traced ? direct.traced->tree : empty_light_tree(graph);
+    const GatheredLight gathered = frame.view.gather.add(
+        graph, {job, surfaces, bounces->scene, frame.view.changes, sampled_tree, frame.round, update_cache});
+    indirect_light = gathered.indirect_light;
+    ambient.gathered_lobes = gathered.lobes;
+    ambient.has_gathered_gloss = job.settings.reflections;
   }
-  if (job.settings.ambient_occlusion && (sky.shines() || bounces || outputs.wants("ao"))) {
-    ambient.occlusion = add_occlusion(graph, surfaces, job.settings, paths != nullptr);
-    outputs.offer("ao", ambient.occlusion, 1);
+  if (!reflective_maps.empty())
+    indirect_light = add_patch_light(graph, reflective_maps, surfaces, job.settings.quality, indirect_light);
+  if (indirect_light) frame.outputs.offer("indirect", ambient.indirect_light = indirect_light, 3);
+
+  // Paths find the occlusion by themselves.
+  const bool needs_occlusion = !bounces && (sky.shines() || indirect_light);
+  if (job.settings.ambient_occlusion && (needs_occlusion || frame.outputs.wants("ao"))) {
+    const gpu::ImageId occlusion = add_occlusion(graph, surfaces, job.settings);
+    frame.outputs.offer("ao", occlusion, 1);
+    if (needs_occlusion) ambient.occlusion = occlusion;
   }
   return ambient;
 }
@@ -146,6 +175,7 @@ void add_frame(const FrameContext& frame) {
 
   // The scene's changes.
   const World world = world_state.geometry.update(graph, job.scene, view.cursor, frame.starts_afresh());
+  view.changes.update(world, job);
   const Sky sky = sky_filter.update(graph, job.environment, settings.shadows);
   const Lights lights = world_state.lights.update(graph, job, sky.suns);
   const Media fog = add_media(graph, job);
@@ -172,23 +202,25 @@ void add_frame(const FrameContext& frame) {
   // Light from other surfaces.
   std::vector<ReflectiveShadowMap> reflective_maps;
   if (settings.indirect) reflective_maps = add_reflective_shadow_maps(graph, world, rasterizer, job, lights);
-  const bool traces_bounces = settings.indirect && (sky.shines() || job.scene.emissive_objects > 0 ||
-                                                    job.scene.lights.size() > reflective_maps.size());
-  const bool traces_reflections = settings.indirect && settings.reflections;
-  std::optional<PathScene> paths;
-  if (traces_bounces || traces_reflections)
-    paths.emplace(add_path_scene(graph, job, world_state.geometry, add_trees(frame), lights, world_state.light_tree));
+  std::optional<Bounces> bounces;
+  if (settings.indirect) {
+    bounces.emplace(Bounces{
+        add_path_scene(graph, job, world_state.geometry, sky, add_trees(frame), lights, world_state.light_tree),
+        no_radiance_cache(graph)});
+    for (std::size_t index = 0; index < reflective_maps.size(); ++index)
+      bounces->scene.rules.mapped[static_cast<int>(index)] = reflective_maps[index].slot;
+  }
   std::optional<ReflectedRays> reflected;
   if (settings.reflections) {
     std::optional<ReflectedEmitters> emitters;
     if (direct.traced && direct.traced->tree.has_triangles)
       emitters.emplace(
-          ReflectedEmitters{world, paths ? paths->trees : add_trees(frame), direct.traced->tree, visibility});
+          ReflectedEmitters{world, bounces ? bounces->scene.trees : add_trees(frame), direct.traced->tree, visibility});
     reflected =
-        add_reflected_rays(graph, surfaces, sky, paths ? &*paths : nullptr, emitters ? &*emitters : nullptr, settings);
+        add_reflected_rays(graph, surfaces, bounces ? &bounces->scene : nullptr, emitters ? &*emitters : nullptr, settings);
   }
   const AmbientLighting ambient =
-      add_ambient_lighting(frame, world, surfaces, sky, traces_bounces ? &*paths : nullptr, reflective_maps);
+      add_ambient_lighting(frame, surfaces, sky, direct, bounces, reflective_maps);
 
   // Opaque surfaces.
   gpu::BufferId sun_rays;
@@ -198,11 +230,15 @@ void add_frame(const FrameContext& frame) {
   Relighting relighting;
   if (direct.traced)
     relighting = view.sampled_light.add(graph, {job, surfaces, *direct.traced, fog, sky, round, rounds_for(job)});
-  relighting.follows_an_edit = view.frames_since_light_edit < frames_to_follow_an_edit;
+  relighting.follows_an_edit = view.changes.follow_a_relighting();
   add_ambient_light(graph, surfaces, ambient);
   gpu::ImageId pyramid;
   if (reflected) {
     pyramid = add_light_pyramid(graph, surfaces.light);
+    graph.section("reflections");
+    if (bounces)
+      follow_seen_paths(graph, bounces->scene, bounces->cache, reflected->paths,
+                        {surfaces.view, surfaces.light, pyramid, surfaces.depths});
     outputs.offer("reflections", add_reflections(graph, surfaces, ambient, *reflected, pyramid, job), 4);
   }
   add_glowing_lamps(graph, surfaces, lights);
@@ -218,6 +254,8 @@ void add_frame(const FrameContext& frame) {
     if (!pyramid || fog.any || reflected->tree.has_triangles) pyramid = add_light_pyramid(graph, surfaces.light);
     add_translucent_light(graph, world, *layers, surfaces, direct, ambient, inscattering, pyramid, settings, timeline);
   }
+
+  if (bounces) admit_visitors(graph, bounces->cache);
 
   add_post_processing(frame, {world, visibility, surfaces, layers, fog, sky, settings}, direct, relighting);
 

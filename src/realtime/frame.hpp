@@ -4,6 +4,7 @@
 #include "realtime/environment/sky.hpp"
 #include "realtime/indirect/indirect.hpp"
 #include "realtime/outputs.hpp"
+#include "realtime/radiance_cache/radiance_cache.hpp"
 #include "realtime/sampled_light/sampled_light.hpp"
 #include "realtime/shadows/shadows.hpp"
 
@@ -15,6 +16,7 @@ struct WorldState {
   LightsCopy lights;
   LightTreeCopy light_tree;
   RayService rays;
+  std::weak_ptr<RadianceCache> radiance_cache;  ///< The one that its sequences share.
 };
 
 /// What lasts from one frame of a view to its next.
@@ -24,12 +26,12 @@ struct ViewState {
   VisibilityHistory seen;
   ShadowCache shadows;
   SampledLight sampled_light;
-  ProbeCache probes;
+  FinalGather gather;
+  std::shared_ptr<RadianceCache> radiance_cache;  ///< After a still, it may be another.
   double seconds = 0;      ///< The scene's time at the last still, plus what has elapsed since.
   std::uint32_t tick = 0;  ///< Frames since the last still began.
   std::optional<Projection> last_projection;
-  ChangeCursor light_edits;
-  std::uint32_t frames_since_light_edit = 0;
+  SceneChanges changes;
 };
 
 /// How many frames a job takes: a still is the mean of several.

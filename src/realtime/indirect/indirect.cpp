@@ -1,131 +1,178 @@
 #include "realtime/indirect/indirect.hpp"
 
+#include <algorithm>
+#include <bit>
+
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
 namespace {
 
-// While the scene changes a probe remembers this many frames, so that nine tenths of a change show within 13.
-constexpr float frames_while_changing = 5;
-constexpr int frames_to_calm = 24;
-constexpr float paths_at_rest = 512;
-constexpr std::uint32_t paths_in_dispatch = 16;
-// The share of the light that leaves a path's last surface which is taken to meet more surfaces, as in a room with
-// a few windows.
-constexpr float enclosed_share = 0.8f;
-// A still can wait for longer paths.
-constexpr std::uint32_t surfaces_in_short_path = 2, surfaces_in_long_path = 4;
-// The noise of a probe's one path in a frame hides what more walks of the light tree would gain.
-constexpr std::uint32_t most_walks_in_a_sequence = 2;
-constexpr std::uint32_t paths_in_full_still = 64;
-// In a small picture the filter's widest steps blur across whole walls, which only a probe with few paths is glad of.
-// So a still takes no step of which fewer than this fit in its height.
-constexpr int least_strides_in_height = 24;
+// Longer means would gain little while the camera moves, since each frame resamples them.
+constexpr float frames_among_changes = 48, frames_at_rest = 256;
+// In standard errors. Where a change is to be expected, less proves it.
+constexpr float significance_after_relighting = 2.2f, significance_among_moving_objects = 3.2f;
+// A still is the mean of its rounds, so its first has most of the paths. Without TAA that is its only one.
+constexpr std::uint32_t passes_to_start_a_still = 48, passes_in_a_later_round = 2;
+// Pictures with more pixels than this have a path for one in four.
+constexpr std::int64_t most_pixels_at_half_rate = 4 << 20;
 
-/// In pixels. It keeps to between 100 and 250 rows of probes, from 240p to 4K.
-int spacing_for(int height) {
-  return height < 300 ? 2 : height < 900 ? 4 : height < 1500 ? 6 : 10;
+RayGrid grid_for(const Job& job) {
+  const Size size = job.projection.size;
+  const bool is_dense =
+      job.settings.quality == Quality::high && std::int64_t{size.width} * size.height <= most_pixels_at_half_rate;
+  const ivec2 block(2, is_dense ? 1 : 2);
+  return {{divide_up(size.width, block.x), divide_up(size.height, block.y)}, block, 0, job.settings.reflections};
 }
 
-ProbeGrid grid_for(const Job& job) {
-  const Size size = job.projection.size;
-  const int spacing = spacing_for(size.height) * (job.settings.quality == Quality::high ? 1 : 2);
-  return {{divide_up(size.width, spacing), divide_up(size.height, spacing)}, spacing};
+Size tiles_of(const RayGrid& grid) {
+  return divide_up(Size{grid.size.x, grid.size.y}, TILE_RAYS);
+}
+
+/// What one pass hands to the next.
+struct Accumulated {
+  gpu::BufferId guides;
+  gpu::ImageId signals, features, ages, unrest;
+};
+
+Accumulated make_accumulated(gpu::FrameGraph& graph, const RayGrid& grid, Size size) {
+  const Size tiles = tiles_of(grid);
+  return {graph.buffer(sizeof(std::uint32_t) * GUIDE_BINS * tiles.width * tiles.height),
+          graph.image(gpu::Format::rgba32u, size), graph.image(gpu::Format::rgba32u, size),
+          graph.image(gpu::Format::rg16f, size), graph.image(gpu::Format::r16f, tiles)};
+}
+
+Accumulated nothing_accumulated(gpu::FrameGraph& graph) {
+  const gpu::ImageId words = graph.placeholder(gpu::Format::rgba32u), floats = graph.placeholder(gpu::Format::rgba16f);
+  return {graph.buffer(0), words, words, floats, floats};
+}
+
+struct PassRules {
+  RayGrid grid;
+  bool has_past;
+  bool has_moved;      ///< Whether the past is of another frame of a sequence.
+  gpu::ImageId shown;  ///< GatheredLight::lobes of that frame.
+};
+
+/// Follows a path for each block, and makes `now` of those and of `past`.
+void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const PassRules& rules,
+              const Accumulated& past, const Accumulated& now) {
+  const CacheView cache = inputs.update_cache();
+  graph.section("indirect");
+  const Surfaces& surfaces = inputs.surfaces;
+  const Sky& sky = inputs.scene.sky;
+  const RayGrid& grid = rules.grid;
+  const Size rays{grid.size.x, grid.size.y}, tiles = tiles_of(grid);
+  const PathList list = make_path_list(graph, std::size_t{1} * rays.width * rays.height);
+  const gpu::ImageId aimed = graph.image(gpu::Format::rgba32u, rays);
+  graph.compute(shaders::aim_rays)
+      .read(past.guides, surfaces, sky)
+      .read("ray_offsets", surfaces.ray_offsets)
+      .write(list.starts)
+      .write("aimed_rays", aimed)
+      .constants(surfaces.view, grid, std::uint32_t{rules.has_past})
+      .cover(rays);
+  follow_rough_paths(graph, inputs.scene, cache, list);
+
+  graph.section("indirect history");
+  const gpu::ImageId motions = rules.has_moved ? surfaces.motion.vectors : graph.placeholder(gpu::Format::rgba16f);
+  const View& before = rules.has_moved ? surfaces.motion.before : surfaces.view;
+  const gpu::ImageId samples = graph.image(gpu::Format::rgba32u, rays);
+  const gpu::BufferId tallies = graph.buffer(2 * sizeof(vec4) * tiles.width * tiles.height);
+  graph.compute(shaders::tally_rays)
+      .read(list.ends, inputs.sampled_tree, past.guides, surfaces, sky)
+      .read("aimed_rays", aimed)
+      .read("motions", motions)
+      .read("past_gathered", rules.has_moved ? rules.shown : past.features)
+      .read("past_features", past.features)
+      .write(now.guides, tallies)
+      .write("samples", samples)
+      .constants(surfaces.view, before, grid, sky.factors, std::uint32_t{rules.has_past}, std::uint32_t{rules.has_moved})
+      .groups(tiles);
+
+  const bool may_have_changed = rules.has_moved && inputs.changes.follow_any_edit();
+  if (may_have_changed) {
+    graph.compute(shaders::find_changes)
+        .read(tallies)
+        .read("past_unrest", past.unrest)
+        .write("unrest", now.unrest)
+        .constants(grid, inputs.changes.follow_a_relighting() ? significance_after_relighting
+                                                              : significance_among_moving_objects)
+        .cover(tiles);
+  } else {
+    graph.clear(now.unrest);
+  }
+  const float most_frames = !rules.has_past ? 0 : may_have_changed ? frames_among_changes : frames_at_rest;
+  graph.compute(shaders::accumulate_paths)
+      .read(surfaces)
+      .read("aimed_rays", aimed)
+      .read("samples", samples)
+      .read("motions", motions)
+      .read("unrest", now.unrest)
+      .read("past_signals", past.signals)
+      .read("past_features", past.features)
+      .read("past_ages", past.ages)
+      .write("signals", now.signals)
+      .write("features", now.features)
+      .write("ages", now.ages)
+      .constants(surfaces.view, before, grid, most_frames, std::uint32_t{rules.has_moved})
+      .cover(now.signals);
+}
+
+void add_filter(gpu::FrameGraph& graph, const Surfaces& surfaces, const Sky& sky, const Accumulated& accumulated,
+                const GatheredLight& gathered) {
+  graph.section("indirect filter");
+  const Size size = surfaces.depths.size;
+  // The widest stride is about a fiftieth of the picture's height.
+  const int widest = std::clamp(static_cast<int>(std::bit_floor(static_cast<unsigned>(size.height) / 40)), 4, 32);
+  gpu::ImageId signals = accumulated.signals, features = accumulated.features;
+  for (int stride = 1; stride <= widest; stride *= 2) {
+    const bool is_last = stride == widest;
+    gpu::Pass& pass = graph.compute(shaders::filter_paths)
+                          .variant(is_last)
+                          .read(surfaces, sky)
+                          .read("noisy_signals", signals)
+                          .read("noisy_features", features);
+    signals = is_last ? gathered.lobes : graph.image(gpu::Format::rgba32u, size);
+    features = graph.image(gpu::Format::rgba32u, is_last ? Size{1, 1} : size);
+    pass.write("signals", signals)
+        .write("features", features)
+        .write("indirect_light", is_last ? gathered.indirect_light : graph.image(gpu::Format::rgba32f, {1, 1}))
+        .constants(surfaces.view, sky.factors, stride)
+        .cover(size);
+  }
 }
 
 }  // namespace
 
-bool ProbeCache::notices_change(const World& world, const Job& job) {
-  bool changed = world.has_changed_instances || settings_seen_ != job.settings;
-  if (changed) settings_seen_ = job.settings;
-  changed |= job.scene.lights.catch_up(lights_seen_);
-  changed |= job.scene.textures.catch_up(textures_seen_);
-  changed |= job.scene.materials.catch_up(materials_seen_);
-  // Spots on the camera bounce by other means, but its other lights move what the probes have gathered.
-  if (const Affine pose{job.projection.axes, job.projection.origin}; std::exchange(camera_seen_, pose) != pose) {
-    for (const std::uint32_t slot : job.scene.camera_lights)
-      changed |= job.scene.lights.at(slot)->world.kind != LightKind::spot;
-  }
-  return changed;
-}
-
-void ProbeCache::trace(gpu::FrameGraph& graph, const Inputs& inputs, const Probes& probes, std::uint32_t paths) {
+GatheredLight FinalGather::add(gpu::FrameGraph& graph, const Inputs& inputs) {
   const Job& job = inputs.job;
-  PathRules rules = inputs.scene->rules;
-  for (std::size_t index = 0; index < inputs.reflective_maps.size(); ++index)
-    rules.skipped[static_cast<int>(index)] = inputs.reflective_maps[index].slot;
-  if (job.elapsed_seconds) rules.walks = std::min(rules.walks, most_walks_in_a_sequence);
-  if (job.settings.indirect_bounces == IndirectBounces::many) {
-    rules.surfaces =
-        job.elapsed_seconds || job.settings.quality == Quality::low ? surfaces_in_short_path : surfaces_in_long_path;
-    rules.tail = enclosed_share;
+  const Size size = job.projection.size;
+  const bool is_still = !job.elapsed_seconds, starts_afresh = is_still && inputs.round == 0;
+  RayGrid grid = grid_for(job);
+  const GatheredLight gathered{graph.image(gpu::Format::rgba32f, size), graph.image(gpu::Format::rgba32u, size)};
+  const Accumulated last = make_accumulated(graph, grid, size);
+  Accumulated past{graph.previous("path guides", last.guides), graph.previous("path signals", last.signals),
+                   graph.previous("path features", last.features), graph.previous("path ages", last.ages),
+                   graph.previous("path unrest", last.unrest)};
+  const gpu::ImageId shown = graph.previous("gathered light", gathered.lobes);
+  const bool has_past = std::exchange(block_, grid.block) == grid.block && past.signals && !starts_afresh;
+  if (!has_past) {
+    past = nothing_accumulated(graph);
+    passes_ = 0;
   }
-  const auto count = static_cast<std::uint32_t>(grid_.size.x * grid_.size.y);
-  const std::uint32_t batch = std::min(paths, paths_in_dispatch);
-  const gpu::BufferId samples = graph.buffer(sizeof(PathSample) * count * batch);
-  for (std::uint32_t done = 0; done < paths; done += batch, paths_traced_ += batch) {
-    graph.compute(shaders::trace_probes)
-        .variant(inputs.scene->world.texture_pools)
-        .read(*inputs.scene, probes.buffer, inputs.sky)
-        .write(samples)
-        .constants(rules, inputs.sky.factors, inputs.surfaces.view, grid_, paths_traced_, batch)
-        .cost(inputs.scene->nanoseconds_per_surface * rules.surfaces)
-        .cover(probes.size(), static_cast<int>(batch));
 
-    graph.compute(shaders::update_probes).read(samples).write(probes.buffer).constants(count, batch).cover(count);
+  const std::uint32_t passes = starts_afresh ? passes_to_start_a_still >> static_cast<int>(job.settings.quality)
+                               : is_still    ? passes_in_a_later_round
+                                             : 1;
+  for (std::uint32_t pass = 0; pass < passes; ++pass) {
+    const Accumulated now = pass + 1 == passes ? last : make_accumulated(graph, grid, size);
+    grid.pass = passes_++;
+    add_pass(graph, inputs, {grid, has_past || pass > 0, has_past && !is_still, shown}, past, now);
+    past = now;
   }
-}
-
-gpu::ImageId ProbeCache::update(gpu::FrameGraph& graph, const Inputs& inputs) {
-  graph.section("indirect");
-  const auto& [job, world, surfaces, sky, scene, reflective_maps, round, rounds] = inputs;
-  const bool afresh = !job.elapsed_seconds && round == 0;
-  const ProbeGrid grid = grid_for(job);
-  const std::size_t bytes = sizeof(Probe) * grid.size.x * grid.size.y;
-  Probes probes{graph.buffer(bytes), grid};
-  const gpu::BufferId past = graph.previous("probes", probes.buffer);
-  const bool has_past = past && grid.size == grid_.size && grid.spacing == grid_.spacing;
-  grid_ = grid;
-  frames_unchanged_ = notices_change(world, job) ? 0 : std::min(frames_unchanged_ + 1, frames_to_calm);
-  if (afresh) frames_unchanged_ = frames_to_calm;
-  if (afresh) paths_traced_ = 0;
-
-  // A few paths take nearly as long as many, so a still traces them in full dispatches, and in some rounds none.
-  const std::uint32_t paths_in_still = paths_in_full_still / (job.settings.quality == Quality::low ? 2 : 1);
-  const std::uint32_t due = paths_in_still * (round + 1) / rounds;
-  const std::uint32_t paths =
-      job.elapsed_seconds ? 1 : (due + paths_in_dispatch - 1) / paths_in_dispatch * paths_in_dispatch - paths_traced_;
-  const float most_paths = afresh || !has_past || !scene        ? 0
-                           : frames_unchanged_ < frames_to_calm ? frames_while_changing
-                                                                : paths_at_rest;
-  graph.compute(shaders::place_probes)
-      .read(past ? past : graph.buffer(0), surfaces)
-      .read("motions", most_paths > 0 ? surfaces.motion.vectors : graph.placeholder(gpu::Format::rgba16f))
-      .write(probes.buffer)
-      .constants(surfaces.view, surfaces.motion.before, grid, most_paths)
-      .cover(probes.size());
-  if (scene) {
-    if (paths > 0) trace(graph, inputs, probes, paths);
-    for (const int stride : {1, 2, 4, 8}) {
-      if (!job.elapsed_seconds && stride > 1 && least_strides_in_height * stride > grid.size.y) break;
-      const gpu::BufferId noisy = std::exchange(probes.buffer, graph.buffer(bytes));
-      graph.compute(shaders::filter_probes)
-          .read(noisy)
-          .write(probes.buffer)
-          .constants(surfaces.view, grid, stride, job.elapsed_seconds ? 1.0f : static_cast<float>(paths_in_still))
-          .cover(probes.size());
-    }
-  }
-  for (const ReflectiveShadowMap& reflective_map : reflective_maps) add_patch_light(graph, reflective_map, probes);
-
-  graph.section("indirect");
-  const gpu::ImageId indirect_light = graph.image(gpu::Format::rgba32f, surfaces.light.size);
-  graph.compute(shaders::interpolate_probes)
-      .read(probes.buffer, surfaces)
-      .write("indirect_light", indirect_light)
-      .constants(surfaces.view, grid)
-      .cover(indirect_light);
-  return indirect_light;
+  add_filter(graph, inputs.surfaces, inputs.scene.sky, last, gathered);
+  return gathered;
 }
 
 }  // namespace rushlight::realtime

@@ -1,5 +1,4 @@
-// Probes stand on the surfaces in view, one in each square of a few pixels, and keep the bounce light that reaches
-// them.
+// Some pixels follow one path in each frame, which serves both their diffuse and their rough glossy lobes.
 #ifndef RUSHLIGHT_REALTIME_INDIRECT_RECORDS_H
 #define RUSHLIGHT_REALTIME_INDIRECT_RECORDS_H
 
@@ -7,25 +6,17 @@
 
 REALTIME_BEGIN
 
-struct Probe {
-  vec3 position;
-  uint normal;  // pack_direction() of the triangle's; zero where there is no surface.
-  mat3 light;   // For red, green and blue: dotted with a normal, the irradiance over pi.
-  vec2 sky;     // The luminance of the sky that its rays saw, and of all that they were aimed at.
-  float paths;  // How many it is the mean of.
-};
-SHARED_SIZE(Probe, 64)
-
-struct ProbeGrid {
+// One path for each block of pixels.
+struct RayGrid {
   ivec2 size;
-  int spacing;  // Pixels.
+  ivec2 block;  // 2x1 or 2x2.
+  uint pass;    // It counts them from the last still.
+  uint gathers_gloss;
 };
 
-struct PathSample {
-  vec3 light;
-  uint direction;  // Zero if the path was left unfinished.
-  vec2 sky;
-};
+// A tile is a square of so many paths. It has a guide with a bin for each of them.
+SHARED_CONSTANT int TILE_RAYS = 16;
+SHARED_CONSTANT uint GUIDE_BINS = 256u;
 
 SHARED_END
 #endif

@@ -4,9 +4,7 @@
 
 namespace rushlight::realtime {
 
-/// The share of the sky that each surface sees past the others in the picture, weighted by the cosine. With `fine_only`
-/// it looks no farther than probes stand apart.
-gpu::ImageId add_occlusion(gpu::FrameGraph& graph, const Surfaces& surfaces, const SettingValues& settings,
-                           bool fine_only);
+/// The share of the sky that each surface sees past the others in the picture, weighted by the cosine. 
+gpu::ImageId add_occlusion(gpu::FrameGraph& graph, const Surfaces& surfaces, const SettingValues& settings);
 
 }  // namespace rushlight::realtime

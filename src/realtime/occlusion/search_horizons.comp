@@ -15,7 +15,7 @@ ARGUMENTS {
 
 OUTPUT(r16f) writeonly image2D occlusion;
 
-VARIANT(0) int steps = 8;  // To each side.
+const int STEPS = 8;  // To each side.
 
 // What is seen is taken to be this many times as deep as it is far to the side.
 const float THICKNESS = 3.0;
@@ -43,9 +43,9 @@ float hidden_in_slice(ivec2 pixel, float depth, Surface surface, vec3 across, fl
   float whole = swept(tilt + 0.5 * PI, tilt, cos_sin) - start;
 
   uint hidden = 0u;
-  [[unroll]] for (int i = 0; i < 2 * steps; ++i) {
+  [[unroll]] for (int i = 0; i < 2 * STEPS; ++i) {
     float side = i % 2 == 0 ? 1.0 : -1.0;
-    float share = (float(i / 2) + offset) / float(steps);
+    float share = (float(i / 2) + offset) / float(STEPS);
     ivec2 other =
         ivec2(floor(vec2(pixel) + 0.5 + heading * side * (1.0 + float(i / 2) + reach_pixels * share * share * share)));
     float other_depth = all(lessThan(uvec2(other), uvec2(view.size))) ? depth_at(other) : NO_SURFACE;

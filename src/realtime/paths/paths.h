@@ -8,13 +8,16 @@ REALTIME_BEGIN
 
 struct PathRules {
   TreeTops tops;
-  uvec4 skipped;      // The slots of lights that bounce by other means, or ABSENT.
+  uvec4 mapped;       // The slots of lights that have reflective shadow maps, or ABSENT.
   uint listed_lamps;  // So many slots are each tried, and are not in the tree.
   uint walks;         // Of the tree, at each surface.
-  uint surfaces;      // The most that a path meets.
-  float tail;         // The share of what leaves the last of them that is taken to meet more surfaces.
+  uint surfaces;      // The most that a path takes light from.
   float emission_scale;
 };
+
+// As path_lists.glsl packs them.
+SHARED_CONSTANT uint PATH_START_BYTES = 32u;
+SHARED_CONSTANT uint PATH_END_BYTES = 16u;
 
 SHARED_END
 #endif

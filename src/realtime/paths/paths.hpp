@@ -2,25 +2,60 @@
 
 #include "gpu_scene/lights/light_tree.hpp"
 #include "gpu_scene/rays/ray_service.hpp"
+#include "realtime/environment/sky.hpp"
 #include "realtime/paths/paths.h"
+#include "realtime/radiance_cache/records.h"
 #include "realtime/view.h"
 
 namespace rushlight::realtime {
 
-/// All that a path can meet. Shaders take it as `PathScene` (paths.glsl), and `rules` as a constant.
+/// All that a path can meet. Shaders take it as `PathScene` (pick_light.glsl), and `rules` as a constant.
 struct PathScene {
   const World& world;
+  const Sky& sky;
   Trees trees;
   Lights lights;
-  LightTree tree;                  ///< Lamps are in it at their full strength, whatever shadows them in the picture.
-  PathRules rules;                 ///< For one surface and all lights.
+  LightTree tree;  ///< Lamps are in it at their full strength, whatever shadows them in the picture.
+  PathRules rules;
   double nanoseconds_per_surface;  ///< For Pass::cost().
 
   void declare(gpu::Pass& pass) const { pass.read(world, trees, lights, tree); }
 };
 
-PathScene add_path_scene(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Trees& trees,
+PathScene add_path_scene(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Sky& sky, const Trees& trees,
                          const Lights& lights, LightTreeCopy& light_tree);
+
+/// A radiance cache in this frame's graph. Shaders take it as `RadianceCache` (visit.glsl), and `grid` as a constant.
+struct CacheView {
+  gpu::BufferId table, visitors, cells;
+  CacheGrid grid;
+
+  void declare(gpu::Pass& pass) const { pass.write(table, visitors).read(cells); }
+};
+
+/// See path_lists.glsl.
+struct PathList {
+  gpu::BufferId starts, ends;
+  std::size_t capacity;
+};
+
+PathList make_path_list(gpu::FrameGraph& graph, std::size_t capacity);
+
+/// For paths that are not seen sharply.
+void follow_rough_paths(gpu::FrameGraph& graph, const PathScene& scene, const CacheView& cache, const PathList& list);
+
+/// The opaque surfaces, once they are lit.
+struct LitPicture {
+  View view;
+  gpu::ImageId light, pyramid, depths;
+};
+
+/// For paths that mirrors and glass show.
+void follow_seen_paths(gpu::FrameGraph& graph, const PathScene& scene, const CacheView& cache, const PathList& list,
+                       const LitPicture& picture);
+
+/// Ends a pass that has a thread for each entry of a list.
+void cover_list(gpu::Pass& pass, gpu::BufferId list, std::size_t capacity, double nanoseconds_per_entry);
 
 /// The depth of each pixel as a ray finds it.
 gpu::ImageId add_ray_depths(gpu::FrameGraph& graph, const World& world, const Trees& trees, const View& view);

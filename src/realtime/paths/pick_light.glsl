@@ -3,42 +3,55 @@
 #define RUSHLIGHT_REALTIME_PATHS_PICK_LIGHT_GLSL
 
 #include "gpu_scene/lights/light_tree.glsl"
+#include "gpu_scene/rays/transmittance.glsl"
+#include "optics/sampler.h"
 #include "realtime/paths/paths.h"
+#include "realtime/surfaces/surface.glsl"
+
+VARIANT(1) bool has_translucent = false;
+
+struct PathScene {
+  World world;
+  Trees trees;
+  Lights lights;
+  LightTree tree;
+};
 
 // One candidate, drawn by how much it would give (Talbot et al. 2005).
 struct Reservoir {
   vec3 lux;
   vec3 direction;
   float reach;
+  uint slot;  // ABSENT for a triangle.
   float total;
   float random;
 };
 
-void offer(inout Reservoir reservoir, vec3 lux, vec3 direction, float reach) {
+void offer(inout Reservoir reservoir, vec3 lux, vec3 direction, float reach, uint slot) {
   float weight = luminance(lux);
   if (!(weight > 0.0)) return;
   reservoir.total += weight;
   float chance = weight / reservoir.total;
   if (reservoir.random < chance) {
-    reservoir = Reservoir(lux / weight, direction, reach, reservoir.total, reservoir.random / chance);
+    reservoir = Reservoir(lux / weight, direction, reach, slot, reservoir.total, reservoir.random / chance);
   } else {
     reservoir.random = min((reservoir.random - chance) / (1.0 - chance), 0.9999);
   }
 }
 
-bool is_skipped(PathRules rules, uint slot) {
-  return slot != ABSENT && any(equal(rules.skipped, uvec4(slot)));
+bool is_mapped(PathRules rules, uint slot) {
+  return slot != ABSENT && any(equal(rules.mapped, uvec4(slot)));
 }
 
 // The candidates are the suns, the listed lamps, and what some walks of the tree find.
-Reservoir pick_light(World world, Lights lights, LightTree tree, PathRules rules, vec3 position, vec3 normal,
-                     vec4 random) {
-  Reservoir reservoir = Reservoir(vec3(0.0), normal, 0.0, 0.0, random.z);
+Reservoir pick_light(PathScene scene, PathRules rules, vec3 position, vec3 normal, bool skips_mapped, vec4 random) {
+  Lights lights = scene.lights;
+  Reservoir reservoir = Reservoir(vec3(0.0), normal, 0.0, ABSENT, 0.0, random.z);
   for (uint index = 0u; index < lights.suns.count; ++index) {
     Sun sun = lights.suns.at[index];
-    if (!is_skipped(rules, sun.slot))
+    if (!skips_mapped || !is_mapped(rules, sun.slot))
       offer(reservoir, sun.source.strength * dot(normal, -sun.source.direction), -sun.source.direction,
-            sun.source.casts_shadows != 0u ? 1e30 : 0.0);
+            sun.source.casts_shadows != 0u ? 1e30 : 0.0, sun.slot);
   }
   // One loop, so that the sampling is compiled once.
   for (uint candidate = 0u; candidate < rules.listed_lamps + rules.walks; ++candidate) {
@@ -49,13 +62,14 @@ Reservoir pick_light(World world, Lights lights, LightTree tree, PathRules rules
       bool is_in_range = dot(offset, offset) * placed.inverse_range_squared < 1.0 && placed.strength != vec3(0.0);
       picked = PickedEmitter(0u, placed.kind, candidate, float(is_in_range));
     } else {
-      picked = pick_emitter(tree, 0u, position, normal,
+      picked = pick_emitter(scene.tree, 0u, position, normal,
                             (float(candidate - rules.listed_lamps) + random.w) / float(rules.walks));
       picked.probability *= float(rules.walks);
     }
-    if (picked.probability == 0.0 || (picked.kind != LIGHT_TRIANGLE && is_skipped(rules, picked.link))) continue;
+    uint slot = picked.kind == LIGHT_TRIANGLE ? ABSENT : picked.link;
+    if (picked.probability == 0.0 || (skips_mapped && is_mapped(rules, slot))) continue;
     vec2 on_light = fract(random.xy + float(candidate) * vec2(0.75487767, 0.56984029));
-    EmitterSample found = sample_picked_emitter(world, lights, tree, picked, position, on_light);
+    EmitterSample found = sample_picked_emitter(scene.world, lights, scene.tree, picked, position, on_light);
     if (!has_area(picked.kind)) {
       // Its shadow starts at its radius, and within that it gets no brighter.
       float radius = lights.lamps.at[picked.link].source.radius;
@@ -63,10 +77,17 @@ Reservoir pick_light(World world, Lights lights, LightTree tree, PathRules rules
       found.reach -= radius;
     }
     offer(reservoir, found.lux * (dot(normal, found.direction) / picked.probability), found.direction,
-          0.999 * found.reach);
+          0.999 * found.reach, slot);
   }
   reservoir.lux *= reservoir.total;
   return reservoir;
+}
+
+vec3 shadowed_lux(PathScene scene, PathRules rules, vec3 position, Reservoir picked) {
+  if (picked.total == 0.0 || !(picked.reach > 0.0)) return picked.lux;
+  Ray ray = ray_to(position, picked.direction, picked.reach);
+  if (has_translucent) return picked.lux * trace_transmittance(scene.world, scene.trees, rules.tops, ray).light;
+  return picked.lux * float(trace_ray(scene.world, scene.trees, rules.tops, ray, RAY_OPAQUE_CASTERS, true).triangle_id == ABSENT);
 }
 
 #endif

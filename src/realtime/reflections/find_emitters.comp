@@ -2,6 +2,7 @@
 // Traces reflected rays through the scene only for their share of the emitters' highlights.
 #include "gpu/work_list.glsl"
 #include "gpu_scene/rays/trace.glsl"
+#include "realtime/paths/ray_surface.glsl"
 #include "realtime/reflections/emitter_highlights.glsl"
 #include "realtime/reflections/lost_ray.glsl"
 
@@ -22,10 +23,12 @@ OUTPUT(rgba32f) writeonly image2D found_glow;
 void main() {
   if (THREAD_INDEX >= lost.count) return;
   LostRay from = read_lost_ray(view, lost.at[THREAD_INDEX]);
-  RayHit hit = trace_ray(world, trees, tops, from.ray, from.mask, false);
+  Ray ray = ray_to(from.origin, from.direction, 1e30);
+  // On a rough surface, a bulb shows by its lamp's own highlight.
+  RayHit hit = trace_ray(world, trees, tops, ray, from.roughness < SHARP_ROUGHNESS ? RAY_OPAQUE : RAY_OPAQUE_CASTERS, false);
   vec3 light = vec3(0.0);
   if (hit.triangle_id < UNFINISHED && is_in_light_tree(tree, hit.instance)) {
-    RaySurface met = surface_of_hit(world, tops.origin, from.ray, hit, from.spread, 1u << MAP_EMISSION);
+    RaySurface met = surface_of_hit(world, tops.origin, ray, hit, from.spread, 1u << MAP_EMISSION);
     vec3 emission = world.materials.at[met.triangle.instance.material].factors.emission * emission_scale;
     light = met.emission * emission_scale *
             reflected_highlight_share(split_highlights(tree, from.position, from.roughness),

@@ -18,6 +18,8 @@ ivec2 traced_pixel(View view, ivec2 square) {
 
 // Between these roughnesses a lobe fades to the ambient light, which is by then close to what its rays would find.
 const float ROUGHEST_FULLY_TRACED = 0.4, ROUGHEST_TRACED = 0.55;
+// With bounce light it fades between these, to what is gathered and denoised with that.
+const vec2 MIRROR_ROUGHNESS = vec2(0.1, 0.15);
 
 struct TracedLobe {
   uint lobe;
@@ -26,10 +28,11 @@ struct TracedLobe {
   float share;  // Of its light that is traced.
 };
 
-TracedLobe traced_lobe(Surface surface) {
+TracedLobe traced_lobe(Surface surface, bool has_paths) {
   uint lobe = top_glossy_lobe(surface.bsdf);
   float roughness = lobe_roughness(surface.bsdf, lobe);
-  float share = 1.0 - smoothstep(ROUGHEST_FULLY_TRACED, ROUGHEST_TRACED, roughness);
+  vec2 fade = has_paths ? MIRROR_ROUGHNESS : vec2(ROUGHEST_FULLY_TRACED, ROUGHEST_TRACED);
+  float share = 1.0 - smoothstep(fade.x, fade.y, roughness);
   return TracedLobe(lobe, lobe_normal(surface.bsdf, lobe), roughness, has_lobe(surface.bsdf, lobe) ? share : 0.0);
 }
 

@@ -11,21 +11,9 @@ constexpr int screen_steps = 72, screen_steps_at_low_quality = 48;
 // TAA averages frames, so with it a quarter as many neighbours' rays look alike.
 constexpr int taps_with_taa = 6, taps_without_taa = 24;
 
-/// Ends a pass that has a thread for each ray of a list, which may have one for each pixel.
-void cover_lost_rays(gpu::Pass& pass, gpu::BufferId list, std::size_t pixels, double nanoseconds_per_pixel) {
-  const double nanoseconds = nanoseconds_per_pixel * static_cast<double>(pixels);
-  // Only a dispatch of a known size can be cut up for the watchdog.
-  if (nanoseconds > 1e6 * gpu::FrameGraph::safe_submission_ms) {
-    pass.cost(nanoseconds_per_pixel).cover(pixels);
-  } else {
-    pass.cost(nanoseconds).indirect(list);
-  }
-}
-
 }  // namespace
 
-ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surfaces, const Sky& sky,
-                                 const PathScene* scene, const ReflectedEmitters* emitters,
+ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surfaces, const PathScene* scene, const ReflectedEmitters* emitters,
                                  const SettingValues& settings) {
   graph.section("reflections");
   const Size size = surfaces.depths.size;
@@ -40,16 +28,18 @@ ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surface
   const auto image_if = [&](bool is_needed, gpu::Format format) {
     return is_needed ? graph.image(format, size) : graph.placeholder(format);
   };
+  const std::size_t pixels = std::size_t{1} * size.width * size.height;
   const ReflectedRays rays{.hits = graph.image(gpu::Format::rg32u, size),
-                           .light = graph.image(gpu::Format::rgba32f, size),
-                           .ends = image_if(scene, gpu::Format::rg32u),
+                           .paths = make_path_list(graph, scene ? pixels : 0),
                            .tree = emitters ? emitters->tree : empty_light_tree(graph),
                            .glow = image_if(emitters, gpu::Format::rgba32f),
-                           .found_glow = image_if(emitters, gpu::Format::rgba32f)};
-  const int most_steps = settings.quality == Quality::low ? screen_steps_at_low_quality : screen_steps;
-  const std::size_t pixels = std::size_t{1} * size.width * size.height;
+                           .found_glow = image_if(emitters && !scene, gpu::Format::rgba32f)};
+  // The picture's depth has no glass, which a ray might meet first. Paths still end in the picture where they can.
+  const int most_steps = scene && scene->world.has(TRANSLUCENT) ? 0
+                         : settings.quality == Quality::low     ? screen_steps_at_low_quality
+                                                                : screen_steps;
   const gpu::BufferId lost = graph.work_list(scene ? pixels : 0);
-  const gpu::BufferId seekers = graph.work_list(emitters ? pixels : 0);
+  const gpu::BufferId seekers = graph.work_list(emitters && !scene ? pixels : 0);
   graph.compute(shaders::trace_reflections)
       .variant(scene != nullptr, emitters != nullptr)
       .read(slabs, rays.tree, surfaces)
@@ -59,14 +49,11 @@ ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surface
       .cover(size);
 
   if (scene) {
-    gpu::Pass& pass = graph.compute(shaders::continue_reflections)
-                          .pace(gpu::Pace::straggles)
-                          .variant(scene->world.texture_pools)
-                          .read(*scene, rays.tree, lost, surfaces, sky)
-                          .write("rays", rays.light)
-                          .write("path_ends", rays.ends)
-                          .constants(scene->rules, sky.factors, surfaces.view);
-    cover_lost_rays(pass, lost, pixels, scene->nanoseconds_per_surface);
+    graph.compute(shaders::continue_reflections)
+        .read(lost, surfaces).read("ray_offsets", surfaces.ray_offsets)
+        .write(rays.paths.starts)
+        .constants(surfaces.view)
+        .indirect(lost);
   }
   if (emitters) {
     graph.compute(shaders::set_glow_aside)
@@ -76,13 +63,15 @@ ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surface
         .write("glow", rays.glow)
         .constants(settings.emission_scale)
         .cover(size);
-    gpu::Pass& pass = graph.compute(shaders::find_emitters)
+  }
+  if (emitters && !scene) {
+ gpu::Pass& pass = graph.compute(shaders::find_emitters)
                           .pace(gpu::Pace::straggles)
                           .variant(emitters->world.texture_pools)
-                          .read(emitters->world, emitters->trees, rays.tree, seekers, surfaces)
+                          .read(emitters->world, emitters->trees, rays.tree, seekers, surfaces).read("ray_offsets", surfaces.ray_offsets)
                           .write("found_glow", rays.found_glow)
                           .constants(emitters->trees.tops, surfaces.view, settings.emission_scale);
-    cover_lost_rays(pass, seekers, pixels, nanoseconds_per_ray);
+    cover_list(pass, seekers, pixels, nanoseconds_per_ray);
   }
   return rays;
 }
@@ -91,27 +80,24 @@ gpu::ImageId add_reflections(gpu::FrameGraph& graph, const Surfaces& surfaces, c
                              const ReflectedRays& rays, gpu::ImageId light_pyramid, const Job& job) {
   graph.section("reflections");
   const Size size = surfaces.depths.size;
-  graph.compute(shaders::shade_reflections)
-      .variant(rays.tree.has_triangles)
-      .read(rays.tree, ambient)
+  const gpu::ImageId found = graph.image(gpu::Format::rgba32f, size);
+  const bool has_paths = rays.paths.capacity > 0;
+  graph.compute(shaders::shade_reflections) .variant(rays.tree.has_triangles) .read(rays.tree, rays.paths.ends)
       .read("depths", surfaces.depths)
       .read("glow", rays.glow)
       .read("found_glow", rays.found_glow)
       .read("hits", rays.hits)
-      .read("path_ends", rays.ends)
       .read("light", surfaces.light)
       .read("light_pyramid", light_pyramid)
-      .write("rays", rays.light)
-      .constants(surfaces.view, ambient.sky.factors)
+      .write("rays", found).constants(surfaces.view, std::uint32_t{has_paths})
       .cover(size);
 
   const gpu::ImageId reflections = graph.image(gpu::Format::rgba32f, job.wants("reflections") ? size : Size{1, 1});
   const int taps = job.settings.antialiasing == Antialiasing::taa ? taps_with_taa : taps_without_taa;
   graph.compute(shaders::resolve_reflections)
-      .variant(rays.tree.has_triangles)
-      .read(surfaces, ambient)
+      .variant(rays.tree.has_triangles, has_paths) .read(surfaces, ambient)
       .read("glow", rays.glow)
-      .read("rays", rays.light)
+      .read("rays", found)
       .write("reflections", reflections)
       .write("light", surfaces.light)
       .constants(surfaces.view, ambient.sky.factors, taps)

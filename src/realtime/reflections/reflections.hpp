@@ -16,7 +16,7 @@ struct ReflectedEmitters {
 /// What the reflected rays met. That takes no light from the picture, so the rays run while it is being lit.
 struct ReflectedRays {
   gpu::ImageId hits;         ///< See screen_hit.glsl.
-  gpu::ImageId light, ends;  ///< Of the rays that went on through the scene.
+  PathList paths;  ///< The rays that go on through the scene. Follow them before add_reflections().
   LightTree tree;
   gpu::ImageId glow;        ///< The emitters' own light, which Surfaces::light lacks until add_reflections().
   gpu::ImageId found_glow;  ///< Of the rays that went on only to find them.
@@ -24,7 +24,7 @@ struct ReflectedRays {
 
 /// With a `scene`, rays go on through that where the picture has no answer. `emitters` is null if there are none.
 /// Surfaces::light must still hold only emission.
-ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surfaces, const Sky& sky,
+ReflectedRays add_reflected_rays(gpu::FrameGraph& graph, const Surfaces& surfaces,
                                  const PathScene* scene, const ReflectedEmitters* emitters,
                                  const SettingValues& settings);
 

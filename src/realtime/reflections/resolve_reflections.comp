@@ -8,6 +8,7 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 VARIANT(0) bool has_emitters = false;
+VARIANT(1) bool has_paths = false;
 
 ARGUMENTS {
   View view;
@@ -42,7 +43,7 @@ vec4 gather_rays(ivec2 pixel, float depth, TracedLobe traced) {
     direction = turned(direction, unit_at(GOLDEN_ANGLE));
     ivec2 other = traced_pixel(view, max(pixel + ivec2(round(offset)), 0) / 2);
     vec4 ray = texelFetch(rays, other, 0);
-    TracedLobe theirs = traced_lobe(surface_at(view, other, depth));
+    TracedLobe theirs = traced_lobe(surface_at(view, other, depth), has_paths);
     float alike =
         saturate(1.0 - abs(theirs.roughness - traced.roughness) / ROUGHNESS_TOLERANCE) *
         saturate(1.0 - (1.0 - dot(theirs.normal, traced.normal)) / (2.0 * alpha * alpha + MIN_NORMAL_TOLERANCE));
@@ -60,16 +61,22 @@ void main() {
   vec4 found = vec4(0.0);
   if (depth != NO_SURFACE) {
     Surface surface = surface_at(view, pixel, depth);
-    TracedLobe traced = traced_lobe(surface);
+    TracedLobe traced = traced_lobe(surface, has_paths);
     if (traced.share > 0.0) found = gather_rays(pixel, depth, traced) * traced.share;
     vec3 emitted = has_emitters ? texelFetch(glow, pixel, 0).rgb : vec3(0.0);
     if (found != vec4(0.0) || emitted != vec3(0.0)) {
-      vec3 replaced = found.a * reflected_ambient(sky, surface, traced.lobe, indirect_light_at(pixel),
+      // With paths, nothing has stood in for this share of the lobe.
+      vec3 replaced = has_paths ? vec3(0.0) : found.a * reflected_ambient(sky, surface, traced.lobe, indirect_light_at(pixel),
                                                   ambient_visibility_at(pixel));
       vec4 sum = imageLoad(light, pixel);
       sum.rgb += lobe_albedo(surface.bsdf, traced.lobe) * (found.rgb - replaced);
       imageStore(light, pixel, max(sum, 0.0) + vec4(emitted, 0.0));
     }
   }
-  if (imageSize(reflections) == view.size) imageStore(reflections, pixel, vec4(found.rgb, 1.0));
+  if (imageSize(reflections) != view.size) return;
+  if (has_paths && depth != NO_SURFACE) {
+    Bsdf bsdf = surface_at(view, pixel, depth).bsdf;
+    found.rgb += gathered_share(bsdf, top_glossy_lobe(bsdf)) * unpack_light(texelFetch(gathered_lobes, pixel, 0).zw);
+  }
+  imageStore(reflections, pixel, vec4(found.rgb, 1.0));
 }

@@ -1,11 +1,10 @@
 #version 460
 // Gives each reflected ray the light of what it found, with alpha for the share that it did; or -1 where there is none.
-#include "gpu_scene/packing.h"
 #include "optics/color.h"
 #include "realtime/blur/light_pyramid.glsl"
+#include "realtime/paths/path_lists.glsl"
 #include "realtime/reflections/emitter_highlights.glsl"
 #include "realtime/reflections/screen_hit.glsl"
-#include "realtime/shading/ambient.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
@@ -13,24 +12,24 @@ VARIANT(0) bool has_emitters = false;
 
 ARGUMENTS {
   LightTree tree;
+  QuadsIn path_ends;
   View view;
-  SkyFactors sky;
+  uint has_paths;
 };
 
 IMAGE utexture2D hits;
-IMAGE utexture2D path_ends;
 IMAGE texture2D depths;
 IMAGE texture2D glow;
 IMAGE texture2D found_glow;
 IMAGE texture2D light;
 IMAGE texture2D light_pyramid;
-OUTPUT(rgba32f) image2D rays;
+OUTPUT(rgba32f) writeonly image2D rays;
 
-// A spark that one rough ray in a thousand finds would only be noise.
+// Without bounce light rough lobes have rays too, and a spark that one in a thousand finds would only be noise.
 vec3 clamp_firefly(vec3 light, float roughness) {
   const float mirror_roughness = 0.05;  // Below it, neighbouring rays find the same sparks, and they are the picture.
   const float ceiling = 0.6;            // Times the picture's mean, over alpha: a narrower lobe may keep more.
-  if (roughness < mirror_roughness) return light;
+  if (roughness < mirror_roughness || has_paths != 0u) return light;
   float mean = luminance(textureLod(sampler2D(light_pyramid, linear_clamp), vec2(0.5), 16.0).rgb);
   return light * min(max(mean, 1e-20) * ceiling / square(roughness) / max(luminance(light), 1e-20), 1.0);
 }
@@ -53,13 +52,12 @@ void main() {
   }
   if (has_emitters && hit.seeks_glow) found.rgb += texelFetch(found_glow, pixel, 0).rgb * (1.0 - found.a);
   if (hit.goes_on) {
-    vec4 path = imageLoad(rays, pixel);
-    uvec2 end = texelFetch(path_ends, pixel, 0).xy;
-    vec3 albedo = unpackUnorm4x8(end.x).rgb;
-    // What the ray met is taken to have the ambient light that the mirror has.
-    vec4 around = indirect_light_at(pixel);
-    path.rgb += albedo * albedo * (around.rgb + around.a * diffuse_sky(sky, -unpack_direction(end.y)));
-    if (path.a > 0.0) found = vec4(found.rgb + max(path.rgb, 0.0) * (1.0 - found.a), 1.0);
+    PathEnd end = read_path_end(path_ends, uint(pixel.y * view.size.x + pixel.x));
+    if (has_emitters && end.glow != vec3(0.0)) {
+      vec3 position = position_at(view, vec2(pixel) + 0.5, texelFetch(depths, pixel, 0).x);
+      end.light += end.glow * reflected_highlight_share(split_highlights(tree, position, hit.roughness), end.inverse_luminance);
+    }
+    if (end.is_finished) found = vec4(found.rgb + end.light * (1.0 - found.a), 1.0);
   }
   imageStore(rays, pixel, found);
 }

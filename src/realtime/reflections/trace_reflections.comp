@@ -25,11 +25,8 @@ ARGUMENTS {
 
 OUTPUT(rg32ui) writeonly uimage2D hits;
 
-// GGX's far tail finds little but noise.
+// GGX's far tail finds little but noise, and these rays have no history to hide it.
 const float KEPT_OF_LOBE = 0.85;
-
-// A non-metal that is rougher than this reflects too little to be worth a ray through the scene.
-const float ROUGHEST_CONTINUED = 0.16;
 
 vec3 reflected_ray(TracedLobe lobe, Surface surface, vec2 noise) {
   vec2 u = vec2(KEPT_OF_LOBE * noise.y, noise.x);
@@ -85,6 +82,17 @@ vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction) {
   return vec3(-1.0);
 }
 
+// Whether a pixel has the light that a ray would find there: not if the ray passed behind it, or if it is a mirror.
+bool shows_truly(ivec2 pixel, vec3 origin, vec3 direction) {
+  const float most_pixels_behind = 2.0, roughest_mirror = 0.35;
+  float depth = depth_at(pixel);
+  Surface met = surface_at(view, pixel, depth);
+  Reflectance base = met.bsdf.base;
+  if (base.metallic > 0.5 && base.roughness < roughest_mirror) return false;
+  float missed = length(cross(met.position - origin, direction)) * abs(dot(met.face_normal, met.bsdf.to_eye));
+  return missed < most_pixels_behind * pixel_size_at(view, depth);
+}
+
 // The pixels that trace for rough lobes go to the first quarter of the group, so that no thread idles beside them.
 ivec2 own_pixel() {
   int thread = int(gl_LocalInvocationIndex);
@@ -101,16 +109,17 @@ void main() {
   vec3 direction = vec3(0.0);
   if (depth != NO_SURFACE) {
     Surface surface = surface_at(view, pixel, depth);
-    TracedLobe lobe = traced_lobe(surface);
+    TracedLobe lobe = traced_lobe(surface, goes_on);
     // A rough lobe has a ray in one pixel of four.
     ivec2 cell = lobe.roughness < SHARP_ROUGHNESS ? pixel : pixel / 2;
     bool has_ray = lobe.share > 0.0 && (lobe.roughness < SHARP_ROUGHNESS || pixel == traced_pixel(view, cell));
     direction = reflected_ray(lobe, surface, noise_at(view, cell));
     vec3 hit = has_ray ? trace(vec2(pixel) + 0.5, depth, surface.position, direction) : vec3(-1.0);
+    if (goes_on && hit.z >= 0.0 && !shows_truly(ivec2(hit.xy), surface.position, direction)) hit.z = -1.0;
     found = ScreenHit(has_ray, hit.z >= 0.0, false, false, max(ivec2(hit.xy), 0), hit.z * square(lobe.roughness),
                       lobe.roughness);
     bool is_lost = has_ray && share_of(view, pixel, found) < 1.0;
-    found.goes_on = goes_on && is_lost && (lobe.roughness < ROUGHEST_CONTINUED || surface.bsdf.base.metallic > 0.5);
+    found.goes_on = goes_on && is_lost;
     if (has_emitters && is_lost && !found.goes_on)
       found.seeks_glow = split_highlights(tree, surface.position, lobe.roughness).most_reflected > 0.0;
   }

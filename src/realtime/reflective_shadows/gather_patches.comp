@@ -1,6 +1,6 @@
 #version 460
 // Every patch lights every probe, as a disc, so there is no noise.
-#include "realtime/indirect/probes.glsl"
+#include "realtime/reflective_shadows/probes.glsl"
 #include "realtime/reflective_shadows/patches.h"
 
 layout(local_size_x = 128) in;

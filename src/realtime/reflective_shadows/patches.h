@@ -15,5 +15,17 @@ struct LitPatch {
   vec4 flux;  // Lumens that it reflects, over pi squared.
 };
 
+struct Probe {
+  vec3 position;
+  uint normal;  // pack_direction() of the triangle's; zero where there is no surface.
+  mat3 light;   // For red, green and blue: dotted with a normal, the irradiance over pi.
+};
+SHARED_CONSTANT uint PROBE_BYTES = 64u;
+
+struct ProbeGrid {
+  ivec2 size;
+  int spacing;  // Pixels.
+};
+
 SHARED_END
 #endif

@@ -16,6 +16,11 @@ constexpr double nanoseconds_per_probe = 0.5;
 constexpr double widest_beam = radians(78);
 constexpr double sunlit_half_width = 16;  // Metres, round a point ahead of the camera.
 
+/// In pixels. It keeps to between 100 and 250 rows of probes, from 240p to 4K.
+int probe_spacing_for(int height) {
+  return height < 300 ? 2 : height < 900 ? 4 : height < 1500 ? 6 : 10;
+}
+
 /// The lux that a light could bounce to the eye, roughly.
 float bounce_relevance(const WorldLight& light, const Projection& camera) {
   const float strength = optics::luminance(light.strength);
@@ -88,15 +93,31 @@ std::vector<ReflectiveShadowMap> add_reflective_shadow_maps(gpu::FrameGraph& gra
   return reflective_maps;
 }
 
-void add_patch_light(gpu::FrameGraph& graph, const ReflectiveShadowMap& reflective_map, const Probes& probes) {
+gpu::ImageId add_patch_light(gpu::FrameGraph& graph, std::span<const ReflectiveShadowMap> reflective_maps,
+                             const Surfaces& surfaces, Quality quality, gpu::ImageId gathered) {
   graph.section("bounce");
-  const auto count = static_cast<std::uint32_t>(probes.grid.size.x * probes.grid.size.y);
-  graph.compute(shaders::gather_patches)
-      .read(reflective_map.patches)
-      .write(probes.buffer)
-      .constants(count)
-      .cost(nanoseconds_per_probe)
-      .cover(count);
+  const Size size = surfaces.light.size;
+  const int spacing = probe_spacing_for(size.height) * (quality == Quality::high ? 1 : 2);
+  const Size cells = divide_up(size, spacing);
+  const ProbeGrid grid{{cells.width, cells.height}, spacing};
+  const auto count = static_cast<std::uint32_t>(cells.width * cells.height);
+  const gpu::BufferId probes = graph.buffer(std::size_t{PROBE_BYTES} * count);
+  graph.compute(shaders::place_probes).read(surfaces).write(probes).constants(surfaces.view, grid).cover(cells);
+  for (const ReflectiveShadowMap& reflective_map : reflective_maps) {
+    graph.compute(shaders::gather_patches)
+        .read(reflective_map.patches)
+        .write(probes)
+        .constants(count)
+        .cost(nanoseconds_per_probe)
+        .cover(count);
+  }
+  const gpu::ImageId indirect_light = gathered ? gathered : graph.image(gpu::Format::rgba32f, size);
+  graph.compute(shaders::interpolate_probes)
+      .read(probes, surfaces)
+      .write("indirect_light", indirect_light)
+      .constants(surfaces.view, grid, gathered ? 1u : 0u)
+      .cover(size);
+  return indirect_light;
 }
 
 }  // namespace rushlight::realtime

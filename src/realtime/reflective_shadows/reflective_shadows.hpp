@@ -1,7 +1,6 @@
 #pragma once
 
 #include "gpu_scene/lights/lights.hpp"
-#include "realtime/indirect/records.h"
 #include "realtime/surfaces/surfaces.hpp"
 
 // One bounce that shows within the frame, from reflective shadow maps (Dachsbacher and Stamminger 2005).
@@ -19,14 +18,8 @@ std::vector<ReflectiveShadowMap> add_reflective_shadow_maps(gpu::FrameGraph& gra
                                                             Rasterizer rasterizer, const Job& job,
                                                             const Lights& lights);
 
-struct Probes {
-  gpu::BufferId buffer;
-  ProbeGrid grid;
-
-  Size size() const { return {grid.size.x, grid.size.y}; }
-};
-
-/// Adds the patches' light to the probes, with no shadows.
-void add_patch_light(gpu::FrameGraph& graph, const ReflectiveShadowMap& reflective_map, const Probes& probes);
+/// Adds the patches' light, with no shadows, to GatheredLight::indirect_light. If that is none, it returns a new one.
+gpu::ImageId add_patch_light(gpu::FrameGraph& graph, std::span<const ReflectiveShadowMap> reflective_maps,
+                             const Surfaces& surfaces, Quality quality, gpu::ImageId gathered);
 
 }  // namespace rushlight::realtime

@@ -2,7 +2,7 @@
 // One step of a widening blur (Dammertz et al. 2010), which joins only what differs by no more than its noise (Schied
 // et al. 2017). What one pixel gains another loses, so no light is lost. The last step adds the light to the picture.
 #include "realtime/sampled_light/albedos.glsl"
-#include "realtime/sampled_light/links.glsl"
+#include "realtime/surfaces/links.glsl"
 #include "realtime/surfaces/surfaces.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;

@@ -3,9 +3,21 @@
 #define RUSHLIGHT_REALTIME_SHADING_AMBIENT_GLSL
 
 #include "realtime/environment/sky.glsl"
+#include "realtime/indirect/gathered_lobes.glsl"
+#include "realtime/packed_light.glsl"
 
 IMAGE texture2D ambient_occlusion;  // Each is one texel if it is off.
 IMAGE texture2D indirect_light;
+IMAGE utexture2D gathered_lobes;  // The diffuse and the glossy light, as pack_light() has them.
+
+bool is_gathered() {
+  return textureSize(gathered_lobes, 0) != ivec2(1);
+}
+
+// An occlusion map stands for what paths find by themselves.
+float mapped_occlusion(Surface surface) {
+  return is_gathered() ? 1.0 : surface.occlusion;
+}
 
 // The mean luminance that a surface gets from other surfaces, and the share of the sky's light that passes them.
 vec4 indirect_light_at(ivec2 pixel) {
@@ -27,18 +39,34 @@ vec3 reflected_ambient(SkyFactors sky, Surface surface, uint lobe, vec4 around, 
   float roughness = lobe_roughness(surface.bsdf, lobe);
   vec3 from_sky = glossy_sky(sky, dominant_direction(normal, surface.bsdf.to_eye, roughness), roughness);
   return max(around.rgb + around.a * from_sky, 0.0) *
-         specular_occlusion(dot(normal, surface.bsdf.to_eye), roughness, min(surface.occlusion, visibility));
+         specular_occlusion(dot(normal, surface.bsdf.to_eye), roughness, min(mapped_occlusion(surface), visibility));
 }
 
 vec3 ambient_light(SkyFactors sky, Surface surface, vec4 around, float visibility) {
   vec3 albedo = lobe_albedo(surface.bsdf, LOBE_DIFFUSE);
   // What occludes is taken to be of the same colour, and nearly as well lit: the sum of a series of bounces.
   const float occluder_light = 0.8;
-  vec3 reaching = min(visibility / (1.0 - occluder_light * albedo * (1.0 - visibility)), surface.occlusion);
+  vec3 reaching = min(visibility / (1.0 - occluder_light * albedo * (1.0 - visibility)), mapped_occlusion(surface));
   vec3 sum = albedo * (around.rgb + around.a * diffuse_sky(sky, surface.bsdf.normal)) * reaching;
   [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
     if (is_glossy_reflection(lobe) && has_lobe(surface.bsdf, lobe))
       sum += lobe_albedo(surface.bsdf, lobe) * reflected_ambient(sky, surface, lobe, around, visibility);
+  }
+  return sum;
+}
+
+// The same for the opaque surface of a pixel whose glossy lobes have gathered light of their own.
+vec3 gathered_light(SkyFactors sky, Surface surface, ivec2 pixel) {
+  vec4 around = indirect_light_at(pixel);
+  uvec4 words = texelFetch(gathered_lobes, pixel, 0);
+  vec3 diffuse = around.rgb + around.a * diffuse_sky(sky, surface.bsdf.normal);
+  // Reflective shadow maps have added to the diffuse light since, and the other lobes take as much.
+  vec3 glossy = unpack_light(words.zw) + max(diffuse - 1.001 * unpack_light(words.xy), 0.0);
+  vec3 sum = lobe_albedo(surface.bsdf, LOBE_DIFFUSE) * diffuse;
+  [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
+    if (!is_glossy_reflection(lobe) || !has_lobe(surface.bsdf, lobe)) continue;
+    // The rest of the lobe is left to reflected rays.
+    sum += lobe_albedo(surface.bsdf, lobe) * gathered_share(surface.bsdf, lobe) * glossy;
   }
   return sum;
 }

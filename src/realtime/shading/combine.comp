@@ -5,6 +5,8 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
+VARIANT(0) bool has_gathered_gloss = false;
+
 ARGUMENTS {
   View view;
   SkyFactors sky;
@@ -20,7 +22,7 @@ void main() {
     imageStore(light, pixel, background(sky, ray_through(view, vec2(pixel) + 0.5).direction));
     return;
   }
-  vec3 sum = imageLoad(light, pixel).rgb +
-             ambient_light(sky, surface_at(view, pixel, depth), indirect_light_at(pixel), ambient_visibility_at(pixel));
+  Surface surface = surface_at(view, pixel, depth);
+  vec3 sum = imageLoad(light, pixel).rgb + (has_gathered_gloss ? gathered_light(sky, surface, pixel) : ambient_light(sky, surface, indirect_light_at(pixel), ambient_visibility_at(pixel)));
   imageStore(light, pixel, vec4(finite_light(sum), 1.0));
 }

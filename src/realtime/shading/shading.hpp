@@ -23,10 +23,12 @@ struct DirectLighting {
 /// What ambient.glsl needs.
 struct AmbientLighting {
   Sky sky;
-  gpu::ImageId occlusion, indirect_light;
+  gpu::ImageId occlusion, indirect_light, gathered_lobes;
+  bool has_gathered_gloss = false;
 
   void declare(gpu::Pass& pass) const {
     pass.read(sky).read("ambient_occlusion", occlusion).read("indirect_light", indirect_light);
+    pass.read("gathered_lobes", gathered_lobes);
   }
 };
 

@@ -1,7 +1,7 @@
 // Which pixels a pixel is joined to by an unbroken surface. Light is shared only along links, so it never crosses a
 // wall between two floors in one plane.
-#ifndef RUSHLIGHT_REALTIME_SAMPLED_LIGHT_LINKS_GLSL
-#define RUSHLIGHT_REALTIME_SAMPLED_LIGHT_LINKS_GLSL
+#ifndef RUSHLIGHT_REALTIME_SURFACES_LINKS_GLSL
+#define RUSHLIGHT_REALTIME_SURFACES_LINKS_GLSL
 
 const uint LINK_LEFT = 1u, LINK_RIGHT = 2u, LINK_UP = 4u, LINK_DOWN = 8u;
 

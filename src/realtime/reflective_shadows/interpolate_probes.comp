@@ -1,6 +1,6 @@
 #version 460
 // Gives each pixel the light of the probes round it that are on its surface.
-#include "realtime/indirect/probes.glsl"
+#include "realtime/reflective_shadows/probes.glsl"
 #include "realtime/surfaces/surfaces.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -9,16 +9,23 @@ ARGUMENTS {
   ProbesIn probes;
   View view;
   ProbeGrid grid;
+  uint adds;  // To light that was gathered.
 };
 
-OUTPUT(rgba32f) writeonly image2D indirect_light;
+OUTPUT(rgba32f) image2D indirect_light;
+
+// How far a probe's light holds for a point: on the same plane, and facing the same way. `slack` is in metres.
+float neighbour_weight(Probe probe, vec3 position, vec3 normal, float slack) {
+  vec3 apart = probe.position - position;
+  float facing = square(square(saturate(dot(unpack_direction(probe.normal), normal))));
+  return facing * saturate(1.0 - abs(dot(apart, normal)) / (0.3 * length(apart) + slack));
+}
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, view.size))) return;
   float depth = depth_at(pixel);
   vec3 light = vec3(0.0);
-  vec2 sky = vec2(0.0);
   float total = 0.0;
   if (depth != NO_SURFACE) {
     Surface surface = surface_at(view, pixel, depth);
@@ -39,9 +46,9 @@ void main() {
       vec3 tilted = level + min(2.0 * similarity, 1.0) * (surface.bsdf.normal - own * dot(own, surface.bsdf.normal)) *
                                 probe.light;
       light += weight * max(tilted, min(level, 0.0));
-      sky += weight * probe.sky;
       total += weight;
     }
   }
-  imageStore(indirect_light, pixel, vec4(light / max(total, 1e-30), sky.y > 0.0 ? sky.x / sky.y : 1.0));
+  vec4 gathered = adds != 0u ? imageLoad(indirect_light, pixel) : vec4(0.0, 0.0, 0.0, 1.0);
+  imageStore(indirect_light, pixel, gathered + vec4(light / max(total, 1e-30), 0.0));
 }

@@ -1,0 +1,62 @@
+// What a path makes of a surface that it meets.
+#ifndef RUSHLIGHT_REALTIME_PATHS_PATH_SURFACE_GLSL
+#define RUSHLIGHT_REALTIME_PATHS_PATH_SURFACE_GLSL
+
+#include "optics/bsdf_sampling.h"
+#include "optics/color.h"
+#include "realtime/environment/sky.glsl"
+#include "realtime/paths/ray_surface.glsl"
+#include "realtime/radiance_cache/cells.glsl"
+
+// Slanting light on stone bounces mostly by its sheen. Anything sharper than this would be noise.
+const float MIN_BOUNCE_ROUGHNESS = 0.45;
+// A metal that is smoother than this sends light too much one way for the cache to stand in for its rays.
+const float ROUGHEST_SHINY = 0.35;
+
+// Normal maps are left out: a path's footprint mostly hides them.
+Bsdf bsdf_of(RaySurface met, vec3 normal, vec3 to_eye) {
+  LayerNormals normals;
+  [[unroll]] for (uint layer = 0u; layer < NORMAL_COUNT; ++layer) normals.of[layer] = normal;
+  return make_bsdf(reflectance_of(met.sampled.factors), extra_layers_of(met.sampled.factors, normals, to_eye),
+                   face_the_eye(normal, to_eye), to_eye);
+}
+
+bool is_shiny(MaterialFactors factors) {
+  return factors.metallic > 0.5 ? factors.roughness < ROUGHEST_SHINY : factors.transmission > 0.0;
+}
+
+// The share of even light that it reflects, but for the lobe that a path goes on by; LOBE_COUNT if none does.
+vec3 reflected_albedo(Bsdf bsdf, uint followed) {
+  vec3 sum = vec3(0.0);
+  [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
+    if (lobe != LOBE_TRANSMISSION && lobe != followed && has_lobe(bsdf, lobe)) sum += lobe_albedo(bsdf, lobe);
+  }
+  return sum;
+}
+
+// What it reflects of each lux on it from a direction. A smooth lobe is left out, since its own ray finds emitters.
+vec3 rough_response(Bsdf bsdf, vec3 to_light, float least_roughness) {
+  Bsdf roughened = bsdf;
+  roughened.base.roughness = max(bsdf.base.roughness, least_roughness);
+  roughened.layers.clearcoat_roughness = max(bsdf.layers.clearcoat_roughness, least_roughness);
+  vec3 sum = vec3(0.0);
+  [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
+    if (lobe != LOBE_TRANSMISSION && has_lobe(bsdf, lobe) && !is_smooth(bsdf, lobe))
+      sum += evaluate_lobe(roughened, lobe, to_light).value;
+  }
+  return sum / max(dot(bsdf.normal, to_light), 1e-3);
+}
+
+// What it reflects of a cell's light. As far as the direct part has one direction, it is taken for a beam.
+vec3 reflected_cell_light(QuadsIn cells, uint slot, Bsdf bsdf, bool skips_mapped) {
+  vec4 bounced = read_cell(cells, slot, CELL_BOUNCED);
+  vec4 direct = read_cell(cells, slot, CELL_DIRECT), mapped = read_cell(cells, slot, CELL_MAPPED);
+  vec3 towards = vec3(bounced.w, direct.w, mapped.w) / max(luminance(direct.rgb + mapped.rgb), 1e-30);
+  vec3 to_light = normalize_or(towards, bsdf.normal);
+  float focus = saturate(dot(towards, towards)) * smoothstep(0.0, 0.1, dot(to_light, bsdf.normal));
+  vec3 albedo = reflected_albedo(bsdf, LOBE_COUNT);
+  vec3 response = mix(albedo, PI * rough_response(bsdf, to_light, MIN_BOUNCE_ROUGHNESS), focus);
+  return albedo * bounced.rgb + response * (direct.rgb + mapped.rgb * float(!skips_mapped));
+}
+
+#endif

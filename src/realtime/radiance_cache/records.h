@@ -1,0 +1,29 @@
+// A spatial hash of the light that reaches surfaces (after Binder et al. 2019). A cell is a cube of space and one of
+// six ways to face. Paths end in cells, and each cell follows a few paths of its own in every frame, so light bounces
+// without end.
+#ifndef RUSHLIGHT_REALTIME_RADIANCE_CACHE_RECORDS_H
+#define RUSHLIGHT_REALTIME_RADIANCE_CACHE_RECORDS_H
+
+#include "realtime/shared.h"
+
+REALTIME_BEGIN
+
+SHARED_CONSTANT uint CACHE_SLOTS = 1u << 19u;
+SHARED_CONSTANT uint CELL_BYTES = 128u;
+// The table has so many words for each slot: see cells.glsl.
+SHARED_CONSTANT uint TABLE_WORDS = 3u;
+// In a frame. Cells that get no path serve none, and visitors that find no room come again.
+SHARED_CONSTANT uint MOST_CELL_PATHS = 1u << 18u;
+SHARED_CONSTANT uint MOST_VISITORS = 1u << 20u;
+SHARED_CONSTANT uint VISITOR_BYTES = 48u;
+
+// How one view divides space. Sizes are powers of two, so views share the cells on whose size they agree.
+struct CacheGrid {
+  FarPoint origin;  // The camera's.
+  float size_per_metre;  // A cell's size over its distance.
+  float least_size;  // It is 0 if paths never end in the cache.
+  uint frame;  // It counts the cache's updates.
+};
+
+SHARED_END
+#endif
