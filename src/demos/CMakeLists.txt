@@ -7,9 +7,11 @@ rushlight_library(demos
     cornell.cpp
     emitter_room.cpp
     flashlight.cpp
+    furniture.cpp
     glass.cpp
     kit.cpp
     registry.cpp
+    room.cpp
     street/furniture.cpp street/houses.cpp street/materials.cpp street/street.cpp
     warehouse.cpp
   USES core scene

@@ -11,6 +11,7 @@ Demo cornell();
 Demo flashlight();
 Demo glass();
 Demo night_city();
+Demo room();
 Demo street();
 Demo warehouse();
 

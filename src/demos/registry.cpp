@@ -17,6 +17,7 @@ constexpr DemoRow demo_table[] = {
     {"cornell", demos::cornell, "The Cornell box: two blocks between a red and a green wall, under a ceiling panel."},
     {"flashlight", demos::flashlight, "A walk by torchlight down a dusty hall with coloured drapes."},
     {"glass", demos::glass, "Glass, mirror and half-mirror spheres under area lights on a chequered floor."},
+    {"room", demos::room, "A furnished room that the sun and the sky light through two windows."},
     {"street", demos::street, "An endless wet street at night: 1,024 lights, 32 cars, and blocks that stream in."},
     {"warehouse", demos::warehouse, "Rooms of equipment under 256 shadowed lamps, with 16 rolling oil drums."},
 };

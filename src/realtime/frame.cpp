@@ -65,12 +65,6 @@ RadianceCache& choose_radiance_cache(const FrameContext& frame) {
   return *own;
 }
 
-/// Where bounce light is traced.
-struct Bounces {
-  PathScene scene;
-  CacheView cache;
-};
-
 /// The light of the sky and of other surfaces. It brings the cache of `bounces` up to date.
 AmbientLighting add_ambient_lighting(const FrameContext& frame, const Surfaces& surfaces, const Sky& sky,
                                      const DirectLighting& direct, std::optional<Bounces>& bounces,
@@ -92,6 +86,7 @@ AmbientLighting add_ambient_lighting(const FrameContext& frame, const Surfaces& 
         graph, {job, surfaces, bounces->scene, frame.view.changes, sampled_tree, frame.round, update_cache});
     indirect_light = gathered.indirect_light;
     ambient.gathered_lobes = gathered.lobes;
+    ambient.bounces = &*bounces;
     ambient.has_gathered_gloss = job.settings.reflections;
   }
   if (!reflective_maps.empty())

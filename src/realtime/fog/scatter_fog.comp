@@ -23,6 +23,7 @@ ARGUMENTS {
   float most_samples;
 };
 
+IMAGE texture2D air_light;  // One texel without a radiance cache.
 OUTPUT(rgba32f) image2D inscattered_light;
 OUTPUT(rgba32f) image2D inscattering_moments;
 
@@ -91,8 +92,10 @@ void scatter_distant_light(FogRay ray, uint medium, vec2 span, vec3 ambient, flo
   moments += sums.xy * luminance(scale);
 }
 
-// The sky's mean, leaning the way that the phase function does.
+// Where the cache has none, the light of the surface behind, with the sky leaning as the phase function does.
 vec3 ambient_in_air(ivec2 pixel, vec3 direction, float anisotropy) {
+  vec4 cached = texelFetch(air_light, min(pixel / fog.media.header.cell, textureSize(air_light, 0) - 1), 0);
+  if (cached.a > 0.0) return cached.rgb;
   vec4 around = indirect_light_at(pixel);
   return around.rgb +
          around.a * mix(diffuse_sky(sky, -direction), diffuse_sky(sky, direction), saturate(0.5 + 0.75 * anisotropy));

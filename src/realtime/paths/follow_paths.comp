@@ -46,8 +46,7 @@ struct Path {
   uint flags;
   uint volume;
   uint surfaces;     // That have scattered it.
-  bool counts_glow;  // No shadow ray has sought the emitters that it may meet.
-};
+  };
 
 Path path;
 Path waiting;  // The weaker of the two ways from a smooth boundary.
@@ -84,9 +83,9 @@ void scatter(RaySurface met, Bsdf bsdf, uint lobe, LobeSample onward) {
   path.throughput *= onward.weight;
   float roughness = lobe_roughness(bsdf, lobe);
   path.spread = lobe == LOBE_DIFFUSE ? DIFFUSE_SPREAD : min(path.spread + 2.0 * square(roughness), DIFFUSE_SPREAD);
-  path.counts_glow = lobe == LOBE_TRANSMISSION || is_smooth(bsdf, lobe);
   path.flags &= GENERATION_BITS | (lobe == LOBE_TRANSMISSION ? PATH_IS_SEEN | PATH_SEES_BACKDROP
                                    : lobe != LOBE_DIFFUSE && roughness < ROUGHEST_SEEN ? PATH_IS_SEEN : 0u);
+  if (lobe == LOBE_TRANSMISSION || is_smooth(bsdf, lobe)) path.flags |= PATH_COUNTS_GLOW;
   if (lobe == LOBE_TRANSMISSION) cross_into(met);
   leave_surface(met, onward.direction);
 }
@@ -107,12 +106,22 @@ bool passes_through(RaySurface met, float u) {
 void add_emission(RaySurface met) {
   if (met.emission == vec3(0.0)) return;
   vec3 glow = path.throughput * met.emission * rules.emission_scale;
-  if (path.counts_glow || !is_in_light_tree(scene.tree, met.triangle.instance_slot)) {
+  if ((path.flags & PATH_COUNTS_GLOW) != 0u || !is_in_light_tree(scene.tree, met.triangle.instance_slot)) {
     end.light += glow;
   } else if (path.surfaces == 0u) {
     end.glow = glow;
     end.inverse_luminance = inverse_luminance_of(
         scene.world.materials.at[met.triangle.instance.material].factors.emission * rules.emission_scale);
+  }
+}
+
+// Sphere and rectangle lights are not in the trees, and rays pass through them.
+void add_lamps_before(float reach) {
+  for (uint slot = 0u; slot < rules.listed_lamps; ++slot) {
+    PlacedLamp lamp = scene.lights.placed.at[slot];
+    if (!has_area(lamp.kind) || lamp.strength == vec3(0.0)) continue;
+    float t = intersect_area_light(scene.lights.lamps.at[slot].source, lamp.position - path.ray.origin, path.ray.direction).x;
+    if (t > 0.0 && t < reach) end.light += path.throughput * lamp.strength;
   }
 }
 
@@ -137,13 +146,22 @@ bool ends_in_picture(RaySurface met) {
 }
 
 uint find_cell(RaySurface met, float metres, vec3 random) {
+  float size = cell_size_at(grid, met.position);
   if (grid.least_size == 0.0 || (path.flags & PATH_SKIPS_CACHE) != 0u || is_shiny(met.sampled.factors) ||
-      (!is_seen() && path.width < cell_size_at(grid, met.position)))
+      (!is_seen() && path.width < size))
     return ABSENT;
+  // Going on from a surface that is seen would make a spark. So if its cell is out of sight, it asks for smaller ones.
+  const int most_tries = 3;
   vec3 jitter = is_seen() ? basis_around(met.normal) * vec3(random.xy - 0.5, 0.0) : vec3(0.0);
-  return visit_cell(cache, grid, scene.world, scene.trees, rules.tops,
-                    Visitor(met.position, met.normal, lookout_before(grid, met.position, path.ray.direction, metres),
-                            jitter, path.flags & GENERATION_BITS, seed));
+  uint cell = ABSENT;
+  for (int tries = is_seen() ? most_tries : 1; tries > 0 && cell == ABSENT; --tries) {
+    cell = visit_cell(cache, grid, scene.world, scene.trees, rules.tops,
+                      Visitor(met.position, met.normal, lookout_before(met.position, path.ray.direction, metres, size), size,
+                              jitter, path.flags & GENERATION_BITS, seed));
+    if (tries < most_tries) size *= 0.25;
+    jitter = vec3(0.0);
+  }
+  return cell;
 }
 
 void add_direct_light(RaySurface met, Bsdf bsdf) {
@@ -249,8 +267,7 @@ void main() {
   if (THREAD_INDEX >= starts.count) return;
   PathStart start = read_path_start(starts, THREAD_INDEX);
   seed = start.seed;
-  path = Path(ray_to(start.origin, start.direction, 1e30), vec3(1.0), start.spread, 0.0, start.flags, start.volume, 0u,
-              (start.flags & PATH_SEES_BACKDROP) != 0u);
+  path = Path(ray_to(start.origin, start.direction, 1e30), vec3(1.0), start.spread, 0.0, start.flags, start.volume, 0u);
   waiting = path;
   waiting.throughput = vec3(0.0);
   for (int rays = 0; rays < (is_first_try ? 1 : MOST_RAYS); ++rays) {
@@ -262,8 +279,8 @@ void main() {
       end.is_finished = false;
       break;
     }
-    if (hit.triangle_id == ABSENT) {
-      escape();
+    if (is_seen() && (path.flags & PATH_COUNTS_GLOW) != 0u) add_lamps_before(hit.triangle_id == ABSENT ? 1e30 : hit.t);
+    if (hit.triangle_id == ABSENT) { escape();
     } else if (meet(hit)) {
       if (!is_first_try) continue;
       start.flags = path.flags;

@@ -13,6 +13,7 @@ const uint PATH_SEES_BACKDROP = 8u;   // Only glass lies between it and the eye.
 const uint PATH_LEAVES_SKY = 16u;     // If it escapes unbent, its reader adds the sky.
 const uint PATH_SKIPS_MAPPED = 32u;   // Reflective shadow maps have given the light of their lamps at its first surface.
 const uint PATH_SKIPS_CACHE = 64u;    // At its first surface.
+const uint PATH_COUNTS_GLOW = 128u;  // No shadow ray has sought the emitters and lamps that its next ray may meet.
 
 // How fast a path widens, in metres for each metre. For a glossy lobe it is twice alpha.
 const float DIFFUSE_SPREAD = 0.7;

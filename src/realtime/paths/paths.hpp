@@ -33,6 +33,12 @@ struct CacheView {
   void declare(gpu::Pass& pass) const { pass.write(table, visitors).read(cells); }
 };
 
+/// What any pass needs to follow paths.
+struct Bounces {
+  PathScene scene;
+  CacheView cache;
+};
+
 /// See path_lists.glsl.
 struct PathList {
   gpu::BufferId starts, ends;

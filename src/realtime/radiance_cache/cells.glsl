@@ -17,7 +17,7 @@ const uint LAST_GENERATION = 3u;
 
 // A cell's quads. Light is the irradiance over pi.
 const uint CELL_QUADS = CELL_BYTES / 16u;
-const uint CELL_LOOKOUT = 0u;  // A point in the air by the last visitor, from the cell's corner, in cells.
+const uint CELL_LOOKOUT = 0u;  // A point in the air by the last visitor, from the cell's corner, in cells; and its size.
 // The last words of these three are the sum of the direct light's directions, each times its luminance.
 const uint CELL_BOUNCED = 1u;  // From other surfaces and the sky.
 const uint CELL_DIRECT = 2u;

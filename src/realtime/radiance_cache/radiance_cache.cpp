@@ -46,12 +46,12 @@ CacheView RadianceCache::update(gpu::FrameGraph& graph, const Job& job, const Pa
   graph.compute(shaders::list_cells).write(cache.table, live).constants(cache.grid.frame, paths).cover(CACHE_SLOTS);
 
   const PathList list = make_path_list(graph, MOST_CELL_PATHS);
-  const gpu::BufferId direct_samples = graph.buffer(sizeof(uvec2) * MOST_CELL_PATHS);
+  const gpu::BufferId samples = graph.buffer(sizeof(uvec4) * MOST_CELL_PATHS);
   graph.compute(shaders::light_cells)
       .pace(gpu::Pace::straggles)
       .variant(scene.world.texture_pools, scene.world.has(TRANSLUCENT))
-      .read(scene, cache.table, cache.cells, live)
-      .write(direct_samples, list.starts)
+      .read(scene, cache, live)
+      .write(samples, list.starts)
       .constants(scene.rules, cache.grid, paths)
       .cost(scene.nanoseconds_per_surface * paths)
       .indirect(live);
@@ -61,9 +61,9 @@ CacheView RadianceCache::update(gpu::FrameGraph& graph, const Job& job, const Pa
                            : changes.follow_any_edit()   ? paths_among_moving_objects
                                                          : paths_at_rest;
   graph.compute(shaders::update_cells)
-      .read(live, direct_samples, list.ends)
+      .read(live, samples, list.ends)
       .write(cache.table, cache.cells)
-      .constants(paths, remembered)
+      .constants(paths, remembered, std::uint32_t{changes.follow_any_edit()})
       .indirect(live);
   return cache;
 }

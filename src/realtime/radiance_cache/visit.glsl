@@ -27,14 +27,14 @@ struct Visitor {
   vec3 position;  // Clear of its surface.
   vec3 normal;    // Zero in the air.
   vec3 lookout;   // On the ray that found it, and so on its own side of any wall.
-  vec3 jitter;    // In cells: it moves the search, to blur the cells' edges.
+  float size;  // Of the cell that it asks for.
+  vec3 jitter; // In cells: it moves the search, to blur the cells' edges.
   uint generation;
   uint seed;
 };
 
 // For a surface that lies so far along a unit vector.
-vec3 lookout_before(CacheGrid grid, vec3 position, vec3 direction, float metres) {
-  return position - direction * min(0.5 * metres, 0.4 * cell_size_at(grid, position));
+vec3 lookout_before(vec3 position, vec3 direction, float metres, float cell_size) { return position - direction * min(0.5 * metres, 0.4 * cell_size);
 }
 
 uint facing_of(vec3 normal) {
@@ -68,14 +68,14 @@ void apply_to_visit(RadianceCache cache, uint slot, Visitor visitor, vec3 lookou
   QuadsOut quads = QuadsOut(cache.visitors);
   quads.at[1u + 3u * place] = uvec4(slot, ticket, 0u, 0u);
   quads.at[2u + 3u * place] = uvec4(floatBitsToUint(visitor.position), pack_direction(visitor.normal));
-  quads.at[3u + 3u * place] = uvec4(floatBitsToUint(lookout_in_cell), 0u);
+  quads.at[3u + 3u * place] = floatBitsToUint(vec4(lookout_in_cell, visitor.size));
 }
 
 // The slot of the cell that has the visitor's light, or ABSENT if there is none yet.
 uint visit_cell(RadianceCache cache, CacheGrid grid, World world, Trees trees, TreeTops tops, Visitor visitor) {
   // Exact however far the camera is from the origin. The offset keeps walls at round numbers off the cells' faces.
   const float offset = 0.37, period = 1048576.0;
-  float size = cell_size_at(grid, visitor.position);
+  float size = visitor.size;
   vec3 whole = floor(grid.origin.high / size);
   vec3 place = (grid.origin.high / size - whole) + (grid.origin.low + visitor.position) / size + offset;
   vec3 corner = floor(place + visitor.jitter);

@@ -3,6 +3,7 @@
 #include "realtime/clusters/clusters.hpp"
 #include "realtime/environment/sky.hpp"
 #include "realtime/fog/media.hpp"
+#include "realtime/paths/paths.hpp"
 #include "realtime/sampled_light/traced_lights.hpp"
 #include "realtime/shadows/light_split.hpp"
 
@@ -25,6 +26,7 @@ struct AmbientLighting {
   Sky sky;
   gpu::ImageId occlusion, indirect_light, gathered_lobes;
   bool has_gathered_gloss = false;
+  const Bounces* bounces = nullptr;  ///< Null with `indirect=off`.
 
   void declare(gpu::Pass& pass) const {
     pass.read(sky).read("ambient_occlusion", occlusion).read("indirect_light", indirect_light);

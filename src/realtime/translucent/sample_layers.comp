@@ -26,6 +26,7 @@ ARGUMENTS {
   QuadsOut samples;
   View view;
   LayerPass pass;
+  uint refracts;  // By a path, which lights the layers behind.
 };
 
 VARIANT(2) bool has_area_lights = false;
@@ -267,13 +268,15 @@ void main() {
     Hit hit = find_hit(world, view, layer.triangle_id, vec2(pixel) + 0.5);
     MaterialSample sampled = material_at(world, hit);
     Surface surface = resolve_surface(world, view, hit, sampled);
+    bool is_boundary = refracts != 0u && count < SORTED_LAYERS && bounds_a_volume(world, hit, sampled);
+    if (is_boundary && is_back_of(hit, surface)) break;
     if (!shows_as_layer(hit, sampled, surface, front_depth)) continue;
     vec3 share = through * sampled.factors.base_color.a;
     if (has_fog) {
       FogRay ray = fog_ray(fog, view, pixel, hit.depth);
       share *= transmittance(fog, ray.origin, ray.direction, ray.metres);
     }
-    through *= pass_through(world, hit, surface, sampled.factors, unused);
+    through *= is_boundary ? vec3(1.0 - sampled.factors.base_color.a) : pass_through(world, hit, surface, sampled.factors, unused);
     Receiver receiver = make_receiver(hit, surface, share);
     if (receiver.rough != 0u)
       albedo = vec4(albedo.rgb + share * approximate_albedo(surface.bsdf.base),

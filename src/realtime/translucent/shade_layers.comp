@@ -2,9 +2,11 @@
 // Shades a pixel's layers from the front, and lays them over the opaque light. Later batches of lamps add their part.
 #include "realtime/blur/light_pyramid.glsl"
 #include "realtime/fog/inscattering.glsl"
+#include "realtime/paths/path_lists.glsl"
 #include "realtime/shading/ambient.glsl"
 #include "realtime/shading/direct.glsl"
 #include "realtime/surfaces/surfaces.glsl"
+#include "realtime/translucent/layer_paths.glsl"
 #include "realtime/translucent/refraction.glsl"
 #include "realtime/translucent/shown_layers.glsl"
 
@@ -17,11 +19,15 @@ ARGUMENTS {
   Clusters clusters;
   Shadows shadows;
   Fog fog;
+  QuadsIn path_ends;
   View view;
   SkyFactors sky;
   float emission_scale;
+  uint has_paths;
+  uint refracts;  // By a path.
 };
 
+IMAGE utexture2D layer_paths;
 IMAGE texture2D opaque_light;
 IMAGE texture2D light_pyramid;
 OUTPUT(rgba32f) image2D light;
@@ -51,6 +57,19 @@ vec4 light_behind(ivec2 pixel, RefractedRay refracted) {
   return mix(found, vec4(glossy_sky(sky, refracted.direction, sqrt(0.5 * min(refracted.spread, 1.0))), 1.0), outside);
 }
 
+// What a layer reflects of the sky and of other surfaces.
+vec3 reflected_surroundings(ivec2 pixel, Surface surface, LayerPaths paths, bool is_nearest) {
+  vec4 around = is_nearest && paths.has_ambient ? vec4(paths.ambient, 0.0) : indirect_light_at(pixel);
+  vec3 sum = ambient_light(sky, surface, around, 1.0);
+  if (!is_nearest || paths.reflected_share == 0.0) return sum;
+  PathEnd end = read_path_end(path_ends, place_of_path(view, pixel, REFLECTED_PATH));
+  uint lobe = top_glossy_lobe(surface.bsdf);
+  bool is_exact = surface.bsdf.bounds_volume && (is_smooth(surface.bsdf, lobe) || surface.bsdf.eta < 1.0);
+  vec3 albedo = lobe_albedo(surface.bsdf, lobe);
+  vec3 weight = is_exact ? lobe_color(surface.bsdf, lobe, max(dot(surface.bsdf.normal, surface.bsdf.to_eye), MIN_VIEW_COSINE)) : albedo;
+  return sum + paths.reflected_share * float(end.is_finished) * (weight * end.light - albedo * reflected_ambient(sky, surface, lobe, around, 1.0));
+}
+
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, view.size))) return;
@@ -67,6 +86,10 @@ void main() {
   vec3 overflow_through = vec3(1.0);
   Layer last_sorted = BEFORE_ALL_LAYERS;
   float front_depth = NO_SURFACE;
+  LayerPaths paths = LayerPaths(vec3(0.0), 0.0, vec3(0.0), false);
+  if (has_paths != 0u) paths = unpack_layer_paths(texelFetch(layer_paths, pixel, 0));
+  bool is_nearest = true, may_refract = refracts != 0u;
+  float transparency = 0.0;
   for (int count = 0; head != ABSENT && count < MOST_LAYERS && max_component(through) > 1e-4; ++count) {
     bool sorted = count < SORTED_LAYERS;
     Layer layer = next_layer(layers, head, last_sorted, !sorted);
@@ -77,19 +100,35 @@ void main() {
     Hit hit = find_hit(world, view, layer.triangle_id, vec2(pixel) + 0.5);
     MaterialSample sampled = material_at(world, hit);
     Surface surface = resolve_surface(world, view, hit, sampled);
-    if (!shows_as_layer(hit, sampled, surface, front_depth)) continue;
-    vec3 own = direct_light(lights, clusters, shadows, fog, view, pixel, surface);
-    if (is_first_batch)
-      own +=
-          emitted_light(sampled, surface, emission_scale) + ambient_light(sky, surface, indirect_light_at(pixel), 1.0);
-    own = finite_light(own) * sampled.factors.base_color.a;
+    bool is_boundary = may_refract && sorted && bounds_a_volume(world, hit, sampled);
+    if (!shows_as_layer(hit, sampled, surface, front_depth) && !is_boundary) continue;
+    bool is_within = is_boundary && is_back_of(hit, surface);
+    if (is_within) through *= exp(-sampled.factors.absorption * distance(hit.position, ray_through(view, vec2(pixel) + 0.5).origin));
+    vec3 own = is_within ? vec3(0.0) : direct_light(lights, clusters, shadows, fog, view, pixel, surface);
     vec3 passed = pass_through(world, hit, surface, sampled.factors, refracted);
+    float alpha = sampled.factors.base_color.a, ior = sampled.factors.ior;
+    if (is_boundary) set_volume_boundary(surface.bsdf, is_within ? 1.0 / ior : ior, ior);
+    if (is_first_batch)
+      own += emitted_light(sampled, surface, emission_scale) + reflected_surroundings(pixel, surface, paths, is_nearest);
+    own = finite_light(own) * alpha;
+    is_nearest = false;
+    vec3 refracted_share = vec3(0.0);
+    if (is_boundary) {
+      may_refract = refracted.is_bent = false;
+      passed = vec3(1.0 - alpha);
+      refracted_share = alpha * paths.refraction_weight;
+    }
+    if (is_first_batch && refracted_share != vec3(0.0)) {
+      PathEnd end = read_path_end(path_ends, place_of_path(view, pixel, REFRACTED_PATH));
+      sum += through * refracted_share * end.light;
+      transparency = sum_of(through * refracted_share) / 3.0 * end.transparency;
+    }
     if (has_fog) {
       // The opaque light behind already has all of the haze, of which this layer hides only the part beyond it.
       FogRay ray = fog_ray(fog, view, pixel, hit.depth);
       own *= transmittance(fog, ray.origin, ray.direction, ray.metres);
       if (is_first_batch)
-        own += (1.0 - passed) *
+        own += max(1.0 - passed - refracted_share, 0.0) *
                inscattering_within(inscattering_at(fog, pixel, fog_ray(fog, view, pixel, depth_at(pixel)).metres),
                                    ray.metres);
     }
@@ -110,5 +149,5 @@ void main() {
     return;
   }
   vec4 behind = light_behind(pixel, refracted);
-  imageStore(light, pixel, vec4(sum + through * behind.rgb, mix(1.0, behind.a, dot(through, vec3(1.0 / 3.0)))));
+  imageStore(light, pixel, vec4(sum + through * behind.rgb, mix(1.0, behind.a, dot(through, vec3(1.0 / 3.0))) - transparency));
 }

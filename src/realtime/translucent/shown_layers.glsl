@@ -2,6 +2,7 @@
 #ifndef RUSHLIGHT_REALTIME_TRANSLUCENT_SHOWN_LAYERS_GLSL
 #define RUSHLIGHT_REALTIME_TRANSLUCENT_SHOWN_LAYERS_GLSL
 
+#include "optics/absorption.h"
 #include "optics/coplanar.h"
 #include "realtime/surfaces/resolve.glsl"
 #include "realtime/translucent/layers.glsl"
@@ -26,11 +27,19 @@ Layer next_layer(Layers layers, uint place, Layer last, bool any) {
   return found;
 }
 
+bool is_back_of(Hit hit, Surface surface) {
+  return dot(hit.face_normal, surface.face_normal) < 0.0;
+}
+
+bool bounds_a_volume(World world, Hit hit, MaterialSample sampled) {
+  return sampled.factors.base_color.a > 0.0 && !is_unlit(sampled) && is_volume(world.materials.at[hit.triangle.instance.material].factors);
+}
+
 // Not where it is clear, where the ray leaves a volume, or where it is the back of a blended face. `front_depth` is
 // that of the last face that looked at the eye.
 bool shows_as_layer(Hit hit, MaterialSample sampled, Surface surface, inout float front_depth) {
   if (sampled.factors.base_color.a == 0.0) return false;
-  if (dot(hit.face_normal, surface.face_normal) >= 0.0) {
+  if (!is_back_of(hit, surface)) {
     front_depth = hit.depth;
     return true;
   }

@@ -21,6 +21,7 @@ struct LayerSampling {
   const Media& fog;
   const Sky& sky;
   gpu::ImageId guide, rough_light;
+  bool refracts;
 
   void add_pass(gpu::BufferId tiles, const LayerPass& pass, float highlight_share) const {
     constexpr double nanoseconds_per_pixel = 5;
@@ -33,7 +34,7 @@ struct LayerSampling {
         .read(traced.world, layers, traced.lights, traced.tree, fog, tiles, sky)
         .write(rays, samples)
         .write("guide", guide)
-        .constants(surfaces.view, pass)
+        .constants(surfaces.view, pass, std::uint32_t{refracts})
         .cost(nanoseconds_per_pixel)
         .cover(size);
     if (traced.trees) add_shadow_tracing(graph, traced.world, *traced.trees, rays);
@@ -55,7 +56,7 @@ void add_traced_layers(gpu::FrameGraph& graph, const Layers& layers, const Surfa
   constexpr gpu::Format format = gpu::Format::rgba32f;
   const Size size = surfaces.light.size;
   const LayerSampling sampling{
-      graph, layers, surfaces, traced, fog, sky, graph.image(format, size), graph.image(format, size)};
+      graph, layers, surfaces, traced, fog, sky, graph.image(format, size), graph.image(format, size), refracts_by_paths(settings)};
   const gpu::BufferId spans = add_empty_spans(graph, size);
   graph.compute(shaders::span_layers)
       .variant(traced.world.texture_pools)

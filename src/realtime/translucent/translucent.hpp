@@ -17,6 +17,11 @@ Layers add_layers(gpu::FrameGraph& graph, const World& world, Rasterizer rasteri
 /// How many layers each pixel has.
 gpu::ImageId add_layer_counts(gpu::FrameGraph& graph, const Layers& layers, Size size);
 
+/// If not, volumes refract the picture.
+inline bool refracts_by_paths(const SettingValues& settings) {
+  return settings.indirect && settings.quality != Quality::low;
+}
+
 /// Shades the layers, and lays them over Surfaces::light, of which `light_pyramid` is a blurred copy.
 void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Layers& layers, const Surfaces& surfaces,
                            const DirectLighting& direct, const AmbientLighting& ambient,
