@@ -40,7 +40,8 @@ MaterialId add_floorboards(Scene& scene) {
     const float board = Random(static_cast<int>(uv.x * 8)).between(0.8f, 0.95f);
     return vec4(vec3(board * (0.8f + 0.25f * tiling_noise(uv * vec2(8, 1), 4, 4, 1))), 1);
   });
-  return scene.add(Material{.base_color = {0.6f, 0.4f, 0.22f}, .roughness = 0.45f, .base_color_map = tiled(grain, 1.2f)});
+  return scene.add(
+      Material{.base_color = {0.6f, 0.4f, 0.22f}, .roughness = 0.45f, .base_color_map = tiled(grain, 1.2f)});
 }
 
 }  // namespace rushlight::demos

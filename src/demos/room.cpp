@@ -97,7 +97,8 @@ Demo room() {
   make_bookcase(scene, wood, colors).place(scene, at({1.0f, 0, -2.97f}));
 
   scene.add(DirectionalLight{.direction = {0.75f, -0.5f, -0.35f},
-                             .intensity = 60000, .color = {1, 0.93f, 0.82f},
+                             .intensity = 60000,
+                             .color = {1, 0.93f, 0.82f},
                              .angular_diameter = radians(0.53)});
   scene.settings().set("environment.color", "4000,4800,6500");
   scene.add(Camera::looking_at({-0.2, 1.45, 2.5}, {0, 1.1, -1.5}, Perspective{radians(55)}));

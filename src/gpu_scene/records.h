@@ -54,7 +54,9 @@ SHARED_CONSTANT uint DEFORMED = 1024u;  // Nor do their spheres.
 SHARED_CONSTANT uint UNLIT = 2048u;
 SHARED_CONSTANT uint SPHERE = 4096u;   // The ray tracers take it for the exact shape, which `Instance.sphere` then is.
 SHARED_CONSTANT uint BLENDED = 8192u;  // By its alpha. It is also TRANSLUCENT.
-SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 14u;
+SHARED_CONSTANT uint POLISHED = 16384u;  // It may have a lobe that is smoother than ROUGHEST_POLISHED.
+SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 15u;
+SHARED_CONSTANT float ROUGHEST_POLISHED = 0.15f;
 
 struct Instance {
   vec4 sphere;  // From its position, on the world's axes.

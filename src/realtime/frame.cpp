@@ -75,17 +75,14 @@ AmbientLighting add_ambient_lighting(const FrameContext& frame, const Surfaces& 
                           graph.placeholder(gpu::Format::rgba32u)};
   gpu::ImageId indirect_light;
   if (bounces) {
-    RadianceCache* cache = job.settings.indirect_bounces == IndirectBounces::many ? &choose_radiance_cache(frame) : nullptr;
-    const auto update_cache = [&] {
-      admit_visitors(graph, bounces->cache);
-      if (cache) bounces->cache = cache->update(graph, job, bounces->scene, frame.view.changes);
-      return bounces->cache;
-    };
+    RadianceCache* cache =
+        job.settings.indirect_bounces == IndirectBounces::many ? &choose_radiance_cache(frame) : nullptr;
     const LightTree sampled_tree = direct.traced ? direct.traced->tree : empty_light_tree(graph);
-    const GatheredLight gathered = frame.view.gather.add(
-        graph, {job, surfaces, bounces->scene, frame.view.changes, sampled_tree, frame.round, update_cache});
+    const GatheredLight gathered =
+        frame.view.gather.add(graph, {job, surfaces, *bounces, cache, frame.view.changes, sampled_tree, frame.round});
     indirect_light = gathered.indirect_light;
     ambient.gathered_lobes = gathered.lobes;
+    ambient.changes = gathered.changes;
     ambient.bounces = &*bounces;
     ambient.has_gathered_gloss = job.settings.reflections;
   }
@@ -180,6 +177,8 @@ void add_frame(const FrameContext& frame) {
       add_visibility(graph, world, rasterizer, cameras.jittered, OPAQUE, frame.is_still() ? nullptr : &view.seen);
   const Surfaces surfaces =
       add_surfaces(graph, world, visibility, cameras.now, cameras.before, frame.has_taa(), settings.emission_scale);
+  std::optional<Layers> layers;
+  if (world.has(TRANSLUCENT)) layers = add_layers(graph, world, rasterizer, cameras.jittered, visibility);
   const bool lights_the_air = world.has(TRANSLUCENT) || fog.any || settings.particle_count > 0;
   const bool has_glowing_triangles =
       job.scene.emissive_objects > 0 && world_state.light_tree.prepare(job, world_state.geometry);
@@ -196,26 +195,27 @@ void add_frame(const FrameContext& frame) {
 
   // Light from other surfaces.
   std::vector<ReflectiveShadowMap> reflective_maps;
-  if (settings.indirect) reflective_maps = add_reflective_shadow_maps(graph, world, rasterizer, job, lights);
+  if (settings.indirect && settings.indirect_bounces == IndirectBounces::one)
+    reflective_maps = add_reflective_shadow_maps(graph, world, rasterizer, job, lights);
   std::optional<Bounces> bounces;
   if (settings.indirect) {
     bounces.emplace(Bounces{
-        add_path_scene(graph, job, world_state.geometry, sky, add_trees(frame), lights, world_state.light_tree),
+        add_path_scene(graph, job, world_state.geometry, sky, fog, add_trees(frame), lights, world_state.light_tree),
         no_radiance_cache(graph)});
     for (std::size_t index = 0; index < reflective_maps.size(); ++index)
       bounces->scene.rules.mapped[static_cast<int>(index)] = reflective_maps[index].slot;
   }
   std::optional<ReflectedRays> reflected;
-  if (settings.reflections) {
+  // With bounce light, rough lobes gather their reflections with that.
+  if (settings.reflections && (!bounces || world.has(POLISHED) || outputs.wants("reflections"))) {
     std::optional<ReflectedEmitters> emitters;
     if (direct.traced && direct.traced->tree.has_triangles)
       emitters.emplace(
           ReflectedEmitters{world, bounces ? bounces->scene.trees : add_trees(frame), direct.traced->tree, visibility});
-    reflected =
-        add_reflected_rays(graph, surfaces, bounces ? &bounces->scene : nullptr, emitters ? &*emitters : nullptr, settings);
+    reflected = add_reflected_rays(graph, surfaces, bounces ? &bounces->scene : nullptr,
+                                   layers ? layers->heads : gpu::BufferId{}, emitters ? &*emitters : nullptr, settings);
   }
-  const AmbientLighting ambient =
-      add_ambient_lighting(frame, surfaces, sky, direct, bounces, reflective_maps);
+  const AmbientLighting ambient = add_ambient_lighting(frame, surfaces, sky, direct, bounces, reflective_maps);
 
   // Opaque surfaces.
   gpu::BufferId sun_rays;
@@ -225,15 +225,15 @@ void add_frame(const FrameContext& frame) {
   Relighting relighting;
   if (direct.traced)
     relighting = view.sampled_light.add(graph, {job, surfaces, *direct.traced, fog, sky, round, rounds_for(job)});
+  relighting.bounce_changes = ambient.changes;
   relighting.follows_an_edit = view.changes.follow_a_relighting();
   add_ambient_light(graph, surfaces, ambient);
   gpu::ImageId pyramid;
   if (reflected) {
     pyramid = add_light_pyramid(graph, surfaces.light);
-    graph.section("reflections");
+    graph.section("reflected paths");
     if (bounces)
-      follow_seen_paths(graph, bounces->scene, bounces->cache, reflected->paths,
-                        {surfaces.view, surfaces.light, pyramid, surfaces.depths});
+      follow_seen_paths(graph, *bounces, reflected->paths, {surfaces.view, surfaces.light, pyramid, surfaces.depths});
     outputs.offer("reflections", add_reflections(graph, surfaces, ambient, *reflected, pyramid, job), 4);
   }
   add_glowing_lamps(graph, surfaces, lights);
@@ -242,9 +242,7 @@ void add_frame(const FrameContext& frame) {
   const Timeline timeline{frame.is_still(), frame.starts_afresh()};
   const Inscattering inscattering = add_fog(graph, surfaces, direct, ambient, settings, timeline);
   if (fog.any) outputs.offer("fog", inscattering.light, 4);
-  std::optional<Layers> layers;
-  if (world.has(TRANSLUCENT)) {
-    layers = add_layers(graph, world, rasterizer, cameras.jittered, visibility);
+  if (layers) {
     if (outputs.wants("layers")) outputs.offer("layers", add_layer_counts(graph, *layers, job.projection.size), 1);
     if (!pyramid || fog.any || reflected->tree.has_triangles) pyramid = add_light_pyramid(graph, surfaces.light);
     add_translucent_light(graph, world, *layers, surfaces, direct, ambient, inscattering, pyramid, settings, timeline);

@@ -28,8 +28,8 @@ struct ViewState {
   SampledLight sampled_light;
   FinalGather gather;
   std::shared_ptr<RadianceCache> radiance_cache;  ///< After a still, it may be another.
-  double seconds = 0;      ///< The scene's time at the last still, plus what has elapsed since.
-  std::uint32_t tick = 0;  ///< Frames since the last still began.
+  double seconds = 0;                             ///< The scene's time at the last still, plus what has elapsed since.
+  std::uint32_t tick = 0;                         ///< Frames since the last still began.
   std::optional<Projection> last_projection;
   SceneChanges changes;
 };

@@ -1,4 +1,5 @@
-// A colour of any brightness in 44 bits: three mantissas of 12 and one exponent. That leaves 20 bits of two words spare.
+// A colour of any brightness in 44 bits: three mantissas of 12 and one exponent. That leaves 20 bits of two words
+// spare.
 #ifndef RUSHLIGHT_REALTIME_PACKED_LIGHT_GLSL
 #define RUSHLIGHT_REALTIME_PACKED_LIGHT_GLSL
 

@@ -5,10 +5,9 @@
 namespace rushlight::realtime {
 
 void SceneChanges::update(const World& world, const Job& job) {
-  const bool is_light_edited = job.scene.lights.catch_up(lights_);
   bool is_relit = settings_ != job.settings;
   if (is_relit) settings_ = job.settings;
-  is_relit |= is_light_edited;
+  is_relit |= job.scene.lights.catch_up(lights_);
   is_relit |= job.scene.textures.catch_up(textures_);
   is_relit |= job.scene.materials.catch_up(materials_);
   const Affine pose{job.projection.axes, job.projection.origin};
@@ -17,7 +16,8 @@ void SceneChanges::update(const World& world, const Job& job) {
   const auto count = [&](int& frames, bool has_changed) {
     frames = !job.elapsed_seconds ? frames_to_settle : has_changed ? 0 : std::min(frames + 1, frames_to_settle);
   };
-  count(frames_since_light_edit_, is_light_edited);
+  count(frames_since_calm_, !follow_any_edit());
+  count(frames_since_steady_light_, !follow_a_relighting());
   count(frames_since_relighting_, is_relit);
   count(frames_since_any_edit_, is_relit || world.has_changed_instances);
 }

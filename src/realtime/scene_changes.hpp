@@ -12,17 +12,22 @@ class SceneChanges {
   /// Call it once in each frame. What came before a still is no change.
   void update(const World& world, const Job& job);
 
-  /// Whether light may still be settling after an edit of a light.
-  bool follow_a_light_edit() const { return frames_since_light_edit_ < frames_to_settle; }
-  /// The same for lights, materials, textures and settings, which can change the light of a whole room at once.
+  /// Whether light may still be settling after an edit of a light, a material, a texture or a setting.
   bool follow_a_relighting() const { return frames_since_relighting_ < frames_to_settle; }
-  /// The same for objects too.
+  /// Whether it may be after any edit, of objects too.
   bool follow_any_edit() const { return frames_since_any_edit_ < frames_to_settle; }
 
- private:
-  static constexpr int frames_to_settle = 20;
+  /// Whether one has just ended a calm, as when a lamp is switched or a door slams.
+  bool follow_a_sudden_edit() const {
+    return (follow_a_relighting() && frames_since_steady_light_ < sudden_frames) ||
+           (follow_any_edit() && frames_since_calm_ < sudden_frames);
+  }
 
-  int frames_since_light_edit_ = 0, frames_since_relighting_ = 0, frames_since_any_edit_ = 0;
+ private:
+  static constexpr int frames_to_settle = 20, sudden_frames = 6;
+
+  int frames_since_calm_ = 0, frames_since_steady_light_ = 0;
+  int frames_since_relighting_ = 0, frames_since_any_edit_ = 0;
   ChangeCursor lights_, textures_, materials_;
   Affine camera_;
   SettingValues settings_;

@@ -320,15 +320,20 @@ TEST(Flashlight, NoOldBeamRemainsAfterAQuarterTurn) {
   add_flashlight(stage);
   stage.settings().set("quality", "low");
   stage.settings().set("particles.count", "0");
-  Shot shot{{64, 32}, Camera::looking_at({}, {0, 0, -1}, Perspective{2}), {"light"}};
-  Renderer renderer;
-  renderer.render_still(stage, shot);
-  renderer.render_frame(stage, shot);
-  shot.camera = Camera::looking_at({}, {-1, 0, 0}, Perspective{2});
-  const Image turned = renderer.render_frame(stage, shot).image("light");
-  const Image settled = renderer.render_still(stage, shot).image("light");
-  // The right of the picture shows the red wall that was lit a frame ago.
-  EXPECT_NEAR(mean_red(turned, {56, 6}, {64, 16}) / mean_red(settled, {56, 6}, {64, 16}), 1, 0.2);
+  Renderer& renderer = shared_renderer(compute);
+  // A reflective shadow map has the new beam's light at once. Paths need a few frames to find it.
+  for (const auto& [bounces, frames] : {std::pair{"1", 1}, {"many", 6}}) {
+    stage.settings().set("indirect.bounces", bounces);
+    Shot shot{{64, 32}, Camera::looking_at({}, {0, 0, -1}, Perspective{2}), {"light"}};
+    renderer.render_still(stage, shot);
+    renderer.render_frame(stage, shot);
+    shot.camera = Camera::looking_at({}, {-1, 0, 0}, Perspective{2});
+    for (int frame = 1; frame < frames; ++frame) renderer.render_frame(stage, shot);
+    const Image turned = renderer.render_frame(stage, shot).image("light");
+    const Image settled = renderer.render_still(stage, shot).image("light");
+    // The right of the picture shows the red wall that was lit a frame ago.
+    EXPECT_NEAR(mean_red(turned, {56, 6}, {64, 16}) / mean_red(settled, {56, 6}, {64, 16}), 1, 0.2) << bounces;
+  }
 }
 
 TEST(Cookies, ShapeTheLightAsInTheTracer) {

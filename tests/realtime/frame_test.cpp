@@ -213,7 +213,7 @@ TEST(Frames, AreTheSameWhetherPassesOverlapOrAreTimed) {
   stage.add(PointLight{.position = {1, 3, 1}, .radius = 0.1f});
   stage.settings().set("fog.density", "0.05");
   Shot shot{{32, 24}, Camera::looking_at({3, 1, 1}, {}), {"light"}};
-  Renderer renderer;
+  Renderer& renderer = shared_renderer(compute);
   const Frame overlapped = renderer.render_still(stage, shot);
   shot.time_passes = true;
   const Frame timed = renderer.render_still(stage, shot);

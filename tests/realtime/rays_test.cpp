@@ -15,7 +15,7 @@ TEST(Rays, MeetWhatTheTracerDoesAsTheSceneChanges) {
   Shot shot{{64, 48}, Camera::looking_at({1, 2, 12}, {}), {"rays"}};
   stage.shot = shot;
   stage.shot.samples = 1;
-  Renderer renderer;
+  Renderer& renderer = shared_renderer(compute);
   for (int frame = 0; frame < 4; ++frame) {
     // The tracer's camera does not see back faces, which these rays do.
     for (const MaterialId id : stage.materials()) {
@@ -43,7 +43,7 @@ TEST(Rays, PassThroughAPaneUntilItTurnsOpaque) {
   stage.add(Object{.mesh = stage.add(Quad{{9, 9}}), .material = material, .transform = {{0, 0, -2}, upright}});
   stage.place(Quad{{9, 9}}, matte(0.5f), {{0, 0, -3}, upright});
   apply(with({{"indirect", "on"}}), stage);
-  Renderer renderer;
+  Renderer& renderer = shared_renderer(compute);
   const auto depth = [&] {
     return red_at(renderer.render_frame(stage, {{8, 8}, Camera{}, {"rays"}}).image("rays"), 4, 4);
   };
@@ -62,7 +62,7 @@ TEST(Rays, AMirrorShowsWhatIsOffScreenUnderALoneFlashlight) {
   stage.place(Box{{0.1f, 0.4f, 0.4f}}, matte(0.5f), {{2.05, 0, -2}});
   stage.add(SpotLight{.intensity = 100, .inner_angle = 1.2f, .outer_angle = 1.3f, .on_camera = true});
   apply(with({{"indirect", "on"}, {"reflections", "on"}}), stage);
-  const Image light = Renderer().render_still(stage, {{17, 17}, Camera{}, {"light"}}).image("light");
+  const Image light = shared_renderer(compute).render_still(stage, {{17, 17}, Camera{}, {"light"}}).image("light");
   const float wall = 0.5f / pi * 100 * std::sqrt(0.5f) / 8;
   // The wall is also given the little bounce light that the mirror has.
   EXPECT_NEAR(red_at(light, 8, 8), wall, 0.04f * wall);

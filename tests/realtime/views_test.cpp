@@ -12,12 +12,13 @@ struct MovingScene {
   ObjectId box = stage.place(Box{}, matte(0.8f)), sail, extra;
   LightId lamp = stage.add(PointLight{.position = {0, 4, 0}, .intensity = 100, .range = 12});
 
-  MovingScene() {
+  explicit MovingScene(const char* bounces = "many") {
     const Mesh mesh{.positions = {{-1, 0, -1}, {1, 0, -1}, {0, 2, -1}},
                     .morph_targets = {{.positions = {{}, {}, {1, 0, 1}}}}};
     sail = stage.add(Object{.mesh = stage.add(mesh), .material = stage.add(Material{.double_sided = true})});
     stage.add(SpotLight{.intensity = 300, .on_camera = true});
     apply(with({{"shadows", "on"}, {"indirect", "on"}, {"antialiasing", "taa"}, {"quality", "low"}}), stage);
+    stage.settings().set("indirect.bounces", bounces);
     go_to(0);
   }
 
@@ -38,8 +39,9 @@ Shot shot_of(std::uint32_t view, int step) {
       .size = view == 0 ? Size{48, 32} : Size{32, 40}, .camera = camera, .buffers = {"light", "motion"}, .view = view};
 }
 
-std::array<std::vector<Frame>, 2> film(Renderer& renderer, std::initializer_list<std::uint32_t> views) {
-  MovingScene scene;
+std::array<std::vector<Frame>, 2> film(Renderer& renderer, std::initializer_list<std::uint32_t> views,
+                                       const char* bounces = "many") {
+  MovingScene scene(bounces);
   std::array<std::vector<Frame>, 2> frames;
   for (int step = 0; step < 10; ++step) {
     scene.go_to(step);
@@ -60,10 +62,11 @@ void expect_alike(const Frame& frame, const Frame& alone) {
 }
 
 TEST(Views, InTurnEachHasTheMotionExposureAndLightOfItAlone) {
-  Renderer renderer;
-  const auto together = film(renderer, {0, 1});
+  Renderer& renderer = shared_renderer(compute);
+  // With one bounce they have no cache to share.
+  const auto together = film(renderer, {0, 1}, "1");
   for (const std::uint32_t view : {0, 1}) {
-    const std::vector<Frame> alone = film(renderer, {view})[view];
+    const std::vector<Frame> alone = film(renderer, {view}, "1")[view];
     for (std::size_t index = 0; index < alone.size(); ++index) {
       SCOPED_TRACE(testing::Message() << "view " << view << ", frame " << index);
       expect_alike(together[view][index], alone[index]);
@@ -74,8 +77,20 @@ TEST(Views, InTurnEachHasTheMotionExposureAndLightOfItAlone) {
   EXPECT_GT(std::abs(together[0].back().stats().exposure - together[1].back().stats().exposure), 0.05);
 }
 
+TEST(Views, ThatShareTheCacheHaveTheLightOfEachAlone) {
+  Renderer& renderer = shared_renderer(compute);
+  const auto together = film(renderer, {0, 1});
+  for (const std::uint32_t view : {0, 1}) {
+    const std::vector<Frame> alone = film(renderer, {view})[view];
+    expect_alike(together[view][0], alone[0]);
+    for (std::size_t index = 1; index < alone.size(); ++index)
+      EXPECT_TRUE(
+          is_near(mean_color(together[view][index].image("light")), mean_color(alone[index].image("light")), 0.01f));
+  }
+}
+
 TEST(Views, ScenesInTurnKeepTheirSequences) {
-  Renderer renderer;
+  Renderer& renderer = shared_renderer(compute);
   const std::vector<Frame> alone = film(renderer, {0})[0];
   MovingScene scene, other;
   other.go_to(4);

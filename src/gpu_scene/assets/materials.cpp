@@ -7,12 +7,17 @@
 namespace rushlight::gpu_scene {
 namespace {
 
+bool may_be_polished(const Material& material) {
+  return material.roughness < ROUGHEST_POLISHED || material.metallic_roughness_map.texture || material.clearcoat > 0;
+}
+
 std::uint32_t flags_of(const Material& material) {
   const bool transmits = material.transmission > 0 && !material.unlit;
   return (material.alpha_mode == AlphaMode::blend || transmits ? TRANSLUCENT : OPAQUE) |
          (material.alpha_mode == AlphaMode::mask ? MASKED : 0) |
          (material.alpha_mode == AlphaMode::blend ? BLENDED : 0) | (material.double_sided ? DOUBLE_SIDED : 0) |
-         (has_extra_layers(to_factors(material)) ? EXTRA_LAYERS : 0) | (material.unlit ? UNLIT : 0);
+         (has_extra_layers(to_factors(material)) ? EXTRA_LAYERS : 0) | (material.unlit ? UNLIT : 0) |
+         (may_be_polished(material) ? POLISHED : 0);
 }
 
 bool uses_any(const Material& material, const std::vector<std::uint32_t>& sorted_textures) {

@@ -40,6 +40,8 @@ gpu::ImageId add_taa(gpu::FrameGraph& graph, const char* name, const World& worl
       .read("light", light)
       .read("lost_shares", relighting.lost_shares ? relighting.lost_shares : graph.placeholder(gpu::Format::rgba16f))
       .read("unrest", relighting.unrest ? relighting.unrest : graph.placeholder(gpu::Format::rgba16f))
+      .read("bounce_changes",
+            relighting.bounce_changes ? relighting.bounce_changes : graph.placeholder(gpu::Format::rgba16f))
       .read("motions", motion.vectors)
       .read("past_light", past)
       .read("past_motions", past_motion.vectors)

@@ -14,6 +14,8 @@ struct Relighting {
   /// That part's unrest, and the base-2 logarithm of its luminance. Unrest is 0 if its lights stand still, 0.5 if they
   /// keep changing, and 1 if they have just begun to.
   gpu::ImageId unrest;
+  /// Over the whole picture, coarsely, or none. Its alpha is the share of bounce light's history that has been dropped.
+  gpu::ImageId bounce_changes;
   bool follows_an_edit = false;  ///< Whether any light has been edited in the last few frames.
 };
 

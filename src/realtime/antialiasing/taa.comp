@@ -22,6 +22,7 @@ ARGUMENTS {
 IMAGE texture2D light;
 IMAGE texture2D lost_shares;  // See Relighting.
 IMAGE texture2D unrest;
+IMAGE texture2D bounce_changes;
 IMAGE texture2D motions;  // See motion.glsl.
 IMAGE texture2D past_light;
 IMAGE texture2D past_motions;
@@ -158,7 +159,8 @@ void main() {
       saturate(distance(remembered, past) / (2.0 * distance(least, most) + 0.2 * length(most.rgb) + 1e-9) - 0.5);
   if (is_new) rejection = 1.0;
   // Where lamps move, a short memory costs less in aliasing than a long one does in lag.
-  float renewed = mix(mix(0.07, 0.12, speed), 0.5, known.a);
+  float bounce_unrest = textureLod(sampler2D(bounce_changes, linear_clamp), (vec2(pixel) + 0.5) / vec2(size), 0.0).a;
+  float renewed = mix(mix(0.07, 0.2, speed), 0.5, max(known.a, saturate(4.0 * bounce_unrest - 0.2)));
   vec4 result = mix(mix(past, mix(colors[own], mean, 0.3), rejection), colors[own], renewed);
   // Light too bright to squeeze stays as it is.
   imageStore(blend, pixel, max_component(result.rgb) > 0.999 ? texelFetch(light, pixel, 0) : expanded(result, scale));

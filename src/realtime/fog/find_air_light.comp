@@ -19,7 +19,7 @@ ARGUMENTS {
 OUTPUT(rgba32f) writeonly image2D air_light;  // Its mean luminance, and whether that is known.
 
 // Air fills a volume, and its light changes slowly, so its cells are this many times as wide as those of surfaces.
-const float COARSENESS = 4.0;
+const float AIR_CELL_SCALE = 4.0;
 // Nearer than this share of the way, cells would be too small to be worth their paths.
 const float NEAREST_SHARE = 0.1;
 
@@ -35,14 +35,16 @@ void main() {
     float wanted = -log(1.0 - mix(NEAREST_SHARE, 0.999, noise_at(view, cell).y) * opacity_of(fog, ray));
     for (int halving = 0; halving < 7; ++halving) {
       float middle = 0.5 * (span.x + span.y);
-      span = optical_depth(fog, ray.origin, ray.direction, middle) < wanted ? vec2(middle, span.y) : vec2(span.x, middle);
+      span =
+          optical_depth(fog, ray.origin, ray.direction, middle) < wanted ? vec2(middle, span.y) : vec2(span.x, middle);
     }
     vec3 position = point_in_air(ray, 0.5 * (span.x + span.y));
     uint seed = uint(cell.y * 32768 + cell.x) + view.tick * 0x9e3779b9u;
     vec3 jitter = random_triple(seed) - 0.5;
-    float size = COARSENESS * cell_size_at(grid, position);
+    float size = AIR_CELL_SCALE * cell_size_at(cache, grid, position);
     // Of the last generation that visits, so that fog does not spread the cache.
-    uint slot = visit_cell(cache, grid, world, trees, tops, Visitor(position, vec3(0.0), position, size, jitter, LAST_GENERATION - 1u, seed));
+    uint slot = visit_cell(cache, grid, world, trees, tops,
+                           Visitor(position, vec3(0.0), position, size, jitter, LAST_GENERATION - 1u, seed));
     if (slot != ABSENT) found = vec4(read_cell(cache.cells, slot, CELL_STEADY).rgb, 1.0);
   }
   imageStore(air_light, cell, found);

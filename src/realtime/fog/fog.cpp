@@ -39,7 +39,8 @@ Inscattering add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const Dir
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::scatter_fog)
         .variant(0, 0, 0, 0, direct.fog.has_volumes)
-        .read(direct.fog, direct.lights, clusters, surfaces, direct.shadows, ambient).read("air_light", air_light)
+        .read(direct.fog, direct.lights, clusters, surfaces, direct.shadows, ambient)
+        .read("air_light", air_light)
         .write("inscattered_light", inscattering.light)
         .write("inscattering_moments", inscattering.moments)
         .constants(surfaces.view, ambient.sky.factors, most_samples)

@@ -19,7 +19,7 @@ ARGUMENTS {
 IMAGE utexture2D aimed_rays;
 IMAGE utexture2D samples;
 IMAGE texture2D motions;
-IMAGE texture2D unrest;
+IMAGE texture2D changes;  // See find_changes.comp.
 IMAGE utexture2D past_signals;
 IMAGE utexture2D past_features;
 IMAGE texture2D past_ages;
@@ -27,8 +27,9 @@ OUTPUT(rgba32ui) writeonly uimage2D signals;
 OUTPUT(rgba32ui) writeonly uimage2D features;
 OUTPUT(rg16f) writeonly image2D ages;  // In frames, for the diffuse and the glossy light.
 
-// A reflection slides over its surface as the eye moves. It is remembered while it slides by this many times alpha.
-const float MOST_SLIDE = 1.0;
+// A reflection slides over its surface as the eye moves. It is remembered while it slides by this many times the
+// width of its lobe, which narrows towards grazing.
+const float MOST_SLIDE = 0.25;
 
 struct Past {
   SignalSum diffuse;
@@ -62,15 +63,22 @@ Past find_past(ivec2 pixel, Surface surface, Features own, float frames) {
   }
   vec3 position = position_at(before, place, depth);
   vec3 to_eye = direction_to_eye(before, position);
-  float slack = 1.5 * pixel_size_at(before, depth) + depth_rounding * (depth - before.near_plane) * abs(dot(surface.face_normal, to_eye));
+  float slack = 1.5 * pixel_size_at(before, depth) +
+                depth_rounding * (depth - before.near_plane) * abs(dot(surface.face_normal, to_eye));
   Past past = Past(NO_SIGNALS, NO_SIGNALS, NO_FEATURES, vec2(0.0), distance(to_eye, surface.bsdf.to_eye));
   vec2 totals = vec2(0.0);
   for (int i = 0; i < 12 && (i != 4 || totals.x < 0.05); ++i) {
     int around = i - 4 + int(i >= 8);
-    ivec2 tap = i < 4 ? ivec2(floor(place - 0.5)) + ivec2(i & 1, i >> 1) : ivec2(floor(place)) + ivec2(around % 3, around / 3) - 1;
+    ivec2 tap = i < 4 ? ivec2(floor(place - 0.5)) + ivec2(i & 1, i >> 1)
+                      : ivec2(floor(place)) + ivec2(around % 3, around / 3) - 1;
     vec2 tent = 1.0 - abs(vec2(tap) + 0.5 - place);
     float share = i < 4 ? tent.x * tent.y : 0.125;
-    if (share <= 0.0 || any(greaterThanEqual(uvec2(tap), uvec2(view.size)))) continue;
+    if (any(greaterThanEqual(uvec2(tap), uvec2(view.size)))) {
+      // It counts as empty. Else the picture's edge would be copied over all that comes into view, noise and all.
+      totals += share;
+      continue;
+    }
+    if (share <= 0.0) continue;
     Features theirs = unpack_features(texelFetch(past_features, tap, 0));
     vec3 apart = position_at(before, vec2(tap) + 0.5, min(theirs.depth, 1e30)) - position;
     float facing = max(dot(theirs.mean_normal, surface.face_normal), dot(theirs.mean_normal, own.normal));
@@ -87,19 +95,22 @@ Past find_past(ivec2 pixel, Surface surface, Features own, float frames) {
   totals = max(totals, 1e-9);
   past.ages /= totals;
   // How much is kept must not depend on the paths' own weights, or bright ones would count too much.
-  float glossy_frames = min(frames, 1.0 + MOST_SLIDE * square(own.roughness) / max(past.slide, 1e-9));
+  float glossy_frames =
+      min(frames, 1.0 + MOST_SLIDE * square(own.roughness) * max(dot(own.normal, to_eye), 0.2) / max(past.slide, 1e-9));
   vec2 kept = min(vec2(frames, glossy_frames) / max(past.ages, 1e-9), 1.0);
   past.ages *= kept;
   scale(past.diffuse, kept.x / totals.x, kept.x / totals.x);
   scale(past.glossy, kept.y / totals.y, kept.y / totals.y);
-  past.features = FeatureSum(past.features.normal * (kept.x / totals.x), past.features.lean_and_sky * (kept.x / totals.x));
+  past.features =
+      FeatureSum(past.features.normal * (kept.x / totals.x), past.features.lean_and_sky * (kept.x / totals.x));
   return past;
 }
 
 void add_path(inout SignalSum sum, vec3 light, float weight) {
   // A first path is as uncertain as it is bright.
   float surprise = luminance(light) - luminance(sum.light) / (sum.weight + 0.25 * exp2(-sum.weight));
-  sum = SignalSum(sum.light + weight * light, sum.weight + weight, sum.variance + square(weight * min(abs(surprise), 1e15)));
+  sum = SignalSum(sum.light + weight * light, sum.weight + weight,
+                  sum.variance + square(weight * min(abs(surprise), 1e15)));
 }
 
 void main() {
@@ -113,9 +124,13 @@ void main() {
     own.normal = own.mean_normal = surface.bsdf.normal;
     own.roughness = grid.gathers_gloss != 0u ? gathered_roughness(surface.bsdf) : 0.0;
     own.links = find_links(view, pixel, depth, surface.position, surface.face_normal);
-    vec2 uv = (vec2(pixel) + 0.5) / vec2(textureSize(unrest, 0) * TILE_RAYS * grid.block);
-    float renewed = textureLod(sampler2D(unrest, linear_clamp), uv, 0.0).x;
-    if (most_frames > 0.0) past = find_past(pixel, surface, own, min(1.0 / max(renewed, 1e-9) - 1.0, most_frames));
+    vec2 uv = (vec2(pixel) + 0.5) / vec2(textureSize(changes, 0) * TILE_RAYS * grid.block);
+    vec4 change = textureLod(sampler2D(changes, linear_clamp), uv, 0.0);
+    if (most_frames > 0.0) past = find_past(pixel, surface, own, min(1.0 / max(change.a, 1e-9) - 1.0, most_frames));
+    vec3 grown = past.diffuse.light * (1.0 + change.rgb);
+    past.features.lean_and_sky.xyz *= luminance(grown) / max(luminance(past.diffuse.light), 1e-30);
+    past.diffuse.light = grown;
+    past.glossy.light *= 1.0 + change.rgb;
 
     ivec2 ray = pixel / grid.block;
     if (pixel == pixel_of_ray(grid, ray)) {
@@ -134,7 +149,8 @@ void main() {
   }
   uint seed = uint(pixel.y * view.size.x + pixel.x) + grid.pass * 0x9e3779b9u;
   float dither = random_triple(seed).x;
-  imageStore(signals, pixel, uvec4(pack_signal(mean_of(past.diffuse), dither), pack_signal(mean_of(past.glossy), dither)));
+  imageStore(signals, pixel,
+             uvec4(pack_signal(mean_of(past.diffuse), dither), pack_signal(mean_of(past.glossy), dither)));
   imageStore(features, pixel, pack_features(own, dither));
   imageStore(ages, pixel, vec4(past.ages + 1.0, 0.0, 0.0));
 }

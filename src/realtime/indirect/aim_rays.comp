@@ -46,8 +46,10 @@ void main() {
   }
   Surface surface = surface_at(view, pixel, depth);
   Bsdf bsdf = surface.bsdf;
-  vec2 shares = vec2(gathered_share(bsdf, LOBE_SPECULAR), gathered_share(bsdf, LOBE_CLEARCOAT)) * float(grid.gathers_gloss);
-  vec2 albedos = shares * vec2(luminance(lobe_albedo(bsdf, LOBE_SPECULAR)), luminance(lobe_albedo(bsdf, LOBE_CLEARCOAT)));
+  vec2 shares =
+      vec2(gathered_share(bsdf, LOBE_SPECULAR), gathered_share(bsdf, LOBE_CLEARCOAT)) * float(grid.gathers_gloss);
+  vec2 albedos =
+      shares * vec2(luminance(lobe_albedo(bsdf, LOBE_SPECULAR)), luminance(lobe_albedo(bsdf, LOBE_CLEARCOAT)));
   bsdf.base.roughness = max(bsdf.base.roughness, MIRROR_ROUGHNESS.x);
   bsdf.layers.clearcoat_roughness = max(bsdf.layers.clearcoat_roughness, MIRROR_ROUGHNESS.x);
   vec2 roughnesses = vec2(bsdf.base.roughness, bsdf.layers.clearcoat_roughness);
@@ -89,12 +91,13 @@ void main() {
   float roughness = lobe_roughness(bsdf, main_lobe);
   vec3 middle = dominant_direction(lobe_normal(bsdf, main_lobe), bsdf.to_eye, roughness);
   float top_share = (top_glossy_lobe(bsdf) == LOBE_CLEARCOAT ? values.y : values.x) / max(values.x + values.y, 1e-20);
-  imageStore(aimed_rays, ray, pack_aimed_ray(AimedRay(direction, weights, roughness, top_share,
-                                                      mix(middle, direction, smoothstep(0.3, 0.7, roughness)))));
+  imageStore(aimed_rays, ray,
+             pack_aimed_ray(AimedRay(direction, weights, roughness, top_share,
+                                     mix(middle, direction, smoothstep(0.3, 0.7, roughness)))));
   // As in the path tracer, a ray that its shading normal sends into the surface is mirrored back.
   direction -= surface.face_normal * (2.0 * min(dot(direction, surface.face_normal), 0.0));
   float spread = weights.y > 4.0 * weights.x ? min(4.0 * square(roughness), DIFFUSE_SPREAD) : DIFFUSE_SPREAD;
   uint place = uint(ray.y * grid.size.x + ray.x);
-  start_path(starts, PathStart(shadow_ray_origin(view, pixel, surface, direction), direction, spread,
-                               PATH_LEAVES_SKY | PATH_SKIPS_MAPPED, ABSENT, place, mix_bits(place + mix_bits(grid.pass + 1u))));
+  start_path(starts, PathStart(shadow_ray_origin(view, pixel, surface, direction), direction, spread, PATH_LEAVES_SKY,
+                               ABSENT, place, mix_bits(place + mix_bits(grid.pass + 1u))));
 }

@@ -1,4 +1,5 @@
-// The glossy lobes whose light is gathered with the diffuse lobe's: all but the share that has reflected rays of its own.
+// The glossy lobes whose light is gathered with the diffuse lobe's: all but the share that has reflected rays of its
+// own.
 #ifndef RUSHLIGHT_REALTIME_INDIRECT_GATHERED_LOBES_GLSL
 #define RUSHLIGHT_REALTIME_INDIRECT_GATHERED_LOBES_GLSL
 
@@ -6,7 +7,8 @@
 
 float gathered_share(Bsdf bsdf, uint lobe) {
   if (!is_glossy_reflection(lobe) || !has_lobe(bsdf, lobe)) return 0.0;
-  return lobe == top_glossy_lobe(bsdf) ? smoothstep(MIRROR_ROUGHNESS.x, MIRROR_ROUGHNESS.y, lobe_roughness(bsdf, lobe)) : 1.0;
+  return lobe == top_glossy_lobe(bsdf) ? smoothstep(MIRROR_ROUGHNESS.x, MIRROR_ROUGHNESS.y, lobe_roughness(bsdf, lobe))
+                                       : 1.0;
 }
 
 // Of the smoothest of them; 0 if there is none.

@@ -1,7 +1,7 @@
 #include "realtime/indirect/indirect.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 
 #include "shaders/realtime.hpp"
 
@@ -11,9 +11,14 @@ namespace {
 // Longer means would gain little while the camera moves, since each frame resamples them.
 constexpr float frames_among_changes = 48, frames_at_rest = 256;
 // In standard errors. Where a change is to be expected, less proves it.
-constexpr float significance_after_relighting = 2.2f, significance_among_moving_objects = 3.2f;
+constexpr float significance_after_relighting = 3, significance_among_moving_objects = 4;
 // A still is the mean of its rounds, so its first has most of the paths. Without TAA that is its only one.
 constexpr std::uint32_t passes_to_start_a_still = 48, passes_in_a_later_round = 2;
+// In pairs of pixels. Each is at most twice as long as the links of the one before reach: see filter_paths.comp.
+constexpr std::array wide_strides{1, 2, 5, 12, 27};
+constexpr int least_strides_in_height = 50;
+// A turn costs a sequence a tenth of its time, and the later ones change only the light in nooks.
+constexpr std::uint32_t turns_in_a_still = 3;
 // Pictures with more pixels than this have a path for one in four.
 constexpr std::int64_t most_pixels_at_half_rate = 4 << 20;
 
@@ -25,26 +30,37 @@ RayGrid grid_for(const Job& job) {
   return {{divide_up(size.width, block.x), divide_up(size.height, block.y)}, block, 0, job.settings.reflections};
 }
 
+std::uint32_t turns_for(const Job& job, const Bounces& bounces) {
+  if (job.settings.indirect_bounces == IndirectBounces::one) return 1;
+  if (bounces.cache.is_cold) return turns_of_a_whole_path;
+  if (!job.elapsed_seconds) return turns_in_a_still;
+  // Where lights are found by walks of the tree, a turn costs twice as much, and is noisier than the cache.
+  return job.settings.quality == Quality::high && bounces.scene.rules.walks == 0 ? 1 : 0;
+}
+
 Size tiles_of(const RayGrid& grid) {
   return divide_up(Size{grid.size.x, grid.size.y}, TILE_RAYS);
 }
 
 /// What one pass hands to the next.
 struct Accumulated {
-  gpu::BufferId guides;
-  gpu::ImageId signals, features, ages, unrest;
+  gpu::BufferId guides, tallies;
+  gpu::ImageId signals, features, ages, changes;
 };
 
 Accumulated make_accumulated(gpu::FrameGraph& graph, const RayGrid& grid, Size size) {
   const Size tiles = tiles_of(grid);
   return {graph.buffer(sizeof(std::uint32_t) * GUIDE_BINS * tiles.width * tiles.height),
-          graph.image(gpu::Format::rgba32u, size), graph.image(gpu::Format::rgba32u, size),
-          graph.image(gpu::Format::rg16f, size), graph.image(gpu::Format::r16f, tiles)};
+          graph.buffer(std::size_t{TALLY_BYTES} * tiles.width * tiles.height),
+          graph.image(gpu::Format::rgba32u, size),
+          graph.image(gpu::Format::rgba32u, size),
+          graph.image(gpu::Format::rg16f, size),
+          graph.image(gpu::Format::rgba16f, tiles)};
 }
 
 Accumulated nothing_accumulated(gpu::FrameGraph& graph) {
   const gpu::ImageId words = graph.placeholder(gpu::Format::rgba32u), floats = graph.placeholder(gpu::Format::rgba16f);
-  return {graph.buffer(0), words, words, floats, floats};
+  return {graph.buffer(0), graph.buffer(0), words, words, floats, floats};
 }
 
 struct PassRules {
@@ -57,13 +73,24 @@ struct PassRules {
 /// Follows a path for each block, and makes `now` of those and of `past`.
 void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const PassRules& rules,
               const Accumulated& past, const Accumulated& now) {
-  const CacheView cache = inputs.update_cache();
-  graph.section("indirect");
   const Surfaces& surfaces = inputs.surfaces;
-  const Sky& sky = inputs.scene.sky;
+  Bounces& bounces = inputs.bounces;
+  const Sky& sky = bounces.scene.sky;
   const RayGrid& grid = rules.grid;
   const Size rays{grid.size.x, grid.size.y}, tiles = tiles_of(grid);
-  const PathList list = make_path_list(graph, std::size_t{1} * rays.width * rays.height);
+  // The cache's own paths go with the pixels', since each pass of paths waits for its slowest.
+  PathList list = make_path_list(
+      graph, std::size_t{1} * rays.width * rays.height + (inputs.cache ? cell_paths_for(inputs.job).most : 0));
+  const bool may_have_changed = rules.has_moved && inputs.changes.follow_any_edit();
+  std::optional<CacheUpdate> update;
+  if (inputs.cache) {
+    if (may_have_changed) list.changes = graph.buffer(sizeof(uvec2) * list.capacity);
+    admit_visitors(graph, bounces.cache);
+    update = inputs.cache->start_update(graph, inputs.job, bounces.scene, inputs.changes, list);
+    bounces.cache = update->cache;
+  }
+
+  graph.section("indirect paths");
   const gpu::ImageId aimed = graph.image(gpu::Format::rgba32u, rays);
   graph.compute(shaders::aim_rays)
       .read(past.guides, surfaces, sky)
@@ -72,35 +99,37 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
       .write("aimed_rays", aimed)
       .constants(surfaces.view, grid, std::uint32_t{rules.has_past})
       .cover(rays);
-  follow_rough_paths(graph, inputs.scene, cache, list);
+  follow_rough_paths(graph, bounces, list, turns_for(inputs.job, bounces));
+  if (update) finish_update(graph, *update, list);
 
   graph.section("indirect history");
   const gpu::ImageId motions = rules.has_moved ? surfaces.motion.vectors : graph.placeholder(gpu::Format::rgba16f);
   const View& before = rules.has_moved ? surfaces.motion.before : surfaces.view;
   const gpu::ImageId samples = graph.image(gpu::Format::rgba32u, rays);
-  const gpu::BufferId tallies = graph.buffer(2 * sizeof(vec4) * tiles.width * tiles.height);
   graph.compute(shaders::tally_rays)
-      .read(list.ends, inputs.sampled_tree, past.guides, surfaces, sky)
+      .read(list.ends, list.changes ? list.changes : graph.buffer(0), inputs.sampled_tree, past.guides, past.tallies,
+            surfaces, sky)
       .read("aimed_rays", aimed)
       .read("motions", motions)
       .read("past_gathered", rules.has_moved ? rules.shown : past.features)
+      .read("past_signals", past.signals)
       .read("past_features", past.features)
-      .write(now.guides, tallies)
+      .write(now.guides, now.tallies)
       .write("samples", samples)
-      .constants(surfaces.view, before, grid, sky.factors, std::uint32_t{rules.has_past}, std::uint32_t{rules.has_moved})
+      .constants(surfaces.view, before, grid, sky.factors, std::uint32_t{rules.has_past},
+                 std::uint32_t{rules.has_moved}, list.changes ? 1u : 0u)
       .groups(tiles);
 
-  const bool may_have_changed = rules.has_moved && inputs.changes.follow_any_edit();
   if (may_have_changed) {
     graph.compute(shaders::find_changes)
-        .read(tallies)
-        .read("past_unrest", past.unrest)
-        .write("unrest", now.unrest)
+        .read(now.tallies)
+        .read("past_changes", past.changes)
+        .write("changes", now.changes)
         .constants(grid, inputs.changes.follow_a_relighting() ? significance_after_relighting
                                                               : significance_among_moving_objects)
         .cover(tiles);
   } else {
-    graph.clear(now.unrest);
+    graph.clear(now.changes);
   }
   const float most_frames = !rules.has_past ? 0 : may_have_changed ? frames_among_changes : frames_at_rest;
   graph.compute(shaders::accumulate_paths)
@@ -108,7 +137,7 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
       .read("aimed_rays", aimed)
       .read("samples", samples)
       .read("motions", motions)
-      .read("unrest", now.unrest)
+      .read("changes", now.changes)
       .read("past_signals", past.signals)
       .read("past_features", past.features)
       .read("past_ages", past.ages)
@@ -119,28 +148,42 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
       .cover(now.signals);
 }
 
+struct Filtered {
+  gpu::ImageId signals, features;
+};
+
 void add_filter(gpu::FrameGraph& graph, const Surfaces& surfaces, const Sky& sky, const Accumulated& accumulated,
                 const GatheredLight& gathered) {
   graph.section("indirect filter");
   const Size size = surfaces.depths.size;
-  // The widest stride is about a fiftieth of the picture's height.
-  const int widest = std::clamp(static_cast<int>(std::bit_floor(static_cast<unsigned>(size.height) / 40)), 4, 32);
-  gpu::ImageId signals = accumulated.signals, features = accumulated.features;
-  for (int stride = 1; stride <= widest; stride *= 2) {
-    const bool is_last = stride == widest;
-    gpu::Pass& pass = graph.compute(shaders::filter_paths)
-                          .variant(is_last)
-                          .read(surfaces, sky)
-                          .read("noisy_signals", signals)
-                          .read("noisy_features", features);
-    signals = is_last ? gathered.lobes : graph.image(gpu::Format::rgba32u, size);
-    features = graph.image(gpu::Format::rgba32u, is_last ? Size{1, 1} : size);
-    pass.write("signals", signals)
-        .write("features", features)
-        .write("indirect_light", is_last ? gathered.indirect_light : graph.image(gpu::Format::rgba32f, {1, 1}))
-        .constants(surfaces.view, sky.factors, stride)
-        .cover(size);
+  const Size half = divide_up(size, 2);
+  const auto add_step = [&](const Filtered& noisy, int stride, int texel_pixels) {
+    const Filtered filtered{graph.image(gpu::Format::rgba32u, half), graph.image(gpu::Format::rgba32u, half)};
+    graph.compute(shaders::filter_paths)
+        .read("noisy_signals", noisy.signals)
+        .read("noisy_features", noisy.features)
+        .write("signals", filtered.signals)
+        .write("features", filtered.features)
+        .constants(surfaces.view, stride, texel_pixels)
+        .cover(half);
+    return filtered;
+  };
+  const Filtered own{accumulated.signals, accumulated.features};
+  Filtered wide = add_step(own, 1, 1);
+  for (const int stride : wide_strides) {
+    if (stride > 2 && stride * least_strides_in_height > size.height) break;
+    wide = add_step(wide, stride, 2);
   }
+  graph.compute(shaders::upsample_paths)
+      .read(surfaces, sky)
+      .read("own_signals", own.signals)
+      .read("own_features", own.features)
+      .read("wide_signals", wide.signals)
+      .read("wide_features", wide.features)
+      .write("gathered_lobes", gathered.lobes)
+      .write("indirect_light", gathered.indirect_light)
+      .constants(surfaces.view, sky.factors)
+      .cover(size);
 }
 
 }  // namespace
@@ -150,11 +193,12 @@ GatheredLight FinalGather::add(gpu::FrameGraph& graph, const Inputs& inputs) {
   const Size size = job.projection.size;
   const bool is_still = !job.elapsed_seconds, starts_afresh = is_still && inputs.round == 0;
   RayGrid grid = grid_for(job);
-  const GatheredLight gathered{graph.image(gpu::Format::rgba32f, size), graph.image(gpu::Format::rgba32u, size)};
   const Accumulated last = make_accumulated(graph, grid, size);
-  Accumulated past{graph.previous("path guides", last.guides), graph.previous("path signals", last.signals),
-                   graph.previous("path features", last.features), graph.previous("path ages", last.ages),
-                   graph.previous("path unrest", last.unrest)};
+  const GatheredLight gathered{graph.image(gpu::Format::rgba32f, size), graph.image(gpu::Format::rgba32u, size),
+                               last.changes};
+  Accumulated past{graph.previous("path guides", last.guides),   graph.previous("path tallies", last.tallies),
+                   graph.previous("path signals", last.signals), graph.previous("path features", last.features),
+                   graph.previous("path ages", last.ages),       graph.previous("path changes", last.changes)};
   const gpu::ImageId shown = graph.previous("gathered light", gathered.lobes);
   const bool has_past = std::exchange(block_, grid.block) == grid.block && past.signals && !starts_afresh;
   if (!has_past) {
@@ -171,7 +215,7 @@ GatheredLight FinalGather::add(gpu::FrameGraph& graph, const Inputs& inputs) {
     add_pass(graph, inputs, {grid, has_past || pass > 0, has_past && !is_still, shown}, past, now);
     past = now;
   }
-  add_filter(graph, inputs.surfaces, inputs.scene.sky, last, gathered);
+  add_filter(graph, inputs.surfaces, inputs.bounces.scene.sky, last, gathered);
   return gathered;
 }
 

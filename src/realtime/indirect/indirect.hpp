@@ -1,10 +1,7 @@
 #pragma once
 
-#include <functional>
-
 #include "realtime/indirect/records.h"
-#include "realtime/paths/paths.hpp"
-#include "realtime/scene_changes.hpp"
+#include "realtime/radiance_cache/radiance_cache.hpp"
 #include "realtime/surfaces/surfaces.hpp"
 
 namespace rushlight::realtime {
@@ -12,6 +9,7 @@ namespace rushlight::realtime {
 /// The light that reaches each pixel's rough lobes from the sky and from other surfaces. See ambient.glsl.
 struct GatheredLight {
   gpu::ImageId indirect_light, lobes;
+  gpu::ImageId changes;  ///< For each tile of the picture: see find_changes.comp.
 };
 
 /// Gathers that with a path for every other pixel, and denoises it over frames and pixels.
@@ -20,12 +18,11 @@ class FinalGather {
   struct Inputs {
     const Job& job;
     const Surfaces& surfaces;
-    const PathScene& scene;
+    Bounces& bounces;      ///< Its cache is brought up to date.
+    RadianceCache* cache;  ///< Null for one bounce.
     const SceneChanges& changes;
     LightTree sampled_tree;  ///< For emitter_highlights.glsl.
     std::uint32_t round;
-    /// Called before each pass of paths, of which a still has many.
-    std::function<CacheView()> update_cache;
   };
 
   GatheredLight add(gpu::FrameGraph& graph, const Inputs& inputs);

@@ -26,8 +26,8 @@ struct AimedRay {
 };
 
 uvec4 pack_aimed_ray(AimedRay ray) {
-  return uvec4(pack_direction(ray.direction), packHalf2x16(ray.weights), packUnorm2x16(vec2(ray.roughness, ray.top_share)),
-               pack_direction(ray.sky_direction));
+  return uvec4(pack_direction(ray.direction), packHalf2x16(ray.weights),
+               packUnorm2x16(vec2(ray.roughness, ray.top_share)), pack_direction(ray.sky_direction));
 }
 
 AimedRay unpack_aimed_ray(uvec4 words) {

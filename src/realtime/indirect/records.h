@@ -17,6 +17,7 @@ struct RayGrid {
 // A tile is a square of so many paths. It has a guide with a bin for each of them.
 SHARED_CONSTANT int TILE_RAYS = 16;
 SHARED_CONSTANT uint GUIDE_BINS = 256u;
+SHARED_CONSTANT uint TALLY_BYTES = 64u;
 
 SHARED_END
 #endif

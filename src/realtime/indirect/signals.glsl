@@ -57,7 +57,8 @@ float deviation_of(Signal signal) {
 
 void add_signal(inout SignalSum sum, Signal signal, float share) {
   float weight = share * signal.weight;
-  sum = SignalSum(sum.light + weight * signal.light, sum.weight + weight, sum.variance + square(weight * deviation_of(signal)));
+  sum = SignalSum(sum.light + weight * signal.light, sum.weight + weight,
+                  sum.variance + square(weight * deviation_of(signal)));
 }
 
 Signal mean_of(SignalSum sum) {
@@ -79,19 +80,24 @@ const float MOST_LEAN = 3.0;
 
 uvec4 pack_features(Features features, float dither) {
   uvec3 mean = uvec3(clamp(511.0 * features.mean_normal + 511.0 + dither, 0.0, 1023.0));
-  uvec4 lean = uvec4(clamp(vec4(127.0 / MOST_LEAN * features.lean + 127.0, 255.0 * features.sky_share) + dither, 0.0, 255.0));
+  uvec4 lean =
+      uvec4(clamp(vec4(127.0 / MOST_LEAN * features.lean + 127.0, 255.0 * features.sky_share) + dither, 0.0, 255.0));
   uvec3 normal = uvec3(63.0 * features.normal + 63.5);
   return uvec4(floatBitsToUint(features.depth), mean.x | mean.y << 10u | mean.z << 20u,
                lean.x | lean.y << 8u | lean.z << 16u | lean.w << 24u,
-               normal.x | normal.y << 7u | normal.z << 14u | uint(127.0 * features.roughness + 0.5) << 21u | features.links << 28u);
+               normal.x | normal.y << 7u | normal.z << 14u | uint(127.0 * features.roughness + 0.5) << 21u |
+                   features.links << 28u);
+}
+
+vec3 lean_from_bytes(vec3 shares) {
+  return (shares * (255.0 / 127.0) - 1.0) * MOST_LEAN;
 }
 
 Features unpack_features(uvec4 words) {
   vec4 lean = unpackUnorm4x8(words.z);
   return Features(uintBitsToFloat(words.x), vec3(uvec3(words.y) >> uvec3(0u, 10u, 20u) & 1023u) / 511.0 - 1.0,
-                  (lean.xyz * (255.0 / 127.0) - 1.0) * MOST_LEAN, lean.w,
-                  vec3(uvec3(words.w) >> uvec3(0u, 7u, 14u) & 127u) / 63.0 - 1.0, float(words.w >> 21u & 127u) / 127.0,
-                  words.w >> 28u);
+                  lean_from_bytes(lean.xyz), lean.w, vec3(uvec3(words.w) >> uvec3(0u, 7u, 14u) & 127u) / 63.0 - 1.0,
+                  float(words.w >> 21u & 127u) / 127.0, words.w >> 28u);
 }
 
 // The means among them as sums: the normal by its paths, and the rest by their light.

@@ -5,6 +5,8 @@
 #include "realtime/environment/sky.glsl"
 #include "realtime/indirect/guide.glsl"
 #include "realtime/indirect/signals.glsl"
+#include "realtime/indirect/tallies.glsl"
+#include "realtime/paths/light_changes.glsl"
 #include "realtime/paths/path_lists.glsl"
 #include "realtime/reflections/emitter_highlights.glsl"
 #include "realtime/surfaces/surfaces.glsl"
@@ -13,38 +15,43 @@ layout(local_size_x = TILE_RAYS, local_size_y = TILE_RAYS) in;
 
 ARGUMENTS {
   QuadsIn ends;
+  PairsIn changes;
   LightTree sampled_tree;
   WordsIn past_guides;
+  TalliesIn past_tallies;
   WordsOut guides;
-  VectorsOut tallies;  // See find_changes.comp.
+  TalliesOut tallies;
   View view;
   View before;
   RayGrid grid;
   SkyFactors sky;
   uint has_past;
   uint has_moved;
+  uint has_changes;
 };
 
 IMAGE utexture2D aimed_rays;
 IMAGE texture2D motions;
 IMAGE utexture2D past_gathered;
+IMAGE utexture2D past_signals;
 IMAGE utexture2D past_features;
 OUTPUT(rgba32ui) writeonly uimage2D samples;
 
-const float GUIDE_FRAMES = 12.0;
+const float GUIDE_FRAMES = 12.0, NOISE_FRAMES = 16.0;
 
 shared uint bins[GUIDE_BINS];
-shared vec4 sums_by_subgroup[3][GUIDE_BINS / 4u];
+shared vec4 sums_by_subgroup[4][GUIDE_BINS / 4u];
 
-mat3x4 tile_sum(mat3x4 terms) {
-  [[unroll]] for (int i = 0; i < 3; ++i) {
+mat4 tile_sum(mat4 terms) {
+  [[unroll]] for (int i = 0; i < 4; ++i) {
     vec4 sum = subgroupAdd(terms[i]);
     if (subgroupElect()) sums_by_subgroup[i][gl_SubgroupID] = sum;
   }
   barrier();
-  mat3x4 sums = mat3x4(0.0);
+  mat4 sums = mat4(0.0);
   for (uint other = 0u; other < gl_NumSubgroups; ++other)
-    sums += mat3x4(sums_by_subgroup[0][other], sums_by_subgroup[1][other], sums_by_subgroup[2][other]);
+    sums += mat4(sums_by_subgroup[0][other], sums_by_subgroup[1][other], sums_by_subgroup[2][other],
+                 sums_by_subgroup[3][other]);
   return sums;
 }
 
@@ -63,18 +70,15 @@ float past_bin(ivec2 tile) {
   return sum;
 }
 
-// The diffuse and the glossy light that the last frame showed of a pixel's surface. Returns whether it did.
-bool find_shown(ivec2 pixel, out mat2x3 shown) {
+// The pixel that showed the same surface in the last pass, or (-1, -1).
+ivec2 past_pixel(ivec2 pixel) {
   const float depth_tolerance = 0.03;
-  shown = mat2x3(0.0);
-  if (has_moved == 0u) return false;
+  if (has_moved == 0u) return has_past != 0u ? pixel : ivec2(-1);
   vec4 motion = texelFetch(motions, pixel, 0);
   ivec2 place = ivec2(floor(vec2(pixel) + 0.5 - motion.xy));
-  if (any(greaterThanEqual(uvec2(place), uvec2(view.size)))) return false;
+  if (any(greaterThanEqual(uvec2(place), uvec2(view.size)))) return ivec2(-1);
   float past_depth = unpack_features(texelFetch(past_features, place, 0)).depth;
-  uvec4 words = texelFetch(past_gathered, place, 0);
-  shown = mat2x3(unpack_light(words.xy), unpack_light(words.zw));
-  return abs(past_depth - before.near_plane - exp2(motion.z)) < depth_tolerance * exp2(motion.z);
+  return abs(past_depth - before.near_plane - exp2(motion.z)) < depth_tolerance * exp2(motion.z) ? place : ivec2(-1);
 }
 
 void main() {
@@ -84,36 +88,44 @@ void main() {
   bins[gl_LocalInvocationIndex] = 0u;
   AimedRay aimed = unpack_aimed_ray(is_inside ? texelFetch(aimed_rays, ray, 0) : uvec4(0u));
   PathSample found = PathSample(mat2x3(0.0), vec2(0.0), false);
-  mat3x4 terms = mat3x4(0.0);
+  mat4 terms = mat4(0.0);
   if (aimed.weights != vec2(0.0)) {
     PathEnd end = read_path_end(ends, uint(ray.y * grid.size.x + ray.x));
+    ivec2 past = past_pixel(pixel);
+    if (past.x >= 0) end.light += end.remainder * unpack_light(texelFetch(past_signals, past, 0).xy);
     found = PathSample(mat2x3(end.light, end.light), aimed.weights * float(end.is_finished), end.has_escaped);
     if (end.has_escaped) {
-      found.light[0] = finite_light(end.light * glossy_sky(sky, aimed.direction, SKY_ROUGHNESS));
-      found.light[1] = finite_light(end.light * glossy_sky(sky, aimed.sky_direction, aimed.roughness));
+      found.light[0] = finite_light(end.light * glossy_sky(sky, aimed.direction, SKY_ROUGHNESS) + end.glow);
+      found.light[1] = finite_light(end.light * glossy_sky(sky, aimed.sky_direction, aimed.roughness) + end.glow);
+    } else if (end.inverse_luminance == 0.0) {
+      found.light[1] += end.glow;
     } else if (end.glow != vec3(0.0) && aimed.top_share > 0.0) {
       vec3 position = position_at(view, vec2(pixel) + 0.5, depth_at(pixel));
       HighlightSplit split = split_highlights(sampled_tree, position, aimed.roughness);
       found.light[1] += end.glow * (aimed.top_share * reflected_highlight_share(split, end.inverse_luminance));
     }
     terms[0] = vec4(luminance(found.light[0]), 1.0, float(end.met_motion), 0.0) * found.weights.x;
-    mat2x3 shown;
-    if (find_shown(pixel, shown)) {
-      // The glossy light counts where it has most of the paths, as on a metal.
-      vec2 weights = found.weights * vec2(1.0, float(found.weights.y < 2.0 && aimed.roughness < 0.4));
-      weights.x = min(weights.x, 3.0);
-      vec3 difference = clamp(found.light * weights - shown * weights, -1e18, 1e18);
+    if (has_moved != 0u && past.x >= 0) {
+      // Glossy light changes with the view alone, so only the diffuse light is asked.
+      vec3 shown = min(unpack_light(texelFetch(past_gathered, past, 0).xy) * found.weights.x, 1e18);
+      vec3 difference = min(found.light[0] * found.weights.x, 1e18) - shown;
+      vec4 change = has_changes != 0u ? unpack_change(changes.at[ray.y * grid.size.x + ray.x]) : vec4(0.0);
+      change.rgb *= found.weights.x;
+      terms[0].w = length(shown);
       terms[1] = vec4(difference, dot(difference, difference));
-      terms[2].x = length(min(shown * weights, 1e18));
+      terms[2] = vec4(change.rgb, min(dot(change.rgb, change.rgb), 1e36));
+      terms[3].rgb = change.a * shown;
     }
   }
   if (is_inside) imageStore(samples, ray, pack_sample(found));
 
-  mat3x4 sums = tile_sum(terms);
+  mat4 sums = tile_sum(terms);
   if (gl_LocalInvocationIndex == 0u) {
-    uint place = 2u * first_bin(grid, tile) / GUIDE_BINS;
-    tallies.at[place] = sums[1];
-    tallies.at[place + 1u] = vec4(sums[2].x, sums[0].z / max(sums[0].y, 1e-9), 0.0, 0.0);
+    uint place = first_bin(grid, tile) / GUIDE_BINS;
+    float noise = min(sums[1].a / max(square(min(sums[0].w, 1e18)), 1e-36), 1.0);
+    if (has_past != 0u) noise = mix(past_tallies.at[place].usual_noise, noise, 1.0 / NOISE_FRAMES);
+    tallies.at[place] =
+        Tally(sums[1], sums[2], sums[3].rgb, sums[0].w, sums[0].z / max(sums[0].y, 1e-9), noise, vec2(0.0));
   }
   // What is above the mean is what the lobes' own paths serve badly (Karlík et al. 2019).
   float excess = terms[0].x - terms[0].y * sums[0].x / max(sums[0].y, 1e-9);

@@ -4,7 +4,7 @@
 
 namespace rushlight::realtime {
 
-/// The share of the sky that each surface sees past the others in the picture, weighted by the cosine. 
+/// The share of the sky that each surface sees past the others in the picture, weighted by the cosine.
 gpu::ImageId add_occlusion(gpu::FrameGraph& graph, const Surfaces& surfaces, const SettingValues& settings);
 
 }  // namespace rushlight::realtime

@@ -1,4 +1,4 @@
-// Any pass may list paths for follow_paths.comp, and a later one reads what they found.
+// Any pass may list paths for follow_rough_paths.comp or follow_seen_paths.comp, and a later one reads what they found.
 #ifndef RUSHLIGHT_REALTIME_PATHS_PATH_LISTS_GLSL
 #define RUSHLIGHT_REALTIME_PATHS_PATH_LISTS_GLSL
 
@@ -6,14 +6,13 @@
 #include "gpu_scene/packing.h"
 #include "realtime/packed_light.glsl"
 #include "realtime/paths/paths.h"
+#include "realtime/surfaces/surface.glsl"
 
 // A path's flags, above its generation (see cells.glsl).
-const uint PATH_IS_SEEN = 4u;         // In a mirror or through glass: what it meets must be sharp.
-const uint PATH_SEES_BACKDROP = 8u;   // Only glass lies between it and the eye.
-const uint PATH_LEAVES_SKY = 16u;     // If it escapes unbent, its reader adds the sky.
-const uint PATH_SKIPS_MAPPED = 32u;   // Reflective shadow maps have given the light of their lamps at its first surface.
-const uint PATH_SKIPS_CACHE = 64u;    // At its first surface.
-const uint PATH_COUNTS_GLOW = 128u;  // No shadow ray has sought the emitters and lamps that its next ray may meet.
+const uint PATH_SEES_BACKDROP = 4u;  // Only glass lies between it and the eye.
+const uint PATH_LEAVES_SKY = 8u;     // If it escapes unbent, its reader adds the sky.
+const uint PATH_COUNTS_GLOW = 16u;   // No shadow ray has sought the emitters and lamps that its next ray may meet.
+const uint PATH_TURNS = 32u;         // At its first surface, wherever that is.
 
 // How fast a path widens, in metres for each metre. For a glossy lobe it is twice alpha.
 const float DIFFUSE_SPREAD = 0.7;
@@ -42,26 +41,38 @@ PathStart read_path_start(WorkListIn starts, uint index) {
 }
 
 struct PathEnd {
-  vec3 light;               // If it has escaped, what to multiply the sky by.
-  vec3 glow;                // What the first surface emits, if it is in the light tree. It is not in `light`.
-  float inverse_luminance;  // Of that, as in EmitterNode.
-  float transparency;       // The share that found a clear backdrop.
-  bool has_escaped;         // Only with PATH_LEAVES_SKY.
-  bool met_motion;          // Its first surface has just moved.
-  bool is_finished;         // If not, a ray ran out of steps, and the path counts for nothing.
+  vec3 light;  // If it has escaped, what to multiply the sky by.
+  // What the first surface emits, if it is in the light tree, with its inverse luminance as in EmitterNode. If that is
+  // 0, what it reflects of a light that has a reflective shadow map. Neither is in `light`. For a path
+  // that has escaped, the light of the fog on its way.
+  vec3 glow;
+  float inverse_luminance;
+  vec3 remainder;      // It found no cell to end in. This is what to multiply the reader's own ambient light by.
+  float transparency;  // The share that found a clear backdrop.
+  bool has_escaped;    // Only with PATH_LEAVES_SKY.
+  bool met_motion;     // Its first surface has just moved.
+  bool is_finished;    // If not, a ray ran out of steps, and the path counts for nothing.
 };
 
+const PathEnd NO_PATH_END = PathEnd(vec3(0.0), vec3(0.0), 0.0, vec3(0.0), 0.0, false, false, true);
+const float MOST_REMAINDER = 2.0;
+
 void write_path_end(QuadsOut ends, uint place, PathEnd end) {
-  uint bits = uint(saturate(end.transparency) * 255.0 + 0.5) | uint(end.has_escaped) << 8u |
-              uint(end.met_motion) << 9u | uint(end.is_finished) << 10u;
-  ends.at[place] = uvec4(pack_light(end.light, bits), pack_light(end.glow, to_spare_bits(end.inverse_luminance)));
+  uvec3 remainder = uvec3(63.0 * sqrt(min(finite_light(end.remainder) / MOST_REMAINDER, 1.0)) + 0.5);
+  uint first = remainder.r | remainder.g << 6u | remainder.b << 12u | uint(end.has_escaped) << 18u |
+               uint(end.is_finished) << 19u;
+  uint second = (floatBitsToUint(end.inverse_luminance) + (1u << 18u)) >> 19u |
+                uint(saturate(end.transparency) * 127.0 + 0.5) << 12u | uint(end.met_motion) << 19u;
+  ends.at[place] = uvec4(pack_light(finite_light(end.light), first), pack_light(finite_light(end.glow), second));
 }
 
 PathEnd read_path_end(QuadsIn ends, uint place) {
   uvec4 words = ends.at[place];
-  uint bits = spare_bits(words.xy);
-  return PathEnd(unpack_light(words.xy), unpack_light(words.zw), from_spare_bits(spare_bits(words.zw)),
-                 float(bits & 255u) / 255.0, (bits & 256u) != 0u, (bits & 512u) != 0u, (bits & 1024u) != 0u);
+  uint first = spare_bits(words.xy), second = spare_bits(words.zw);
+  vec3 root = vec3(uvec3(first) >> uvec3(0u, 6u, 12u) & 63u) / 63.0;
+  return PathEnd(unpack_light(words.xy), unpack_light(words.zw), uintBitsToFloat((second & 0xfffu) << 19u),
+                 MOST_REMAINDER * root * root, float(second >> 12u & 127u) / 127.0, (first >> 18u & 1u) != 0u,
+                 second >> 19u != 0u, first >> 19u != 0u);
 }
 
 #endif

@@ -10,8 +10,8 @@
 
 // Slanting light on stone bounces mostly by its sheen. Anything sharper than this would be noise.
 const float MIN_BOUNCE_ROUGHNESS = 0.45;
-// A metal that is smoother than this sends light too much one way for the cache to stand in for its rays.
-const float ROUGHEST_SHINY = 0.35;
+// A metal that is smoother than this sends light too much one way for the cache to stand in for its ray.
+const float ROUGHEST_MIRROR = 0.2;
 
 // Normal maps are left out: a path's footprint mostly hides them.
 Bsdf bsdf_of(RaySurface met, vec3 normal, vec3 to_eye) {
@@ -21,15 +21,19 @@ Bsdf bsdf_of(RaySurface met, vec3 normal, vec3 to_eye) {
                    face_the_eye(normal, to_eye), to_eye);
 }
 
-bool is_shiny(MaterialFactors factors) {
-  return factors.metallic > 0.5 ? factors.roughness < ROUGHEST_SHINY : factors.transmission > 0.0;
+bool is_mirror(MaterialFactors factors) {
+  return factors.metallic > 0.5 && factors.roughness < ROUGHEST_MIRROR;
 }
 
-// The share of even light that it reflects, but for the lobe that a path goes on by; LOBE_COUNT if none does.
-vec3 reflected_albedo(Bsdf bsdf, uint followed) {
+bool has_rough_lobe(Bsdf bsdf) {
+  return bsdf.base.metallic < 1.0 || !is_smooth(bsdf, LOBE_SPECULAR) || has_extra_layers(bsdf.layers);
+}
+
+// The share of even light that it reflects.
+vec3 reflected_albedo(Bsdf bsdf) {
   vec3 sum = vec3(0.0);
   [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
-    if (lobe != LOBE_TRANSMISSION && lobe != followed && has_lobe(bsdf, lobe)) sum += lobe_albedo(bsdf, lobe);
+    if (lobe != LOBE_TRANSMISSION && has_lobe(bsdf, lobe)) sum += lobe_albedo(bsdf, lobe);
   }
   return sum;
 }
@@ -48,15 +52,13 @@ vec3 rough_response(Bsdf bsdf, vec3 to_light, float least_roughness) {
 }
 
 // What it reflects of a cell's light. As far as the direct part has one direction, it is taken for a beam.
-vec3 reflected_cell_light(QuadsIn cells, uint slot, Bsdf bsdf, bool skips_mapped) {
-  vec4 bounced = read_cell(cells, slot, CELL_BOUNCED);
-  vec4 direct = read_cell(cells, slot, CELL_DIRECT), mapped = read_cell(cells, slot, CELL_MAPPED);
-  vec3 towards = vec3(bounced.w, direct.w, mapped.w) / max(luminance(direct.rgb + mapped.rgb), 1e-30);
+vec3 reflected_cell_light(QuadsIn cells, uint slot, Bsdf bsdf, vec3 albedo) {
+  vec3 direct = read_cell(cells, slot, CELL_DIRECT).rgb;
+  vec3 towards = read_cell(cells, slot, CELL_TOWARDS).xyz / max(luminance(direct), 1e-30);
   vec3 to_light = normalize_or(towards, bsdf.normal);
   float focus = saturate(dot(towards, towards)) * smoothstep(0.0, 0.1, dot(to_light, bsdf.normal));
-  vec3 albedo = reflected_albedo(bsdf, LOBE_COUNT);
-  vec3 response = mix(albedo, PI * rough_response(bsdf, to_light, MIN_BOUNCE_ROUGHNESS), focus);
-  return albedo * bounced.rgb + response * (direct.rgb + mapped.rgb * float(!skips_mapped));
+  vec3 response = focus > 0.0 ? mix(albedo, PI * rough_response(bsdf, to_light, MIN_BOUNCE_ROUGHNESS), focus) : albedo;
+  return albedo * read_cell(cells, slot, CELL_BOUNCED).rgb + response * direct;
 }
 
 #endif

@@ -8,42 +8,67 @@ namespace {
 // Up to so many lamps, trying each costs no more than the walks, and has less noise.
 constexpr std::uint32_t most_listed_lamps = 32;
 constexpr std::uint32_t walks_at_a_surface = 2;
-constexpr std::uint32_t most_surfaces = 12;
-// For Pass::cost().
-constexpr double usual_surfaces = 2;
+// Fewer do not fill a GPU, so a second pass would only add its wait.
+constexpr std::size_t least_paths_to_try_first = 1 << 16;
+gpu::BufferId add_first_hits(gpu::FrameGraph& graph, const PathScene& scene, const PathList& list, std::uint32_t mask) {
+  const gpu::BufferId stream = graph.buffer(sizeof(uvec4)), hits = graph.buffer(list.capacity * sizeof(uvec4));
+  graph.fill(stream);
+  const Trees& trees = scene.trees;
+  trees.cover_stream(graph.compute(shaders::find_first_hits)
+                         .variant(scene.world.texture_pools)
+                         .read(scene.world, trees, list.starts)
+                         .variant_at(6, trees.features | (trees.structures ? 0 : TREES_TAKE_TWO_NODES))
+                         .write(stream, hits)
+                         .constants(trees.tops, mask),
+                     stream, list.capacity);
+  return hits;
+}
 
-enum class PathKind { first_try, rough, seen };
+struct Stage {
+  bool is_first_try;
+  std::uint32_t follows_first_try;
+  gpu::BufferId listed, unended;
+};
 
-void follow_paths(gpu::FrameGraph& graph, const PathScene& scene, const CacheView& cache, const PathList& list,
-                  PathKind kind, gpu::BufferId unended, const LitPicture& picture) {
-  gpu::Pass& pass = graph.compute(shaders::follow_paths)
-                        .pace(gpu::Pace::straggles)
-                        .variant(scene.world.texture_pools, scene.world.has(TRANSLUCENT), kind == PathKind::first_try,
-                                 kind == PathKind::seen)
-                        .read(scene, cache, list.starts, scene.sky)
-                        .read("picture", picture.light)
-                        .read("picture_pyramid", picture.pyramid)
-                        .read("picture_depths", picture.depths)
-                        .write(unended, list.ends)
-                        .constants(scene.rules, cache.grid, scene.sky.factors, picture.view, scene.world.frame);
-  cover_list(pass, list.starts, list.capacity,
-             kind == PathKind::first_try ? 2 * nanoseconds_per_ray : usual_surfaces * scene.nanoseconds_per_surface);
+/// A long list is first tried by a lean shader that ends most paths, so that the rest are packed together.
+template <class Declare>
+void add_stages(gpu::FrameGraph& graph, const PathScene& scene, const PathList& list, const Declare& declare) {
+  const bool tries_first = list.capacity >= least_paths_to_try_first;
+  const gpu::BufferId unended = tries_first ? graph.work_list(list.capacity) : list.starts;
+  if (tries_first)
+    cover_list(declare({true, 0, list.starts, unended}), list.starts, list.capacity, nanoseconds_per_ray);
+  cover_list(declare({false, tries_first, unended, graph.buffer(0)}), unended, list.capacity,
+             scene.nanoseconds_per_surface);
+}
+
+void add_fog_on_paths(gpu::FrameGraph& graph, const PathScene& scene, const PathList& list, gpu::BufferId hits,
+                      bool are_seen) {
+  if (!scene.fog.any) return;
+  gpu::Pass& pass = graph.compute(shaders::cross_fog)
+                        .variant(scene.world.texture_pools, scene.world.has(TRANSLUCENT), 0, 0, scene.fog.has_volumes)
+                        .read(scene, scene.fog, list.starts, hits)
+                        .write(list.ends)
+                        .constants(scene.rules, std::uint32_t{are_seen});
+  cover_list(pass, list.starts, list.capacity, scene.nanoseconds_per_surface);
 }
 
 }  // namespace
 
-PathScene add_path_scene(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Sky& sky, const Trees& trees, const Lights& lights, LightTreeCopy& light_tree) {
+PathScene add_path_scene(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Sky& sky, const Media& fog,
+                         const Trees& trees, const Lights& lights, LightTreeCopy& light_tree) {
   const std::uint32_t listed = lights.slots <= most_listed_lamps ? lights.slots : 0;
   Lights unlisted = lights;
   unlisted.slots -= listed;
   const bool needs_tree = unlisted.slots > 0 || (job.scene.emissive_objects > 0 && light_tree.prepare(job, world));
   const std::uint32_t walks = needs_tree ? walks_at_a_surface : 0;
-  const std::uint32_t surfaces = job.settings.indirect_bounces == IndirectBounces::one ? 1 : most_surfaces;
-  return {.world = world.latest(), .sky = sky,
+  return {.world = world.latest(),
+          .sky = sky,
+          .fog = fog,
           .trees = trees,
           .lights = lights,
           .tree = needs_tree ? light_tree.update(graph, job, world, unlisted) : empty_light_tree(graph),
-          .rules = {trees.tops, uvec4(ABSENT), listed, walks, surfaces, job.settings.emission_scale},
+          .rules = {trees.tops, uvec4(ABSENT), listed, walks, job.settings.emission_scale},
+          .quality = job.settings.quality,
           .nanoseconds_per_surface =
               2 * nanoseconds_per_ray + listed * nanoseconds_per_lamp + walks * nanoseconds_per_light_walk};
 }
@@ -52,17 +77,44 @@ PathList make_path_list(gpu::FrameGraph& graph, std::size_t capacity) {
   return {graph.work_list(capacity, PATH_START_BYTES), graph.buffer(capacity * PATH_END_BYTES), capacity};
 }
 
-void follow_rough_paths(gpu::FrameGraph& graph, const PathScene& scene, const CacheView& cache, const PathList& list) {
-  const gpu::ImageId blank = graph.placeholder(gpu::Format::rgba32f);
-  const LitPicture none{{}, blank, blank, blank};
-  const PathList unended{graph.work_list(list.capacity, PATH_START_BYTES), list.ends, list.capacity};
-  follow_paths(graph, scene, cache, list, PathKind::first_try, unended.starts, none);
-  follow_paths(graph, scene, cache, unended, PathKind::rough, graph.buffer(0), none);
+void follow_rough_paths(gpu::FrameGraph& graph, const Bounces& bounces, const PathList& list,
+                        std::uint32_t most_turns) {
+  const PathScene& scene = bounces.scene;
+  const CacheView& cache = bounces.cache;
+  const bool has_translucent = scene.world.has(TRANSLUCENT);
+  const gpu::BufferId hits =
+      add_first_hits(graph, scene, list, RAY_OPAQUE_CASTERS | (has_translucent ? RAY_TRANSLUCENT_CASTERS : 0));
+  add_stages(graph, scene, list, [&](const Stage& stage) -> gpu::Pass& {
+    return graph.compute(shaders::follow_rough_paths)
+        .pace(stage.is_first_try ? gpu::Pace::steady : gpu::Pace::straggles)
+        .variant(scene.world.texture_pools, has_translucent, stage.is_first_try)
+        .read(scene, cache, list.starts, hits, stage.listed, scene.sky)
+        .write(stage.unended, list.ends, list.changes ? list.changes : graph.buffer(0))
+        .constants(scene.rules, cache.grid, scene.sky.factors, stage.follows_first_try, scene.world.frame,
+                   list.changes ? 1u : 0u, most_turns);
+  });
+  if (scene.rules.listed_lamps > 0) add_fog_on_paths(graph, scene, list, hits, false);
 }
 
-void follow_seen_paths(gpu::FrameGraph& graph, const PathScene& scene, const CacheView& cache, const PathList& list,
+void follow_seen_paths(gpu::FrameGraph& graph, const Bounces& bounces, const PathList& list,
                        const LitPicture& picture) {
-  follow_paths(graph, scene, cache, list, PathKind::seen, graph.buffer(0), picture);
+  const PathScene& scene = bounces.scene;
+  const CacheView& cache = bounces.cache;
+  const gpu::BufferId hits = add_first_hits(graph, scene, list, RAY_OPAQUE | RAY_TRANSLUCENT);
+  // Among many lights, a shadow ray and its walks of the tree are most of a path's cost.
+  const bool has_shadow_rays = scene.quality == Quality::high || scene.rules.walks == 0 || cache.grid.least_size == 0;
+  add_stages(graph, scene, list, [&](const Stage& stage) -> gpu::Pass& {
+    return graph.compute(shaders::follow_seen_paths)
+        .variant(scene.world.texture_pools, scene.world.has(TRANSLUCENT), stage.is_first_try)
+        .read(scene, cache, list.starts, hits, stage.listed, scene.sky)
+        .read("picture", picture.light)
+        .read("picture_pyramid", picture.pyramid)
+        .read("picture_depths", picture.depths)
+        .write(stage.unended, list.ends)
+        .constants(scene.rules, cache.grid, scene.sky.factors, picture.view, stage.follows_first_try,
+                   std::uint32_t{has_shadow_rays});
+  });
+  add_fog_on_paths(graph, scene, list, hits, true);
 }
 
 void cover_list(gpu::Pass& pass, gpu::BufferId list, std::size_t capacity, double nanoseconds_per_entry) {

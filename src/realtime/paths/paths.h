@@ -11,7 +11,6 @@ struct PathRules {
   uvec4 mapped;       // The slots of lights that have reflective shadow maps, or ABSENT.
   uint listed_lamps;  // So many slots are each tried, and are not in the tree.
   uint walks;         // Of the tree, at each surface.
-  uint surfaces;      // The most that a path takes light from.
   float emission_scale;
 };
 

@@ -3,6 +3,7 @@
 #include "gpu_scene/lights/light_tree.hpp"
 #include "gpu_scene/rays/ray_service.hpp"
 #include "realtime/environment/sky.hpp"
+#include "realtime/fog/media.hpp"
 #include "realtime/paths/paths.h"
 #include "realtime/radiance_cache/records.h"
 #include "realtime/view.h"
@@ -13,22 +14,25 @@ namespace rushlight::realtime {
 struct PathScene {
   const World& world;
   const Sky& sky;
+  Media fog;
   Trees trees;
   Lights lights;
   LightTree tree;  ///< Lamps are in it at their full strength, whatever shadows them in the picture.
   PathRules rules;
+  Quality quality;
   double nanoseconds_per_surface;  ///< For Pass::cost().
 
   void declare(gpu::Pass& pass) const { pass.read(world, trees, lights, tree); }
 };
 
-PathScene add_path_scene(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Sky& sky, const Trees& trees,
-                         const Lights& lights, LightTreeCopy& light_tree);
+PathScene add_path_scene(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Sky& sky, const Media& fog,
+                         const Trees& trees, const Lights& lights, LightTreeCopy& light_tree);
 
 /// A radiance cache in this frame's graph. Shaders take it as `RadianceCache` (visit.glsl), and `grid` as a constant.
 struct CacheView {
   gpu::BufferId table, visitors, cells;
   CacheGrid grid;
+  bool is_cold = false;  ///< It is too new to have most of its cells, so paths had better go on.
 
   void declare(gpu::Pass& pass) const { pass.write(table, visitors).read(cells); }
 };
@@ -39,16 +43,20 @@ struct Bounces {
   CacheView cache;
 };
 
+/// As many as the path tracer's, for paths that a cold cache cannot end.
+inline constexpr std::uint32_t turns_of_a_whole_path = 12;
+
 /// See path_lists.glsl.
 struct PathList {
   gpu::BufferId starts, ends;
   std::size_t capacity;
+  gpu::BufferId changes;  ///< Optional, for rough paths: see light_changes.glsl.
 };
 
 PathList make_path_list(gpu::FrameGraph& graph, std::size_t capacity);
 
-/// For paths that are not seen sharply.
-void follow_rough_paths(gpu::FrameGraph& graph, const PathScene& scene, const CacheView& cache, const PathList& list);
+/// For paths that are not seen sharply. After `most_turns` a path ends in the cache, however narrow it is.
+void follow_rough_paths(gpu::FrameGraph& graph, const Bounces& bounces, const PathList& list, std::uint32_t most_turns);
 
 /// The opaque surfaces, once they are lit.
 struct LitPicture {
@@ -57,8 +65,7 @@ struct LitPicture {
 };
 
 /// For paths that mirrors and glass show.
-void follow_seen_paths(gpu::FrameGraph& graph, const PathScene& scene, const CacheView& cache, const PathList& list,
-                       const LitPicture& picture);
+void follow_seen_paths(gpu::FrameGraph& graph, const Bounces& bounces, const PathList& list, const LitPicture& picture);
 
 /// Ends a pass that has a thread for each entry of a list.
 void cover_list(gpu::Pass& pass, gpu::BufferId list, std::size_t capacity, double nanoseconds_per_entry);

@@ -1,4 +1,4 @@
-// The one light that a path's surface sends a shadow ray to.
+// The lights that a path's surface sends its shadow rays to.
 #ifndef RUSHLIGHT_REALTIME_PATHS_PICK_LIGHT_GLSL
 #define RUSHLIGHT_REALTIME_PATHS_PICK_LIGHT_GLSL
 
@@ -43,18 +43,20 @@ bool is_mapped(PathRules rules, uint slot) {
   return slot != ABSENT && any(equal(rules.mapped, uvec4(slot)));
 }
 
-// The candidates are the suns, the listed lamps, and what some walks of the tree find.
-Reservoir pick_light(PathScene scene, PathRules rules, vec3 position, vec3 normal, bool skips_mapped, vec4 random) {
+// Each has a ray of its own. Indoors a sun outshines every lamp, and is mostly hidden.
+const uint SUNS = 0u, LAMPS_AND_EMITTERS = 1u, LIGHT_GROUPS = 2u;
+
+// The candidates are the suns; or the listed lamps, and what some walks of the tree find.
+Reservoir pick_light(PathScene scene, PathRules rules, uint group, vec3 position, vec3 normal, vec4 random) {
   Lights lights = scene.lights;
   Reservoir reservoir = Reservoir(vec3(0.0), normal, 0.0, ABSENT, 0.0, random.z);
-  for (uint index = 0u; index < lights.suns.count; ++index) {
+  for (uint index = 0u; group == SUNS && index < lights.suns.count; ++index) {
     Sun sun = lights.suns.at[index];
-    if (!skips_mapped || !is_mapped(rules, sun.slot))
-      offer(reservoir, sun.source.strength * dot(normal, -sun.source.direction), -sun.source.direction,
-            sun.source.casts_shadows != 0u ? 1e30 : 0.0, sun.slot);
+    offer(reservoir, sun.source.strength * dot(normal, -sun.source.direction), -sun.source.direction,
+          sun.source.casts_shadows != 0u ? 1e30 : 0.0, sun.slot);
   }
   // One loop, so that the sampling is compiled once.
-  for (uint candidate = 0u; candidate < rules.listed_lamps + rules.walks; ++candidate) {
+  for (uint candidate = 0u; group != SUNS && candidate < rules.listed_lamps + rules.walks; ++candidate) {
     PickedEmitter picked;
     if (candidate < rules.listed_lamps) {
       PlacedLamp placed = lights.placed.at[candidate];
@@ -67,7 +69,7 @@ Reservoir pick_light(PathScene scene, PathRules rules, vec3 position, vec3 norma
       picked.probability *= float(rules.walks);
     }
     uint slot = picked.kind == LIGHT_TRIANGLE ? ABSENT : picked.link;
-    if (picked.probability == 0.0 || (skips_mapped && is_mapped(rules, slot))) continue;
+    if (picked.probability == 0.0) continue;
     vec2 on_light = fract(random.xy + float(candidate) * vec2(0.75487767, 0.56984029));
     EmitterSample found = sample_picked_emitter(scene.world, lights, scene.tree, picked, position, on_light);
     if (!has_area(picked.kind)) {
@@ -87,7 +89,8 @@ vec3 shadowed_lux(PathScene scene, PathRules rules, vec3 position, Reservoir pic
   if (picked.total == 0.0 || !(picked.reach > 0.0)) return picked.lux;
   Ray ray = ray_to(position, picked.direction, picked.reach);
   if (has_translucent) return picked.lux * trace_transmittance(scene.world, scene.trees, rules.tops, ray).light;
-  return picked.lux * float(trace_ray(scene.world, scene.trees, rules.tops, ray, RAY_OPAQUE_CASTERS, true).triangle_id == ABSENT);
+  return picked.lux *
+         float(trace_ray(scene.world, scene.trees, rules.tops, ray, RAY_OPAQUE_CASTERS, true).triangle_id == ABSENT);
 }
 
 #endif

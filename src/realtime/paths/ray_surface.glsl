@@ -13,10 +13,10 @@ vec3 clear_of_surface(vec3 position, vec3 normal, float size) {
 struct RaySurface {
   Triangle triangle;
   vec3 position;  // A little clear of it.
-  vec3 behind;  // The same, on its far side.
+  vec3 behind;    // The same, on its far side.
   bool is_back;
   bool bounds_volume;
-  vec3 normal; // Of the triangle, on the ray's side.
+  vec3 normal;  // Of the triangle, on the ray's side.
   MaterialSample sampled;
   vec3 emission;  // Towards the ray, before `emission.scale`.
 };

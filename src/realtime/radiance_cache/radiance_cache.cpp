@@ -11,9 +11,12 @@ namespace {
 constexpr double cell_in_heights = 1.0 / 32, least_cell_pixels = 10;
 // Cells lie all round the camera, so those of a long lens would be too many, and those of a tiny picture too coarse.
 constexpr double narrowest_cell = 1.0 / 40, widest_cell = 1.0 / 4;  // Radians.
-constexpr std::uint32_t pixels_for_a_path = 8, least_paths = 1024;
+constexpr std::uint32_t frames_while_cold = 4;
+constexpr std::uint32_t pixels_for_a_path = 10, least_paths = 2048, most_paths = CACHE_SLOTS / 2;
+// Times the usual paths: cells take a while to grow when there are too many.
+constexpr std::uint32_t room_for_cells = 12;
 // The paths that a cell remembers. Pixels average many cells and frames, which hides a cell's noise but not its lag.
-constexpr float paths_after_relighting = 3, paths_among_moving_objects = 12, paths_at_rest = 64;
+constexpr float paths_among_changes = 3, paths_at_rest = 32;
 
 CacheGrid cache_grid_for(const Projection& camera, std::uint32_t frame) {
   const double size = std::max(cell_in_heights * camera.size.height, least_cell_pixels) / std::abs(camera.focal.y);
@@ -25,47 +28,59 @@ CacheGrid cache_grid_for(const Projection& camera, std::uint32_t frame) {
 
 }  // namespace
 
-CacheView RadianceCache::update(gpu::FrameGraph& graph, const Job& job, const PathScene& scene,
-                                const SceneChanges& changes) {
+CellPaths cell_paths_for(const Job& job) {
+  const std::size_t pixels = std::size_t{1} * job.projection.size.width * job.projection.size.height;
+  const auto usual = static_cast<std::uint32_t>(std::clamp<std::size_t>(
+      pixels / pixels_for_a_path >> static_cast<int>(job.settings.quality), least_paths, most_paths));
+  return {usual, std::min(usual * room_for_cells, most_paths)};
+}
+
+CacheUpdate RadianceCache::start_update(gpu::FrameGraph& graph, const Job& job, const PathScene& scene,
+                                        const SceneChanges& changes, const PathList& list) {
   graph.section("radiance cache");
   if (!table_) {
-    table_ = graph.lasting_buffer(sizeof(std::uint32_t) * TABLE_WORDS * CACHE_SLOTS);
+    table_ = graph.lasting_buffer(sizeof(std::uint32_t) * TABLE_WORDS);
+    replays_ = graph.lasting_buffer(std::size_t{REPLAY_BYTES} * CACHE_SLOTS);
     cells_ = graph.lasting_buffer(std::size_t{CELL_BYTES} * CACHE_SLOTS);
   }
   const CacheView cache{graph.import(table_), graph.work_list(MOST_VISITORS, VISITOR_BYTES), graph.import(cells_),
-                        cache_grid_for(job.projection, frame_)};
-  if (frame_++ == 0) {
-    graph.fill(cache.table);
-    return cache;
-  }
-
-  const std::size_t pixels = std::size_t{1} * job.projection.size.width * job.projection.size.height;
-  const auto paths = static_cast<std::uint32_t>(std::clamp<std::size_t>(
-      pixels / pixels_for_a_path >> static_cast<int>(job.settings.quality), least_paths, MOST_CELL_PATHS));
-  const gpu::BufferId live = graph.work_list(MOST_CELL_PATHS);
-  graph.compute(shaders::list_cells).write(cache.table, live).constants(cache.grid.frame, paths).cover(CACHE_SLOTS);
-
-  const PathList list = make_path_list(graph, MOST_CELL_PATHS);
-  const gpu::BufferId samples = graph.buffer(sizeof(uvec4) * MOST_CELL_PATHS);
+                        cache_grid_for(job.projection, frame_), frame_ < frames_while_cold};
+  if (frame_++ == 0) graph.fill(cache.table);
+  const CellPaths paths = cell_paths_for(job);
+  const CacheUpdate update{.cache = cache,
+                           .live = graph.work_list(paths.most),
+                           .samples = graph.buffer(std::size_t{CELL_SAMPLE_BYTES} * paths.most),
+                           .paths = paths,
+                           .first_end = static_cast<std::uint32_t>(list.capacity - paths.most),
+                           .remembered_paths = changes.follow_any_edit() ? paths_among_changes : paths_at_rest,
+                           .may_have_changed = static_cast<bool>(list.changes)};
+  graph.compute(shaders::list_cells)
+      .write(cache.table, update.live)
+      .constants(cache.grid.frame, update.paths)
+      .cover(CACHE_SLOTS / BUCKET_SLOTS);
   graph.compute(shaders::light_cells)
-      .pace(gpu::Pace::straggles)
       .variant(scene.world.texture_pools, scene.world.has(TRANSLUCENT))
-      .read(scene, cache, live)
-      .write(samples, list.starts)
-      .constants(scene.rules, cache.grid, paths)
-      .cost(scene.nanoseconds_per_surface * paths)
-      .indirect(live);
-  follow_rough_paths(graph, scene, cache, list);
+      .read(scene, cache, update.live)
+      .write(update.samples, graph.import(replays_), list.starts)
+      .constants(scene.rules, cache.grid, update.paths, update.first_end, std::uint32_t{update.may_have_changed},
+                 std::uint32_t{changes.follow_a_sudden_edit()})
+      .cost(scene.nanoseconds_per_surface * paths.usual)
+      .indirect(update.live);
+  graph.compute(shaders::update_direct_light)
+      .read(update.live, update.samples, cache.table)
+      .write(cache.cells)
+      .constants(update.paths, update.remembered_paths)
+      .indirect(update.live);
+  return update;
+}
 
-  const float remembered = changes.follow_a_relighting() ? paths_after_relighting
-                           : changes.follow_any_edit()   ? paths_among_moving_objects
-                                                         : paths_at_rest;
-  graph.compute(shaders::update_cells)
-      .read(live, samples, list.ends)
-      .write(cache.table, cache.cells)
-      .constants(paths, remembered, std::uint32_t{changes.follow_any_edit()})
-      .indirect(live);
-  return cache;
+void finish_update(gpu::FrameGraph& graph, const CacheUpdate& update, const PathList& list) {
+  graph.section("radiance cache");
+  graph.compute(shaders::update_bounced_light)
+      .read(update.live, update.samples, list.ends, list.changes ? list.changes : graph.buffer(0))
+      .write(update.cache.table, update.cache.cells)
+      .constants(update.paths, update.first_end, update.remembered_paths, std::uint32_t{update.may_have_changed})
+      .indirect(update.live);
 }
 
 void admit_visitors(gpu::FrameGraph& graph, const CacheView& cache) {

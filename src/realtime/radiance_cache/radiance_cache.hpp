@@ -5,21 +5,38 @@
 
 namespace rushlight::realtime {
 
+CellPaths cell_paths_for(const Job& job);
+
+/// An update of the cache whose paths have been listed and not yet followed.
+struct CacheUpdate {
+  CacheView cache;
+  gpu::BufferId live, samples;
+  CellPaths paths;
+  std::uint32_t first_end;  ///< The place of its paths' ends in the list.
+  float remembered_paths;
+  bool may_have_changed;
+};
+
 /// The light on a scene's surfaces, in and out of sight, for paths to end in. See records.h.
 class RadianceCache {
  public:
   /// Empties it.
   void clear() { frame_ = 0; }
 
-  /// Lights the cells anew. Paths that are followed with the result, up to admit_visitors(), decide which cells it has
-  /// next.
-  CacheView update(gpu::FrameGraph& graph, const Job& job, const PathScene& scene, const SceneChanges& changes);
+  /// Gives the cells this frame's direct light, and starts their paths in the last CellPaths::most places of `list`.
+  /// If that has `changes`, cells find theirs.
+  CacheUpdate start_update(gpu::FrameGraph& graph, const Job& job, const PathScene& scene, const SceneChanges& changes,
+                           const PathList& list);
 
  private:
-  std::shared_ptr<gpu::Buffer> table_, cells_;
+  std::shared_ptr<gpu::Buffer> table_, cells_, replays_;
   std::uint32_t frame_ = 0;
 };
 
+/// Call it once the list's paths have been followed.
+void finish_update(gpu::FrameGraph& graph, const CacheUpdate& update, const PathList& list);
+
+/// The paths that were followed with `cache` decide which cells it has next.
 void admit_visitors(gpu::FrameGraph& graph, const CacheView& cache);
 
 /// One in which no path ends.

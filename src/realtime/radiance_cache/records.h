@@ -9,20 +9,27 @@
 REALTIME_BEGIN
 
 SHARED_CONSTANT uint CACHE_SLOTS = 1u << 19u;
+SHARED_CONSTANT uint BUCKET_SLOTS = 8u;  // A key lies in one bucket.
 SHARED_CONSTANT uint CELL_BYTES = 128u;
-// The table has so many words for each slot: see cells.glsl.
-SHARED_CONSTANT uint TABLE_WORDS = 3u;
-// In a frame. Cells that get no path serve none, and visitors that find no room come again.
-SHARED_CONSTANT uint MOST_CELL_PATHS = 1u << 18u;
-SHARED_CONSTANT uint MOST_VISITORS = 1u << 20u;
+SHARED_CONSTANT uint REPLAY_BYTES = 48u;
+SHARED_CONSTANT uint CELL_SAMPLE_BYTES = 32u;
+SHARED_CONSTANT uint TABLE_WORDS = 3u * CACHE_SLOTS + 1u;  // See cells.glsl.
+// In a frame. Those that find no room come again.
+SHARED_CONSTANT uint MOST_VISITORS = 1u << 19u;
 SHARED_CONSTANT uint VISITOR_BYTES = 48u;
+
+// The paths that cells share in a frame. Each cell has at least one, and cells past the most are freed.
+struct CellPaths {
+  uint usual;
+  uint most;
+};
 
 // How one view divides space. Sizes are powers of two, so views share the cells on whose size they agree.
 struct CacheGrid {
-  FarPoint origin;  // The camera's.
+  FarPoint origin;       // The camera's.
   float size_per_metre;  // A cell's size over its distance.
-  float least_size;  // It is 0 if paths never end in the cache.
-  uint frame;  // It counts the cache's updates.
+  float least_size;      // It is 0 if paths never end in the cache.
+  uint frame;            // It counts the cache's updates.
 };
 
 SHARED_END

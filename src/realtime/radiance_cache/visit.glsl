@@ -15,11 +15,9 @@ struct RadianceCache {
   QuadsIn cells;
 };
 
-// A key lies in one bucket of so many slots.
-const uint BUCKET_SLOTS = 8u;
-
-float cell_size_at(CacheGrid grid, vec3 position) {
-  float wanted = max(length(position) * grid.size_per_metre, grid.least_size);
+float cell_size_at(RadianceCache cache, CacheGrid grid, vec3 position) {
+  float wanted =
+      max(length(position) * grid.size_per_metre, grid.least_size) * exp2(uintBitsToFloat(cache.table.at[COARSENESS]));
   return uintBitsToFloat(floatBitsToUint(clamp(wanted * sqrt(2.0), 1e-20, 1e20)) & 0x7f800000u);
 }
 
@@ -27,14 +25,15 @@ struct Visitor {
   vec3 position;  // Clear of its surface.
   vec3 normal;    // Zero in the air.
   vec3 lookout;   // On the ray that found it, and so on its own side of any wall.
-  float size;  // Of the cell that it asks for.
-  vec3 jitter; // In cells: it moves the search, to blur the cells' edges.
+  float size;     // Of the cell that it asks for.
+  vec3 jitter;    // In cells: it moves the search, to blur the cells' edges.
   uint generation;
   uint seed;
 };
 
 // For a surface that lies so far along a unit vector.
-vec3 lookout_before(vec3 position, vec3 direction, float metres, float cell_size) { return position - direction * min(0.5 * metres, 0.4 * cell_size);
+vec3 lookout_before(vec3 position, vec3 direction, float metres, float cell_size) {
+  return position - direction * min(0.5 * metres, 0.4 * cell_size);
 }
 
 uint facing_of(vec3 normal) {
@@ -91,7 +90,8 @@ uint visit_cell(RadianceCache cache, CacheGrid grid, World world, Trees trees, T
   bool is_lit = (cache.table.at[STATES + slot] & IS_LIT) != 0u;
   if (is_lit) {
     vec3 way = (read_cell(cache.cells, slot, CELL_LOOKOUT).xyz - own_lookout) * size;
-    if (trace_ray(world, trees, tops, ray_to(visitor.lookout, way + 1e-6 * size, 1.0), RAY_OPAQUE_CASTERS, true).triangle_id != ABSENT)
+    if (trace_ray(world, trees, tops, ray_to(visitor.lookout, way + 1e-6 * size, 1.0), RAY_OPAQUE_CASTERS, true)
+            .triangle_id != ABSENT)
       return ABSENT;
   }
   if (may_visit) apply_to_visit(cache, slot, visitor, own_lookout);

@@ -16,6 +16,6 @@ void main() {
   if (THREAD_INDEX >= lost.count) return;
   LostRay from = read_lost_ray(view, lost.at[THREAD_INDEX]);
   uint place = uint(from.pixel.y * view.size.x + from.pixel.x);
-  start_path(starts, PathStart(from.origin, from.direction, from.spread, PATH_IS_SEEN, ABSENT, place,
+  start_path(starts, PathStart(from.origin, from.direction, from.spread, 0u, ABSENT, place,
                                mix_bits(place + mix_bits(~view.tick))));
 }

@@ -25,7 +25,8 @@ void main() {
   LostRay from = read_lost_ray(view, lost.at[THREAD_INDEX]);
   Ray ray = ray_to(from.origin, from.direction, 1e30);
   // On a rough surface, a bulb shows by its lamp's own highlight.
-  RayHit hit = trace_ray(world, trees, tops, ray, from.roughness < SHARP_ROUGHNESS ? RAY_OPAQUE : RAY_OPAQUE_CASTERS, false);
+  RayHit hit =
+      trace_ray(world, trees, tops, ray, from.roughness < SHARP_ROUGHNESS ? RAY_OPAQUE : RAY_OPAQUE_CASTERS, false);
   vec3 light = vec3(0.0);
   if (hit.triangle_id < UNFINISHED && is_in_light_tree(tree, hit.instance)) {
     RaySurface met = surface_of_hit(world, tops.origin, ray, hit, from.spread, 1u << MAP_EMISSION);

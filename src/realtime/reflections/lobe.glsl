@@ -2,6 +2,7 @@
 #ifndef RUSHLIGHT_REALTIME_REFLECTIONS_LOBE_GLSL
 #define RUSHLIGHT_REALTIME_REFLECTIONS_LOBE_GLSL
 
+#include "gpu_scene/records.h"
 #include "realtime/surfaces/surface.glsl"
 #include "realtime/view.h"
 
@@ -19,7 +20,7 @@ ivec2 traced_pixel(View view, ivec2 square) {
 // Between these roughnesses a lobe fades to the ambient light, which is by then close to what its rays would find.
 const float ROUGHEST_FULLY_TRACED = 0.4, ROUGHEST_TRACED = 0.55;
 // With bounce light it fades between these, to what is gathered and denoised with that.
-const vec2 MIRROR_ROUGHNESS = vec2(0.1, 0.15);
+const vec2 MIRROR_ROUGHNESS = vec2(0.1, ROUGHEST_POLISHED);
 
 struct TracedLobe {
   uint lobe;

@@ -66,8 +66,9 @@ void main() {
     vec3 emitted = has_emitters ? texelFetch(glow, pixel, 0).rgb : vec3(0.0);
     if (found != vec4(0.0) || emitted != vec3(0.0)) {
       // With paths, nothing has stood in for this share of the lobe.
-      vec3 replaced = has_paths ? vec3(0.0) : found.a * reflected_ambient(sky, surface, traced.lobe, indirect_light_at(pixel),
-                                                  ambient_visibility_at(pixel));
+      vec3 replaced = has_paths ? vec3(0.0)
+                                : found.a * reflected_ambient(sky, surface, traced.lobe, indirect_light_at(pixel),
+                                                              ambient_visibility_at(pixel));
       vec4 sum = imageLoad(light, pixel);
       sum.rgb += lobe_albedo(surface.bsdf, traced.lobe) * (found.rgb - replaced);
       imageStore(light, pixel, max(sum, 0.0) + vec4(emitted, 0.0));

@@ -18,6 +18,7 @@ ARGUMENTS {
 };
 
 IMAGE utexture2D hits;
+IMAGE utexture2D gathered_lobes;  // See ambient.glsl.
 IMAGE texture2D depths;
 IMAGE texture2D glow;
 IMAGE texture2D found_glow;
@@ -55,8 +56,10 @@ void main() {
     PathEnd end = read_path_end(path_ends, uint(pixel.y * view.size.x + pixel.x));
     if (has_emitters && end.glow != vec3(0.0)) {
       vec3 position = position_at(view, vec2(pixel) + 0.5, texelFetch(depths, pixel, 0).x);
-      end.light += end.glow * reflected_highlight_share(split_highlights(tree, position, hit.roughness), end.inverse_luminance);
+      end.light +=
+          end.glow * reflected_highlight_share(split_highlights(tree, position, hit.roughness), end.inverse_luminance);
     }
+    end.light += end.remainder * unpack_light(texelFetch(gathered_lobes, pixel, 0).xy);
     if (end.is_finished) found = vec4(found.rgb + end.light * (1.0 - found.a), 1.0);
   }
   imageStore(rays, pixel, found);

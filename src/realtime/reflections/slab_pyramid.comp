@@ -1,15 +1,16 @@
 #version 460
 // A group makes every level of one tile.
-#include "realtime/reflections/slabs.h"
-#include "realtime/surfaces/surfaces.glsl"
+#include "realtime/reflections/pixel_slabs.glsl"
 
 layout(local_size_x = 16, local_size_y = 16) in;
 
 BUFFER(Slabs, vec2, 8);
 
 ARGUMENTS {
+  WordsIn layer_heads;
   SlabsOut slabs;
   View view;
+  uint has_layers;
 };
 
 shared vec2 cells[16][16];
@@ -25,7 +26,8 @@ void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy) * 2 + ivec2(quarter & 1, quarter >> 1);
     vec2 part = slab_at(view, NO_SURFACE);
     [[unroll]] for (int i = 0; i < 4; ++i) {
-      part = joined(part, slab_at(view, depth_at(min(cell * 2 + ivec2(i & 1, i >> 1), view.size - 1))));
+      part = joined(part,
+                    slab_of_pixel(view, layer_heads, has_layers, min(cell * 2 + ivec2(i & 1, i >> 1), view.size - 1)));
     }
     slabs.at[slab_place(tiles, 1u, uvec2(cell))] = part;
     slab = joined(slab, part);

@@ -3,9 +3,8 @@
 #include "gpu/work_list.glsl"
 #include "realtime/noise.glsl"
 #include "realtime/reflections/emitter_highlights.glsl"
+#include "realtime/reflections/pixel_slabs.glsl"
 #include "realtime/reflections/screen_hit.glsl"
-#include "realtime/reflections/slabs.h"
-#include "realtime/surfaces/surfaces.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
@@ -15,11 +14,14 @@ VARIANT(0) bool goes_on = false;  // Whether rays that find nothing here are lis
 VARIANT(1) bool has_emitters = false;
 
 ARGUMENTS {
+  WordsIn layer_heads;
   SlabsIn slabs;
   LightTree tree;
   WorkListOut lost;
   WorkListOut seekers;  // Of emitters.
   View view;
+  uint has_layers;
+  uint has_fog;  // Only a path finds that on its way.
   int most_steps;
 };
 
@@ -42,7 +44,7 @@ const float CELL_NUDGE =
     0.01;  // Pixels. It keeps a step clear of a cell's edge, which rounding could put on either side.
 
 // Returns the pixel at which the ray meets a surface, and how many pixels away that is, or a negative number.
-vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction) {
+vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction, bool is_strict) {
   float rise = dot(direction, view.axes[2]);
   float metres = RAY_REACH * float(view.size.y) * pixel_size_at(view, depth);
   if (rise < 0.0) metres = min(metres, SHORT_OF_NEAR_PLANE * (depth - view.near_plane) / -rise);
@@ -62,7 +64,8 @@ vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction) {
   float t = 1.0;
   for (int steps = 0; steps < most_steps && t < last; ++steps) {
     uvec2 cell = uvec2(clamp(ivec2(pixel + heading * t), ivec2(0), view.size - 1)) >> level;
-    vec2 slab = level == 0u ? slab_at(view, depth_at(ivec2(cell))) : slabs.at[slab_place(tiles, level, cell)];
+    vec2 slab = level == 0u ? slab_of_pixel(view, layer_heads, has_layers, ivec2(cell))
+                            : slabs.at[slab_place(tiles, level, cell)];
     vec2 exits = ((vec2(cell) + forwards) * float(1u << level) - pixel) * inverse;
     float exit = min(exits.x, exits.y);
     vec2 ends = start + slope * vec2(t, exit);
@@ -73,6 +76,11 @@ vec3 trace(vec2 pixel, float depth, vec3 position, vec3 direction) {
         t = clamp(((slope > 0.0 ? slab.x : slab.y) - start) / slope - CELL_NUDGE, t, max(t, exit - CELL_NUDGE));
       --level;
       continue;
+    }
+    if (slab == LAYERED_SLAB) {
+      if (is_strict) break;
+      slab = slab_at(view, depth_at(ivec2(cell)));
+      touches = max(ends.x, ends.y) >= slab.x && min(ends.x, ends.y) <= slab.y;
     }
     // A ray cannot meet what faces away from it, and that includes its own surface.
     if (touches && dot(face_normal_at(ivec2(cell)), direction) < 0.0) return vec3(vec2(cell) + 0.5, t);
@@ -114,8 +122,12 @@ void main() {
     ivec2 cell = lobe.roughness < SHARP_ROUGHNESS ? pixel : pixel / 2;
     bool has_ray = lobe.share > 0.0 && (lobe.roughness < SHARP_ROUGHNESS || pixel == traced_pixel(view, cell));
     direction = reflected_ray(lobe, surface, noise_at(view, cell));
-    vec3 hit = has_ray ? trace(vec2(pixel) + 0.5, depth, surface.position, direction) : vec3(-1.0);
-    if (goes_on && hit.z >= 0.0 && !shows_truly(ivec2(hit.xy), surface.position, direction)) hit.z = -1.0;
+    // A non-metal's reflection is too faint for what the picture gets wrong to be worth a path.
+    bool is_strict = goes_on && surface.bsdf.base.metallic > 0.5;
+    vec3 hit = has_ray && !(is_strict && has_fog != 0u)
+                   ? trace(vec2(pixel) + 0.5, depth, surface.position, direction, is_strict)
+                   : vec3(-1.0);
+    if (is_strict && hit.z >= 0.0 && !shows_truly(ivec2(hit.xy), surface.position, direction)) hit.z = -1.0;
     found = ScreenHit(has_ray, hit.z >= 0.0, false, false, max(ivec2(hit.xy), 0), hit.z * square(lobe.roughness),
                       lobe.roughness);
     bool is_lost = has_ray && share_of(view, pixel, found) < 1.0;

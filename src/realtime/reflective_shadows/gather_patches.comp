@@ -1,7 +1,7 @@
 #version 460
 // Every patch lights every probe, as a disc, so there is no noise.
-#include "realtime/reflective_shadows/probes.glsl"
 #include "realtime/reflective_shadows/patches.h"
+#include "realtime/reflective_shadows/probes.glsl"
 
 layout(local_size_x = 128) in;
 

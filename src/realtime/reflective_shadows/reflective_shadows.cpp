@@ -67,11 +67,7 @@ std::vector<ReflectiveShadowMap> add_reflective_shadow_maps(gpu::FrameGraph& gra
     if ((light.kind != LightKind::spot && light.kind != LightKind::directional) || light.strength == vec3(0)) return;
     ranked.emplace_back(light.on_camera ? -1e30f : -bounce_relevance(light, job.projection), slot);
   };
-  if (job.settings.indirect_bounces == IndirectBounces::one) {
-    job.scene.lights.for_each([&](LightId id, const LightRecord&) { consider(id.index); });
-  } else {
-    std::ranges::for_each(job.scene.camera_lights, consider);
-  }
+  job.scene.lights.for_each([&](LightId id, const LightRecord&) { consider(id.index); });
   std::ranges::sort(ranked);
   ranked.resize(std::min(ranked.size(), max_reflective_maps));
 

@@ -12,8 +12,7 @@ struct ReflectiveShadowMap {
   gpu::BufferId patches;
 };
 
-/// Draws a map for each of the few lights that matter most: those on the camera, and with `indirect.bounces=1` also
-/// other spots and the sun.
+/// Draws a map for each of the few spots and suns that matter most, those on the camera first.
 std::vector<ReflectiveShadowMap> add_reflective_shadow_maps(gpu::FrameGraph& graph, const World& world,
                                                             Rasterizer rasterizer, const Job& job,
                                                             const Lights& lights);

@@ -24,6 +24,11 @@ vec4 indirect_light_at(ivec2 pixel) {
   return textureSize(indirect_light, 0) == ivec2(1) ? vec4(0.0, 0.0, 0.0, 1.0) : texelFetch(indirect_light, pixel, 0);
 }
 
+// `around` is from indirect_light_at().
+vec3 mean_ambient(SkyFactors sky, vec4 around, vec3 normal) {
+  return max(around.rgb + around.a * diffuse_sky(sky, normal), 0.0);
+}
+
 float ambient_visibility_at(ivec2 pixel) {
   return textureSize(ambient_occlusion, 0) == ivec2(1) ? 1.0 : texelFetch(ambient_occlusion, pixel, 0).x;
 }
@@ -47,7 +52,7 @@ vec3 ambient_light(SkyFactors sky, Surface surface, vec4 around, float visibilit
   // What occludes is taken to be of the same colour, and nearly as well lit: the sum of a series of bounces.
   const float occluder_light = 0.8;
   vec3 reaching = min(visibility / (1.0 - occluder_light * albedo * (1.0 - visibility)), mapped_occlusion(surface));
-  vec3 sum = albedo * (around.rgb + around.a * diffuse_sky(sky, surface.bsdf.normal)) * reaching;
+  vec3 sum = albedo * mean_ambient(sky, around, surface.bsdf.normal) * reaching;
   [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
     if (is_glossy_reflection(lobe) && has_lobe(surface.bsdf, lobe))
       sum += lobe_albedo(surface.bsdf, lobe) * reflected_ambient(sky, surface, lobe, around, visibility);
@@ -57,12 +62,8 @@ vec3 ambient_light(SkyFactors sky, Surface surface, vec4 around, float visibilit
 
 // The same for the opaque surface of a pixel whose glossy lobes have gathered light of their own.
 vec3 gathered_light(SkyFactors sky, Surface surface, ivec2 pixel) {
-  vec4 around = indirect_light_at(pixel);
-  uvec4 words = texelFetch(gathered_lobes, pixel, 0);
-  vec3 diffuse = around.rgb + around.a * diffuse_sky(sky, surface.bsdf.normal);
-  // Reflective shadow maps have added to the diffuse light since, and the other lobes take as much.
-  vec3 glossy = unpack_light(words.zw) + max(diffuse - 1.001 * unpack_light(words.xy), 0.0);
-  vec3 sum = lobe_albedo(surface.bsdf, LOBE_DIFFUSE) * diffuse;
+  vec3 glossy = unpack_light(texelFetch(gathered_lobes, pixel, 0).zw);
+  vec3 sum = lobe_albedo(surface.bsdf, LOBE_DIFFUSE) * mean_ambient(sky, indirect_light_at(pixel), surface.bsdf.normal);
   [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
     if (!is_glossy_reflection(lobe) || !has_lobe(surface.bsdf, lobe)) continue;
     // The rest of the lobe is left to reflected rays.

@@ -23,6 +23,8 @@ void main() {
     return;
   }
   Surface surface = surface_at(view, pixel, depth);
-  vec3 sum = imageLoad(light, pixel).rgb + (has_gathered_gloss ? gathered_light(sky, surface, pixel) : ambient_light(sky, surface, indirect_light_at(pixel), ambient_visibility_at(pixel)));
+  vec3 sum = imageLoad(light, pixel).rgb +
+             (has_gathered_gloss ? gathered_light(sky, surface, pixel)
+                                 : ambient_light(sky, surface, indirect_light_at(pixel), ambient_visibility_at(pixel)));
   imageStore(light, pixel, vec4(finite_light(sum), 1.0));
 }

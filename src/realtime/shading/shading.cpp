@@ -34,7 +34,8 @@ void add_direct_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const Di
 
 void add_ambient_light(gpu::FrameGraph& graph, const Surfaces& surfaces, const AmbientLighting& ambient) {
   graph.section("combine");
-  graph.compute(shaders::combine).variant(ambient.has_gathered_gloss)
+  graph.compute(shaders::combine)
+      .variant(ambient.has_gathered_gloss)
       .read(surfaces, ambient)
       .write("light", surfaces.light)
       .constants(surfaces.view, ambient.sky.factors)

@@ -25,6 +25,7 @@ struct DirectLighting {
 struct AmbientLighting {
   Sky sky;
   gpu::ImageId occlusion, indirect_light, gathered_lobes;
+  gpu::ImageId changes;  ///< GatheredLight::changes, or none.
   bool has_gathered_gloss = false;
   const Bounces* bounces = nullptr;  ///< Null with `indirect=off`.
 

@@ -36,17 +36,18 @@ uint seed_of(ivec2 pixel, uint path) {
 void start_from(ivec2 pixel, uint path, Hit hit, Surface surface, uint lobe, vec3 direction, uint flags, uint volume) {
   vec3 side = dot(direction, surface.face_normal) < 0.0 ? -surface.face_normal : surface.face_normal;
   float spread = square(lobe_roughness(surface.bsdf, lobe)) + 0.5 / abs(view.focal.y);
-  start_path(starts, PathStart(surface.position + side * clearance_of(hit, view), direction, spread, PATH_IS_SEEN | flags,
-                               volume, place_of_path(view, pixel, path), seed_of(pixel, path)));
+  start_path(starts, PathStart(surface.position + side * clearance_of(hit, view), direction, spread, flags, volume,
+                               place_of_path(view, pixel, path), seed_of(pixel, path)));
 }
 
 void find_ambient(ivec2 pixel, Surface surface, inout LayerPaths paths) {
   vec3 jitter = basis_around(surface.face_normal) * vec3(noise_at(view, pixel.yx) - 0.5, 0.0);
-  float size = cell_size_at(grid, surface.position);
+  float size = cell_size_at(cache, grid, surface.position);
   vec3 lookout = lookout_before(surface.position, -surface.bsdf.to_eye, length(surface.position), size);
   vec3 position = surface.position + surface.face_normal * (1e-4 * length(surface.position));
-  uint cell = visit_cell(cache, grid, world, trees, tops,
-                         Visitor(position, surface.face_normal, lookout, size, jitter, 0u, ~seed_of(pixel, REFLECTED_PATH)));
+  uint cell =
+      visit_cell(cache, grid, world, trees, tops,
+                 Visitor(position, surface.face_normal, lookout, size, jitter, 0u, ~seed_of(pixel, REFLECTED_PATH)));
   paths.has_ambient = cell != ABSENT;
   if (paths.has_ambient) paths.ambient = read_cell(cache.cells, cell, CELL_STEADY).rgb;
 }
@@ -72,20 +73,24 @@ void main() {
     if (!shows_as_layer(hit, sampled, surface, front_depth) && !is_boundary) continue;
     uint material = hit.triangle.instance.material;
     bool is_within = is_boundary && is_back_of(hit, surface);
-    if (is_boundary) set_volume_boundary(surface.bsdf, is_within ? 1.0 / sampled.factors.ior : sampled.factors.ior, sampled.factors.ior);
+    if (is_boundary)
+      set_volume_boundary(surface.bsdf, is_within ? 1.0 / sampled.factors.ior : sampled.factors.ior,
+                          sampled.factors.ior);
 
     uint lobe = top_glossy_lobe(surface.bsdf);
     if (is_nearest && has_lobe(surface.bsdf, lobe)) {
       float roughness = lobe_roughness(surface.bsdf, lobe);
       // Seen from within, the surface of water is mostly a mirror.
       paths.reflected_share =
-          is_within ? 1.0 : float(reflects) * (1.0 - smoothstep(REFLECTED_ROUGHNESS.x, REFLECTED_ROUGHNESS.y, roughness));
+          is_within ? 1.0
+                    : float(reflects) * (1.0 - smoothstep(REFLECTED_ROUGHNESS.x, REFLECTED_ROUGHNESS.y, roughness));
       vec3 direction = sample_lobe_direction(surface.bsdf, lobe, u);
       direction -= surface.face_normal * (2.0 * min(dot(direction, surface.face_normal), 0.0));
       if (paths.reflected_share > 0.0)
         start_from(pixel, REFLECTED_PATH, hit, surface, lobe, direction, is_within ? PATH_COUNTS_GLOW : 0u, ABSENT);
     }
-    bool takes_ambient = base_lobe_share(surface.bsdf, LOBE_DIFFUSE) > 0.0 || surface.bsdf.base.roughness > REFLECTED_ROUGHNESS.x;
+    bool takes_ambient =
+        base_lobe_share(surface.bsdf, LOBE_DIFFUSE) > 0.0 || surface.bsdf.base.roughness > REFLECTED_ROUGHNESS.x;
     if (is_nearest && takes_ambient && grid.least_size > 0.0) find_ambient(pixel, surface, paths);
     is_nearest = false;
     if (!is_boundary) continue;
@@ -93,8 +98,8 @@ void main() {
     LobeSample passed = sample_lobe(surface.bsdf, LOBE_TRANSMISSION, u, surface.face_normal);
     paths.refraction_weight = finite_light(passed.weight);
     if (passed.weight != vec3(0.0))
-      start_from(pixel, REFRACTED_PATH, hit, surface, LOBE_TRANSMISSION, passed.direction, PATH_SEES_BACKDROP | PATH_COUNTS_GLOW,
-                 is_within ? ABSENT : material);
+      start_from(pixel, REFRACTED_PATH, hit, surface, LOBE_TRANSMISSION, passed.direction,
+                 PATH_SEES_BACKDROP | PATH_COUNTS_GLOW, is_within ? ABSENT : material);
     break;
   }
   imageStore(layer_paths, pixel, pack_layer_paths(paths));

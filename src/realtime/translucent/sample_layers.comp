@@ -276,7 +276,8 @@ void main() {
       FogRay ray = fog_ray(fog, view, pixel, hit.depth);
       share *= transmittance(fog, ray.origin, ray.direction, ray.metres);
     }
-    through *= is_boundary ? vec3(1.0 - sampled.factors.base_color.a) : pass_through(world, hit, surface, sampled.factors, unused);
+    through *= is_boundary ? vec3(1.0 - sampled.factors.base_color.a)
+                           : pass_through(world, hit, surface, sampled.factors, unused);
     Receiver receiver = make_receiver(hit, surface, share);
     if (receiver.rough != 0u)
       albedo = vec4(albedo.rgb + share * approximate_albedo(surface.bsdf.base),

@@ -63,11 +63,15 @@ vec3 reflected_surroundings(ivec2 pixel, Surface surface, LayerPaths paths, bool
   vec3 sum = ambient_light(sky, surface, around, 1.0);
   if (!is_nearest || paths.reflected_share == 0.0) return sum;
   PathEnd end = read_path_end(path_ends, place_of_path(view, pixel, REFLECTED_PATH));
+  end.light += end.remainder * mean_ambient(sky, indirect_light_at(pixel), surface.face_normal);
   uint lobe = top_glossy_lobe(surface.bsdf);
   bool is_exact = surface.bsdf.bounds_volume && (is_smooth(surface.bsdf, lobe) || surface.bsdf.eta < 1.0);
   vec3 albedo = lobe_albedo(surface.bsdf, lobe);
-  vec3 weight = is_exact ? lobe_color(surface.bsdf, lobe, max(dot(surface.bsdf.normal, surface.bsdf.to_eye), MIN_VIEW_COSINE)) : albedo;
-  return sum + paths.reflected_share * float(end.is_finished) * (weight * end.light - albedo * reflected_ambient(sky, surface, lobe, around, 1.0));
+  vec3 weight =
+      is_exact ? lobe_color(surface.bsdf, lobe, max(dot(surface.bsdf.normal, surface.bsdf.to_eye), MIN_VIEW_COSINE))
+               : albedo;
+  return sum + paths.reflected_share * float(end.is_finished) *
+                   (weight * end.light - albedo * reflected_ambient(sky, surface, lobe, around, 1.0));
 }
 
 void main() {
@@ -103,13 +107,15 @@ void main() {
     bool is_boundary = may_refract && sorted && bounds_a_volume(world, hit, sampled);
     if (!shows_as_layer(hit, sampled, surface, front_depth) && !is_boundary) continue;
     bool is_within = is_boundary && is_back_of(hit, surface);
-    if (is_within) through *= exp(-sampled.factors.absorption * distance(hit.position, ray_through(view, vec2(pixel) + 0.5).origin));
+    if (is_within)
+      through *= exp(-sampled.factors.absorption * distance(hit.position, ray_through(view, vec2(pixel) + 0.5).origin));
     vec3 own = is_within ? vec3(0.0) : direct_light(lights, clusters, shadows, fog, view, pixel, surface);
     vec3 passed = pass_through(world, hit, surface, sampled.factors, refracted);
     float alpha = sampled.factors.base_color.a, ior = sampled.factors.ior;
     if (is_boundary) set_volume_boundary(surface.bsdf, is_within ? 1.0 / ior : ior, ior);
     if (is_first_batch)
-      own += emitted_light(sampled, surface, emission_scale) + reflected_surroundings(pixel, surface, paths, is_nearest);
+      own +=
+          emitted_light(sampled, surface, emission_scale) + reflected_surroundings(pixel, surface, paths, is_nearest);
     own = finite_light(own) * alpha;
     is_nearest = false;
     vec3 refracted_share = vec3(0.0);
@@ -120,7 +126,8 @@ void main() {
     }
     if (is_first_batch && refracted_share != vec3(0.0)) {
       PathEnd end = read_path_end(path_ends, place_of_path(view, pixel, REFRACTED_PATH));
-      sum += through * refracted_share * end.light;
+      sum += through * refracted_share *
+             (end.light + end.remainder * mean_ambient(sky, indirect_light_at(pixel), surface.face_normal));
       transparency = sum_of(through * refracted_share) / 3.0 * end.transparency;
     }
     if (has_fog) {
@@ -149,5 +156,6 @@ void main() {
     return;
   }
   vec4 behind = light_behind(pixel, refracted);
-  imageStore(light, pixel, vec4(sum + through * behind.rgb, mix(1.0, behind.a, dot(through, vec3(1.0 / 3.0))) - transparency));
+  imageStore(light, pixel,
+             vec4(sum + through * behind.rgb, mix(1.0, behind.a, dot(through, vec3(1.0 / 3.0))) - transparency));
 }

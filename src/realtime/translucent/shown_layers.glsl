@@ -32,7 +32,8 @@ bool is_back_of(Hit hit, Surface surface) {
 }
 
 bool bounds_a_volume(World world, Hit hit, MaterialSample sampled) {
-  return sampled.factors.base_color.a > 0.0 && !is_unlit(sampled) && is_volume(world.materials.at[hit.triangle.instance.material].factors);
+  return sampled.factors.base_color.a > 0.0 && !is_unlit(sampled) &&
+         is_volume(world.materials.at[hit.triangle.instance.material].factors);
 }
 
 // Not where it is clear, where the ray leaves a volume, or where it is the back of a blended face. `front_depth` is

@@ -55,8 +55,15 @@ void add_traced_layers(gpu::FrameGraph& graph, const Layers& layers, const Surfa
                        Timeline timeline) {
   constexpr gpu::Format format = gpu::Format::rgba32f;
   const Size size = surfaces.light.size;
-  const LayerSampling sampling{
-      graph, layers, surfaces, traced, fog, sky, graph.image(format, size), graph.image(format, size), refracts_by_paths(settings)};
+  const LayerSampling sampling{graph,
+                               layers,
+                               surfaces,
+                               traced,
+                               fog,
+                               sky,
+                               graph.image(format, size),
+                               graph.image(format, size),
+                               refracts_by_paths(settings)};
   const gpu::BufferId spans = add_empty_spans(graph, size);
   graph.compute(shaders::span_layers)
       .variant(traced.world.texture_pools)

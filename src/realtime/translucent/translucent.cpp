@@ -27,11 +27,14 @@ LayerPaths add_layer_paths(gpu::FrameGraph& graph, const Layers& layers, const B
       .read(scene.world, scene.trees, layers, bounces.cache)
       .write(list.starts)
       .write("layer_paths", weights)
-      .constants(scene.rules.tops, bounces.cache.grid, picture.view, std::uint32_t{settings.reflections},
+      .constants(scene.rules.tops, bounces.cache.grid, picture.view,
+                 std::uint32_t{settings.reflections && settings.quality == Quality::high},
                  std::uint32_t{refracts_by_paths(settings)})
       .cost(nanoseconds_per_ray)
       .cover(size);
-  follow_seen_paths(graph, scene, bounces.cache, list, picture);
+  graph.section("translucent paths");
+  follow_seen_paths(graph, bounces, list, picture);
+  graph.section("translucent light");
   return {weights, list.ends};
 }
 
@@ -76,16 +79,22 @@ void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Lay
   graph.section("translucent light");
   constexpr double usual_layers = 2;  // Where a pane fills the picture.
   const gpu::ImageId light = graph.image(gpu::Format::rgba32f, surfaces.light.size);
-  const LayerPaths paths = ambient.bounces ? add_layer_paths(graph, layers, *ambient.bounces, {surfaces.view, surfaces.light, light_pyramid, surfaces.depths}, settings)
-      : LayerPaths{graph.placeholder(gpu::Format::rgba32u), graph.buffer(0)};
+  const LayerPaths paths =
+      ambient.bounces ? add_layer_paths(graph, layers, *ambient.bounces,
+                                        {surfaces.view, surfaces.light, light_pyramid, surfaces.depths}, settings)
+                      : LayerPaths{graph.placeholder(gpu::Format::rgba32u), graph.buffer(0)};
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::shade_layers)
         .variant(world.texture_pools, direct.shadows.any, direct.lights.has_areas(), direct.fog.any,
                  direct.fog.has_volumes)
-        .read(world, layers, surfaces, direct.lights, clusters, direct.shadows, direct.fog, ambient, inscattering, paths.ends).read("layer_paths", paths.weights).read("opaque_light", surfaces.light)
+        .read(world, layers, surfaces, direct.lights, clusters, direct.shadows, direct.fog, ambient, inscattering,
+              paths.ends)
+        .read("layer_paths", paths.weights)
+        .read("opaque_light", surfaces.light)
         .read("light_pyramid", light_pyramid)
         .write("light", light)
-        .constants(surfaces.view, ambient.sky.factors, settings.emission_scale, ambient.bounces ? 1u : 0u, std::uint32_t{refracts_by_paths(settings)})
+        .constants(surfaces.view, ambient.sky.factors, settings.emission_scale, ambient.bounces ? 1u : 0u,
+                   std::uint32_t{refracts_by_paths(settings)})
         .cost(usual_layers * direct.nanoseconds(clusters.density.at_point))
         .cover(light);
   }

@@ -1,0 +1,169 @@
+#version 460
+// Follows each listed path until it is wider than the cache's cells, and ends in one. At each surface before that it
+// takes one shadow ray and turns.
+#include "realtime/noise.glsl"
+#include "realtime/paths/light_changes.glsl"
+#include "realtime/paths/path.glsl"
+#include "realtime/paths/pick_light.glsl"
+#include "realtime/radiance_cache/visit.glsl"
+
+layout(local_size_x = 64) in;
+
+// Most paths end at their first surface. This variant goes no farther, nor through glass, and lists the rest again.
+VARIANT(2) bool is_first_try = false;
+
+ARGUMENTS {
+  PathScene scene;
+  RadianceCache cache;
+  WorkListIn starts;
+  QuadsIn hits;
+  WorkListIn listed;  // After a first try, the numbers of the starts to take. Otherwise all the starts.
+  WorkListOut unended;
+  QuadsOut ends;
+  PairsOut changes;  // In the places of the ends.
+  PathRules rules;
+  CacheGrid grid;
+  SkyFactors sky;
+  uint follows_first_try;
+  uint frame;
+  uint tells_changes;
+  uint most_turns;  // The pass takes as long as its longest path. After so many, any cell will do.
+};
+
+const int MOST_TRANSLUCENT_LAYERS = 6;
+// Roulette starts on paths that carry less than this.
+const float ROULETTE_THROUGHPUT = 0.4;
+// A path is wide enough at this share of a cell.
+const float LEAST_WIDTH = 0.3;
+
+Path path;
+PathEnd end = NO_PATH_END;
+bool met_translucent = false;
+vec4 change = vec4(0.0, 0.0, 0.0, 1.0);  // Its alpha is 1 if it is known.
+
+// Whether a first try has asked for the first surface's cell. It has not if glass was in its way.
+bool was_tried() {
+  return !is_first_try && follows_first_try != 0u && !met_translucent;
+}
+
+// It goes straight through glass, as shadow rays do. Returns whether it did.
+bool passes_through(RaySurface met, float metres, vec2 u) {
+  bool was_within = met.bounds_volume && met.is_back && path.volume == ABSENT;
+  absorb(path, scene.world, met, metres);
+  MaterialFactors factors = met.sampled.factors;
+  float clear = is_unlit(met.sampled) ? 0.0 : factors.transmission * (1.0 - factors.metallic);
+  if (u.x >= 1.0 - factors.base_color.a * (1.0 - clear)) return false;
+  vec3 direction = path.ray.direction;
+  if (u.x >= 1.0 - factors.base_color.a) {
+    // Under water, the surface also sends much of the floor's light back down.
+    float reflected = was_within ? dielectric_fresnel(-dot(direction, met.normal), 1.0 / factors.ior) : 0.0;
+    path.throughput *= 1.0 + reflected;
+    if (u.y * (1.0 + reflected) < reflected) {
+      direction = reflect(direction, met.normal);
+      path.flags &= ~PATH_LEAVES_SKY;
+    } else {
+      path.throughput *= factors.base_color.rgb;
+      cross_into(path, met);
+    }
+  }
+  leave_surface(path, met, direction);
+  return true;
+}
+
+// Returns false if the path has escaped or run out of steps. `hit` is already that of its first ray.
+bool find_surface(out RaySurface met, inout RayHit hit) {
+  for (int layer = 0; layer <= (has_translucent && !is_first_try ? MOST_TRANSLUCENT_LAYERS : 0); ++layer) {
+    if (!is_first_try && (layer > 0 || path.turns > 0u))
+      hit = trace_ray(scene.world, scene.trees, rules.tops, path.ray,
+                      RAY_OPAQUE_CASTERS | (has_translucent ? RAY_TRANSLUCENT_CASTERS : 0u), false);
+    end.is_finished = hit.triangle_id != UNFINISHED;
+    if (hit.triangle_id >= UNFINISHED) break;
+    met = arrive(path, scene.world, rules, hit);
+    if (path.turns == 0u && scene.world.details.at[met.triangle.instance_slot].moved_in_frame == frame)
+      end.met_motion = true;
+    if (has_translucent && (met.triangle.instance.flags & TRANSLUCENT) != 0u)
+      met_translucent = met_translucent || path.turns == 0u;
+    if (is_first_try && met_translucent) return true;
+    if (!has_translucent || !passes_through(met, hit.t, random_triple(path.seed).xy)) return !is_unlit(met.sampled);
+  }
+  if (hit.triangle_id != ABSENT) return false;
+  end.has_escaped = (path.flags & PATH_LEAVES_SKY) != 0u;
+  end.light += path.throughput * (end.has_escaped ? vec3(1.0) : glossy_sky(sky, path.ray.direction, SKY_ROUGHNESS));
+  return false;
+}
+
+bool ends_in_cache(RaySurface met, float metres, bool is_last) {
+  if (grid.least_size == 0.0) return is_last;
+  if (path.turns == 0u && (is_first_try ? met_translucent : was_tried())) return false;
+  float size = cell_size_at(cache, grid, met.position);
+  bool may_end = is_last || (path.width > LEAST_WIDTH * size && !is_mirror(met.sampled.factors) &&
+                             (path.flags & PATH_TURNS) == 0u);
+  // A path that goes on still asks a cell how the light has changed, but does not keep it alive.
+  bool asks = path.turns == 0u && tells_changes != 0u;
+  if (!may_end && !asks) return false;
+  uint cell =
+      visit_cell(cache, grid, scene.world, scene.trees, rules.tops,
+                 Visitor(met.position, met.normal, lookout_before(met.position, path.ray.direction, metres, size), size,
+                         vec3(0.0), may_end ? path.flags & GENERATION_BITS : LAST_GENERATION, path.seed));
+  if (asks) change.a = float(cell != ABSENT);
+  if (cell == ABSENT) return false;
+  Bsdf bsdf = bsdf_of(met, met.normal, -path.ray.direction);
+  vec3 albedo = reflected_albedo(bsdf);
+  if (asks) change.rgb = path.throughput * albedo * read_cell(cache.cells, cell, CELL_CHANGE).rgb;
+  if (may_end) end.light += path.throughput * reflected_cell_light(cache.cells, cell, bsdf, albedo);
+  return may_end;
+}
+
+// Returns whether the path goes on.
+bool turn(RaySurface met, RayHit hit, bool is_last) {
+  Bsdf bsdf = bsdf_of(met, smooth_normal_of(scene.world, met, hit), -path.ray.direction);
+  vec3 random = random_triple(path.seed);
+  for (uint group = 0u; group < LIGHT_GROUPS && has_rough_lobe(bsdf); ++group) {
+    Reservoir picked = pick_light(scene, rules, group, met.position, bsdf.normal,
+                                  vec4(random_triple(path.seed), random_triple(path.seed).x));
+    vec3 light = path.throughput * rough_response(bsdf, picked.direction, MIN_BOUNCE_ROUGHNESS) *
+                 shadowed_lux(scene, rules, met.position, picked);
+    if (!is_mapped(rules, picked.slot)) {
+      end.light += light;
+    } else if (end.inverse_luminance == 0.0) {
+      end.glow += light;
+    }
+  }
+  if (is_last) {
+    end.remainder = path.throughput * reflected_albedo(bsdf);
+    return false;
+  }
+  LobeProbabilities lobes = lobe_probabilities(bsdf);
+  if (!lobes.scatters) return false;
+  uint lobe = pick_lobe(lobes, random.z);
+  LobeSample onward = sample_lobe(bsdf, lobe, random.xy, met.normal);
+  [[unroll]] for (uint other = 0u; other < LOBE_COUNT; ++other) onward.weight /= other == lobe ? lobes.of[other] : 1.0;
+  scatter(path, met, bsdf, lobe, onward);
+  float survival = min(max_component(path.throughput) / ROULETTE_THROUGHPUT, 1.0);
+  path.throughput /= max(survival, 1e-20);
+  return random.z < survival;
+}
+
+void main() {
+  if (THREAD_INDEX >= listed.count) return;
+  uint index = follows_first_try != 0u ? listed.at[THREAD_INDEX].x : THREAD_INDEX;
+  PathStart start = read_path_start(starts, index);
+  path = path_from(start);
+  RaySurface met;
+  RayHit hit = read_first_hit(hits, index);
+  bool has_ended = true;
+  while (find_surface(met, hit)) {
+    met.sampled.factors.transmission = 0.0;
+    add_emission(end, path, scene.world, scene.tree, rules, met);
+    bool is_last = path.turns >= most_turns && (path.flags & PATH_TURNS) == 0u;
+    if (ends_in_cache(met, hit.t, is_last)) break;
+    has_ended = !is_first_try;
+    if (is_first_try || !turn(met, hit, is_last)) break;
+  }
+  if (tells_changes != 0u && !was_tried()) changes.at[start.place] = pack_change(change.rgb, change.a > 0.0);
+  if (has_ended) {
+    write_path_end(ends, start.place, end);
+  } else {
+    unended.at[reserve(unended, 1u, 64u)].x = index;
+  }
+}
