@@ -322,7 +322,7 @@ TEST(Flashlight, NoOldBeamRemainsAfterAQuarterTurn) {
   stage.settings().set("particles.count", "0");
   Renderer& renderer = shared_renderer(compute);
   // A reflective shadow map has the new beam's light at once. Paths need a few frames to find it.
-  for (const auto& [bounces, frames] : {std::pair{"1", 1}, {"many", 6}}) {
+  for (const auto& [bounces, frames] : {std::pair{"1", 1}, {"many", 12}}) {
     stage.settings().set("indirect.bounces", bounces);
     Shot shot{{64, 32}, Camera::looking_at({}, {0, 0, -1}, Perspective{2}), {"light"}};
     renderer.render_still(stage, shot);

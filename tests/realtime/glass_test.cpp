@@ -42,7 +42,7 @@ TEST(Glass, AbsorbsOverItsTrueDepthAlsoBehindOtherGlass) {
   EXPECT_TRUE(is_near(stage.color_at({}, by_paths),
                       {slab_transmittance(0), slab_transmittance(2), slab_transmittance(0)}, 0.01f));
   stage.place(Box{{2, 2, 1}}, green_absorber(1.5f), {{0, 0, -2.5}});
-  EXPECT_NEAR(stage.color_at({}, by_paths).g / (slab_transmittance(2) * slab_transmittance(1)), 1, 0.06);
+  EXPECT_NEAR(stage.color_at({}, by_paths).g / (slab_transmittance(2) * slab_transmittance(1)), 1, 0.01);
 }
 
 TEST(Glass, ABallTurnsTheWorldOverAsInThePathTracer) {
@@ -85,7 +85,7 @@ TEST(Mirrors, ShowMirrorsAndGlass) {
   // Schlick's term at 45 degrees adds 0.1%.
   EXPECT_TRUE(is_near(stage.color_at({}, by_paths), {0.4f, 0.4f, 0.4f}, 0.01f));
   stage.place(Box{{1, 1, 1}}, green_absorber(1.5f), {{-3, 0, 4}});
-  EXPECT_NEAR(stage.color_at({}, by_paths).g / (0.4f * slab_transmittance(1)), 1, 0.05);
+  EXPECT_NEAR(stage.color_at({}, by_paths).g / (0.4f * slab_transmittance(1)), 1, 0.01);
 }
 
 TEST(Mirrors, ShowFog) {

@@ -64,11 +64,11 @@ class Interiors : public testing::TestWithParam<Interior> {};
 INSTANTIATE_TEST_SUITE_P(
     , Interiors,
     testing::Values(Interior{"room", demos::room,
-                             Camera::looking_at({-0.2, 1.45, 2.5}, {0, 1.1, -1.5}, Perspective{0.96f}), 1, 1},
+                             Camera::looking_at({-0.2, 1.45, 2.5}, {0, 1.1, -1.5}, Perspective{0.96f}), 0.13, 0.105},
                     Interior{"cube", room_lit_by_a_cube,
-                             Camera::looking_at({-0.4, 1.55, 2.6}, {0, 0.85, -0.6}, Perspective{0.96f}), 1, 1},
+                             Camera::looking_at({-0.4, 1.55, 2.6}, {0, 0.85, -0.6}, Perspective{0.96f}), 0.068, 0.052},
                     Interior{"under_the_table", room_lit_by_a_cube,
-                             Camera::looking_at({1.8, 0.5, 1.5}, {-1, 0.3, -1}, Perspective{0.8f}), 1, 1}),
+                             Camera::looking_at({1.8, 0.5, 1.5}, {-1, 0.3, -1}, Perspective{0.8f}), 0.065, 0.047}),
     testing::PrintToStringParamName());
 
 TEST_P(Interiors, AreCloseToThePathTracersStillAndMoving) {
@@ -82,8 +82,6 @@ TEST_P(Interiors, AreCloseToThePathTracersStillAndMoving) {
     EXPECT_NEAR(median_share(light, reference), 1, 0.03);
     EXPECT_LT(compare_images(develop(light, exposure, settings), develop(reference, exposure, settings)).flip,
               most_flip);
-    printf("%f %f\n", median_share(light, reference),
-           compare_images(develop(light, exposure, settings), develop(reference, exposure, settings)).flip);
   };
   Renderer& renderer = shared_renderer(compute);
   check(renderer.render_still(scene, shot).image("light"), interior.most_still_flip);

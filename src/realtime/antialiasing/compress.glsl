@@ -4,8 +4,7 @@
 
 #include "optics/color.h"
 
-// Exposed light of 1 is white. Up to a few times that, it is kept nearly linear, which keeps its energy.
-const float SHOULDER = 4.0;
+// Exposed light of 1 is white. Well below the shader's SHOULDER it is kept nearly linear, which keeps its energy.
 
 vec4 compressed(vec4 light, float exposure) {
   vec3 exposed = min(light.rgb * (exposure / SHOULDER), 1e4);

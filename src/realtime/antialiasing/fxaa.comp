@@ -1,6 +1,7 @@
 #version 460
 // Walks along an edge to its next steps, and mixes in the pixel across it by the area that a straight line would cut.
 #include "gpu/pass.glsl"
+const float SHOULDER = 4.0;
 #include "realtime/antialiasing/compress.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;

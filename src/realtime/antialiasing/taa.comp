@@ -2,8 +2,11 @@
 // Finds each pixel in the last frame, and keeps of that what the pixel's neighbours make believable (Salvi 2016).
 #include "gpu/pass.glsl"
 #include "gpu_scene/records.h"
-#include "realtime/antialiasing/compress.glsl"
 #include "realtime/window_sums.glsl"
+
+// A lower one takes light from the edges of windows and of patches of sun, which a still keeps.
+const float SHOULDER = 48.0;
+#include "realtime/antialiasing/compress.glsl"
 
 layout(local_size_x = WINDOW_GROUP_SIDE, local_size_y = WINDOW_GROUP_SIDE) in;
 

@@ -45,7 +45,8 @@ void main() {
 
     vec2 paths = min(vec2(own.diffuse.w, own.glossy.w), vec2(other.diffuse.w, other.glossy.w)) * square(pixels);
     vec2 offered = shares_by_surface(own, other, paths, pixel_size_at(view, result.depth), turn_of_view);
-    vec2 taken = offered * shares_by_light(own, other, paths, is_linked);
+    vec2 taken =
+        offered * shares_by_light(own, other, paths) * (is_linked ? vec2(1.0) : shares_across_a_gap(own, other));
     add_tap(sum, other, taken);
     // Each keeps of its own what it refuses of the other's, so that no light is lost.
     kept += offered - taken;

@@ -44,16 +44,23 @@ Features coarse_features(Tap tap) {
   return unpack_features(uvec4(0u, 0u, tap.words));
 }
 
-// These are for the diffuse and for the glossy light. `paths` is about how many the noisier of the two has.
-vec2 shares_by_light(Tap own, Tap other, vec2 paths, bool is_linked) {
-  vec2 own_variances = own.moments.yw * own.moments.yw, variances = other.moments.yw * other.moments.yw;
+// The shares below are for the diffuse and for the glossy light.
+
+// What lies between two pixels that are not linked may be a wall. So one that is next to black takes nothing.
+vec2 shares_across_a_gap(Tap own, Tap other) {
+  const vec2 ratios = vec2(0.05, 0.3);
+  vec2 ratio = min(own.moments.xz, other.moments.xz) / (max(own.moments.xz, other.moments.xz) + 1e-30);
+  // One with no path has no light to go by.
+  return max(smoothstep(ratios.x, ratios.y, ratio), 0.1 * vec2(equal(vec2(own.diffuse.w, own.glossy.w), vec2(0.0))));
+}
+
+// `paths` is about how many the noisier of the two has.
+vec2 shares_by_light(Tap own, Tap other, vec2 paths) {
+  vec2 variances = own.moments.yw * own.moments.yw + other.moments.yw * other.moments.yw;
   vec2 doubt = FEW_PATHS * max(own.moments.xz, other.moments.xz);
-  paths = is_linked ? min(paths, 1e3) : vec2(1.0);
-  // What lies between them may be a wall. Then a dark side, which has no noise, takes nothing from a bright one.
-  vec2 tolerances = is_linked ? VARIANCES_TO_HALVE * (own_variances + variances) * paths * paths + doubt * doubt
-                              : 2.0 * VARIANCES_TO_HALVE * min(own_variances, variances);
+  paths = min(paths, 1e3);
   vec2 differences = (own.moments.xz - other.moments.xz) * paths;
-  return exp2(-differences * differences / (tolerances + 1e-30));
+  return exp2(-differences * differences / (VARIANCES_TO_HALVE * variances * paths * paths + doubt * doubt + 1e-30));
 }
 
 // `turn_of_view` is the square of the angle by which their directions to the eye differ.

@@ -92,7 +92,10 @@ void main() {
   if (aimed.weights != vec2(0.0)) {
     PathEnd end = read_path_end(ends, uint(ray.y * grid.size.x + ray.x));
     ivec2 past = past_pixel(pixel);
-    if (past.x >= 0) end.light += end.remainder * unpack_light(texelFetch(past_signals, past, 0).xy);
+    Signal own = unpack_signal(past.x >= 0 ? texelFetch(past_signals, past, 0).xy : pack_light(vec3(0.0), 0u));
+    // A mean of few paths is mostly of the guided ones, and too bright.
+    const float least_paths = 2.0;
+    end.light = own.weight > least_paths ? end.light + end.remainder * own.light : extrapolated_light(end);
     found = PathSample(mat2x3(end.light, end.light), aimed.weights * float(end.is_finished), end.has_escaped);
     if (end.has_escaped) {
       found.light[0] = finite_light(end.light * glossy_sky(sky, aimed.direction, SKY_ROUGHNESS) + end.glow);

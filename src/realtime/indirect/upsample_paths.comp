@@ -73,10 +73,11 @@ void main() {
     vec2 tent = max(1.0 - abs(vec2(step)) / 3.0, 0.0);
     Tap other = staged_tap(texel - corner);
     if (other.place.w < 0.0) continue;
+    // Its own light is too noisy to judge theirs by: it would refuse the bright ones, and so lose light.
     bool is_linked = (~result.links & links_towards(step)) == 0u;
     add_tap(sum, other,
             tent.x * tent.y * shares_by_surface(own, other, paths, pixel_size_at(view, result.depth), 0.0) *
-                shares_by_light(own, other, paths, is_linked));
+                (is_linked ? vec2(1.0) : shares_across_a_gap(own, other)));
   }
   take_means(result, sum);
 

@@ -61,7 +61,7 @@ void add_lamps_before(float reach) {
   }
 }
 
-// It takes the stronger way. The strongest of the weaker ones waits, and the others give this one their share.
+// It takes the stronger way. The strongest of the weaker ones waits, and ambient light stands in for the others.
 void cross_glass(RaySurface met, Bsdf bsdf, vec2 u, bool may_branch) {
   float ior = met.sampled.factors.ior;
   if (met.bounds_volume) set_volume_boundary(bsdf, met.is_back ? 1.0 / ior : ior, ior);
@@ -75,12 +75,11 @@ void cross_glass(RaySurface met, Bsdf bsdf, vec2 u, bool may_branch) {
   }
   if (may_branch &&
       max_component(path.throughput * weak.weight) > max(max_component(waiting.throughput), FAINTEST_BRANCH)) {
-    vec3 displaced = waiting.throughput;
+    end.remainder += waiting.throughput;
     waiting = path;
     scatter(waiting, met, bsdf, passes ? LOBE_SPECULAR : LOBE_TRANSMISSION, weak);
-    path.throughput += displaced;
   } else {
-    strong.weight += weak.weight;
+    end.remainder += path.throughput * weak.weight;
   }
   scatter(path, met, bsdf, passes ? LOBE_TRANSMISSION : LOBE_SPECULAR, strong);
 }

@@ -57,6 +57,12 @@ struct PathEnd {
 const PathEnd NO_PATH_END = PathEnd(vec3(0.0), vec3(0.0), 0.0, vec3(0.0), 0.0, false, false, true);
 const float MOST_REMAINDER = 2.0;
 
+// For a reader that has no ambient light yet. The rest of the way is taken to go on as it began.
+vec3 extrapolated_light(PathEnd end) {
+  const float most_remainder = 0.6;
+  return end.light / (1.0 - min(end.remainder, most_remainder));
+}
+
 void write_path_end(QuadsOut ends, uint place, PathEnd end) {
   uvec3 remainder = uvec3(63.0 * sqrt(min(finite_light(end.remainder) / MOST_REMAINDER, 1.0)) + 0.5);
   uint first = remainder.r | remainder.g << 6u | remainder.b << 12u | uint(end.has_escaped) << 18u |

@@ -61,7 +61,7 @@ void main() {
     PathEnd end = read_path_end(ends, first_end + path);
     if (!end.is_finished) continue;
     if (may_have_changed != 0u) changed += unpack_change(changes.at[first_end + path]);
-    end.light += end.remainder * bounced.rgb;
+    end.light = steady.a > 0.0 ? end.light + end.remainder * bounced.rgb : extrapolated_light(end);
     ++bounced.a;
     variance = mix(variance, square(min(abs(luminance(end.light - bounced.rgb)), 1e18)),
                    1.0 / min(age * float(each) + bounced.a, 64.0));

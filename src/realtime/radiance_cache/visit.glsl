@@ -87,15 +87,15 @@ uint visit_cell(RadianceCache cache, CacheGrid grid, World world, Trees trees, T
   uint slot = find_slot(cache.table, bucket, key, may_visit);
   if (slot == ABSENT) return ABSENT;
   vec3 own_lookout = place - corner + (visitor.lookout - visitor.position) / size;
-  bool is_lit = (cache.table.at[STATES + slot] & IS_LIT) != 0u;
-  if (is_lit) {
+  uint state = cache.table.at[STATES + slot];
+  if (state != 0u) {
     vec3 way = (read_cell(cache.cells, slot, CELL_LOOKOUT).xyz - own_lookout) * size;
     if (trace_ray(world, trees, tops, ray_to(visitor.lookout, way + 1e-6 * size, 1.0), RAY_OPAQUE_CASTERS, true)
             .triangle_id != ABSENT)
       return ABSENT;
   }
   if (may_visit) apply_to_visit(cache, slot, visitor, own_lookout);
-  return is_lit ? slot : ABSENT;
+  return (state & IS_LIT) != 0u ? slot : ABSENT;
 }
 
 #endif
