@@ -58,10 +58,12 @@ std::optional<TracedLights> add_traced_lights(const FrameContext& frame, const W
 /// Sequences share one. A still starts from an empty one, which they take over unless they have their own.
 RadianceCache& choose_radiance_cache(const FrameContext& frame) {
   std::shared_ptr<RadianceCache>& own = frame.view.radiance_cache;
-  if (!frame.is_still() && !frame.world.radiance_cache.expired()) own = frame.world.radiance_cache.lock();
-  if (!own || (frame.starts_afresh() && own.use_count() > 1)) own = std::make_shared<RadianceCache>();
+  // Lights on the camera are in another place for each view.
+  const bool shares = !frame.is_still() && frame.job.scene.camera_lights.empty();
+  if (shares && !frame.world.radiance_cache.expired()) own = frame.world.radiance_cache.lock();
+  if (!own || (!shares && own.use_count() > 1)) own = std::make_shared<RadianceCache>();
   if (frame.starts_afresh()) own->clear();
-  if (!frame.is_still()) frame.world.radiance_cache = own;
+  if (shares) frame.world.radiance_cache = own;
   return *own;
 }
 

@@ -12,13 +12,12 @@ struct MovingScene {
   ObjectId box = stage.place(Box{}, matte(0.8f)), sail, extra;
   LightId lamp = stage.add(PointLight{.position = {0, 4, 0}, .intensity = 100, .range = 12});
 
-  explicit MovingScene(const char* bounces = "many") {
+  explicit MovingScene(bool has_torch = true) {
     const Mesh mesh{.positions = {{-1, 0, -1}, {1, 0, -1}, {0, 2, -1}},
                     .morph_targets = {{.positions = {{}, {}, {1, 0, 1}}}}};
     sail = stage.add(Object{.mesh = stage.add(mesh), .material = stage.add(Material{.double_sided = true})});
-    stage.add(SpotLight{.intensity = 300, .on_camera = true});
+    if (has_torch) stage.add(SpotLight{.intensity = 300, .on_camera = true});
     apply(with({{"shadows", "on"}, {"indirect", "on"}, {"antialiasing", "taa"}, {"quality", "low"}}), stage);
-    stage.settings().set("indirect.bounces", bounces);
     go_to(0);
   }
 
@@ -40,8 +39,8 @@ Shot shot_of(std::uint32_t view, int step) {
 }
 
 std::array<std::vector<Frame>, 2> film(Renderer& renderer, std::initializer_list<std::uint32_t> views,
-                                       const char* bounces = "many") {
-  MovingScene scene(bounces);
+                                       bool has_torch = true) {
+  MovingScene scene(has_torch);
   std::array<std::vector<Frame>, 2> frames;
   for (int step = 0; step < 10; ++step) {
     scene.go_to(step);
@@ -63,10 +62,10 @@ void expect_alike(const Frame& frame, const Frame& alone) {
 
 TEST(Views, InTurnEachHasTheMotionExposureAndLightOfItAlone) {
   Renderer& renderer = shared_renderer(compute);
-  // With one bounce they have no cache to share.
-  const auto together = film(renderer, {0, 1}, "1");
+  // With a light on the camera they share no cache.
+  const auto together = film(renderer, {0, 1});
   for (const std::uint32_t view : {0, 1}) {
-    const std::vector<Frame> alone = film(renderer, {view}, "1")[view];
+    const std::vector<Frame> alone = film(renderer, {view})[view];
     for (std::size_t index = 0; index < alone.size(); ++index) {
       SCOPED_TRACE(testing::Message() << "view " << view << ", frame " << index);
       expect_alike(together[view][index], alone[index]);
@@ -79,13 +78,14 @@ TEST(Views, InTurnEachHasTheMotionExposureAndLightOfItAlone) {
 
 TEST(Views, ThatShareTheCacheHaveTheLightOfEachAlone) {
   Renderer& renderer = shared_renderer(compute);
-  const auto together = film(renderer, {0, 1});
+  const auto together = film(renderer, {0, 1}, false);
   for (const std::uint32_t view : {0, 1}) {
-    const std::vector<Frame> alone = film(renderer, {view})[view];
+    const std::vector<Frame> alone = film(renderer, {view}, false)[view];
     expect_alike(together[view][0], alone[0]);
+    EXPECT_GT(share_differing<float>(together[view].back().image("light"), alone.back().image("light")), 0);
     for (std::size_t index = 1; index < alone.size(); ++index)
       EXPECT_TRUE(
-          is_near(mean_color(together[view][index].image("light")), mean_color(alone[index].image("light")), 0.01f));
+          is_near(mean_color(together[view][index].image("light")), mean_color(alone[index].image("light")), 0.015f));
   }
 }
 

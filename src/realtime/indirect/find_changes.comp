@@ -71,6 +71,9 @@ void main() {
 
   float unrest = max(UNREST_PER_DIFFERENCE * (difference - LEAST_DIFFERENCE),
                      UNREST_PER_KNOWN_CHANGE * max_component(abs(growth)));
-  unrest = max(unrest, max(EBB * texelFetch(past_changes, tile, 0).a, UNREST_BY_MOTION * moving));
+  float past_unrest = texelFetch(past_changes, tile, 0).a;
+  // What was just renewed has the change already.
+  growth *= 1.0 - past_unrest;
+  unrest = max(unrest, max(EBB * past_unrest, UNREST_BY_MOTION * moving));
   imageStore(changes, tile, vec4(growth, min(unrest, 1.0)));
 }

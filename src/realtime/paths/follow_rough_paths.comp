@@ -155,7 +155,9 @@ void main() {
   while (find_surface(met, hit)) {
     met.sampled.factors.transmission = 0.0;
     add_emission(end, path, scene.world, scene.tree, rules, met);
-    bool is_last = path.turns >= most_turns && (path.flags & PATH_TURNS) == 0u;
+    // The cache has no direction to stand in for a mirror.
+    bool is_last = path.turns >= most_turns + uint(grid.least_size > 0.0 && is_mirror(met.sampled.factors)) &&
+                   (path.flags & PATH_TURNS) == 0u;
     if (ends_in_cache(met, hit.t, is_last)) break;
     has_ended = !is_first_try;
     if (is_first_try || !turn(met, hit, is_last)) break;

@@ -86,7 +86,6 @@ void follow_rough_paths(gpu::FrameGraph& graph, const Bounces& bounces, const Pa
       add_first_hits(graph, scene, list, RAY_OPAQUE_CASTERS | (has_translucent ? RAY_TRANSLUCENT_CASTERS : 0));
   add_stages(graph, scene, list, [&](const Stage& stage) -> gpu::Pass& {
     return graph.compute(shaders::follow_rough_paths)
-        .pace(stage.is_first_try ? gpu::Pace::steady : gpu::Pace::straggles)
         .variant(scene.world.texture_pools, has_translucent, stage.is_first_try)
         .read(scene, cache, list.starts, hits, stage.listed, scene.sky)
         .write(stage.unended, list.ends, list.changes ? list.changes : graph.buffer(0))
