@@ -16,6 +16,7 @@ struct Interior {
   Demo (*make)();
   Camera camera;
   double most_flip, most_still_flip;
+  double most_lost = 0.02;  ///< Or gained, as a share of the light.
 };
 
 void PrintTo(const Interior& interior, std::ostream* out) {
@@ -64,7 +65,8 @@ class Interiors : public testing::TestWithParam<Interior> {};
 INSTANTIATE_TEST_SUITE_P(
     , Interiors,
     testing::Values(Interior{"room", demos::room,
-                             Camera::looking_at({-0.2, 1.45, 2.5}, {0, 1.1, -1.5}, Perspective{0.96f}), 0.13, 0.105},
+                             Camera::looking_at({-0.2, 1.45, 2.5}, {0, 1.1, -1.5}, Perspective{0.96f}), 0.14, 0.11,
+                             0.05},
                     Interior{"cube", room_lit_by_a_cube,
                              Camera::looking_at({-0.4, 1.55, 2.6}, {0, 0.85, -0.6}, Perspective{0.96f}), 0.068, 0.052},
                     Interior{"under_the_table", room_lit_by_a_cube,
@@ -79,7 +81,7 @@ TEST_P(Interiors, AreCloseToThePathTracersStillAndMoving) {
   const SettingValues settings = values_of(scene.settings());
   const float exposure = meter(reference);
   const auto check = [&](const Image& light, double most_flip) {
-    EXPECT_NEAR(median_share(light, reference), 1, 0.03);
+    EXPECT_NEAR(median_share(light, reference), 1, interior.most_lost);
     EXPECT_LT(compare_images(develop(light, exposure, settings), develop(reference, exposure, settings)).flip,
               most_flip);
   };

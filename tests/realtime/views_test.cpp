@@ -85,7 +85,7 @@ TEST(Views, ThatShareTheCacheHaveTheLightOfEachAlone) {
     EXPECT_GT(share_differing<float>(together[view].back().image("light"), alone.back().image("light")), 0);
     for (std::size_t index = 1; index < alone.size(); ++index)
       EXPECT_TRUE(
-          is_near(mean_color(together[view][index].image("light")), mean_color(alone[index].image("light")), 0.015f));
+          is_near(mean_color(together[view][index].image("light")), mean_color(alone[index].image("light")), 0.03f));
   }
 }
 

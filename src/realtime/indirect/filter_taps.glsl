@@ -50,8 +50,13 @@ Features coarse_features(Tap tap) {
 vec2 shares_across_a_gap(Tap own, Tap other) {
   const vec2 ratios = vec2(0.05, 0.3);
   vec2 ratio = min(own.moments.xz, other.moments.xz) / (max(own.moments.xz, other.moments.xz) + 1e-30);
+  // A thin edge that is bright by one lucky path would sparkle. To take darker light is no leak.
+  const vec2 lucky_noise = vec2(0.2, 0.5);
+  vec2 is_lucky = smoothstep(lucky_noise.x, lucky_noise.y, own.moments.yw / (own.moments.xz + 1e-30)) *
+                  step(other.moments.xz, own.moments.xz);
   // One with no path has no light to go by.
-  return max(smoothstep(ratios.x, ratios.y, ratio), 0.1 * vec2(equal(vec2(own.diffuse.w, own.glossy.w), vec2(0.0))));
+  return max(max(smoothstep(ratios.x, ratios.y, ratio), is_lucky),
+             0.1 * vec2(equal(vec2(own.diffuse.w, own.glossy.w), vec2(0.0))));
 }
 
 // `paths` is about how many the noisier of the two has.

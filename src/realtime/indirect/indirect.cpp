@@ -9,7 +9,7 @@ namespace rushlight::realtime {
 namespace {
 
 // Longer means would gain little while the camera moves, since each frame resamples them.
-constexpr float frames_among_changes = 48, frames_at_rest = 256;
+constexpr float frames_among_changes = 48, frames_at_rest = 256, frames_after_a_missed_change = 1;
 // In standard errors. Where a change is to be expected, less proves it.
 constexpr float significance_after_relighting = 3, significance_among_moving_objects = 4;
 // A still is the mean of its rounds, so its first has most of the paths. Without TAA that is its only one.
@@ -36,6 +36,13 @@ std::uint32_t turns_for(const Job& job, const Bounces& bounces) {
   if (!job.elapsed_seconds) return turns_in_a_still;
   // Where lights are found by walks of the tree, a turn costs twice as much, and is noisier than the cache.
   return job.settings.quality == Quality::high && bounces.scene.rules.walks == 0 ? 1 : 0;
+}
+
+float frames_to_remember(const SceneChanges& changes, bool shares_cache) {
+  // The cache tells of a change only to the first view that draws after it.
+  if (shares_cache && changes.follow_a_sudden_edit() && changes.follow_a_relighting())
+    return frames_after_a_missed_change;
+  return changes.follow_any_edit() ? frames_among_changes : frames_at_rest;
 }
 
 Size tiles_of(const RayGrid& grid) {
@@ -66,7 +73,8 @@ Accumulated nothing_accumulated(gpu::FrameGraph& graph) {
 struct PassRules {
   RayGrid grid;
   bool has_past;
-  bool has_moved;      ///< Whether the past is of another frame of a sequence.
+  bool has_moved;  ///< Whether the past is of another frame of a sequence.
+  float most_frames;
   gpu::ImageId shown;  ///< GatheredLight::lobes of that frame.
 };
 
@@ -131,7 +139,6 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
   } else {
     graph.clear(now.changes);
   }
-  const float most_frames = !rules.has_past ? 0 : may_have_changed ? frames_among_changes : frames_at_rest;
   graph.compute(shaders::accumulate_paths)
       .read(surfaces)
       .read("aimed_rays", aimed)
@@ -144,7 +151,7 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
       .write("signals", now.signals)
       .write("features", now.features)
       .write("ages", now.ages)
-      .constants(surfaces.view, before, grid, most_frames, std::uint32_t{rules.has_moved})
+      .constants(surfaces.view, before, grid, rules.has_past ? rules.most_frames : 0, std::uint32_t{rules.has_moved})
       .cover(now.signals);
 }
 
@@ -209,12 +216,15 @@ GatheredLight FinalGather::add(gpu::FrameGraph& graph, const Inputs& inputs) {
   const std::uint32_t passes = starts_afresh ? passes_to_start_a_still >> static_cast<int>(job.settings.quality)
                                : is_still    ? passes_in_a_later_round
                                              : 1;
+  const bool shares_cache = inputs.cache && inputs.cache->updates() != cache_updates_;
+  const float most_frames = frames_to_remember(inputs.changes, shares_cache);
   for (std::uint32_t pass = 0; pass < passes; ++pass) {
     const Accumulated now = pass + 1 == passes ? last : make_accumulated(graph, grid, size);
     grid.pass = passes_++;
-    add_pass(graph, inputs, {grid, has_past || pass > 0, has_past && !is_still, shown}, past, now);
+    add_pass(graph, inputs, {grid, has_past || pass > 0, has_past && !is_still, most_frames, shown}, past, now);
     past = now;
   }
+  if (inputs.cache) cache_updates_ = inputs.cache->updates();
   add_filter(graph, inputs.surfaces, inputs.bounces.scene.sky, last, gathered);
   return gathered;
 }

@@ -29,6 +29,7 @@ class FinalGather {
 
  private:
   std::uint32_t passes_ = 0;
+  std::uint32_t cache_updates_ = 0;  ///< After its own last.
   ivec2 block_{};
 };
 

@@ -158,20 +158,28 @@ bool ends_in_picture(RaySurface met) {
   return true;
 }
 
-// If its own cell is out of sight, it asks for a smaller one.
+// It asks for a cell by how far the surface looks, which in a mirror may be much farther than it is. If that one is out
+// of sight or too young, it asks for the one that rough paths use, or else for a smaller one.
 uint find_cell(RaySurface met, float metres) {
-  const float smaller = 0.25;
+  const float smaller = 0.25, mature_frames = 32.0;
   if (grid.least_size == 0.0) return ABSENT;
-  // By how far it looks, which in a mirror may be much farther than it is.
-  float size = cell_size_at(cache, grid, vec3(0.0, 0.0, max(length(met.position), length(path.ray.origin) + metres)));
+  float usual = cell_size_at(cache, grid, met.position);
+  float size = max(cell_size_at(cache, grid, vec3(0.0, 0.0, length(path.ray.origin) + metres)), usual);
   vec3 jitter = basis_around(met.normal) * vec3(random_triple(path.seed).xy - 0.5, 0.0);
-  uint cell = ABSENT;
-  for (int tries = 0; tries < 2 && cell == ABSENT; ++tries, size *= smaller) {
-    cell = visit_cell(cache, grid, scene.world, scene.trees, rules.tops,
-                      Visitor(met.position, met.normal, lookout_before(met.position, path.ray.direction, metres, size),
-                              size, jitter, 0u, path.seed));
+  uint best = ABSENT;
+  float best_frames = 0.0;
+  for (int tries = 0; tries < 2; ++tries) {
+    uint cell =
+        visit_cell(cache, grid, scene.world, scene.trees, rules.tops,
+                   Visitor(met.position, met.normal, lookout_before(met.position, path.ray.direction, metres, size),
+                           size, jitter, 0u, path.seed));
+    float frames = cell == ABSENT ? 0.0 : read_cell(cache.cells, cell, CELL_STEADY).a;
+    if (frames > best_frames) best = cell;
+    best_frames = max(best_frames, frames);
+    if (best_frames > (size > usual ? mature_frames : 0.0)) break;
+    size = size > usual ? usual : smaller * size;
   }
-  return cell;
+  return best;
 }
 
 void light_surface(RaySurface met, RayHit hit) {

@@ -22,6 +22,8 @@ class RadianceCache {
  public:
   /// Empties it.
   void clear() { frame_ = 0; }
+  /// By any view, since it was empty.
+  std::uint32_t updates() const { return frame_; }
 
   /// Gives the cells this frame's direct light, and starts their paths in the last CellPaths::most places of `list`.
   /// If that has `changes`, cells find theirs.
