@@ -9,7 +9,7 @@ namespace rushlight::realtime {
 namespace {
 
 // Longer means would gain little while the camera moves, since each frame resamples them.
-constexpr float frames_among_changes = 48, frames_at_rest = 256, frames_after_a_missed_change = 1;
+constexpr float frames_among_changes = 48, frames_at_rest = 256, frames_after_a_missed_change = 0.25f;
 // In standard errors. Where a change is to be expected, less proves it.
 constexpr float significance_after_relighting = 3, significance_among_moving_objects = 4;
 // A still is the mean of its rounds, so its first has most of the paths. Without TAA that is its only one.
