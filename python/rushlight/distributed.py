@@ -15,7 +15,7 @@ import os
 import sys
 import time
 import uuid
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, Callable, Iterator, Sequence
 
@@ -34,6 +34,7 @@ _THREADS_PER_WORKER = 4
 _LONGEST_RUN = 64
 #: More ranges than workers, so that a fast worker takes more of them and a lost one costs little.
 _RANGES_PER_WORKER = 3
+_INTERRUPT_SECONDS = 0.1
 
 Progress = Callable[[float], object]
 
@@ -232,8 +233,12 @@ def render_scenes(scenes: Sequence[PathLike], output: str, options: Sequence[str
     with _connect(client, workers, gpus) as joined, ThreadPoolExecutor(2 * _worker_count(joined)) as pool:
         with _plugged_in(joined, Batch()) as name, contextlib.ExitStack() as leaving:
             leaving.callback(pool.shutdown, wait=False, cancel_futures=True)
-            for done, (scene, cause) in enumerate(zip(scenes, pool.map(render_one, plans)), 1):
-                if cause is not None:
+            futures = [pool.submit(render_one, plan) for plan in plans]
+            for done, (scene, future) in enumerate(zip(scenes, futures), 1):
+                # Ctrl-C may land on another thread, and then does not end a wait that has no timeout.
+                while not wait([future], timeout=_INTERRUPT_SECONDS).done:
+                    pass
+                if (cause := future.result()) is not None:
                     failures[os.fspath(scene)] = cause
                 progress(done / len(scenes))
     if failures:
