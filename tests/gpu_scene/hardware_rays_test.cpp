@@ -147,11 +147,21 @@ TEST_F(BothBackEnds, DrawTheSamePictures) {
   scene.shot = {.size = {48, 32}, .camera = Camera::looking_at({0, 1, 7}, {0, -1, 0}), .samples = 4};
   const RendererChoice path_on_gpu{"path", RendererKind::path, {{"tracer.backend", "vulkan"}}};
   const RendererChoice whitted_on_gpu{"whitted", RendererKind::whitted, {{"tracer.backend", "vulkan"}}};
-  for (const RendererChoice& renderer :
-       {with({{"reflections", "on"}, {"indirect", "on"}}), path_on_gpu, whitted_on_gpu}) {
+  const RendererChoice realtime = with({{"reflections", "on"}, {"indirect", "on"}});
+  const auto still_by = [&](const RendererChoice& renderer, const char* rays) {
+    scene.settings().set("rays", rays);
+    return scene.render(renderer).image("light");
+  };
+  // A still's paths learn from earlier ones, so one that rounds differently changes the noise of the rest.
+  EXPECT_TRUE(is_near(mean_color(still_by(realtime, "hardware")), mean_color(still_by(realtime, "compute")), 0.01f));
+  // With no cache, those of a view's first frame do not.
+  scene.settings().set("indirect.bounces", "1");
+  for (const RendererChoice& renderer : {realtime, path_on_gpu, whitted_on_gpu}) {
     const auto light_by = [&](const char* rays) {
+      if (renderer.kind != RendererKind::realtime) return still_by(renderer, rays);
       scene.settings().set("rays", rays);
-      return scene.render(renderer).image("light");
+      ++scene.shot.view;
+      return shared_renderer(renderer).render_frame(scene, scene.shot).image("light");
     };
     const Image expected = light_by("compute");
     ASSERT_GT(mean_color(expected).g, 0.01f);
