@@ -74,6 +74,33 @@ struct Material {
   TextureMap clearcoat_normal_map;
 
   std::string name;
+
+  /// Cloth: a layer of fibres over the base. Black is none.
+  Color sheen_color;
+  float sheen_roughness = 0;
+  TextureMap sheen_color_map;
+  TextureMap sheen_roughness_map;
+
+  /// A thin film, as of soap or oil. Its thickness is in nanometres: the greatest, or between the two by the map.
+  float iridescence = 0;
+  float iridescence_ior = 1.3f;
+  float iridescence_thickness_min = 100;
+  float iridescence_thickness_max = 400;
+  TextureMap iridescence_map;
+  TextureMap iridescence_thickness_map;
+
+  /// Brushed metal: it is rougher along the mesh's tangent, turned counter-clockwise by the rotation in radians.
+  float anisotropy = 0;
+  float anisotropy_rotation = 0;
+  TextureMap anisotropy_map;
+
+  /// Leaves and paper: the share of the diffuse light that comes out on the far side.
+  float diffuse_transmission = 0;
+  Color diffuse_transmission_color{1, 1, 1};
+  TextureMap diffuse_transmission_map;
+  TextureMap diffuse_transmission_color_map;
+
+  float dispersion = 0;  ///< Of a volume: 20 over its Abbe number.
 };
 
 }  // namespace rushlight

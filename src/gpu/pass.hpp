@@ -66,7 +66,7 @@ struct Target {
 };
 
 /// The values of a shader's VARIANT constants.
-using Variant = std::array<std::uint32_t, 8>;
+using Variant = std::array<std::uint32_t, 9>;
 
 /// One step of the frame, and all that it touches. See pass.glsl for how the declarations reach a shader.
 class Pass {

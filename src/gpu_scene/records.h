@@ -54,9 +54,11 @@ SHARED_CONSTANT uint DEFORMED = 1024u;  // Nor do their spheres.
 SHARED_CONSTANT uint UNLIT = 2048u;
 SHARED_CONSTANT uint SPHERE = 4096u;   // The ray tracers take it for the exact shape, which `Instance.sphere` then is.
 SHARED_CONSTANT uint BLENDED = 8192u;  // By its alpha. It is also TRANSLUCENT.
-SHARED_CONSTANT uint POLISHED = 16384u;  // It may have a lobe that is smoother than ROUGHEST_POLISHED.
-SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 15u;
-SHARED_CONSTANT float ROUGHEST_POLISHED = 0.15f;
+SHARED_CONSTANT uint POLISHED = 16384u;     // It may have a lobe that is smoother than ROUGHEST_POLISHED.
+SHARED_CONSTANT uint RARE_LAYERS = 32768u;  // See optics/material.h. The next two are among them.
+SHARED_CONSTANT uint BACKLIT = 65536u;      // It is OPAQUE, and has diffuse transmission.
+SHARED_CONSTANT uint DISPERSIVE = 131072u;
+SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 18u;
 
 struct Instance {
   vec4 sphere;  // From its position, on the world's axes.
@@ -94,7 +96,7 @@ struct MaterialLayout {
   MaterialFactors factors;
   Map maps[MAP_COUNT];
 };
-SHARED_SIZE(MaterialLayout, 496)
+SHARED_SIZE(MaterialLayout, 784)
 
 SHARED_END
 #endif

@@ -6,6 +6,9 @@
 
 namespace rushlight::gpu_scene {
 
+/// The number of WITH_RARE_LAYERS, in optics/material.h.
+inline constexpr int rare_layers_variant = 8;
+
 /// The scene's geometry and materials in this frame's graph. Shaders take it as `World` (world.glsl).
 struct World {
   gpu::BufferId instances, details, owners, meshes, meshlets, words, materials;
@@ -30,6 +33,7 @@ struct World {
 
   void declare(gpu::Pass& pass) const {
     pass.read(instances, details, owners, meshes, meshlets, words, materials, textures);
+    pass.variant_at(rare_layers_variant, has(RARE_LAYERS));
   }
 };
 

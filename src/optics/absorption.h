@@ -11,6 +11,11 @@ SHARED bool is_volume(SHARED_IN(MaterialFactors) factors) {
   return factors.transmission > 0.0f && factors.thickness > 0.0f && factors.ior >= 1.0f;
 }
 
+// A mesh that transmits diffusely, and has a thickness, absorbs what crosses it too. It bends nothing.
+SHARED bool is_diffusing_volume(SHARED_IN(MaterialFactors) factors) {
+  return WITH_RARE_LAYERS && factors.diffuse_transmission > 0.0f && factors.thickness > 0.0f;
+}
+
 struct Absorption {
   vec3 optical_depth;  // Up to `metres`.
   float metres;

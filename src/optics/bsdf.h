@@ -1,12 +1,14 @@
-// glTF's material at one point, seen from one side: appendix B of the specification, with KHR_materials_specular, _ior,
-// _transmission, _volume and _clearcoat. It is a sum of lobes. Renderers go through them by number and name only the
-// first three, so a new layer is a member of ExtraLayers and a case in each of the functions that describe a lobe.
+// glTF's material at one point, seen from one side: appendix B of the specification, with its KHR_materials extensions.
+// It is a sum of lobes, which renderers go through by number. A new layer is a member of ExtraLayers, and a case in
+// each of the functions that describe a lobe.
 //
 // bsdf_sampling.h samples it, bsdf_albedo.h integrates it, and material_sample.h makes it from a material.
 #ifndef RUSHLIGHT_OPTICS_BSDF_H
 #define RUSHLIGHT_OPTICS_BSDF_H
 
-#include "optics/microfacet.h"
+#include "optics/layers.h"
+#include "optics/multiple_scattering.h"
+#include "optics/sheen.h"
 
 SHARED_BEGIN
 
@@ -15,7 +17,10 @@ SHARED_CONSTANT uint LOBE_SPECULAR = 1u;
 SHARED_CONSTANT uint LOBE_TRANSMISSION = 2u;
 SHARED_CONSTANT uint FIRST_EXTRA_LOBE = 3u;
 SHARED_CONSTANT uint LOBE_CLEARCOAT = 3u;
-SHARED_CONSTANT uint LOBE_COUNT = 4u;
+SHARED_CONSTANT uint LOBE_SHEEN = 4u;
+SHARED_CONSTANT uint LOBE_DIFFUSE_TRANSMISSION = 5u;
+SHARED_CONSTANT uint MOST_LOBES = 6u;
+SHARED_CONSTANT uint LOBE_COUNT = WITH_RARE_LAYERS ? MOST_LOBES : LOBE_SHEEN;
 
 SHARED_CONSTANT float COMMON_DIELECTRIC_F0 = 0.04f;  // At glTF's default index, 1.5, which every clearcoat has.
 // Indices closer than this bend no ray, and would leave the half vector undefined.
@@ -23,77 +28,59 @@ SHARED_CONSTANT float MIN_INDEX_CONTRAST = 1e-4f;
 // It keeps quotients finite for a surface that is seen exactly edge on.
 SHARED_CONSTANT float MIN_VIEW_COSINE = 1e-6f;
 
-// The layers that every material has, with its maps applied.
-struct Reflectance {
-  vec3 base_color;
-  float metallic;
-  vec3 dielectric_f0;
-  float specular;  // The weight of a non-metal's specular layer.
-  float roughness;
-  float transmission;  // The share of a non-metal's base that passes light on instead of diffusing it.
-};
-
-// The layers that few materials have.
-struct ExtraLayers {
-  float clearcoat_share;  // Of the light that goes to the eye: the coat's weight times its Fresnel term.
-  float clearcoat_roughness;
-  vec3 clearcoat_normal;
-};
-
 // Its directions are unit, and its normals are on the eye's side.
 struct Bsdf {
   vec3 normal;
   vec3 to_eye;
   Reflectance base;
   ExtraLayers layers;
-  float eta;           // The far side's index of refraction over the near side's; 1 for a thin sheet.
+  float eta;  // The far side's index of refraction over the near side's; 1 for a thin sheet.
+  // Light that meets more than one facet, for each part that meets one: see multiple_scattering.h.
+  float metal_gain;
+  float glass_gain;
   bool bounds_volume;  // Then Fresnel's own equations take the place of Schlick's.
   bool is_lambertian;  // A shortcut for CPUs, which changes no value. On a GPU its branches would cost more.
 };
 
-SHARED ExtraLayers no_extra_layers() {
-  ExtraLayers layers = {0.0f, 0.0f, vec3(0.0f)};
-  return layers;
+SHARED bool is_sheen(uint lobe) {
+  return WITH_RARE_LAYERS && lobe == LOBE_SHEEN;
 }
 
-SHARED bool has_extra_layers(SHARED_IN(ExtraLayers) layers) {
-  return layers.clearcoat_share > 0.0f;
+SHARED bool is_diffuse_transmission(uint lobe) {
+  return WITH_RARE_LAYERS && lobe == LOBE_DIFFUSE_TRANSMISSION;
 }
 
-// The share of the light from below them, reflected or emitted, that gets to the eye.
-SHARED float extra_layers_transmittance(SHARED_IN(ExtraLayers) layers) {
-  return 1.0f - layers.clearcoat_share;
+// On either side.
+SHARED bool is_diffuse(uint lobe) {
+  return lobe == LOBE_DIFFUSE || is_diffuse_transmission(lobe);
 }
 
-// A thin sheet, until set_volume_boundary() says otherwise.
-SHARED Bsdf make_bsdf(SHARED_IN(Reflectance) base, SHARED_IN(ExtraLayers) layers, vec3 normal, vec3 to_eye) {
-  Bsdf bsdf = {normal, to_eye, base, layers, 1.0f, false, false};
-#ifdef __cplusplus
-  bsdf.is_lambertian =
-      base.specular == 0.0f && base.metallic == 0.0f && base.transmission == 0.0f && !has_extra_layers(layers);
-#endif
-  return bsdf;
+SHARED bool crosses_surface(uint lobe) {
+  return lobe == LOBE_TRANSMISSION || is_diffuse_transmission(lobe);
 }
 
-// `ior` is the material's own, against air.
-SHARED void set_volume_boundary(SHARED_INOUT(Bsdf) bsdf, float eta, float ior) {
-  bsdf.eta = abs(eta - 1.0f) < MIN_INDEX_CONTRAST ? 1.0f : eta;
-  bsdf.bounds_volume = true;
-  bsdf.is_lambertian = false;
-  // Between two media, only their ratio reflects.
-  if (ior > 1.0f)
-    bsdf.base.dielectric_f0 = min(bsdf.base.dielectric_f0 * (fresnel_f0(bsdf.eta) / fresnel_f0(ior)), 1.0f);
+// Those with the shape of GGX.
+SHARED bool is_glossy_reflection(uint lobe) {
+  return lobe == LOBE_SPECULAR || lobe == LOBE_CLEARCOAT;
+}
+
+// Those and the sheen: all that is reflected above the diffuse base.
+SHARED bool is_surface_reflection(uint lobe) {
+  return is_glossy_reflection(lobe) || is_sheen(lobe);
 }
 
 SHARED bool has_lobe(SHARED_IN(Bsdf) bsdf, uint lobe) {
-  if (lobe == LOBE_SPECULAR) return bsdf.base.specular > 0.0f || bsdf.base.metallic > 0.0f || bsdf.bounds_volume;
+  if (lobe == LOBE_SPECULAR)
+    return bsdf.base.specular > 0.0f || bsdf.base.metallic > 0.0f || bsdf.bounds_volume || is_iridescent(bsdf.layers);
   if (lobe == LOBE_TRANSMISSION) return bsdf.base.transmission > 0.0f;
   if (lobe == LOBE_CLEARCOAT) return bsdf.layers.clearcoat_share > 0.0f;
+  if (is_sheen(lobe)) return has_sheen(bsdf.layers);
+  if (is_diffuse_transmission(lobe)) return transmits_diffusely(bsdf.layers);
   return true;
 }
 
-SHARED bool is_glossy_reflection(uint lobe) {
-  return lobe == LOBE_SPECULAR || lobe == LOBE_CLEARCOAT;
+SHARED bool is_lit_from_behind(SHARED_IN(Bsdf) bsdf) {
+  return bsdf.base.transmission > 0.0f || transmits_diffusely(bsdf.layers);
 }
 
 // A bit for each of those that it has.
@@ -111,10 +98,44 @@ SHARED uint top_glossy_lobe(SHARED_IN(Bsdf) bsdf) {
 }
 
 SHARED vec3 lobe_normal(SHARED_IN(Bsdf) bsdf, uint lobe) {
+  if (is_diffuse_transmission(lobe)) return -bsdf.normal;
   return lobe == LOBE_CLEARCOAT ? bsdf.layers.clearcoat_normal : bsdf.normal;
 }
 
+SHARED bool is_anisotropic(SHARED_IN(Bsdf) bsdf, uint lobe) {
+  return lobe == LOBE_SPECULAR && is_anisotropic(bsdf.layers);
+}
+
+// Along the direction of anisotropy, and across it.
+SHARED vec2 anisotropic_alphas(float roughness, float anisotropy) {
+  float alpha = square(roughness);
+  return max(vec2(mix(alpha, 1.0f, square(anisotropy)), alpha), MIN_GGX_ALPHA);
+}
+
+// That of a round lobe which stands in for it.
+SHARED float mean_roughness(float roughness, float anisotropy) {
+  return 0.5f * (roughness + sqrt(mix(square(roughness), 1.0f, square(anisotropy))));
+}
+
+// Columns: the direction of anisotropy, the one across it, and the normal.
+SHARED mat3 anisotropy_frame(SHARED_IN(Bsdf) bsdf) {
+  vec3 across = cross(bsdf.normal, bsdf.layers.anisotropy_direction);
+  // A mesh with no coordinates has no tangent.
+  if (dot(across, across) < 1e-6f) return basis_around(bsdf.normal);
+  across = normalize(across);
+  return mat3(cross(across, bsdf.normal), across, bsdf.normal);
+}
+
+// In that frame.
+SHARED vec3 local_eye(SHARED_IN(Bsdf) bsdf, mat3 frame) {
+  vec3 eye = bsdf.to_eye * frame;
+  eye.z = max(eye.z, MIN_VIEW_COSINE);
+  return eye;
+}
+
 SHARED float lobe_roughness(SHARED_IN(Bsdf) bsdf, uint lobe) {
+  if (is_sheen(lobe) || is_diffuse_transmission(lobe)) return 1.0f;
+  if (is_anisotropic(bsdf, lobe)) return mean_roughness(bsdf.base.roughness, bsdf.layers.anisotropy);
   return lobe == LOBE_CLEARCOAT ? bsdf.layers.clearcoat_roughness : bsdf.base.roughness;
 }
 
@@ -123,6 +144,66 @@ SHARED bool is_smooth(SHARED_IN(Bsdf) bsdf, uint lobe) {
   if (lobe == LOBE_DIFFUSE) return false;
   if (lobe == LOBE_TRANSMISSION && bsdf.bounds_volume && bsdf.eta == 1.0f) return true;
   return square(lobe_roughness(bsdf, lobe)) <= MIN_GGX_ALPHA;
+}
+
+// Of the specular lobe, with no Fresnel term, for light that meets one facet.
+SHARED float single_scattering_albedo(SHARED_IN(Bsdf) bsdf) {
+  if (is_anisotropic(bsdf.layers))
+    return anisotropic_ggx_albedo(local_eye(bsdf, anisotropy_frame(bsdf)),
+                                  anisotropic_alphas(bsdf.base.roughness, bsdf.layers.anisotropy));
+  return ggx_albedo(max(dot(bsdf.normal, bsdf.to_eye), MIN_VIEW_COSINE), ggx_alpha(bsdf.base.roughness));
+}
+
+// For a thin sheet, once its directions are known. An opaque non-metal reflects too little to gain anything.
+SHARED void add_multiple_scattering(SHARED_INOUT(Bsdf) bsdf) {
+  if ((bsdf.base.metallic == 0.0f && bsdf.base.transmission == 0.0f) || is_smooth(bsdf, LOBE_SPECULAR)) return;
+  bsdf.metal_gain = 1.0f / single_scattering_albedo(bsdf) - 1.0f;
+  bsdf.glass_gain = bsdf.metal_gain;
+  if (is_anisotropic(bsdf.layers))
+    bsdf.glass_gain =
+        1.0f / ggx_albedo(max(dot(bsdf.normal, bsdf.to_eye), MIN_VIEW_COSINE), ggx_alpha(bsdf.base.roughness)) - 1.0f;
+  if (is_smooth(bsdf, LOBE_TRANSMISSION)) bsdf.glass_gain = 0.0f;
+}
+
+// A thin sheet, until set_volume_boundary() says otherwise.
+SHARED Bsdf make_bsdf(SHARED_IN(Reflectance) base, SHARED_IN(ExtraLayers) layers, vec3 normal, vec3 to_eye) {
+  Bsdf bsdf = {normal, to_eye, base, layers, 1.0f, 0.0f, 0.0f, false, false};
+#ifdef __cplusplus
+  bsdf.is_lambertian =
+      base.specular == 0.0f && base.metallic == 0.0f && base.transmission == 0.0f && !has_extra_layers(layers);
+#endif
+  add_multiple_scattering(bsdf);
+  return bsdf;
+}
+
+// `ior` is the material's own, against air.
+SHARED void set_volume_boundary(SHARED_INOUT(Bsdf) bsdf, float eta, float ior) {
+  bsdf.eta = abs(eta - 1.0f) < MIN_INDEX_CONTRAST ? 1.0f : eta;
+  bsdf.bounds_volume = true;
+  bsdf.is_lambertian = false;
+  float n_dot_v = max(dot(bsdf.normal, bsdf.to_eye), MIN_VIEW_COSINE);
+  if (is_iridescent(bsdf.layers) && bsdf.eta < 1.0f) {
+    float discriminant = refraction_discriminant(n_dot_v, bsdf.eta);
+    reflect_off_film(bsdf.layers, bsdf.base, min(sqrt(max(discriminant, 0.0f)) / bsdf.eta, 1.0f));
+    if (discriminant <= 0.0f) bsdf.layers.iridescence = 0.0f;
+  }
+  // From within, the facets that reflect everything must be those that refract nothing, and refraction is round.
+  if (is_anisotropic(bsdf.layers) && bsdf.eta < 1.0f) {
+    bsdf.layers.anisotropy = 0.0f;
+    bsdf.metal_gain = bsdf.glass_gain;
+  }
+  // Between two media, only their ratio reflects.
+  if (ior > 1.0f)
+    bsdf.base.dielectric_f0 = min(bsdf.base.dielectric_f0 * (fresnel_f0(bsdf.eta) / fresnel_f0(ior)), 1.0f);
+
+  bsdf.glass_gain = 0.0f;
+  if (is_smooth(bsdf, LOBE_TRANSMISSION)) return;
+  // The albedo is for Fresnel's own terms. A boundary that reflects more or less than they say loses another share.
+  float ratio = max_component(bsdf.base.dielectric_f0) / fresnel_f0(bsdf.eta);
+  float likeness = bsdf.base.specular * min(ratio, 1.0f / max(ratio, 1.0f)) *
+                   (WITH_RARE_LAYERS ? (1.0f - bsdf.layers.iridescence) * (1.0f - bsdf.layers.anisotropy) : 1.0f);
+  bsdf.glass_gain =
+      1.0f / mix(1.0f, dielectric_albedo(n_dot_v, ggx_alpha(bsdf.base.roughness), bsdf.eta), likeness) - 1.0f;
 }
 
 // How far Fresnel reflectance has risen from its value head on to 1, at a cosine to a microfacet.
@@ -143,17 +224,43 @@ SHARED float specular_transmittance(SHARED_IN(Reflectance) base, float weight) {
   return 1.0f - base.specular * mix(max_component(base.dielectric_f0), 1.0f, weight);
 }
 
-// What the metal, the extra layers and the other of the two leave to the diffuse or the transmitted lobe.
+// What the metal, the extra layers and the other two leave to the diffuse lobe or to a transmitted one.
 SHARED float base_lobe_share(SHARED_IN(Bsdf) bsdf, uint lobe) {
   float share = lobe == LOBE_TRANSMISSION ? bsdf.base.transmission : 1.0f - bsdf.base.transmission;
+  if (WITH_RARE_LAYERS && lobe != LOBE_TRANSMISSION)
+    share *= lobe == LOBE_DIFFUSE ? 1.0f - bsdf.layers.diffuse_transmission : bsdf.layers.diffuse_transmission;
   return (1.0f - bsdf.base.metallic) * share * extra_layers_transmittance(bsdf.layers);
+}
+
+// Of one of those three.
+SHARED vec3 base_lobe_color(SHARED_IN(Bsdf) bsdf, uint lobe) {
+  return (is_diffuse_transmission(lobe) ? bsdf.layers.diffuse_transmission_color : bsdf.base.base_color) *
+         base_lobe_share(bsdf, lobe);
+}
+
+// The share of light that gets to them, from what would without a film.
+SHARED float under_film(SHARED_IN(Bsdf) bsdf, float transmittance) {
+  return WITH_RARE_LAYERS ? mix(transmittance, bsdf.layers.film_transmittance, bsdf.layers.iridescence) : transmittance;
+}
+
+// Each further facet of a metal tints the light again.
+SHARED vec3 specular_tint(SHARED_IN(Bsdf) bsdf, float weight) {
+  float glass = 1.0f + bsdf.base.transmission * bsdf.glass_gain;
+  vec3 tint = mix((glass * bsdf.base.specular) * mix(bsdf.base.dielectric_f0, vec3(1.0f), weight),
+                  mix(bsdf.base.base_color, vec3(1.0f), weight) * (1.0f + bsdf.base.base_color * bsdf.metal_gain),
+                  bsdf.base.metallic);
+  if (!is_iridescent(bsdf.layers)) return tint;
+  vec3 film = bsdf.layers.film_reflectance;
+  return mix(tint, film * mix(vec3(glass), 1.0f + film * bsdf.metal_gain, bsdf.base.metallic), bsdf.layers.iridescence);
 }
 
 // What a lobe's shape is multiplied by, for a fresnel_weight().
 SHARED vec3 lobe_tint(SHARED_IN(Bsdf) bsdf, uint lobe, float weight) {
   if (lobe == LOBE_CLEARCOAT) return vec3(bsdf.layers.clearcoat_share);
-  if (lobe == LOBE_SPECULAR) return specular_fresnel(bsdf.base, weight) * extra_layers_transmittance(bsdf.layers);
-  return bsdf.base.base_color * (specular_transmittance(bsdf.base, weight) * base_lobe_share(bsdf, lobe));
+  if (is_sheen(lobe)) return bsdf.layers.sheen_color * clearcoat_transmittance(bsdf.layers);
+  if (lobe == LOBE_SPECULAR) return specular_tint(bsdf, weight) * extra_layers_transmittance(bsdf.layers);
+  return base_lobe_color(bsdf, lobe) * (under_film(bsdf, specular_transmittance(bsdf.base, weight)) *
+                                        (lobe == LOBE_TRANSMISSION ? 1.0f + bsdf.glass_gain : 1.0f));
 }
 
 // The same, at the eye's cosine to a microfacet.
@@ -165,6 +272,11 @@ SHARED vec3 lobe_color(SHARED_IN(Bsdf) bsdf, uint lobe, float cosine) {
     if (lobe == LOBE_SPECULAR) return lobe_tint(bsdf, lobe, weight) + lobe_tint(bsdf, LOBE_TRANSMISSION, weight);
   }
   return lobe_tint(bsdf, lobe, weight);
+}
+
+SHARED vec3 sheen_albedo(SHARED_IN(Bsdf) bsdf) {
+  return lobe_tint(bsdf, LOBE_SHEEN, 0.0f) *
+         (bsdf.layers.sheen_share / max(max_component(bsdf.layers.sheen_color), 1e-20f));
 }
 
 // glTF dims the diffuse lobe by Fresnel's term at the half vector, which leaves it too much where the specular layer
@@ -188,7 +300,10 @@ SHARED float diffuse_limit(SHARED_IN(Bsdf) bsdf, float n_dot_l) {
 
   // It is linear in the weight. What no light changes is grouped, so that a compiler lifts it out of a loop over them.
   float f0 = max_component(bsdf.base.dielectric_f0);
-  float scale = 1.0f / max(max_component(bsdf.base.base_color), 1e-6f);
+  vec3 color = WITH_RARE_LAYERS
+                   ? mix(bsdf.base.base_color, bsdf.layers.diffuse_transmission_color, bsdf.layers.diffuse_transmission)
+                   : bsdf.base.base_color;
+  float scale = 1.0f / max(max_component(color), 1e-6f);
   float per_weight = scale * bsdf.base.specular * (1.0f - f0);
   // Facets shadow each other, which takes back at least this much of what they reflect.
   float shadowed = (0.65f * per_weight * f0 * alpha * alpha) * (cosine * (2.0f - cosine));
@@ -198,12 +313,15 @@ SHARED float diffuse_limit(SHARED_IN(Bsdf) bsdf, float n_dot_l) {
 // What the specular layer leaves to the diffuse lobe, of the light from a direction.
 SHARED float diffuse_transmittance(SHARED_IN(Bsdf) bsdf, vec3 to_light) {
   float weight = fresnel_weight(bsdf, dot(bsdf.to_eye, normalize_or(bsdf.to_eye + to_light, bsdf.normal)));
-  return min(specular_transmittance(bsdf.base, weight), diffuse_limit(bsdf, max(dot(bsdf.normal, to_light), 0.0f)));
+  return under_film(
+      bsdf, min(specular_transmittance(bsdf.base, weight), diffuse_limit(bsdf, max(dot(bsdf.normal, to_light), 0.0f))));
 }
 
-SHARED vec3 diffuse_color(SHARED_IN(Bsdf) bsdf, vec3 to_light) {
+// Of either diffuse lobe. Light from behind is dimmed as its mirror image would be.
+SHARED vec3 diffuse_color(SHARED_IN(Bsdf) bsdf, uint lobe, vec3 to_light) {
   if (bsdf.is_lambertian) return bsdf.base.base_color;
-  return bsdf.base.base_color * base_lobe_share(bsdf, LOBE_DIFFUSE) * diffuse_transmittance(bsdf, to_light);
+  if (is_diffuse_transmission(lobe)) to_light = reflect(to_light, bsdf.normal);
+  return base_lobe_color(bsdf, lobe) * diffuse_transmittance(bsdf, to_light);
 }
 
 struct LobeValue {
@@ -211,15 +329,41 @@ struct LobeValue {
   float pdf;   // With which sample_lobe() gives the direction.
 };
 
+// It is widest at the horizon, so its samples are even over the hemisphere.
+SHARED LobeValue evaluate_sheen(SHARED_IN(Bsdf) bsdf, vec3 to_light) {
+  vec3 raised_eye = bsdf.to_eye + bsdf.normal * max(MIN_SHEEN_COSINE - dot(bsdf.normal, bsdf.to_eye), 0.0f);
+  vec3 halfway = normalize_or(raised_eye + to_light, bsdf.normal);
+  vec3 cosines = min(bsdf.normal * mat3(bsdf.to_eye, to_light, halfway), 1.0f);
+  LobeValue result = {
+      lobe_tint(bsdf, LOBE_SHEEN, 0.0f) * sheen_value(cosines.x, cosines.y, cosines.z, bsdf.layers.sheen_roughness),
+      cone_pdf(1.0f)};
+  return result;
+}
+
+SHARED LobeValue evaluate_anisotropic(SHARED_IN(Bsdf) bsdf, vec3 to_light) {
+  mat3 frame = anisotropy_frame(bsdf);
+  vec2 alphas = anisotropic_alphas(bsdf.base.roughness, bsdf.layers.anisotropy);
+  vec3 eye = local_eye(bsdf, frame), light = to_light * frame;
+  vec3 halfway = normalize_or(eye + light, vec3(0.0f, 0.0f, 1.0f));
+  float distribution = anisotropic_ggx_distribution(halfway, alphas);
+  LobeValue result = {lobe_color(bsdf, LOBE_SPECULAR, dot(eye, halfway)) *
+                          (distribution * anisotropic_smith_visibility(eye, light, alphas) * max(light.z, 0.0f)),
+                      0.5f * distribution / (eye.z + length(eye * vec3(alphas, 1.0f)))};
+  return result;
+}
+
 SHARED LobeValue evaluate_lobe(SHARED_IN(Bsdf) bsdf, uint lobe, vec3 to_light) {
   vec3 normal = lobe_normal(bsdf, lobe);
   float n_dot_l = max(lobe == LOBE_TRANSMISSION ? -dot(normal, to_light) : dot(normal, to_light), 0.0f);
   LobeValue result = {vec3(0.0f), 0.0f};
-  if (lobe == LOBE_DIFFUSE) {
+  if (is_diffuse(lobe)) {
     result.pdf = n_dot_l * (1.0f / PI);
-    result.value = diffuse_color(bsdf, to_light) * result.pdf;
+    result.value = diffuse_color(bsdf, lobe, to_light) * result.pdf;
     return result;
   }
+  if (WITH_RARE_LAYERS && n_dot_l == 0.0f) return result;
+  if (is_sheen(lobe)) return evaluate_sheen(bsdf, to_light);
+  if (is_anisotropic(bsdf, lobe)) return evaluate_anisotropic(bsdf, to_light);
 
   // A thin sheet passes on the mirror image of what it would reflect.
   bool refracts = lobe == LOBE_TRANSMISSION && bsdf.eta != 1.0f;

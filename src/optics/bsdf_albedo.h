@@ -31,8 +31,8 @@ SHARED LobeIntegrals integrate_lobes(float n_dot_v, float roughness) {
   return integrals;
 }
 
-// For the diffuse lobe's mean fresnel_weight().
-SHARED vec3 diffuse_albedo(SHARED_IN(Bsdf) bsdf, float weight) {
+// Of either diffuse lobe, for its mean fresnel_weight().
+SHARED vec3 diffuse_albedo(SHARED_IN(Bsdf) bsdf, uint lobe, float weight) {
   if (bsdf.is_lambertian) return bsdf.base.base_color;
   // The cosine lobe in rings, closer together near the horizon, where the limit falls.
   const vec4 cosines = vec4(0.1f, 0.225f, 0.404f, 0.778f);
@@ -44,15 +44,18 @@ SHARED vec3 diffuse_albedo(SHARED_IN(Bsdf) bsdf, float weight) {
       mean -= shares[ring] * max(unlimited - diffuse_limit(bsdf, cosines[ring]), 0.0f);
     }
   }
-  return bsdf.base.base_color * (mean * base_lobe_share(bsdf, LOBE_DIFFUSE));
+  return base_lobe_color(bsdf, lobe) * under_film(bsdf, mean);
 }
 
 // `integrals` are for the lobe's own normal and roughness. The transmitted lobe's albedo is an estimate, good for glass
 // that is seen nearly head on: it takes what gets under the specular layer to be the same as for the diffuse lobe.
 SHARED vec3 lobe_albedo(SHARED_IN(Bsdf) bsdf, uint lobe, LobeIntegrals integrals) {
-  if (is_glossy_reflection(lobe)) return lobe_tint(bsdf, lobe, integrals.specular_weight) * integrals.ggx_albedo;
-  if (lobe == LOBE_DIFFUSE) return diffuse_albedo(bsdf, integrals.diffuse_weight);
-  return lobe_tint(bsdf, lobe, integrals.diffuse_weight);
+  if (is_glossy_reflection(lobe))
+    return lobe_tint(bsdf, lobe, integrals.specular_weight) *
+           (is_anisotropic(bsdf, lobe) ? single_scattering_albedo(bsdf) : integrals.ggx_albedo);
+  if (is_sheen(lobe)) return sheen_albedo(bsdf);
+  if (is_diffuse(lobe)) return diffuse_albedo(bsdf, lobe, integrals.diffuse_weight);
+  return lobe_tint(bsdf, lobe, integrals.diffuse_weight) / (1.0f + bsdf.glass_gain);
 }
 
 // An estimate of the whole albedo that needs no table, for light that has already bounced.
@@ -64,6 +67,24 @@ SHARED vec3 approximate_albedo(SHARED_IN(Reflectance) base) {
 SHARED vec3 dominant_direction(vec3 normal, vec3 to_eye, float roughness) {
   float alpha = min(roughness * roughness, 1.0f);
   return normalize(mix(normal, reflect(-to_eye, normal), (1.0f - alpha) * (sqrt(1.0f - alpha) + alpha)));
+}
+
+// That of a lobe where it is narrowest, which says how sharp a picture of the sky it needs.
+SHARED float sharpest_roughness(SHARED_IN(Bsdf) bsdf, uint lobe) {
+  return is_anisotropic(bsdf, lobe) ? bsdf.base.roughness : lobe_roughness(bsdf, lobe);
+}
+
+// A drawn-out lobe reflects much as a round one whose normal leans, along the grain, to face the eye (McAuley 2015).
+// Sheen takes its light from low on the eye's side.
+SHARED vec3 dominant_direction(SHARED_IN(Bsdf) bsdf, uint lobe) {
+  vec3 normal = lobe_normal(bsdf, lobe);
+  if (is_sheen(lobe)) return normalize(bsdf.to_eye + normal * (1.0f - dot(normal, bsdf.to_eye)));
+  if (is_anisotropic(bsdf, lobe)) {
+    vec3 across = anisotropy_frame(bsdf)[1];
+    vec3 leaning = normalize_or(bsdf.to_eye - across * dot(across, bsdf.to_eye), normal);
+    normal = normalize(mix(normal, leaning, square(bsdf.layers.anisotropy) * (1.0f - bsdf.base.roughness) * 0.5f));
+  }
+  return dominant_direction(normal, bsdf.to_eye, lobe_roughness(bsdf, lobe));
 }
 
 SHARED_END

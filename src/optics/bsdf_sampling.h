@@ -18,13 +18,13 @@ SHARED_CONSTANT float MIN_TOTAL_LOBE_WEIGHT = 1e-20f;
 
 // The share of samples that each lobe should get; 0 for one that the BSDF lacks.
 struct LobeProbabilities {
-  float of[LOBE_COUNT];
+  float of[MOST_LOBES];
   bool scatters;  // If not, all are 0.
 };
 
 SHARED LobeProbabilities no_lobes() {
   LobeProbabilities none;
-  SHARED_UNROLL for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) none.of[lobe] = 0.0f;
+  SHARED_UNROLL for (uint lobe = 0u; lobe < MOST_LOBES; ++lobe) none.of[lobe] = 0.0f;
   none.scatters = false;
   return none;
 }
@@ -40,7 +40,10 @@ SHARED LobeProbabilities lobe_probabilities(SHARED_IN(Bsdf) bsdf) {
   float cosine = max(dot(bsdf.normal, bsdf.to_eye), is_rough ? MIN_ROUGH_FACET_COSINE : MIN_VIEW_COSINE);
   lobes.of[LOBE_DIFFUSE] = sum_of(lobe_tint(bsdf, LOBE_DIFFUSE, 0.0f));
   SHARED_UNROLL for (uint lobe = LOBE_SPECULAR; lobe < LOBE_COUNT; ++lobe) {
-    if (has_lobe(bsdf, lobe)) lobes.of[lobe] = sum_of(lobe_color(bsdf, lobe, cosine));
+    if (!has_lobe(bsdf, lobe)) continue;
+    lobes.of[lobe] = sum_of(is_sheen(lobe)     ? sheen_albedo(bsdf)
+                            : is_diffuse(lobe) ? lobe_tint(bsdf, lobe, 0.0f)
+                                               : lobe_color(bsdf, lobe, cosine));
   }
   if (is_rough && has_lobe(bsdf, LOBE_SPECULAR))
     lobes.of[LOBE_SPECULAR] = max(lobes.of[LOBE_SPECULAR], MIN_ROUGH_SPECULAR_WEIGHT);
@@ -90,11 +93,15 @@ struct LobeSample {
 // About the shading normal, whichever side of the real surface that takes it to. It is zero if the sample is lost.
 SHARED vec3 sample_lobe_direction(SHARED_IN(Bsdf) bsdf, uint lobe, vec2 u) {
   vec3 normal = lobe_normal(bsdf, lobe);
-  if (lobe == LOBE_DIFFUSE) return basis_around(normal) * sample_cosine(u);
+  if (is_diffuse(lobe)) return basis_around(normal) * sample_cosine(u);
+  if (is_sheen(lobe)) return basis_around(normal) * sample_cone(u, 1.0f);
   bool is_rough = !is_smooth(bsdf, lobe);
   bool refracts = lobe == LOBE_TRANSMISSION && bsdf.bounds_volume;
   vec3 facet = normal;
-  if (is_rough) {
+  if (is_rough && is_anisotropic(bsdf, lobe)) {
+    facet = sample_visible_normal(u, anisotropy_frame(bsdf), bsdf.to_eye,
+                                  anisotropic_alphas(bsdf.base.roughness, bsdf.layers.anisotropy), 1.0f);
+  } else if (is_rough) {
     float alpha = ggx_alpha(lobe_roughness(bsdf, lobe));
     float cap_bound = refracts ? 1.0f : reflecting_cap_bound(dot(normal, bsdf.to_eye), alpha);
     facet = sample_visible_normal(u, normal, bsdf.to_eye, alpha, cap_bound);
@@ -111,9 +118,9 @@ SHARED LobeSample weigh_direction(SHARED_IN(Bsdf) bsdf, uint lobe, vec3 directio
   LobeSample lost = {vec3(0.0f), vec3(0.0f), 0.0f};
   LobeSample result = {direction, vec3(0.0f), 0.0f};
   if (direction == vec3(0.0f)) return lost;
-  if (lobe == LOBE_DIFFUSE) {
-    result.weight = diffuse_color(bsdf, direction);
-    result.pdf = dot(bsdf.normal, direction) * (1.0f / PI);
+  if (is_diffuse(lobe)) {
+    result.weight = diffuse_color(bsdf, lobe, direction);
+    result.pdf = dot(lobe_normal(bsdf, lobe), direction) * (1.0f / PI);
     return result.pdf > 0.0f ? result : lost;
   }
   if (is_smooth(bsdf, lobe)) {
@@ -130,7 +137,7 @@ SHARED LobeSample weigh_direction(SHARED_IN(Bsdf) bsdf, uint lobe, vec3 directio
 // A shading normal can send a ray to the wrong side of the real surface. Mirrored back, it keeps its light.
 // `geometric_normal` is the triangle's own, on the eye's side.
 SHARED LobeSample keep_to_side(LobeSample result, uint lobe, vec3 geometric_normal) {
-  if ((dot(result.direction, geometric_normal) < 0.0f) != (lobe == LOBE_TRANSMISSION)) {
+  if ((dot(result.direction, geometric_normal) < 0.0f) != crosses_surface(lobe)) {
     result.direction = reflect(result.direction, geometric_normal);
     result.pdf = 0.0f;
   }

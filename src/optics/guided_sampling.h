@@ -31,12 +31,14 @@ SHARED Guidance no_guidance() {
 
 // Mirrors and glass take their light from too few directions, or from both sides.
 SHARED bool takes_guidance(SHARED_IN(Bsdf) bsdf, SHARED_IN(LobeProbabilities) lobes) {
-  return bsdf.base.transmission == 0.0f && (lobes.of[LOBE_DIFFUSE] > 0.0f || !is_smooth(bsdf, LOBE_SPECULAR));
+  return !is_lit_from_behind(bsdf) && (lobes.of[LOBE_DIFFUSE] > 0.0f || !is_smooth(bsdf, LOBE_SPECULAR));
 }
 
 // GuideRecord::weight.
 SHARED float guide_weight(SHARED_IN(Bsdf) bsdf, vec3 throughput) {
-  return dot(throughput, max(bsdf.base.base_color, COMMON_DIELECTRIC_F0)) * (1.0f / 3.0f);
+  return dot(throughput, max(bsdf.base.base_color + (has_sheen(bsdf.layers) ? sheen_albedo(bsdf) : vec3(0.0f)),
+                             COMMON_DIELECTRIC_F0)) *
+         (1.0f / 3.0f);
 }
 
 // `pixel_light` is the path's: 0 until its first guided surface, which sets it and traces all its rays.

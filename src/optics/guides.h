@@ -13,9 +13,10 @@ SHARED_CONSTANT uint MOST_GUIDE_SURFACES = 6u;
 // the guides. It keeps to what passes through glass, since a change of lobe at some angle would show as a seam.
 SHARED uint guide_lobe(SHARED_IN(Bsdf) bsdf, SHARED_IN(LobeProbabilities) lobes) {
   const float most_diffuse = 0.1f;
-  if (!lobes.scatters || lobes.of[LOBE_DIFFUSE] > most_diffuse || !is_smooth(bsdf, LOBE_SPECULAR)) return LOBE_DIFFUSE;
+  float matte = lobes.of[LOBE_DIFFUSE] + lobes.of[LOBE_SHEEN] + lobes.of[LOBE_DIFFUSE_TRANSMISSION];
+  if (!lobes.scatters || matte > most_diffuse || !is_smooth(bsdf, LOBE_SPECULAR)) return LOBE_DIFFUSE;
   if (lobes.of[LOBE_TRANSMISSION] > 0.0f) return LOBE_TRANSMISSION;
-  return bsdf.base.metallic > 0.5f || lobes.of[LOBE_DIFFUSE] == 0.0f ? LOBE_SPECULAR : LOBE_DIFFUSE;
+  return bsdf.base.metallic > 0.5f || matte == 0.0f ? LOBE_SPECULAR : LOBE_DIFFUSE;
 }
 
 SHARED_END

@@ -6,6 +6,14 @@
 
 SHARED_BEGIN
 
+// Sheen, iridescence, anisotropy, diffuse transmission and dispersion are the rare layers. A shader is compiled without
+// them unless its scene has one: see World::declare().
+#ifdef __cplusplus
+SHARED_CONSTANT bool WITH_RARE_LAYERS = true;
+#else
+layout(constant_id = 8) const bool WITH_RARE_LAYERS = false;
+#endif
+
 // The place of each map in a renderer's list of a material's maps. Films depend on it, so a new map goes last.
 SHARED_CONSTANT uint MAP_BASE_COLOR = 0u;
 SHARED_CONSTANT uint MAP_METALLIC_ROUGHNESS = 1u;
@@ -19,7 +27,14 @@ SHARED_CONSTANT uint MAP_THICKNESS = 8u;
 SHARED_CONSTANT uint MAP_CLEARCOAT = 9u;
 SHARED_CONSTANT uint MAP_CLEARCOAT_ROUGHNESS = 10u;
 SHARED_CONSTANT uint MAP_CLEARCOAT_NORMAL = 11u;
-SHARED_CONSTANT uint MAP_COUNT = 12u;
+SHARED_CONSTANT uint MAP_SHEEN_COLOR = 12u;
+SHARED_CONSTANT uint MAP_SHEEN_ROUGHNESS = 13u;
+SHARED_CONSTANT uint MAP_IRIDESCENCE = 14u;
+SHARED_CONSTANT uint MAP_IRIDESCENCE_THICKNESS = 15u;
+SHARED_CONSTANT uint MAP_ANISOTROPY = 16u;
+SHARED_CONSTANT uint MAP_DIFFUSE_TRANSMISSION = 17u;
+SHARED_CONSTANT uint MAP_DIFFUSE_TRANSMISSION_COLOR = 18u;
+SHARED_CONSTANT uint MAP_COUNT = 19u;
 
 // MaterialFactors.flags has a bit for each map that is present, then these.
 SHARED_CONSTANT uint ALL_MAPS = (1u << MAP_COUNT) - 1u;
@@ -27,6 +42,9 @@ SHARED_CONSTANT uint MATERIAL_UNLIT = 1u << MAP_COUNT;
 SHARED_CONSTANT uint MATERIAL_BLENDED = 2u << MAP_COUNT;
 SHARED_CONSTANT uint MATERIAL_MASKED = 4u << MAP_COUNT;
 SHARED_CONSTANT uint MATERIAL_DOUBLE_SIDED = 8u << MAP_COUNT;
+
+// A smoother lobe than this counts as a mirror.
+SHARED_CONSTANT float ROUGHEST_POLISHED = 0.15f;
 
 // A member with the name of one of Material's is a copy of it. Members are grouped in sixteen bytes, which a GPU reads
 // with one load, and those that most passes read come first.
@@ -48,9 +66,20 @@ struct MaterialFactors {
   float occlusion_strength;
   float normal_scale;
   float clearcoat_normal_scale;
-  vec2 padding;
+  float dispersion;
+  float iridescence;
+  vec3 sheen_color;
+  float sheen_roughness;
+  vec3 diffuse_transmission_color;
+  float diffuse_transmission;
+  float iridescence_ior;
+  float iridescence_thickness_min;
+  float iridescence_thickness_max;
+  float anisotropy;
+  float anisotropy_rotation;
+  vec3 padding;
 };
-SHARED_SIZE(MaterialFactors, 112)
+SHARED_SIZE(MaterialFactors, 176)
 
 SHARED bool has_map(SHARED_IN(MaterialFactors) factors, uint map) {
   return (factors.flags & 1u << map) != 0u;

@@ -29,6 +29,17 @@ SHARED float smith_visibility(float n_dot_v, float n_dot_l, float alpha) {
   return 0.5f / max(view + light, 1e-12f);
 }
 
+// The same two terms with an alpha for each of x and y. Their directions are in the lobe's own frame.
+SHARED float anisotropic_ggx_distribution(vec3 halfway, vec2 alphas) {
+  vec3 slope = halfway / vec3(alphas, 1.0f);
+  return 1.0f / (PI * alphas.x * alphas.y * square(dot(slope, slope)));
+}
+
+SHARED float anisotropic_smith_visibility(vec3 eye, vec3 light, vec2 alphas) {
+  vec3 stretch = vec3(alphas, 1.0f);
+  return 0.5f / max(light.z * length(eye * stretch) + eye.z * length(light * stretch), 1e-12f);
+}
+
 // Some of the normals that the eye sees reflect it into the surface. Most of those are left out if the cap that they
 // are drawn from ends at this share of its depth (Eto and Tokuyoshi 2023, "Bounded VNDF Sampling for Smith-GGX
 // Reflections").
@@ -51,12 +62,15 @@ SHARED vec3 sample_ggx_normal(vec2 u, float alpha) {
 
 // A microfacet normal that the eye sees (Dupuy and Benyoub 2023, "Sampling Visible GGX Normals with Spherical Caps").
 // It lies further into the distribution's tail as u.x rises. With a `cap_bound` of 1, it may be any of them.
-SHARED vec3 sample_visible_normal(vec2 u, vec3 normal, vec3 to_eye, float alpha, float cap_bound) {
-  mat3 basis = basis_around(normal);
-  vec3 stretch = vec3(alpha, alpha, 1.0f);
+SHARED vec3 sample_visible_normal(vec2 u, mat3 basis, vec3 to_eye, vec2 alphas, float cap_bound) {
+  vec3 stretch = vec3(alphas, 1.0f);
   vec3 stretched_eye = normalize(to_eye * basis * stretch);
   vec3 halfway = sample_cone(u, 1.0f + cap_bound * stretched_eye.z) + stretched_eye;
   return basis * normalize_or(halfway * stretch, vec3(0.0f, 0.0f, 1.0f));
+}
+
+SHARED vec3 sample_visible_normal(vec2 u, vec3 normal, vec3 to_eye, float alpha, float cap_bound) {
+  return sample_visible_normal(u, basis_around(normal), to_eye, vec2(alpha), cap_bound);
 }
 
 // The reflectance of a dielectric, head on. `eta` is the far side's index of refraction over the near side's.

@@ -40,10 +40,14 @@ SHARED Subject with_fog(Subject subject, float transmittance) {
   return subject;
 }
 
-SHARED Subject with_surface(Subject subject, Reflectance surface, float alpha, vec3 emission, bool bounds_volume) {
+SHARED Subject with_surface(Subject subject, SHARED_IN(Bsdf) bsdf, float alpha, vec3 emission, bool bounds_volume) {
+  Reflectance surface = bsdf.base;
   float glass = surface.transmission * (1.0f - surface.metallic);
   float specular = luminance(surface.dielectric_f0) * surface.specular * (1.0f - surface.metallic);
-  subject = with_reflector(subject, alpha * (1.0f - glass), mix(luminance(surface.base_color), 1.0f, specular));
+  float reflectance = mix(luminance(surface.base_color), 1.0f, specular);
+  if (has_sheen(bsdf.layers))
+    reflectance = reflectance * (1.0f - bsdf.layers.sheen_share) + luminance(sheen_albedo(bsdf));
+  subject = with_reflector(subject, alpha * (1.0f - glass), reflectance);
   subject.emitted += alpha * luminance(subject.through * emission);
   subject.through *= mix(vec3(1.0f), surface.base_color * glass, alpha);
   if (glass * alpha > 0.0f) {

@@ -17,17 +17,19 @@ struct PathHistory {
   bool has_area_light;
   bool has_punctual_light;
   bool through_glass;  // Since that surface.
-  float pdf;           // Of its direction where it last scattered; 0 if light sampling could not have found it.
+  bool sees_glow;     // Of objects that cast no shadow. They light nothing, and show only in mirrors and through glass.
+  bool is_dispersed;  // It has taken the colour of its wavelength.
+  float pdf;          // Of its direction where it last scattered; 0 if light sampling could not have found it.
 };
 
 SHARED PathHistory history_at_camera() {
-  PathHistory history = {true, true, false, false, false, false, 0.0f};
+  PathHistory history = {true, true, false, false, false, false, true, false, 0.0f};
   return history;
 }
 
 // A point in fog has had all the light that comes straight from a source.
-SHARED PathHistory history_after_fog() {
-  PathHistory history = {false, false, true, true, true, true, 0.0f};
+SHARED PathHistory history_after_fog(SHARED_IN(PathHistory) before) {
+  PathHistory history = {false, false, true, true, true, true, false, before.is_dispersed, 0.0f};
   return history;
 }
 
@@ -36,11 +38,13 @@ SHARED void note_scattering(SHARED_INOUT(PathHistory) history, SHARED_IN(Bsdf) b
   bool is_mirror_like = is_smooth(bsdf, lobe);
   history.from_camera = false;
   history.sharp = history.sharp && is_mirror_like;
-  history.diffused = history.diffused || lobe == LOBE_DIFFUSE;
+  history.diffused = history.diffused || is_diffuse(lobe);
+  history.sees_glow = history.sees_glow && !is_diffuse(lobe) &&
+                      (lobe == LOBE_TRANSMISSION || lobe_roughness(bsdf, lobe) < ROUGHEST_POLISHED);
   history.pdf = pdf;
   history.through_glass = lobe == LOBE_TRANSMISSION;
   history.has_punctual_light = !is_mirror_like || (history.through_glass && history.has_punctual_light);
-  if (!history.through_glass) history.has_area_light = lobe == LOBE_DIFFUSE && pdf > 0.0f;
+  if (!history.through_glass) history.has_area_light = is_diffuse(lobe) && pdf > 0.0f;
 }
 
 // Whether shadow rays have counted all the light of any source with a size that the ray may find.
@@ -48,9 +52,9 @@ SHARED bool sources_are_counted(SHARED_IN(PathHistory) history) {
   return history.has_area_light && history.through_glass;
 }
 
-// The normal by which lights are chosen for a surface. Glass takes them from all round.
+// The normal by which lights are chosen for a surface. Glass and leaves take them from all round.
 SHARED vec3 receiver_normal(SHARED_IN(Bsdf) bsdf) {
-  return bsdf.base.transmission > 0.0f ? vec3(0.0f) : bsdf.normal;
+  return is_lit_from_behind(bsdf) ? vec3(0.0f) : bsdf.normal;
 }
 
 // The cd/m² that a surface sends on for each lux of a punctual light.
@@ -137,15 +141,16 @@ SHARED UnshadowedLight area_light_response(SHARED_IN(Bsdf) bsdf, SHARED_IN(LobeP
                                            float pdf, bool branches, SHARED_IN(GuidedPdf) guided) {
   UnshadowedLight response = unshared_light(vec3(0.0f));
   bool behind = dot(to_light, geometric_normal) < 0.0f;
-  if (behind && history.has_area_light) return response;
+
   SHARED_UNROLL for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
-    if (lobes.of[lobe] == 0.0f || is_smooth(bsdf, lobe) || behind != (lobe == LOBE_TRANSMISSION)) continue;
+    if (lobes.of[lobe] == 0.0f || is_smooth(bsdf, lobe) || behind != crosses_surface(lobe)) continue;
+    if (lobe == LOBE_TRANSMISSION && history.has_area_light) continue;
     if (lobe == LOBE_DIFFUSE && branches) continue;
     LobeValue found = evaluate_lobe(bsdf, lobe, to_light);
     if (is_guided_lobe(bsdf, lobe)) found.pdf = mix(found.pdf, guided.pdfs.y, guided.shares.y);
     response.open += found.value * mis_weight(pdf, found.pdf * (branches ? 1.0f : lobes.of[lobe]));
     response.dimmed += found.value;
-    if (lobe == LOBE_DIFFUSE) response.through_glass = found.value;
+    if (is_diffuse(lobe)) response.through_glass = found.value;
   }
   return response;
 }

@@ -50,13 +50,14 @@ SHARED Sampler branch_sampler(uint seed, uint sample_index, uint key, int index,
 }
 
 SHARED uint child_key(uint key, uint lobe, int index) {
-  return mix_bits(key + FIRST_CHILD_KEY + lobe + LOBE_COUNT * uint(index));
+  return mix_bits(key + FIRST_CHILD_KEY + lobe + MOST_LOBES * uint(index));
 }
 
 // The cd/m² that the diffuse lobe sends on for each lux. The Fresnel weight is nearly the same for light from any
 // direction, so that from straight above stands for all.
 SHARED vec3 diffuse_response(SHARED_IN(Bsdf) bsdf) {
-  return diffuse_albedo(bsdf, fresnel_weight(bsdf, sqrt(0.5f + 0.5f * dot(bsdf.normal, bsdf.to_eye)))) * (1.0f / PI);
+  return diffuse_albedo(bsdf, LOBE_DIFFUSE, fresnel_weight(bsdf, sqrt(0.5f + 0.5f * dot(bsdf.normal, bsdf.to_eye)))) *
+         (1.0f / PI);
 }
 
 SHARED_END

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "realtime/antialiasing/antialiasing.hpp"
+#include "realtime/backlight/backlight.hpp"
 #include "realtime/bloom/bloom.hpp"
 #include "realtime/blur/light_pyramid.hpp"
 #include "realtime/buffers.hpp"
@@ -199,11 +200,13 @@ void add_frame(const FrameContext& frame) {
   std::vector<ReflectiveShadowMap> reflective_maps;
   if (settings.indirect && settings.indirect_bounces == IndirectBounces::one)
     reflective_maps = add_reflective_shadow_maps(graph, world, rasterizer, job, lights);
+  std::optional<PathScene> path_scene;
+  if (settings.indirect || world.has(BACKLIT))
+    path_scene.emplace(
+        add_path_scene(graph, job, world_state.geometry, sky, fog, add_trees(frame), lights, world_state.light_tree));
   std::optional<Bounces> bounces;
   if (settings.indirect) {
-    bounces.emplace(Bounces{
-        add_path_scene(graph, job, world_state.geometry, sky, fog, add_trees(frame), lights, world_state.light_tree),
-        no_radiance_cache(graph)});
+    bounces.emplace(Bounces{*path_scene, no_radiance_cache(graph)});
     for (std::size_t index = 0; index < reflective_maps.size(); ++index)
       bounces->scene.rules.mapped[static_cast<int>(index)] = reflective_maps[index].slot;
   }
@@ -229,6 +232,7 @@ void add_frame(const FrameContext& frame) {
     relighting = view.sampled_light.add(graph, {job, surfaces, *direct.traced, fog, sky, round, rounds_for(job)});
   relighting.bounce_changes = ambient.changes;
   relighting.follows_an_edit = view.changes.follow_a_relighting();
+  if (world.has(BACKLIT)) add_backlight(graph, surfaces, *path_scene, settings.shadows);
   add_ambient_light(graph, surfaces, ambient);
   gpu::ImageId pyramid;
   if (reflected) {

@@ -67,7 +67,7 @@ class Tracer final : public Backend {
         film_.emplace(job.shot.size, job.shot.film.first_sample);
         training_ = GuideTraining(job.shot.size, options.seed);
       }
-      CpuFilm open(*film_, lighting, options, job.projection);
+      CpuFilm open(*film_, lighting, options, job);
       shows_scene = run_path_passes(open, training_, options, job);
       light = film_->light();
       result.stats.samples = film_->fewest_samples();

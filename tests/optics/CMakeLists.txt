@@ -1,4 +1,4 @@
-rushlight_test(optics SOURCES bsdf_test.cpp lights_test.cpp optics_test.cpp USES optics)
+rushlight_test(optics SOURCES bsdf_test.cpp lights_test.cpp optics_test.cpp rare_layers_test.cpp USES optics)
 # The code under test is in headers, and its integrals would take minutes unoptimised.
 target_compile_options(optics_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
 

@@ -8,19 +8,6 @@
 namespace rushlight::optics {
 namespace {
 
-MaterialFactors plastic(vec3 color, float roughness) {
-  return {.base_color = vec4(color, 1), .specular_color = vec3(1), .specular = 1, .roughness = roughness, .ior = 1.5f};
-}
-
-/// The mean weight of a lobe's samples.
-vec3 sampled_albedo(const Bsdf& bsdf, uint lobe) {
-  constexpr int count = 2584;
-  dvec3 sum(0);
-  for (int index = 0; index < count && has_lobe(bsdf, lobe); ++index)
-    sum += sample_lobe(bsdf, lobe, lattice_point(index, count, vec2(0.5f)), z_axis).weight;
-  return sum / double{count};
-}
-
 /// Appendix B of glTF 2.0 and KHR_materials_clearcoat, as they are written there, times the cosine at the light.
 dvec3 gltf_formula(const MaterialFactors& material, dvec3 v, dvec3 l) {
   const dvec3 h = normalize(v + l), base(material.base_color);
@@ -36,6 +23,12 @@ dvec3 gltf_formula(const MaterialFactors& material, dvec3 v, dvec3 l) {
   return mix(uncoated, dvec3(specular_brdf(material.clearcoat_roughness)), coat) * l.z;
 }
 
+/// glTF's formulas are for light that meets one facet.
+Bsdf scattering_once(Bsdf bsdf) {
+  bsdf.metal_gain = bsdf.glass_gain = 0;
+  return bsdf;
+}
+
 TEST(Bsdf, IsGltfs) {
   Random random(1);
   for (int trial = 0; trial < 2000; ++trial) {
@@ -46,7 +39,9 @@ TEST(Bsdf, IsGltfs) {
     material.clearcoat_roughness = random.between(0.1f, 1);
     const vec3 to_eye = random_direction(random, 0.3f), to_light = random_direction(random, 0.3f);
     const dvec3 wanted = gltf_formula(material, to_eye, to_light);
-    ASSERT_TRUE(is_near(evaluate_bsdf(flat_bsdf(material, to_eye), to_light), wanted, 1e-3 * length(wanted))) << trial;
+    ASSERT_TRUE(
+        is_near(evaluate_bsdf(scattering_once(flat_bsdf(material, to_eye)), to_light), wanted, 1e-3 * length(wanted)))
+        << trial;
   }
 }
 
@@ -55,8 +50,12 @@ TEST(Bsdf, EachLobesSamplesFollowItsPdf) {
   material.transmission = 0.5f;
   material.clearcoat = 1;
   material.clearcoat_roughness = 0.6f;
+  material.sheen_color = material.diffuse_transmission_color = vec3(1);
+  material.diffuse_transmission = 0.5f;
+  material.anisotropy_rotation = 1;
   for (const float eta : {0.0f, 1.5f, 1 / 1.5f}) {
     for (const float cosine : {0.2f, 0.6f, 1.0f}) {
+      material.anisotropy = eta == 0 ? 0.9f : 0;
       const Bsdf bsdf = flat_bsdf(material, at_cosine(cosine), eta);
       for (uint lobe = 0; lobe < LOBE_COUNT; ++lobe) {
         const auto draw = [&](vec2 u) {
@@ -114,17 +113,18 @@ TEST(Bsdf, ASamplesWeightIsItsValueOverItsPdfAndEveryLobeWithLightIsSampled) {
     ASSERT_TRUE(sample.weight == vec3(0) || lobe_probabilities(bsdf).of[lobe] > 0) << trial;
     if (sample.pdf == 0) continue;
     const vec3 value = evaluate_lobe(bsdf, lobe, sample.direction).value;
-    ASSERT_TRUE(is_near(sample.weight * sample.pdf, value, 1e-4 * length(value))) << trial;
+    ASSERT_TRUE(is_near(sample.weight * sample.pdf, value, 1e-4 * length(dvec3(value)))) << trial;
   }
 }
 
 TEST(Bsdf, BaseLobesAreReciprocal) {
-  // glTF's clearcoat is not: its Fresnel term is taken at the eye alone.
+  // The clearcoat, the sheen, the film and multiple scattering are not: each is weighed at the eye alone.
   Random random(4);
   int lit[FIRST_EXTRA_LOBE] = {};
   for (int trial = 0; trial < 10'000; ++trial) {
     MaterialFactors material = random_material(random);
-    material.clearcoat = 0;
+    material.clearcoat = material.iridescence = 0;
+    material.sheen_color = vec3(0);
     material.roughness = std::max(material.roughness, 0.1f);
     material.ior = std::max(material.ior, 1.1f);
     const float eta = random_eta(random, material);
@@ -133,9 +133,11 @@ TEST(Bsdf, BaseLobesAreReciprocal) {
       // Seen from its other side, a surface is turned over. Across it, radiance scales with the index squared.
       const bool crosses = lobe == LOBE_TRANSMISSION, refracts = crosses && eta > 0;
       const vec3 turn(1, 1, crosses ? -1 : 1);
-      const vec3 there = evaluate_lobe(flat_bsdf(material, one, eta), lobe, other * turn).value / other.z;
-      const vec3 back = evaluate_lobe(flat_bsdf(material, other, refracts ? 1 / eta : eta), lobe, one * turn).value *
-                        ((refracts ? eta * eta : 1) / one.z);
+      const vec3 there =
+          evaluate_lobe(scattering_once(flat_bsdf(material, one, eta)), lobe, other * turn).value / other.z;
+      const vec3 back =
+          evaluate_lobe(scattering_once(flat_bsdf(material, other, refracts ? 1 / eta : eta)), lobe, one * turn).value *
+          ((refracts ? eta * eta : 1) / one.z);
       ASSERT_TRUE(is_near(there, back, 2e-3 * length(there) + 1e-6)) << "trial " << trial << ", lobe " << lobe;
       lit[lobe] += there != vec3(0);
     }
@@ -180,7 +182,7 @@ TEST(Bsdf, ClearGlassPassesWhatItDoesNotReflectHeadOn) {
 TEST(Bsdf, PlasticKeepsItsHueWhereItsDiffuseLobeIsLimited) {
   const vec3 wood(0.9f, 0.6f, 0.2f);
   const Bsdf bsdf = flat_bsdf(plastic(wood, 0.1f), at_cosine(0.1f));
-  const vec3 share = diffuse_color(bsdf, vec3(0, 0, 1)) / wood;
+  const vec3 share = diffuse_color(bsdf, LOBE_DIFFUSE, vec3(0, 0, 1)) / wood;
   EXPECT_LT(share.r, 0.5);
   EXPECT_NEAR(share.g, share.r, 1e-6);
   EXPECT_NEAR(share.b, share.r, 1e-6);
@@ -189,13 +191,12 @@ TEST(Bsdf, PlasticKeepsItsHueWhereItsDiffuseLobeIsLimited) {
 TEST(Bsdf, NoMaterialGainsEnergy) {
   Random random(6);
   float most = 0;
-  for (int trial = 0; trial < 1500; ++trial) {
+  for (int trial = 0; trial < 4000; ++trial) {
     const MaterialFactors material = random_material(random);
     const float eta = random_eta(random, material);
     // Mostly near grazing, where a specular layer reflects most.
     const Bsdf bsdf = flat_bsdf(material, at_cosine(square(random.between(0.03f, 1))), eta);
-    vec3 sum(0);
-    for (uint lobe = 0; lobe < LOBE_COUNT; ++lobe) sum += sampled_albedo(bsdf, lobe);
+    const vec3 sum = sampled_albedo(bsdf);
     ASSERT_LT(max_component(sum), 1.001) << "trial " << trial << ", eta " << eta << ", cosine " << bsdf.to_eye.z
                                          << ", roughness " << material.roughness;
     most = std::max(most, max_component(sum));

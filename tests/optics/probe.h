@@ -30,7 +30,7 @@ struct LobeProbe {
 };
 
 struct BsdfProbe {
-  LobeProbe lobes[LOBE_COUNT];
+  LobeProbe lobes[MOST_LOBES];
   vec4 value_and_pdf;
   vec4 picked_lobe;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/random.hpp"
+#include "optics/bsdf_sampling.h"
 #include "optics/light_sampling.h"
 #include "optics/material_sample.h"
 
@@ -44,13 +45,22 @@ inline MaterialFactors random_material(Random& random) {
           .clearcoat = random.chance(0.5f) ? 0 : random_factor(random),
           .clearcoat_roughness = random.between(0, 1),
           .normal_scale = 1,
-          .clearcoat_normal_scale = 1};
+          .clearcoat_normal_scale = 1,
+          .iridescence = random.chance(0.7f) ? 0 : random_factor(random),
+          .sheen_color = random.chance(0.7f) ? vec3(0) : random_color(random),
+          .sheen_roughness = random.between(0, 1),
+          .diffuse_transmission_color = random_color(random),
+          .diffuse_transmission = random.chance(0.7f) ? 0 : random_factor(random),
+          .iridescence_ior = random.between(1, 2.5f),
+          .iridescence_thickness_min = 100,
+          .iridescence_thickness_max = random.between(0, 1000),
+          .anisotropy = random.chance(0.7f) ? 0 : random_factor(random),
+          .anisotropy_rotation = random.between(-PI, PI)};
 }
 
 /// Of a surface that faces +Z. It bounds a volume unless `eta` is 0.
 inline Bsdf flat_bsdf(const MaterialFactors& material, vec3 to_eye, float eta = 0) {
-  LayerNormals normals;
-  for (vec3& normal : normals.of) normal = z_axis;
+  const LayerNormals normals = make_material_sample(material).tangent_normals;
   Bsdf bsdf = make_bsdf(reflectance_of(material), extra_layers_of(material, normals, to_eye), z_axis, to_eye);
   if (eta > 0) set_volume_boundary(bsdf, eta, material.ior);
   return bsdf;
@@ -60,6 +70,25 @@ inline Bsdf flat_bsdf(const MaterialFactors& material, vec3 to_eye, float eta = 
 inline float random_eta(Random& random, const MaterialFactors& material) {
   if (material.transmission == 0 || random.chance(0.3f)) return 0;
   return random.chance(0.5f) ? material.ior : 1 / material.ior;
+}
+
+inline MaterialFactors plastic(vec3 color, float roughness) {
+  return {.base_color = vec4(color, 1), .specular_color = vec3(1), .specular = 1, .roughness = roughness, .ior = 1.5f};
+}
+
+/// The mean weight of a lobe's samples.
+inline vec3 sampled_albedo(const Bsdf& bsdf, uint lobe) {
+  constexpr int count = 2584;
+  dvec3 sum(0);
+  for (int index = 0; index < count && has_lobe(bsdf, lobe); ++index)
+    sum += sample_lobe(bsdf, lobe, lattice_point(index, count, vec2(0.5f)), z_axis).weight;
+  return sum / double{count};
+}
+
+inline vec3 sampled_albedo(const Bsdf& bsdf) {
+  vec3 sum(0);
+  for (uint lobe = 0; lobe < LOBE_COUNT; ++lobe) sum += sampled_albedo(bsdf, lobe);
+  return sum;
 }
 
 inline LightSource random_light(Random& random, uint kind) {

@@ -16,6 +16,7 @@ ProbeInput random_input(Random& random) {
   // Between a mirror and these, a lobe's peak is so narrow that rounding a direction changes its pdf.
   for (float* roughness : {&input.material.roughness, &input.material.clearcoat_roughness})
     *roughness = *roughness < 0.2f ? 0 : *roughness;
+  input.material.anisotropy *= input.material.roughness > 0 ? 1 : 0;
   input.material.flags = random.next() & ALL_MAPS;
   for (vec4& texel : input.texels)
     texel = vec4(0.5f + 0.2f * random_square(random), 0.8f + 0.2f * random_square(random));
@@ -64,6 +65,7 @@ TEST(OpticsAsShader, GivesTheValuesThatItGivesInCpp) {
   const gpu::BufferId lights = graph.buffer(inputs.size() * sizeof(LightProbe));
   const gpu::BufferId uploaded = graph.upload(gpu::bytes_of(inputs));
   graph.compute(shaders::probe)
+      .variant_at(8, true)  // WITH_RARE_LAYERS
       .read(uploaded)
       .write(bsdfs, lights)
       .constants(static_cast<std::uint32_t>(inputs.size()))

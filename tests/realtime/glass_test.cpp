@@ -1,6 +1,7 @@
 // What mirrors and glass show, when paths follow them.
 #include "optics/shared.h"
 #include "realtime/rig.hpp"
+#include "support/rare_layer_scenes.hpp"
 
 namespace rushlight {
 namespace {
@@ -109,6 +110,15 @@ TEST(Mirrors, AClearcoatAndTheMetalUnderItBothReflect) {
   const Color expected = stage.color_at({}, path_tracer), found = stage.color_at({}, by_paths);
   EXPECT_NEAR(found.r / expected.r, 1, 0.05);
   EXPECT_NEAR(found.g / expected.g, 1, 0.05);
+}
+
+TEST(RareLayers, DispersiveGlassPartsRedFromBlue) {
+  expect_glass_to_part_red_from_blue(by_paths);
+}
+
+TEST(RareLayers, PaperShowsTheShadowsBehindItAndLightsWhatIsUnderIt) {
+  expect_paper_to_show_the_shadows_behind_it(by_paths);
+  expect_paper_to_light_what_is_under_it(by_paths);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "rushlight/error.hpp"
 #include "rushlight/load.hpp"
 #include "support/geometry.hpp"
+#include "support/rare_layer_scenes.hpp"
 #include "trace/tracers.hpp"
 
 namespace rushlight {
@@ -295,6 +296,28 @@ TEST(Cornell, MatchesCycles) {
     }
     EXPECT_LT(difference / (64 * 64), 0.02 * mean_color(theirs).r) << file;
   }
+}
+
+TEST_P(BothTracers, DispersiveGlassPartsRedFromBlue) {
+  expect_glass_to_part_red_from_blue(GetParam());
+}
+
+TEST_P(BothTracers, PaperShowsTheShadowsBehindIt) {
+  expect_paper_to_show_the_shadows_behind_it(GetParam());
+}
+
+TEST(PathTracer, PaperLightsWhatIsUnderIt) {
+  expect_paper_to_light_what_is_under_it(path_tracer);
+}
+
+TEST_P(BothTracers, AnEmitterThatCastsNoShadowShowsInAMirrorAndLightsNothing) {
+  Stage stage;
+  stage.add(Object{.mesh = stage.add(Box{{8, 1, 8}}), .material = stage.add(Material{.base_color = {}, .emission = {3, 3, 3}, .specular = 0}),
+                   .transform = {{0, 3, 0}}, .cast_shadows = CastShadows::disabled});
+  stage.place(Quad{}, matte(1));
+  stage.place(Quad{}, {.base_color = {1, 1, 1}, .metallic = 1, .roughness = 0}, {{2, 0, 0}});
+  EXPECT_EQ(stage.luminance_at({}, GetParam()), 0);
+  EXPECT_NEAR(stage.luminance_at({2, 0, 0}, GetParam()), 3, 0.01);
 }
 
 }  // namespace

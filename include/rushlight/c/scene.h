@@ -146,6 +146,24 @@ typedef struct rush_material_desc {
   rush_map clearcoat_roughness_map;
   rush_map clearcoat_normal_map;
   const char* name;
+  float sheen_color[3];
+  float sheen_roughness;
+  float iridescence;
+  float iridescence_ior;
+  float iridescence_thickness_min;
+  float iridescence_thickness_max;
+  float anisotropy;
+  float anisotropy_rotation;
+  float diffuse_transmission;
+  float diffuse_transmission_color[3];
+  float dispersion;
+  rush_map sheen_color_map;
+  rush_map sheen_roughness_map;
+  rush_map iridescence_map;
+  rush_map iridescence_thickness_map;
+  rush_map anisotropy_map;
+  rush_map diffuse_transmission_map;
+  rush_map diffuse_transmission_color_map;
 } rush_material_desc;
 
 RUSH_API rush_result rush_material_defaults(rush_material_desc* desc);

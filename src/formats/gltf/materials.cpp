@@ -14,10 +14,15 @@ namespace {
 using MapField = TextureMap Material::*;
 
 constexpr auto material_extensions = std::to_array<std::string_view>({
+    "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
+    "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
     "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
@@ -49,6 +54,11 @@ class MaterialReader {
     read_emission(json, extensions["KHR_materials_emissive_strength"]["emissiveStrength"]);
     read_transmission(extensions["KHR_materials_transmission"], extensions["KHR_materials_volume"]);
     read_clearcoat(extensions["KHR_materials_clearcoat"]);
+    read_sheen(extensions["KHR_materials_sheen"]);
+    read_iridescence(extensions["KHR_materials_iridescence"]);
+    read_anisotropy(extensions["KHR_materials_anisotropy"]);
+    read_diffuse_transmission(extensions["KHR_materials_diffuse_transmission"]);
+    factor(extensions["KHR_materials_dispersion"]["dispersion"], &Material::dispersion);
     material_.unlit = static_cast<bool>(extensions["KHR_materials_unlit"]);
     assign_uv_sets();
     return std::move(draft_);
@@ -168,6 +178,35 @@ class MaterialReader {
     map(json["clearcoatRoughnessTexture"], &Material::clearcoat_roughness_map);
     map(json["clearcoatNormalTexture"], &Material::clearcoat_normal_map);
     read(json["clearcoatNormalTexture"]["scale"], material_.clearcoat_normal_scale);
+  }
+
+  void read_sheen(const Json& json) {
+    factor(json["sheenColorFactor"], &Material::sheen_color);
+    factor(json["sheenRoughnessFactor"], &Material::sheen_roughness);
+    map(json["sheenColorTexture"], &Material::sheen_color_map);
+    map(json["sheenRoughnessTexture"], &Material::sheen_roughness_map);
+  }
+
+  void read_iridescence(const Json& json) {
+    factor(json["iridescenceFactor"], &Material::iridescence);
+    factor(json["iridescenceIor"], &Material::iridescence_ior);
+    factor(json["iridescenceThicknessMinimum"], &Material::iridescence_thickness_min);
+    factor(json["iridescenceThicknessMaximum"], &Material::iridescence_thickness_max);
+    map(json["iridescenceTexture"], &Material::iridescence_map);
+    map(json["iridescenceThicknessTexture"], &Material::iridescence_thickness_map);
+  }
+
+  void read_anisotropy(const Json& json) {
+    factor(json["anisotropyStrength"], &Material::anisotropy);
+    factor(json["anisotropyRotation"], &Material::anisotropy_rotation);
+    map(json["anisotropyTexture"], &Material::anisotropy_map);
+  }
+
+  void read_diffuse_transmission(const Json& json) {
+    factor(json["diffuseTransmissionFactor"], &Material::diffuse_transmission);
+    factor(json["diffuseTransmissionColorFactor"], &Material::diffuse_transmission_color);
+    map(json["diffuseTransmissionTexture"], &Material::diffuse_transmission_map);
+    map(json["diffuseTransmissionColorTexture"], &Material::diffuse_transmission_color_map);
   }
 
   // A mesh has two sets of coordinates. A higher set that a map uses takes the place of one that none does.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "optics/absorption.h"
 #include "optics/material_sample.h"
 
 namespace rushlight::gpu_scene {
@@ -13,10 +14,14 @@ bool may_be_polished(const Material& material) {
 
 std::uint32_t flags_of(const Material& material) {
   const bool transmits = material.transmission > 0 && !material.unlit;
-  return (material.alpha_mode == AlphaMode::blend || transmits ? TRANSLUCENT : OPAQUE) |
+  const bool is_translucent = material.alpha_mode == AlphaMode::blend || transmits;
+  const MaterialFactors factors = to_factors(material);
+  return (is_translucent ? TRANSLUCENT : OPAQUE) | (has_rare_layers(factors) ? RARE_LAYERS : 0) |
+         (!is_translucent && material.diffuse_transmission > 0 ? BACKLIT : 0) |
+         (is_volume(factors) && is_dispersive(factors) ? DISPERSIVE : 0) |
          (material.alpha_mode == AlphaMode::mask ? MASKED : 0) |
          (material.alpha_mode == AlphaMode::blend ? BLENDED : 0) | (material.double_sided ? DOUBLE_SIDED : 0) |
-         (has_extra_layers(to_factors(material)) ? EXTRA_LAYERS : 0) | (material.unlit ? UNLIT : 0) |
+         (has_extra_layers(factors) ? EXTRA_LAYERS : 0) | (material.unlit ? UNLIT : 0) |
          (may_be_polished(material) ? POLISHED : 0);
 }
 
@@ -35,6 +40,8 @@ std::vector<std::uint32_t> Materials::update(gpu::FrameGraph& graph, const Scene
     MaterialLayout layout{to_factors(material)};
     for (std::uint32_t index = 0; index < MAP_COUNT; ++index) {
       const TextureMap& map = material.*material_maps[index].map;
+      // Anisotropy takes its tangent from these rows, even with no texture.
+      layout.maps[index] = {vec3(1, 0, 0), vec3(0, 1, 0)};
       if (!map.texture) continue;
       const glm::mat2x3 rows = glm::transpose(uv_matrix(map));
       const Encoding encoding = is_weighted_by_alpha(material, map) ? Encoding::premultiplied_srgb

@@ -27,9 +27,8 @@ Subject subject_along(Ray ray, Sampler numbers) {
     Surface surface = surface_at(ray, layer.hit);
     float alpha = is_whitted != 0u ? layer.alpha : float(stops_at_layer(numbers, vertex, passed++, layer.alpha));
     subject = with_fog(subject, left);
-    subject = surface.is_unlit
-                  ? with_unlit(subject, surface.bsdf.base.base_color, alpha)
-                  : with_surface(subject, surface.bsdf.base, alpha, surface.emission, surface.bounds_volume);
+    subject = surface.is_unlit ? with_unlit(subject, surface.bsdf.base.base_color, alpha)
+                               : with_surface(subject, surface.bsdf, alpha, surface.emission, surface.bounds_volume);
     if (surface.bsdf.base.transmission > 0.0 && alpha > 0.0) {
       ray = ray_towards(surface, ray.direction);
       layer.found = NO_HIT;

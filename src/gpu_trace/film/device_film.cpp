@@ -73,7 +73,7 @@ const char* DeviceFilm::change_since(std::uint32_t version) {
   if (version == trace::film_version) return nullptr;
   trace::World world;
   world.update(work_.job.scene, work_.job.settings.emission_scale, true);
-  return trace::change_since(version, world, work_.job.projection);
+  return trace::change_since(version, work_.job.scene, world, work_.job.projection);
 }
 
 ResolvedFilm DeviceFilm::resolve() {

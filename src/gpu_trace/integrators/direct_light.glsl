@@ -151,6 +151,8 @@ RayEmission emission_along(PathState state, Ray ray, bool has_surface) {
 vec3 surface_emission(PathState state, Ray ray, Surface surface) {
   if (surface.is_unlit) return state.history.diffused ? vec3(0.0) : surface.bsdf.base.base_color;
   if (surface.emission == vec3(0.0)) return vec3(0.0);
+  if ((world.instances.at[surface.instance].flags & (RAY_OPAQUE_CASTERS | RAY_TRANSLUCENT_CASTERS)) == 0u)
+    return state.history.sees_glow ? surface.emission : vec3(0.0);
   return surface.emission * emission_weight(state, ray, light_of(surface), glow_pdf(surface, ray.origin));
 }
 

@@ -70,7 +70,7 @@ FrameLights LightTables::in(gpu::FrameGraph& graph, const Job& job, dvec3 origin
            .lamp_node_count = count(lights_.lamp_tree().nodes().size()),
            .emission_scale = job.settings.emission_scale},
           (lamps > 0 ? HAS_LAMPS : 0) | (source_count_ > lamps ? HAS_PUNCTUAL_LIGHTS : 0) |
-              (sampled > first_glowing_ ? HAS_GLOWING_OBJECTS : 0)};
+              (job.scene.emissive_objects > 0 ? HAS_GLOWING_OBJECTS : 0)};
 }
 
 FrameSky SkyTables::in(gpu::FrameGraph& graph, const Environment& environment) {

@@ -66,6 +66,7 @@ Path read_path(QuadsIn paths, uint size, uint index) {
   path.state.volumes = HAS(GLASS) ? paths.at[VOLUMES_FIELD * size + index] : uvec4(ABSENT);
   path.ray = read_path_ray(paths, size, index, path.state.history.from_camera);
   path.numbers = Sampler(words.x, words.y, 0u);
+  path.state.wavelength = WITH_RARE_LAYERS ? path_wavelength(path.numbers) : D_LINE;
   path.number = carried.w >> HISTORY_BITS;
   path.near = floats_of(carried);
   path.far = HAS(FOG) ? floats_of(paths.at[FAR_FIELD * size + index]) : path.near;

@@ -100,7 +100,7 @@ bool cross_fog(RayEmission emission) {
   vec4 scattering = fog_scattering(line, metres, path.ray.direction);
   scale(probability * scattering.a > 0.0 ? scattering.rgb * (stopped / (probability * scattering.a)) : vec3(0.0));
   if (!dims_far) path.far = vec3(0.0);
-  path.state.history = history_after_fog();
+  path.state.history = history_after_fog(path.state.history);
   survival = unguided_survival(throughput(), pixel_light_of(path));
   return true;
 }
@@ -125,6 +125,10 @@ void add_direct_light(Surface surface, LobeProbabilities lobes, VertexGuide here
 }
 
 bool scatter_from(Surface surface) {
+  if (disperses(surface) && !path.state.history.is_dispersed) {
+    path.state.history.is_dispersed = true;
+    scale(wavelength_weight(path.state.wavelength));
+  }
   LobeProbabilities lobes = prepare_to_scatter(path.state, surface);
   if (!lobes.scatters) return false;
   vec2 u = draw_square(path.numbers);

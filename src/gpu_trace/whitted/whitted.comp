@@ -34,6 +34,8 @@ PixelSample own;
 vec3 light = vec3(0.0);
 float clearness = 0.0;  // What shows through the picture.
 
+bool met_dispersion = false;
+
 // Takes in what glows along a branch, up to its next surface, and finds the fog on the way. Returns whether there is
 // one.
 bool reach_surface(inout Visit at, out Ray part, inout FogPassage fog) {
@@ -107,7 +109,9 @@ bool is_cut(Branch branch) {
 
 // Or what lies behind it, with no light to scatter.
 bool may_show_itself(Layer layer) {
-  return has_glowing_objects() || (world.instances.at[layer.hit.instance].flags & (UNLIT | BLENDED)) != 0u;
+  Instance instance = world.instances.at[layer.hit.instance];
+  return (HAS(GLOWING_OBJECTS) && world.materials.at[instance.material].factors.emission != vec3(0.0)) ||
+         (instance.flags & (UNLIT | BLENDED)) != 0u;
 }
 
 // Goes on from a visit to the next. Returns false if that is to come from the stack.
@@ -128,6 +132,7 @@ bool advance(inout Visit at, inout int top) {
     surface = surface_at(at.branch.ray, at.layer.hit);
     if (is_new) at.branch.throughput *= volume_transmittance(at.branch.state, surface, part);
     child.throughput = at.branch.throughput * at.layer.alpha;
+    met_dispersion = met_dispersion || disperses(surface);
     if (!is_cut(child)) lobes = prepare_to_scatter(child.state, surface);
     if (is_new) light += child.throughput * surface_emission(child.state, child.ray, surface);
   }
@@ -166,13 +171,22 @@ bool advance(inout Visit at, inout int top) {
 void main() {
   own = sample_of(wave, counts, THREAD_INDEX);
   if (THREAD_INDEX >= wave.size) return;
-  Visit at = start_of(Branch(camera_ray(vec2(own.pixel) + whitted_point(own.index, setup.samples)), state_at_camera(),
-                             vec3(1.0), 0, 0u));
-  for (int top = 0; own.is_wanted;) {
-    if (advance(at, top)) continue;
-    if (top == 0) break;
-    at = stack[--top];
+  Branch root = Branch(camera_ray(vec2(own.pixel) + whitted_point(own.index, setup.samples)), state_at_camera(),
+                       vec3(1.0), 0, 0u);
+  vec4 sum;
+  // A tree that meets a dispersive volume is traced again for each other channel.
+  for (uint channel = 0u; channel < (WITH_RARE_LAYERS && met_dispersion ? 3u : 1u); ++channel) {
+    root.state.wavelength = channel_wavelength(channel);
+    light = vec3(0.0);
+    Visit at = start_of(root);
+    for (int top = 0; own.is_wanted;) {
+      if (advance(at, top)) continue;
+      if (top == 0) break;
+      at = stack[--top];
+    }
+    sum = channel == 0u ? vec4(light, clearness)
+                        : vec4(mix(sum.rgb, light, equal(uvec3(0u, 1u, 2u), uvec3(channel))), sum.a);
   }
-  sums.at[THREAD_INDEX] = vec4(light, clearness);
+  sums.at[THREAD_INDEX] = sum;
   check_loops(faults);
 }

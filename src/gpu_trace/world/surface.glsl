@@ -192,7 +192,7 @@ Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps) {
   [[unroll]] for (uint layer = 0u; layer < NORMAL_COUNT; ++layer) {
     uint map = normal_map_of(layer);
     vec3 normal = unmapped;
-    if ((wanted_maps & 1u << map) != 0u && has_map(sampled.factors, map))
+    if ((wanted_maps & 1u << map) != 0u && needs_tangent(sampled.factors, layer))
       normal = apply_normal_map(normal, tangent_at(point, map, normal), sampled.tangent_normals.of[layer]);
     normals.of[layer] = normal * side;
   }
@@ -210,7 +210,7 @@ Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps) {
   surface.alpha = coverage_of(sampled.factors);
   bool glows = HAS(GLOWING_OBJECTS) && !surface.is_unlit && (surface.front || (instance.flags & DOUBLE_SIDED) != 0u);
   surface.emission =
-      glows ? sampled.factors.emission * (setup.lights.emission_scale * extra_layers_transmittance(surface.bsdf.layers))
+      glows ? sampled.factors.emission * (setup.lights.emission_scale * clearcoat_transmittance(surface.bsdf.layers))
             : vec3(0.0);
   return surface;
 }

@@ -55,9 +55,8 @@ Subject subject_at(ivec2 pixel, vec3 light) {
     subject = with_fog(subject, fog_step(pixel, hit.depth, left_by_fog));
     vec3 emitted = emitted_light(sampled, surface, emission_scale);
     float alpha = sampled.factors.base_color.a;
-    subject = is_unlit(sampled)
-                  ? with_unlit(subject, emitted, alpha)
-                  : with_surface(subject, surface.bsdf.base, alpha, emitted, sampled.factors.thickness > 0.0);
+    subject = is_unlit(sampled) ? with_unlit(subject, emitted, alpha)
+                                : with_surface(subject, surface.bsdf, alpha, emitted, sampled.factors.thickness > 0.0);
     if (is_opaque) return subject;
   }
   if (depth != NO_SURFACE) return with_lamp(subject, light);

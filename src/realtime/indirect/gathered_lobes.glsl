@@ -6,7 +6,7 @@
 #include "realtime/reflections/lobe.glsl"
 
 float gathered_share(Bsdf bsdf, uint lobe) {
-  if (!is_glossy_reflection(lobe) || !has_lobe(bsdf, lobe)) return 0.0;
+  if (!is_surface_reflection(lobe) || !has_lobe(bsdf, lobe)) return 0.0;
   return lobe == top_glossy_lobe(bsdf) ? smoothstep(MIRROR_ROUGHNESS.x, MIRROR_ROUGHNESS.y, lobe_roughness(bsdf, lobe))
                                        : 1.0;
 }

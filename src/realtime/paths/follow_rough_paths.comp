@@ -155,6 +155,7 @@ void main() {
   while (find_surface(met, hit)) {
     met.sampled.factors.transmission = 0.0;
     add_emission(end, path, scene.world, scene.tree, rules, met);
+    choose_side(path, met, hit);
     // The cache has no direction to stand in for a mirror.
     bool is_last = path.turns >= most_turns + uint(grid.least_size > 0.0 && is_mirror(met.sampled.factors)) &&
                    (path.flags & PATH_TURNS) == 0u;

@@ -63,8 +63,9 @@ void add_lamps_before(float reach) {
 
 // It takes the stronger way. The strongest of the weaker ones waits, and ambient light stands in for the others.
 void cross_glass(RaySurface met, Bsdf bsdf, vec2 u, bool may_branch) {
-  float ior = met.sampled.factors.ior;
-  if (met.bounds_volume) set_volume_boundary(bsdf, met.is_back ? 1.0 / ior : ior, ior);
+  uint channel = path.flags / PATH_CHANNEL % 4u;
+  float ior = ior_at(met.sampled.factors, channel == 0u ? D_LINE : channel_wavelength(channel - 1u));
+  if (met.bounds_volume) set_volume_boundary(bsdf, met.is_back ? 1.0 / ior : ior, met.sampled.factors.ior);
   LobeSample strong = sample_lobe(bsdf, LOBE_SPECULAR, u, met.normal);
   LobeSample weak = sample_lobe(bsdf, LOBE_TRANSMISSION, u, met.normal);
   bool passes = sum_of(weak.weight) > sum_of(strong.weight);
@@ -184,6 +185,7 @@ uint find_cell(RaySurface met, float metres) {
 
 void light_surface(RaySurface met, RayHit hit) {
   const float least_roughness = 0.12;
+  choose_side(path, met, hit);
   Bsdf bsdf = bsdf_of(met, smooth_normal_of(scene.world, met, hit), -path.ray.direction);
   vec3 albedo = path.throughput * reflected_albedo(bsdf);
   for (uint group = 0u; group < LIGHT_GROUPS && has_shadow_rays != 0u; ++group) {

@@ -35,10 +35,32 @@ RayHit read_first_hit(QuadsIn hits, uint index) {
 RaySurface arrive(inout Path path, World world, PathRules rules, RayHit hit) {
   // Textures are read no more blurred than this, or an atlas would bleed.
   const float widest_spread = 0.1;
-  const uint maps = 1u << MAP_BASE_COLOR | 1u << MAP_EMISSION | 1u << MAP_METALLIC_ROUGHNESS | 1u << MAP_TRANSMISSION;
+  const uint maps = 1u << MAP_BASE_COLOR | 1u << MAP_EMISSION | 1u << MAP_METALLIC_ROUGHNESS | 1u << MAP_TRANSMISSION |
+                    (ALL_MAPS & ~((1u << MAP_SHEEN_COLOR) - 1u));
   path.width += path.spread * hit.t;
-  return surface_of_hit(world, rules.tops.origin, path.ray, hit, min(path.width / max(hit.t, 1e-20), widest_spread),
-                        maps);
+  RaySurface met =
+      surface_of_hit(world, rules.tops.origin, path.ray, hit, min(path.width / max(hit.t, 1e-20), widest_spread), maps);
+  // Paths find no tangents.
+  if (WITH_RARE_LAYERS)
+    met.sampled.factors.roughness = mean_roughness(met.sampled.factors.roughness, met.sampled.factors.anisotropy);
+  met.sampled.factors.anisotropy = 0.0;
+  return met;
+}
+
+// Cells hold the light of one side. So a surface that transmits diffusely is, by chance, either plain or seen from
+// behind in its other colour.
+void choose_side(inout Path path, inout RaySurface met, inout RayHit hit) {
+  MaterialFactors factors = met.sampled.factors;
+  met.sampled.factors.diffuse_transmission = 0.0;
+  if (!WITH_RARE_LAYERS || factors.diffuse_transmission == 0.0) return;
+  if (met.is_back && is_diffusing_volume(factors) && path.volume == ABSENT)
+    path.throughput *= exp(-factors.absorption * hit.t);
+  if (random_triple(path.seed).x >= factors.diffuse_transmission * (1.0 - factors.metallic)) return;
+  met.sampled.factors.base_color.rgb = factors.diffuse_transmission_color;
+  met.position = met.behind;
+  met.normal = -met.normal;
+  path.ray.direction = reflect(path.ray.direction, met.normal);
+  hit.t *= 0.01;  // No ray has shown how much room there is on that side.
 }
 
 // Beer's law. A path that leaves a volume that it never entered started inside it.
@@ -61,7 +83,7 @@ void scatter(inout Path path, RaySurface met, Bsdf bsdf, uint lobe, LobeSample o
   path.throughput *= onward.weight;
   path.spread =
       min(path.spread + (lobe == LOBE_DIFFUSE ? 1.0 : 2.0 * square(lobe_roughness(bsdf, lobe))), DIFFUSE_SPREAD);
-  path.flags &= GENERATION_BITS | (lobe == LOBE_TRANSMISSION ? PATH_SEES_BACKDROP : 0u);
+  path.flags &= GENERATION_BITS | 3u * PATH_CHANNEL | (lobe == LOBE_TRANSMISSION ? PATH_SEES_BACKDROP : 0u);
   if (lobe == LOBE_TRANSMISSION || is_smooth(bsdf, lobe)) path.flags |= PATH_COUNTS_GLOW;
   if (lobe == LOBE_TRANSMISSION) cross_into(path, met);
   leave_surface(path, met, onward.direction);

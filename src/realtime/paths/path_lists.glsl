@@ -13,6 +13,8 @@ const uint PATH_SEES_BACKDROP = 4u;  // Only glass lies between it and the eye.
 const uint PATH_LEAVES_SKY = 8u;     // If it escapes unbent, its reader adds the sky.
 const uint PATH_COUNTS_GLOW = 16u;   // No shadow ray has sought the emitters and lamps that its next ray may meet.
 const uint PATH_TURNS = 32u;         // At its first surface, wherever that is.
+// Two bits: 0, or one more than the channel whose wavelength it has.
+const uint PATH_CHANNEL = 64u;
 
 // How fast a path widens, in metres for each metre. For a glossy lobe it is twice alpha.
 const float DIFFUSE_SPREAD = 0.7;

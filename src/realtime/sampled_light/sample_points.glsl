@@ -45,7 +45,8 @@ LobeLight point_response(LitSurface surface, vec3 to_light, vec2 glossy_shares) 
   float diffuse = diffuse_transmittance(bsdf, to_light) * cosine / PI;
   vec3 glossy = evaluate_lobe(bsdf, LOBE_SPECULAR, to_light).value * glossy_shares.x;
   [[unroll]] for (uint lobe = FIRST_EXTRA_LOBE; lobe < LOBE_COUNT; ++lobe) {
-    [[branch]] if (has_lobe(bsdf, lobe)) glossy += evaluate_lobe(bsdf, lobe, to_light).value * glossy_shares.y;
+    [[branch]] if (is_surface_reflection(lobe) && has_lobe(bsdf, lobe)) glossy +=
+        evaluate_lobe(bsdf, lobe, to_light).value * (lobe == LOBE_CLEARCOAT ? glossy_shares.y : 1.0);
   }
   return LobeLight(vec3(diffuse), glossy * surface.per_glossy_albedo);
 }

@@ -26,8 +26,9 @@ float widened_highlight(Bsdf bsdf, uint lobe, vec3 to_light, float sine) {
 LobeLight wide_response(LitSurface surface, vec3 to_light, float sine) {
   // A matte surface still needs a guide for its neighbours to be carried by.
   float highlight = widened_highlight(surface.bsdf, LOBE_SPECULAR, to_light, sine);
-  if (has_extra_layers(surface.bsdf.layers))
+  if (has_lobe(surface.bsdf, LOBE_CLEARCOAT))
     highlight = 0.5 * (highlight + widened_highlight(surface.bsdf, top_glossy_lobe(surface.bsdf), to_light, sine));
+  if (has_sheen(surface.bsdf.layers)) highlight = 0.5 * (highlight + 1.0 / PI);
   return LobeLight(vec3(1.0 / PI), vec3(highlight));
 }
 

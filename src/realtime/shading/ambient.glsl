@@ -41,8 +41,8 @@ float specular_occlusion(float n_dot_v, float roughness, float occlusion) {
 // `visibility` is the share of the ambient light that the nearest things leave the surface.
 vec3 reflected_ambient(SkyFactors sky, Surface surface, uint lobe, vec4 around, float visibility) {
   vec3 normal = lobe_normal(surface.bsdf, lobe);
-  float roughness = lobe_roughness(surface.bsdf, lobe);
-  vec3 from_sky = glossy_sky(sky, dominant_direction(normal, surface.bsdf.to_eye, roughness), roughness);
+  float roughness = sharpest_roughness(surface.bsdf, lobe);
+  vec3 from_sky = glossy_sky(sky, dominant_direction(surface.bsdf, lobe), roughness);
   return max(around.rgb + around.a * from_sky, 0.0) *
          specular_occlusion(dot(normal, surface.bsdf.to_eye), roughness, min(mapped_occlusion(surface), visibility));
 }
@@ -54,18 +54,22 @@ vec3 ambient_light(SkyFactors sky, Surface surface, vec4 around, float visibilit
   vec3 reaching = min(visibility / (1.0 - occluder_light * albedo * (1.0 - visibility)), mapped_occlusion(surface));
   vec3 sum = albedo * mean_ambient(sky, around, surface.bsdf.normal) * reaching;
   [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
-    if (is_glossy_reflection(lobe) && has_lobe(surface.bsdf, lobe))
+    if (is_surface_reflection(lobe) && has_lobe(surface.bsdf, lobe))
       sum += lobe_albedo(surface.bsdf, lobe) * reflected_ambient(sky, surface, lobe, around, visibility);
   }
+  if (transmits_diffusely(surface.bsdf.layers))
+    sum += lobe_albedo(surface.bsdf, LOBE_DIFFUSE_TRANSMISSION) * mean_ambient(sky, around, -surface.bsdf.normal);
   return sum;
 }
 
 // The same for the opaque surface of a pixel whose glossy lobes have gathered light of their own.
 vec3 gathered_light(SkyFactors sky, Surface surface, ivec2 pixel) {
   vec3 glossy = unpack_light(texelFetch(gathered_lobes, pixel, 0).zw);
-  vec3 sum = lobe_albedo(surface.bsdf, LOBE_DIFFUSE) * mean_ambient(sky, indirect_light_at(pixel), surface.bsdf.normal);
+  vec3 albedo = lobe_albedo(surface.bsdf, LOBE_DIFFUSE);
+  if (transmits_diffusely(surface.bsdf.layers)) albedo += lobe_albedo(surface.bsdf, LOBE_DIFFUSE_TRANSMISSION);
+  vec3 sum = albedo * mean_ambient(sky, indirect_light_at(pixel), surface.bsdf.normal);
   [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
-    if (!is_glossy_reflection(lobe) || !has_lobe(surface.bsdf, lobe)) continue;
+    if (!is_surface_reflection(lobe) || !has_lobe(surface.bsdf, lobe)) continue;
     // The rest of the lobe is left to reflected rays.
     sum += lobe_albedo(surface.bsdf, lobe) * gathered_share(surface.bsdf, lobe) * glossy;
   }

@@ -70,7 +70,7 @@ float glossy_share(LightSource light, vec3 offset, vec3 normal, vec3 to_eye, flo
 }
 
 vec3 glossy_area_response(LightSource light, vec3 offset, Bsdf bsdf) {
-  vec3 sum = vec3(0.0);
+  vec3 sum = has_sheen(bsdf.layers) ? sheen_albedo(bsdf) * diffuse_share(light, offset, bsdf.normal) : vec3(0.0);
   // One loop, so that the lobe's shape is compiled once.
   for (uint lobes = glossy_lobes(bsdf); lobes != 0u; lobes &= lobes - 1u) {
     uint lobe = uint(findLSB(lobes));
@@ -83,8 +83,11 @@ vec3 glossy_area_response(LightSource light, vec3 offset, Bsdf bsdf) {
 vec3 area_response(LightSource light, vec3 offset, Bsdf bsdf) {
   if (light.kind == LIGHT_RECTANGLE && dot(offset, light.direction) >= 0.0) return vec3(0.0);
   float diffuse = diffuse_share(light, offset, bsdf.normal);
-  if (diffuse == 0.0) return vec3(0.0);
-  return lobe_albedo(bsdf, LOBE_DIFFUSE) * diffuse + glossy_area_response(light, offset, bsdf);
+  vec3 behind = vec3(0.0);
+  if (transmits_diffusely(bsdf.layers))
+    behind = lobe_albedo(bsdf, LOBE_DIFFUSE_TRANSMISSION) * diffuse_share(light, offset, -bsdf.normal);
+  if (diffuse == 0.0) return behind;
+  return behind + lobe_albedo(bsdf, LOBE_DIFFUSE) * diffuse + glossy_area_response(light, offset, bsdf);
 }
 
 #endif

@@ -25,6 +25,7 @@ void main() {
   float depth = depth_at(pixel);
   if (depth == NO_SURFACE) return;
   Surface surface = surface_at(view, pixel, depth);
+  surface.bsdf.layers.diffuse_transmission_color = vec3(0.0);  // See backlight.comp.
   vec2 noise = noise_at(view, pixel);
   vec3 direct = light_of_batch(lights, clusters, shadows, fog, pixel, surface, noise);
   for (uint index = 0u; index < suns_of_batch(lights, clusters); ++index) {

@@ -9,8 +9,8 @@ const float FAINTEST_ON_GLASS = 2e-4;
 
 // The side of a sheet that a light behind it shines on.
 vec3 lit_side(Surface surface, vec3 to_light) {
-  return surface.bsdf.base.transmission > 0.0 && dot(surface.bsdf.normal, to_light) < 0.0 ? -surface.face_normal
-                                                                                          : surface.face_normal;
+  return is_lit_from_behind(surface.bsdf) && dot(surface.bsdf.normal, to_light) < 0.0 ? -surface.face_normal
+                                                                                      : surface.face_normal;
 }
 
 #endif

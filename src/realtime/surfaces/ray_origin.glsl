@@ -20,4 +20,9 @@ vec3 shadow_ray_origin(View view, ivec2 pixel, Surface surface, vec3 to_light) {
   return surface.position + surface.bsdf.to_eye * back + surface.face_normal * (clearance + bulge * grazing);
 }
 
+// For rays that leave by its back.
+vec3 far_side_origin(ivec2 pixel, Surface surface) {
+  return surface.position - surface.face_normal * uintBitsToFloat(texelFetch(ray_offsets, pixel, 0).x << 16u);
+}
+
 #endif

@@ -5,8 +5,9 @@
 
 REALTIME_BEGIN
 
-// How many texels of two words a pixel's ExtraLayers are packed in: see packed_surface.glsl.
-SHARED_CONSTANT int EXTRA_LAYER_TEXELS = 1;
+// How many texels of two words a pixel's ExtraLayers are packed in, in a scene with rare layers: see
+// packed_surface.glsl.
+SHARED_CONSTANT int RARE_LAYER_TEXELS = 5;
 
 SHARED_END
 #endif

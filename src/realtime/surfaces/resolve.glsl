@@ -52,7 +52,7 @@ Surface resolve_surface(World world, View view, Hit hit, MaterialSample sampled)
   [[unroll]] for (uint layer = 0u; layer < NORMAL_COUNT; ++layer) {
     uint map = normal_map_of(layer);
     vec3 normal = unmapped;
-    if (has_map(sampled.factors, map))
+    if (needs_tangent(sampled.factors, layer))
       normal = apply_normal_map(normal, tangent_for(world, hit, map, normal), sampled.tangent_normals.of[layer]);
     normals.of[layer] = normal * side;
   }
@@ -70,7 +70,7 @@ Surface resolve_surface(World world, View view, Hit hit, MaterialSample sampled)
 // What the surface gives off by itself.
 vec3 emitted_light(MaterialSample sampled, Surface surface, float emission_scale) {
   if (is_unlit(sampled)) return sampled.factors.base_color.rgb;
-  return sampled.factors.emission * (emission_scale * extra_layers_transmittance(surface.bsdf.layers));
+  return sampled.factors.emission * (emission_scale * clearcoat_transmittance(surface.bsdf.layers));
 }
 
 #endif

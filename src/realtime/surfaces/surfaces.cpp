@@ -12,8 +12,9 @@ Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibili
                       const View& before, bool is_jittered, float emission_scale) {
   graph.section("surfaces");
   const Size size = visibility.size;
-  const gpu::ImageSpec side_image{
-      .format = Format::rg32u, .size = world.has(EXTRA_LAYERS) ? size : Size{1, 1}, .layers = EXTRA_LAYER_TEXELS};
+  const gpu::ImageSpec side_image{.format = Format::rg32u,
+                                  .size = world.has(EXTRA_LAYERS) ? size : Size{1, 1},
+                                  .layers = world.has(RARE_LAYERS) ? RARE_LAYER_TEXELS : 1};
   const Surfaces surfaces{.view = view,
                           .depths = graph.image(Format::r32f, size),
                           .materials = graph.image(Format::rgba32u, size),
@@ -21,7 +22,8 @@ Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibili
                           .extra_layers = graph.image(side_image),
                           .ray_offsets = graph.image(Format::r32u, size),
                           .light = graph.image(Format::rgba32f, size),
-                          .motion = {before, graph.image(Format::rgba16f, size), graph.image(Format::r32u, size)}};
+                          .motion = {before, graph.image(Format::rgba16f, size), graph.image(Format::r32u, size)},
+                          .has_rare_layers = world.has(RARE_LAYERS)};
   graph.compute(shaders::surfaces)
       .variant(world.texture_pools, is_jittered)
       .on_demand(2, {surfaces.motion.vectors, surfaces.motion.instances})

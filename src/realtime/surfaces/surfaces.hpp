@@ -19,12 +19,14 @@ struct Surfaces {
   gpu::ImageId ray_offsets;  ///< For ray_origin.glsl, under this name.
   gpu::ImageId light;        ///< What they emit, at first. Later passes add to it. It is undefined on the background.
   Motion motion;
+  bool has_rare_layers;
 
   void declare(gpu::Pass& pass) const {
     pass.read("surface_depths", depths)
         .read("surface_materials", materials)
         .read("surface_face_normals", face_normals)
-        .read("surface_extra_layers", extra_layers);
+        .read("surface_extra_layers", extra_layers)
+        .variant_at(rare_layers_variant, has_rare_layers);
   }
 };
 

@@ -37,7 +37,7 @@ void start_from(ivec2 pixel, uint path, Hit hit, Surface surface, uint lobe, vec
   vec3 side = dot(direction, surface.face_normal) < 0.0 ? -surface.face_normal : surface.face_normal;
   float spread = square(lobe_roughness(surface.bsdf, lobe)) + 0.5 / abs(view.focal.y);
   start_path(starts, PathStart(surface.position + side * clearance_of(hit, view), direction, spread, flags, volume,
-                               place_of_path(view, pixel, path), seed_of(pixel, path)));
+                               place_of_path(view, pixel, path), seed_of(pixel, min(path, REFRACTED_PATH))));
 }
 
 void find_ambient(ivec2 pixel, Surface surface, inout LayerPaths paths) {
@@ -73,6 +73,7 @@ void main() {
     if (!shows_as_layer(hit, sampled, surface, front_depth) && !is_boundary) continue;
     uint material = hit.triangle.instance.material;
     bool is_within = is_boundary && is_back_of(hit, surface);
+    Bsdf sheet = surface.bsdf;
     if (is_boundary)
       set_volume_boundary(surface.bsdf, is_within ? 1.0 / sampled.factors.ior : sampled.factors.ior,
                           sampled.factors.ior);
@@ -95,11 +96,21 @@ void main() {
     is_nearest = false;
     if (!is_boundary) continue;
 
-    LobeSample passed = sample_lobe(surface.bsdf, LOBE_TRANSMISSION, u, surface.face_normal);
-    paths.refraction_weight = finite_light(passed.weight);
-    if (passed.weight != vec3(0.0))
-      start_from(pixel, REFRACTED_PATH, hit, surface, LOBE_TRANSMISSION, passed.direction,
-                 PATH_SEES_BACKDROP | PATH_COUNTS_GLOW, is_within ? ABSENT : material);
+    bool splits = is_dispersive(sampled.factors);
+    for (uint channel = 0u; channel < (splits ? 3u : 1u); ++channel) {
+      if (splits) {
+        float ior = ior_at(sampled.factors, channel_wavelength(channel));
+        surface.bsdf = sheet;
+        set_volume_boundary(surface.bsdf, is_within ? 1.0 / ior : ior, sampled.factors.ior);
+      }
+      LobeSample passed = sample_lobe(surface.bsdf, LOBE_TRANSMISSION, u, surface.face_normal);
+      paths.refraction_weight +=
+          finite_light(passed.weight) * (splits ? vec3(equal(uvec3(0u, 1u, 2u), uvec3(channel))) : vec3(1.0));
+      if (passed.weight != vec3(0.0))
+        start_from(pixel, REFRACTED_PATH + channel, hit, surface, LOBE_TRANSMISSION, passed.direction,
+                   PATH_SEES_BACKDROP | PATH_COUNTS_GLOW | (splits ? PATH_CHANNEL * (channel + 1u) : 0u),
+                   is_within ? ABSENT : material);
+    }
     break;
   }
   imageStore(layer_paths, pixel, pack_layer_paths(paths));

@@ -6,10 +6,10 @@
 #include "realtime/packed_light.glsl"
 #include "realtime/view.h"
 
-const uint REFLECTED_PATH = 0u, REFRACTED_PATH = 1u;
+const uint REFLECTED_PATH = 0u, REFRACTED_PATH = 1u;  // A dispersive volume has one for each channel.
 
 uint place_of_path(View view, ivec2 pixel, uint path) {
-  return 2u * uint(pixel.y * view.size.x + pixel.x) + path;
+  return (path * uint(view.size.y) + uint(pixel.y)) * uint(view.size.x) + uint(pixel.x);
 }
 
 struct LayerPaths {

@@ -168,7 +168,7 @@ vec3 reflected(Bsdf bsdf, uint lobes, Source source) {
       } else if (has_area_lights) {
         LightSource lamp = lights.lamps.at[source.number].source;
         share = diffuse_share(lamp, source.corners[0], normal);
-        if (lobe != LOBE_DIFFUSE && share > 0.0)
+        if (is_glossy_reflection(lobe) && share > 0.0)
           share = glossy_share(lamp, source.corners[0], normal, bsdf.to_eye, roughness);
       }
       sum += share * lobe_albedo(bsdf, lobe);
@@ -210,8 +210,7 @@ void light_layer(Receiver receiver, uint tile, vec3 random) {
           lit.layers.clearcoat_roughness = max(lit.layers.clearcoat_roughness, UNLISTED_ROUGHNESS);
         }
         arrival.preference = tiles.at[tile].entries[arrival.entry].preference;
-        picked = pick_emitter(tree, tiles.at[tile].entries[arrival.entry].node, position,
-                              bsdf.base.transmission > 0.0 ? vec3(0.0) : bsdf.normal, u);
+        picked = pick_emitter(tree, tiles.at[tile].entries[arrival.entry].node, position, receiver_normal(bsdf), u);
         picked.probability *= probability;
         arrival.is_exact = picked.probability == 1.0 && picked.kind != LIGHT_TRIANGLE;
       }

@@ -124,11 +124,13 @@ void main() {
       passed = vec3(1.0 - alpha);
       refracted_share = alpha * paths.refraction_weight;
     }
-    if (is_first_batch && refracted_share != vec3(0.0)) {
-      PathEnd end = read_path_end(path_ends, place_of_path(view, pixel, REFRACTED_PATH));
-      sum += through * refracted_share *
-             (end.light + end.remainder * mean_ambient(sky, indirect_light_at(pixel), surface.face_normal));
-      transparency = sum_of(through * refracted_share) / 3.0 * end.transparency;
+    bool splits = is_dispersive(sampled.factors);
+    for (uint channel = 0u; channel < (splits ? 3u : 1u) && is_first_batch; ++channel) {
+      vec3 share = through * refracted_share * (splits ? vec3(equal(uvec3(0u, 1u, 2u), uvec3(channel))) : vec3(1.0));
+      if (share == vec3(0.0)) continue;
+      PathEnd end = read_path_end(path_ends, place_of_path(view, pixel, REFRACTED_PATH + channel));
+      sum += share * (end.light + end.remainder * mean_ambient(sky, indirect_light_at(pixel), surface.face_normal));
+      transparency += sum_of(share) / 3.0 * end.transparency;
     }
     if (has_fog) {
       // The opaque light behind already has all of the haze, of which this layer hides only the part beyond it.

@@ -20,7 +20,8 @@ LayerPaths add_layer_paths(gpu::FrameGraph& graph, const Layers& layers, const B
                            const LitPicture& picture, const SettingValues& settings) {
   const Size size = picture.light.size;
   const PathScene& scene = bounces.scene;
-  const PathList list = make_path_list(graph, std::size_t{2} * size.width * size.height);
+  const std::size_t paths_in_pixel = scene.world.has(DISPERSIVE) ? 4 : 2;
+  const PathList list = make_path_list(graph, paths_in_pixel * size.width * size.height);
   const gpu::ImageId weights = graph.image(gpu::Format::rgba32u, size);
   graph.compute(shaders::aim_from_layers)
       .variant(scene.world.texture_pools)

@@ -26,8 +26,8 @@ Subject subject_along(const Lighting& lighting, Ray ray, Hit hit, std::optional<
     const float alpha = !sampler || surface.alpha == 1 ? surface.alpha : draw_line(*sampler) < surface.alpha ? 1 : 0;
     subject = optics::with_fog(subject, left);
     subject = surface.material->source->unlit ? optics::with_unlit(subject, surface.bsdf.base.base_color, alpha)
-                                              : optics::with_surface(subject, surface.bsdf.base, alpha,
-                                                                     surface.emission, surface.material->bounds_volume);
+                                              : optics::with_surface(subject, surface.bsdf, alpha, surface.emission,
+                                                                     surface.material->bounds_volume);
     if (subject.through == vec3(0)) break;
     if (surface.bsdf.base.transmission > 0 && alpha > 0) {
       const std::uint8_t heeds = ray.heeds;

@@ -45,7 +45,7 @@ void CpuFilm::add_samples(int samples, Pacing& pacing) {
 }
 
 const char* CpuFilm::change_since(std::uint32_t version) {
-  return trace::change_since(version, lighting_.world, projection_);
+  return trace::change_since(version, scene_, lighting_.world, projection_);
 }
 
 void run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job, Image& image) {

@@ -8,8 +8,8 @@ namespace rushlight::trace {
 
 class CpuFilm final : public OpenFilm {
  public:
-  CpuFilm(Film& film, const Lighting& lighting, const TraceOptions& options, const Projection& projection)
-      : film_(film), lighting_(lighting), options_(options), projection_(projection) {}
+  CpuFilm(Film& film, const Lighting& lighting, const TraceOptions& options, const Job& job)
+      : film_(film), lighting_(lighting), options_(options), scene_(job.scene), projection_(job.projection) {}
 
   void load(Film film) override { film_ = std::move(film); }
   const Film& fetch() override { return film_; }
@@ -25,6 +25,7 @@ class CpuFilm final : public OpenFilm {
   Film& film_;
   const Lighting& lighting_;
   const TraceOptions& options_;
+  const SceneData& scene_;
   const Projection& projection_;
   const PathGuide* guide_ = nullptr;
 };

@@ -43,16 +43,34 @@ bool shows_limited_diffuse(const World& world, const Projection& projection) {
       const float weight = fresnel_weight(bsdf, std::sqrt(0.5f + 0.5f * glm::dot(bsdf.normal, bsdf.to_eye)));
       const vec3 unlimited = lobe_tint(bsdf, optics::LOBE_DIFFUSE, weight);
       whole += std::lround(steps * optics::max_component(unlimited));
-      taken += std::lround(steps * optics::max_component(unlimited - diffuse_albedo(bsdf, weight)));
+      taken +=
+          std::lround(steps * optics::max_component(unlimited - diffuse_albedo(bsdf, optics::LOBE_DIFFUSE, weight)));
     });
   });
   return 1000 * taken > whole;
 }
 
+/// These two change the light everywhere, in view or not.
+const char* changed_object(const SceneData& scene) {
+  constexpr float least_lossy_roughness = 0.1f;  // A smoother lobe loses less than a thousandth of its light.
+  const char* change = nullptr;
+  scene.objects.for_each([&](ObjectId, const ObjectRecord& record) {
+    const Material& material = scene.material_or_default(record.object.material);
+    if (!record.is_drawn() || material.unlit) return;
+    if ((material.metallic > 0 || material.transmission > 0) && material.roughness > least_lossy_roughness)
+      change = "rough metal or glass";
+    if (is_emissive(material) && record.object.cast_shadows == CastShadows::disabled)
+      change = "emitters that cast no shadow";
+  });
+  return change;
+}
+
 }  // namespace
 
-const char* change_since(std::uint32_t version, const World& world, const Projection& projection) {
+const char* change_since(std::uint32_t version, const SceneData& scene, const World& world,
+                         const Projection& projection) {
   if (version >= 2) return nullptr;
+  if (const char* change = changed_object(scene)) return change;
   if (shows_coplanar_faces(world, projection)) return "faces in one plane";
   return shows_limited_diffuse(world, projection) ? "pale, glossy surfaces" : nullptr;
 }

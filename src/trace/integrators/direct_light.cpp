@@ -120,6 +120,8 @@ RayEmission emission_along(const Lighting& lighting, const PathState& state, Ray
 vec3 surface_emission(const Lighting& lighting, const PathState& state, const Surface& surface, const Hit& hit) {
   if (surface.material->source->unlit) return state.diffused ? vec3(0) : surface.bsdf.base.base_color;
   if (surface.emission == vec3(0)) return vec3(0);
+  if (!lighting.world.appearance(hit.primitive.object).casts_shadows)
+    return state.sees_glow ? surface.emission : vec3(0);
   return surface.emission * emission_weight(lighting, state, lighting.lights.index_of(hit.primitive), surface.position);
 }
 

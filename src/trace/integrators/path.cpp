@@ -48,7 +48,7 @@ class Path {
     }
 
     Surface& surface = surface_;
-    if (state_.volume_count > 0 || surface.material->bounds_volume) {
+    if (state_.volume_count > 0 || surface.material->absorbs) {
       scale(state_.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction)));
     }
     if (surface.alpha < 1 && draw_line(sampler_) >= surface.alpha) {
@@ -113,6 +113,10 @@ class Path {
   }
 
   NextStep scatter(Surface& surface) {
+    if (disperses(surface) && !std::exchange(state_.is_dispersed, true)) {
+      state_.wavelength = path_wavelength(sampler_);
+      scale(optics::wavelength_weight(state_.wavelength));
+    }
     const LobeProbabilities lobes = state_.prepare_to_scatter(surface);
     if (!lobes.scatters) return NextStep::nothing;
     const vec2 u = draw_square(sampler_);

@@ -14,12 +14,12 @@ void leave(PathState& state, const PreparedMaterial* volume) {
 }
 
 float innermost_index(const PathState& state) {
-  return state.volume_count > 0 ? state.volumes[state.volume_count - 1]->factors.ior : 1;
+  return state.volume_count > 0 ? ior_at(state.volumes[state.volume_count - 1]->factors, state.wavelength) : 1;
 }
 
 /// The relative index of refraction across the boundary of a volume.
 float eta_at(const PathState& state, const Surface& surface) {
-  const float ior = surface.material->factors.ior;
+  const float ior = ior_at(surface.material->factors, state.wavelength);
   if (surface.front) return ior / innermost_index(state);
   PathState beyond = state;
   leave(beyond, surface.material);
@@ -54,7 +54,7 @@ void PathState::scatter(const Surface& surface, Lobe lobe, const LobeSample& sam
   note_scattering(*this, surface.bsdf, lobe, sample.pdf);
   receiver = receiver_at(surface);
 
-  if (!through_glass || !surface.material->bounds_volume) return;
+  if (!optics::crosses_surface(lobe) || !surface.material->bounds_volume) return;
   if (!surface.front) return leave(*this, surface.material);
   if (volume_count == volumes.size()) leave(*this, volumes[0]);
   volumes[volume_count++] = surface.material;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "optics/dispersion.h"
 #include "optics/transport.h"
 #include "trace/lights/light_tree.hpp"
 #include "trace/world/surface.hpp"
@@ -22,15 +23,21 @@ struct PathState : optics::PathHistory {
   vec3 transmittance(const Surface& surface, float metres) const;
   /// Goes on from a surface by a sample of one of its lobes. Its pdf includes that of having picked the lobe.
   void scatter(const Surface& surface, Lobe lobe, const LobeSample& sample);
-  void leave_fog() { static_cast<PathHistory&>(*this) = optics::history_after_fog(); }
+  void leave_fog() { static_cast<PathHistory&>(*this) = optics::history_after_fog(*this); }
 
   Receiver receiver;  ///< Where it last scattered.
   vec2 sky_guide{0};  ///< See optics::Bounce.
+
+  float wavelength = optics::D_LINE;  ///< At which dispersive volumes bend it.
 
   /// The volumes that it is in, the innermost last.
   std::array<const PreparedMaterial*, optics::MOST_NESTED_VOLUMES> volumes{};
   std::size_t volume_count = 0;
 };
+
+inline bool disperses(const Surface& surface) {
+  return surface.material->bounds_volume && is_dispersive(surface.material->factors);
+}
 
 /// A surface as lights are chosen for it.
 inline Receiver receiver_at(const Surface& surface) {

@@ -32,6 +32,20 @@ class Whitted {
         sample_(sample),
         faintest_(optics::faintest_branch(options.samples)) {}
 
+  /// A tree that meets a dispersive volume is traced again for each other channel.
+  vec4 trace() const {
+    vec4 light(0);
+    for (int channel = 0; channel < (met_dispersion_ ? 3 : 1); ++channel) {
+      Branch root;
+      root.state.wavelength = optics::channel_wavelength(channel);
+      const vec4 found = light_from(sample_.ray, sample_.hit, root);
+      if (channel == 0) light = found;
+      light[channel] = found[channel];
+    }
+    return light;
+  }
+
+ private:
   [[gnu::flatten, gnu::noinline]] vec4 light_from(Ray ray, Hit hit, Branch branch) const {
     vec4 light(0), left(1);
     for (int layer = 0; layer < most_layers; ++layer) {
@@ -44,7 +58,7 @@ class Whitted {
       }
       if (emission.ends) return light + left * emission.end;
       Surface surface = surface_at(world_, ray, hit);
-      const bool absorbs = branch.state.volume_count > 0 || surface.material->bounds_volume;
+      const bool absorbs = branch.state.volume_count > 0 || surface.material->absorbs;
       const vec3 unabsorbed =
           absorbs ? branch.state.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction)) : vec3(1);
       const float weight = branch.weight * optics::max_component(unabsorbed);
@@ -61,7 +75,6 @@ class Whitted {
     return light;
   }
 
- private:
   /// The sum of what `add(accumulators)` adds.
   template <class Add>
   vec3 total(const Add& add) const {
@@ -89,6 +102,7 @@ class Whitted {
 
   vec3 scattered(Surface& surface, const Branch& branch) const {
     if (branch.events > options_.bounces || (branch.events > 0 && branch.weight < faintest_)) return vec3(0);
+    met_dispersion_ = met_dispersion_ || disperses(surface);
     const LobeProbabilities lobes = branch.state.prepare_to_scatter(surface);
     if (!lobes.scatters) return vec3(0);
     const Vertex vertex{surface, lobes, branch.state};
@@ -196,12 +210,13 @@ class Whitted {
   const TraceOptions& options_;
   const CameraSample& sample_;
   float faintest_;
+  mutable bool met_dispersion_ = false;
 };
 
 }  // namespace
 
 vec4 trace_whitted(const Lighting& lighting, const TraceOptions& options, const CameraSample& sample) {
-  return Whitted(lighting, options, sample).light_from(sample.ray, sample.hit, {});
+  return Whitted(lighting, options, sample).trace();
 }
 
 }  // namespace rushlight::trace

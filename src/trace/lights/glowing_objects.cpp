@@ -84,7 +84,8 @@ bool GlowingObjects::update(const SceneData& scene, float emission_scale) {
   new_assets |= scene.materials.catch_up(material_cursor_);
   new_assets |= scene.meshes.catch_up(mesh_cursor_);
   const auto glows = [&](const ObjectRecord* record) {
-    return record && record->is_drawn() && !scene.meshes[record->object.mesh].mesh.indices.empty() &&
+    return record && record->is_drawn() && record->object.cast_shadows != CastShadows::disabled &&
+           !scene.meshes[record->object.mesh].mesh.indices.empty() &&
            emission_of(scene.material_or_default(record->object.material), emission_scale) != vec3(0);
   };
   bool changed = false;

@@ -84,8 +84,7 @@ class HitPoint {
   }
 
   vec3 mapped_normal(std::uint32_t which, vec3 in_tangent_space, vec3 normal) const {
-    const MapReader& map = material_.maps[which];
-    return map ? optics::apply_normal_map(normal, tangent(map, normal), in_tangent_space) : normal;
+    return optics::apply_normal_map(normal, tangent(material_.maps[which], normal), in_tangent_space);
   }
 
  private:
@@ -154,12 +153,15 @@ vec3 shading_normal(const Surface& surface, vec3 normal, vec3 to_eye) {
   }
   optics::LayerNormals normals;
   for (std::uint32_t layer = 0; layer < optics::NORMAL_COUNT; ++layer) {
-    normals.of[layer] = point.mapped_normal(optics::normal_map_of(layer), sample.tangent_normals.of[layer], normal) *
-                        (surface.front ? 1.0f : -1.0f);
+    const vec3 mapped =
+        needs_tangent(sample.factors, layer)
+            ? point.mapped_normal(optics::normal_map_of(layer), sample.tangent_normals.of[layer], normal)
+            : normal;
+    normals.of[layer] = surface.front ? mapped : -mapped;
   }
   surface.bsdf = make_bsdf(reflectance_of(sample.factors), extra_layers_of(sample.factors, normals, to_eye),
                            shading_normal(surface, normals.of[optics::BASE_NORMAL], to_eye), to_eye);
-  surface.emission = sample.factors.emission * extra_layers_transmittance(surface.bsdf.layers);
+  surface.emission = sample.factors.emission * clearcoat_transmittance(surface.bsdf.layers);
 }
 
 }  // namespace
@@ -190,6 +192,7 @@ vec3 shading_normal(const Surface& surface, vec3 normal, vec3 to_eye) {
     surface.bsdf.base.base_color = color;
     surface.bsdf.normal = shading_normal(surface, normal * side, to_eye);
     surface.bsdf.to_eye = to_eye;
+    add_multiple_scattering(surface.bsdf);
     surface.emission = prepared.factors.emission;
   } else {
     sample_material(surface, point, color, normal, to_eye);

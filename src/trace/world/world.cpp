@@ -13,8 +13,9 @@ PreparedMaterial prepare_material(const SceneData& scene, const Material& materi
   factors.emission *= material.unlit ? 0 : emission_scale;
   if (material.unlit) factors.transmission = 0;
   prepared.bounds_volume = optics::is_volume(factors);
-  if (!prepared.bounds_volume) factors.absorption = vec3(0);
-  prepared.bsdf = make_bsdf(reflectance_of(factors), optics::no_extra_layers(), vec3(0), vec3(0));
+  if (!prepared.bounds_volume && !optics::is_diffusing_volume(factors)) factors.absorption = vec3(0);
+  prepared.absorbs = factors.absorption != vec3(0);
+  prepared.bsdf = make_bsdf(reflectance_of(factors), optics::no_extra_layers(), vec3(0, 0, 1), vec3(0, 0, 1));
 
   // Rays find the real occlusion and thickness.
   constexpr std::uint32_t unread_maps = 1u << optics::MAP_OCCLUSION | 1u << optics::MAP_THICKNESS;

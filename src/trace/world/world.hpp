@@ -9,11 +9,12 @@ namespace rushlight::trace {
 /// A material, with what all its points share worked out once.
 struct PreparedMaterial {
   const Material* source = nullptr;
-  /// Its emission has `emission.scale`. It has no absorption unless it bounds a volume, and if it is unlit it neither
-  /// emits nor transmits.
+  /// Its emission has `emission.scale`. It has no absorption unless light passes within it, and if it is unlit it
+  /// neither emits nor transmits.
   optics::MaterialFactors factors{};
-  optics::Bsdf bsdf{};  ///< Before any map, and with no extra layers or directions.
+  optics::Bsdf bsdf{};  ///< Before any map, and with no extra layers, and seen head on.
   bool bounds_volume = false;
+  bool absorbs = false;
   bool has_maps = false;
   std::uint32_t shading_maps = 0;  ///< A bit for each of its maps that the tracers read, but the base colour's.
   bool is_plain = true;            ///< It has none of those, and no extra layers.
