@@ -60,7 +60,6 @@ Material paper() {
 TEST_P(EveryRenderer, PaperGlowsWithTheSunBehindIt) {
   Stage stage = sunlit(paper(), {0.6f, -0.8f, 0}, {0, 1, 0});
   EXPECT_TRUE(is_near(stage.color_at({}, GetParam()), {0.2f, 0.1f, 0}, 0.01f));
-  
 }
 
 TEST_P(EveryRenderer, PaperTakesTheSkyFromBothSides) {

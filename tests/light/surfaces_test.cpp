@@ -103,12 +103,14 @@ TEST_P(EveryRenderer, AlphaMaskCutsHoles) {
 }
 
 TEST_P(EveryRenderer, HighlightFollowsGgx) {
-  // Head on, a metal's BRDF is F0 / (4 pi alpha²), with alpha the square of roughness.
+  // Head on, a metal's BRDF is F0 / (4 pi alpha²), with alpha the square of roughness. One facet returns 91.6% of the
+  // light at this roughness, and the rest comes back with a second tint.
   Stage stage;
   stage.place(Quad{}, {.base_color = {0.9f, 0.6f, 0.3f}, .metallic = 1, .roughness = 0.5f});
   stage.add(DirectionalLight{.intensity = 4 * pi / 16});
   stage.eye_offset = {0, 1, 0};
-  EXPECT_TRUE(is_near(stage.color_at({}, GetParam()), {0.9f, 0.6f, 0.3f}, 0.01f));
+  const auto reflected = [](float f0) { return f0 * (1 + f0 * (1 / 0.916f - 1)); };
+  EXPECT_TRUE(is_near(stage.color_at({}, GetParam()), {reflected(0.9f), reflected(0.6f), reflected(0.3f)}, 0.01f));
 }
 
 TEST_P(EveryRenderer, ZeroNormalsAreFlat) {

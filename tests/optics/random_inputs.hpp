@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "core/random.hpp"
 #include "optics/bsdf_sampling.h"
 #include "optics/light_sampling.h"
@@ -35,27 +37,29 @@ inline vec3 random_color(Random& random) {
 }
 
 inline MaterialFactors random_material(Random& random) {
-  return {.base_color = vec4(random_color(random), 1),
-          .specular_color = random.chance(0.5f) ? vec3(1) : 3.0f * random_color(random),
-          .specular = random.chance(0.5f) ? 1 : random_factor(random),
-          .metallic = random.chance(0.5f) ? 0 : random_factor(random),
-          .roughness = random.between(0, 1),
-          .ior = random.between(1, 2.5f),
-          .transmission = random.chance(0.5f) ? 0 : random_factor(random),
-          .clearcoat = random.chance(0.5f) ? 0 : random_factor(random),
-          .clearcoat_roughness = random.between(0, 1),
-          .normal_scale = 1,
-          .clearcoat_normal_scale = 1,
-          .iridescence = random.chance(0.7f) ? 0 : random_factor(random),
-          .sheen_color = random.chance(0.7f) ? vec3(0) : random_color(random),
-          .sheen_roughness = random.between(0, 1),
-          .diffuse_transmission_color = random_color(random),
-          .diffuse_transmission = random.chance(0.7f) ? 0 : random_factor(random),
-          .iridescence_ior = random.between(1, 2.5f),
-          .iridescence_thickness_min = 100,
-          .iridescence_thickness_max = random.between(0, 1000),
-          .anisotropy = random.chance(0.7f) ? 0 : random_factor(random),
-          .anisotropy_rotation = random.between(-PI, PI)};
+  MaterialFactors material{.base_color = vec4(random_color(random), 1),
+                           .specular_color = random.chance(0.5f) ? vec3(1) : 3.0f * random_color(random),
+                           .specular = random.chance(0.5f) ? 1 : random_factor(random),
+                           .metallic = random.chance(0.5f) ? 0 : random_factor(random),
+                           .roughness = random.between(0, 1),
+                           .ior = random.between(1, 2.5f),
+                           .transmission = random.chance(0.5f) ? 0 : random_factor(random),
+                           .clearcoat = random.chance(0.5f) ? 0 : random_factor(random),
+                           .clearcoat_roughness = random.between(0, 1),
+                           .normal_scale = 1,
+                           .clearcoat_normal_scale = 1};
+  Random rare(std::bit_cast<std::uint32_t>(material.roughness));
+  material.iridescence = rare.chance(0.7f) ? 0 : random_factor(rare);
+  material.sheen_color = rare.chance(0.7f) ? vec3(0) : random_color(rare);
+  material.sheen_roughness = rare.between(0, 1);
+  material.diffuse_transmission_color = random_color(rare);
+  material.diffuse_transmission = rare.chance(0.7f) ? 0 : random_factor(rare);
+  material.iridescence_ior = rare.between(1, 2.5f);
+  material.iridescence_thickness_min = 100;
+  material.iridescence_thickness_max = rare.between(0, 1000);
+  material.anisotropy = rare.chance(0.7f) ? 0 : random_factor(rare);
+  material.anisotropy_rotation = rare.between(-PI, PI);
+  return material;
 }
 
 /// Of a surface that faces +Z. It bounds a volume unless `eta` is 0.

@@ -46,6 +46,20 @@ TEST(Glass, AbsorbsOverItsTrueDepthAlsoBehindOtherGlass) {
   EXPECT_NEAR(stage.color_at({}, by_paths).g / (slab_transmittance(2) * slab_transmittance(1)), 1, 0.01);
 }
 
+TEST(Glass, ThatIsHalfSilveredHasNothingDiffuse) {
+  // Each side reflects a half, so a third gets through both. The sky lights only what is diffuse or in front.
+  Stage stage;
+  stage.settings().set("environment.color", "0,0,1");
+  stage.eye_offset = {0, 0, 5};
+  add_card(stage, {1, 0, 0}, {0, 0, -4}, 4);
+  stage.place(
+      Box{{2, 2, 0.1f}},
+      {.base_color = {1, 1, 1}, .metallic = 0.5f, .roughness = 0, .specular = 0, .transmission = 1, .thickness = 1});
+  const Color seen = stage.color_at({}, by_paths);
+  EXPECT_NEAR(seen.r, 1.0 / 3, 0.04);
+  EXPECT_NEAR(seen.b, 2.0 / 3, 0.04);
+}
+
 TEST(Glass, ABallTurnsTheWorldOverAsInThePathTracer) {
   Stage stage;
   stage.eye_offset = {0, 0, 5};

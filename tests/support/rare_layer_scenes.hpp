@@ -12,7 +12,9 @@ inline void expect_glass_to_part_red_from_blue(const RendererChoice& renderer) {
   Stage stage;
   stage.add(DirectionalLight{.direction = {0, -1, 0}, .intensity = 1});
   stage.settings().set("environment.color", "1e-6,1e-6,1e-6");
-  stage.place(Box{{40, 4, 40}}, {.base_color = {1, 1, 1}, .roughness = 0, .transmission = 1, .thickness = 1, .dispersion = 10}, {{0, -2, 0}});
+  stage.place(Box{{40, 4, 40}},
+              {.base_color = {1, 1, 1}, .roughness = 0, .transmission = 1, .thickness = 1, .dispersion = 10},
+              {{0, -2, 0}});
   stage.place(Quad{{10, 10}}, {.base_color = {1, 1, 1}, .unlit = true}, {{5 + 1.180, -2, 0}});
   stage.place(Quad{{30, 30}}, matte(0), {{0, -2.1, 0}});
   stage.eye_offset = {-0.8f, 0.6f, 0};
@@ -27,7 +29,8 @@ inline Stage paper_roof() {
   stage.add(DirectionalLight{.direction = {0, -1, 0}, .intensity = pi});
   stage.settings().set("environment.color", "1e-6,1e-6,1e-6");
   stage.place(Box{}, {.transmission = 1, .thickness = 1}, {{0, -9, 0}});
-  stage.place(Quad{{40, 40}}, {.base_color = {}, .double_sided = true, .specular = 0, .diffuse_transmission = 0.5f}, {{0, 1, 0}});
+  stage.place(Quad{{40, 40}}, {.base_color = {}, .double_sided = true, .specular = 0, .diffuse_transmission = 0.5f},
+              {{0, 1, 0}});
   stage.place(Quad{{40, 40}}, matte(0.5f));
   return stage;
 }

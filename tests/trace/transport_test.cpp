@@ -312,8 +312,10 @@ TEST(PathTracer, PaperLightsWhatIsUnderIt) {
 
 TEST_P(BothTracers, AnEmitterThatCastsNoShadowShowsInAMirrorAndLightsNothing) {
   Stage stage;
-  stage.add(Object{.mesh = stage.add(Box{{8, 1, 8}}), .material = stage.add(Material{.base_color = {}, .emission = {3, 3, 3}, .specular = 0}),
-                   .transform = {{0, 3, 0}}, .cast_shadows = CastShadows::disabled});
+  stage.add(Object{.mesh = stage.add(Box{{8, 1, 8}}),
+                   .material = stage.add(Material{.base_color = {}, .emission = {3, 3, 3}, .specular = 0}),
+                   .transform = {{0, 3, 0}},
+                   .cast_shadows = CastShadows::disabled});
   stage.place(Quad{}, matte(1));
   stage.place(Quad{}, {.base_color = {1, 1, 1}, .metallic = 1, .roughness = 0}, {{2, 0, 0}});
   EXPECT_EQ(stage.luminance_at({}, GetParam()), 0);

@@ -39,6 +39,16 @@ gpu::ImageId add_source_cube(gpu::FrameGraph& graph, gpu::ImageId map, const Bri
   return source;
 }
 
+/// Blur costs contrast and saves noise. It must be enough to leave out the bright parts, or to spread them if they were
+/// not sought.
+float path_roughness_for(std::span<const BrightPart> parts, bool may_have_sun) {
+  constexpr float least_level = 2.5f, level_for_a_sun = 4;
+  float level = may_have_sun ? level_for_a_sun : least_level;
+  for (const BrightPart& part : parts) level = std::max(level, static_cast<float>(first_level_without(part.radius)));
+  constexpr float past_rounding = 1e-3f;
+  return 1 - std::sqrt(1 - level / LAST_GLOSSY_LEVEL) + past_rounding;
+}
+
 Sun to_sun(const BrightPart& part, vec3 scale) {
   const WorldLight light{
       .kind = LightKind::directional, .direction = -part.direction, .strength = part.illuminance * scale};
@@ -109,13 +119,14 @@ Sky SkyFilter::update(gpu::FrameGraph& graph, const Environment& environment, bo
   for (const BrightPart& part : filtered.parts) {
     if (part.illuminance * environment.scale != vec3(0)) suns.push_back(to_sun(part, environment.scale));
   }
-  return {
-      .factors = {environment.scale, has_map, environment.backdrop.value_or(vec4(0)), environment.backdrop.has_value()},
-      .map = has_map ? graph.import(filtered.map) : graph.placeholder(Format::rgba32f),
-      .glossy = has_map ? graph.import(filtered.glossy) : graph.placeholder(Format::rgba32f, true),
-      .diffuse = has_map ? graph.import(filtered.diffuse) : graph.placeholder(Format::rgba32f, true),
-      .brdf_table = graph.import(brdf_table_),
-      .suns = std::move(suns)};
+  return {.factors = {environment.scale, has_map,
+                      path_roughness_for(filtered.parts, !wants_suns && environment.map != studio_map()),
+                      environment.backdrop.value_or(vec4(0)), environment.backdrop.has_value()},
+          .map = has_map ? graph.import(filtered.map) : graph.placeholder(Format::rgba32f),
+          .glossy = has_map ? graph.import(filtered.glossy) : graph.placeholder(Format::rgba32f, true),
+          .diffuse = has_map ? graph.import(filtered.diffuse) : graph.placeholder(Format::rgba32f, true),
+          .brdf_table = graph.import(brdf_table_),
+          .suns = std::move(suns)};
 }
 
 }  // namespace rushlight::realtime

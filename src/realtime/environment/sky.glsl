@@ -23,9 +23,6 @@ vec3 glossy_sky(SkyFactors sky, vec3 direction, float roughness) {
   return sky.scale * textureLod(samplerCube(sky_glossy, linear_clamp), direction, level_for_roughness(roughness)).rgb;
 }
 
-// Rough paths read the sky this blurred, which leaves out its bright parts (see first_level_without()).
-const float SKY_ROUGHNESS = 0.56;
-
 vec3 diffuse_sky(SkyFactors sky, vec3 normal) {
   if (sky.has_map == 0u) return sky.scale;
   return sky.scale * textureLod(samplerCube(sky_diffuse, linear_clamp), normal, 0.0).rgb;

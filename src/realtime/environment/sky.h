@@ -10,6 +10,7 @@ REALTIME_BEGIN
 struct SkyFactors {
   vec3 scale;
   uint has_map;
+  float path_roughness;  // Rough paths read the glossy cube this blurred.
   vec4 backdrop;
   uint has_backdrop;
 };
@@ -22,8 +23,7 @@ SHARED float level_for_roughness(float roughness) {
 }
 
 // A bright part of the map is in the glossy cube's levels below this one. From it up, its light gives its highlight:
-// there a lobe is about as wide as the part, and hides its shape. `radius` is the light's, at a distance of 1. Bounce
-// paths read the cube past level 4, which so holds no part.
+// there a lobe is about as wide as the part, and hides its shape. `radius` is the light's, at a distance of 1.
 SHARED int first_level_without(float radius) {
   return int(clamp(floor(level_for_roughness(min(sqrt(radius), 1.0f)) + 0.75f), 1.0f, 4.0f));
 }

@@ -17,6 +17,7 @@ ARGUMENTS {
   View view;
   RayGrid grid;
   uint has_guides;
+  float sky_roughness;
 };
 
 OUTPUT(rgba32ui) writeonly uimage2D aimed_rays;
@@ -81,6 +82,7 @@ void main() {
 
   Sampler numbers = make_sampler(mix_bits(grid.pass + 1u), morton_index(uvec2(ray)));
   vec2 u = draw_square(numbers);
+  float to_end = 1.0 - u.x;
   vec3 direction;
   if (takes_part(guided, u.x)) {
     direction = sample_guide(guides, first, total, u);
@@ -90,7 +92,7 @@ void main() {
                 : WITH_RARE_LAYERS && takes_part(chances.z, u.x)        ? LOBE_SHEEN
                 : WITH_RARE_LAYERS && takes_part(diffuse * behind, u.x) ? LOBE_DIFFUSE_TRANSMISSION
                                                                         : LOBE_DIFFUSE;
-    if (lobe == LOBE_DIFFUSE) u.x = min(u.x / (diffuse * (1.0 - behind) + 1e-20), ONE_MINUS_EPSILON);
+    if (lobe == LOBE_DIFFUSE) u.x = min(to_end / (diffuse * (1.0 - behind) + 1e-20), ONE_MINUS_EPSILON);
     direction = sample_lobe_direction(bsdf, lobe, u);
   }
 
@@ -114,14 +116,11 @@ void main() {
   vec3 middle = dominant_direction(lobe_normal(bsdf, main_lobe), bsdf.to_eye, roughness);
   // The sky's filtered pictures are of round lobes. Any other takes its shape from its paths.
   if (is_anisotropic(bsdf, main_lobe)) middle = direction;
-  if (has_sheen(bsdf.layers) && values.z > max(values.x, values.y)) {
-    middle = direction;
-    roughness = SKY_ROUGHNESS;
-  }
+  if (has_sheen(bsdf.layers) && values.z > max(values.x, values.y)) roughness = 1.0;
   float top_share = (top_glossy_lobe(bsdf) == LOBE_CLEARCOAT ? values.y : values.x) / max(sum_of(values), 1e-20);
   imageStore(aimed_rays, ray,
              pack_aimed_ray(AimedRay(direction, weights, roughness, top_share,
-                                     mix(middle, direction, smoothstep(0.3, 0.7, roughness)))));
+                                     mix(middle, direction, smoothstep(0.6, 1.3, roughness / sky_roughness)))));
   // As in the path tracer, a ray that its shading normal sends to the wrong side of the surface is mirrored back.
   bool crosses = behind > 0.0 && cosine < 0.0;
   vec3 side = crosses ? -surface.face_normal : surface.face_normal;

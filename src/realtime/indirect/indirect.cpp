@@ -105,7 +105,7 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
       .read("ray_offsets", surfaces.ray_offsets)
       .write(list.starts)
       .write("aimed_rays", aimed)
-      .constants(surfaces.view, grid, std::uint32_t{rules.has_past})
+      .constants(surfaces.view, grid, std::uint32_t{rules.has_past}, sky.factors.path_roughness)
       .cover(rays);
   follow_rough_paths(graph, bounces, list, turns_for(inputs.job, bounces));
   if (update) finish_update(graph, *update, list);

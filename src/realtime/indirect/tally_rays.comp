@@ -98,8 +98,9 @@ void main() {
     end.light = own.weight > least_paths ? end.light + end.remainder * own.light : extrapolated_light(end);
     found = PathSample(mat2x3(end.light, end.light), aimed.weights * float(end.is_finished), end.has_escaped);
     if (end.has_escaped) {
-      found.light[0] = finite_light(end.light * glossy_sky(sky, aimed.direction, SKY_ROUGHNESS) + end.glow);
-      found.light[1] = finite_light(end.light * glossy_sky(sky, aimed.sky_direction, aimed.roughness) + end.glow);
+      found.light[0] = finite_light(end.light * glossy_sky(sky, aimed.direction, sky.path_roughness) + end.glow);
+      found.light[1] = finite_light(
+          end.light * glossy_sky(sky, aimed.sky_direction, min(aimed.roughness, sky.path_roughness)) + end.glow);
     } else if (end.inverse_luminance == 0.0) {
       found.light[1] += end.glow;
     } else if (end.glow != vec3(0.0) && aimed.top_share > 0.0) {

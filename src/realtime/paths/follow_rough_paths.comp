@@ -88,7 +88,8 @@ bool find_surface(out RaySurface met, inout RayHit hit) {
   }
   if (hit.triangle_id != ABSENT) return false;
   end.has_escaped = (path.flags & PATH_LEAVES_SKY) != 0u;
-  end.light += path.throughput * (end.has_escaped ? vec3(1.0) : glossy_sky(sky, path.ray.direction, SKY_ROUGHNESS));
+  end.light +=
+      path.throughput * (end.has_escaped ? vec3(1.0) : glossy_sky(sky, path.ray.direction, sky.path_roughness));
   return false;
 }
 
@@ -153,6 +154,7 @@ void main() {
   RayHit hit = read_first_hit(hits, index);
   bool has_ended = true;
   while (find_surface(met, hit)) {
+    if (has_translucent) leave_out_glass(met.sampled.factors);
     met.sampled.factors.transmission = 0.0;
     add_emission(end, path, scene.world, scene.tree, rules, met);
     choose_side(path, met, hit);

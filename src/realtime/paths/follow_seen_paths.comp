@@ -26,16 +26,17 @@ ARGUMENTS {
   View view;
   uint follows_first_try;
   uint has_shadow_rays;  // If not, direct light is the cache's too.
+  ivec2 ray_limits;      // For the stronger way through glass, and for the weaker.
 };
 
 IMAGE texture2D picture;
 IMAGE texture2D picture_pyramid;
 IMAGE texture2D picture_depths;
 
-// The pass takes as long as its longest path. These are for the stronger way through glass, and for the weaker.
-const ivec2 MOST_RAYS = ivec2(7, 3);
 // A way that carries less is not worth its rays.
 const float FAINTEST_BRANCH = 0.03;
+// One that carries more is worth some noise: ambient light would stand in for it badly.
+const float HEAVY_BRANCH = 0.1;
 
 Path path;
 Path waiting;
@@ -61,7 +62,8 @@ void add_lamps_before(float reach) {
   }
 }
 
-// It takes the stronger way. The strongest of the weaker ones waits, and ambient light stands in for the others.
+// It takes the stronger way. The strongest of the weaker ones waits, and ambient light stands in for the others,
+// unless they are heavy. Then it takes either way by chance.
 void cross_glass(RaySurface met, Bsdf bsdf, vec2 u, bool may_branch) {
   uint channel = path.flags / PATH_CHANNEL % 4u;
   float ior = ior_at(met.sampled.factors, channel == 0u ? D_LINE : channel_wavelength(channel - 1u));
@@ -74,11 +76,17 @@ void cross_glass(RaySurface met, Bsdf bsdf, vec2 u, bool may_branch) {
     strong = weak;
     weak = reflected;
   }
-  if (may_branch &&
-      max_component(path.throughput * weak.weight) > max(max_component(waiting.throughput), FAINTEST_BRANCH)) {
+  float carried = max_component(path.throughput * weak.weight), waits = max_component(waiting.throughput);
+  if (may_branch && carried > max(waits, FAINTEST_BRANCH) && waits < HEAVY_BRANCH) {
     end.remainder += waiting.throughput;
     waiting = path;
     scatter(waiting, met, bsdf, passes ? LOBE_SPECULAR : LOBE_TRANSMISSION, weak);
+  } else if (carried > HEAVY_BRANCH) {
+    float chance = sum_of(weak.weight) / sum_of(weak.weight + strong.weight);
+    bool swaps = random_triple(path.seed).x < chance;
+    if (swaps) strong = weak;
+    passes = passes != swaps;
+    strong.weight /= swaps ? chance : 1.0 - chance;
   } else {
     end.remainder += path.throughput * weak.weight;
   }
@@ -87,7 +95,7 @@ void cross_glass(RaySurface met, Bsdf bsdf, vec2 u, bool may_branch) {
 
 // Returns whether it found a surface to light. `hit` is already that of the first branch's first ray.
 bool pass_mirrors(bool is_first_branch, out RaySurface met, inout RayHit hit) {
-  int most_rays = is_first_branch ? MOST_RAYS.x : MOST_RAYS.y;
+  int most_rays = is_first_branch ? ray_limits.x : ray_limits.y;
   for (int rays = 1; path.throughput != vec3(0.0); ++rays) {
     if (!is_first_try && (rays > 1 || !is_first_branch))
       hit = trace_ray(scene.world, scene.trees, rules.tops, path.ray,
@@ -106,8 +114,10 @@ bool pass_mirrors(bool is_first_branch, out RaySurface met, inout RayHit hit) {
     MaterialFactors factors = met.sampled.factors;
     if (has_translucent) absorb(path, scene.world, met, hit.t);
     bool is_clear = has_translucent && random.z >= factors.base_color.a;
-    bool is_glass =
-        has_translucent && random.z < factors.base_color.a * factors.transmission * (1.0 - factors.metallic);
+    // Glass may be partly metal. What is neither is taken by chance.
+    float undiffused =
+        has_translucent && factors.transmission > 0.0 ? mix(factors.transmission, 1.0, factors.metallic) : 0.0;
+    bool is_glass = random.z < factors.base_color.a * undiffused;
     if (!is_clear) {
       if (is_unlit(met.sampled)) {
         end.light += path.throughput * factors.base_color.rgb;
@@ -115,7 +125,8 @@ bool pass_mirrors(bool is_first_branch, out RaySurface met, inout RayHit hit) {
       }
       add_emission(end, path, scene.world, scene.tree, rules, met);
       met.sampled.factors.transmission = float(is_glass);
-      if (!is_glass && (!is_mirror(factors) || rays >= most_rays)) return true;
+      if (undiffused > 0.0) met.sampled.factors.metallic = is_glass ? factors.metallic / undiffused : 0.0;
+      if (!is_glass && (!is_mirror(met.sampled.factors) || rays >= most_rays)) return true;
     }
     if (is_first_try) {
       has_ended = false;

@@ -25,6 +25,11 @@ bool is_mirror(MaterialFactors factors) {
   return factors.metallic > 0.5 && factors.roughness < ROUGHEST_MIRROR;
 }
 
+// For a path that has not gone through, the metal is a greater part of what is left.
+void leave_out_glass(inout MaterialFactors factors) {
+  factors.metallic = min(factors.metallic / max(1.0 - factors.transmission * (1.0 - factors.metallic), 1e-6), 1.0);
+}
+
 bool has_rough_lobe(Bsdf bsdf) {
   return bsdf.base.metallic < 1.0 || !is_smooth(bsdf, LOBE_SPECULAR) || has_extra_layers(bsdf.layers);
 }

@@ -10,6 +10,9 @@ constexpr std::uint32_t most_listed_lamps = 32;
 constexpr std::uint32_t walks_at_a_surface = 2;
 // Fewer do not fill a GPU, so a second pass would only add its wait.
 constexpr std::size_t least_paths_to_try_first = 1 << 16;
+// A pass takes as long as its longest path. These are for the stronger way through glass, and for the weaker.
+constexpr ivec2 most_seen_rays(7, 3), most_seen_rays_in_a_still(14, 10);
+
 gpu::BufferId add_first_hits(gpu::FrameGraph& graph, const PathScene& scene, const PathList& list, std::uint32_t mask) {
   const gpu::BufferId stream = graph.buffer(sizeof(uvec4)), hits = graph.buffer(list.capacity * sizeof(uvec4));
   graph.fill(stream);
@@ -69,6 +72,7 @@ PathScene add_path_scene(gpu::FrameGraph& graph, const Job& job, WorldCopy& worl
           .tree = needs_tree ? light_tree.update(graph, job, world, unlisted) : empty_light_tree(graph),
           .rules = {trees.tops, uvec4(ABSENT), listed, walks, job.settings.emission_scale},
           .quality = job.settings.quality,
+          .is_still = !job.elapsed_seconds,
           .nanoseconds_per_surface =
               2 * nanoseconds_per_ray + listed * nanoseconds_per_lamp + walks * nanoseconds_per_light_walk};
 }
@@ -111,7 +115,7 @@ void follow_seen_paths(gpu::FrameGraph& graph, const Bounces& bounces, const Pat
         .read("picture_depths", picture.depths)
         .write(stage.unended, list.ends)
         .constants(scene.rules, cache.grid, scene.sky.factors, picture.view, stage.follows_first_try,
-                   std::uint32_t{has_shadow_rays});
+                   std::uint32_t{has_shadow_rays}, scene.is_still ? most_seen_rays_in_a_still : most_seen_rays);
   });
   add_fog_on_paths(graph, scene, list, hits, true);
 }

@@ -20,6 +20,7 @@ struct PathScene {
   LightTree tree;  ///< Lamps are in it at their full strength, whatever shadows them in the picture.
   PathRules rules;
   Quality quality;
+  bool is_still;
   double nanoseconds_per_surface;  ///< For Pass::cost().
 
   void declare(gpu::Pass& pass) const { pass.read(world, trees, lights, tree); }
