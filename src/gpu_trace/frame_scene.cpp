@@ -46,13 +46,14 @@ std::uint32_t features_of(const World& world) {
   const bool all_cast = world.ids_with(OPAQUE) == world.ids_with(STATIC_CASTER | DYNAMIC_CASTER);
   return (world.has(TRANSLUCENT) ? HAS_GLASS | HAS_DIMMED_SHADOWS : 0) | (all_cast ? 0 : HAS_DIMMED_SHADOWS) |
          (world.has(EXTRA_LAYERS) ? HAS_EXTRA_LAYERS : 0) | (world.has(SPHERE) ? HAS_SPHERES : 0) |
-         (world.has(BLENDED) ? HAS_BLENDS : 0);
+         (world.has(BLENDED) ? HAS_BLENDS : 0) | (world.has(RARE_LAYERS) ? HAS_RARE_LAYERS : 0);
 }
 
 }  // namespace
 
 gpu::Pass& FrameScene::shading(gpu::FrameGraph& graph, const gpu::Shader& shader) const {
   gpu::Pass& pass = graph.compute(shader).read(world).constants(setup).variant(world.texture_pools, features);
+  pass.variant_at(rare_layers_variant, has(HAS_RARE_LAYERS));
   for (const gpu::BufferId table : tables) pass.read(table);
   return pass;
 }

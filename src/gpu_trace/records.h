@@ -21,7 +21,8 @@ SHARED_CONSTANT uint HAS_LAMPS = 64u;  // Sphere and rectangle lights.
 SHARED_CONSTANT uint HAS_GLOWING_OBJECTS = 128u;
 SHARED_CONSTANT uint HAS_SKY_MAP = 256u;
 SHARED_CONSTANT uint HAS_BLENDS = 512u;
-SHARED_CONSTANT uint EVERY_FEATURE = 1023u;
+SHARED_CONSTANT uint HAS_RARE_LAYERS = 1024u;
+SHARED_CONSTANT uint EVERY_FEATURE = 2047u;
 
 // Places count from the origin of the rays. See Projection.
 struct CameraSetup {
