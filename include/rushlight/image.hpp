@@ -50,7 +50,7 @@ class RUSHLIGHT_API Image {
   std::variant<std::vector<std::uint8_t>, std::vector<std::uint32_t>, std::vector<float>> values_;
 };
 
-/// Reads PNG, JPEG, WebP, GIF, BMP and TGA as four uint8 channels, and EXR, PFM and Radiance HDR as four float32 ones.
+/// Reads PNG, JPEG, WebP, KTX2, GIF, BMP and TGA as four uint8 channels, and EXR, PFM and Radiance HDR as four float32.
 /// An EXR gives its combined layer, in its display window. A Radiance HDR's EXPOSURE and COLORCORR are divided out.
 RUSHLIGHT_API Image read_image(const std::filesystem::path& path);
 

@@ -25,6 +25,7 @@ Size checked_size(std::int64_t width, std::int64_t height, std::size_t file_byte
 }
 
 Size claimed_size(Bytes bytes) {
+  if (as_text(bytes).starts_with("\xabKTX")) return claimed_ktx2_size(bytes);
   const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
   const int length = static_cast<int>(std::min<std::size_t>(bytes.size(), INT32_MAX));
   Size size;
@@ -47,14 +48,14 @@ Image decode_image(Bytes bytes, std::string_view name) {
   if (text.starts_with("\x89PNG")) return decode_png(bytes, name);
   if (text.starts_with("\xff\xd8\xff")) return decode_jpeg(bytes, name);
   if (text.starts_with("RIFF") && text.size() >= 12 && text.substr(8, 4) == "WEBP") return decode_webp(bytes, name);
+  if (text.starts_with("\xabKTX")) return decode_ktx2(bytes, name);
   if (text.starts_with("v/1\x01")) return decode_exr(bytes, name);
   if (text.starts_with("PF") || text.starts_with("Pf")) return decode_pfm(bytes, name);
   if (text.starts_with("#?")) return decode_radiance(bytes, name);
   if (text.starts_with("GIF8")) return decode_gif(bytes, name);
   if (is_bmp_or_tga(bytes)) return decode_bitmap(bytes, "BMP or TGA", most_bitmap_pixels_per_byte);
   check_has_content(bytes);
-  if (text.starts_with("\xabKTX")) fail(ErrorCode::format, "KTX images are not supported; use PNG, JPEG or WebP");
-  fail(ErrorCode::format, "not a PNG, JPEG, WebP, GIF, BMP, TGA, EXR, PFM or Radiance HDR image");
+  fail(ErrorCode::format, "not a PNG, JPEG, WebP, KTX2, GIF, BMP, TGA, EXR, PFM or Radiance HDR image");
 }
 
 Image read_image(const std::filesystem::path& path) {

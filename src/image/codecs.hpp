@@ -21,10 +21,12 @@ std::vector<std::byte> encode_image(const std::filesystem::path& name, const Ima
 
 /// What the header of an 8-bit image claims; 0x0 if it cannot be read.
 Size claimed_size(Bytes bytes);
+Size claimed_ktx2_size(Bytes bytes);
 
 Image decode_png(Bytes bytes, std::string_view name);
 Image decode_jpeg(Bytes bytes, std::string_view name);
 Image decode_webp(Bytes bytes, std::string_view name);
+Image decode_ktx2(Bytes bytes, std::string_view name);
 Image decode_exr(Bytes bytes, std::string_view name);
 Image decode_pfm(Bytes bytes, std::string_view name);
 Image decode_radiance(Bytes bytes, std::string_view name);

@@ -209,6 +209,29 @@ TEST(Gltf, GlossinessBecomesRoughness) {
   EXPECT_EQ(scene.get(material.metallic_roughness_map.texture).image.values<std::uint8_t>()[1], 255 - 51);
 }
 
+TEST(Gltf, AKtx2TextureIsPreferredToItsFallbackUnlessItIsBad) {
+  const std::filesystem::path samples = PROJECT_FOLDER "/tests/image/ktx2";
+  GltfSample sample;
+  sample.view(read_file(samples / "etc1s-rgb.ktx2"));
+  sample.folder.write("bad.ktx2", "\xabKTX 20");
+  sample.members["extensionsUsed"] = sample.members["extensionsRequired"] = R"(["KHR_texture_basisu"])";
+  sample.members["images"] =
+      R"([{"uri": "map.png"}, {"bufferView": 1, "mimeType": "image/ktx2"}, {"uri": "bad.ktx2"}])";
+  sample.members["textures"] = R"([{"extensions": {"KHR_texture_basisu": {"source": 1}}},
+      {"source": 0, "extensions": {"KHR_texture_basisu": {"source": 1}}},
+      {"source": 0, "extensions": {"KHR_texture_basisu": {"source": 2}}}])";
+  const WarningLog log;
+  const Scene scene = load_material(
+      sample, R"({"normalTexture": {"index": 0}, "occlusionTexture": {"index": 1}, "emissiveTexture": {"index": 2}})");
+  const Material& material = scene.get(scene.materials()[0]);
+  const Image expected = read_image(samples / "etc1s-rgb.png");
+  EXPECT_TRUE(std::ranges::equal(scene.get(material.normal_map.texture).image.bytes(), expected.bytes()));
+  EXPECT_TRUE(std::ranges::equal(scene.get(material.occlusion_map.texture).image.bytes(), expected.bytes()));
+  EXPECT_EQ(scene.get(material.emission_map.texture).image.size(), (Size{3, 1}));
+  ASSERT_EQ(log.messages.size(), 1u);
+  EXPECT_NE(log.messages[0].find("used the fallback for the texture bad.ktx2"), std::string::npos);
+}
+
 TEST(Gltf, ATextureThatCannotBeReadIsNamedAndLeftOut) {
   GltfSample sample;
   sample.folder.write("b.ktx2", "\xabKTX 20");
@@ -219,7 +242,7 @@ TEST(Gltf, ATextureThatCannotBeReadIsNamedAndLeftOut) {
       sample, R"({"normalTexture": {"index": 0}, "emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 1}})");
   ASSERT_EQ(log.messages.size(), 2u);
   EXPECT_NE(log.messages[0].find("a.png"), std::string::npos);
-  EXPECT_NE(log.messages[1].find("b.ktx2: KTX"), std::string::npos);
+  EXPECT_NE(log.messages[1].find("b.ktx2: the KTX2 is cut off"), std::string::npos);
   EXPECT_TRUE(scene.textures().empty());
   EXPECT_EQ(scene.get(scene.materials()[0]).emission, Color{});
 }

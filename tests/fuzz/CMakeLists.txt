@@ -10,7 +10,7 @@ endif()
 # The rest of the ray tracer is slow to compile, and reads no file.
 target_sources(fuzz_readers PRIVATE ../../src/trace/film/film.cpp ../../src/trace/film/film_file.cpp)
 add_custom_target(fuzzers)
-foreach(reader gltf obj mtl ply scene_file image ies film tmx tmj ldtk flat_scene_file)
+foreach(reader gltf obj mtl ply scene_file image ktx2 ies film tmx tmj ldtk flat_scene_file)
   add_executable(fuzz_${reader})
   target_link_libraries(fuzz_${reader} PRIVATE fuzz_readers)
   target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)

@@ -88,6 +88,12 @@ void image(Bytes bytes) {
   if (as_text(bytes).starts_with("#?") || as_text(bytes).starts_with("P")) decode_image(bytes);
 }
 
+/// A few bytes may rightly claim the largest image, which would only slow the search.
+void ktx2(Bytes bytes) {
+  const auto [width, height] = claimed_ktx2_size(bytes);
+  if (width * height <= 1 << 18) decode_ktx2(bytes, "fuzz.ktx2");
+}
+
 void ies(Bytes bytes) {
   Scene scene;
   const ProfileId profile = scene.add(read_ies(bytes));
@@ -139,6 +145,7 @@ extern "C" int LLVMFuzzerInitialize(int*, char*** words) {
                                                         {"fuzz_ply", ply},
                                                         {"fuzz_scene_file", scene_file},
                                                         {"fuzz_image", image},
+                                                        {"fuzz_ktx2", ktx2},
                                                         {"fuzz_ies", ies},
                                                         {"fuzz_film", film},
                                                         {"fuzz_tmx", tmx},

@@ -18,8 +18,7 @@ static_assert(std::endian::native == std::endian::little, "glTF's bytes are read
 constexpr auto known_extensions = std::to_array<std::string_view>({
     "CESIUM_RTC", "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
     "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_mesh_quantization", "KHR_node_visibility",
-    "KHR_texture_basisu",  // Each such image gets a warning of its own.
-    "KHR_texture_transform", "KHR_xmp",
+    "KHR_texture_basisu", "KHR_texture_transform", "KHR_xmp",
     "KHR_xmp_json_ld",  // Only metadata.
 });
 

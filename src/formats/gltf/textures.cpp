@@ -1,6 +1,7 @@
 #include "formats/gltf/textures.hpp"
 
 #include <atomic>
+#include <utility>
 
 #include <tbb/parallel_for.h>
 
@@ -41,8 +42,8 @@ void with_bytes(const File& file, Source& source, const std::function<void(Bytes
 }
 
 // The headers are summed first, so that a model past the limit is refused before any image is unpacked.
-void decode_sources(const File& file, std::vector<Source>& sources) {
-  std::atomic<std::uint64_t> total = 0;
+void decode_sources(const File& file, std::vector<Source>& sources, std::uint64_t bytes_so_far) {
+  std::atomic<std::uint64_t> total = bytes_so_far;
   const auto check_total = [&] {
     if (total <= max_texture_bytes) return;
     fail(ErrorCode::limit, "its textures unpack to more than the limit of {} GiB", max_texture_bytes >> 30);
@@ -54,7 +55,7 @@ void decode_sources(const File& file, std::vector<Source>& sources) {
     });
     check_total();
   }
-  total = 0;
+  total = bytes_so_far;
   tbb::parallel_for(std::size_t{0}, sources.size(), [&](std::size_t index) {
     Source& source = sources[index];
     if (total > max_texture_bytes) return;
@@ -69,10 +70,10 @@ void decode_sources(const File& file, std::vector<Source>& sources) {
 std::size_t Textures::request(const Json& reference) {
   constexpr int nearest = 9728, linear = 9729;
   const Json texture = file_.item("textures", reference);
-  Request request{.image = no_image, .mipmaps = true};
+  Request request{.image = no_image, .fallback = no_image, .mipmaps = true};
   const Json extensions = texture["extensions"];
-  for (const Json& holder : {extensions["KHR_texture_basisu"], texture, extensions["EXT_texture_webp"]}) {
-    if (holder["source"]) request.image = file_.index("images", holder["source"]);
+  for (const Json& holder : {texture, extensions["KHR_texture_basisu"], extensions["EXT_texture_webp"]}) {
+    if (holder["source"]) request.fallback = std::exchange(request.image, file_.index("images", holder["source"]));
   }
   if (request.image == no_image) file_.warn_once("skipped textures that have no image in a supported format");
   if (texture["sampler"]) {
@@ -87,9 +88,16 @@ std::size_t Textures::request(const Json& reference) {
 }
 
 std::vector<Texture> Textures::decode() {
+  std::vector<Texture> textures(requests_.size());
+  const Requests fallbacks = decode_into(textures, {requests_.begin(), requests_.end()});
+  decode_into(textures, fallbacks);
+  return textures;
+}
+
+Textures::Requests Textures::decode_into(std::vector<Texture>& textures, const Requests& requests) {
   std::vector<Source> sources;
   std::map<std::size_t, std::size_t> source_of;
-  for (const auto& [request, place] : requests_) {
+  for (const auto& [request, place] : requests) {
     if (request.image == no_image) continue;
     if (source_of.emplace(request.image, sources.size()).second) {
       const Json json = file_.root()["images"].item(request.image);
@@ -98,15 +106,21 @@ std::vector<Texture> Textures::decode() {
     ++sources.back().uses;
   }
 
-  decode_sources(file_, sources);
+  std::uint64_t bytes_so_far = 0;
+  for (const Texture& texture : textures) bytes_so_far += texture.image.bytes().size();
+  decode_sources(file_, sources, bytes_so_far);
 
-  std::vector<Texture> textures(requests_.size());
-  for (const auto& [request, place] : requests_) {
+  Requests fallbacks;
+  for (const auto& [request, place] : requests) {
     if (request.image == no_image) continue;
     Source& source = sources[source_of[request.image]];
     if (source.image.type() != PixelType::uint8) source.failure = "a texture cannot be an HDR image";
     if (!source.failure.empty()) {
-      file_.warn_once(fmt::format("left out the texture {}: {}", name_of(source.json), source.failure));
+      const char* outcome = request.fallback == no_image ? "left out" : "used the fallback for";
+      file_.warn_once(fmt::format("{} the texture {}: {}", outcome, name_of(source.json), source.failure));
+      Request next = request;
+      next.image = std::exchange(next.fallback, no_image);
+      fallbacks.emplace(next, place);
       continue;
     }
     textures[place] = {{}, request.wrap_u, request.wrap_v, request.filter, request.mipmaps};
@@ -116,7 +130,7 @@ std::vector<Texture> Textures::decode() {
       textures[place].image = source.image;
     }
   }
-  return textures;
+  return fallbacks;
 }
 
 }  // namespace rushlight::gltf
