@@ -221,8 +221,8 @@ TEST(Gltf, AKtx2TextureIsPreferredToItsFallbackUnlessItIsBad) {
       {"source": 0, "extensions": {"KHR_texture_basisu": {"source": 1}}},
       {"source": 0, "extensions": {"KHR_texture_basisu": {"source": 2}}}])";
   const WarningLog log;
-  const Scene scene = load_material(
-      sample, R"({"normalTexture": {"index": 0}, "occlusionTexture": {"index": 1}, "emissiveTexture": {"index": 2}})");
+  const Scene scene = load_material(sample, R"({"normalTexture": {"index": 0}, "occlusionTexture": {"index": 1},
+      "emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 2}})");
   const Material& material = scene.get(scene.materials()[0]);
   const Image expected = read_image(samples / "etc1s-rgb.png");
   EXPECT_TRUE(std::ranges::equal(scene.get(material.normal_map.texture).image.bytes(), expected.bytes()));
