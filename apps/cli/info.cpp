@@ -108,6 +108,11 @@ void print_scene(const Scene& scene) {
   fmt::print("animations  {}\n", clips.size());
   for (const ClipInfo& clip : clips) fmt::print("  {}, {:.4g} s\n", printable(clip.name), clip.duration);
 
+  std::vector<std::string> variants;
+  for (const ModelId model : scene.models()) std::ranges::copy(scene.variants(model), std::back_inserter(variants));
+  fmt::print("variants    {}\n", variants.size());
+  for (const std::string& variant : variants) fmt::print("  {}\n", printable(variant));
+
   for (const SettingInfo& setting : list_settings()) {
     const std::string& value = scene.settings().get(setting.key);
     if (value != setting.default_value) fmt::print("setting     {}={}\n", setting.key, printable(value));

@@ -65,6 +65,7 @@ void render_level(const RenderOptions& options) {
   RenderOptions in_2d = options;
   in_2d.settings.clear();
   check_options(in_2d);
+  if (!options.variant.empty()) warn("--variant does nothing in a 2D scene");
   if (options.samples || options.bounces || options.denoise || options.view.fov_degrees || options.turntable ||
       !options.camera_path.empty() || !options.view.camera.empty() || !options.animation.empty() ||
       options.renderer != RendererKind::realtime) {

@@ -149,6 +149,7 @@ std::vector<Argument> render_arguments(RenderOptions& o) {
       {"--merge", "FILE", "Takes a range of samples from a film; give it once for each", take_texts(o.merged), false,
        /*repeats=*/true},
       {"--animation", "NAME|all|none", "The clip that models play; their first by default", take_text(o.animation)},
+      {"--variant", "NAME", "The set of materials that models have; `rushlight info` lists them", take_text(o.variant)},
   };
   add_loading_arguments(arguments, o.loading);
   return arguments;

@@ -31,6 +31,7 @@ struct RenderOptions {
   std::optional<FrameRange> frames;
   std::optional<double> fps;
   std::string animation;
+  std::string variant;
   LoadOptions loading;
   std::optional<double> turntable;
   std::string camera_path;

@@ -68,6 +68,7 @@ Demo open_job(const RenderOptions& options, JobDigest& job) {
   if (options.flashlight) add_flashlight(demo.scene);
   apply_settings(options.settings, demo.scene.settings());
   if (!options.animation.empty()) choose_animation(demo.scene, options.animation);
+  if (!options.variant.empty()) at_place("--variant", [&] { choose_variant(demo.scene, options.variant); });
   job.end_loading(demo.scene.settings());
   return demo;
 }

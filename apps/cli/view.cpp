@@ -18,6 +18,7 @@ Command view_command() {
       {"--renderer", "NAME", "realtime (the default), whitted or path",
        [&o](auto& text) { o.renderer = parse_renderer(text); }},
       {"--size", "WxH", "Of the window; 1280x720 by default", [&o](auto& text) { o.size = parse_size(text); }},
+      {"--variant", "NAME", "The set of materials that models have", take_text(o.variant)},
       {"--set", "KEY=VALUE ...", "Settings", take_setting, false, /*repeats=*/true},
   };
   add_loading_arguments(arguments, o.loading);

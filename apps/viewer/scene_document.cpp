@@ -194,6 +194,8 @@ class SceneDocument final : public Document {
 LoadedDocument read_scene(const std::string& name, const Options& options) {
   const auto demo = std::make_shared<Demo>(
       name.starts_with("demo:") ? make_demo(name.substr(5)) : Demo{load_scene(path_from_utf8(name), options.loading)});
+  if (name == options.scene && !options.variant.empty())
+    at_place("--variant", [&] { choose_variant(demo->scene, options.variant); });
   Settings& settings = demo->scene.settings();
   bool chooses_quality = settings.get("quality") == Settings().get("quality");
   for (const auto& setting : options.settings) {

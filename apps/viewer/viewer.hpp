@@ -15,6 +15,7 @@ struct Options {
   RendererKind renderer = RendererKind::realtime;
   std::vector<std::pair<std::string, std::string>> settings;  ///< Over those of each scene that is opened.
   LoadOptions loading;
+  std::string variant;  ///< For the models of the first scene.
 };
 
 /// Returns when the window is closed. Throws Error if there is no display, or the first scene cannot be opened.

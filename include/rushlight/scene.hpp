@@ -49,6 +49,7 @@ struct Placement {
   MaterialId material;  ///< Replaces all of the model's materials, as setting the copy's own does later.
   std::optional<std::vector<Playback>> animation;  ///< By default the model's first clip; empty is the rest pose.
   std::string name;
+  std::string variant;  ///< One of Scene::variants(). By default the model's own materials.
 };
 
 struct SceneData;
@@ -104,6 +105,13 @@ class RUSHLIGHT_API Scene {
   /// An object by name, such as a joint to hang something from: the nearest one under `below`, if that is given.
   /// Throws Error if there is none.
   ObjectId find(std::string_view name, ObjectId below = {}) const;
+
+  /// The names of a model's other sets of materials, such as a product's colourways (KHR_materials_variants).
+  std::vector<std::string> variants(ModelId model) const;
+  /// Gives a copy one of those, or with "" the model's own materials. A material that you gave a part stays.
+  /// Throws Error, with the names, if the model has no such variant.
+  void set_variant(ObjectId copy, std::string_view name);
+  const std::string& variant(ObjectId copy) const;
 
   std::vector<ClipInfo> clips(ModelId model) const;
   /// Replaces what a copy plays, and poses it.

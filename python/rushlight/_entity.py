@@ -55,7 +55,7 @@ class Entity:
             return object.__getattribute__(self, name)
 
         def __setattr__(self, name, value):
-            if name[0] == "_":
+            if name[0] == "_" or getattr(getattr(type(self), name, None), "fset", None):
                 object.__setattr__(self, name, value)
             else:
                 self.update(**{name: value})

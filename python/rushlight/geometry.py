@@ -8,7 +8,7 @@ from typing import Any, Literal, Sequence
 import numpy as np
 
 from ._entity import Entity
-from ._native import Resource, c, header, listed
+from ._native import Resource, c, encoded, header, listed
 from ._values import Array, Rows, Vector, as_array, pointer_to, rows, to_c, vector
 from .errors import InvalidArgumentError, InvalidIdError
 from .materials import Material
@@ -157,6 +157,17 @@ class Object(Entity, noun="object"):
         values = [tuple(to_c(slot, getattr(one, name)) for name, slot in slots.items()) for one in playing]
         c.copy_play(self._scene_handle(), self._id, (header.types["rush_playback"] * len(values))(*values), len(values))
 
+    @property
+    def variant(self) -> str:
+        """Which of its model's variants a copy has; "" for the model's own materials."""
+        name = ctypes.c_char_p()
+        c.copy_variant(self._scene_handle(), self._id, name)
+        return (name.value or b"").decode()
+
+    @variant.setter
+    def variant(self, name: str) -> None:
+        c.copy_set_variant(self._scene_handle(), self._id, encoded(name))
+
     def _scene_handle(self) -> int:
         if self._scene is None:
             raise InvalidIdError("this Object is in no scene yet")
@@ -172,3 +183,9 @@ class Model(Entity, noun="model"):
         assert self._scene is not None
         clips = listed(c.clip_list, self._scene._handle, self._id)
         return {clip.name.decode(errors="replace"): clip.duration for clip in clips}
+
+    @property
+    def variants(self) -> list[str]:
+        """The names of its other sets of materials, such as a product's colourways."""
+        assert self._scene is not None
+        return [name.decode() for name in listed(c.variant_list, self._scene._handle, self._id)]

@@ -19,6 +19,9 @@ rushlight_library(formats
           obj/geometry.cpp obj/mtl.cpp obj/obj.cpp obj/statements.cpp obj/tinyobjloader.cpp
           ply/file.cpp ply/ply.cpp ply/surface.cpp
           phong/converter.cpp phong/opacity.cpp polygons/polygons.cpp polygons/triangulation.cpp polygons/welder.cpp
+          phong/metallic_roughness.cpp polygons/fans.cpp polygons/point_spacing.cpp polygons/points_and_lines.cpp
+          polygons/smoothing.cpp polygons/tangents.cpp polygons/vertices.cpp
+          gltf/meshes.cpp gltf/pointers.cpp
   USES core image optics reading scene
   LINKS meshoptimizer::meshoptimizer PkgConfig::assimp PkgConfig::draco TBB::tbb
         tinyobjloader::tinyobjloader_double)

@@ -7,7 +7,6 @@
 
 namespace rushlight {
 
-inline constexpr std::string_view points_and_lines = "points and lines; only triangles are drawn";
 inline constexpr std::string_view free_form_geometry = "free-form curves and surfaces; export them as polygons";
 
 /// What a reader skips in one file. Each kind gets one warning, however often it comes.

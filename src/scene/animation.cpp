@@ -4,38 +4,62 @@
 
 #include "core/checks.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/parameters.hpp"
 #include "scene/validation.hpp"
 
 namespace rushlight {
 namespace {
 
-/// What the clips make of one property of one node.
+/// What the clips make of one property of one node, or of one parameter.
 struct Blend {
   std::vector<double> value;
-  double weight = 0;
+  std::vector<double> weights;  ///< For each number, since a channel may have only some of them.
 
-  void add(std::span<const double> other, double other_weight, AnimatedProperty property) {
-    const bool first = weight == 0;
-    weight += other_weight;
-    if (first) {
-      value.assign(other.begin(), other.end());
-    } else if (property == AnimatedProperty::rotation) {
-      slerp(value, other, other_weight / weight);
-    } else {
-      for (std::size_t i = 0; i < value.size(); ++i) value[i] += (other[i] - value[i]) * other_weight / weight;
+  void add_number(std::size_t at, double other, double other_weight) {
+    const bool is_first = weights[at] == 0;
+    weights[at] += other_weight;
+    value[at] = is_first ? other : value[at] + (other - value[at]) * other_weight / weights[at];
+  }
+
+  void add(std::span<const double> other, std::size_t first, double other_weight, AnimatedProperty property) {
+    if (property == AnimatedProperty::rotation && weights[0] > 0) {
+      for (double& weight : weights) weight += other_weight;
+      return slerp(value, other, other_weight / weights[0]);
+    }
+    for (std::size_t i = 0; i < other.size(); ++i) add_number(first + i, other[i], other_weight);
+  }
+
+  void fill_in(std::span<const double> rest, AnimatedProperty property) {
+    if (property == AnimatedProperty::rotation) {
+      if (weights[0] < 1) add(rest, 0, 1 - weights[0], property);
+      return;
+    }
+    for (std::size_t at = 0; at < rest.size(); ++at) {
+      if (weights[at] < 1) add_number(at, rest[at], 1 - weights[at]);
     }
   }
 };
 
 using Blends = std::map<std::pair<std::size_t, AnimatedProperty>, Blend>;
 
-std::vector<double> rest_value(const ModelNode& node, AnimatedProperty property) {
+std::vector<double> rest_value(const Model& model, std::size_t target, AnimatedProperty property) {
+  if (property == AnimatedProperty::parameter) return model.parameters[target].rest;
+  const ModelNode& node = model.nodes[target];
   const auto& [position, rotation, scale] = node.transform;
   switch (property) {
     case AnimatedProperty::translation: return {position.x, position.y, position.z};
     case AnimatedProperty::rotation: return {rotation.x, rotation.y, rotation.z, rotation.w};
     case AnimatedProperty::scale: return {scale.x, scale.y, scale.z};
+    case AnimatedProperty::visibility: return {node.visible ? 1.0 : 0.0};
     default: return {node.morph_weights.begin(), node.morph_weights.end()};
+  }
+}
+
+std::size_t count_numbers(const Model& model, const Channel& channel) {
+  switch (channel.property) {
+    case AnimatedProperty::parameter: return model.parameters[channel.target].rest.size();
+    case AnimatedProperty::morph_weights: return model.nodes[channel.target].morph_weights.size();
+    default: return channel.width;
   }
 }
 
@@ -47,23 +71,30 @@ Blends blend_clips(const Model& model, std::span<const Playback> playing, double
     double time = playback.time + playback.speed * clock;
     if (playback.loop && clip.duration > 0) time -= clip.duration * std::floor(time / clip.duration);
     for (const Channel& channel : clip.channels) {
-      Blend& blend = blends[{channel.node, channel.property}];
+      Blend& blend = blends[{channel.target, channel.property}];
+      blend.value.resize(count_numbers(model, channel));
+      blend.weights.resize(blend.value.size());
       if (playback.weight == 0) continue;
       value.resize(channel.width);
       channel.sample(time, value);
-      blend.add(value, playback.weight, channel.property);
+      blend.add(value, channel.first, playback.weight, channel.property);
     }
   }
-  for (auto& [target, blend] : blends) {
-    const auto [node, property] = target;
-    if (blend.weight < 1) blend.add(rest_value(model.nodes[node], property), 1 - blend.weight, property);
+  for (auto& [animated, blend] : blends) {
+    const auto [target, property] = animated;
+    if (std::ranges::min(blend.weights) < 1) blend.fill_in(rest_value(model, target, property), property);
     for (double& number : blend.value) number = std::clamp(number, -max_magnitude, max_magnitude);
   }
   return blends;
 }
 
 /// Returns whether that changed anything.
-bool store(Transform& transform, AnimatedProperty property, std::span<const double> value) {
+bool store(Object& object, AnimatedProperty property, std::span<const double> value) {
+  if (property == AnimatedProperty::visibility) {
+    const bool visible = value[0] >= 0.5;
+    return std::exchange(object.visible, visible) != visible;
+  }
+  Transform& transform = object.transform;
   const Transform before = transform;
   const vec3 first(value[0], value[1], value[2]);
   if (property == AnimatedProperty::translation) transform.position = {value[0], value[1], value[2]};
@@ -75,16 +106,19 @@ bool store(Transform& transform, AnimatedProperty property, std::span<const doub
 }
 
 // Only what really moved is logged, so that a held pose costs the renderers nothing.
-void pose_copy(SceneData& scene, const Copy& copy, std::span<const Playback> playing) {
+void pose_copy(Scene& owner, Copy& copy, std::span<const Playback> playing) {
+  SceneData& scene = SceneData::of(owner);
   std::vector<ObjectId> moved;
   std::vector<ObjectId> morphed;
-  for (const auto& [target, blend] : blend_clips(scene.models[copy.model].model, playing, scene.time)) {
-    const auto [node, property] = target;
-    if (property != AnimatedProperty::morph_weights) {
-      const ObjectId id = copy.nodes[node];
+  for (const auto& [animated, blend] : blend_clips(scene.models[copy.model].model, playing, scene.time)) {
+    const auto [target, property] = animated;
+    if (property == AnimatedProperty::parameter) {
+      set_parameter(owner, copy, target, blend.value);
+    } else if (property != AnimatedProperty::morph_weights) {
+      const ObjectId id = copy.nodes[target];
       if (!scene.objects.contains(id)) continue;
-      if (store(scene.objects.edit_quietly(id).object.transform, property, blend.value)) moved.push_back(id);
-    } else if (const auto found = copy.morphed.find(node); found != copy.morphed.end()) {
+      if (store(scene.objects.edit_quietly(id).object, property, blend.value)) moved.push_back(id);
+    } else if (const auto found = copy.morphed.find(target); found != copy.morphed.end()) {
       for (const ObjectId id : found->second) {
         if (!scene.objects.contains(id)) continue;
         scene.rigs[id.index].morph_weights.assign(blend.value.begin(), blend.value.end());
@@ -94,13 +128,6 @@ void pose_copy(SceneData& scene, const Copy& copy, std::span<const Playback> pla
   }
   refresh_subtrees(scene, moved);
   for (const ObjectId id : morphed) refresh_pose(scene, id);
-}
-
-const Copy& copy_at(const SceneData& scene, ObjectId root) {
-  scene.objects.check(root);
-  const auto found = scene.copies.find(root.index);
-  if (found != scene.copies.end()) return found->second;
-  fail(ErrorCode::invalid_id, "object {} is not a copy of a model; give the id that place() returned", root.index);
 }
 
 }  // namespace
@@ -135,13 +162,13 @@ void Scene::play(ObjectId root, std::vector<Playback> clips) {
   std::vector<Playback> all = std::exchange(copy.playing, std::move(clips));
   for (Playback& earlier : all) earlier.weight = 0;
   all.insert(all.end(), copy.playing.begin(), copy.playing.end());
-  pose_copy(*data_, copy, all);
+  pose_copy(*this, copy, all);
 }
 
 void Scene::set_time(double seconds) {
   check_finite("time", seconds);
   data_->time = seconds;
-  for (const auto& [index, copy] : data_->copies) pose_copy(*data_, copy, copy.playing);
+  for (auto& [index, copy] : data_->copies) pose_copy(*this, copy, copy.playing);
 }
 
 double Scene::time() const {

@@ -20,6 +20,8 @@ void refresh_cookie(SceneData& scene, TextureId cookie);
 /// Where an object with no mesh is a copy of a model or one of its nodes, what draws it follows a change to its
 /// material or its shadows.
 void pass_on_to_parts(Scene& scene, ObjectId id, const Object& before);
+/// Throws Error unless the object is one that Scene::place() returned.
+const Copy& copy_at(const SceneData& scene, ObjectId root);
 /// Removes a light, but not from its parent's list.
 void discard_light(SceneData& scene, LightId id);
 

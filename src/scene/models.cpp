@@ -5,6 +5,7 @@
 #include "core/spelling.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/own_light.hpp"
+#include "scene/parameters.hpp"
 #include "scene/validation.hpp"
 
 namespace rushlight {
@@ -37,15 +38,17 @@ class Placer {
                                    .name = placement_.name});
     number_as(SceneData::of(scene_), copy_.root, preferred_number_ != 0 ? NumberRole::covering : NumberRole::own,
               preferred_number_);
+    add_own_materials(scene_, model_, copy_);
     add_nodes(from_root);
     for (std::size_t index = 0; index < model_.nodes.size(); ++index) add_parts(index);
     for (auto [node, light] : model_.lights) {
       std::visit([parent = copy_.nodes[node]](auto& any) { any.parent = parent; }, light);
-      SceneData::of(scene_).lights.edit_quietly(scene_.add(light)).is_as_in_model = true;
+      const LightId id = copy_.lights[node] = scene_.add(light);
+      SceneData::of(scene_).lights.edit_quietly(id).is_as_in_model = true;
     }
     for (auto [node, camera] : model_.cameras) {
       camera.parent = copy_.nodes[node];
-      scene_.add(camera);
+      copy_.cameras[node] = scene_.add(camera);
     }
     return std::move(copy_);
   }
@@ -59,7 +62,9 @@ class Placer {
   void add_nodes(const Inherited& from_root) {
     std::vector<Inherited> inherited(model_.nodes.size());
     for (const Clip& clip : model_.clips) {
-      for (const Channel& channel : clip.channels) inherited[channel.node].moves = true;
+      for (const Channel& channel : clip.channels) {
+        if (channel.property != AnimatedProperty::parameter) inherited[channel.target].moves = true;
+      }
     }
     for (std::size_t index = 0; index < model_.nodes.size(); ++index) {
       const ModelNode& node = model_.nodes[index];
@@ -89,17 +94,17 @@ class Placer {
   }
 
   ModelPart with_material(const ModelPart& part) const {
-    return {part.mesh, placement_.material ? placement_.material : part.material};
+    return {part.mesh, placement_.material ? placement_.material : copy_.own(part).material};
   }
 
   void add_parts(std::size_t index) {
     const ModelNode& node = model_.nodes[index];
     const ObjectId holder = copy_.nodes[index];
     if (!node.mesh) return;
-    if (draws_itself(node)) return add_part(index, holder, model_.meshes[*node.mesh].front());
+    if (draws_itself(node)) return add_part(index, holder, 0);
     const Transform in_place;
-    for (const ModelPart& part : model_.meshes[*node.mesh]) {
-      const auto [mesh, material] = with_material(part);
+    for (std::size_t part = 0; part < model_.meshes[*node.mesh].size(); ++part) {
+      const auto [mesh, material] = with_material(model_.meshes[*node.mesh][part]);
       for (const Transform& transform : node.instances ? std::span(*node.instances) : std::span(&in_place, 1)) {
         const ObjectId object =
             scene_.add(Object{mesh, material, transform, holder, true, scene_.get(holder).cast_shadows});
@@ -109,9 +114,9 @@ class Placer {
     }
   }
 
-  void add_part(std::size_t index, ObjectId object, const ModelPart& part) {
-    copy_.parts.push_back({object, part, index});
+  void add_part(std::size_t index, ObjectId object, std::size_t part) {
     const ModelNode& node = model_.nodes[index];
+    copy_.parts.push_back({object, copy_.own(model_.meshes[*node.mesh][part]), index, part});
     if (!node.morph_weights.empty()) {
       scene_.set_morph_weights(object, node.morph_weights);
       copy_.morphed[index].push_back(object);
@@ -140,7 +145,7 @@ void count_users(SceneData& scene, const Model& model, int change) {
 }  // namespace
 
 std::size_t Model::cost_of_a_copy() const {
-  std::size_t cost = 1 + nodes.size() + lights.size() + cameras.size();
+  std::size_t cost = 1 + nodes.size() + lights.size() + cameras.size() + parameters.size();
   for (const ModelNode& node : nodes) {
     if (!node.mesh) continue;
     const std::size_t drawn = meshes[*node.mesh].size() * (node.instances ? node.instances->size() : 1);
@@ -187,18 +192,27 @@ ObjectId place_copy(Scene& scene, ModelId id, const Placement& placement, std::u
   std::vector<Playback> clips = placement.animation.value_or(std::vector<Playback>{});
   if (!placement.animation && !model.clips.empty()) clips.push_back({model.clips.front().name});
   at_place("animation", [&] { validate(clips, model); });
+  at_place("variant", [&] { model.find_variant(placement.variant); });
   if (placement.material) data.materials.check(placement.material);
 
   Copy copy = Placer(scene, id, placement, preferred_number).place();
   const ObjectId root = copy.root;
   data.copies.emplace(root.index, std::move(copy));
   ++data.models.edit_quietly(id).users;
+  scene.set_variant(root, placement.variant);
   scene.play(root, std::move(clips));
   return root;
 }
 
 ObjectId Scene::place(ModelId id, const Placement& placement) {
   return place_copy(*this, id, placement, 0);
+}
+
+const Copy& copy_at(const SceneData& scene, ObjectId root) {
+  scene.objects.check(root);
+  const auto found = scene.copies.find(root.index);
+  if (found != scene.copies.end()) return found->second;
+  fail(ErrorCode::invalid_id, "object {} is not a copy of a model; give the id that place() returned", root.index);
 }
 
 void pass_on_to_parts(Scene& scene, ObjectId id, const Object& before) {

@@ -4,6 +4,7 @@
 
 #include "core/checks.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/parameters.hpp"
 
 namespace rushlight {
 namespace {
@@ -134,7 +135,11 @@ void Scene::set_transform(ObjectId id, const Transform& transform) {
 
 void Scene::remove(ObjectId id) {
   detach(*data_, data_->objects, &ObjectRecord::children, get(id).parent, id);
+  std::vector<MaterialId> of_copies;
   walk(*data_, id, [&](ObjectId below) {
+    if (const auto copy = data_->copies.find(below.index); copy != data_->copies.end()) {
+      for (const auto& [index, material] : copy->second.materials) of_copies.push_back(material);
+    }
     const ObjectRecord& record = data_->objects[below];
     for (const LightId light : record.lights) discard_light(*data_, light);
     for (const FogId fog : record.fogs) data_->fogs.remove(fog);
@@ -143,6 +148,7 @@ void Scene::remove(ObjectId id) {
     forget(*data_, below);
     data_->objects.remove(below);
   });
+  remove_own_materials(*this, of_copies);
 }
 
 Matrix Scene::world_matrix(ObjectId id) const {

@@ -37,14 +37,16 @@ double emitted_luminance(const SceneData& scene, const Material& material, const
 }
 
 /// A few for each part, however many triangles and instances it has.
-std::vector<Patch> patches_of(const SceneData& scene, const Model& model, std::span<const Affine> nodes) {
+std::vector<Patch> patches_of(const SceneData& scene, const Model& model, std::optional<std::size_t> variant,
+                              std::span<const Affine> nodes) {
   constexpr std::size_t most_in_a_part = 32;
   std::vector<Patch> patches;
   for (std::size_t node = 0; node < nodes.size(); ++node) {
     const ModelNode& holder = model.nodes[node];
     if (!holder.mesh || !holder.visible || (holder.instances && holder.instances->empty())) continue;
     const Affine to_model = holder.instances ? nodes[node] * to_affine(holder.instances->front()) : nodes[node];
-    for (const ModelPart& part : model.meshes[*holder.mesh]) {
+    for (std::size_t place = 0; place < model.meshes[*holder.mesh].size(); ++place) {
+      const ModelPart& part = model.part(*holder.mesh, place, variant);
       const Mesh& mesh = scene.meshes[part.mesh].mesh;
       const std::size_t triangles = mesh.indices.size() / 3, count = std::min(triangles, most_in_a_part);
       for (std::size_t pick = 0; pick < count; ++pick) {
@@ -113,14 +115,14 @@ bool has_emitter(const SceneData& scene, const Copy& copy) {
 
 }  // namespace
 
-OwnLight measure_own_light(const SceneData& scene, const Model& model) {
+OwnLight measure_own_light(const SceneData& scene, const Model& model, std::optional<std::size_t> variant) {
   const auto glows = [&](MaterialId id) { return scene.glows(scene.materials[id].material); };
   if (model.lights.empty() && std::ranges::none_of(model.own_materials, glows)) return {};
   std::vector<Affine> nodes;
   for (const ModelNode& node : model.nodes)
     nodes.push_back((node.parent ? nodes[*node.parent] : Affine{}) * to_affine(node.transform));
   constexpr int receiver_count = 63, emitter_count = 256;
-  const std::vector<Patch> patches = patches_of(scene, model, nodes);
+  const std::vector<Patch> patches = patches_of(scene, model, variant, nodes);
   const auto receivers = resample(patches, receiver_count, [](const Patch& patch) { return patch.area; });
   const auto emitters =
       resample(patches, emitter_count, [](const Patch& patch) { return patch.area * patch.luminance; });
@@ -167,7 +169,8 @@ bool lights_itself(const SceneData& scene) {
 float luminance_from_models(const SceneData& scene, float light_scale, float emission_scale) {
   double most = 0;
   for (const auto& [index, copy] : scene.copies) {
-    const OwnLight& own = scene.models[copy.model].model.own_light;
+    const Model& model = scene.models[copy.model].model;
+    const OwnLight& own = copy.variant ? *model.variants[*copy.variant].own_light : model.own_light;
     // A lamp keeps its candela as its model grows.
     const double area_scale = std::pow(std::abs(glm::determinant(scene.objects[copy.root].world.linear)), 2.0 / 3);
     if (!(area_scale > 0) || !scene.objects[copy.root].shown) continue;

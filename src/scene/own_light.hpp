@@ -6,7 +6,7 @@
 namespace rushlight {
 
 /// The middle of what points all over the model get, as it stands at rest.
-OwnLight measure_own_light(const SceneData& scene, const Model& model);
+OwnLight measure_own_light(const SceneData& scene, const Model& model, std::optional<std::size_t> variant = {});
 
 /// Whether the user has added or changed a light or an emitter, or a model brings one along with a camera.
 bool lights_itself(const SceneData& scene);

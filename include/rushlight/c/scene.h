@@ -205,14 +205,24 @@ RUSH_API rush_result rush_model_load_with(rush_scene scene, const char* path, co
 /// dynamic for what is animated.
 RUSH_API rush_result rush_model_place(rush_scene scene, rush_model model, const rush_object_desc* desc,
                                       rush_object* copy);
+/// The same, in one of the model's variants. NULL or "" gives its own materials.
+RUSH_API rush_result rush_model_place_variant(rush_scene scene, rush_model model, const rush_object_desc* desc,
+                                              const char* variant, rush_object* copy);
 RUSH_API rush_result rush_model_remove(rush_scene scene, rush_model model);
 RUSH_API rush_result rush_model_list(rush_scene scene, rush_model* models, size_t capacity, size_t* count);
 RUSH_API rush_result rush_clip_list(rush_scene scene, rush_model model, rush_clip* clips, size_t capacity,
                                     size_t* count);
+/// The names of a model's other sets of materials. They last until the next edit.
+RUSH_API rush_result rush_variant_list(rush_scene scene, rush_model model, const char** names, size_t capacity,
+                                       size_t* count);
 /// The objects that stand for whole copies of models.
 RUSH_API rush_result rush_copy_list(rush_scene scene, rush_object* copies, size_t capacity, size_t* count);
 /// Replaces what a copy plays. Several clips blend.
 RUSH_API rush_result rush_copy_play(rush_scene scene, rush_object copy, const rush_playback* clips, size_t count);
+/// NULL or "" gives the copy the model's own materials again.
+RUSH_API rush_result rush_copy_set_variant(rush_scene scene, rush_object copy, const char* variant);
+/// "" if it has the model's own materials. The name lasts until the next edit.
+RUSH_API rush_result rush_copy_variant(rush_scene scene, rush_object copy, const char** variant);
 
 // Lights
 

@@ -185,10 +185,16 @@ rush_result rush_model_load_with(rush_scene scene, const char* path, const rush_
 }
 
 rush_result rush_model_place(rush_scene scene, rush_model model, const rush_object_desc* desc, rush_object* copy) {
+  return rush_model_place_variant(scene, model, desc, nullptr, copy);
+}
+
+rush_result rush_model_place_variant(rush_scene scene, rush_model model, const rush_object_desc* desc,
+                                     const char* variant, rush_object* copy) {
   return edit_scene(scene, [&](Scene& it) {
     const auto root = take<Object>(desc);
     Placement placement{root.transform, root.parent, root.visible, {}, root.id, root.material, {}, root.name};
     if (root.cast_shadows != CastShadows::static_caster) placement.cast_shadows = root.cast_shadows;
+    placement.variant = variant ? variant : "";
     give(copy, it.place(to_id<ModelId>(model), placement));
   });
 }
@@ -201,6 +207,22 @@ rush_result rush_clip_list(rush_scene scene, rush_model model, rush_clip* clips,
       return clip;
     });
   });
+}
+
+rush_result rush_variant_list(rush_scene scene, rush_model model, const char** names, size_t capacity, size_t* count) {
+  return look_at_scene(scene, [&](const Scene& it) {
+    tell_list(SceneData::of(it).models[to_id<ModelId>(model)].model.variants, names, capacity, count,
+              [](const ModelVariant& variant) { return variant.name.c_str(); });
+  });
+}
+
+rush_result rush_copy_set_variant(rush_scene scene, rush_object copy, const char* variant) {
+  return edit_scene(scene, [&](Scene& it) { it.set_variant(to_id<ObjectId>(copy), variant ? variant : ""); });
+}
+
+rush_result rush_copy_variant(rush_scene scene, rush_object copy, const char** variant) {
+  return look_at_scene(
+      scene, [&](const Scene& it) { *required("variant", variant) = it.variant(to_id<ObjectId>(copy)).c_str(); });
 }
 
 rush_result rush_copy_play(rush_scene scene, rush_object copy, const rush_playback* clips, size_t count) {

@@ -69,11 +69,6 @@ void note_what_is_skipped(const Source& source) {
     source.omissions.add("its lights and cameras; give them in a scene file, or export glTF");
   }
   if (std::ranges::any_of(meshes, &aiMesh::mNumAnimMeshes)) source.omissions.add("morph targets; export glTF");
-  const auto has_others = [](const aiMesh* mesh) {
-    return (mesh->HasPositions() && !mesh->HasFaces()) ||
-           mesh->mPrimitiveTypes & (aiPrimitiveType_POINT | aiPrimitiveType_LINE);
-  };
-  if (std::ranges::any_of(meshes, has_others)) source.omissions.add(points_and_lines);
 }
 
 // Assimp passes over these without a trace. A binary FBX file holds the names of its classes as text too.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include <meshoptimizer.h>
 
@@ -7,7 +8,9 @@
 #include "formats/assimp/parts.hpp"
 #include "formats/phong/converter.hpp"
 #include "formats/polygons/polygons.hpp"
+#include "formats/polygons/smoothing.hpp"
 #include "optics/color.h"
+#include "scene/validation.hpp"
 
 namespace rushlight::assimp {
 namespace {
@@ -57,12 +60,26 @@ void weld(Mesh& mesh) {
   });
 }
 
-Mesh read_mesh(const aiMesh& from, Omissions& omissions) {
-  Mesh mesh;
+/// A mesh with no faces is a cloud of points.
+Primitives read_faces(const aiMesh& from) {
+  Primitives read;
   for (const aiFace& face : std::span(from.mFaces, from.HasFaces() ? from.mNumFaces : 0)) {
-    if (face.mNumIndices == 3) mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + 3);
+    if (face.mNumIndices > 3) continue;
+    auto& list = face.mNumIndices == 3 ? read.mesh.indices : face.mNumIndices == 2 ? read.segments : read.points;
+    list.insert(list.end(), face.mIndices, face.mIndices + face.mNumIndices);
   }
-  if (mesh.indices.empty()) return mesh;
+  if (from.HasPositions() && !from.HasFaces()) {
+    read.points.resize(from.mNumVertices);
+    std::iota(read.points.begin(), read.points.end(), 0);
+  }
+  return read;
+}
+
+Primitives read_mesh(const aiMesh& from, const Source& source) {
+  Primitives read = read_faces(from);
+  Mesh& mesh = read.mesh;
+  const bool has_only_triangles = read.points.empty() && read.segments.empty();
+  if (mesh.indices.empty() && has_only_triangles) return read;
   const auto convert = [&](const auto* values, auto& into, auto one) {
     into.resize(values ? from.mNumVertices : 0);
     std::transform(values, values + into.size(), into.begin(), one);
@@ -79,9 +96,38 @@ Mesh read_mesh(const aiMesh& from, Omissions& omissions) {
   convert(from.mColors[0], mesh.colors, [](const aiColor4D& c) {
     return Vec4{linear_channel(c.r), linear_channel(c.g), linear_channel(c.b), 1};
   });
-  if (from.HasBones()) read_bones(from, mesh, omissions);
+  if (from.HasBones()) read_bones(from, mesh, source.omissions);
+  if (!has_only_triangles) return read;
+  // An STL file has a normal for each facet, which says no more than its corners do.
+  const bool is_stl = source.extension == ".stl";
+  if (is_stl) mesh.normals.clear();
   weld(mesh);
-  return mesh;
+  if (is_stl) {
+    validate(mesh);
+    shade_smooth_between_sharp_edges(mesh);
+  }
+  return read;
+}
+
+Aabb bounds_of_vertices(const aiMesh& from) {
+  Aabb bounds;
+  for (const aiVector3D& p : std::span(from.mVertices, from.HasPositions() ? from.mNumVertices : 0)) {
+    bounds.grow(dvec3(p.x, p.y, p.z));
+  }
+  return bounds;
+}
+
+/// Each mesh has a space of its own, so the largest stands for the model.
+Extent extent_of(std::span<aiMesh* const> meshes) {
+  Extent extent;
+  for (const aiMesh* mesh : meshes) {
+    if (const Aabb bounds = bounds_of_vertices(*mesh); !bounds.empty())
+      extent.diagonal = std::max(extent.diagonal, 2 * glm::length(bounds.half_size()));
+    const Primitives faces = read_faces(*mesh);
+    extent.points += faces.points.size();
+    extent.segments += faces.segments.size() / 2;
+  }
+  return extent;
 }
 
 void note_losses(const aiMesh& from, Omissions& omissions) {
@@ -93,10 +139,7 @@ void note_losses(const aiMesh& from, Omissions& omissions) {
   constexpr double far_away = 16384;
   // Nearer than this, a step is too small a share of the mesh to show.
   constexpr double far_in_radii = 1000;
-  Aabb bounds;
-  for (const aiVector3D& p : std::span(from.mVertices, from.HasPositions() ? from.mNumVertices : 0)) {
-    bounds.grow(dvec3(p.x, p.y, p.z));
-  }
+  const Aabb bounds = bounds_of_vertices(from);
   if (!bounds.empty() &&
       glm::length(bounds.center()) > std::max(far_away, far_in_radii * glm::length(bounds.half_size()))) {
     omissions.add("the decimals of vertices far from the origin; OBJ and PLY keep them");
@@ -110,10 +153,13 @@ void read_meshes(const Source& source, Scene& scene, Model& model) {
   const phong::Description plain;
   phong::Converter converter(scene, model, source.name, source.omissions,
                              [&](const std::string& name) { return read_texture(source, name); });
-  for (const aiMesh* from : std::span(source.imported.mMeshes, source.imported.mNumMeshes)) {
+  const std::span meshes(source.imported.mMeshes, source.imported.mNumMeshes);
+  const Extent extent = extent_of(meshes);
+  check_points_and_lines(extent, source.name);
+  for (const aiMesh* from : meshes) {
     at_place(fmt::format("mesh \"{}\"", from->mName.C_Str()), [&] {
       note_losses(*from, source.omissions);
-      converter.add_mesh(read_mesh(*from, source.omissions),
+      converter.add_mesh(read_mesh(*from, source), extent,
                          from->mMaterialIndex < materials.size() ? materials[from->mMaterialIndex] : plain);
     });
   }

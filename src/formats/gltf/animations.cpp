@@ -3,12 +3,10 @@
 
 #include "core/checks.hpp"
 #include "formats/gltf/accessor.hpp"
-#include "formats/gltf/parts.hpp"
+#include "formats/gltf/pointers.hpp"
 
 namespace rushlight::gltf {
 namespace {
-
-constexpr std::array<std::string_view, 4> property_names{"translation", "rotation", "scale", "weights"};
 
 std::vector<float> read_floats(File& file, const Json& reference, int components) {
   const Accessor accessor(file, reference, components);
@@ -22,8 +20,7 @@ std::vector<float> read_floats(File& file, const Json& reference, int components
 
 class ClipReader {
  public:
-  ClipReader(File& file, std::span<const std::size_t> node_places, const Model& model)
-      : file_(file), node_places_(node_places), model_(model) {}
+  ClipReader(File& file, const ReadModel& read) : file_(file), read_(read) {}
 
   Clip read_clip(const Json& json) {
     Clip clip;
@@ -40,19 +37,36 @@ class ClipReader {
  private:
   std::optional<Channel> read_channel(const Json& json, const Json& samplers) {
     const Json target = json["target"];
-    const auto path = std::ranges::find(property_names, target["path"].string());
-    if (path == property_names.end() || !target["node"]) {
-      file_.warn_once(
-          fmt::format("skipped animations of \"{:.40}\" that name no node's own property", target["path"].string()));
+    const std::string& path = target["path"].string();
+    if (const Json pointer = target["extensions"]["KHR_animation_pointer"]["pointer"]; pointer && path == "pointer")
+      return read_pointed_channel(pointer.string(), json, samplers);
+    std::optional<Channel> channel;
+    if (target["node"])
+      channel = channel_of_node(read_.model, read_.node_places[file_.index("nodes", target["node"])], path);
+    if (channel) return with_keys(std::move(*channel), json, samplers);
+    file_.warn_once(fmt::format("skipped animations of \"{:.40}\" that name no node's own property", path));
+    return std::nullopt;
+  }
+
+  std::optional<Channel> read_pointed_channel(const std::string& pointer, const Json& json, const Json& samplers) {
+    if (!pointers_) pointers_.emplace(file_, read_);
+    try {
+      return with_keys(pointers_->follow(pointer), json, samplers);
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::limit) throw;
+      constexpr int most_named = 16;
+      if (++skipped_pointers_ > most_named) {
+        file_.warn_once("skipped the animations of more pointers");
+      } else {
+        file_.warn_once(fmt::format("skipped the animation of {:.200}: {}", pointer, error.what()));
+      }
       return std::nullopt;
     }
-    Channel channel{.node = node_places_[file_.index("nodes", target["node"])],
-                    .property = static_cast<AnimatedProperty>(path - property_names.begin()),
-                    .interpolation = Interpolation::linear};
-    const bool morph = channel.property == AnimatedProperty::morph_weights;
-    const int components = morph ? 1 : channel.property == AnimatedProperty::rotation ? 4 : 3;
-    channel.width = morph ? model_.nodes[channel.node].morph_weights.size() : components;
+  }
 
+  std::optional<Channel> with_keys(Channel channel, const Json& json, const Json& samplers) {
+    const int components = channel.property == AnimatedProperty::morph_weights ? 1 : static_cast<int>(channel.width);
+    channel.interpolation = Interpolation::linear;
     const Json sampler = samplers.item(json["sampler"].integer(0, static_cast<std::int64_t>(samplers.size()) - 1));
     if (const Json mode = sampler["interpolation"]) {
       channel.interpolation = static_cast<Interpolation>(mode.choice({"STEP", "LINEAR", "CUBICSPLINE"}));
@@ -78,16 +92,17 @@ class ClipReader {
   }
 
   File& file_;
-  std::span<const std::size_t> node_places_;
-  const Model& model_;
+  ReadModel read_;
+  std::optional<Pointers> pointers_;
+  int skipped_pointers_ = 0;
   std::map<std::size_t, std::shared_ptr<const std::vector<float>>> times_;
 };
 
 }  // namespace
 
-void read_animations(File& file, std::span<const std::size_t> node_places, Model& model) {
-  ClipReader reader(file, node_places, model);
-  for (const Json& json : file.root()["animations"].items()) model.clips.push_back(reader.read_clip(json));
+void read_animations(File& file, const ReadModel& read) {
+  ClipReader reader(file, read);
+  for (const Json& json : file.root()["animations"].items()) read.model.clips.push_back(reader.read_clip(json));
 }
 
 }  // namespace rushlight::gltf

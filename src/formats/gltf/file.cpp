@@ -16,8 +16,9 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "glTF's bytes are read in place");
 
 constexpr auto known_extensions = std::to_array<std::string_view>({
-    "CESIUM_RTC", "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
-    "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_mesh_quantization", "KHR_node_visibility",
+    "CESIUM_RTC", "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_animation_pointer",
+    "KHR_materials_variants", "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_mesh_quantization",
+    "KHR_node_visibility",
     "KHR_texture_basisu",  // Each such image gets a warning of its own.
     "KHR_texture_transform", "KHR_xmp",
     "KHR_xmp_json_ld",  // Only metadata.
@@ -80,6 +81,7 @@ void File::check_extensions() {
     if (!known(name.string())) fail(ErrorCode::format, "it requires {}, which is not supported", name.string());
   }
   for (const Json& name : root()["extensionsUsed"].items()) {
+    used_extensions_.insert(name.string());
     if (!known(name.string())) warn_once(fmt::format("skipped the extension {}", name.string()));
   }
   // Not every exporter lists what it uses.
@@ -90,6 +92,10 @@ void File::check_extensions() {
       }
     }
   }
+}
+
+bool File::uses(std::string_view extension) const {
+  return used_extensions_.contains(extension);
 }
 
 std::size_t File::index(std::string_view list, const Json& reference) const {

@@ -19,6 +19,9 @@ class File {
   File(const std::filesystem::path& path, std::vector<std::byte> content, References references);
 
   Json root() const { return document_.root(); }
+  const std::string& name() const { return name_; }
+  /// Whether it lists that under "extensionsUsed".
+  bool uses(std::string_view extension) const;
   /// Checks a reference into one of the root's lists, such as "meshes".
   std::size_t index(std::string_view list, const Json& reference) const;
   Json item(std::string_view list, const Json& reference) const { return root()[list].item(index(list, reference)); }
@@ -49,6 +52,7 @@ class File {
   std::map<std::size_t, std::vector<std::byte>> decompressed_views_;
   std::uint64_t bytes_read_;
   std::uint64_t bytes_spent_ = 0;
+  std::set<std::string, std::less<>> used_extensions_;
   std::set<std::string> warnings_;
   bool extras_are_foreign_ = false;
 };

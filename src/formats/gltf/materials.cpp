@@ -29,6 +29,7 @@ struct Draft {
   Material material{.base_color = {1, 1, 1}, .metallic = 1, .roughness = 1};
   std::vector<std::pair<MapField, std::size_t>> maps;  ///< With the place of each one's texture.
   UvSets uv_sets{0, 1};
+  FieldPlaces places;
   std::optional<float> glossiness;  ///< Set if roughness is to come from the alpha of the specular colour map.
 };
 
@@ -75,11 +76,16 @@ class MaterialReader {
     if (json) field = {part(0), part(1), part(2)};
   }
 
-  /// Within the range that the material table gives it.
-  void factor(const Json& json, auto Material::*field) {
+  /// Lets an animation's pointer to that place find the field. Returns its row of the material table.
+  const MaterialParameter& animatable(const Json& json, auto Material::*field) {
     const auto row =
         std::ranges::find(material_parameters, decltype(MaterialParameter::member)(field), &MaterialParameter::member);
-    read_within(json, material_.*field, row->range);
+    return *draft_.places.factors.emplace_back(json, &*row).second;
+  }
+
+  /// Within the range that the material table gives it.
+  void factor(const Json& json, auto Material::*field) {
+    read_within(json, material_.*field, animatable(json, field).range);
   }
 
   void base_color(const Json& json) {
@@ -89,6 +95,7 @@ class MaterialReader {
 
   void map(const Json& json, MapField field) {
     if (!json) return;
+    draft_.places.maps.emplace_back(json, field);
     draft_.maps.emplace_back(field, textures_.request(json["index"]));
     TextureMap& map = material_.*field;
     const Json transform = json["extensions"]["KHR_texture_transform"];
@@ -136,7 +143,7 @@ class MaterialReader {
     }
     factor(json["alphaCutoff"], &Material::alpha_cutoff);
     map(json["normalTexture"], &Material::normal_map);
-    read(json["normalTexture"]["scale"], material_.normal_scale);
+    factor(json["normalTexture"]["scale"], &Material::normal_scale);
     map(json["occlusionTexture"], &Material::occlusion_map);
     factor(json["occlusionTexture"]["strength"], &Material::occlusion_strength);
   }
@@ -147,7 +154,8 @@ class MaterialReader {
     Color tint;
     read_within(json["emissiveFactor"], tint, value_ranges::not_negative);
     material_.emission = {tint.r * strength, tint.g * strength, tint.b * strength};
-    if (material_.emission != Color{}) map(json["emissiveTexture"], &Material::emission_map);
+    if (material_.emission != Color{} || file_.uses("KHR_animation_pointer"))
+      map(json["emissiveTexture"], &Material::emission_map);
   }
 
   void read_transmission(const Json& json, const Json& volume) {
@@ -156,6 +164,7 @@ class MaterialReader {
     factor(volume["thicknessFactor"], &Material::thickness);
     map(volume["thicknessTexture"], &Material::thickness_map);
     factor(volume["attenuationColor"], &Material::attenuation_color);
+    animatable(volume["attenuationDistance"], &Material::attenuation_distance);
     // Exporters write 0 or the largest float for no attenuation.
     const double distance = volume["attenuationDistance"].number_or(0);
     if (distance > 0 && distance < max_magnitude) material_.attenuation_distance = static_cast<float>(distance);
@@ -167,7 +176,7 @@ class MaterialReader {
     map(json["clearcoatTexture"], &Material::clearcoat_map);
     map(json["clearcoatRoughnessTexture"], &Material::clearcoat_roughness_map);
     map(json["clearcoatNormalTexture"], &Material::clearcoat_normal_map);
-    read(json["clearcoatNormalTexture"]["scale"], material_.clearcoat_normal_scale);
+    factor(json["clearcoatNormalTexture"]["scale"], &Material::clearcoat_normal_scale);
   }
 
   // A mesh has two sets of coordinates. A higher set that a map uses takes the place of one that none does.
@@ -244,7 +253,7 @@ std::map<std::size_t, ReadMaterial> read_materials(File& file, const std::set<st
     }
     const Json place = index == default_material ? list : list.item(index);
     materials[index] = {model.own_materials.emplace_back(place.at_place([&] { return scene.add(material); })),
-                        draft.uv_sets};
+                        draft.uv_sets, std::move(draft.places)};
   }
   return materials;
 }

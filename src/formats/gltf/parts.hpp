@@ -2,6 +2,8 @@
 
 #include "formats/gltf/file.hpp"
 #include "formats/light_files.hpp"
+#include "formats/polygons/points_and_lines.hpp"
+#include "scene/material_table.hpp"
 #include "scene/model_data.hpp"
 
 // The steps of reading a glTF model, in the order that read_gltf() takes them.
@@ -16,10 +18,20 @@ Camera read_camera(const Json& json);
 /// Which TEXCOORD_n go in a mesh's two sets.
 using UvSets = std::array<int, 2>;
 
+/// Where in the file a material's numbers and maps are, or would be, so that an animation's pointer can find them.
+struct FieldPlaces {
+  std::vector<std::pair<Json, const MaterialParameter*>> factors;
+  std::vector<std::pair<Json, TextureMap Material::*>> maps;
+};
+
 struct ReadMaterial {
   MaterialId id;
   UvSets uv_sets{0, 1};
+  FieldPlaces places;
+  std::array<MaterialId, 2> for_points_and_lines;  ///< Unlit and lit, once some need it.
 };
+
+using ReadMaterials = std::map<std::size_t, ReadMaterial>;
 
 /// The key of the material of a primitive that names none.
 inline constexpr std::size_t default_material = SIZE_MAX;
@@ -31,9 +43,23 @@ bool is_material_extension(std::string_view name);
 std::map<std::size_t, ReadMaterial> read_materials(File& file, const std::set<std::size_t>& used, Scene& scene,
                                                    Model& model);
 
-/// The triangles of a primitive; none, after a warning, for points and lines.
-Mesh read_primitive(File& file, const Json& primitive, UvSets uv_sets);
+enum Mode { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
-void read_animations(File& file, std::span<const std::size_t> node_places, Model& model);
+Mode mode_of(const Json& primitive);
+/// It has only triangles, only points or only lines.
+Primitives read_primitive(File& file, const Json& primitive, UvSets uv_sets);
+
+/// The meshes that the model's nodes show, their materials, and the variants of those.
+ReadMaterials read_meshes(File& file, Scene& scene, Model& model);
+
+/// What the steps so far have made of a file.
+struct ReadModel {
+  std::span<const std::size_t> node_places;
+  const ReadMaterials& materials;
+  const Scene& scene;
+  Model& model;
+};
+
+void read_animations(File& file, const ReadModel& read);
 
 }  // namespace rushlight::gltf

@@ -10,7 +10,12 @@
 namespace rushlight::gltf {
 namespace {
 
-enum Mode { points, triangles = 4, triangle_strip, triangle_fan };
+std::vector<std::uint32_t> segments_along(std::span<const std::uint32_t> corners, bool loop) {
+  std::vector<std::uint32_t> ends;
+  for (std::size_t i = 1; i < corners.size(); ++i) ends.insert(ends.end(), {corners[i - 1], corners[i]});
+  if (loop && corners.size() > 2) ends.insert(ends.end(), {corners.back(), corners.front()});
+  return ends;
+}
 
 std::vector<std::uint32_t> triangulated(std::span<const std::uint32_t> corners, bool fan) {
   std::vector<std::uint32_t> indices;
@@ -67,6 +72,13 @@ class PrimitiveReader {
       file_.spend(vertex_count_ * bytes_per_corner, json_);
       corners.resize(vertex_count_);
       std::iota(corners.begin(), corners.end(), 0);
+    }
+    if (mode == points) return corners;
+    if (mode == line_loop || mode == line_strip) return segments_along(corners, mode == line_loop);
+    if (mode == lines) {
+      if (corners.size() % 2 != 0) file_.warn_once("skipped indices that are left over after the last line");
+      corners.resize(corners.size() / 2 * 2);
+      return corners;
     }
     if (mode != triangles) return triangulated(corners, mode == triangle_fan);
     if (corners.size() % 3 != 0) file_.warn_once("skipped indices that are left over after the last triangle");
@@ -172,14 +184,20 @@ class PrimitiveReader {
 
 }  // namespace
 
-Mesh read_primitive(File& file, const Json& primitive, UvSets uv_sets) {
-  const auto mode = static_cast<Mode>(primitive["mode"].integer_or(triangles, points, triangle_fan));
-  if (mode < triangles) {
-    file.warn_once("skipped points and lines; only triangles are drawn");
-  } else if (!primitive["attributes"]["POSITION"]) {
+Mode mode_of(const Json& primitive) {
+  return static_cast<Mode>(primitive["mode"].integer_or(triangles, points, triangle_fan));
+}
+
+Primitives read_primitive(File& file, const Json& primitive, UvSets uv_sets) {
+  const Mode mode = mode_of(primitive);
+  if (!primitive["attributes"]["POSITION"]) {
     file.warn_once("skipped primitives that have no positions");
+  } else if (mode < triangles && primitive["extensions"]["KHR_draco_mesh_compression"]) {
+    file.warn_once("skipped points and lines under KHR_draco_mesh_compression, which is only for triangles");
   } else {
-    return PrimitiveReader(file, primitive).read(mode, uv_sets);
+    Primitives read{PrimitiveReader(file, primitive).read(mode, uv_sets)};
+    if (mode < triangles) (mode == points ? read.points : read.segments).swap(read.mesh.indices);
+    return read;
   }
   return {};
 }

@@ -1,6 +1,6 @@
 // tinyobjloader parses the vertices and faces, through callbacks, so that it keeps none of them. That interface knows
 // no colours, lines, points or line numbers, and reads what is not a number as 0. So it is fed one checked statement at
-// a time, and the other statements are read here.
+// a time, with lines and points as faces, and the other statements are read here.
 #include "formats/obj/geometry.hpp"
 
 #include <algorithm>
@@ -68,6 +68,7 @@ class GeometryReader : std::streambuf {
     feed.exceptions(std::ios::badbit);
     tinyobj::LoadObjWithCallback(feed, callbacks, this);
     check_ahead();
+    if (!has_elements_ && !geometry_.vertices.positions.empty()) add_point_cloud();
     decode_vertex_colors(geometry_.vertices.colors.values);
     return std::move(geometry_);
   }
@@ -83,7 +84,7 @@ class GeometryReader : std::streambuf {
       const std::string_view keyword = statements_.keyword();
       if (keyword == "v" || keyword == "vn" || keyword == "vt") {
         copy_numbers();
-      } else if (keyword == "f" || keyword == "fo") {
+      } else if (keyword == "f" || keyword == "fo" || keyword == "l" || keyword == "p") {
         copy_corners();
       } else {
         read_other(keyword, statements_.arguments());
@@ -120,8 +121,8 @@ class GeometryReader : std::streambuf {
     std::string_view rest = statements_.arguments().substr(0, statements_.arguments().find('#'));
     for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
       if (!looks_like_a_corner(word)) {
-        fail(ErrorCode::format, "line {}: \"{:.60}\" is no corner of a face: it must be v, v/vt, v//vn or v/vt/vn",
-             statements_.line(), as_utf8(word));
+        fail(ErrorCode::format, "line {}: \"{:.60}\" is no corner of {}: it must be v, v/vt, v//vn or v/vt/vn",
+             statements_.line(), as_utf8(word), statements_.keyword()[0] == 'f' ? "a face" : "a line or a point");
       }
       fed_.append(word) += ' ';
     }
@@ -163,7 +164,8 @@ class GeometryReader : std::streambuf {
 
   void add_face(std::span<const tinyobj::index_t> corners) {
     Polygons& polygons = current_part().polygons;
-    if (corners.size() < 3) return omissions_.add(points_and_lines);
+    has_elements_ = true;
+    const char kind = statements_.keyword()[0];
     const VertexLists& lists = geometry_.vertices;
     for (const tinyobj::index_t& written : corners) {
       const Polygons::Corner corner{from_zero(written.vertex_index, lists.positions.size(), positions_ahead_),
@@ -174,9 +176,19 @@ class GeometryReader : std::streambuf {
         fail(ErrorCode::format, "line {}: a vertex must be three numbers within {:g}, and line {} uses it", bad->second,
              max_magnitude, statements_.line());
       }
-      polygons.add(corner, &written == &corners.back());
+      const bool is_last = &written == &corners.back();
+      // Within a line, a vertex ends one segment and starts the next.
+      if (kind == 'l' && !is_last && &written != &corners.front()) polygons.add(corner, /*is_last=*/true);
+      polygons.add(corner, is_last || kind == 'p');
     }
-    if (smooth_ && corners.front().normal_index == 0) has_smoothing_alone_ = true;
+    if (smooth_ && kind == 'f' && corners.size() >= 3 && corners.front().normal_index == 0) has_smoothing_alone_ = true;
+  }
+
+  /// A file of vertices alone. Scanners write a normal for each.
+  void add_point_cloud() {
+    VertexLists& lists = geometry_.vertices;
+    lists.normals.per_position = lists.normals.values.size() == lists.positions.size();
+    current_part().polygons.add_points(lists);
   }
 
   [[noreturn]] void refuse_index(std::size_t line, std::int64_t index) const {
@@ -219,13 +231,11 @@ class GeometryReader : std::streambuf {
     } else if (keyword == "s") {
       const std::string group = lower_case(take_word(arguments));
       smooth_ = group != "off" && group != "0" && !group.empty();
-    } else if (keyword == "l" || keyword == "p") {
-      current_part();
-      omissions_.add(points_and_lines);
     } else if (keyword == "#mrgb") {
       omissions_.add("ZBrush's polypaint");
     } else if (std::ranges::count(free_form_statements, keyword) > 0) {
       omissions_.add(free_form_geometry);
+      has_elements_ |= keyword != "vp";
     } else {
       omissions_.add("OBJ statements", keyword);
     }
@@ -260,6 +270,7 @@ class GeometryReader : std::streambuf {
   std::string last_g_;
   std::optional<std::string> material_;
   bool material_changed_ = false, smooth_ = false, has_smoothing_alone_ = false;
+  bool has_elements_ = false;  ///< Faces, lines, points, curves or surfaces.
   std::size_t nodes_ = 0;
 };
 

@@ -16,10 +16,9 @@ namespace rushlight::obj {
 namespace {
 
 const std::map<std::string_view, std::string_view> unread_maps{
-    {"map_ka", "ambient maps"},    {"map_ks", "specular maps"},      {"map_ns", "shininess maps"},
-    {"map_pr", "roughness maps"},  {"map_pm", "metalness maps"},     {"map_ps", "sheen maps"},
-    {"refl", "reflection maps"},   {"map_refl", "reflection maps"},  {"decal", "decal maps"},
-    {"disp", "displacement maps"}, {"map_disp", "displacement maps"}};
+    {"map_ka", "ambient maps"}, {"map_ks", "specular maps"},   {"map_ns", "shininess maps"},
+    {"map_ps", "sheen maps"},   {"refl", "reflection maps"},   {"map_refl", "reflection maps"},
+    {"decal", "decal maps"},    {"disp", "displacement maps"}, {"map_disp", "displacement maps"}};
 
 const std::map<std::string_view, std::string_view> unread_factors{
     {"ps", "sheen"}, {"pc", "clear coats"}, {"aniso", "anisotropy"}};
@@ -83,6 +82,10 @@ class MtlReader {
       pending_.ambient_map = read_map().name;
     } else if (keyword == "map_d") {
       material.opacity_map = read_map();
+    } else if (keyword == "map_pr") {
+      material.roughness_map = read_map();
+    } else if (keyword == "map_pm") {
+      material.metalness_map = read_map();
     } else if (keyword == "map_ke" || keyword == "map_emissive") {
       material.emission_map = read_map();
     } else if (const bool bump = keyword == "bump" || keyword == "map_bump";

@@ -81,7 +81,7 @@ class MaterialFinder {
 };
 
 /// Empties the lists of vertices and polygons.
-std::vector<PlacedMesh> take_meshes(Geometry& geometry) {
+PlacedMeshes take_meshes(Geometry& geometry) {
   std::vector<Polygons> polygons;
   for (Group& group : geometry.groups) {
     for (Part& part : group.parts) polygons.push_back(std::move(part.polygons));
@@ -97,24 +97,23 @@ ModelId read_obj(Scene& scene, const std::filesystem::path& path, std::istream& 
     Omissions omissions;
     obj::Geometry geometry = obj::read_geometry(file, omissions);
     const bool has_vertices = !geometry.vertices.positions.empty();
-    std::vector<PlacedMesh> meshes = obj::take_meshes(geometry);
+    auto [meshes, extent] = obj::take_meshes(geometry);
     if (!has_vertices) fail(ErrorCode::format, "it holds no mesh");
+    check_points_and_lines(extent, to_utf8(path));
     obj::MaterialFinder materials(path, geometry, references, omissions);
     phong::Converter converter(scene, model, to_utf8(path), omissions,
                                [&](const std::string& name) { return read_image(references.resolve(name)); });
 
     // Scene files count these nodes: the file, then each group with its parts after it.
     model.nodes.push_back({.name = to_utf8(path.filename()), .id = 1});
-    if (meshes.empty()) {
-      omissions.add(points_and_lines);
-      model.nodes.push_back({.parent = 0, .id = 1});
-    }
+    if (meshes.empty()) model.nodes.push_back({.parent = 0, .id = 1});
     auto placed = meshes.begin();
     for (std::uint32_t id = 2; const obj::Group& group : geometry.groups) {
       const std::size_t holder = model.nodes.size();
       model.nodes.push_back({.name = group.name, .parent = 0, .id = id});
       for (const obj::Part& part : group.parts) {
-        const std::size_t mesh = converter.add_mesh(std::move(placed->mesh), materials.find(part.material));
+        const std::size_t mesh =
+            converter.add_mesh(std::move(placed->primitives), extent, materials.find(part.material));
         model.nodes.push_back({.parent = holder, .transform = {to_point(placed->origin)}, .id = id, .mesh = mesh});
         ++placed;
       }

@@ -5,6 +5,8 @@
 
 #include "core/error.hpp"
 #include "formats/model_building.hpp"
+#include "formats/phong/metallic_roughness.hpp"
+#include "formats/polygons/tangents.hpp"
 #include "formats/reading/text.hpp"
 
 namespace rushlight::phong {
@@ -33,6 +35,14 @@ Layout wraps_of(const Layout& layout) {
   return {.wrap_u = layout.wrap_u, .wrap_v = layout.wrap_v};
 }
 
+TextureMap laid_map(TextureId texture, const Layout& layout) {
+  return {texture,
+          layout.uv_set,
+          {layout.offset_u, 1 - layout.scale_v - layout.offset_v},
+          0,
+          {layout.scale_u, layout.scale_v}};
+}
+
 Material factors_of(const Description& from) {
   // These formats promise nothing about winding, and their viewers draw both sides.
   Material material{.double_sided = true, .name = as_utf8(from.name)};
@@ -52,9 +62,17 @@ Material factors_of(const Description& from) {
 
 }  // namespace
 
-std::size_t Converter::add_mesh(Mesh mesh, const Description& description) {
-  std::vector<ModelPart>& parts = model_.meshes.emplace_back();
-  if (mesh.indices.empty()) return model_.meshes.size() - 1;
+std::size_t Converter::add_mesh(Primitives primitives, const Extent& extent, const Description& description) {
+  model_.meshes.emplace_back();
+  Mesh points = mesh_of_points(primitives, extent), lines = mesh_of_lines(primitives, extent);
+  add_part(std::move(primitives.mesh), description, /*is_surface=*/true);
+  add_part(std::move(points), description, /*is_surface=*/false);
+  add_part(std::move(lines), description, /*is_surface=*/false);
+  return model_.meshes.size() - 1;
+}
+
+void Converter::add_part(Mesh mesh, const Description& description, bool is_surface) {
+  if (mesh.indices.empty()) return;
   const auto [entry, fresh] = materials_.try_emplace(&description);
   Converted& converted = entry->second;
   if (fresh) converted = convert(description);
@@ -66,14 +84,18 @@ std::size_t Converter::add_mesh(Mesh mesh, const Description& description) {
   }
   // Black would hide them, so it can only be a placeholder.
   const bool whiten = !mesh.colors.empty() && (!description.has_diffuse || converted.material.base_color == Color{});
-  MaterialId& id = converted.ids[whiten];
+  // A scan's colours have its light in them, and without normals more light would only add speckle.
+  const bool unlit = !is_surface && mesh.normals.empty() && !mesh.colors.empty();
+  MaterialId& id = converted.ids[{whiten, unlit}];
   if (!id) {
     Material material = converted.material;
     if (whiten) material.base_color = white;
+    material.unlit = unlit;
     id = model_.own_materials.emplace_back(scene_.add(material));
   }
-  parts.push_back({model_.own_meshes.emplace_back(scene_.add(std::move(mesh))), id});
-  return model_.meshes.size() - 1;
+  if (const std::optional<int> uv_set = uv_set_for_tangents(converted.material); uv_set && is_surface)
+    add_tangents(mesh, *uv_set);
+  model_.meshes.back().push_back({model_.own_meshes.emplace_back(scene_.add(std::move(mesh))), id});
 }
 
 Converter::Converted Converter::convert(const Description& from) {
@@ -90,7 +112,38 @@ Converter::Converted Converter::convert(const Description& from) {
   if (use_map(Use::normals, from.normal_map, {}, material.normal_map).id) {
     material.normal_scale = from.normal_map.strength;
   }
+  use_roughness_and_metalness(from, material);
   return {std::move(material), colors.has_colors};
+}
+
+void Converter::use_roughness_and_metalness(const Description& from, Material& into) {
+  const auto key_of = [](const Map& map) { return NumberMap{map.name, map.layout, map.channel}; };
+  const auto [entry, fresh] = packed_textures_.try_emplace(
+      {key_of(from.roughness_map), key_of(from.metalness_map), from.roughness_map_is_gloss});
+  if (fresh) entry->second = make_packed_texture(from);
+  into.metallic_roughness_map = entry->second.map;
+  if (entry->second.has_roughness) into.roughness = 1;
+  if (entry->second.has_metalness) into.metallic = 1;
+}
+
+Converter::PackedTexture Converter::make_packed_texture(const Description& from) {
+  const Map &rough = from.roughness_map, &metal = from.metalness_map;
+  Image roughness = image_named(rough.name);
+  Image metalness = metal.name == rough.name ? roughness : image_named(metal.name);
+  PackedTexture made{.has_roughness = roughness.channels() > 0, .has_metalness = metalness.channels() > 0};
+  if (!made.has_roughness && !made.has_metalness) return made;
+  if (made.has_roughness && made.has_metalness) {
+    if (rough.layout.uv_set != metal.layout.uv_set) {
+      omissions_.add("the UV set of metalness maps, which take the roughness map's", metal.name);
+    } else if (!combine_everywhere(rough.layout, metal.layout)) {
+      omissions_.add("the tiling past UV 0 to 1 of metalness maps that lie otherwise than the roughness map",
+                     metal.name);
+    }
+  }
+  LaidImage packed = pack_metallic_roughness(from, std::move(roughness), std::move(metalness));
+  const Layout layout = packed.layout;
+  made.map = laid_map(add_texture(std::move(packed)), layout);
+  return made;
 }
 
 Converter::ConvertedTexture Converter::use_map(Use use, const Map& map, const Map& opacity, TextureMap& into) {
@@ -104,11 +157,7 @@ Converter::ConvertedTexture Converter::use_map(Use use, const Map& map, const Ma
   if (!made.id) return made;
   Layout layout = made.has_colors ? map.layout : opacity.layout;
   if (made.resampled) layout = {.uv_set = layout.uv_set};
-  into = {made.id,
-          layout.uv_set,
-          {layout.offset_u, 1 - layout.scale_v - layout.offset_v},
-          0,
-          {layout.scale_u, layout.scale_v}};
+  into = laid_map(made.id, layout);
   return made;
 }
 
@@ -137,13 +186,17 @@ Converter::ConvertedTexture Converter::make_texture(Use use, const Map& map, con
     omissions_.add("the alpha of textures that no map_d names", map.name);
     make_opaque(laid.image);
   }
+  made.alpha_mode = alpha_mode_for(laid.image);
+  made.id = add_texture(std::move(laid));
+  return made;
+}
+
+TextureId Converter::add_texture(LaidImage laid) {
   if ((texture_bytes_ += laid.image.bytes().size()) > max_texture_bytes) {
     fail(ErrorCode::limit, "its textures unpack to more than the limit of {} GiB", max_texture_bytes >> 30);
   }
-  made.alpha_mode = alpha_mode_for(laid.image);
-  made.id = scene_.add(Texture{std::move(laid.image), laid.layout.wrap_u, laid.layout.wrap_v});
-  model_.own_textures.push_back(made.id);
-  return made;
+  return model_.own_textures.emplace_back(
+      scene_.add(Texture{std::move(laid.image), laid.layout.wrap_u, laid.layout.wrap_v}));
 }
 
 /// Empty for no name, and after a warning if it cannot be read.

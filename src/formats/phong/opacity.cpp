@@ -60,12 +60,12 @@ int texels_for(int side, float scale) {
   return static_cast<int>(std::clamp<double>(wanted, 1, std::max<double>(side, most_for_repeats)));
 }
 
+}  // namespace
+
 std::uint8_t channel_of(const std::uint8_t* texel, Channel channel) {
   if (channel != Channel::luminance) return texel[static_cast<int>(channel)];
   return static_cast<std::uint8_t>((54 * texel[0] + 183 * texel[1] + 19 * texel[2]) >> 8);  // Rec. 709
 }
-
-}  // namespace
 
 bool has_alpha(const Image& image) {
   const auto texels = image.values<std::uint8_t>();

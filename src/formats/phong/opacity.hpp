@@ -10,6 +10,7 @@ struct LaidImage {
   Layout layout;
 };
 
+std::uint8_t channel_of(const std::uint8_t* texel, Channel channel);
 bool has_alpha(const Image& image);
 void make_opaque(Image& image);
 /// `mask` for a cut-out, `blend` where much of it is partly clear. An image that is all clear counts as opaque, since

@@ -25,7 +25,7 @@ enum class Channel { red, green, blue, alpha, luminance };
 struct Map {
   std::string name;  ///< Of the image. Empty if there is no such map.
   Layout layout;
-  std::optional<Channel> channel;  ///< Of an opacity map. By default alpha if the image has any, or else luminance.
+  std::optional<Channel> channel;  ///< Of a map of one number. By default luminance, or for opacity any alpha.
   float strength = 1;              ///< Of a normal map.
 };
 
@@ -43,6 +43,8 @@ struct Description {
   Map diffuse_map, opacity_map, emission_map;
   Map normal_map;                        ///< It is skipped if it turns out to hold heights.
   bool diffuse_alpha_is_opacity = true;  ///< Where there is no opacity map.
+  Map roughness_map, metalness_map;
+  bool roughness_map_is_gloss = false;  ///< Then white is smooth.
 };
 
 }  // namespace rushlight::phong

@@ -54,13 +54,13 @@ ModelId read_ply(Scene& scene, const std::filesystem::path& path, std::vector<st
       descriptions.push_back(ply::describe(face_material, surface, file.textures(), omissions));
       parts.push_back(std::move(polygons));
     }
-    std::vector<PlacedMesh> meshes = make_meshes(std::exchange(surface.vertices, {}), std::move(parts));
+    auto [meshes, extent] = make_meshes(std::exchange(surface.vertices, {}), std::move(parts));
+    check_points_and_lines(extent, to_utf8(path));
     phong::Converter converter(scene, model, to_utf8(path), omissions,
                                [&](const std::string& name) { return read_image(references.resolve(name)); });
     model.nodes.push_back({.id = 1});
-    if (meshes.empty()) model.nodes.push_back({.parent = 0, .id = 1});
     for (std::size_t index = 0; index < meshes.size(); ++index) {
-      const std::size_t mesh = converter.add_mesh(std::move(meshes[index].mesh), descriptions[index]);
+      const std::size_t mesh = converter.add_mesh(std::move(meshes[index].primitives), extent, descriptions[index]);
       model.nodes.push_back({.parent = 0, .transform = {to_point(meshes[index].origin)}, .id = 1, .mesh = mesh});
     }
     omissions.warn_of_each(to_utf8(path));

@@ -98,8 +98,10 @@ class SurfaceReader {
         read_faces(element, columns);
       } else if (element.name == "material") {
         read_materials(element, columns);
+      } else if (element.name == "edge") {
+        read_edges(element, columns);
       } else {
-        element.name == "edge" ? omissions_.add(points_and_lines) : omissions_.add("elements", element.name);
+        omissions_.add("elements", element.name);
         file_.read_rows(element, [](const Row&) {});
         continue;
       }
@@ -107,6 +109,8 @@ class SurfaceReader {
     }
     if (file_.has_undeclared_values()) omissions_.add("values that the header does not declare");
     prefer_what_faces_have();
+    add_edges();
+    if (surface_.parts.empty()) surface_.parts[{}].add_points(surface_.vertices);
     return std::move(surface_);
   }
 
@@ -144,7 +148,7 @@ class SurfaceReader {
     const bool strips = element.name == "tristrips";
     file_.read_rows(element, [&](const Row& row) {
       const std::vector<double>& indices = row[*corners];
-      if (indices.size() < 3) return omissions_.add(points_and_lines);
+      if (indices.empty()) return;
       Polygons& part =
           surface_.parts[{material ? as_index(row[*material][0]) : 0, texture ? as_index(row[*texture][0]) : 0}];
       check_object_count(surface_.parts.size());
@@ -155,10 +159,7 @@ class SurfaceReader {
       const double* uv = values_of_corners(element, row, uvs, 2, indices.size());
       const double* rgb = values_of_corners(element, row, corner_colors, 3, indices.size());
       const auto add_corner = [&](std::size_t at, bool is_last) {
-        corner.position = as_index(indices[at]);
-        if (corner.position >= vertices_.count) {
-          fail(ErrorCode::format, "index {} is out of range: there are {} vertices", indices[at], vertices_.count);
-        }
+        corner.position = vertex_named(indices[at]);
         if (uv) corner.uv = append_value(of_faces_.uvs, {finite_or_zero(uv[at * 2]), finite_or_zero(uv[at * 2 + 1])});
         if (rgb) {
           corner.color = append_value(of_faces_.colors, {finite_or_zero(rgb[at * 3]), finite_or_zero(rgb[at * 3 + 1]),
@@ -170,6 +171,44 @@ class SurfaceReader {
       for (std::size_t at = 0; at < indices.size(); ++at) add_corner(at, at + 1 == indices.size());
     });
     if (color || corner_colors) face_color_scale_ = columns.full_scale(color ? color->front() : *corner_colors);
+  }
+
+  std::uint32_t vertex_named(double index) const {
+    if (as_index(index) < vertices_.count) return as_index(index);
+    fail(ErrorCode::format, "index {} is out of range: there are {} vertices", index, vertices_.count);
+  }
+
+  void read_edges(const Element& element, Columns& columns) {
+    const Column from = columns.value({"vertex1", "v1"}), to = columns.value({"vertex2", "v2"});
+    const Column ends = columns.list({"vertex_indices", "vertex_index"});
+    const Triple color = columns.color();
+    if (!ends && (!from || !to)) omissions_.add("edges that have no vertex1 and vertex2");
+    file_.read_rows(element, [&](const Row& row) {
+      const auto add = [&](double one, double other) {
+        edge_ends_.insert(edge_ends_.end(), {vertex_named(one), vertex_named(other)});
+        if (color) edge_colors_.push_back(vector_in(row, *color));
+      };
+      if (from && to) return add(row[*from][0], row[*to][0]);
+      for (std::size_t at = 1; ends && at < row[*ends].size(); ++at) add(row[*ends][at - 1], row[*ends][at]);
+    });
+    if (color) decode_vertex_colors(edge_colors_, columns.full_scale(color->front()));
+  }
+
+  /// Where colours belong to vertices, an edge's own goes on copies of its ends.
+  void add_edges() {
+    VertexLists& lists = surface_.vertices;
+    const bool has_colors = edge_colors_.size() * 2 == edge_ends_.size();
+    for (std::size_t at = 0; at < edge_ends_.size(); ++at) {
+      Polygons::Corner corner{edge_ends_[at]};
+      if (has_colors && lists.colors.per_position) {
+        lists.colors.values.resize(lists.positions.size(), {1, 1, 1});
+        lists.positions.push_back(dvec3(lists.positions[corner.position]));
+        corner.position = append_value(lists.colors, edge_colors_[at / 2]);
+      } else if (has_colors) {
+        corner.color = append_value(lists.colors, edge_colors_[at / 2]);
+      }
+      surface_.parts[{no_index, no_index}].add(corner, /*is_last=*/at % 2 == 1);
+    }
   }
 
   /// Null if the face has none.
@@ -229,6 +268,8 @@ class SurfaceReader {
   Surface surface_;
   VertexLists of_faces_;
   float face_color_scale_ = 0;
+  std::vector<std::uint32_t> edge_ends_;
+  std::deque<Vec3> edge_colors_;
 };
 
 }  // namespace
@@ -241,9 +282,7 @@ Surface read_surface(File& file, Omissions& omissions) {
   };
   const Element* vertices = find("vertex");
   if (!vertices) fail(ErrorCode::format, "it holds no mesh");
-  if (find("face") || find("tristrips")) return SurfaceReader(file, *vertices, omissions).read();
-  omissions.add(points_and_lines);
-  return {};
+  return SurfaceReader(file, *vertices, omissions).read();
 }
 
 }  // namespace rushlight::ply

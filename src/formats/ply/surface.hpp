@@ -23,7 +23,7 @@ struct Surface {
   std::vector<phong::Description> materials;
 };
 
-/// Throws Error if the file has no vertices. With no faces, it is not read on.
+/// Throws Error if the file has no vertices. With no faces or edges, its vertices are points.
 Surface read_surface(File& file, Omissions& omissions);
 
 }  // namespace rushlight::ply

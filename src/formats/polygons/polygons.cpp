@@ -78,21 +78,34 @@ Mesh weld_corners(const VertexLists& lists, Polygons& polygons, dvec3 origin) {
   return std::move(welder).finish();
 }
 
-Mesh mesh_of_polygons(const VertexLists& lists, Polygons polygons, dvec3 origin) {
-  Mesh mesh = weld_corners(lists, polygons, origin);
+bool has_only_triangles(const Polygons& polygons) {
+  for (std::size_t at = 0; at < polygons.last_corners.size(); ++at) {
+    if (polygons.last_corners[at] != (at % 3 == 2)) return false;
+  }
+  return true;
+}
+
+Primitives primitives_of(const VertexLists& lists, Polygons polygons, dvec3 origin) {
+  Primitives made{weld_corners(lists, polygons, origin)};
+  Mesh& mesh = made.mesh;
   const std::span<const std::uint32_t> corners = polygons.positions;
   const auto count = static_cast<std::size_t>(std::ranges::count(polygons.last_corners, true));
-  if (corners.size() == count * 3) {
+  if (has_only_triangles(polygons)) {
     mesh.indices = std::move(polygons.positions);
-    return mesh;
+    return made;
   }
-  mesh.indices.reserve((corners.size() - count * 2) * 3);
+  mesh.indices.reserve((corners.size() - std::min(corners.size(), count * 2)) * 3);
   for (std::size_t first = 0, last = 0; last < corners.size(); ++last) {
     if (!polygons.last_corners[last]) continue;
-    triangulate(corners.subspan(first, last + 1 - first), mesh.positions, mesh.indices);
+    const std::span<const std::uint32_t> polygon = corners.subspan(first, last + 1 - first);
+    if (polygon.size() >= 3) {
+      triangulate(polygon, mesh.positions, mesh.indices);
+    } else {
+      std::ranges::copy(polygon, std::back_inserter(polygon.size() == 1 ? made.points : made.segments));
+    }
     first = last + 1;
   }
-  return mesh;
+  return made;
 }
 
 }  // namespace
@@ -115,6 +128,13 @@ Polygons::Corner Polygons::corner(std::size_t at) const {
   return {positions[at], index(normals), index(uvs), index(colors)};
 }
 
+void Polygons::add_points(const VertexLists& lists) {
+  for (std::uint32_t index = 0; const dvec3 position : lists.positions) {
+    if (glm::all(glm::lessThanEqual(glm::abs(position), dvec3(max_magnitude)))) add({index}, /*is_last=*/true);
+    ++index;
+  }
+}
+
 void decode_vertex_colors(std::deque<Vec3>& colors, float full_scale) {
   const auto is_byte = [](float channel) { return channel >= 2 && std::isfinite(channel); };
   const auto has_bytes = [&](Vec3 color) { return is_byte(color.x) || is_byte(color.y) || is_byte(color.z); };
@@ -123,7 +143,7 @@ void decode_vertex_colors(std::deque<Vec3>& colors, float full_scale) {
   for (Vec3& color : colors) color = {decode(color.x), decode(color.y), decode(color.z)};
 }
 
-std::vector<PlacedMesh> make_meshes(const VertexLists& lists, std::vector<Polygons> parts) {
+PlacedMeshes make_meshes(const VertexLists& lists, std::vector<Polygons> parts) {
   // Within this, floats step by less than 0.1 mm, and by less than 1/8,000 of a model that is smaller than a metre.
   constexpr double model_reach = 1024;
   // Parts that share an origin meet without cracks, so one leaves the others only where floats step by over 1 mm.
@@ -132,11 +152,13 @@ std::vector<PlacedMesh> make_meshes(const VertexLists& lists, std::vector<Polygo
   Aabb whole;
   for (const Polygons& part : parts) whole.grow(bounds.emplace_back(bounds_of_polygons(lists.positions, part)));
   const dvec3 model_origin = origin_for(whole, dvec3(0), model_reach * std::min(longest_side(whole), 1.0));
-  std::vector<PlacedMesh> meshes;
-  meshes.reserve(parts.size());
+  PlacedMeshes meshes{.extent = {whole.empty() ? 0 : 2 * glm::length(whole.half_size())}};
+  meshes.parts.reserve(parts.size());
   for (std::size_t index = 0; index < parts.size(); ++index) {
     const dvec3 origin = origin_for(bounds[index], model_origin, part_reach);
-    meshes.push_back({mesh_of_polygons(lists, std::move(parts[index]), origin), origin});
+    meshes.parts.push_back({primitives_of(lists, std::move(parts[index]), origin), origin});
+    meshes.extent.points += meshes.parts.back().primitives.points.size();
+    meshes.extent.segments += meshes.parts.back().primitives.segments.size() / 2;
   }
   return meshes;
 }

@@ -6,7 +6,7 @@
 
 #include "core/checks.hpp"
 #include "core/math.hpp"
-#include "rushlight/mesh.hpp"
+#include "formats/polygons/points_and_lines.hpp"
 
 // Polygons as OBJ and PLY hold them, and the way from there to meshes.
 namespace rushlight {
@@ -33,7 +33,8 @@ struct VertexLists {
   VertexAttribute<Vec3> colors;  ///< Linear.
 };
 
-/// The polygons of one mesh, as indices into those lists. Each has three corners or more.
+/// The polygons of one mesh, as indices into those lists. One with a single corner is a point, and one with two
+/// is a segment of a line.
 struct Polygons {
   struct Corner {
     std::uint32_t position = 0, normal = no_index, uv = no_index, color = no_index;
@@ -43,6 +44,8 @@ struct Polygons {
 
   void add(const Corner& corner, bool is_last);
   Corner corner(std::size_t at) const;
+  /// Adds a point for each vertex that is finite. Scans have others where they saw nothing.
+  void add_points(const VertexLists& lists);
 
   std::vector<std::uint32_t> positions;
   std::vector<std::uint32_t> normals, uvs, colors;  ///< Each ends at the last corner that has one.
@@ -50,8 +53,13 @@ struct Polygons {
 };
 
 struct PlacedMesh {
-  Mesh mesh;
+  Primitives primitives;
   dvec3 origin{0};  ///< Where its node must put it.
+};
+
+struct PlacedMeshes {
+  std::vector<PlacedMesh> parts;
+  Extent extent;
 };
 
 /// Turns sRGB colours linear. Unless `full_scale` is given, they run to 1 or, if any is well past that, to 255.
@@ -60,6 +68,6 @@ void decode_vertex_colors(std::deque<Vec3>& colors, float full_scale = 0);
 
 /// One for each of `parts`, with no vertices if it has no polygons. A model that lies far from the origin gets an
 /// origin of its own, so that floats keep its decimals. Throws Error for a position that is missing or not finite.
-std::vector<PlacedMesh> make_meshes(const VertexLists& lists, std::vector<Polygons> parts);
+PlacedMeshes make_meshes(const VertexLists& lists, std::vector<Polygons> parts);
 
 }  // namespace rushlight

@@ -76,6 +76,10 @@ std::vector<Json> Json::members() const {
   return all;
 }
 
+bool Json::is_at(const Json& other) const {
+  return node_ == other.node_ && (node_ || (parent_ == other.parent_ && key_ == other.key_));
+}
+
 void Json::allow_keys(std::span<const std::string_view> known) const {
   for (const Json& member : members()) {
     if (std::ranges::find(known, member.key()) != known.end()) continue;

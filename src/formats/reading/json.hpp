@@ -32,6 +32,8 @@ class Json {
   std::vector<Json> members() const;
   /// The key of a member.
   std::string_view key() const { return key_; }
+  /// Whether both are one place in a document. All below an absent member is at its place.
+  bool is_at(const Json& other) const;
   /// Throws Error, with the nearest known key, if an object has any other.
   void allow_keys(std::span<const std::string_view> known) const;
   void allow_keys(std::initializer_list<std::string_view> known) const { allow_keys({known.begin(), known.size()}); }

@@ -154,6 +154,7 @@ class Reader {
     const auto preferred_number = static_cast<std::uint32_t>(json["id"] ? 0 : index + 1);
     placement.material = materials_.find(fields["material"]);
     fields.take("name", placement.name);
+    if (model) fields.take("variant", placement.variant);
     if (const Json animation = model ? fields["animation"] : model) {
       placement.animation.emplace();
       for (const Json& item : animation.is_array() ? animation.items() : std::vector{animation}) {

@@ -12,6 +12,7 @@
 #include "rushlight/load.hpp"
 #include "scene/deform.hpp"
 #include "scene/own_light.hpp"
+#include "scene/parameters.hpp"
 
 namespace rushlight {
 namespace scene_file {
@@ -126,6 +127,8 @@ class Writer {
     if (!replacing &&
         (any_edited(data_.materials, model.own_materials) || any_edited(data_.textures, model.own_textures)))
       return false;
+    const auto is_edited = [&](const auto& own) { return data_.materials[own.second].edited; };
+    if (!replacing && std::ranges::any_of(copy.materials, is_edited)) return false;
     const auto is_own = [&](const Copy::Part& part) {
       if (!data_.objects.contains(part.object)) return true;
       const Object& object = scene_.get(part.object);
@@ -145,6 +148,9 @@ class Writer {
     data_.models.for_each([&](ModelId, const ModelRecord& record) {
       for (const MaterialId id : record.model.own_materials) of_models.insert(id.index);
     });
+    for (const auto& [index, copy] : data_.copies) {
+      for (const auto& [original, own] : copy.materials) of_models.insert(own.index);
+    }
     data_.materials.for_each([&](MaterialId id, const MaterialRecord& record) {
       if (!record.material.name.empty() && !of_models.contains(id.index)) material_name(id);
     });
@@ -239,6 +245,7 @@ class Writer {
   void put_copy(Members& members, const Copy& copy) {
     members.put("model", files_.of(copy.model));
     if (const MaterialId material = scene_.get(copy.root).material) members.put("material", material_name(material));
+    members.put("variant", scene_.variant(copy.root), "");
     if (!model_of(copy).clips.empty()) {
       std::string clips;
       for (const Playback& playback : copy.playing)
@@ -265,7 +272,7 @@ class Writer {
       return light_members(light, files_).on_one_line() + patterns;
     };
     std::set<std::uint32_t> found;
-    for (const auto& entry : model_of(copy).lights) {
+    for (const auto& entry : animated_lights(model_of(copy), copy)) {
       if (!data_.objects.contains(copy.nodes[entry.first])) continue;
       const std::vector<LightId>& lights = data_.objects[copy.nodes[entry.first]].lights;
       const auto same = std::ranges::find_if(lights, [&](LightId id) {
@@ -282,7 +289,7 @@ class Writer {
     const Model& model = model_of(copy);
     std::set<std::pair<std::size_t, AnimatedProperty>> animated;
     for (const Clip& clip : model.clips) {
-      for (const Channel& channel : clip.channels) animated.emplace(channel.node, channel.property);
+      for (const Channel& channel : clip.channels) animated.emplace(channel.target, channel.property);
     }
     // What each node would get from above it, and whether that overrules the model.
     const CastShadows at_root = scene_.get(copy.root).cast_shadows;
@@ -301,7 +308,8 @@ class Writer {
         if (animated.contains({index, AnimatedProperty::rotation})) usual.rotation = object.transform.rotation;
         if (animated.contains({index, AnimatedProperty::scale})) usual.scale = object.transform.scale;
         put_transform(members, object.transform, usual);
-        members.put("visible", object.visible, node.visible);
+        if (!animated.contains({index, AnimatedProperty::visibility}))
+          members.put("visible", object.visible, node.visible);
         if (object.cast_shadows != expected) {
           members.put("cast_shadows", word_for(expected = object.cast_shadows));
           overruled = true;
