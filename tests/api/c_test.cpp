@@ -55,6 +55,27 @@ class CApi : public testing::Test {
   rush_shot_desc shot{sizeof shot};
 };
 
+TEST_F(CApi, VariantsAreListedChosenAndChanged) {
+  rush_model model;
+  ASSERT_TRUE(ok(rush_model_load(scene, SAMPLES "/flag.gltf", false, &model)));
+  const char* name = nullptr;
+  size_t count = 0;
+  ASSERT_TRUE(ok(rush_variant_list(scene, model, &name, 1, &count)));
+  EXPECT_TRUE(count == 2 && name == std::string_view("Sea green"));
+
+  rush_object_desc desc{sizeof desc};
+  rush_object_defaults(&desc);
+  rush_object copy;
+  EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "\"Navy\"", rush_model_place_variant(scene, model, &desc, "Pink", &copy)));
+  ASSERT_TRUE(ok(rush_model_place_variant(scene, model, &desc, "Navy", &copy)));
+  ASSERT_TRUE(ok(rush_copy_variant(scene, copy, &name)));
+  EXPECT_STREQ(name, "Navy");
+  ASSERT_TRUE(ok(rush_copy_set_variant(scene, copy, nullptr)));
+  ASSERT_TRUE(ok(rush_copy_variant(scene, copy, &name)));
+  EXPECT_STREQ(name, "");
+  EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "NULL", rush_copy_variant(scene, copy, nullptr)));
+}
+
 TEST_F(CApi, ArraysSetManyLights) {
   rush_light lamps[2];
   for (rush_light& lamp : lamps) ASSERT_TRUE(ok(rush_light_add(scene, &light, &lamp)));

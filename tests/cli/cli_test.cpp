@@ -77,6 +77,16 @@ TEST_F(Cli, FrameKShowsTimeKOverFps) {
   EXPECT_TRUE(stats.root()["device"].is_string() && stats.root()["frames"].item(1)["cpu_ms"].is_number());
 }
 
+TEST_F(Cli, AVariantIsListedAndChosenByName) {
+  std::filesystem::copy(project / "tests/formats/samples/flag.gltf", folder.path());
+  ASSERT_EQ(run("info flag.gltf"), 0) << output;
+  EXPECT_TRUE(says("variants    2\n  Sea green\n  Navy\n"));
+  const std::string flag = "flag.gltf --show albedo --eye 0,0,3 --target 0,0,0 ";
+  EXPECT_NEAR(middle(flag + "--variant 'Sea green'", 1), 0.5, 1e-3);
+  EXPECT_EQ(render(flag + "-o a.png --variant Pink"), 2);
+  EXPECT_TRUE(says(R"(--variant: the scene has no variant "Pink"; it has "Sea green", "Navy")"));
+}
+
 TEST_F(Cli, AWrongCallExitsWithTwoAndSaysWhy) {
   const std::vector<std::array<std::string, 2>> calls{
       {"floor.json", "--output is required"},

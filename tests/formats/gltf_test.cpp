@@ -235,12 +235,12 @@ TEST(Gltf, AnotherToolsExtrasDoNotStopIt) {
 TEST(Gltf, EachKindOfThingThatIsSkippedGetsOneWarning) {
   GltfSample sample;
   sample.members["extensionsUsed"] = R"(["VENDOR_fur", "KHR_materials_ior"])";
-  sample.primitive(R"("attributes": {"POSITION": 0}, "mode": 0}, {"attributes": {"POSITION": 0}, "mode": 1)");
+  sample.primitive(R"("attributes": {"NORMAL": 0}}, {"attributes": {"COLOR_0": 0})");
   const WarningLog log;
   EXPECT_FALSE(sample.load().bounds());
   ASSERT_EQ(log.messages.size(), 2u);
   EXPECT_TRUE(log.messages[0].ends_with("sample.gltf: skipped the extension VENDOR_fur"));
-  EXPECT_NE(log.messages[1].find("points and lines"), std::string::npos);
+  EXPECT_NE(log.messages[1].find("no positions"), std::string::npos);
 }
 
 }  // namespace

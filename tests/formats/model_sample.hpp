@@ -39,6 +39,14 @@ class ModelSample : public testing::Test {
     return {texel[0], texel[1], texel[2], texel[3]};
   }
 
+  /// Each texel's, in the first part's map.
+  std::vector<std::array<int, 2>> roughness_and_metalness() const {
+    const auto texels = scene.get(material().metallic_roughness_map.texture).image.values<std::uint8_t>();
+    std::vector<std::array<int, 2>> all;
+    for (std::size_t at = 0; at < texels.size(); at += 4) all.push_back({texels[at + 1], texels[at + 2]});
+    return all;
+  }
+
   /// Where the world has the corners of all triangles.
   std::vector<dvec3> corners() const {
     std::vector<dvec3> all;

@@ -134,13 +134,33 @@ TEST_F(Mtl, LibrariesAreFoundInListsLateAndByTheModelsName) {
   EXPECT_EQ(material().base_color, (Color{0, 0, 1}));
 }
 
+TEST_F(Mtl, RoughnessAndMetalnessMapsGoIntoGreenAndBlueAndReplaceTheirFactors) {
+  write_png("rough.png", {{50, 50, 50, 255}, {200, 200, 200, 255}});
+  write_png("packed.png", {{1, 2, 3, 4}, {5, 6, 7, 8}});
+  using Numbers = std::vector<std::array<int, 2>>;
+  const auto check = [&](const std::string& statements, float roughness, float metallic, const Numbers& texels) {
+    const Material& made = read("Pr 0.25\nPm 0.5\n" + statements);
+    EXPECT_TRUE(made.roughness == roughness && made.metallic == metallic) << statements;
+    EXPECT_EQ(roughness_and_metalness(), texels) << statements;
+  };
+  check("map_Pr rough.png\nmap_Pm mask.png", 1, 1, {{50, 0}, {200, 255}});
+  check("map_Pr rough.png", 1, 0.5f, {{50, 255}, {200, 255}});
+  check("map_Pm -s 3 3 rough.png", 0.25f, 1, {{255, 50}, {255, 200}});
+  EXPECT_EQ(material().metallic_roughness_map.scale, (Vec2{3, 3}));
+  check("map_Pr packed.png\nmap_Pm packed.png", 1, 1, {{2, 3}, {6, 7}});
+  check("map_Pr -imfchan m packed.png\nmap_Pm -imfchan r packed.png", 1, 1, {{4, 1}, {8, 5}});
+  EXPECT_TRUE(log.messages.empty());
+  check("map_Pr rough.png\nmap_Pm lost.png", 1, 0.5f, {{50, 255}, {200, 255}});
+  EXPECT_TRUE(warned_of("left out the texture lost.png"));
+}
+
 TEST_F(Mtl, WhatIsSkippedIsNamed) {
   read(
-      "map_Ks s.png\nmap_Ns n.png\nmap_Pr r.png\nmap_Pm m.png\nrefl -type sphere e.png\ndisp d.png\nbump mask.png\n"
+      "map_Ks s.png\nmap_Ns n.png\nrefl -type sphere e.png\ndisp d.png\nbump mask.png\n"
       "map_Ka a.png\nmap_Kd -mm 0.2 1 mask.png\nKd spectral x.rfl\nPc 1\nTf 1 0 0\nillum 7");
-  for (const char* part : {"specular maps: s.png", "shininess maps: n.png", "roughness maps: r.png", "-mm", "spectral",
-                           "metalness maps: m.png", "reflection maps: e.png", "displacement maps: d.png", "illum",
-                           "height maps: mask.png", "ambient maps: a.png", "clear coats", "transmission"}) {
+  for (const char* part : {"specular maps: s.png", "shininess maps: n.png", "-mm", "spectral", "reflection maps: e.png",
+                           "displacement maps: d.png", "illum", "height maps: mask.png", "ambient maps: a.png",
+                           "clear coats", "transmission"}) {
     EXPECT_TRUE(warned_of(part));
   }
   read("Ka 1 1 1\nKs 0.5 0.5 0.5\nNi 1.45\nillum 2\nTf 1 1 1\nPs 0\nPc 0\nPcr 0.03\nmap_Ka mask.png\nmap_Kd mask.png");

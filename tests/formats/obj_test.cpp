@@ -95,8 +95,8 @@ TEST_F(Obj, NodesKeepTheirOrderNamesAndIds) {
 }
 
 TEST_F(Obj, WhatIsSkippedIsNamed) {
-  load("a.obj", three_vertices + "s 1\nf 1/4 2/4 3/4\nl 1 2\ncstype bezier\ncurv 0 1 1 2 3\nlod 5\n#MRGB ff000000\n");
-  for (const char* part : {"points and lines", "curves", "smoothing", "lod", "polypaint", "the file lacks: line 5"}) {
+  load("a.obj", three_vertices + "s 1\nf 1/4 2/4 3/4\ncstype bezier\ncurv 0 1 1 2 3\nlod 5\n#MRGB ff000000\n");
+  for (const char* part : {"curves", "smoothing", "lod", "polypaint", "the file lacks: line 5"}) {
     EXPECT_TRUE(warned_of(part));
   }
 }

@@ -106,7 +106,8 @@ TEST_F(Ply, WhatIsSkippedIsNamed) {
       "comment TextureFile a.png\nproperty float gloss\nproperty uchar alpha\nelement edge 1\nproperty int vertex1\n"
       "element camera 1\nproperty list uchar float view",
       "1 128", "1 255 7", "0\n2 0.5 0.5\n");
-  for (const char* part : {"face properties: gloss", "alpha", "lines", "elements: camera", "a.png", "not declare"}) {
+  for (const char* part :
+       {"face properties: gloss", "alpha", "edges that have no vertex1", "elements: camera", "a.png", "not declare"}) {
     EXPECT_TRUE(warned_of(part));
   }
 }

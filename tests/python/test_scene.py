@@ -122,6 +122,19 @@ def test_files_models_and_settings() -> None:
     assert scene.find("sail", mill).rotation == pytest.approx((0, math.sqrt(0.5), 0, math.sqrt(0.5)))
 
 
+def test_variants() -> None:
+    scene = rl.Scene()
+    model = scene.load_model(SAMPLES / "flag.gltf")
+    assert model.variants == ["Sea green", "Navy"]
+    flag = scene.place(model, variant="Navy")
+    cloth: Any = scene.find("flag", flag)
+    assert (flag.variant, cloth.material.name) == ("Navy", "blue")
+    flag.variant = ""
+    assert (flag.variant, cloth.material.name) == ("", "red")
+    with pytest.raises(rl.InvalidArgumentError, match='no variant "Pink"; it has "Sea green", "Navy"'):
+        flag.variant = "Pink"
+
+
 @pytest.mark.parametrize("message, misuse", [
     (r"positions: must have shape \(n, 3\), got \(3, 2\)", lambda s: s.add(rl.Mesh(np.zeros((3, 2))))),
     (r"uvs: must have shape \(3, 2\), got \(4, 2\)", lambda s: s.add(rl.Mesh(TRIANGLE, uvs=np.zeros((4, 2))))),

@@ -79,8 +79,8 @@ bool has_normals(const Mesh& mesh) {
 }
 
 Mesh mesh_of_points(const Primitives& primitives, const Extent& extent) {
-  // A square or a tetrahedron of this size hides about 97% of what is behind random points, and all behind a grid.
-  constexpr float half_side_in_spacings = 1;
+  // Half sides, in spacings. They leave few holes among random points. A larger tetrahedron would blur the surface.
+  constexpr float of_tetrahedron = 1, of_square = 1.3f;
   // Points that are further apart than this are marks, not a surface.
   constexpr double most_half_side_in_diagonals = 0.01;
   const std::vector<std::uint32_t> points = thinned_points(primitives, extent);
@@ -94,8 +94,9 @@ Mesh mesh_of_points(const Primitives& primitives, const Extent& extent) {
   if (!has_normals(mesh)) mesh.normals = std::vector<Vec3>();
   mesh.indices.reserve(points.size() * (mesh.normals.empty() ? 12 : 6));
   for (std::size_t point = 0; point < points.size(); ++point) {
-    const float half_side = spacings[point] > 0 ? std::min(half_side_in_spacings * spacings[point], largest) : largest;
     const vec3 normal = mesh.normals.empty() ? dvec3(0) : unit_or_zero(to_glm(mesh.normals[4 * point]));
+    const float to_meet = spacings[point] * (normal == vec3(0) ? of_tetrahedron : of_square);
+    const float half_side = to_meet > 0 ? std::min(to_meet, largest) : largest;
     normal == vec3(0) ? add_tetrahedron(mesh, 4 * point, half_side) : add_square(mesh, 4 * point, normal, half_side);
   }
   return mesh;

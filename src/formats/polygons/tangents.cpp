@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <meshoptimizer.h>
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
 
 #include "formats/polygons/fans.hpp"
@@ -74,7 +75,9 @@ void adopt_degenerate_corners(const Mesh& mesh, std::span<const std::uint32_t> p
 
 std::vector<CornerFrame> frames_of(const MorphedSurface& surface) {
   std::vector<CornerFrame> frames(surface.mesh.indices.size());
-  for (std::uint32_t corner = 0; corner < frames.size(); ++corner) frames[corner] = frame_at(surface, corner);
+  tbb::parallel_for(std::size_t{0}, frames.size(), [&](std::size_t corner) {
+    frames[corner] = frame_at(surface, static_cast<std::uint32_t>(corner));
+  });
   return frames;
 }
 
