@@ -86,6 +86,8 @@ class MeshReader {
   }
 
  private:
+  static constexpr int no_tangents = -1;
+
   void count_points_and_lines(const Json& primitive) {
     const Mode mode = mode_of(primitive);
     const Json corners = primitive["indices"] ? primitive["indices"] : primitive["attributes"]["POSITION"];
@@ -144,11 +146,11 @@ class MeshReader {
     const Json attributes = primitive["attributes"];
     const bool is_surface = mode_of(primitive) >= triangles;
     const bool lacks_tangents = is_surface && attributes["NORMAL"] && !attributes["TANGENT"];
-    const std::optional<int> tangents = lacks_tangents ? uv_set_for_tangents(scene_.get(material.id)) : std::nullopt;
-    const auto [entry, fresh] =
-        known_.try_emplace(fmt::format("{} {} {}", geometry_key(primitive, material.uv_sets), tangents.value_or(-1),
-                                       is_surface ? 0 : extent_.diagonal));
-    if (Mesh mesh = fresh ? make_mesh(primitive, material.uv_sets, tangents) : Mesh{}; !mesh.indices.empty()) {
+    const int tangent_set =
+        lacks_tangents ? uv_set_for_tangents(scene_.get(material.id)).value_or(no_tangents) : no_tangents;
+    const auto [entry, fresh] = known_.try_emplace(fmt::format("{} {} {}", geometry_key(primitive, material.uv_sets),
+                                                               tangent_set, is_surface ? 0 : extent_.diagonal));
+    if (Mesh mesh = fresh ? make_mesh(primitive, material.uv_sets, tangent_set) : Mesh{}; !mesh.indices.empty()) {
       entry->second = model_.own_meshes.emplace_back(primitive.at_place([&] { return scene_.add(std::move(mesh)); }));
     }
     if (is_surface || !entry->second) return {entry->second, material.id};
@@ -159,16 +161,16 @@ class MeshReader {
     return {entry->second, id};
   }
 
-  Mesh make_mesh(const Json& primitive, UvSets uv_sets, std::optional<int> tangents) {
+  Mesh make_mesh(const Json& primitive, UvSets uv_sets, int tangent_set) {
     Primitives read = read_primitive(file_, primitive, uv_sets);
     const std::size_t drawn_vertices = 4 * std::min(read.points.size(), most_drawn_points) + 3 * read.segments.size();
     file_.spend(drawn_vertices * bytes_per_vertex(read.mesh), primitive);
     if (!read.points.empty()) return mesh_of_points(read, extent_);
     if (!read.segments.empty()) return mesh_of_lines(read, extent_);
-    if (tangents) {
+    if (tangent_set != no_tangents) {
       // Each morph target visits every corner, and any corner may get a vertex of its own.
       file_.spend(read.mesh.indices.size() * (1 + read.mesh.morph_targets.size()) * sizeof(Vec3), primitive);
-      add_tangents(read.mesh, *tangents);
+      add_tangents(read.mesh, tangent_set);
     }
     return std::move(read.mesh);
   }
