@@ -21,7 +21,7 @@ class AnimationPointer : public ModelSample {
     sample.members["textures"] = R"([{"source": 0}])";
     sample.members["materials"] = R"([{"name": "paint", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}},
         "normalTexture": {"index": 0}, "emissiveTexture": {"index": 0},
-        "extensions": {"KHR_materials_clearcoat": {}, "KHR_materials_emissive_strength": {}}}])";
+        "extensions": {"KHR_materials_sheen": {}, "KHR_materials_emissive_strength": {}}}])";
   }
 
   /// From the first half of the values to the second.
@@ -68,14 +68,14 @@ TEST_F(AnimationPointer, MovesHidesAndMorphsNodes) {
 TEST_F(AnimationPointer, ChangesFactorsAndTextureTransforms) {
   animate("/materials/0/pbrMetallicRoughness/baseColorFactor", {0, 0, 0, 0, 1, 0.5f, 0.25f, 1});
   animate("/materials/0/pbrMetallicRoughness/metallicFactor", {0, 0.5f});
-  animate("/materials/0/extensions/KHR_materials_clearcoat/clearcoatFactor", {0, 1});
+  animate("/materials/0/extensions/KHR_materials_sheen/sheenColorFactor", {0, 0, 0, 1, 0, 0.5f});
   animate("/materials/0/normalTexture/scale", {0, 6});
   animate("/materials/0/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/offset", {0, 0, 2, 4});
   animate("/materials/0/normalTexture/extensions/KHR_texture_transform/rotation", {0, 3});
   load_at(1);
   EXPECT_TRUE(material().base_color == (Color{0.5f, 0.25f, 0.125f}) && material().alpha == 0.5f);
   EXPECT_TRUE(material().metallic == 0.25f && material().roughness == 1);
-  EXPECT_TRUE(material().clearcoat == 0.5f && material().normal_scale == 3);
+  EXPECT_TRUE(material().sheen_color == (Color{0.5f, 0, 0.25f}) && material().normal_scale == 3);
   EXPECT_TRUE(material().base_color_map.offset == (Vec2{1, 2}) && material().base_color_map.rotation == 0);
   EXPECT_TRUE(material().normal_map.offset == Vec2{} && material().normal_map.rotation == 1.5f);
   EXPECT_TRUE(log.messages.empty());

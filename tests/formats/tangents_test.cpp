@@ -85,7 +85,7 @@ TEST(Tangents, AMorphTargetTurnsThem) {
 
 using TangentsOfModels = ModelSample;
 
-TEST_F(TangentsOfModels, AGltfGetsThemForTheUvSetOfItsNormalMap) {
+TEST_F(TangentsOfModels, AGltfGetsThemForTheUvSetThatItsMaterialNeeds) {
   GltfSample sample;
   sample.floats("VEC3", {0, 0, 1, 0, 0, 1, 0, 0, 1});
   sample.floats("VEC2", {0, 0, 1, 0, 0, -1});
@@ -96,6 +96,8 @@ TEST_F(TangentsOfModels, AGltfGetsThemForTheUvSetOfItsNormalMap) {
   sample.primitive(R"("attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2, "TEXCOORD_1": 3}, "material": 0)");
   sample.members["materials"] = R"([{"normalTexture": {"index": 0, "texCoord": 1}}])";
   EXPECT_TRUE(has_tangent(sample.mesh(), 0, {0, 1, 0}, 1));
+  sample.members["materials"] = R"([{"extensions": {"KHR_materials_anisotropy": {"anisotropyStrength": 0.5}}}])";
+  EXPECT_TRUE(has_tangent(sample.mesh(), 0, {1, 0, 0}, 1));
   sample.members["materials"] = R"([{"occlusionTexture": {"index": 0}}])";
   EXPECT_TRUE(sample.mesh().tangents.empty());
   sample.members["materials"] = R"([{"normalTexture": {"index": 0, "texCoord": 1},

@@ -95,6 +95,9 @@ std::optional<int> uv_set_for_tangents(const Material& material) {
   for (const MapSlot& slot : material_maps) {
     if (const TextureMap& map = material.*slot.map; slot.holds_normals && map.texture) needed[map.uv_set] = true;
   }
+  // With no map of its own, the grain follows the tangents of any normal map.
+  if (material.anisotropy > 0 && (material.anisotropy_map.texture || !needed[1]))
+    needed[material.anisotropy_map.uv_set] = true;
   if (material.unlit || needed[0] == needed[1]) return std::nullopt;
   return needed[0] ? 0 : 1;
 }
