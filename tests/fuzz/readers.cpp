@@ -34,6 +34,10 @@ References flat_samples() {
 /// Does with a scene what every renderer does first.
 void use(Scene& scene) {
   scene.set_time(0.7);
+  for (const ObjectId copy : scene.copies()) {
+    const std::vector<std::string> variants = scene.variants(scene.model_of(copy));
+    if (!variants.empty()) scene.set_variant(copy, variants.back());
+  }
   const SceneData& data = SceneData::of(scene);
   data.objects.for_each([&](ObjectId, const ObjectRecord& record) {
     if (record.pose) deform(data.meshes[record.object.mesh].mesh, *record.pose);
@@ -69,7 +73,7 @@ void mtl(Bytes bytes) {
   Model model;
   phong::Converter converter(scene, model, "fuzz.mtl", omissions,
                              [&](const std::string& name) { return read_image(references.resolve(name)); });
-  for (const auto& [name, material] : library.materials) converter.add_mesh(tessellate(Quad{}), material);
+  for (const auto& [name, material] : library.materials) converter.add_mesh({tessellate(Quad{})}, {}, material);
   omissions.warn_of_each("fuzz.mtl");
 }
 
