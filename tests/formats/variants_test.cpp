@@ -44,6 +44,12 @@ TEST_F(Variants, TheUsersMaterialStaysUntilItIsTakenOff) {
   root.material = {};
   scene.set(copy, root);
   EXPECT_EQ(cloth_of(copy), "blue");
+
+  Object part = scene.get(scene.find("flag"));
+  part.material = scene.add(Material{.name = "silk"});
+  scene.set(scene.find("flag"), part);
+  scene.set_variant(copy, "Sea green");
+  EXPECT_EQ(cloth_of(copy), "silk");
 }
 
 TEST_F(Variants, ASceneFileKeepsIt) {
