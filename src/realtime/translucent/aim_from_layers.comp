@@ -30,7 +30,7 @@ OUTPUT(rgba32ui) writeonly uimage2D layer_paths;
 const vec2 REFLECTED_ROUGHNESS = vec2(0.2, 0.3);
 
 uint seed_of(ivec2 pixel, uint path) {
-  return mix_bits(place_of_path(view, pixel, path) + mix_bits(view.tick + 7u));
+  return mix_bits(2u * uint(pixel.y * view.size.x + pixel.x) + path + mix_bits(view.tick + 7u));
 }
 
 void start_from(ivec2 pixel, uint path, Hit hit, Surface surface, uint lobe, vec3 direction, uint flags, uint volume) {
