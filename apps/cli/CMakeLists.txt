@@ -2,6 +2,8 @@ find_package(CLI11 REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_executable(rushlight_cli
+  batch.cpp
+  batch_outputs.cpp
   bench.cpp
   camera_path.cpp
   checkpoints.cpp

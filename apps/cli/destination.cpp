@@ -46,23 +46,31 @@ void for_each_output(const RenderOptions& options, const std::function<void(cons
 }
 
 void check_outputs(const RenderOptions& options, const std::vector<fs::path>& inputs) {
+  check_outputs(std::span(&options, 1), inputs);
+}
+
+void check_outputs(std::span<const RenderOptions> renders, const std::vector<fs::path>& inputs) {
   ProtectedFiles taken;
   for (const fs::path& input : inputs)
     taken.add(input, fmt::format("{}, which this render reads or its scene names", to_utf8(input)));
-  for_each_early_frame(options, [&](int frame) {
-    if (const fs::path checkpoint = options.checkpoint_of(frame); !checkpoint.empty()) taken.check(checkpoint);
-  });
-  for_each_early_frame(options, [&](int frame) {
-    for (const std::string& film : options.merged) taken.add(options.file_of(film, frame), "a film that is merged");
-    if (const fs::path checkpoint = options.checkpoint_of(frame); !checkpoint.empty())
-      taken.add(checkpoint, "the render's checkpoint");
-  });
+  for (const RenderOptions& options : renders) {
+    for_each_early_frame(options, [&](int frame) {
+      if (const fs::path checkpoint = options.checkpoint_of(frame); !checkpoint.empty()) taken.check(checkpoint);
+    });
+    for_each_early_frame(options, [&](int frame) {
+      for (const std::string& film : options.merged) taken.add(options.file_of(film, frame), "a film that is merged");
+      if (const fs::path checkpoint = options.checkpoint_of(frame); !checkpoint.empty())
+        taken.add(checkpoint, "the render's checkpoint");
+    });
+  }
   std::set<fs::path> tried_folders;
-  for_each_named_output(options, [&](const fs::path& path, std::string_view option) {
-    taken.check(path);
-    taken.add(path, fmt::format("already written by {}", option));
-    tried_folders.insert(folder_of(link_target(path))).second ? check_writable(path) : check_replaceable(path);
-  });
+  for (const RenderOptions& options : renders) {
+    for_each_named_output(options, [&](const fs::path& path, std::string_view option) {
+      taken.check(path);
+      taken.add(path, fmt::format("already written by {}", option));
+      tried_folders.insert(folder_of(link_target(path))).second ? check_writable(path) : check_replaceable(path);
+    });
+  }
 }
 
 Destination::Destination(const RenderOptions& options, std::function<std::string()> job)

@@ -11,6 +11,8 @@ void for_each_output(const RenderOptions& options, const std::function<void(cons
 /// Throws Error if an output would replace one of `inputs`, a film that is merged or another output, or cannot be
 /// written.
 void check_outputs(const RenderOptions& options, const std::vector<std::filesystem::path>& inputs);
+/// The same for several renders together.
+void check_outputs(std::span<const RenderOptions> renders, const std::vector<std::filesystem::path>& inputs);
 
 /// Where a render's pictures go: a still, a sequence or a video. While it lives, no other run may write there.
 class Destination {

@@ -6,7 +6,7 @@
 
 namespace rushlight::cli {
 
-/// A line on stderr that shows how far long work has come. It shows only on a terminal, and goes when the work ends.
+/// A bar on stderr that shows how far long work has come. It shows only on a terminal, and goes when the work ends.
 class Progress {
  public:
   explicit Progress(std::string label);
@@ -14,6 +14,8 @@ class Progress {
   ~Progress();
 
   void show(double share);
+  /// Call it before anything else is printed, from any thread.
+  void clear_line() const;
 
  private:
   using Clock = std::chrono::steady_clock;

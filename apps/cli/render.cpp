@@ -1,4 +1,7 @@
 // rushlight render: a still or a sequence.
+#include "render.hpp"
+
+#include "batch.hpp"
 #include "checkpoints.hpp"
 #include "core/error.hpp"
 #include "destination.hpp"
@@ -13,17 +16,16 @@ namespace {
 
 class Render {
  public:
-  Render(const RenderOptions& options, Demo demo, std::function<std::string()> job)
+  Render(const RenderOptions& options, Demo demo, std::function<std::string()> job, const RenderContext& context)
       : options_(options),
         destination_(options, std::move(job)),
-        session_(options, std::move(demo)),
+        session_(options, std::move(demo), context.renderer),
         checkpoints_(options) {}
 
-  void run() {
+  std::vector<FrameStats> run(const std::function<void(double share)>& progress) {
     FrameRange range = options_.frame_range();
     while (range.last >= range.first && is_finished(range.last)) --range.last;
     const double count = range.last - range.first + 1;
-    Progress progress("Rendering");
     std::optional<Frame> unsaved;
     for (int number = range.first; number <= range.last; ++number) {
       if (InterruptCatcher::caught())
@@ -31,7 +33,7 @@ class Render {
       if (number != range.first) session_.pose(number);
       if (!session_.has_history() && is_finished(number)) continue;
       session_.shot.film = checkpoints_.begin(number);
-      session_.shot.progress = [&](double share) { progress.show((number - range.first + share) / count); };
+      session_.shot.progress = [&](double share) { progress((number - range.first + share) / count); };
       const Frame frame = session_.draw(/*continues=*/number != range.first);
       if (checkpoints_.cut_short()) save_interrupted(frame, number);
       if (unsaved) save(*unsaved, number - 1);
@@ -44,7 +46,7 @@ class Render {
       session_.shot.progress(1);
     }
     destination_.finish();
-    if (!options_.stats.empty()) write_text(options_.stats, stats_json(stats_, session_.has_history()));
+    return stats_;
   }
 
  private:
@@ -78,21 +80,37 @@ class Render {
 void render(const RenderOptions& options) {
   if (names_level(options.scene)) return render_level(options);
   check_options(options);
+  Progress progress("Rendering");
+  const std::vector<FrameStats> stats = render_scene(options, {nullptr, [&](double share) { progress.show(share); }});
+  if (!options.stats.empty()) write_text(options.stats, stats_json(stats, options.renderer == RendererKind::realtime));
+}
+
+}  // namespace
+
+std::vector<FrameStats> render_scene(const RenderOptions& options, const RenderContext& context,
+                                     std::optional<Demo> loaded) {
+  if (loaded) return Render(options, std::move(*loaded), {}, context).run(context.progress);
   JobDigest job(options);
   Demo demo = open_job(options, job);
   check_outputs(options, inputs_of(demo.scene, job));
   // A still is never skipped, so nothing need be noted of it.
   std::function<std::string()> digest;
   if (options.frames) digest = [&] { return job.value(); };
-  Render(options, std::move(demo), digest).run();
+  return Render(options, std::move(demo), digest, context).run(context.progress);
 }
-
-}  // namespace
 
 Command render_command() {
   const auto options = std::make_shared<RenderOptions>();
-  return {"render", "Renders a still or a sequence", render_arguments(*options),
-          [options] { render(with_implied_frames(*options)); }};
+  const auto scenes = std::make_shared<std::vector<std::string>>();
+  std::vector<Argument> arguments = render_arguments(*options);
+  Argument& scene = arguments.front();
+  scene.help += "; for several, put {name} in the output's name";
+  scene.take = take_texts(*scenes);
+  scene.repeats = true;
+  return {"render", "Renders a still or a sequence, of one scene or of many", arguments, [options, scenes] {
+            const RenderOptions given = with_implied_frames(*options);
+            scenes->size() == 1 ? render(for_scene(given, scenes->front())) : render_batch(given, *scenes);
+          }};
 }
 
 }  // namespace rushlight::cli

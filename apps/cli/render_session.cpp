@@ -7,6 +7,7 @@
 #include "image/codecs.hpp"
 #include "scene/scene_data.hpp"
 #include "turntable.hpp"
+#include "view/ground.hpp"
 
 namespace rushlight::cli {
 namespace {
@@ -40,11 +41,11 @@ Shot make_shot(const Scene& scene, const RenderOptions& options) {
 }
 
 /// Gives the camera for a moment at which the scene stands.
-std::function<Camera(double)> direct_camera(Demo& demo, const RenderOptions& options, Size size) {
+std::function<Camera(double)> direct_camera(Demo& demo, const RenderOptions& options, Size size, Renderer& renderer) {
   Scene& scene = demo.scene;
   if (options.turntable) {
     const Turntable table(demo, options, size);
-    if (!options.holds_values()) table.fix_exposure(scene, options, size);
+    if (!options.holds_values()) table.fix_exposure(scene, options, size, renderer);
     return [table](double time) { return table.at(time); };
   }
   if (!options.camera_path.empty()) {
@@ -57,17 +58,31 @@ std::function<Camera(double)> direct_camera(Demo& demo, const RenderOptions& opt
   choice.for_sequence = options.frames.has_value();
   go_to(demo, options.time_of(0));
   const Camera first = choose_camera(scene, choice, size);
-  return
-      [&, size, choice, first](double) { return scene.cameras().empty() ? first : choose_camera(scene, choice, size); };
+  if (!find_camera(scene, choice.camera)) return [first](double) { return first; };
+  return [&, size, choice](double) { return choose_camera(scene, choice, size); };
+}
+
+/// So that it does not jump with the model, whichever frames are rendered.
+void fix_ground(Demo& demo) {
+  const SettingValues settings = values_of(demo.scene.settings());
+  if (settings.ground == GroundKind::none || settings.ground_height) return;
+  go_to(demo, 0);
+  if (const std::optional<double> lowest = lowest_in_clips(SceneData::of(demo.scene), settings))
+    demo.scene.settings().set("ground.height", *lowest);
 }
 
 }  // namespace
 
-Demo open_job(const RenderOptions& options, JobDigest& job) {
+Demo open_job(const RenderOptions& options) {
   Demo demo = open_scene(options.scene, options.loading);
   if (options.flashlight) add_flashlight(demo.scene);
   apply_settings(options.settings, demo.scene.settings());
   if (!options.animation.empty()) choose_animation(demo.scene, options.animation);
+  return demo;
+}
+
+Demo open_job(const RenderOptions& options, JobDigest& job) {
+  Demo demo = open_job(options);
   job.end_loading(demo.scene.settings());
   return demo;
 }
@@ -78,10 +93,17 @@ std::vector<std::filesystem::path> inputs_of(const Scene& scene, const JobDigest
   return files;
 }
 
-RenderSession::RenderSession(const RenderOptions& options, Demo demo)
-    : options_(options), demo_(std::move(demo)), renderer_(options.renderer) {
+Image output_image(const RenderOptions& options, const Frame& frame, const std::string& buffer) {
+  return options.holds_values() || buffer == "picture" ? frame.image(buffer) : frame.picture(buffer);
+}
+
+RenderSession::RenderSession(const RenderOptions& options, Demo demo, std::shared_ptr<Renderer> renderer)
+    : options_(options),
+      demo_(std::move(demo)),
+      renderer_(renderer ? std::move(renderer) : std::make_shared<Renderer>(options.renderer)) {
+  if (options.frames) fix_ground(demo_);
   shot = make_shot(demo_.scene, options);
-  camera_at_ = direct_camera(demo_, options, shot.size);
+  camera_at_ = direct_camera(demo_, options, shot.size, *renderer_);
   pose(options.frame_range().first);
 }
 
@@ -92,13 +114,12 @@ void RenderSession::pose(int frame) {
 
 Frame RenderSession::draw(bool continues) {
   // As a still, a traced frame does not depend on which frames were drawn before it, even in its rounding.
-  if (!continues || !has_history()) return renderer_.render_still(demo_.scene, shot);
-  return renderer_.render_frame(demo_.scene, shot, static_cast<float>(options_.seconds_per_frame()));
+  if (!continues || !has_history()) return renderer_->render_still(demo_.scene, shot);
+  return renderer_->render_frame(demo_.scene, shot, static_cast<float>(options_.seconds_per_frame()));
 }
 
 std::vector<std::byte> RenderSession::encode(const Frame& frame, const std::string& buffer) const {
-  const bool as_it_is = options_.holds_values() || buffer == "picture";
-  return encode_image(options_.output_of(0, buffer), as_it_is ? frame.image(buffer) : frame.picture(buffer));
+  return encode_image(options_.output_of(0, buffer), output_image(options_, frame, buffer));
 }
 
 }  // namespace rushlight::cli

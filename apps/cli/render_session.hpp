@@ -5,14 +5,20 @@
 namespace rushlight::cli {
 
 /// Loads the scene that the options name, and makes their changes to it.
+Demo open_job(const RenderOptions& options);
+/// The same, for a job that notes what it reads.
 Demo open_job(const RenderOptions& options, JobDigest& job);
 /// The files that a job has read, and those that its scene only names.
 std::vector<std::filesystem::path> inputs_of(const Scene& scene, const JobDigest& job);
 
+/// A buffer as the output's kind of file holds it.
+Image output_image(const RenderOptions& options, const Frame& frame, const std::string& buffer);
+
 /// A 3D scene, its camera and its renderer, set up as the options say and posed for their first frame.
 class RenderSession {
  public:
-  RenderSession(const RenderOptions& options, Demo demo);
+  /// With no renderer, it makes its own.
+  RenderSession(const RenderOptions& options, Demo demo, std::shared_ptr<Renderer> renderer = {});
   RenderSession(const RenderSession&) = delete;
 
   const Scene& scene() const { return demo_.scene; }
@@ -31,7 +37,7 @@ class RenderSession {
  private:
   const RenderOptions& options_;
   Demo demo_;
-  Renderer renderer_;
+  std::shared_ptr<Renderer> renderer_;
   std::function<Camera(double)> camera_at_;
 };
 

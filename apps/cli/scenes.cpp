@@ -71,7 +71,9 @@ void choose_animation(Scene& scene, const std::string& name) {
 
 std::optional<Camera> find_camera(const Scene& scene, const std::string& name) {
   const std::vector<CameraId> ids = scene.cameras();
-  if (name.empty()) return ids.empty() ? std::nullopt : std::optional(scene.get(ids.front()));
+  if (name.empty())
+    return ids.empty() || ignores_cameras(values_of(scene.settings())) ? std::nullopt
+                                                                       : std::optional(scene.get(ids.front()));
   std::vector<std::string> known;
   std::optional<Camera> by_index;
   for (const CameraId id : ids) {
@@ -107,7 +109,7 @@ Camera choose_camera(const Scene& scene, const CameraChoice& choice, Size size) 
       camera.lens = Perspective{
           .near_plane = std::min(Perspective{}.near_plane, static_cast<float>(distance / near_planes_to_target))};
     }
-    camera = Camera::looking_at(eye, target, camera.lens);
+    camera = Camera::looking_at(eye, target, camera.lens, to_vec3(FramingOptions(scene).upright[1]));
   }
   if (choice.fov_degrees) {
     if (!std::holds_alternative<Perspective>(camera.lens)) camera.lens = Perspective{};

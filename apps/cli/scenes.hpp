@@ -32,7 +32,7 @@ struct CameraChoice {
 
 inline constexpr double framed_fov_degrees = 35;
 
-/// The camera of that name or index, or the first; none if the scene has none.
+/// The camera of that name or index, or the first; none if the scene has none, or its settings ignore them.
 std::optional<Camera> find_camera(const Scene& scene, const std::string& name);
 /// With none of its own and no eye, it frames the scene.
 Camera choose_camera(const Scene& scene, const CameraChoice& choice, Size size);

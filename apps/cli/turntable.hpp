@@ -13,10 +13,11 @@ class Turntable {
 
   Camera at(double time) const;
   /// Replaces automatic exposure with one that suits the whole turn.
-  void fix_exposure(Scene& scene, const RenderOptions& options, Size size) const;
+  void fix_exposure(Scene& scene, const RenderOptions& options, Size size, Renderer& renderer) const;
 
  private:
   double period_;
+  dvec3 up_;
   dvec3 target_;
   Camera start_;
 };

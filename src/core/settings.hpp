@@ -22,6 +22,9 @@ enum class Tonemap { neutral, agx, aces, none };
 enum class Studio { automatic, on, off };
 enum class IndirectBounces { many, one };
 enum class Background { environment, transparent, color };
+enum class GroundKind { none, shadow };
+enum class Framing { automatic, on };
+enum class UpAxis { y, z };
 
 /// The settings as the renderers read them. The table gives their defaults.
 struct SettingValues {
@@ -41,6 +44,14 @@ struct SettingValues {
   Quality quality{};
   Background background{};
   Color background_color;
+  std::optional<Color> background_picture;  ///< Linear, from 0 to 1.
+  GroundKind ground{};
+  std::optional<double> ground_height;
+  Framing framing{};
+  std::optional<double> framing_margin;
+  std::optional<double> framing_azimuth;    ///< Degrees.
+  std::optional<double> framing_elevation;  ///< Degrees.
+  UpAxis up{};
   float light_scale{};
   float emission_scale{};
   std::optional<float> exposure_ev100;  ///< None is automatic.
@@ -49,6 +60,7 @@ struct SettingValues {
   Studio studio{};
   std::optional<Color> environment_color;
   std::string environment_map;
+  float environment_rotation{};  ///< Degrees.
   bool environment_sky{};
   float fog_density{};
   float fog_anisotropy{};

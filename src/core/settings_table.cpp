@@ -1,5 +1,6 @@
 // Every setting is declared here, once. The command line, scene files and the reference page all read this table.
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -59,6 +60,12 @@ Type number(float Values::*field, float low, float high) {
           [=](std::string_view text, Values& values) { return parse_number(text, low, high, values.*field); }};
 }
 
+Type number_or_auto(std::optional<double> Values::*field, double low, double high) {
+  return {fmt::format("auto or a number from {:g} to {:g}", low, high), [=](std::string_view text, Values& values) {
+            return text == "auto" || parse_number(text, low, high, (values.*field).emplace());
+          }};
+}
+
 Type count(int Values::*field, int high) {
   return {fmt::format("a whole number from 0 to {}", high),
           [=](std::string_view text, Values& values) { return parse_number(text, 0, high, values.*field); }};
@@ -90,6 +97,18 @@ bool parse_background(std::string_view text, Values& values) {
                       : text == "transparent" ? Background::transparent
                                               : Background::color;
   return values.background != Background::color || parse_color(text, 1e9f, values.background_color);
+}
+
+bool parse_background_picture(std::string_view text, Values& values) {
+  if (text.size() != 7 || text.front() != '#') return text == "none";
+  const std::optional<std::uint32_t> bytes = exact_number<std::uint32_t>(text.substr(1), 16);
+  if (!bytes) return false;
+  const auto linear = [&](int shift) {
+    const double encoded = (*bytes >> shift & 255) / 255.0;
+    return static_cast<float>(encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4));
+  };
+  values.background_picture = Color{linear(16), linear(8), linear(0)};
+  return true;
 }
 
 bool parse_shadow_cache(std::string_view text, Values& values) {
@@ -143,12 +162,31 @@ std::span<const SettingRow> settings_table() {
       row("bloom", toggle(&Values::bloom), "on", "A glow round bright light in the picture."),
       row("background", {"environment, transparent or R,G,B", parse_background}, "environment",
           "What shows where there is no surface; R,G,B is in cd/m². It does not change the lighting."),
+      row("background.picture", {"none or #rrggbb", parse_background_picture}, "none",
+          "An exact sRGB backdrop for the finished picture, in place of background."),
+      row("ground", choice(&Values::ground, {"none", "shadow"}), "none",
+          "shadow is an invisible floor that shows only the shadows that fall on it."),
+      row("ground.height", number_or_auto(&Values::ground_height, -1e9, 1e9), "auto",
+          "Where that floor is, in metres along the up axis. auto is the scene's lowest point."),
+      row("framing", choice(&Values::framing, {"auto", "on"}), "auto",
+          "on ignores the scene's cameras, and frames it. auto does so if it has none, or a margin or an angle is "
+          "set."),
+      row("framing.margin", number_or_auto(&Values::framing_margin, 0, 0.45), "auto",
+          "The share of the picture's width or height that framing leaves free on each side."),
+      row("framing.azimuth", number_or_auto(&Values::framing_azimuth, -360, 360), "auto",
+          "Degrees by which the framing camera stands to the right of the front."),
+      row("framing.elevation", number_or_auto(&Values::framing_elevation, -90, 90), "auto",
+          "Degrees by which the framing camera looks down."),
+      row("up", choice(&Values::up, {"y", "z"}), "y",
+          "The axis that is up for framing, the environment and the ground."),
       row("lights.scale", number(&Values::light_scale, 0, 1e9f), "1", "Multiplies every light."),
       row("emission.scale", number(&Values::emission_scale, 0, 1e9f), "1", "Multiplies every material's emission."),
       row("environment.color", {"none or R,G,B", parse_environment_color}, "none",
           "A uniform sky in cd/m². With a map, it multiplies the map."),
       row("environment.map", path(&Values::environment_map), "none",
           "An equirectangular image of the sky in cd/m², such as an .hdr or .exr."),
+      row("environment.rotation", number(&Values::environment_rotation, -360, 360), "0",
+          "Degrees by which the map or the studio is turned about the up axis, anticlockwise from above."),
       row("environment.sky", toggle(&Values::environment_sky), "off",
           "A clear sky that follows the brightest directional light, in place of a map."),
       row("environment.studio", choice(&Values::studio, {"auto", "on", "off"}), "auto",

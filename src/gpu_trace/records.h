@@ -54,6 +54,7 @@ struct LightsSetup {
 struct SkySetup {
   vec4 backdrop;
   uint has_backdrop;
+  uint is_cut_out;
   vec3 scale;
   ivec2 map_size;  // Zero if it is uniform.
   ivec2 cells;

@@ -59,17 +59,25 @@ SHARED float pixel_noise(uvec2 pixel) {
   return float((pixel.x * 3242174889u + pixel.y * 2447445414u) >> 8u) / 16777216.0f;
 }
 
-// A pixel of the finished picture, as sRGB and straight alpha in whole numbers from 0 to 255. Rounding at a
-// threshold that varies by pixel hides banding, and leaves a value that is already whole as it is.
-// `unlit` is the part that shows as it is. `premultiplied` has the rest of the light, and the alpha of both.
-SHARED vec4 develop_pixel(vec4 premultiplied, vec4 unlit, float exposure, uint curve, uvec2 pixel) {
+// Rounding at a threshold that varies by pixel hides banding, and leaves a value that is already whole as it is.
+SHARED float dither_threshold(uvec2 pixel) {
+  return mix(0.02f, 0.98f, pixel_noise(pixel));
+}
+
+// Linear display light with straight alpha. `unlit` is the part that shows as it is. `premultiplied` has the rest of
+// the light, and the alpha of both.
+SHARED vec3 shown_color(vec4 premultiplied, vec4 unlit, float exposure, uint curve) {
   float lit_alpha = premultiplied.w - unlit.w;
   vec3 shown = lit_alpha > 0.0f ? tone_map(vec3(premultiplied) / lit_alpha * exposure, curve) : vec3(0.0f);
   if (unlit != vec4(0.0f))
     shown = (shown * max(lit_alpha, 0.0f) + vec3(unlit)) / max(premultiplied.w, max(unlit.w, 1e-6f));
-  vec3 encoded = linear_to_srgb(min(shown, 1.0f));
-  float threshold = mix(0.02f, 0.98f, pixel_noise(pixel));
-  return floor(vec4(encoded * 255.0f + threshold, saturate(premultiplied.w) * 255.0f + 0.5f));
+  return min(shown, 1.0f);
+}
+
+// That as a pixel of the finished picture: sRGB and straight alpha in whole numbers from 0 to 255.
+SHARED vec4 develop_pixel(vec4 premultiplied, vec4 unlit, float exposure, uint curve, uvec2 pixel) {
+  vec3 encoded = linear_to_srgb(shown_color(premultiplied, unlit, exposure, curve));
+  return floor(vec4(encoded * 255.0f + dither_threshold(pixel), saturate(premultiplied.w) * 255.0f + 0.5f));
 }
 
 SHARED_END

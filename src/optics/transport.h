@@ -16,18 +16,19 @@ struct PathHistory {
   // of it if it was diffuse, and the punctual lights' if it was rough.
   bool has_area_light;
   bool has_punctual_light;
-  bool through_glass;  // Since that surface.
-  float pdf;           // Of its direction where it last scattered; 0 if light sampling could not have found it.
+  bool through_glass;     // Since that surface.
+  float pdf;              // Of its direction where it last scattered; 0 if light sampling could not have found it.
+  bool only_transmitted;  // Nothing but glass lies between it and the eye.
 };
 
 SHARED PathHistory history_at_camera() {
-  PathHistory history = {true, true, false, false, false, false, 0.0f};
+  PathHistory history = {true, true, false, false, false, false, 0.0f, true};
   return history;
 }
 
 // A point in fog has had all the light that comes straight from a source.
 SHARED PathHistory history_after_fog() {
-  PathHistory history = {false, false, true, true, true, true, 0.0f};
+  PathHistory history = {false, false, true, true, true, true, 0.0f, false};
   return history;
 }
 
@@ -39,6 +40,7 @@ SHARED void note_scattering(SHARED_INOUT(PathHistory) history, SHARED_IN(Bsdf) b
   history.diffused = history.diffused || lobe == LOBE_DIFFUSE;
   history.pdf = pdf;
   history.through_glass = lobe == LOBE_TRANSMISSION;
+  history.only_transmitted = history.only_transmitted && history.through_glass;
   history.has_punctual_light = !is_mirror_like || (history.through_glass && history.has_punctual_light);
   if (!history.through_glass) history.has_area_light = lobe == LOBE_DIFFUSE && pdf > 0.0f;
 }
@@ -46,6 +48,13 @@ SHARED void note_scattering(SHARED_INOUT(PathHistory) history, SHARED_IN(Bsdf) b
 // Whether shadow rays have counted all the light of any source with a size that the ray may find.
 SHARED bool sources_are_counted(SHARED_IN(PathHistory) history) {
   return history.has_area_light && history.through_glass;
+}
+
+// The lobes that take light from the sky. Glass that the eye looks through shows a cut-out backdrop in its place.
+SHARED LobeProbabilities lobes_for_sky(LobeProbabilities lobes, SHARED_IN(PathHistory) history,
+                                       bool backdrop_is_cut_out) {
+  if (backdrop_is_cut_out && history.only_transmitted) lobes.of[LOBE_TRANSMISSION] = 0.0f;
+  return lobes;
 }
 
 // The normal by which lights are chosen for a surface. Glass takes them from all round.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "realtime/antialiasing/antialiasing.hpp"
+#include "realtime/backdrop/backdrop.hpp"
 #include "realtime/bloom/bloom.hpp"
 #include "realtime/blur/light_pyramid.hpp"
 #include "realtime/buffers.hpp"
@@ -129,11 +130,17 @@ void add_post_processing(const FrameContext& frame, const Subjects& subjects, co
     if (outputs.wants("dust")) outputs.offer("dust", add_dust(graph, motes, exposure, {}, light.size), 4);
     light = add_dust(graph, motes, exposure, light, light.size);
   }
-  if (outputs.wants("light")) outputs.offer("light", unlit ? add_unlit_join(graph, light, unlit) : light, 4);
+  std::optional<DeviceMattes> mattes;
+  if (outputs.wants("picture") || outputs.wants("light"))
+    mattes = add_backdrop(graph, job, subjects.world, subjects.sky, [&] { return add_trees(frame); });
+  if (outputs.wants("light")) {
+    const gpu::ImageId joined = unlit ? add_unlit_join(graph, light, unlit) : light;
+    outputs.offer("light", mattes ? add_ground(graph, joined, *mattes) : joined, 4);
+  }
 
   const gpu::ImageId bloom = job.settings.bloom ? add_bloom(graph, light) : gpu::ImageId{};
   if (bloom) outputs.offer("bloom", bloom, 4);
-  outputs.offer("picture", add_tone_mapping(graph, light, unlit, bloom, exposure, job.settings), 4);
+  outputs.offer("picture", add_tone_mapping(graph, light, unlit, bloom, exposure, mattes, job.settings), 4);
 }
 
 // Labels are unjittered, and of translucent surfaces too, so they have a visibility buffer of their own.

@@ -33,19 +33,22 @@ struct Renderer::State {
   struct OfView {
     AutomaticCamera framing;
     std::optional<StudioChoice> studio;
+    GroundPlacer ground;
   };
   struct OfScene {
     EnvironmentSource environments;
     PerView<OfView> views;
   };
   PerScene<OfScene> scenes;
+  std::shared_ptr<const SkyOnFloor> sky_on_floor;
 
   Settings parsed_settings;
   SettingValues settings = values_of(parsed_settings);
 
-  static Camera choose_camera(const Scene& scene, const Shot& shot, bool still, AutomaticCamera& framing) {
+  Camera choose_camera(const Scene& scene, const Shot& shot, bool still, AutomaticCamera& framing) const {
     if (shot.camera) return *shot.camera;
-    if (const std::vector<CameraId> own = scene.cameras(); !own.empty()) return scene.get(own.front());
+    if (const std::vector<CameraId> own = scene.cameras(); !own.empty() && !ignores_cameras(settings))
+      return scene.get(own.front());
     return still ? framing.for_still(scene, shot.size) : framing.for_sequence(scene, shot.size);
   }
 
@@ -63,7 +66,7 @@ struct Renderer::State {
     // A run of scenes often shares its environment map, which is then read once.
     auto& [environments, views] =
         scenes.of(data, [](OfScene& next, const OfScene& last) { next.environments = last.environments; });
-    auto& [framing, studio] = views.of(shot.view);
+    auto& [framing, studio, ground] = views.of(shot.view);
     if (!studio || !elapsed_seconds) studio = choose_studio(data, settings);
     const Camera camera = choose_camera(scene, shot, !elapsed_seconds, framing);
     Job job{.scene = data,
@@ -72,6 +75,7 @@ struct Renderer::State {
             .projection = at_place("camera", [&] { return make_projection(data, camera, shot.size); }),
             .environment = environments.choose(data, settings, *studio, !elapsed_seconds),
             .elapsed_seconds = elapsed_seconds};
+    job.ground = ground.place(data, settings, job.projection, job.environment, !elapsed_seconds, sky_on_floor);
     job.exposure =
         settings.exposure_ev100 ? optics::exposure_from_ev100(*settings.exposure_ev100) : job.environment.exposure;
     std::shared_ptr<FrameResult> result = backend->render(job);

@@ -36,8 +36,8 @@ class Handover {
     SettingValues settings = job_.settings;
     const std::chrono::duration<float> taken = std::chrono::steady_clock::now() - start_;
     if (settings.time_limit > 0) settings.time_limit = std::max(settings.time_limit - taken.count(), 1e-6f);
-    return backend.render(
-        {job_.scene, shot, settings, job_.projection, job_.environment, job_.exposure, job_.elapsed_seconds});
+    return backend.render({job_.scene, shot, settings, job_.projection, job_.environment, job_.exposure,
+                           job_.elapsed_seconds, job_.ground});
   }
 
  private:

@@ -7,6 +7,7 @@
 #include <tbb/task_arena.h>
 
 #include "trace/buffers/labels.hpp"
+#include "trace/buffers/mattes.hpp"
 #include "trace/buffers/subject.hpp"
 #include "trace/film/cpu_film.hpp"
 #include "trace/film/guides.hpp"
@@ -56,7 +57,8 @@ class Tracer final : public Backend {
   void draw_light(const Job& job, FrameResult& result) {
     sky_.update(job.environment);
     const Atmosphere air(job.scene, job.settings, job.projection.origin);
-    const Lighting lighting{cache_->world, cache_->lights, sky_, air, job.environment.backdrop};
+    const Lighting lighting{cache_->world, cache_->lights,           sky_,
+                            air,           job.environment.backdrop, job.environment.is_cut_out};
     const TraceOptions options = options_of(kind_, job);
     Image light = std::exchange(spare_, {});
     bool shows_scene = true;
@@ -83,13 +85,16 @@ class Tracer final : public Backend {
       if (film_) guiding.samples = shows_scene ? std::max(result.stats.samples, 1) : 0;
       denoise(light, draw_guides(lighting, job.projection, guiding), film_ ? film_->errors() : Image());
     }
+    const bool shows_light = job.wants("picture") || job.wants("light");
+    const Mattes mattes = shows_scene && shows_light ? draw_mattes(cache_->world, job) : Mattes();
     if (job.wants("picture")) {
       const float exposure = !shows_scene && !job.settings.exposure_ev100 ? meter(light)
                              : job.exposure                               ? *job.exposure
                                             : exposure_for_subject(meter_subject(samples, light), job);
       result.stats.exposure = optics::ev100_from_exposure(exposure);
-      result.images["picture"] = develop(light, exposure, job.settings, unlit);
+      result.images["picture"] = develop(light, exposure, job.settings, unlit, mattes);
     }
+    if (job.wants("light")) add_ground(light, mattes);
     (job.wants("light") ? result.images["light"] : spare_) = std::move(light);
   }
 

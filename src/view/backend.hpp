@@ -10,6 +10,7 @@
 #include "rushlight/renderer.hpp"
 #include "scene/origins.hpp"
 #include "view/environment.hpp"
+#include "view/ground.hpp"
 #include "view/projection.hpp"
 
 // What stands between the public Renderer and each kind of renderer.
@@ -26,6 +27,7 @@ struct Job {
   std::optional<float> exposure;
   /// Since the last frame of the sequence. None for a still.
   std::optional<float> elapsed_seconds;
+  std::optional<Ground> ground;
 
   bool wants(std::string_view buffer) const {
     for (const std::string& wanted : shot.buffers) {

@@ -66,16 +66,29 @@ float meter(const Image& light) {
   return optics::exposure_from_meter(sums_of(counts), target, 1);
 }
 
-Image develop(const Image& light, float exposure, const SettingValues& settings, const Image& unlit) {
+void add_ground(Image& light, const Mattes& mattes) {
+  auto* pixels = reinterpret_cast<vec4*>(light.bytes().data());
+  tbb::parallel_for(std::size_t{0}, mattes.pixels.size(), [&](std::size_t place) {
+    pixels[place] = optics::light_with_ground(pixels[place], mattes.pixels[place], mattes.backdrop);
+  });
+}
+
+Image develop(const Image& light, float exposure, const SettingValues& settings, const Image& unlit,
+              const Mattes& mattes) {
   const float scale = exposure * std::exp2(settings.exposure_compensation);
   const auto curve = static_cast<std::uint32_t>(settings.tonemap);
   Image picture(light.size(), 4, PixelType::uint8);
   tbb::parallel_for(0, light.height(), [&](int y) {
     const vec4 *row = row_of(light, y), *unlit_row = unlit.channels() > 0 ? row_of(unlit, y) : nullptr;
-    std::uint8_t* out = &picture.values<std::uint8_t>()[static_cast<std::size_t>(y) * light.width() * 4];
+    const std::size_t first = static_cast<std::size_t>(y) * light.width();
+    std::uint8_t* out = &picture.values<std::uint8_t>()[first * 4];
     for (int x = 0; x < light.width(); ++x) {
       const vec4 own = unlit_row ? unlit_row[x] : vec4(0);
-      const vec4 pixel = optics::develop_pixel(row[x] - vec4(vec3(own), 0), own, scale, curve, uvec2(x, y));
+      const vec4 lit = row[x] - vec4(vec3(own), 0);
+      const vec4 pixel = mattes.pixels.empty()
+                             ? optics::develop_pixel(lit, own, scale, curve, uvec2(x, y))
+                             : optics::develop_over_backdrop(lit, own, mattes.pixels[first + x], mattes.backdrop, scale,
+                                                             curve, uvec2(x, y));
       for (int channel = 0; channel < 4; ++channel) *out++ = static_cast<std::uint8_t>(pixel[channel]);
     }
   });

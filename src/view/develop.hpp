@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "optics/backdrop.h"
 #include "optics/exposure.h"
 #include "view/backend.hpp"
 
@@ -17,8 +18,18 @@ float exposure_without_subject(const Job& job);
 /// The exposure that suits four float32 channels of light, when nothing is known of what gave it.
 float meter(const Image& light);
 
+/// What tells how much of the backdrop shows in each pixel. There are no pixels if the light is finished as it is.
+struct Mattes {
+  optics::Backdrop backdrop{};
+  std::vector<optics::Matte> pixels;
+};
+
+/// Makes light into the `light` buffer.
+void add_ground(Image& light, const Mattes& mattes);
+
 /// The finished picture from four float32 channels of light, on the CPU. `unlit`, unless it is empty, is the part of
 /// that light which shows as it is.
-Image develop(const Image& light, float exposure, const SettingValues& settings, const Image& unlit = {});
+Image develop(const Image& light, float exposure, const SettingValues& settings, const Image& unlit = {},
+              const Mattes& mattes = {});
 
 }  // namespace rushlight

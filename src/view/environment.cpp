@@ -10,6 +10,7 @@
 #include "optics/equirectangular.h"
 #include "optics/sky.h"
 #include "scene/own_light.hpp"
+#include "view/upright.hpp"
 
 namespace rushlight {
 namespace {
@@ -41,6 +42,11 @@ vec3 mean_of(const Image& map) {
   return sum / solid_angle;
 }
 
+dmat3 turn_about_y(double degrees) {
+  const double angle = glm::radians(std::fmod(degrees, 360));
+  return {{std::cos(angle), 0, -std::sin(angle)}, {0, 1, 0}, {std::sin(angle), 0, std::cos(angle)}};
+}
+
 }  // namespace
 
 std::shared_ptr<const Image> paint_map(Size size, const std::function<vec3(vec3)>& luminance) {
@@ -55,6 +61,32 @@ std::shared_ptr<const Image> paint_map(Size size, const std::function<vec3(vec3)
   return image;
 }
 
+vec3 read_environment(const Image& map, vec3 direction) {
+  const auto* texels = reinterpret_cast<const vec4*>(map.bytes().data());
+  const vec2 place = optics::direction_to_equirectangular(direction) * vec2(map.width(), map.height()) - 0.5f;
+  const ivec2 low(glm::floor(place));
+  const vec2 part = place - vec2(low);
+  const auto along_row = [&](int y) {
+    const vec4* row = texels + static_cast<std::size_t>(std::clamp(y, 0, map.height() - 1)) * map.width();
+    return glm::mix(row[(low.x + map.width()) % map.width()], row[(low.x + 1) % map.width()], part.x);
+  };
+  return glm::mix(along_row(low.y), along_row(low.y + 1), part.y);
+}
+
+// The map itself is turned, so that no renderer has to know.
+std::shared_ptr<const Image> EnvironmentSource::turned(const std::shared_ptr<const Image>& map, const dmat3& turn) {
+  if (!map || turn == dmat3(1.0)) return map;
+  if (map == unturned_ && turn == turn_) return turned_;
+  // A coarser map would be blurred by a good part of a turn.
+  constexpr Size least{256, 128};
+  const mat3 to_world(turn);
+  turned_ = paint_map({std::max(map->width(), least.width), std::max(map->height(), least.height)},
+                      [&](vec3 direction) { return read_environment(*map, direction * to_world); });
+  unturned_ = map;
+  turn_ = turn;
+  return turned_;
+}
+
 Environment EnvironmentSource::clear_sky(const SceneData& scene, const SettingValues& settings) {
   float lux = 0;
   vec3 to_sun(0, 1, 0);
@@ -62,7 +94,7 @@ Environment EnvironmentSource::clear_sky(const SceneData& scene, const SettingVa
     const WorldLight& sun = scene.lights.at(slot)->world;
     if (optics::luminance(sun.strength) <= lux) continue;
     lux = optics::luminance(sun.strength);
-    to_sun = -sun.direction;
+    to_sun = dvec3(-sun.direction) * upright_axes(scene, settings);
   }
   if (to_sun != to_sun_) {
     // The sky changes fastest with height, at the horizon.
@@ -96,7 +128,7 @@ Environment EnvironmentSource::studio(const SceneData& scene, const SettingValue
   const float own = settings.studio == Studio::on ? 0 : luminance_from_models;
   const float scale = std::max(1.0f, fill_share * own);
   Environment environment{
-      .scale = vec3(scale), .map = studio_map(), .backdrop = vec4(vec3(studio_backdrop) * scale, 1)};
+      .scale = vec3(scale), .map = studio_map(), .backdrop = vec4(vec3(studio_backdrop) * scale, 1), .is_studio = true};
   // A light that has been added since the still shows at once.
   if (luminance_from_models < unnoticed_luminance && !lights_itself(scene)) environment.exposure = 1;
   return environment;
@@ -119,11 +151,18 @@ Environment EnvironmentSource::choose(const SceneData& scene, const SettingValue
   const bool dark = !own.lights_itself && !map_ && !settings.environment_color && environment.scale == vec3(0);
   if (settings.studio == Studio::on || (settings.studio == Studio::automatic && dark))
     environment = studio(scene, settings, own.luminance_from_models);
+  // The clear sky stays with its sun.
+  const bool follows_sun = settings.environment_sky && !environment.is_studio;
+  environment.map = turned(
+      environment.map, upright_axes(scene, settings) * turn_about_y(follows_sun ? 0 : settings.environment_rotation));
   if (std::exchange(measured_map_, environment.map) != environment.map)
     mean_of_map_ = environment.map ? mean_of(*environment.map) : vec3(1);
   environment.mean_luminance = optics::luminance(environment.scale * mean_of_map_);
   if (settings.background == Background::transparent) environment.backdrop = vec4(0);
   if (settings.background == Background::color) environment.backdrop = vec4(to_glm(settings.background_color), 1);
+  environment.is_cut_out = settings.background_picture ||
+                           (settings.background == Background::transparent && settings.ground == GroundKind::shadow);
+  if (environment.is_cut_out) environment.backdrop = vec4(0);
   return environment;
 }
 

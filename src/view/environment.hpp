@@ -23,6 +23,9 @@ struct Environment {
   /// The exposure that suits it, if it is the scene's only light and was made to a known brightness.
   std::optional<float> exposure;
   float mean_luminance = 0;  ///< Over all directions.
+  /// The backdrop is clear, and shows through glass as well. It is put in later: see optics/backdrop.h.
+  bool is_cut_out = false;
+  bool is_studio = false;
 };
 
 /// What of a scene's own light decides on the studio. A sequence keeps to that of its still.
@@ -45,18 +48,24 @@ class EnvironmentSource {
  private:
   Environment clear_sky(const SceneData& scene, const SettingValues& settings);
   void update_map(const std::string& path, bool still);
+  std::shared_ptr<const Image> turned(const std::shared_ptr<const Image>& map, const dmat3& turn);
   static Environment studio(const SceneData& scene, const SettingValues& settings, float luminance_from_models);
 
   std::string path_, stamp_;
   std::shared_ptr<const Image> map_;
   vec3 to_sun_{0};
   std::shared_ptr<const Image> sky_;  ///< For one lux from `to_sun_`.
+  std::shared_ptr<const Image> unturned_, turned_;
+  dmat3 turn_{1.0};
   std::shared_ptr<const Image> measured_map_;
   vec3 mean_of_map_{1};
 };
 
 /// An environment map of `luminance(unit direction)`.
 std::shared_ptr<const Image> paint_map(Size size, const std::function<vec3(vec3)>& luminance);
+
+/// Bilinearly, along a unit direction.
+vec3 read_environment(const Image& map, vec3 direction);
 
 /// Soft boxes over a grey floor, which light a white matte ball to about 1 cd/m².
 std::shared_ptr<const Image> studio_map();

@@ -4,12 +4,13 @@
 #include <algorithm>
 
 #include "core/checks.hpp"
-#include "scene/outline.hpp"
+#include "view/upright.hpp"
 
 namespace rushlight {
 namespace {
 
-constexpr double margin = 1.08;
+constexpr double usual_room = 1.08;  ///< The picture's size over the scene's in it.
+constexpr dvec3 usual_direction(0.42, 0.36, 1);
 /// An object that is smaller than this share of the largest has been scaled out of sight.
 constexpr double vanishing_share = 1e-5;
 
@@ -21,7 +22,7 @@ dvec3 direction_to_eye(dvec3 half_size) {
   if (half_size.z <= flat * std::min(half_size.x, half_size.y)) return {0, 0, 1};
   if (half_size.y <= flat * std::min(half_size.x, half_size.z)) return glm::normalize(dvec3(0.2, 1.2, 1));
   if (half_size.x <= flat * std::min(half_size.y, half_size.z)) return {1, 0, 0};
-  return glm::normalize(dvec3(0.42, 0.36, 1));
+  return glm::normalize(usual_direction);
 }
 
 /// Whether next to none of the scene would show from a direction, since its faces look the other way.
@@ -88,16 +89,31 @@ dvec2 apex_of(std::span<const dvec3> points, int axis, double slope) {
   return {(high + low) / 2, (high - low) / (2 * slope)};
 }
 
-Camera frame(const SceneData& scene, const Moments& moments, Size size, float vertical_fov) {
+/// The camera's right, up and back. Angles that are given hold whatever the scene's shape.
+dmat3 axes_of_view(const SceneData& scene, const Aabb& all, const FramingOptions& options) {
+  const dmat3& upright = options.upright;
+  if (!options.azimuth && !options.elevation) {
+    const dvec3 usual = upright * direction_to_eye(glm::abs(all.half_size() * upright));
+    return axes_facing(turns_its_back(scene, usual) ? usual : -usual, upright[1]);
+  }
+  const double azimuth = options.azimuth.value_or(std::atan2(usual_direction.x, usual_direction.z));
+  const double elevation = options.elevation.value_or(std::asin(glm::normalize(usual_direction).y));
+  const dvec3 right(std::cos(azimuth), 0, -std::sin(azimuth));
+  const dvec3 back(std::sin(azimuth) * std::cos(elevation), std::sin(elevation),
+                   std::cos(azimuth) * std::cos(elevation));
+  return upright * dmat3(right, glm::cross(back, right), back);
+}
+
+Camera frame(const SceneData& scene, const Moments& moments, const FramingOptions& options, Size size,
+             float vertical_fov) {
   check_between("fov", vertical_fov, 1e-6, radians(179));
   for (const int side : {size.width, size.height}) check_above_zero("size", side);
   const Aabb all = outline_of(moments, axis_directions()).bounds();
   const double radius = all.empty() ? 0 : glm::length(all.half_size());
   if (radius == 0) return {.position = {0, 0, 3}, .lens = Perspective{vertical_fov}};
 
-  const dvec3 usual = direction_to_eye(all.half_size());
-  const dmat3 axes = axes_facing(turns_its_back(scene, usual) ? usual : -usual, {0, 1, 0});
-  const dvec2 slopes = slopes_of(size, vertical_fov) / margin;
+  const dmat3 axes = axes_of_view(scene, all, options);
+  const dvec2 slopes = slopes_of(size, vertical_fov) / (options.margin ? 1 / (1 - 2 * *options.margin) : usual_room);
   std::vector<dvec3> directions = side_normals(axes, slopes, {1, 0.7, 0.45, 0.25, 0.1});
   directions.push_back(axes[2]);
   const Outline outline = outline_of(moments, directions);
@@ -105,8 +121,9 @@ Camera frame(const SceneData& scene, const Moments& moments, Size size, float ve
   for (const dvec3 point : outline.points()) points.push_back((point - all.center()) * axes);
 
   // It backs off until all is in view. Along the axis that then has room to spare, a narrower view finds the middle.
-  dvec3 eye(0, 0,
-            std::max({apex_of(points, 0, slopes.x).y, apex_of(points, 1, slopes.y).y, points.back().z}) + radius / 50);
+  const double fitting = std::max(apex_of(points, 0, slopes.x).y, apex_of(points, 1, slopes.y).y);
+  const double clearance = radius / 50;  // Twice the near plane's distance.
+  dvec3 eye(0, 0, std::max(fitting + (options.margin ? 0 : clearance), points.back().z + clearance));
   for (const int axis : {0, 1}) {
     double narrow = 0, wide = slopes[axis];
     for (int step = 0; step < 40; ++step)
@@ -136,19 +153,37 @@ bool frames_whole_clips(const Scene& scene, const Camera& camera, Size size) {
 
 }  // namespace
 
+FramingOptions::FramingOptions(const Scene& scene) {
+  const SettingValues settings = values_of(scene.settings());
+  margin = settings.framing_margin;
+  if (settings.framing_azimuth) azimuth = glm::radians(*settings.framing_azimuth);
+  if (settings.framing_elevation) elevation = glm::radians(*settings.framing_elevation);
+  upright = upright_axes(SceneData::of(scene), settings);
+}
+
+bool ignores_cameras(const SettingValues& settings) {
+  return settings.framing == Framing::on || settings.framing_margin || settings.framing_azimuth ||
+         settings.framing_elevation;
+}
+
+Outline framed_outline(const SceneData& scene, std::vector<dvec3> directions) {
+  return outline_of([&](const auto& visit) { visit(scene); }, std::move(directions));
+}
+
 Camera framing_camera(const Scene& scene, Size size, float vertical_fov) {
   const SceneData& data = SceneData::of(scene);
   return frame(
-      data, [&](const auto& visit) { visit(data); }, size, vertical_fov);
+      data, [&](const auto& visit) { visit(data); }, FramingOptions(scene), size, vertical_fov);
 }
 
 Camera framing_camera_for_clips(const Scene& scene, Size size, float vertical_fov) {
-  return frame(SceneData::of(scene), whole_clips(SceneData::of(scene)), size, vertical_fov);
+  return frame(SceneData::of(scene), whole_clips(SceneData::of(scene)), FramingOptions(scene), size, vertical_fov);
 }
 
 const Camera& AutomaticCamera::for_still(const Scene& scene, Size size) {
   const SceneData& data = SceneData::of(scene);
-  const bool same = scene_ == data.identity && size_ == size && !holds_clips_ &&
+  const FramingOptions options(scene);
+  const bool same = scene_ == data.identity && size_ == size && options_ == options && !holds_clips_ &&
                     !data.objects.changed_since(objects_) && !data.meshes.changed_since(meshes_) &&
                     !data.materials.changed_since(materials_);
   if (same) return camera_;
@@ -156,12 +191,13 @@ const Camera& AutomaticCamera::for_still(const Scene& scene, Size size) {
   camera_ = framing_camera(scene, size);
   scene_ = data.identity;
   size_ = size;
+  options_ = options;
   std::tie(objects_, meshes_, materials_) = std::tuple(data.objects.now(), data.meshes.now(), data.materials.now());
   return camera_;
 }
 
 const Camera& AutomaticCamera::for_sequence(const Scene& scene, Size size) {
-  if (scene_ != SceneData::of(scene).identity) for_still(scene, size);
+  if (scene_ != SceneData::of(scene).identity || options_ != FramingOptions(scene)) for_still(scene, size);
   if (!std::exchange(holds_clips_, true) && !frames_whole_clips(scene, camera_, size))
     camera_ = framing_camera_for_clips(scene, size);
   return camera_;

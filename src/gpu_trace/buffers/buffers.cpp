@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "gpu_scene/backdrop/mattes.hpp"
 #include "optics/subject.h"
 #include "shaders/gpu_trace.hpp"
 
@@ -108,6 +109,22 @@ std::shared_ptr<gpu::Buffer> trace_unlit(Work& work, DeviceFilm& film, SampleSet
   }
   work.run();
   return kept;
+}
+
+Mattes trace_mattes(Work& work) {
+  if (!backdrop_of(work.job)) return {};
+  const FrameScene& scene = work.scene();
+  const gpu::BufferId faults = work.faults();
+  const auto start_pass = [&](const Trees&) -> gpu::Pass& {
+    return scene.tracing(work.graph, shaders::trace_mattes).write(faults);
+  };
+  const DeviceMattes traced =
+      *add_mattes(work.graph, work.job, {scene.world, scene.origin, [&] { return scene.trees; }, start_pass});
+  const int download = work.graph.download(traced.pixels);
+  const Size size = work.job.shot.size;
+  Mattes mattes{traced.backdrop, std::vector<Matte>(static_cast<std::size_t>(size.width) * size.height)};
+  std::memcpy(mattes.pixels.data(), work.run()->bytes(download).data(), mattes.pixels.size() * sizeof(Matte));
+  return mattes;
 }
 
 }  // namespace rushlight::gpu_trace

@@ -2,6 +2,7 @@
 
 #include "gpu_trace/film/device_film.hpp"
 #include "trace/film/denoise.hpp"
+#include "view/develop.hpp"
 #include "view/spare_images.hpp"
 
 // What is traced besides the light, and the way of a frame's images back to the CPU.
@@ -39,5 +40,8 @@ gpu::BufferId add_meter(Work& work, const ResolvedFilm& film, SampleSet samples)
 
 /// The part of the light that comes straight from unlit surfaces, in four floats a pixel. It submits its own passes.
 std::shared_ptr<gpu::Buffer> trace_unlit(Work& work, DeviceFilm& film, SampleSet samples);
+
+/// As trace::draw_mattes(). It submits its own passes.
+Mattes trace_mattes(Work& work);
 
 }  // namespace rushlight::gpu_trace

@@ -43,14 +43,30 @@ gpu::BufferId add_picture(Work& work, gpu::BufferId light, const std::shared_ptr
   return picture;
 }
 
+/// Makes the picture on the CPU, and puts the ground's shadow into the light.
+void finish_over_backdrop(Work& work, Image& light, const std::shared_ptr<gpu::Buffer>& unlit, float exposure,
+                          const Mattes& mattes, Downloads& downloads, FrameResult& result) {
+  Image own_unlit;
+  if (unlit) {
+    downloads.add(own_unlit, work.graph.import(unlit), 4);
+    downloads.run();
+  }
+  if (work.job.wants("picture"))
+    result.images["picture"] = develop(light, exposure, work.job.settings, own_unlit, mattes);
+  if (work.job.wants("light")) add_ground(light, mattes);
+}
+
 }  // namespace
 
 void develop_film(Work& work, DeviceFilm& film, SampleSet samples, bool shows_scene, Downloads& downloads,
                   FrameResult& result) {
   const Job& job = work.job;
   // Nothing that is traced now would line up with a film that does not show the scene.
-  Image own_light =
-      job.shot.denoise || !shows_scene ? light_on_cpu(work, film, samples, shows_scene, downloads) : Image();
+  const Mattes mattes = shows_scene && (job.wants("picture") || job.wants("light")) ? trace_mattes(work) : Mattes();
+  const bool has_mattes = !mattes.pixels.empty();
+  Image own_light = job.shot.denoise || !shows_scene || has_mattes
+                        ? light_on_cpu(work, film, samples, shows_scene, downloads)
+                        : Image();
   const auto with_own_light = [&](ResolvedFilm resolved) {
     if (own_light.channels() > 0) resolved.light = work.graph.upload(own_light.bytes());
     return resolved;
@@ -65,9 +81,11 @@ void develop_film(Work& work, DeviceFilm& film, SampleSet samples, bool shows_sc
     work.stats.exposure = ev100_from_exposure(exposure);
   }
 
+  if (has_mattes) finish_over_backdrop(work, own_light, unlit, exposure, mattes, downloads, result);
+
   const ResolvedFilm resolved = film.resolve();
   const int noise = samples.is_whitted ? 0 : film.add_noise(resolved);
-  if (job.wants("picture"))
+  if (job.wants("picture") && !has_mattes)
     downloads.add(result.images["picture"], add_picture(work, with_own_light(resolved).light, unlit, exposure), 4,
                   PixelType::uint8);
   if (job.wants("error")) downloads.add(result.images["error"], resolved.errors, 1);

@@ -90,6 +90,7 @@ LightRay surface_light_ray(Surface surface, LobeProbabilities lobes, PathHistory
   if (is_sky && guide.trains) guide.sky_record = guide_ray(picked.direction, pdf, pdf / picked.pdf);
   if (!(pdf > 0.0) || picked.radiance == vec3(0.0)) return result;
   result.ray = is_sky ? ray_towards(surface, picked.direction) : ray_to_sample(surface, picked);
+  lobes = lobes_for_sky(lobes, history, is_sky && setup.sky.is_cut_out != 0u);
   result.light = scaled_light(
       area_light_response(surface.bsdf, lobes, history, surface.geometric_normal, picked.direction, pdf, false, guided),
       picked.radiance * ((is_sky ? 1.0 : fog_transmittance(result.ray)) / pdf));
@@ -137,7 +138,8 @@ RayEmission emission_along(PathState state, Ray ray, bool has_surface) {
   emission.ends = true;
   if (state.history.from_camera && setup.sky.has_backdrop != 0u) {
     emission.end = setup.sky.backdrop;
-  } else if (!sky_is_dark() && !sources_are_counted(state.history)) {
+  } else if (!sky_is_dark() && !sources_are_counted(state.history) &&
+             !(state.history.only_transmitted && setup.sky.is_cut_out != 0u)) {
     float pdf = state.history.pdf;
     emission.end.rgb =
         sky_radiance(ray.direction) *

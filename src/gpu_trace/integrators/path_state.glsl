@@ -15,17 +15,17 @@ PathState state_at_camera() {
   return PathState(history_at_camera(), vec3(0.0), uvec4(ABSENT), vec2(0.0));
 }
 
-const uint HISTORY_BITS = 6u;
+const uint HISTORY_BITS = 7u;
 
 uint pack_history(PathHistory history) {
   return uint(history.from_camera) | uint(history.sharp) << 1u | uint(history.diffused) << 2u |
          uint(history.has_area_light) << 3u | uint(history.has_punctual_light) << 4u |
-         uint(history.through_glass) << 5u;
+         uint(history.through_glass) << 5u | uint(history.only_transmitted) << 6u;
 }
 
 PathHistory unpack_history(uint bits, float pdf) {
   return PathHistory((bits & 1u) != 0u, (bits & 2u) != 0u, (bits & 4u) != 0u, (bits & 8u) != 0u, (bits & 16u) != 0u,
-                     (bits & 32u) != 0u, pdf);
+                     (bits & 32u) != 0u, pdf, (bits & 64u) != 0u);
 }
 
 bool is_in_volume(PathState state) {

@@ -86,6 +86,7 @@ FrameSky SkyTables::in(gpu::FrameGraph& graph, const Environment& environment) {
   return {{map_.in(graph), irradiance_.in(graph), row_shares_.in(graph), cell_shares_.in(graph)},
           {.backdrop = environment.backdrop.value_or(vec4(0)),
            .has_backdrop = environment.backdrop.has_value(),
+           .is_cut_out = environment.is_cut_out,
            .scale = environment.scale,
            .map_size = environment.map ? sides(environment.map->size()) : ivec2(0),
            .cells = sides(sky_.cells()),

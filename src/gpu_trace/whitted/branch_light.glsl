@@ -55,6 +55,7 @@ LightRay sampled_light_ray(Surface surface, LobeProbabilities lobes, PathHistory
   float cosine = dot(picked.direction, surface.geometric_normal) > 0.0
                      ? max(dot(picked.direction, surface.bsdf.normal), 0.0)
                      : 0.0;
+  lobes = lobes_for_sky(lobes, history, is_sky && setup.sky.is_cut_out != 0u);
   UnshadowedLight light = is_diffuse ? unshared_light(response * cosine)
                                      : area_light_response(surface.bsdf, lobes, history, surface.geometric_normal,
                                                            picked.direction, pdf, true, unguided_pdf());

@@ -102,8 +102,7 @@ Sky SkyFilter::update(gpu::FrameGraph& graph, const Environment& environment, bo
   }
   const bool has_map = environment.map != nullptr;
   // The studio's boxes are so wide that their shadows differ little from the occlusion of the sky, and cost far more.
-  const Filtered filtered =
-      has_map ? find(graph, environment.map, wants_suns && environment.map != studio_map()) : Filtered{};
+  const Filtered filtered = has_map ? find(graph, environment.map, wants_suns && !environment.is_studio) : Filtered{};
   std::erase_if(filtered_, [](const Filtered& known) { return known.source.expired(); });
   std::vector<Sun> suns;
   for (const BrightPart& part : filtered.parts) {

@@ -1,16 +1,18 @@
 #version 460
-#include "gpu/pass.glsl"
-#include "optics/tone.h"
+#include "gpu_scene/backdrop/mattes.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
 VARIANT(0) uint curve = TONE_NEUTRAL;
 VARIANT(1) bool has_unlit = false;
+VARIANT(2) bool has_mattes = false;
 
 ARGUMENTS {
   FloatsIn exposure;
+  MattesIn mattes;
   float compensation;
   float bloom_share;
+  Backdrop backdrop;
 };
 
 IMAGE texture2D light;
@@ -28,6 +30,9 @@ void main() {
     vec4 glare = textureLod(sampler2D(bloom, linear_clamp), (vec2(pixel) + 0.5) / vec2(imageSize(picture)), 0.0);
     seen.rgb = mix(seen.rgb, glare.rgb * (max(seen.a - own.a, 0.0) / max(glare.a, 1e-3)), bloom_share);
   }
-  vec4 developed = develop_pixel(seen, own, exposure.at[0] * compensation, curve, uvec2(pixel));
+  float scale = exposure.at[0] * compensation;
+  vec4 developed = has_mattes ? develop_over_backdrop(seen, own, mattes.at[pixel.y * imageSize(picture).x + pixel.x],
+                                                      backdrop, scale, curve, uvec2(pixel))
+                              : develop_pixel(seen, own, scale, curve, uvec2(pixel));
   imageStore(picture, pixel, developed / 255.0);
 }

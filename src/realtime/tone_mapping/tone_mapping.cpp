@@ -20,17 +20,19 @@ gpu::ImageId add_unlit_join(gpu::FrameGraph& graph, gpu::ImageId lit, gpu::Image
 }
 
 gpu::ImageId add_tone_mapping(gpu::FrameGraph& graph, gpu::ImageId light, gpu::ImageId unlit, gpu::ImageId bloom,
-                              gpu::BufferId exposure, const SettingValues& settings) {
+                              gpu::BufferId exposure, const std::optional<DeviceMattes>& mattes,
+                              const SettingValues& settings) {
   graph.section("tone map");
   const gpu::ImageId picture = graph.image(gpu::Format::rgba8, light.size);
   graph.compute(shaders::tone_map)
-      .variant(settings.tonemap, static_cast<bool>(unlit))
-      .read(exposure)
+      .variant(settings.tonemap, static_cast<bool>(unlit), mattes.has_value())
+      .read(exposure, mattes ? mattes->pixels : exposure)
       .read("light", light)
       .read("bloom", bloom ? bloom : light)
       .read("unlit", unlit ? unlit : light)
       .write("picture", picture)
-      .constants(std::exp2(settings.exposure_compensation), bloom ? bloom_share : 0.0f)
+      .constants(std::exp2(settings.exposure_compensation), bloom ? bloom_share : 0.0f,
+                 mattes ? mattes->backdrop : Backdrop{})
       .cover(picture);
   return picture;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu_scene/backdrop/mattes.hpp"
 #include "realtime/exposure/subjects.hpp"
 
 namespace rushlight::realtime {
@@ -11,6 +12,7 @@ gpu::ImageId add_unlit_join(gpu::FrameGraph& graph, gpu::ImageId lit, gpu::Image
 
 /// The finished 8-bit picture. `unlit` and `bloom` may be none.
 gpu::ImageId add_tone_mapping(gpu::FrameGraph& graph, gpu::ImageId light, gpu::ImageId unlit, gpu::ImageId bloom,
-                              gpu::BufferId exposure, const SettingValues& settings);
+                              gpu::BufferId exposure, const std::optional<DeviceMattes>& mattes,
+                              const SettingValues& settings);
 
 }  // namespace rushlight::realtime

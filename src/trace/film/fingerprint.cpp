@@ -114,6 +114,7 @@ std::uint32_t of_environment(const Environment& environment) {
   Checksum sum;
   sum.add(environment.scale, environment.backdrop.value_or(vec4(-1)));
   if (environment.map) sum.add(*environment.map);
+  if (environment.is_cut_out) sum.add_text("cut out");
   return sum.value();
 }
 

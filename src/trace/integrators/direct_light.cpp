@@ -34,7 +34,8 @@ void add_sky_light(const Lighting& lighting, const Vertex& vertex, Branching bra
   const float unguided = sample.pdf;
   sample.pdf = optics::sky_pdf_with(sky_part_of(guided), unguided);
   if (guide.record) guide.record->sky = optics::guide_ray(sample.direction, sample.pdf, sample.pdf / unguided);
-  add_sample(lighting, vertex, branching, sample, guided, 1, true, accumulator);
+  const LobeProbabilities lobes = lobes_for_sky(vertex.lobes, vertex.state, lighting.backdrop_is_cut_out);
+  add_sample(lighting, {vertex.surface, lobes, vertex.state, guide}, branching, sample, guided, 1, true, accumulator);
 }
 
 /// The share of an emitter's light that a scattered ray keeps.
@@ -107,7 +108,8 @@ RayEmission emission_along(const Lighting& lighting, const PathState& state, Ray
   emission.end = vec4(0, 0, 0, 1);
   if (state.from_camera && lighting.backdrop) {
     emission.end = *lighting.backdrop;
-  } else if (!lighting.sky.is_dark() && !sources_are_counted(state)) {
+  } else if (!lighting.sky.is_dark() && !sources_are_counted(state) &&
+             !(state.only_transmitted && lighting.backdrop_is_cut_out)) {
     const auto sky_pdf = [&] {
       return optics::sky_pdf_with(state.sky_guide, lighting.sky.pdf(state.receiver.normal, ray.direction));
     };

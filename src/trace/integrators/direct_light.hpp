@@ -26,6 +26,7 @@ struct Lighting {
   const Sky& sky;
   const Atmosphere& air;
   std::optional<vec4> backdrop;
+  bool backdrop_is_cut_out = false;
 };
 
 /// Fog dims and scatters the light of near sources all along its way. For the sun and the sky there is fog only on the

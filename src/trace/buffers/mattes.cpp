@@ -1,0 +1,95 @@
+#include "trace/buffers/mattes.hpp"
+
+#include "trace/camera/camera_rays.hpp"
+#include "trace/integrators/path_state.hpp"
+#include "view/backdrop.hpp"
+
+namespace rushlight::trace {
+namespace {
+
+template <class Visit>
+void for_each_place(ivec2 size, const Visit& visit) {
+  tbb::parallel_for(0, size.y, [&](int y) {
+    for (int x = 0; x < size.x; ++x) visit(ivec2(x, y), static_cast<std::size_t>(y) * size.x + x);
+  });
+}
+
+std::vector<float> trace_ground(const World& world, const GroundWork& work, dvec3 origin) {
+  const optics::GroundView& ground = work.view;
+  std::vector<vec2> sums(work.cell_count(), vec2(0));
+  for_each_place(ground.cells, [&](ivec2 cell, std::size_t place) {
+    const optics::GroundPoint point = ground_at_cell(ground, cell);
+    if (point.strength == 0) return;
+    for (const optics::GroundLight& light :
+         std::span(work.lights).subspan(first_ground_light(ground, cell), ground.rays)) {
+      const optics::GroundRay aimed = ground_ray(ground, light, point.position);
+      sums[place].y += aimed.lux;
+      if (aimed.lux == 0 || light.source.casts_shadows == 0) continue;
+      const Ray ray{.origin = origin + dvec3(point.position),
+                    .direction = aimed.direction,
+                    .t_max = light.source.kind == optics::LIGHT_SUN ? infinity : aimed.reach};
+      sums[place].x += aimed.lux * optics::luminance(1.0f - transmittance_along(world, ray).light);
+    }
+  });
+  std::vector<float> darkness(sums.size());
+  for_each_place(ground.cells,
+                 [&](ivec2 cell, std::size_t place) { darkness[place] = filter_ground(ground, {sums.data()}, cell); });
+  return darkness;
+}
+
+/// It leaves `ray` as the last part of the way.
+optics::MatteRay follow_to_backdrop(const World& world, Ray& ray, optics::Sampler numbers) {
+  optics::MatteRay way = optics::matte_ray_at_camera();
+  PathState state;
+  Hit hit = first_surface(world, ray);
+  for (std::uint32_t count = 0; hit; ++count) {
+    Surface surface = surface_at(world, ray, hit);
+    const bool is_glass = state.prepare_to_scatter(surface).of[LOBE_TRANSMISSION] > 0;
+    way.through *= state.transmittance(surface, (hit.t - ray.t_min) * glm::length(ray.direction));
+    start_vertex(numbers, count);
+    const bool passes = passes_by_alpha(way, surface.alpha, is_glass, draw_line(numbers));
+    const vec3 direction =
+        passes ? ray.direction : refract_matte_ray(way, surface.bsdf, surface.geometric_normal, draw_square(numbers));
+    if (count + 1 == optics::MOST_MATTE_SURFACES) way.through = vec3(0);
+    if (way.through == vec3(0)) break;
+    if (passes) {
+      ray.t_min = hit.t;
+      hit = surface_behind(world, ray, hit);
+    } else {
+      state.scatter(surface, LOBE_TRANSMISSION, {direction, way.through, 0});
+      ray = surface.ray_towards(direction);
+      ray.heeds = scattered_traits;
+      hit = first_surface(world, ray);
+    }
+  }
+  return way;
+}
+
+}  // namespace
+
+Mattes draw_mattes(const World& world, const Job& job) {
+  const std::optional<optics::Backdrop> backdrop = backdrop_of(job);
+  if (!backdrop) return {};
+  const dvec3 origin = job.ground ? job.ground->middle : job.projection.origin;
+  const GroundWork work(job, origin);
+  const optics::GroundView& ground = work.view;
+  const std::vector<float> darkness = trace_ground(world, work, origin);
+  const std::uint32_t most_samples = most_matte_samples(job, *backdrop);
+
+  Mattes mattes{*backdrop, std::vector<optics::Matte>(static_cast<std::size_t>(ground.size.x) * ground.size.y)};
+  for_each_place(ground.size, [&](ivec2 pixel, std::size_t place) {
+    optics::Matte& matte = mattes.pixels[place];
+    matte = untraced_matte(*backdrop, shade_at_pixel(ground, {darkness.data()}, vec2(pixel) + 0.5f));
+    for (std::uint32_t index = 0; index < std::min(matte.samples, most_samples); ++index) {
+      optics::Sampler numbers = optics::make_sampler(optics::pixel_seed(0, pixel), index);
+      Ray ray = camera_ray(job.projection, dvec2(pixel) + dvec2(draw_square(numbers)));
+      const optics::MatteRay way = follow_to_backdrop(world, ray, numbers);
+      const float shade =
+          way.is_behind_glass ? shade_along(ground, {darkness.data()}, ray.origin - origin, ray.direction) : 1;
+      add_to_matte(matte, way, shade, index);
+    }
+  });
+  return mattes;
+}
+
+}  // namespace rushlight::trace

@@ -1,0 +1,58 @@
+#include "view/backdrop.hpp"
+
+#include "scene/scene_data.hpp"
+
+namespace rushlight {
+
+std::optional<optics::Backdrop> backdrop_of(const Job& job) {
+  if (!job.ground && !job.environment.is_cut_out) return std::nullopt;
+  bool has_glass = false;
+  job.scene.materials.for_each([&](MaterialId, const MaterialRecord& record) {
+    has_glass = has_glass || (record.objects > 0 && record.material.transmission > 0 && !record.material.unlit);
+  });
+  const std::optional<Color>& color = job.settings.background_picture;
+  return optics::Backdrop{to_glm(color.value_or(Color{})),
+                          color                        ? optics::BACKDROP_COLOR
+                          : job.environment.is_cut_out ? optics::BACKDROP_CLEAR
+                                                       : optics::BACKDROP_LIT,
+                          has_glass};
+}
+
+GroundWork::GroundWork(const Job& job, dvec3 origin) {
+  const Projection& camera = job.projection;
+  view.axes = camera.axes;
+  view.eye = camera.origin - origin;
+  view.focal = camera.focal;
+  view.center = camera.center;
+  view.skew = static_cast<float>(camera.skew);
+  view.orthographic = camera.orthographic;
+  view.size = {camera.size.width, camera.size.height};
+  if (!job.ground) return;
+
+  const Ground& ground = *job.ground;
+  view.up = ground.up;
+  view.middle = ground.middle - origin;
+  view.half_size = ground.half_size;
+  // A sun at 45 degrees casts its whole shadow before the fade starts.
+  constexpr double least_reach = 0.1, fade_end = 3;
+  view.fade = dvec2(1, fade_end) * std::max(ground.rise, least_reach * glm::length(ground.half_size));
+  constexpr float border_share = 0.22f;
+  view.border = ground.is_all_shown ? border_share * static_cast<float>(std::min(view.size.x, view.size.y)) : 0;
+
+  // Shadows are soft, so a large picture's have no more cells than a square of this side.
+  const bool still = !job.elapsed_seconds;
+  const float most_side = still ? 512 : 360;
+  const vec2 size(view.size);
+  view.cell_pixels = std::max(std::sqrt(size.x * size.y) / most_side, 1.0f);
+  view.cells = glm::max(ivec2(glm::ceil(size / view.cell_pixels)), optics::GROUND_TILE);
+  view.rays = still ? 128 : 32;
+  choose_ground_lights(job, origin, *this);
+}
+
+std::uint32_t most_matte_samples(const Job& job, const optics::Backdrop& backdrop) {
+  if (backdrop.kind != optics::BACKDROP_LIT && backdrop.has_glass == 0) return 0;
+  if (job.elapsed_seconds) return optics::FIRST_MATTE_SAMPLES;
+  return backdrop.has_glass != 0 ? optics::ROUGH_MATTE_SAMPLES : optics::EDGE_MATTE_SAMPLES;
+}
+
+}  // namespace rushlight

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "optics/backdrop.h"
+#include "view/backend.hpp"
+
+// What a renderer needs to trace a job's ground and its matte: see optics/ground.h and optics/backdrop.h.
+namespace rushlight {
+
+/// None if the job's light is finished as it is.
+std::optional<optics::Backdrop> backdrop_of(const Job& job);
+
+/// Positions count from `origin`.
+struct GroundWork {
+  GroundWork(const Job& job, dvec3 origin);
+
+  std::size_t cell_count() const { return static_cast<std::size_t>(view.cells.x) * view.cells.y; }
+
+  optics::GroundView view{};
+  std::vector<optics::GroundLight> lights;
+};
+
+/// Sets the lights of a job that has a ground, once `work.view` has its number of rays.
+void choose_ground_lights(const Job& job, dvec3 origin, GroundWork& work);
+
+/// The most samples that a pixel's matte may take.
+std::uint32_t most_matte_samples(const Job& job, const optics::Backdrop& backdrop);
+
+}  // namespace rushlight
