@@ -7,6 +7,7 @@
 #include "pictures.hpp"
 #include "rushlight/demos.hpp"
 #include "scene/scene_data.hpp"
+#include "view/framing.hpp"
 
 namespace rushlight::viewer {
 namespace {
@@ -32,6 +33,7 @@ class SceneDocument final : public Document {
         pictures_(screen, kind),
         editor_(
             scene_, [this]() -> Scene& { return pause_and_edit(); }, history) {
+    if (ignores_cameras(values_of(scene_.settings()))) controller_.frame_all();
     if (chooses_quality && screen.is_software()) {
       own_quality_ = scene_.settings().get("quality");
       demo_.scene.settings().set("quality", "low");

@@ -7,6 +7,7 @@
 
 #include "optics/color.h"
 #include "optics/lights.h"
+#include "optics/sampling.h"
 
 SHARED_BEGIN
 
@@ -29,6 +30,7 @@ struct GroundView {
   vec3 half_size;  // Of that footprint.
   vec2 fade;       // The distances from the footprint at which shadows start to fade, and have gone.
   float border;    // The pixels over which they fade towards the picture's edges; 0 if they do not.
+  float contact;   // What lies within this distance of the floor keeps its shadow almost up to those edges.
 
   ivec2 cells;  // None if there is no floor.
   float cell_pixels;
@@ -45,15 +47,15 @@ SHARED_SIZE(GroundLight, 88)
 
 #ifdef __cplusplus
 struct GroundSums {
-  const vec2* at;
+  const vec3* at;
 };
 struct GroundDarkness {
   const float* at;
 };
 #else
-// For each cell, the lux that were blocked and all of them, summed over its rays.
-layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer GroundSums {
-  vec2 at[];
+// For each cell, summed over its rays: all their lux, those that were blocked, and those blocked by a contact.
+layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer GroundSums {
+  vec3 at[];
 };
 layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer GroundDarkness {
   float at[];
@@ -94,17 +96,35 @@ SHARED uint first_ground_light(SHARED_IN(GroundView) ground, ivec2 cell) {
   return uint(cell.y % GROUND_TILE * GROUND_TILE + cell.x % GROUND_TILE) * ground.rays;
 }
 
+// The share of a shadow that is left at a cell, if shadows fade over so many pixels towards the picture's edges.
+SHARED float border_fade(SHARED_IN(GroundView) ground, ivec2 cell, float pixels) {
+  if (pixels == 0.0f) return 1.0f;
+  vec2 pixel = (vec2(cell) + 0.5f) * ground.cell_pixels;
+  vec2 outside = 1.0f - clamp((min(pixel, vec2(ground.size) - pixel) - 1.5f * ground.cell_pixels) / pixels, 0.0f, 1.0f);
+  return smoothstep(0.0f, 1.0f, (1.0f - square(outside.x)) * (1.0f - square(outside.y)));
+}
+
 struct GroundRay {
+  vec3 origin;
   vec3 direction;
   float reach;
-  float lux;  // On the floor, if nothing is in the way.
+  float contact_reach;  // 0 if contacts need not be told apart.
+  float lux;            // On the floor, if nothing is in the way.
 };
 
-SHARED GroundRay ground_ray(SHARED_IN(GroundView) ground, SHARED_IN(GroundLight) light, vec3 position) {
-  IncidentLight incident = incident_light(light.source, light.position - position);
+// To the light of that number in the list, from a point of the cell.
+SHARED GroundRay ground_ray(SHARED_IN(GroundView) ground, ivec2 cell, SHARED_IN(GroundLight) light, uint number) {
+  vec2 within = lattice_point(int(number % ground.rays), int(ground.rays), vec2(0.5f));
+  GroundPoint point = ground_at_pixel(ground, (vec2(cell) + within) * ground.cell_pixels);
+  IncidentLight incident = incident_light(light.source, light.position - point.position);
   float area = has_area(light.source.kind) ? projected_area(light.source, -incident.direction) : 1.0f;
-  GroundRay ray = {incident.direction, light.source.kind == LIGHT_SUN ? ENDLESS_GROUND_RAY : incident.distance,
-                   luminance(incident.lux) * area * max(dot(incident.direction, ground.up), 0.0f)};
+  float reach = light.source.kind == LIGHT_SUN ? ENDLESS_GROUND_RAY : incident.distance;
+  // Reaches vary, so that a contact's shadow has no rim.
+  float contact_reach = min(ground.contact * fract(float(number) * 0.41421356f), reach);
+  float lux = luminance(incident.lux) * area * max(dot(incident.direction, ground.up), 0.0f);
+  GroundRay ray = {point.position, incident.direction, reach,
+                   border_fade(ground, cell, ground.border) < 1.0f ? contact_reach : 0.0f,
+                   point.strength > 0.0f ? lux : 0.0f};
   return ray;
 }
 
@@ -115,12 +135,16 @@ SHARED int ground_cell_index(SHARED_IN(GroundView) ground, ivec2 cell) {
   return y * ground.cells.x + x;
 }
 
+SHARED vec3 ground_shares(SHARED_IN(GroundView) ground, vec3 sums) {
+  return sums / max(sums.x, ground.least_lux * float(ground.rays));
+}
+
 // A cell's darkness, from 0 to 1.
 SHARED float filter_ground(SHARED_IN(GroundView) ground, GroundSums sums, ivec2 cell) {
   float strength = ground_at_cell(ground, cell).strength;
   if (strength == 0.0f) return 0.0f;
   // A tent that is two tiles wide.
-  vec2 around = vec2(0.0f);
+  vec3 around = vec3(0.0f);
   for (int y = 1 - GROUND_TILE; y < GROUND_TILE; ++y) {
     for (int x = 1 - GROUND_TILE; x < GROUND_TILE; ++x) {
       float weight = float((GROUND_TILE - abs(x)) * (GROUND_TILE - abs(y)));
@@ -128,13 +152,18 @@ SHARED float filter_ground(SHARED_IN(GroundView) ground, GroundSums sums, ivec2 
     }
   }
   around /= square(square(float(GROUND_TILE)));
-  vec2 own = sums.at[ground_cell_index(ground, cell)];
-  float least = ground.least_lux * float(ground.rays);
-  float smooth_darkness = around.x / max(around.y, least);
-  // Where a cell differs from the rest by more than its noise can, as at a foot or a sun's edge, it stays sharp.
-  float detail = own.x / max(own.y, least) - smooth_darkness;
-  float noise = 0.7f * inversesqrt(float(ground.rays));
-  return strength * saturate(smooth_darkness + detail * smoothstep(noise, 3.0f * noise, abs(detail)));
+  vec3 shares = ground_shares(ground, around);
+  // Where cells differ from that by more than their noise can, as at a foot or a sun's edge, they stay sharp.
+  float variance = 0.0f;
+  for (int index = 0; index < 9; ++index) {
+    vec3 beside = sums.at[ground_cell_index(ground, cell + ivec2(index % 3 - 1, index / 3 - 1))];
+    variance += square(ground_shares(ground, beside).y - shares.y) / 9.0f;
+  }
+  float sharpness = smoothstep(0.45f, 1.0f, sqrt(variance * float(ground.rays)));
+  shares = mix(shares, ground_shares(ground, sums.at[ground_cell_index(ground, cell)]), sharpness);
+  const float contact_border = 0.15f;
+  return strength * saturate(mix(shares.z * border_fade(ground, cell, contact_border * ground.border), shares.y,
+                                 border_fade(ground, cell, ground.border)));
 }
 
 // The share of the backdrop that the floor's shadow leaves at a point of the picture.
@@ -145,14 +174,8 @@ SHARED float shade_at_pixel(SHARED_IN(GroundView) ground, GroundDarkness grid, v
   vec2 part = place - vec2(low);
   int first = low.y * ground.cells.x + low.x;
   int below = first + ground.cells.x;
-  float darkness =
-      mix(mix(grid.at[first], grid.at[first + 1], part.x), mix(grid.at[below], grid.at[below + 1], part.x), part.y);
-  if (ground.border == 0.0f) return 1.0f - darkness;
-  // A faint shadow goes gradually. A deep one is a contact, which may lie at the very margin.
-  const float deep_share = 0.15f;
-  float width = ground.border * mix(deep_share, 1.0f, square(1.0f - darkness));
-  vec2 inside = smoothstep(0.0f, width, min(pixel, vec2(ground.size) - pixel) - 0.5f);
-  return 1.0f - darkness * inside.x * inside.y;
+  return 1.0f -
+         mix(mix(grid.at[first], grid.at[first + 1], part.x), mix(grid.at[below], grid.at[below + 1], part.x), part.y);
 }
 
 // The same where a ray that glass has bent meets the floor.

@@ -36,7 +36,8 @@ GroundWork::GroundWork(const Job& job, dvec3 origin) {
   // A sun at 45 degrees casts its whole shadow before the fade starts.
   constexpr double least_reach = 0.1, fade_end = 3;
   view.fade = dvec2(1, fade_end) * std::max(ground.rise, least_reach * glm::length(ground.half_size));
-  constexpr float border_share = 0.22f;
+  constexpr float border_share = 0.3f, contact_share = 0.3f;
+  view.contact = contact_share * static_cast<float>(std::hypot(glm::length(ground.half_size), ground.rise / 2));
   view.border = ground.is_all_shown ? border_share * static_cast<float>(std::min(view.size.x, view.size.y)) : 0;
 
   // Shadows are soft, so a large picture's have no more cells than a square of this side.

@@ -1,7 +1,7 @@
 // An exact backdrop, the ground's shadow, and a turned environment.
-#include <cmath>
+#include "light/product_shot.hpp"
 
-#include "support/stage.hpp"
+#include <cmath>
 
 namespace rushlight {
 namespace {
@@ -32,7 +32,7 @@ Stage from_above() {
   return stage;
 }
 
-TEST_P(EveryRenderer, APictureBackdropIsExactBesideAGlareAndItsEdgesMixByCoverage) {
+TEST_P(ProductShot, APictureBackdropIsExactBesideAGlareAndItsEdgesMixByCoverage) {
   Stage stage = from_above();
   Material lamp = matte(0);
   lamp.emission = {1e4f, 1e4f, 1e4f};
@@ -49,11 +49,11 @@ TEST_P(EveryRenderer, APictureBackdropIsExactBesideAGlareAndItsEdgesMixByCoverag
   EXPECT_NEAR(decoded(rgba_at(picture, shot_middle - 7, shot_middle)[0]), (1 + decoded(0x1f)) / 2, 0.07);
 }
 
-TEST_P(EveryRenderer, GlassAndBlendsPassAPictureBackdropAndNotTheSky) {
+TEST_P(ProductShot, GlassAndBlendsPassAPictureBackdropAndNotTheSky) {
   Stage stage = from_above();
-  stage.place(Quad{{2, 2}}, {.base_color = {0.8f, 0.4f, 0.1f}, .roughness = 0, .transmission = 1, .specular = 0},
+  stage.place(Quad{{2, 2}}, {.base_color = {0.8f, 0.4f, 0.1f}, .roughness = 0, .specular = 0, .transmission = 1},
               {{-2.5, 0, 0}});
-  stage.place(Quad{{2, 2}}, {.base_color = {0.5f, 0.5f, 0.5f}, .roughness = 0.3f, .transmission = 1, .specular = 0});
+  stage.place(Quad{{2, 2}}, {.base_color = {0.5f, 0.5f, 0.5f}, .roughness = 0.3f, .specular = 0, .transmission = 1});
   Material veil = matte(0);
   veil.alpha_mode = AlphaMode::blend;
   veil.alpha = 0.25f;
@@ -68,7 +68,7 @@ TEST_P(EveryRenderer, GlassAndBlendsPassAPictureBackdropAndNotTheSky) {
   EXPECT_NEAR(decoded(rgba_at(picture, 39, shot_middle)[0]), 0.75, 0.07);
 }
 
-TEST_P(EveryRenderer, TheGroundLosesTheLightThatABallOnItHides) {
+TEST_P(ProductShot, TheGroundLosesTheLightThatABallOnItHides) {
   Stage stage = from_above();
   stage.place(Sphere{1}, matte(0.5f), {{0, 3, 0}});
   const double exposure = stage.render(GetParam(), {"picture"}).stats().exposure;
@@ -99,7 +99,7 @@ TEST_P(EveryRenderer, TheGroundLosesTheLightThatABallOnItHides) {
   }
 }
 
-TEST_P(EveryRenderer, ASunsShadowOnTheGroundTakesItsShareOfTheLight) {
+TEST_P(ProductShot, ASunsShadowOnTheGroundTakesItsShareOfTheLight) {
   Stage stage = from_above();
   stage.place(Quad{{1.5f, 1.5f}}, matte(0.5f), {{-30, 30, 0}});
   // It gives the floor 3 pi lux, beside the sky's pi. The tile is too far to hide any of that.
@@ -111,7 +111,7 @@ TEST_P(EveryRenderer, ASunsShadowOnTheGroundTakesItsShareOfTheLight) {
   EXPECT_GE(rgba_at(picture, shot_middle + 12, shot_middle)[0], 254);
 }
 
-TEST_P(EveryRenderer, TheStudioTurnsAboutTheUpAxis) {
+TEST_P(ProductShot, TheStudioTurnsAboutTheUpAxis) {
   const auto seen_from = [&](Vec3 normal, const char* rotation, const char* up) {
     Stage stage;
     stage.place(Sphere{1}, matte(1));

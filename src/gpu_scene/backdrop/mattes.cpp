@@ -13,7 +13,7 @@ gpu::BufferId add_ground_darkness(gpu::FrameGraph& graph, const World& world, co
   const GroundView& ground = work.view;
   graph.section("ground");
   const gpu::BufferId lights = graph.upload(gpu::bytes_of(work.lights));
-  const gpu::BufferId sums = graph.buffer(work.cell_count() * sizeof(vec2));
+  const gpu::BufferId sums = graph.buffer(work.cell_count() * sizeof(vec3));
   constexpr int block = 8 * GROUND_TILE;  // The cells that some groups share out: see trace_ground.comp.
   const ivec2 threads = (ground.cells + block - 1) / block * block;
   for (std::uint32_t first = 0; first < ground.rays; first += samples_in_a_pass) {

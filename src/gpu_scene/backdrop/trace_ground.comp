@@ -6,7 +6,7 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 BUFFER(GroundLights, GroundLight, 4);
-BUFFER(Sums, vec2, 8);
+BUFFER(Sums, vec3, 4);
 
 ARGUMENTS {
   World world;
@@ -25,15 +25,21 @@ void main() {
   ivec2 cell = (group / GROUND_TILE * 8 + ivec2(gl_LocalInvocationID.xy)) * GROUND_TILE + group % GROUND_TILE;
   if (any(greaterThanEqual(cell, ground.cells))) return;
   int place = ground_cell_index(ground, cell);
-  GroundPoint point = ground_at_cell(ground, cell);
-  vec2 sum = first > 0u ? sums.at[place] : vec2(0.0);
-  for (uint index = first; index < end && point.strength > 0.0; ++index) {
-    GroundLight light = lights.at[first_ground_light(ground, cell) + index];
-    GroundRay aimed = ground_ray(ground, light, point.position);
-    sum.y += aimed.lux;
-    if (aimed.lux == 0.0 || light.source.casts_shadows == 0u) continue;
-    Ray ray = ray_to(point.position, aimed.direction, aimed.reach);
-    sum.x += aimed.lux * luminance(1.0 - trace_transmittance(world, trees, tops, ray).light);
+  vec3 sum = first > 0u ? sums.at[place] : vec3(0.0);
+  uint last = ground_at_cell(ground, cell).strength > 0.0 ? end : first;
+  for (uint index = first; index < last; ++index) {
+    uint number = first_ground_light(ground, cell) + index;
+    GroundLight light = lights.at[number];
+    GroundRay aimed = ground_ray(ground, cell, light, number);
+    sum.x += aimed.lux;
+    // The whole ray and then its start, in a loop so that the search is compiled once.
+    float reach = aimed.lux > 0.0 && light.source.casts_shadows != 0u ? aimed.reach : 0.0;
+    [[dont_unroll]] for (int part = 0; part < 2 && reach > 0.0; ++part) {
+      float blocked =
+          luminance(1.0 - trace_transmittance(world, trees, tops, ray_to(aimed.origin, aimed.direction, reach)).light);
+      sum.yz += aimed.lux * blocked * vec2(1 - part, part);
+      reach = blocked > 0.0 ? aimed.contact_reach : 0.0;
+    }
   }
   sums.at[place] = sum;
 }

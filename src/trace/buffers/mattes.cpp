@@ -16,19 +16,21 @@ void for_each_place(ivec2 size, const Visit& visit) {
 
 std::vector<float> trace_ground(const World& world, const GroundWork& work, dvec3 origin) {
   const optics::GroundView& ground = work.view;
-  std::vector<vec2> sums(work.cell_count(), vec2(0));
+  std::vector<vec3> sums(work.cell_count(), vec3(0));
   for_each_place(ground.cells, [&](ivec2 cell, std::size_t place) {
-    const optics::GroundPoint point = ground_at_cell(ground, cell);
-    if (point.strength == 0) return;
-    for (const optics::GroundLight& light :
-         std::span(work.lights).subspan(first_ground_light(ground, cell), ground.rays)) {
-      const optics::GroundRay aimed = ground_ray(ground, light, point.position);
-      sums[place].y += aimed.lux;
-      if (aimed.lux == 0 || light.source.casts_shadows == 0) continue;
-      const Ray ray{.origin = origin + dvec3(point.position),
-                    .direction = aimed.direction,
-                    .t_max = light.source.kind == optics::LIGHT_SUN ? infinity : aimed.reach};
-      sums[place].x += aimed.lux * optics::luminance(1.0f - transmittance_along(world, ray).light);
+    if (ground_at_cell(ground, cell).strength == 0) return;
+    const std::uint32_t first = first_ground_light(ground, cell);
+    for (std::uint32_t number = first; number < first + ground.rays; ++number) {
+      const optics::GroundRay aimed = ground_ray(ground, cell, work.lights[number], number);
+      const auto blocked_within = [&](float reach) {
+        const Ray ray{origin + dvec3(aimed.origin), aimed.direction, 0,
+                      reach < optics::ENDLESS_GROUND_RAY ? reach : infinity};
+        return optics::luminance(1.0f - transmittance_along(world, ray).light);
+      };
+      const float blocked =
+          aimed.lux > 0 && work.lights[number].source.casts_shadows != 0 ? blocked_within(aimed.reach) : 0;
+      const float by_contact = blocked > 0 && aimed.contact_reach > 0 ? blocked_within(aimed.contact_reach) : 0;
+      sums[place] += aimed.lux * vec3(1, blocked, by_contact);
     }
   });
   std::vector<float> darkness(sums.size());
