@@ -33,7 +33,7 @@ SHARED_SIZE(Matte, 28)
 // A pixel's samples are taken in rounds. The first tells whether it has glass or an edge.
 SHARED_CONSTANT uint FIRST_MATTE_SAMPLES = 4u;
 SHARED_CONSTANT uint EDGE_MATTE_SAMPLES = 16u;
-SHARED_CONSTANT uint ROUGH_MATTE_SAMPLES = 64u;
+SHARED_CONSTANT uint ROUGH_MATTE_SAMPLES = 1024u;  // At most: see most_matte_samples().
 SHARED_CONSTANT uint MOST_MATTE_SURFACES = 32u;
 
 // Before any ray. A cut-out backdrop needs none but for glass, since the light's alpha tells where it shows.

@@ -86,7 +86,7 @@ class Tracer final : public Backend {
       denoise(light, draw_guides(lighting, job.projection, guiding), film_ ? film_->errors() : Image());
     }
     const bool shows_light = job.wants("picture") || job.wants("light");
-    const Mattes mattes = shows_scene && shows_light ? draw_mattes(cache_->world, job) : Mattes();
+    const Mattes mattes = shows_scene && shows_light ? draw_mattes(cache_->world, job, result.stats.samples) : Mattes();
     if (job.wants("picture")) {
       const float exposure = !shows_scene && !job.settings.exposure_ev100 ? meter(light)
                              : job.exposure                               ? *job.exposure

@@ -50,10 +50,12 @@ GroundWork::GroundWork(const Job& job, dvec3 origin) {
   choose_ground_lights(job, origin, *this);
 }
 
-std::uint32_t most_matte_samples(const Job& job, const optics::Backdrop& backdrop) {
+std::uint32_t most_matte_samples(const Job& job, const optics::Backdrop& backdrop, int light_samples) {
   if (backdrop.kind != optics::BACKDROP_LIT && backdrop.has_glass == 0) return 0;
   if (job.elapsed_seconds) return optics::FIRST_MATTE_SAMPLES;
-  return backdrop.has_glass != 0 ? optics::ROUGH_MATTE_SAMPLES : optics::EDGE_MATTE_SAMPLES;
+  constexpr std::uint32_t least_for_glass = 64;
+  if (backdrop.has_glass == 0) return optics::EDGE_MATTE_SAMPLES;
+  return std::clamp<std::uint32_t>(light_samples, least_for_glass, optics::ROUGH_MATTE_SAMPLES);
 }
 
 }  // namespace rushlight

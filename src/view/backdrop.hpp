@@ -22,7 +22,7 @@ struct GroundWork {
 /// Sets the lights of a job that has a ground, once `work.view` has its number of rays.
 void choose_ground_lights(const Job& job, dvec3 origin, GroundWork& work);
 
-/// The most samples that a pixel's matte may take.
-std::uint32_t most_matte_samples(const Job& job, const optics::Backdrop& backdrop);
+/// The most samples that a pixel's matte may take. Behind rough glass they keep up with those of a traced light.
+std::uint32_t most_matte_samples(const Job& job, const optics::Backdrop& backdrop, int light_samples);
 
 }  // namespace rushlight

@@ -40,7 +40,7 @@ std::optional<DeviceMattes> add_mattes(gpu::FrameGraph& graph, const Job& job, c
   const std::optional<Backdrop> backdrop = backdrop_of(job);
   if (!backdrop) return std::nullopt;
   const GroundWork work(job, tracer.origin);
-  const std::uint32_t most_samples = most_matte_samples(job, *backdrop);
+  const std::uint32_t most_samples = most_matte_samples(job, *backdrop, tracer.light_samples);
   const std::optional<Trees> trees = job.ground || most_samples > 0 ? std::optional(tracer.trees()) : std::nullopt;
   // With no ground it is not read, but needs an address.
   const gpu::BufferId darkness = job.ground ? add_ground_darkness(graph, tracer.world, *trees, work)

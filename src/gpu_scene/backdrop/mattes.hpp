@@ -21,6 +21,7 @@ struct MatteTracer {
   /// Starts a pass that adds a range of samples to the mattes. Its last arguments are to be `GroundDarkness`,
   /// `MattesOut`, and after its own constants `GroundView`, `uint first` and `uint end`.
   std::function<gpu::Pass&(const Trees&)> start_pass;
+  int light_samples = 0;  ///< In each pixel, if it is a ray tracer.
 };
 
 /// Traces the ground's shadow, and how much of the backdrop shows in each pixel. None if the job has neither.

@@ -118,8 +118,8 @@ Mattes trace_mattes(Work& work) {
   const auto start_pass = [&](const Trees&) -> gpu::Pass& {
     return scene.tracing(work.graph, shaders::trace_mattes).write(faults);
   };
-  const DeviceMattes traced =
-      *add_mattes(work.graph, work.job, {scene.world, scene.origin, [&] { return scene.trees; }, start_pass});
+  const DeviceMattes traced = *add_mattes(
+      work.graph, work.job, {scene.world, scene.origin, [&] { return scene.trees; }, start_pass, work.stats.samples});
   const int download = work.graph.download(traced.pixels);
   const Size size = work.job.shot.size;
   Mattes mattes{traced.backdrop, std::vector<Matte>(static_cast<std::size_t>(size.width) * size.height)};

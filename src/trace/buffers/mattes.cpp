@@ -69,14 +69,14 @@ optics::MatteRay follow_to_backdrop(const World& world, Ray& ray, optics::Sample
 
 }  // namespace
 
-Mattes draw_mattes(const World& world, const Job& job) {
+Mattes draw_mattes(const World& world, const Job& job, int light_samples) {
   const std::optional<optics::Backdrop> backdrop = backdrop_of(job);
   if (!backdrop) return {};
   const dvec3 origin = job.ground ? job.ground->middle : job.projection.origin;
   const GroundWork work(job, origin);
   const optics::GroundView& ground = work.view;
   const std::vector<float> darkness = trace_ground(world, work, origin);
-  const std::uint32_t most_samples = most_matte_samples(job, *backdrop);
+  const std::uint32_t most_samples = most_matte_samples(job, *backdrop, light_samples);
 
   Mattes mattes{*backdrop, std::vector<optics::Matte>(static_cast<std::size_t>(ground.size.x) * ground.size.y)};
   for_each_place(ground.size, [&](ivec2 pixel, std::size_t place) {
