@@ -1,6 +1,7 @@
 // Many scenes in one call. While one renders, the next are loaded and the last are written, on other threads.
 #include "batch.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <future>
 
@@ -219,6 +220,11 @@ RenderOptions for_scene(RenderOptions options, const std::string& scene) {
 }
 
 void render_batch(const RenderOptions& options, const std::vector<std::string>& scenes) {
+  for (const std::string& scene : scenes) {
+    const auto is_its_key = [&](const SettingInfo& setting) { return scene.starts_with(setting.key + '='); };
+    if (std::ranges::any_of(list_settings(), is_its_key) && !is_there(path_from_utf8(scene)))
+      fail(ErrorCode::invalid_argument, "render does not expect \"{}\" there; put --set before it", scene);
+  }
   if (options.output.find(name_mark) == std::string::npos) {
     fail(ErrorCode::invalid_argument,
          "{} and {} more would all be written to {}; put {} in the output's name, as in -o '{}.png'", scenes.front(),

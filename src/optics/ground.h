@@ -145,22 +145,19 @@ SHARED float filter_ground(SHARED_IN(GroundView) ground, GroundSums sums, ivec2 
   if (strength == 0.0f) return 0.0f;
   // A tent that is two tiles wide.
   vec3 around = vec3(0.0f);
+  vec2 moments = vec2(0.0f);
   for (int y = 1 - GROUND_TILE; y < GROUND_TILE; ++y) {
     for (int x = 1 - GROUND_TILE; x < GROUND_TILE; ++x) {
-      float weight = float((GROUND_TILE - abs(x)) * (GROUND_TILE - abs(y)));
-      around += sums.at[ground_cell_index(ground, cell + ivec2(x, y))] * weight;
+      float weight = float((GROUND_TILE - abs(x)) * (GROUND_TILE - abs(y))) / square(square(float(GROUND_TILE)));
+      vec3 beside = sums.at[ground_cell_index(ground, cell + ivec2(x, y))];
+      float blocked = ground_shares(ground, beside).y;
+      around += beside * weight;
+      moments += vec2(blocked, blocked * blocked) * weight;
     }
   }
-  around /= square(square(float(GROUND_TILE)));
-  vec3 shares = ground_shares(ground, around);
-  // Where cells differ from that by more than their noise can, as at a foot or a sun's edge, they stay sharp.
-  float variance = 0.0f;
-  for (int index = 0; index < 9; ++index) {
-    vec3 beside = sums.at[ground_cell_index(ground, cell + ivec2(index % 3 - 1, index / 3 - 1))];
-    variance += square(ground_shares(ground, beside).y - shares.y) / 9.0f;
-  }
-  float sharpness = smoothstep(0.45f, 1.0f, sqrt(variance * float(ground.rays)));
-  shares = mix(shares, ground_shares(ground, sums.at[ground_cell_index(ground, cell)]), sharpness);
+  // Where cells differ by more than their noise can, as at a foot or a sun's edge, they stay sharp.
+  float sharpness = smoothstep(0.4f, 0.85f, sqrt(max(moments.y - square(moments.x), 0.0f) * float(ground.rays)));
+  vec3 shares = ground_shares(ground, mix(around, sums.at[ground_cell_index(ground, cell)], sharpness));
   const float contact_border = 0.15f;
   return strength * saturate(mix(shares.z * border_fade(ground, cell, contact_border * ground.border), shares.y,
                                  border_fade(ground, cell, ground.border)));

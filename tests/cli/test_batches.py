@@ -38,6 +38,7 @@ def test_a_bad_file_is_reported_and_the_rest_are_as_if_alone(run, options):
     ("red.obj green.obj other/red.obj -o {name}.png", "red.obj and other/red.obj"),
     ("blue_paint.obj red.obj blue.obj -o {name}.png", "blue_paint.png, which this render reads"),
     ("red.obj green.obj -o {name}.png --stats green.obj", "green.obj, which this render reads"),
+    ("red.obj -o {name}.png ground=shadow", "--set"),
     ("red.obj green.obj -o {name}.png --show dpeth", "depth"),
 ])
 def test_a_wrong_call_writes_nothing(run, words, cause):
