@@ -8,7 +8,7 @@ namespace rushlight::trace {
 namespace {
 
 template <class Visit>
-void for_each_place(ivec2 size, const Visit& visit) {
+void for_each_in_grid(ivec2 size, const Visit& visit) {
   tbb::parallel_for(0, size.y, [&](int y) {
     for (int x = 0; x < size.x; ++x) visit(ivec2(x, y), static_cast<std::size_t>(y) * size.x + x);
   });
@@ -17,7 +17,7 @@ void for_each_place(ivec2 size, const Visit& visit) {
 std::vector<float> trace_ground(const World& world, const GroundWork& work, dvec3 origin) {
   const optics::GroundView& ground = work.view;
   std::vector<vec3> sums(work.cell_count(), vec3(0));
-  for_each_place(ground.cells, [&](ivec2 cell, std::size_t place) {
+  for_each_in_grid(ground.cells, [&](ivec2 cell, std::size_t place) {
     if (ground_at_cell(ground, cell).strength == 0) return;
     const std::uint32_t first = first_ground_light(ground, cell);
     for (std::uint32_t number = first; number < first + ground.rays; ++number) {
@@ -34,8 +34,9 @@ std::vector<float> trace_ground(const World& world, const GroundWork& work, dvec
     }
   });
   std::vector<float> darkness(sums.size());
-  for_each_place(ground.cells,
-                 [&](ivec2 cell, std::size_t place) { darkness[place] = filter_ground(ground, {sums.data()}, cell); });
+  for_each_in_grid(ground.cells, [&](ivec2 cell, std::size_t place) {
+    darkness[place] = filter_ground(ground, {sums.data()}, cell);
+  });
   return darkness;
 }
 
@@ -79,7 +80,7 @@ Mattes draw_mattes(const World& world, const Job& job, int light_samples) {
   const std::uint32_t most_samples = most_matte_samples(job, *backdrop, light_samples);
 
   Mattes mattes{*backdrop, std::vector<optics::Matte>(static_cast<std::size_t>(ground.size.x) * ground.size.y)};
-  for_each_place(ground.size, [&](ivec2 pixel, std::size_t place) {
+  for_each_in_grid(ground.size, [&](ivec2 pixel, std::size_t place) {
     optics::Matte& matte = mattes.pixels[place];
     matte = untraced_matte(*backdrop, shade_at_pixel(ground, {darkness.data()}, vec2(pixel) + 0.5f));
     for (std::uint32_t index = 0; index < std::min(matte.samples, most_samples); ++index) {
