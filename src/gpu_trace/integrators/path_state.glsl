@@ -16,17 +16,18 @@ PathState state_at_camera() {
   return PathState(history_at_camera(), vec3(0.0), uvec4(ABSENT), vec2(0.0), D_LINE);
 }
 
-const uint HISTORY_BITS = 8u;
+const uint HISTORY_BITS = 9u;
 
 uint pack_history(PathHistory history) {
   return uint(history.from_camera) | uint(history.sharp) << 1u | uint(history.diffused) << 2u |
          uint(history.has_area_light) << 3u | uint(history.has_punctual_light) << 4u |
-         uint(history.through_glass) << 5u | uint(history.sees_glow) << 6u | uint(history.is_dispersed) << 7u;
+         uint(history.through_glass) << 5u | uint(history.sees_glow) << 6u | uint(history.is_dispersed) << 7u |
+         uint(history.only_transmitted) << 8u;
 }
 
 PathHistory unpack_history(uint bits, float pdf) {
   return PathHistory((bits & 1u) != 0u, (bits & 2u) != 0u, (bits & 4u) != 0u, (bits & 8u) != 0u, (bits & 16u) != 0u,
-                     (bits & 32u) != 0u, (bits & 64u) != 0u, (bits & 128u) != 0u, pdf);
+                     (bits & 32u) != 0u, (bits & 64u) != 0u, (bits & 128u) != 0u, (bits & 256u) != 0u, pdf);
 }
 
 bool is_in_volume(PathState state) {
