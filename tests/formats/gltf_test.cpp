@@ -232,6 +232,18 @@ TEST(Gltf, AKtx2TextureIsPreferredToItsFallbackUnlessItIsBad) {
   EXPECT_NE(log.messages[0].find("used the fallback for the texture bad.ktx2"), std::string::npos);
 }
 
+TEST(Gltf, ANormalMapOfTwoChannelsGetsItsZ) {
+  GltfSample sample;
+  Image normals({1, 1}, 4, PixelType::uint8);
+  std::ranges::copy(std::array<std::uint8_t, 4>{204, 128, 0, 255}, normals.values<std::uint8_t>().begin());
+  write_image(sample.folder / "normals.png", normals);
+  sample.members["images"] = R"([{"uri": "normals.png"}])";
+  sample.members["textures"] = R"([{"source": 0}])";
+  const Scene scene = load_material(sample, R"({"normalTexture": {"index": 0}})");
+  const TextureId read = scene.get(scene.materials()[0]).normal_map.texture;
+  EXPECT_NEAR(scene.get(read).image.values<std::uint8_t>()[2], 127.5 * (1 + 0.8), 0.6) << "X is 0.6";
+}
+
 TEST(Gltf, ATextureThatCannotBeReadIsNamedAndLeftOut) {
   GltfSample sample;
   sample.folder.write("b.ktx2", "\xabKTX 20");

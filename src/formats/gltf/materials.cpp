@@ -253,6 +253,26 @@ Texture roughness_from_gloss(Texture texture, float glossiness) {
   return texture;
 }
 
+/// A normal map of two channels, as KTX2 files may have, leaves Z to follow from X and Y.
+bool lacks_z(const Texture& normals) {
+  const std::span<const std::uint8_t> texels = normals.image.values<std::uint8_t>();
+  bool has_xy = false;
+  for (std::size_t i = 0; i < texels.size(); i += 4) {
+    if (texels[i + 2] != 0) return false;
+    has_xy = has_xy || texels[i] != 0 || texels[i + 1] != 0;
+  }
+  return has_xy;
+}
+
+Texture with_z(Texture normals) {
+  const std::span<std::uint8_t> texels = normals.image.values<std::uint8_t>();
+  for (std::size_t i = 0; i < texels.size(); i += 4) {
+    const vec2 xy = vec2(texels[i], texels[i + 1]) / 127.5f - 1.0f;
+    texels[i + 2] = static_cast<std::uint8_t>(128 + 127.5f * std::sqrt(std::max(1 - glm::dot(xy, xy), 0.0f)));
+  }
+  return normals;
+}
+
 }  // namespace
 
 bool is_material_extension(std::string_view name) {
@@ -275,6 +295,7 @@ std::map<std::size_t, ReadMaterial> read_materials(File& file, const std::set<st
     ids.push_back(texture.image.channels() ? add(std::move(texture)) : TextureId{});
 
   std::map<std::pair<std::uint32_t, float>, TextureId> roughness_textures;
+  std::map<std::uint32_t, TextureId> normal_textures;
   std::map<std::size_t, ReadMaterial> materials;
   for (auto& [index, draft] : drafts) {
     Material& material = draft.material;
@@ -282,6 +303,12 @@ std::map<std::size_t, ReadMaterial> read_materials(File& file, const std::set<st
       (material.*field).texture = ids[place];
       // Without its map, an emitter would glow all over.
       if (field == &Material::emission_map && !ids[place]) material.emission = {};
+    }
+    for (TextureId* normals : {&material.normal_map.texture, &material.clearcoat_normal_map.texture}) {
+      if (!*normals) continue;
+      TextureId& whole = normal_textures[normals->index];
+      if (!whole) whole = lacks_z(scene.get(*normals)) ? add(with_z(scene.get(*normals))) : *normals;
+      *normals = whole;
     }
     if (const TextureId gloss = material.specular_color_map.texture; gloss && draft.glossiness) {
       TextureId& roughness = roughness_textures[{gloss.index, *draft.glossiness}];

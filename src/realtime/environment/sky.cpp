@@ -40,10 +40,10 @@ gpu::ImageId add_source_cube(gpu::FrameGraph& graph, gpu::ImageId map, const Bri
 }
 
 /// Blur costs contrast and saves noise. It must be enough to leave out the bright parts, or to spread them if they were
-/// not sought.
-float path_roughness_for(std::span<const BrightPart> parts, bool may_have_sun) {
-  constexpr float least_level = 2.5f, level_for_a_sun = 4;
-  float level = may_have_sun ? level_for_a_sun : least_level;
+/// not sought. The studio is known to have nothing small and bright.
+float path_roughness_for(const Environment& environment, std::span<const BrightPart> parts, bool were_sought) {
+  constexpr float studio_level = 1.5f, usual_level = 2.5f, level_for_a_sun = 4;
+  float level = environment.is_studio ? studio_level : were_sought ? usual_level : level_for_a_sun;
   for (const BrightPart& part : parts) level = std::max(level, static_cast<float>(first_level_without(part.radius)));
   constexpr float past_rounding = 1e-3f;
   return 1 - std::sqrt(1 - level / LAST_GLOSSY_LEVEL) + past_rounding;
@@ -118,8 +118,7 @@ Sky SkyFilter::update(gpu::FrameGraph& graph, const Environment& environment, bo
   for (const BrightPart& part : filtered.parts) {
     if (part.illuminance * environment.scale != vec3(0)) suns.push_back(to_sun(part, environment.scale));
   }
-  return {.factors = {environment.scale, has_map,
-                      path_roughness_for(filtered.parts, !wants_suns && environment.map != studio_map()),
+  return {.factors = {environment.scale, has_map, path_roughness_for(environment, filtered.parts, wants_suns),
                       environment.backdrop.value_or(vec4(0)), environment.backdrop.has_value()},
           .map = has_map ? graph.import(filtered.map) : graph.placeholder(Format::rgba32f),
           .glossy = has_map ? graph.import(filtered.glossy) : graph.placeholder(Format::rgba32f, true),
