@@ -47,8 +47,18 @@ SHARED vec3 diffuse_albedo(SHARED_IN(Bsdf) bsdf, uint lobe, float weight) {
   return base_lobe_color(bsdf, lobe) * under_film(bsdf, mean);
 }
 
-// `integrals` are for the lobe's own normal and roughness. The transmitted lobe's albedo is an estimate, good for glass
-// that is seen nearly head on: it takes what gets under the specular layer to be the same as for the diffuse lobe.
+// At which to look a lobe up in that table. A drawn-out lobe counts mostly as it lies along the eye's way.
+SHARED float table_roughness(SHARED_IN(Bsdf) bsdf, uint lobe) {
+  if (!is_anisotropic(bsdf, lobe)) return lobe_roughness(bsdf, lobe);
+  vec3 eye = bsdf.to_eye * anisotropy_frame(bsdf);
+  vec2 alphas = anisotropic_alphas(bsdf.base.roughness, bsdf.layers.anisotropy);
+  float along = square(eye.x) / max(square(eye.x) + square(eye.y), 1e-12f);
+  return sqrt(mix(alphas.y, alphas.x, mix(0.05f, 1.0f, along)));
+}
+
+// `integrals` are for the lobe's own normal and table_roughness(). The transmitted lobe's albedo is an estimate, good
+// for glass that is seen nearly head on: it takes what gets under the specular layer to be the same as for the diffuse
+// lobe.
 SHARED vec3 lobe_albedo(SHARED_IN(Bsdf) bsdf, uint lobe, LobeIntegrals integrals) {
   if (is_glossy_reflection(lobe))
     return lobe_tint(bsdf, lobe, integrals.specular_weight) *

@@ -165,7 +165,7 @@ TEST(Bsdf, EachReflectedLobesAlbedoIsTheMeanWeightOfItsSamples) {
     const Bsdf bsdf = flat_bsdf(material, random_direction(random, 0.1f));
     for (uint lobe = 0; lobe < LOBE_COUNT; ++lobe) {
       if (lobe == LOBE_TRANSMISSION || !has_lobe(bsdf, lobe)) continue;
-      const vec3 albedo = lobe_albedo(bsdf, lobe, integrate_lobes(bsdf.to_eye.z, lobe_roughness(bsdf, lobe)));
+      const vec3 albedo = lobe_albedo(bsdf, lobe, integrate_lobes(bsdf.to_eye.z, table_roughness(bsdf, lobe)));
       // A drawn-out lobe has a fit in place of the table.
       const double tolerance = is_anisotropic(bsdf, lobe) ? 0.03 : 0.015;
       ASSERT_LT(max_component(abs(albedo - sampled_albedo(bsdf, lobe))), tolerance) << trial << ", lobe " << lobe;

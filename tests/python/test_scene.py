@@ -41,7 +41,7 @@ def test_every_number_reaches_the_scene_and_comes_back(kind: Any) -> None:
     for place, field in enumerate(dataclasses.fields(kind)):
         value = 0.1 + place / 100
         if field.type == "float":
-            given[field.name] = 1 + value if field.name == "ior" else value
+            given[field.name] = 1 + value if field.name.endswith("ior") else value
         elif field.type == "Vector" and field.name != "rotation":
             given[field.name] = tuple(value + axis / 1000 for axis in range(len(field.default)))
         elif field.type == "bool":

@@ -49,11 +49,11 @@ TEST_P(BothTracers, MirrorAndGlassVanishInAFurnace) {
   }
 }
 
-TEST_P(BothTracers, RoughestMetalReflectsWhatSingleScatteringLeaves) {
+TEST_P(BothTracers, RoughestMetalIsTintedTwiceWhereOneFacetDoesNotReturnTheLight) {
   // At alpha 1, D is 1 / pi and the visibility is 1 / (2 (1 + cos)) head on, which integrate to 1 - ln 2.
   Stage stage = furnace();
-  stage.place(Box{}, {.base_color = {1, 1, 1}, .metallic = 1, .roughness = 1});
-  EXPECT_NEAR(mean_of(stage, GetParam()), 1 - std::log(2), 0.002);
+  stage.place(Box{}, {.base_color = {0.5f, 0.5f, 0.5f}, .metallic = 1, .roughness = 1});
+  EXPECT_NEAR(mean_of(stage, GetParam()), 0.5 * (1 - std::log(2)) + 0.25 * std::log(2), 0.002);
 }
 
 TEST(Furnace, EachBounceInAGlowingRoomAddsATermOfTheSeries) {

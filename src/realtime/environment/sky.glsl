@@ -38,7 +38,7 @@ LobeIntegrals read_brdf_table(float n_dot_v, float roughness) {
 // The share of a uniform sky that a lobe sends to the eye.
 vec3 lobe_albedo(Bsdf bsdf, uint lobe) {
   return lobe_albedo(bsdf, lobe,
-                     read_brdf_table(dot(lobe_normal(bsdf, lobe), bsdf.to_eye), lobe_roughness(bsdf, lobe)));
+                     read_brdf_table(dot(lobe_normal(bsdf, lobe), bsdf.to_eye), table_roughness(bsdf, lobe)));
 }
 
 #endif

@@ -11,7 +11,7 @@ namespace {
 // Longer means would gain little while the camera moves, since each frame resamples them.
 constexpr float frames_among_changes = 48, frames_at_rest = 256, frames_after_a_missed_change = 0.25f;
 // In standard errors. Where a change is to be expected, less proves it.
-constexpr float significance_after_relighting = 3, significance_among_moving_objects = 4;
+constexpr float significance_after_relighting = 3, significance_among_moving_objects = 6;
 // A still is the mean of its rounds, so its first has most of the paths. Without TAA that is its only one.
 constexpr std::uint32_t passes_to_start_a_still = 48, passes_in_a_later_round = 2;
 // In pairs of pixels. Each is at most twice as long as the links of the one before reach: see filter_paths.comp.
@@ -133,8 +133,10 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
         .read(now.tallies)
         .read("past_changes", past.changes)
         .write("changes", now.changes)
-        .constants(grid, inputs.changes.follow_a_relighting() ? significance_after_relighting
-                                                              : significance_among_moving_objects)
+        .constants(
+            grid,
+            inputs.changes.follow_a_relighting() ? significance_after_relighting : significance_among_moving_objects,
+            std::uint32_t{inputs.changes.follow_a_relighting()})
         .cover(tiles);
   } else {
     graph.clear(now.changes);
