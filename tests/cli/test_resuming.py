@@ -171,16 +171,21 @@ class TestWhatAReleaseStored:
         np.testing.assert_array_equal(read_pfm("out.pfm"), read_pfm("yard-8.pfm"))
 
     @pytest.mark.parametrize("words, film, count",
-                             [("--resume", "yard.pfm.checkpoint", 16), ("--merge yard.film", "yard.film", 8)])
+                             [("--resume", "crate.pfm.checkpoint", 16), ("--merge crate.film", "crate.film", 8)])
     def test_a_checkpoint_and_a_film_take_more_samples(self, run, words, film, count):
-        run.succeeds(f"{self.PATH} --merge {film} -o stored.pfm")
-        run.succeeds(f"{self.PATH} --first-sample {count} --spp {40 - count} -o added.pfm")
-        run.succeeds(f"{self.PATH} --spp 40 {words} -o yard.pfm")
+        path = self.PATH.replace("yard", "crate")
+        run.succeeds(f"{path} --merge {film} -o stored.pfm")
+        run.succeeds(f"{path} --first-sample {count} --spp {40 - count} -o added.pfm")
+        run.succeeds(f"{path} --spp 40 {words} -o crate.pfm")
         both = (count * read_pfm("stored.pfm") + (40 - count) * read_pfm("added.pfm")) / 40
-        np.testing.assert_allclose(read_pfm("yard.pfm"), both, rtol=1e-5, atol=1e-6)
+        np.testing.assert_allclose(read_pfm("crate.pfm"), both, rtol=1e-5, atol=1e-6)
         # The added samples need not be those that the release would have drawn, but they are of the same light.
-        np.testing.assert_allclose(both, read_pfm("yard-40.pfm"), atol=0.05)
-        assert both.mean() == pytest.approx(read_pfm("yard-40.pfm").mean(), rel=2e-3)
+        np.testing.assert_allclose(both, read_pfm("crate-40.pfm"), atol=0.05)
+        assert both.mean() == pytest.approx(read_pfm("crate-40.pfm").mean(), rel=2e-3)
+
+    def test_a_film_of_metal_that_lost_light_takes_no_samples(self, run):
+        assert run(f"{self.PATH} --merge yard.film --spp 9 -o out.pfm") == 1
+        assert "rough metal or glass" in run.said
 
     def test_a_checkpoints_samples_are_not_taken_again(self, run):
         run.succeeds(f"{self.PATH} --spp 1 --resume -o yard.pfm --stats stats.json")
