@@ -158,7 +158,7 @@ struct Passing {
   Stage stage;
   ObjectId square = stage.place(Quad{{0.5f, 0.5f}}, glowing({1, 0, 0}), {{-1, 0, 1}, upright});
   Shot shot{{96, 48}, Camera::looking_at({0, 0, 3}, {}), {"light", "motion"}};
-  Renderer renderer;
+  Renderer& renderer = shared_renderer(compute);
 
   Passing() {
     Material wall = chequered_mask(stage);
@@ -244,7 +244,7 @@ TEST(Stills, DependOnNothingBeforeThem) {
   stage.add(PointLight{.position = {1, 3, 1}, .radius = 0.1f});
   stage.settings().set("quality", "low");
   Shot shot{{32, 24}, Camera::looking_at({3, 1, 1}, {}), {"light"}};
-  Renderer used;
+  Renderer& used = shared_renderer(compute);
   used.render_still(stage, shot);
   stage.remove(objects[0]);
   used.render_frame(stage, shot);

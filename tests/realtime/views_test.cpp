@@ -163,7 +163,7 @@ TEST(Motion, CarriesBounceLightWithAMovingSurfaceWithoutTaa) {
   const ObjectId tile = stage.place(Quad{{1, 1}}, matte(1), {{-1.5, 2, 0}, upright});
   apply(with({{"indirect", "on"}}), stage);
   const Shot shot{{48, 24}, Camera::looking_at({0, 2, 3}, {0, 2, 0}), {"indirect"}};
-  Renderer renderer;
+  Renderer& renderer = shared_renderer(compute);
   renderer.render_still(stage, shot);
   stage.set_transform(tile, {{1.5, 2, 0}, upright});
   const Image light = renderer.render_frame(stage, shot).image("indirect");

@@ -75,14 +75,18 @@ async function randomBlocks() {
   return file;
 }
 
-const etc1s = { isUASTC: false, qualityLevel: 255 };
-const samples = {
-  'etc1s-rgb': await encode(70, 45, opaqueWaves, { ...etc1s, qualityLevel: 30, generateMipmap: true }),
-  'etc1s-rgba': await encode(61, 39, waves, etc1s),
-  'etc1s-grey': await encode(18, 7, greyWaves, etc1s),
-  'etc1s-1x1': await encode(1, 1, opaqueWaves, etc1s),
-  'uastc-rgba': await encode(64, 64, patchwork(), { needSupercompression: false, uastcLDRQualityLevel: 3 }),
-  'uastc-rgb-zstandard': await encode(21, 10, opaqueWaves, { generateMipmap: true }),
-  'uastc-random-blocks': await randomBlocks(),
-};
-for (const [name, bytes] of Object.entries(samples)) fs.writeFileSync(path.join(process.argv[2], `${name}.ktx2`), bytes);
+async function main() {
+  const etc1s = { isUASTC: false, qualityLevel: 255 };
+  const samples = {
+    'etc1s-rgb': await encode(70, 45, opaqueWaves, { ...etc1s, qualityLevel: 30, generateMipmap: true }),
+    'etc1s-rgba': await encode(61, 39, waves, etc1s),
+    'etc1s-grey': await encode(18, 7, greyWaves, etc1s),
+    'etc1s-1x1': await encode(1, 1, opaqueWaves, etc1s),
+    'uastc-rgba': await encode(64, 64, patchwork(), { needSupercompression: false, uastcLDRQualityLevel: 3 }),
+    'uastc-rgb-zstandard': await encode(21, 10, opaqueWaves, { generateMipmap: true }),
+    'uastc-random-blocks': await randomBlocks(),
+  };
+  for (const [name, bytes] of Object.entries(samples))
+    fs.writeFileSync(path.join(process.argv[2], `${name}.ktx2`), bytes);
+}
+main();

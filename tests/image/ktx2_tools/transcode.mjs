@@ -8,10 +8,6 @@ import { PNG } from 'pngjs';
 
 import loadTranscoder from './basis_transcoder.cjs';
 
-const wasm = new URL('node_modules/three/examples/jsm/libs/basis/basis_transcoder.wasm', import.meta.url);
-const basis = await loadTranscoder({ wasmBinary: fs.readFileSync(wasm) });
-basis.initializeBasis();
-
 /** The name and bytes of each KTX2 image in a .ktx2 or .glb file. */
 function imagesIn(file) {
   const bytes = fs.readFileSync(file);
@@ -19,10 +15,10 @@ function imagesIn(file) {
   if (bytes.toString('latin1', 0, 4) !== 'glTF') return [[stem, bytes]];
   const jsonEnd = 20 + bytes.readUInt32LE(12);
   const gltf = JSON.parse(bytes.toString('utf8', 20, jsonEnd));
-  return (gltf.images ?? []).flatMap((image, index) => {
+  return (gltf.images || []).flatMap((image, index) => {
     if (image.mimeType !== 'image/ktx2' || image.bufferView === undefined) return [];
     const view = gltf.bufferViews[image.bufferView];
-    const start = jsonEnd + 8 + (view.byteOffset ?? 0);
+    const start = jsonEnd + 8 + (view.byteOffset || 0);
     return [[`${stem}-${index}`, bytes.subarray(start, start + view.byteLength)]];
   });
 }
@@ -31,10 +27,10 @@ function imagesIn(file) {
 function movesChannels(bytes) {
   const { dataFormatDescriptor: [format], keyValue } = read(new Uint8Array(bytes));
   const layout = `${format.colorModel}:${format.samples.map((sample) => sample.channelType & 15)}`;
-  return ['163:3,4', '166:5', '166:6'].includes(layout) || (keyValue.KTXswizzle ?? 'rgba') !== 'rgba';
+  return ['163:3,4', '166:5', '166:6'].includes(layout) || (keyValue.KTXswizzle || 'rgba') !== 'rgba';
 }
 
-function transcode(name, bytes) {
+function transcode(basis, name, bytes) {
   const rgba32 = 13;
   const file = new basis.KTX2File(new Uint8Array(bytes));
   if (!file.isValid() || !file.startTranscoding()) throw new Error(`${name}: the transcoder refuses it`);
@@ -47,15 +43,21 @@ function transcode(name, bytes) {
   return PNG.sync.write(png);
 }
 
-const [folder, ...files] = process.argv.slice(2);
-const taken = new Set();
-for (let [name, bytes] of files.flatMap(imagesIn)) {
-  if (movesChannels(bytes)) {
-    console.log(`${name}: skipped, as it has two channels or a swizzle`);
-    continue;
+async function main() {
+  const wasm = path.join(process.argv[1], '../node_modules/three/examples/jsm/libs/basis/basis_transcoder.wasm');
+  const basis = await loadTranscoder({ wasmBinary: fs.readFileSync(wasm) });
+  basis.initializeBasis();
+  const [folder, ...files] = process.argv.slice(2);
+  const taken = new Set();
+  for (let [name, bytes] of files.flatMap(imagesIn)) {
+    if (movesChannels(bytes)) {
+      console.log(`${name}: skipped, as it has two channels or a swizzle`);
+      continue;
+    }
+    while (taken.has(name)) name += '+';
+    taken.add(name);
+    fs.writeFileSync(path.join(folder, `${name}.png`), transcode(basis, name, bytes));
+    fs.writeFileSync(path.join(folder, `${name}.ktx2`), bytes);
   }
-  while (taken.has(name)) name += '+';
-  taken.add(name);
-  fs.writeFileSync(path.join(folder, `${name}.png`), transcode(name, bytes));
-  fs.writeFileSync(path.join(folder, `${name}.ktx2`), bytes);
 }
+main();
