@@ -91,7 +91,7 @@ double FrameGraph::waited_ms() const {
 
 ImageId FrameGraph::image(const ImageSpec& spec) {
   state_->resources.images.push_back({spec});
-  return {static_cast<int>(state_->resources.images.size() - 1), -1, spec.size};
+  return {static_cast<int>(state_->resources.images.size() - 1), -1, spec.size, spec.layers};
 }
 
 BufferId FrameGraph::buffer(std::size_t bytes) {
@@ -115,7 +115,7 @@ std::shared_ptr<Buffer> FrameGraph::lasting_buffer(std::size_t bytes) {
 }
 
 ImageId FrameGraph::import(const std::shared_ptr<Image>& image) {
-  return {find_or_add(state_->resources.images, {image->spec, image}, image), -1, image->spec.size};
+  return {find_or_add(state_->resources.images, {image->spec, image}, image), -1, image->spec.size, image->spec.layers};
 }
 
 BufferId FrameGraph::import(const std::shared_ptr<Buffer>& buffer) {
@@ -250,6 +250,10 @@ void FrameGraph::copy(BufferId from, BufferId to) {
 
 void FrameGraph::copy(BufferId from, ImageId to, int layer) {
   add_pass(Pass::Kind::upload_image).read(from).use_image(to, true).groups({layer, 1});
+}
+
+void FrameGraph::copy(ImageId from, BufferId to) {
+  add_pass(Pass::Kind::download_image).use_image(from, false).write(to).groups({0, from.layers});
 }
 
 void FrameGraph::copy(ImageId from, ImageId to, int layers) {

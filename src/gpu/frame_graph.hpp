@@ -119,6 +119,8 @@ class FrameGraph {
   void update(BufferId buffer, std::span<const std::byte> bytes);
   void copy(BufferId from, BufferId to);
   void copy(BufferId from, ImageId to, int layer = 0);
+  /// All of its layers, one after another.
+  void copy(ImageId from, BufferId to);
   /// The first `layers` layers, at every level.
   void copy(ImageId from, ImageId to, int layers);
   /// Stretches it, and converts its format.

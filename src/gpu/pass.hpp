@@ -28,9 +28,10 @@ struct ImageId {
   int index = -1;
   int level = -1;  ///< One mip level, or all.
   Size size;
+  int layers = 1;
 
   explicit operator bool() const { return index >= 0; }
-  ImageId at_level(int wanted) const { return {index, wanted, level_size(size, wanted)}; }
+  ImageId at_level(int wanted) const { return {index, wanted, level_size(size, wanted), layers}; }
 };
 
 /// A buffer, or part of one, in this frame's graph.
@@ -52,6 +53,8 @@ enum class Pace {
   straggles,  ///< A few of its threads go on long after the rest.
   fills_in,   ///< It had best run beside one that straggles.
 };
+
+enum class Access { read, write, share };
 
 enum class DepthTest { nearer, always };  // Depth is reversed: nearer is greater.
 
@@ -87,6 +90,13 @@ class Pass {
   template <class... Resources>
   Pass& write(const Resources&... resources) {
     (use(resources, true), ...);
+    return *this;
+  }
+
+  /// Buffers that it writes only by atomics or in places that it has reserved. Passes that all do so may run at once.
+  template <class... Buffers>
+  Pass& share(Buffers... buffers) {
+    (buffers_.push_back({buffers, true, true}), ...);
     return *this;
   }
 
@@ -161,14 +171,15 @@ class Pass {
   Pace pace() const { return pace_; }
 
   bool is_transfer() const { return !shader_; }
-  /// Calls `visit(id, written)` for each image and buffer.
+  /// Calls `visit(id, access)` for each image and buffer.
   template <class Visit>
   void for_each_use(Visit&& visit) const {
-    for (const ImageUse& use : images_) visit(use.id, use.written);
-    for (const auto& [id, written] : buffers_) visit(id, written);
-    if (target_.color) visit(target_.color, true);
-    if (target_.depth) visit(target_.depth, true);
-    if (indirect_) visit(indirect_, false);
+    for (const ImageUse& use : images_) visit(use.id, use.written ? Access::write : Access::read);
+    for (const auto& [id, written, shared] : buffers_)
+      visit(id, shared ? Access::share : written ? Access::write : Access::read);
+    if (target_.color) visit(target_.color, Access::write);
+    if (target_.depth) visit(target_.depth, Access::write);
+    if (indirect_) visit(indirect_, Access::read);
   }
 
  private:
@@ -199,6 +210,7 @@ class Pass {
   struct BufferUse {
     BufferId id;
     bool written;
+    bool shared = false;
   };
   struct OnDemand {
     int variant = 0;

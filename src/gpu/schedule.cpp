@@ -17,26 +17,29 @@ struct Dependencies {
 // By memory and not by id, since transient resources share it.
 Dependencies find_dependencies(const std::deque<Pass>& passes, const FrameResources& resources) {
   struct Users {
-    int writer = -1;
-    std::vector<int> readers;
+    Access access = Access::write;
+    std::vector<int> latest;  ///< Those that may run at once: one writer, or any number that read or that share.
+    std::vector<int> before;  ///< The same, before them.
   };
   std::unordered_map<const Resource*, Users> users_of(resources.images.size() + resources.buffers.size());
   Dependencies found{std::vector<std::vector<int>>(passes.size()), std::vector<int>(passes.size())};
   for (int index = 0; index < std::ssize(passes); ++index) {
     const auto wait_for = [&](int earlier) {
-      if (earlier < 0 || earlier == index) return;
+      if (earlier == index) return;
       std::vector<int>& followers = found.followers[earlier];
       if (!followers.empty() && followers.back() == index) return;
       followers.push_back(index);
       ++found.waits[index];
     };
-    passes[index].for_each_use([&](auto id, bool written) {
+    passes[index].for_each_use([&](auto id, Access access) {
       Users& users = users_of[&resources[id]];
-      wait_for(users.writer);
-      if (!written) return users.readers.push_back(index);
-      std::ranges::for_each(users.readers, wait_for);
-      users.readers.clear();
-      users.writer = index;
+      if (access == Access::write || access != users.access) {
+        users.before.swap(users.latest);
+        users.latest.clear();
+        users.access = access;
+      }
+      std::ranges::for_each(users.before, wait_for);
+      users.latest.push_back(index);
     });
   }
   return found;

@@ -68,7 +68,7 @@ void TransientPool::assign(const std::deque<Pass>& passes, FrameResources& resou
   std::vector<Lifetime> buffers(resources.buffers.size());
   int number = 0;
   for (const Pass& pass : passes) {
-    pass.for_each_use([&](auto id, bool) {
+    pass.for_each_use([&](auto id, Access) {
       (std::is_same_v<decltype(id), ImageId> ? images : buffers)[id.index].touch(id.index, number, pass.strand());
     });
     ++number;

@@ -153,7 +153,9 @@ void add_wanted_labels(const FrameContext& frame, const World& world, const Ligh
   const Projection& camera = frame.job.projection;
   const Visibility nearest =
       add_visibility(frame.graph, world, rasterizer, camera, OPAQUE | TRANSLUCENT, nullptr, "labels");
-  const Labels labels = add_labels(frame.graph, world, nearest, lights, make_view(camera), make_view(last_camera));
+  const LabelView view{make_view(camera), make_view(last_camera)};
+  const Labels labels = add_labels(frame.graph, world, nearest, {&view, 1});
+  add_lamp_labels(frame.graph, labels, lights, view);
   outputs.offer("depth", labels.depth, 1);
   outputs.offer("normal", labels.normal, 3);
   outputs.offer("id", labels.id, 1);

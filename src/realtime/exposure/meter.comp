@@ -1,5 +1,5 @@
 #version 460
-// Meters the histogram, and moves the exposure part of the way there, in stops.
+// A group meters the histogram of one view, and moves its exposure part of the way there, in stops.
 #include "gpu/group_scan.glsl"
 #include "optics/exposure.h"
 
@@ -16,8 +16,8 @@ ARGUMENTS {
 shared vec2 sums[HISTOGRAM_BINS];
 
 void main() {
-  uint bin = gl_LocalInvocationID.x;
-  uint count = bin == 0u ? 0u : histogram.at[bin];
+  uint view = gl_WorkGroupID.x, bin = gl_LocalInvocationID.x;
+  uint count = bin == 0u ? 0u : histogram.at[view * HISTOGRAM_BINS + bin];
   Scan scan = scan_group(count);
   vec2 sum = subgroupAdd(meter_bin(bin, float(count), float(scan.before), float(scan.total)));
   if (subgroupElect()) sums[gl_SubgroupID] = sum;
@@ -26,12 +26,12 @@ void main() {
   for (uint other = 1u; other < gl_NumSubgroups; ++other) sum += sums[other];
 
   float wanted = exposure_from_meter(sum, METERED_WHITE, fallback);
-  float current = before.at[0];
+  float current = before.at[view];
   float share = wanted < current ? shares.x : shares.y;
   // A frame with nothing to meter says nothing of the light to come.
   if (share == 1.0) {
-    exposure.at[0] = wanted;
+    exposure.at[view] = wanted;
   } else {
-    exposure.at[0] = scan.total > 0u ? exp2(mix(log2(current), log2(wanted), share)) : current;
+    exposure.at[view] = scan.total > 0u ? exp2(mix(log2(current), log2(wanted), share)) : current;
   }
 }

@@ -41,26 +41,34 @@ Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibili
   return surfaces;
 }
 
-Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const Lights& lights,
-                  const View& view, const View& before) {
+Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility,
+                  std::span<const LabelView> views) {
   graph.section("labels");
-  const auto image = [&](Format format) { return graph.image(format, visibility.size); };
+  const auto layers = static_cast<int>(views.size());
+  const auto image = [&](Format format) {
+    return graph.image({.format = format, .size = visibility.size, .layers = layers});
+  };
   const Labels labels{image(Format::r32f),    image(Format::rgba32f), image(Format::r32u),
                       image(Format::rgba32f), image(Format::r32u),    image(Format::rg32f)};
   graph.compute(shaders::labels)
       .variant(world.texture_pools)
-      .read(world, visibility)
+      .read(world, visibility, graph.upload(std::as_bytes(views)))
       .write(labels)
-      .constants(view, before, world.frame)
-      .cover(visibility.size);
-  if (!lights.has_areas()) return labels;
-  const SeenLamps seen = add_seen_lamps(graph, lights, view);
+      .constants(world.frame)
+      .cover(visibility.size, layers);
+  return labels;
+}
+
+void add_lamp_labels(gpu::FrameGraph& graph, const Labels& labels, const Lights& lights, const LabelView& view,
+                     int layer) {
+  if (!lights.has_areas()) return;
+  graph.section("labels");
+  const SeenLamps seen = add_seen_lamps(graph, lights, view.now);
   graph.compute(shaders::lamp_labels)
       .read(lights, seen)
       .write(labels)
-      .constants(view, before, seen.count)
-      .cover(visibility.size);
-  return labels;
+      .constants(view.now, view.before, seen.count, layer)
+      .cover(labels.id.size);
 }
 
 }  // namespace rushlight::realtime

@@ -44,7 +44,17 @@ struct Labels {
   }
 };
 
-Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const Lights& lights,
-                  const View& view, const View& before);
+/// A camera, and where it was in its last frame.
+struct LabelView {
+  View now, before;
+};
+
+/// The images have a layer for each view. For several, `visibility` is stacked.
+Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility,
+                  std::span<const LabelView> views);
+
+/// Puts the sphere and rectangle lights among the labels of one layer. `lights` are placed for its view.
+void add_lamp_labels(gpu::FrameGraph& graph, const Labels& labels, const Lights& lights, const LabelView& view,
+                     int layer = 0);
 
 }  // namespace rushlight::realtime

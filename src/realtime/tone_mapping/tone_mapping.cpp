@@ -23,7 +23,7 @@ gpu::ImageId add_tone_mapping(gpu::FrameGraph& graph, gpu::ImageId light, gpu::I
                               gpu::BufferId exposure, const std::optional<DeviceMattes>& mattes,
                               const SettingValues& settings) {
   graph.section("tone map");
-  const gpu::ImageId picture = graph.image(gpu::Format::rgba8, light.size);
+  const gpu::ImageId picture = graph.image({.format = gpu::Format::rgba8, .size = light.size, .layers = light.layers});
   graph.compute(shaders::tone_map)
       .variant(settings.tonemap, static_cast<bool>(unlit), mattes.has_value())
       .read(exposure, mattes ? mattes->pixels : exposure)
@@ -33,7 +33,7 @@ gpu::ImageId add_tone_mapping(gpu::FrameGraph& graph, gpu::ImageId light, gpu::I
       .write("picture", picture)
       .constants(std::exp2(settings.exposure_compensation), bloom ? bloom_share : 0.0f,
                  mattes ? mattes->backdrop : Backdrop{})
-      .cover(picture);
+      .cover(picture, light.layers);
   return picture;
 }
 

@@ -32,6 +32,26 @@ gpu::BufferId add_depth_pyramid(gpu::FrameGraph& graph, const Visibility& visibi
 
 }  // namespace
 
+Visibility add_stacked_visibility(gpu::FrameGraph& graph, const World& world, std::span<const Projection> cameras,
+                                  std::uint32_t draws) {
+  const Size size = cameras.front().size;
+  Visibility visibility =
+      add_empty_visibility(graph, Rasterizer::compute, {size.width, size.height * static_cast<int>(cameras.size())});
+  std::vector<RasterView> views;
+  for (const Projection& camera : cameras) {
+    const int first_row = size.height * static_cast<int>(views.size());
+    views.emplace_back(make_raster_view(camera, draws)).corner.y = first_row;
+  }
+  for (std::span rest(views); !rest.empty();) {
+    const std::span some = rest.first(std::min(rest.size(), max_views(world, draws)));
+    add_compute_raster(graph, world, add_culling(graph, world, Rasterizer::compute, some, {}), shaders::visibility_raster,
+                       [&](gpu::Pass& pass) { pass.write(visibility.samples).constants(size.width); });
+    rest = rest.subspan(some.size());
+  }
+  visibility.size = size;
+  return visibility;
+}
+
 Visibility add_visibility(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer,
                           const Projection& projection, std::uint32_t draws, VisibilityHistory* seen,
                           const char* section) {

@@ -26,4 +26,8 @@ Visibility add_visibility(gpu::FrameGraph& graph, const World& world, Rasterizer
                           const Projection& projection, std::uint32_t draws, VisibilityHistory* seen,
                           const char* section = nullptr);
 
+/// For cameras of one size, by the compute rasteriser. Each one's rows follow those of the last.
+Visibility add_stacked_visibility(gpu::FrameGraph& graph, const World& world, std::span<const Projection> cameras,
+                                  std::uint32_t draws);
+
 }  // namespace rushlight::realtime
