@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -111,8 +112,17 @@ struct DeviceInfo {
 /// The Vulkan devices, in the order that the `device` setting counts them. Empty if there is no driver.
 RUSHLIGHT_API std::vector<DeviceInfo> list_devices();
 
+struct ViewsOptions {
+  /// With it, the views are the next frames of their sequences. Without, they are stills.
+  std::optional<float> elapsed_seconds;
+  /// Leaves the buffers in the GPU's memory, for CUDA. In real time only.
+  bool on_gpu = false;
+};
+
 class Backend;
 class FrameResult;
+class Frames;
+struct Viewpoint;
 namespace vulkan {
 class Renderer;
 }
@@ -131,6 +141,7 @@ class RUSHLIGHT_API Frame {
   void save(const std::filesystem::path& path, std::string_view buffer = {}) const;
 
  private:
+  friend class Frames;
   friend class Renderer;
   Frame(RendererKind kind, std::shared_ptr<FrameResult> result);
 
@@ -154,6 +165,10 @@ class RUSHLIGHT_API Renderer {
   /// The next frame of a sequence, `elapsed_seconds` after the last, as a game would show it.
   /// Start a sequence, and follow a camera cut, with render_still().
   Frame render_frame(const Scene& scene, const Shot& shot = {}, float elapsed_seconds = 1.0f / 60);
+
+  /// Many cameras at once, in place of the shot's. Include rushlight/views.hpp for it.
+  Frames render_views(const Scene& scene, const Shot& shot, std::span<const Viewpoint> views,
+                      const ViewsOptions& options = {});
 
  private:
   friend class vulkan::Renderer;

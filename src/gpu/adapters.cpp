@@ -42,7 +42,7 @@ std::uint32_t image_table_size(VkPhysicalDevice handle, const VkPhysicalDeviceVu
   return std::clamp(allowed, for_passes, wanted + for_passes) - for_passes;
 }
 
-void find_ray_support(Adapter& adapter) {
+void find_extensions(Adapter& adapter) {
   const auto offered = enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, adapter.handle, nullptr);
   const auto is_offered = [&](std::string_view name) {
     return std::ranges::any_of(offered, [&](const VkExtensionProperties& one) { return one.extensionName == name; });
@@ -56,6 +56,7 @@ void find_ray_support(Adapter& adapter) {
   };
   adapter.capabilities.ray_queries = supports(true);
   adapter.offers_ray_pipelines = supports(false);
+  adapter.capabilities.exports_memory = is_offered(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
 }
 
 std::string find_missing(Adapter& adapter, const VkPhysicalDeviceLimits& limits,
@@ -135,7 +136,7 @@ Adapter describe(VkPhysicalDevice handle) {
     adapter.capabilities.uuid += fmt::format("{}{:02x}", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", v11.deviceUUID[i]);
   }
   adapter.capabilities.missing = find_missing(adapter, properties.limits, v11);
-  find_ray_support(adapter);
+  find_extensions(adapter);
   return adapter;
 }
 

@@ -10,8 +10,9 @@ namespace {
 VkDevice create_device(const Adapter& adapter) {
   Features features;
   features.enable(adapter.capabilities);
-  const std::vector<const char*> extensions =
+  std::vector<const char*> extensions =
       features.enable_rays(adapter.capabilities.ray_queries, adapter.capabilities.ray_pipelines);
+  if (adapter.capabilities.exports_memory) extensions.push_back(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueFamilyIndex = adapter.queue_family,

@@ -19,7 +19,9 @@ std::uint32_t units_for(VkDeviceSize bytes) {
   return static_cast<std::uint32_t>((bytes + unit_bytes - 1) / unit_bytes);
 }
 
-/// The memory types that can serve, best first. Among equals, drivers list the faster first.
+}  // namespace
+
+// Among equals, drivers list the faster first.
 std::vector<std::uint32_t> rank_memory_types(const VkPhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
                                              Residence residence) {
   constexpr VkFlags mappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
@@ -38,8 +40,6 @@ std::vector<std::uint32_t> rank_memory_types(const VkPhysicalDeviceMemoryPropert
   }
   return types;
 }
-
-}  // namespace
 
 MemoryAllocator::Allocation MemoryAllocator::allocate(const VkMemoryRequirements& needs, Residence residence,
                                                       Content content) {

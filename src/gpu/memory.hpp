@@ -14,6 +14,10 @@ enum class Residence { device, host };
 /// Buffers and images never share a block, so bufferImageGranularity never applies.
 enum class Content { buffer, image };
 
+/// The memory types that can serve, best first.
+std::vector<std::uint32_t> rank_memory_types(const VkPhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
+                                             Residence residence);
+
 /// Suballocates device memory: a driver may allow only 4,096 allocations, and each one is slow.
 /// A block goes back to the driver as soon as it is empty. Any thread may free.
 class MemoryAllocator {

@@ -99,7 +99,7 @@ Size level_size(Size size, int level) {
 }
 
 Resource::~Resource() {
-  device_->resident_bytes -= resident_bytes_;
+  if (resident_bytes_ > 0) device_->resident_bytes -= resident_bytes_;
 }
 
 const MemoryAllocator::Span& Resource::allocate(const VkMemoryRequirements& needs, Residence residence,
@@ -154,12 +154,46 @@ Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Residence resid
     mapped = span.mapped;
     check(vkBindBufferMemory(device_->handle, handle, span.memory, span.offset), "bind memory");
   }
+  find_address();
+}
+
+Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Export& exported) : Buffer(std::move(device)) {
+  constexpr auto kind = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+  const Adapter& adapter = device_->adapter;
+  check_size(*device_, size, std::min(adapter.max_buffer_bytes, adapter.max_allocation_bytes));
+  bytes = size;
+  const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr, kind};
+  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                .pNext = &external,
+                                .size = size,
+                                .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                         VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+  check(vkCreateBuffer(device_->handle, &info, nullptr, &handle), "create a buffer");
+  VkMemoryRequirements needs;
+  vkGetBufferMemoryRequirements(device_->handle, handle, &needs);
+  const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                        VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, &flags, nullptr, handle};
+  const VkExportMemoryAllocateInfo exports{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated, kind};
+  const VkMemoryAllocateInfo allocation{
+      VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exports, needs.size,
+      rank_memory_types(adapter.memory, needs.memoryTypeBits, Residence::device).front()};
+  check(vkAllocateMemory(device_->handle, &allocation, nullptr, &own_memory_), "allocate memory to share");
+  check(vkBindBufferMemory(device_->handle, handle, own_memory_, 0), "bind memory");
+  find_address();
+  const VkMemoryGetFdInfoKHR wanted{VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, nullptr, own_memory_, kind};
+  check(vkGetMemoryFdKHR(device_->handle, &wanted, &exported.descriptor), "share memory");
+  exported.bytes = needs.size;
+}
+
+void Buffer::find_address() {
   const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = handle};
   address = vkGetBufferDeviceAddress(device_->handle, &query);
 }
 
 Buffer::~Buffer() {
   vkDestroyBuffer(device_->handle, handle, nullptr);
+  vkFreeMemory(device_->handle, own_memory_, nullptr);
 }
 
 Image::Image(std::shared_ptr<Device> device, const ImageSpec& wanted) : Image(std::move(device)) {

@@ -34,6 +34,13 @@ class Resource {
 class Buffer final : public Resource {
  public:
   Buffer(std::shared_ptr<Device> device, std::size_t size, Residence residence, VkBufferUsageFlags more_usage = 0);
+  /// A file descriptor for its memory, which the caller owns, and the size of that memory.
+  struct Export {
+    int descriptor = -1;
+    std::size_t bytes = 0;
+  };
+  /// In device memory of its own, for another API to import.
+  Buffer(std::shared_ptr<Device> device, std::size_t size, Export& exported);
   ~Buffer() override;
 
   VkBuffer handle = nullptr;
@@ -43,6 +50,9 @@ class Buffer final : public Resource {
 
  private:
   explicit Buffer(std::shared_ptr<Device> device) : Resource(std::move(device)) {}
+  void find_address();
+
+  VkDeviceMemory own_memory_ = nullptr;
 };
 
 class Image final : public Resource {

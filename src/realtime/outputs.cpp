@@ -8,10 +8,7 @@ namespace rushlight::realtime {
 namespace {
 
 Image to_image(const Outputs::Kept& kept, std::span<const std::byte> texels, SpareImages& spares) {
-  const PixelType type = kept.format == gpu::Format::rgba8  ? PixelType::uint8
-                         : kept.format == gpu::Format::r32u ? PixelType::uint32
-                                                            : PixelType::float32;
-  Image image = spares.take(kept.image.size, kept.channels, type);
+  Image image = spares.take(kept.image.size, kept.channels, pixel_type_of(kept.format));
   const std::span<std::byte> pixels = image.bytes();
   if (pixels.size() == texels.size()) {
     std::memcpy(pixels.data(), texels.data(), texels.size());
@@ -58,6 +55,10 @@ class PendingResult : public FrameResult {
 };
 
 }  // namespace
+
+PixelType pixel_type_of(gpu::Format format) {
+  return format == gpu::Format::rgba8 ? PixelType::uint8 : format == gpu::Format::r32u ? PixelType::uint32 : PixelType::float32;
+}
 
 bool Outputs::has(std::string_view name) const {
   return std::ranges::count(kept_, name, &Kept::name) > 0;

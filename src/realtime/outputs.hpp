@@ -5,6 +5,8 @@
 
 namespace rushlight::realtime {
 
+PixelType pixel_type_of(gpu::Format format);
+
 /// The buffers of a frame that the user asked for, and their way back to the CPU.
 class Outputs {
  public:
@@ -35,6 +37,10 @@ class Outputs {
     gpu::Format format{};
     int download = 0;
   };
+
+  // For a batch, which submits them itself.
+  const std::vector<Kept>& kept() const { return kept_; }
+  gpu::BufferId exposure() const { return exposure_; }
 
  private:
   const Job& job_;

@@ -1,3 +1,6 @@
+find_path(RUSHLIGHT_DLPACK_HEADERS dlpack/dlpack.h REQUIRED)
+
 rushlight_library(renderer
-  SOURCES backends.cpp frame.cpp picker.cpp readback.cpp renderer.cpp tracers.cpp visualize.cpp vulkan.cpp
+  SOURCES backends.cpp frame.cpp frames.cpp picker.cpp readback.cpp renderer.cpp tracers.cpp visualize.cpp vulkan.cpp
   USES core gpu gpu_trace optics realtime scene trace view)
+target_include_directories(rushlight_renderer SYSTEM PRIVATE ${RUSHLIGHT_DLPACK_HEADERS})

@@ -94,10 +94,15 @@ inline void add_gpu_time(FrameStats& stats, std::string_view name, double ms, bo
   pass->ms += ms;
 }
 
+struct Batch;
+class BatchResult;
+
 class Backend {
  public:
   virtual ~Backend() = default;
   virtual std::shared_ptr<FrameResult> render(const Job& job) = 0;
+  /// By default, one view after another.
+  virtual std::shared_ptr<BatchResult> render_batch(const Batch& batch);
 };
 
 }  // namespace rushlight

@@ -15,10 +15,18 @@ inline constexpr std::uint64_t most_idle_frames = 256;
 template <class State>
 class PerView {
  public:
+  /// Starts a frame with this view.
   State& of(std::uint32_t view) {
-    Entry& entry = entries_[view];
-    entry.last_frame = ++frame_;
+    ++frame_;
+    State& state = also(view);
     std::erase_if(entries_, [&](const auto& other) { return other.second.last_frame + most_idle_frames < frame_; });
+    return state;
+  }
+
+  /// For another view of the same frame.
+  State& also(std::uint32_t view) {
+    Entry& entry = entries_[view];
+    entry.last_frame = frame_;
     return entry.state;
   }
 
