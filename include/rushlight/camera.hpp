@@ -47,6 +47,8 @@ struct RUSHLIGHT_API Camera {
   Lens lens;
   ObjectId parent;  ///< It moves and turns with its parent, whose scale does not change the lens.
   std::string name;
+  /// Seconds for which the shutter is open, centred on the picture's moment. Above 0, what moves is blurred.
+  double shutter = 0;
 
   static Camera looking_at(Point eye, Point target, const Lens& lens = Perspective{}, Vec3 up = {0, 1, 0});
 };

@@ -45,6 +45,7 @@ struct Shot {
   ///   normal   3 float32  world space
   ///   id       1 uint32   Object::id; 0 for background
   ///   albedo   3 float32  linear base colour
+  /// They also have `position`, `distance`, `flow` and `occlusion`: see docs/labels.md.
   std::vector<std::string> buffers{"picture"};
   /// The light whose shadow maps the `shadow.map` buffer shows; by default the first.
   LightId inspected_light;
@@ -64,7 +65,21 @@ struct Shot {
   /// Which sequence the frame belongs to: any number. Each view of a scene has its own motion, history and exposure,
   /// and all share the scene's copy on the GPU.
   std::uint32_t view = 0;
+
+  // The next moment: where `flow` leads, and what things move towards while the camera's shutter is open.
+  /// The scene then: this one or a snapshot of it. With none, the scene with its clock on by `next_seconds`.
+  const Scene* next_scene = nullptr;
+  /// From this moment to that. By default, the difference between the clocks of the two scenes.
+  std::optional<double> next_seconds;
+  /// The camera then. With none, the same camera, which follows its parent.
+  std::optional<Camera> next_camera;
+  /// For a camera on a curve: where it is so many seconds from now, while its shutter is open. With none, it moves and
+  /// turns evenly towards the next camera.
+  std::function<Camera(double seconds)> camera_path;
 };
+
+/// The values of the `occlusion` buffer: what has become of a pixel's point at the next moment.
+enum class Occlusion : std::uint32_t { visible, hidden, out_of_view, gone };
 
 /// A camera that shows all of the scene, as it stands now, in a picture of this size.
 RUSHLIGHT_API Camera framing_camera(const Scene& scene, Size size, float vertical_fov = radians(35));

@@ -157,6 +157,10 @@ class RUSHLIGHT_API Scene {
   /// Tight round every visible mesh as it is posed, if there is one. It visits every object.
   std::optional<Bounds> bounds() const;
 
+  /// The scene as it stands now, with the same ids, to render later or to be Shot::next_scene. It shares the scene's
+  /// meshes and textures, and a renderer takes it for the same scene.
+  std::shared_ptr<const Scene> snapshot() const;
+
   Settings& settings();
   const Settings& settings() const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -16,6 +17,12 @@ std::uint32_t next_generation();
 /// How far a reader has followed the changes of a Slots.
 struct ChangeCursor {
   std::uint64_t position = 0;
+};
+
+/// How far one Slots has followed another, whose mirror it is.
+struct MirrorCursor {
+  ChangeCursor source, own;
+  std::vector<std::uint64_t> changes;  ///< By slot, the change in the source's log that it shows.
 };
 
 /// Records in numbered slots, named by generational ids, with a log of which slots changed.
@@ -48,6 +55,13 @@ class Slots {
     slots_[id.index].generation = 0;
     records_[id.index].reset();
     free_.push_back(id.index);
+    log_major(id.index);
+  }
+
+  /// Puts another record under the same id.
+  void replace(IdType id, Record record) {
+    check(id);
+    records_[id.index].emplace(std::move(record));
     log_major(id.index);
   }
 
@@ -153,6 +167,42 @@ class Slots {
   void for_each_major_change(ChangeCursor& cursor, Visit&& visit) const {
     if (cursor.position < end_of_major_changes_) for_each_change(cursor, visit, [](std::uint32_t, const Record&) {});
     cursor = now();
+  }
+
+ /// Takes the ids and records of `source`, and logs the slots that differ, those that were edited here among them.
+  /// `source` is always one Slots or a copy of it, made at any time. A mirror adds and removes nothing itself.
+  void mirror(const Slots& source, MirrorCursor& cursor) {
+    if (!changed_since(cursor.own) && !source.changed_since(cursor.source)) return;
+    slots_.resize(std::max(capacity(), source.capacity()));
+    records_.resize(capacity());
+    cursor.changes.resize(capacity());
+    std::vector<std::uint32_t> stale;
+    const auto note = [&](std::uint32_t index, const Record*) { stale.push_back(index); };
+    for_each_change(cursor.own, note);
+    if (cursor.source.position <= source.log_end()) {
+      source.for_each_change(cursor.source, note);
+    } else {
+      for (std::uint32_t index = 0; index < capacity(); ++index) {
+        if (cursor.changes[index] >= source.log_end()) stale.push_back(index);
+      }
+    }
+    for (const std::uint32_t index : stale) {
+      const Slot slot = index < source.capacity() ? source.slots_[index] : Slot{};
+      slots_[index].generation = slot.generation;
+      cursor.changes[index] = slot.last_change;
+      records_[index].reset();
+      if (slot.generation != 0) records_[index].emplace(*source.records_[index]);
+      log_major(index);
+    }
+    free_ = source.free_;
+    for (std::uint32_t index = source.capacity(); index < capacity(); ++index) free_.push_back(index);
+    cursor.source = source.now();
+    cursor.own = now();
+  }
+
+  /// After mirror(): takes what edit_quietly() has changed in `source`, too.
+  void mirror_quiet_edits(const Slots& source) {
+    source.for_each([&](IdType id, const Record& record) { *records_[id.index] = record; });
   }
 
  private:

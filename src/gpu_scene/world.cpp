@@ -8,7 +8,7 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
 
   ++frame_;
   if (!view.changes) view.changes = instances.watch();
-  if (!afresh) instances.record_motion(view.changes->all(), assets.meshes, frame_);
+  if (!afresh) instances.record_motion(graph, view.changes->all(), assets.meshes, frame_);
   instances.list_caster_changes(view.changes->all(), view.caster_changes);
 
   const World world{.instances = instances.table.flush(graph),

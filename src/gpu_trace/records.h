@@ -117,6 +117,10 @@ struct FilmPixel {
 };
 SHARED_SIZE(FilmPixel, 40)
 
+// The bits of a tile's word in the `kinds` of trace_unlit.comp.
+SHARED_CONSTANT uint SOME_UNLIT = 1u;
+SHARED_CONSTANT uint SOME_LIT = 2u;
+
 SHARED_END
 
 #endif

@@ -3,13 +3,24 @@
 #include <chrono>
 
 #include "core/error.hpp"
+#include "view/shutter.hpp"
 
 namespace rushlight::gpu_trace {
+
+void Work::go_to(double share) {
+  if (!job.shutter) return;
+  if (is_recording()) run();
+  posed_.emplace(job.shutter->pose(job, share));
+}
+
+void Work::go_to_sample(std::int64_t sample) {
+  go_to(Shutter::share_of_sample(options.seed, sample));
+}
 
 const FrameScene& Work::scene() {
   if (!scene_) {
     scene_.emplace();  // It is recording from here on, even if the copy throws.
-    *scene_ = copy_.in(graph, job, options);
+    *scene_ = copy_.in(graph, posed(), options);
   }
   return *scene_;
 }

@@ -11,6 +11,12 @@ class Work {
   Work(gpu::FrameGraph& its_graph, SceneCopy& scene, const Job& its_job, const trace::TraceOptions& its_options)
       : graph(its_graph), job(its_job), options(its_options), copy_(scene) {}
 
+  /// Takes the scene and the camera of the next submissions to a moment of the job's shutter, if it has one.
+  void go_to(double share);
+  void go_to_sample(std::int64_t sample);
+  /// The job, with the camera of that moment.
+  const Job& posed() const { return posed_ ? *posed_ : job; }
+
   /// For the passes of the next submission.
   const FrameScene& scene();
   /// The word in which those passes report that they could not finish (faults.glsl). Passes that are to run side by
@@ -39,6 +45,7 @@ class Work {
 
  private:
   SceneCopy& copy_;
+  std::optional<Job> posed_;
   std::optional<FrameScene> scene_;
   std::array<gpu::BufferId, 2> faults_;
 };

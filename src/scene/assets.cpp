@@ -40,7 +40,7 @@ MeshRecord make_record(Mesh mesh, const std::optional<Shape>& shape) {
   Aabb bounds;
   for (const std::uint32_t index : mesh.indices) bounds.grow(to_glm(mesh.positions[index]));
   normalize_weights(mesh);
-  MeshRecord record{std::move(mesh), shape, bounds};
+  MeshRecord record{.shared = std::make_shared<const Mesh>(std::move(mesh)), .shape = shape, .bounds = bounds};
   measure_deformation(record);
   return record;
 }
@@ -50,11 +50,11 @@ bool can_deform(const MeshRecord& record) {
 }
 
 void replace(SceneData& scene, MeshId id, MeshRecord fresh) {
-  MeshRecord& record = scene.meshes.edit(id);
+  const MeshRecord& record = scene.meshes[id];
   const bool poses_change = can_deform(record) || can_deform(fresh);
   fresh.users = record.users;
   fresh.edited = true;
-  record = std::move(fresh);
+  scene.meshes.replace(id, std::move(fresh));
   if (!poses_change) return;
   for (const auto& [index, rig] : scene.rigs) {
     if (scene.objects.at(index)->object.mesh == id) refresh_pose(scene, scene.objects.id_at(index));
@@ -131,15 +131,14 @@ void Scene::remove(MeshId id) {
 TextureId Scene::add(Texture texture) {
   validate(texture);
   const bool black = is_black(texture.image);
-  return data_->textures.add({std::move(texture), black});
+  return data_->textures.add({.shared = std::make_shared<const Texture>(std::move(texture)), .is_black = black});
 }
 
 void Scene::set(TextureId id, Texture texture) {
   validate(texture);
-  TextureRecord& record = data_->textures.edit(id);
-  record.texture = std::move(texture);
-  record.is_black = is_black(record.texture.image);
-  record.edited = true;
+  const bool black = is_black(texture.image);
+  data_->textures.replace(id, {.shared = std::make_shared<const Texture>(std::move(texture)), .is_black = black,
+   .users = data_->textures[id].users, .edited = true});
   data_->origins.sources.erase(id.generation);
   refresh_cookie(*data_, id);
 }

@@ -132,8 +132,8 @@ void for_each_moment(const SceneData& scene, const std::function<void(const Scen
   // The scene may be shared with other threads, so its objects are posed in another.
   Scene puppet;
   SceneData& data = SceneData::of(puppet);
-  std::tie(data.meshes, data.objects, data.models, data.copies, data.rigs) =
-      std::tie(scene.meshes, scene.objects, scene.models, scene.copies, scene.rigs);
+  data.meshes = decltype(data.meshes)(scene.meshes);
+  std::tie(data.objects, data.models, data.copies, data.rigs) = std::tie(scene.objects, scene.models, scene.copies, scene.rigs);
   for (const ObjectId id : data.objects.ids()) {
     data.objects.edit_quietly(id).lights.clear();
     data.objects.edit_quietly(id).fogs.clear();

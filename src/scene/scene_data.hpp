@@ -24,7 +24,8 @@
 namespace rushlight {
 
 struct MeshRecord {
-  Mesh mesh;                       ///< It always has indices, and every value is finite.
+  std::shared_ptr<const Mesh> shared;  ///< With snapshots. New vertices are a new pointer.
+  const Mesh& mesh = *shared;  ///< It always has indices, and every value is finite.
   std::optional<Shape> shape;      ///< What it was made from.
   Aabb bounds;                     ///< At rest.
   std::vector<Aabb> joint_bounds;  ///< Round the positions that each joint moves, up to the highest one named.
@@ -32,6 +33,11 @@ struct MeshRecord {
   std::size_t users = 0;
   bool edited = false;  ///< Since it was added.
 };
+
+/// Whether one is the other with its vertices moved, so that each point of one is a point of the other.
+inline bool have_same_triangles(const Mesh& one, const Mesh& other) {
+  return &one == &other || (one.positions.size() == other.positions.size() && one.indices == other.indices);
+}
 
 inline std::size_t influences_per_vertex(const Mesh& mesh) {
   return mesh.positions.empty() ? 0 : mesh.joints.size() / mesh.positions.size();
@@ -56,7 +62,8 @@ struct Rig {
 };
 
 struct TextureRecord {
-  Texture texture;
+  std::shared_ptr<const Texture> shared;  ///< With snapshots.
+  const Texture& texture = *shared;
   bool is_black = false;
   std::size_t users = 0;
   bool edited = false;
@@ -177,6 +184,9 @@ struct SceneData {
 
   /// Tells this scene from every other, so that a renderer knows when to start afresh.
   std::uint32_t identity = next_generation();
+  /// The identity of the scene that it is a snapshot of, or else its own. Their logs are parts of one history.
+  std::uint32_t lineage = identity;
+  bool is_snapshot() const { return lineage != identity; }
   /// A renderer holds it weakly, to know when to let go of what it has built for the scene.
   std::shared_ptr<const void> lifetime = std::make_shared<char>();
 

@@ -234,8 +234,10 @@ void validate(const Light& any) {
 }
 
 void validate(const Camera& camera) {
+  constexpr double longest_shutter = 1e6;
   check_finite("position", camera.position);
   check_rotation("rotation", camera.rotation);
+  check_between("shutter", camera.shutter, 0, longest_shutter);
   std::visit([](const auto& lens) { check_lens(lens); }, camera.lens);
 }
 

@@ -19,7 +19,7 @@ rushlight_library(trace
     film/passes.cpp film/pixel_samples.cpp
     film/cpu_film.cpp film/last_still.cpp
     ${denoiser}
-    buffers/box_view.cpp buffers/labels.cpp buffers/mattes.cpp buffers/subject.cpp
+    buffers/box_view.cpp buffers/flow.cpp buffers/labels.cpp buffers/mattes.cpp buffers/subject.cpp
   USES bvh core image optics scene view
   LINKS hwy::hwy TBB::tbb ZLIB::ZLIB)
 rushlight_skip_scope_checks(trace)

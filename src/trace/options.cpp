@@ -7,9 +7,9 @@
 namespace rushlight::trace {
 
 TraceOptions options_of(RendererKind kind, const Job& job) {
-  constexpr int whitted_samples = 4, samples_up_to_a_limit = 1 << 24, bounces = 12;
+  constexpr int whitted_samples = 4, blurred_whitted_samples = 32, samples_up_to_a_limit = 1 << 24, bounces = 12;
   const bool limited = job.settings.time_limit > 0 || job.settings.noise_limit > 0;
-  const int samples = kind == RendererKind::whitted ? whitted_samples
+  const int samples = kind == RendererKind::whitted ? (job.shutter ? blurred_whitted_samples : whitted_samples)
                       : limited                     ? samples_up_to_a_limit
                                                     : default_path_samples;
   return {job.shot.samples.value_or(samples), job.shot.bounces.value_or(bounces), optics::mix_bits(job.shot.seed + 1)};

@@ -12,6 +12,7 @@
 #include "trace/film/cpu_film.hpp"
 #include "trace/film/guides.hpp"
 #include "trace/film/last_still.hpp"
+#include "view/backdrop.hpp"
 
 namespace rushlight::trace {
 namespace {
@@ -26,7 +27,7 @@ class Tracer final : public Backend {
     if (!arena_ || arena_->max_concurrency() != threads) arena_.emplace(threads);
     auto result = std::make_shared<FrameResult>();
     arena_->execute([&] {
-      update(job);
+      update(job, !job.elapsed_seconds);
       draw_labels(cache_->world, cache_->lights, job, *result);
       if (wants_light(job)) draw_light(job, *result);
     });
@@ -43,12 +44,12 @@ class Tracer final : public Backend {
     Lights lights;
   };
 
-  void update(const Job& job) {
+  void update(const Job& job, bool still) {
     // Held aside meanwhile, so that after an error the next frame starts afresh.
     std::unique_ptr<SceneCache> cache = std::move(cache_);
     if (!cache || cache->identity != job.scene.identity)
       cache = std::make_unique<SceneCache>(SceneCache{job.scene.identity});
-    cache->world.update(job.scene, job.settings.emission_scale, !job.elapsed_seconds);
+    cache->world.update(job.scene, job.settings.emission_scale, still);
     cache->lights.update(job.scene, job.projection, job.settings,
                          kind_ == RendererKind::whitted ? Lights::Points::listed : Lights::Points::sampled);
     cache_ = std::move(cache);
@@ -56,20 +57,24 @@ class Tracer final : public Backend {
 
   void draw_light(const Job& job, FrameResult& result) {
     sky_.update(job.environment);
-    const Atmosphere air(job.scene, job.settings, job.projection.origin);
+    Atmosphere air(job.scene, job.settings, job.projection.origin);
     const Lighting lighting{cache_->world, cache_->lights,           sky_,
                             air,           job.environment.backdrop, job.environment.is_cut_out};
     const TraceOptions options = options_of(kind_, job);
+    Moments moments(job, options, [&](const Job& posed) {
+      update(posed, /*still=*/false);
+      air = Atmosphere(posed.scene, posed.settings, posed.projection.origin);
+    });
     Image light = std::exchange(spare_, {});
     bool shows_scene = true;
     if (kind_ == RendererKind::whitted) {
-      run_whitted_pass(lighting, options, job, light);
+      run_whitted_pass(lighting, options, job, moments, light);
     } else {
       if (!last_still_.is_continued_by(job, options)) {
         film_.emplace(job.shot.size, job.shot.film.first_sample);
         training_ = GuideTraining(job.shot.size, options.seed);
       }
-      CpuFilm open(*film_, lighting, options, job);
+      CpuFilm open(*film_, lighting, options, job, moments);
       shows_scene = run_path_passes(open, training_, options, job);
       light = film_->light();
       result.stats.samples = film_->fewest_samples();
@@ -79,14 +84,20 @@ class Tracer final : public Backend {
     }
     // Nothing that is traced now would line up with a film that does not show the scene.
     const PictureSamples samples{lighting, job.projection, options, film_ ? &*film_ : nullptr};
-    const Image unlit = shows_scene && job.wants("picture") ? draw_unlit(samples, light) : Image();
+    moments.go_to(0);
+ const Image unlit = shows_scene && job.wants("picture") ? draw_unlit(samples, moments, light) : Image();
     if (job.shot.denoise) {
       TraceOptions guiding = options;
       if (film_) guiding.samples = shows_scene ? std::max(result.stats.samples, 1) : 0;
-      denoise(light, draw_guides(lighting, job.projection, guiding), film_ ? film_->errors() : Image());
+      denoise(light, draw_guides(lighting, moments, guiding), film_ ? film_->errors() : Image());
     }
     const bool shows_light = job.wants("picture") || job.wants("light");
-    const Mattes mattes = shows_scene && shows_light ? draw_mattes(cache_->world, job, result.stats.samples) : Mattes();
+    const auto mattes_at = [&](double share) {
+      const Job& posed = moments.go_to(share);
+      return draw_mattes(cache_->world, posed, result.stats.samples);
+    };
+    const Mattes mattes = shows_scene && shows_light ? mattes_over_shutter(job, mattes_at) : Mattes();
+    moments.go_to(0);
     if (job.wants("picture")) {
       const float exposure = !shows_scene && !job.settings.exposure_ev100 ? meter(light)
                              : job.exposure                               ? *job.exposure

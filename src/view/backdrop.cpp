@@ -50,6 +50,28 @@ GroundWork::GroundWork(const Job& job, dvec3 origin) {
   choose_ground_lights(job, origin, *this);
 }
 
+Mattes mattes_over_shutter(const Job& job, const std::function<Mattes(double share)>& trace) {
+  // Each takes as long as a sharp picture's, and the ground's shadow is soft.
+  constexpr int moments = 16;
+  if (!job.shutter || !backdrop_of(job)) return trace(0);
+  Mattes mean;
+  for (int moment = 0; moment < moments; ++moment) {
+    const Mattes one = trace((moment + 0.5) / moments - 0.5);
+    mean.backdrop = one.backdrop;
+    mean.pixels.resize(one.pixels.size());
+    for (std::size_t place = 0; place < one.pixels.size(); ++place) {
+      const optics::Matte& part = one.pixels[place];
+      optics::Matte& sum = mean.pixels[place];
+      sum.behind_glass += part.behind_glass / float{moments};
+      sum.shadow_behind_glass += part.shadow_behind_glass / moments;
+      sum.open += part.open / moments;
+      sum.shade += part.shade * part.open / moments;
+    }
+  }
+  for (optics::Matte& matte : mean.pixels) matte.shade = matte.open > 0 ? matte.shade / matte.open : 1;
+  return mean;
+}
+
 std::uint32_t most_matte_samples(const Job& job, const optics::Backdrop& backdrop, int light_samples) {
   if (backdrop.kind != optics::BACKDROP_LIT && backdrop.has_glass == 0) return 0;
   if (job.elapsed_seconds) return optics::FIRST_MATTE_SAMPLES;

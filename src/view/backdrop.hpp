@@ -1,7 +1,7 @@
 #pragma once
 
 #include "optics/backdrop.h"
-#include "view/backend.hpp"
+#include "view/develop.hpp"
 
 // What a renderer needs to trace a job's ground and its matte: see optics/ground.h and optics/backdrop.h.
 namespace rushlight {
@@ -21,6 +21,9 @@ struct GroundWork {
 
 /// Sets the lights of a job that has a ground, once `work.view` has its number of rays.
 void choose_ground_lights(const Job& job, dvec3 origin, GroundWork& work);
+
+/// The mean over the moments of a job's shutter of what `trace(share)` gives, or else that of its own moment.
+Mattes mattes_over_shutter(const Job& job, const std::function<Mattes(double share)>& trace);
 
 /// The most samples that a pixel's matte may take. Behind rough glass they keep up with those of a traced light.
 std::uint32_t most_matte_samples(const Job& job, const optics::Backdrop& backdrop, int light_samples);

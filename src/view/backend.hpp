@@ -16,6 +16,8 @@
 // What stands between the public Renderer and each kind of renderer.
 namespace rushlight {
 
+class Shutter;
+
 /// A shot with every choice made, so that all renderers mean the same by it.
 struct Job {
   const SceneData& scene;
@@ -28,6 +30,10 @@ struct Job {
   /// Since the last frame of the sequence. None for a still.
   std::optional<float> elapsed_seconds;
   std::optional<Ground> ground;
+  /// What poses the scene and the camera at the moments of a blurred picture. Null if they all look alike.
+  Shutter* shutter = nullptr;
+  /// In its place for a real-time sequence: for how much of the time since the last frame the shutter is open.
+  float shutter_share = 0;
 
   bool wants(std::string_view buffer) const {
     for (const std::string& wanted : shot.buffers) {
@@ -46,6 +52,8 @@ enum class Look {
   direction,  ///< Each component from -1 to 1.
   label,      ///< A colour for each number; 0 is black.
   heat,       ///< A count, from 0 to the largest in the image.
+  position,  ///< Each component from its least in the image to its most; 0 is black.
+  flow,  ///< The hue is the direction, and the longest in the image has full colour.
 };
 
 struct BufferKind {
@@ -62,6 +70,10 @@ inline constexpr BufferKind standard_buffers[] = {
     {"normal", Look::direction, "The shading normal in world space; 0 for background."},
     {"id", Look::label, "The object's number; 0 for background."},
     {"albedo", Look::color, "The base colour."},
+    {"position", Look::position, "The point in world space; 0 for background."},
+    {"distance", Look::distance, "Metres along the pixel's ray; 0 for background."},
+    {"flow", Look::flow, "Pixels that the point moves by the next moment, in x and y."},
+    {"occlusion", Look::label, "At the next moment the point is: 0 visible, 1 hidden, 2 out of view, 3 gone."},
 };
 
 /// The files that a frame was made from.

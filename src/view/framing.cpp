@@ -183,13 +183,13 @@ Camera framing_camera_for_clips(const Scene& scene, Size size, float vertical_fo
 const Camera& AutomaticCamera::for_still(const Scene& scene, Size size) {
   const SceneData& data = SceneData::of(scene);
   const FramingOptions options(scene);
-  const bool same = scene_ == data.identity && size_ == size && options_ == options && !holds_clips_ &&
+  const bool same = scene_ == data.lineage && size_ == size && options_ == options && !holds_clips_ &&
                     !data.objects.changed_since(objects_) && !data.meshes.changed_since(meshes_) &&
                     !data.materials.changed_since(materials_);
   if (same) return camera_;
   *this = {};
   camera_ = framing_camera(scene, size);
-  scene_ = data.identity;
+  scene_ = data.lineage;
   size_ = size;
   options_ = options;
   std::tie(objects_, meshes_, materials_) = std::tuple(data.objects.now(), data.meshes.now(), data.materials.now());
@@ -197,7 +197,7 @@ const Camera& AutomaticCamera::for_still(const Scene& scene, Size size) {
 }
 
 const Camera& AutomaticCamera::for_sequence(const Scene& scene, Size size) {
-  if (scene_ != SceneData::of(scene).identity || options_ != FramingOptions(scene)) for_still(scene, size);
+  if (scene_ != SceneData::of(scene).lineage || options_ != FramingOptions(scene)) for_still(scene, size);
   if (!std::exchange(holds_clips_, true) && !frames_whole_clips(scene, camera_, size))
     camera_ = framing_camera_for_clips(scene, size);
   return camera_;

@@ -34,7 +34,7 @@ class PerView {
   std::uint64_t frame_ = 0;
 };
 
-/// For the last few scenes that still exist.
+/// For the last few scenes that still exist. A snapshot counts as its scene.
 template <class State>
 class PerScene {
  public:
@@ -42,11 +42,11 @@ class PerScene {
   template <class Inherit>
   State& of(const SceneData& scene, const Inherit& inherit) {
     constexpr std::size_t most_scenes = 4;
-    if (const auto known = std::ranges::find(entries_, scene.identity, &Entry::identity); known != entries_.end()) {
+    if (const auto known = std::ranges::find(entries_, scene.lineage, &Entry::lineage); known != entries_.end()) {
       entries_.splice(entries_.begin(), entries_, known);
     } else {
       Entry& entry = entries_.emplace_front();
-      entry.identity = scene.identity;
+      entry.lineage = scene.lineage;
       entry.lifetime = scene.lifetime;
       if (entries_.size() > 1) inherit(entry.state, std::next(entries_.begin())->state);
     }
@@ -61,12 +61,12 @@ class PerScene {
     return of(scene, [](State&, const State&) {});
   }
 
-  bool has(const SceneData& scene) const { return std::ranges::count(entries_, scene.identity, &Entry::identity) > 0; }
+  bool has(const SceneData& scene) const { return std::ranges::count(entries_, scene.lineage, &Entry::lineage) > 0; }
   std::size_t size() const { return entries_.size(); }
 
  private:
   struct Entry {
-    std::uint32_t identity = 0;
+    std::uint32_t lineage = 0;
     std::weak_ptr<const void> lifetime;
     std::uint64_t last_frame = 0;
     State state;

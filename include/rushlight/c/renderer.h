@@ -20,7 +20,14 @@ typedef struct rush_shot_desc {
   int32_t threads;
   bool denoise;
   uint64_t view;  ///< Which sequence the frame belongs to: any number below 2^32.
+// The next moment: where `flow` leads, and what things move towards while the camera's shutter is open.
+  rush_scene next_scene;  ///< This scene or a snapshot of it. With none, the scene with its clock on by `next_seconds`.
+  double next_seconds;    ///< With 0, the difference between the clocks of the two scenes.
+  const rush_camera_desc* next_camera;  ///< With none, the same camera, which follows its parent.
 } rush_shot_desc;
+
+/// The values of the `occlusion` buffer: what has become of a pixel's point at the next moment.
+enum { RUSH_OCCLUSION_VISIBLE, RUSH_OCCLUSION_HIDDEN, RUSH_OCCLUSION_OUT_OF_VIEW, RUSH_OCCLUSION_GONE };
 
 typedef struct rush_frame_stats {
   uint32_t struct_size;

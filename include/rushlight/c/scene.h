@@ -21,6 +21,9 @@ RUSH_API rush_result rush_scene_create(rush_scene* scene);
 /// Reads a scene file or a model, or makes "demo:NAME". `confined` refuses references that leave the file's folder.
 RUSH_API rush_result rush_scene_load(const char* path, bool confined, rush_scene* scene);
 RUSH_API rush_result rush_scene_load_with(const char* path, const rush_load_options* options, rush_scene* scene);
+/// The scene as it stands now, with the same handles in it. It can be read and rendered, but not edited. Destroy it as
+/// any scene.
+RUSH_API rush_result rush_scene_snapshot(rush_scene scene, rush_scene* snapshot);
 RUSH_API rush_result rush_scene_destroy(rush_scene scene);
 /// Values are written as on the command line.
 RUSH_API rush_result rush_setting_set(rush_scene scene, const char* key, const char* value);
@@ -353,6 +356,7 @@ typedef struct rush_camera_desc {
   bool y_down;
   rush_object parent;
   const char* name;
+  double shutter;  ///< Seconds, centred on the picture's moment. Above 0, what moves is blurred.
 } rush_camera_desc;
 
 RUSH_API rush_result rush_camera_defaults(rush_lens type, rush_camera_desc* desc);

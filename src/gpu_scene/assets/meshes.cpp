@@ -30,7 +30,7 @@ std::vector<std::uint32_t> Meshes::update(gpu::FrameGraph& graph, const SceneDat
     words.write(graph, its_words, gpu::bytes_of(packed.words));
     resident_[changed[index]] = {
         places.allocate(1),         its_meshlets, its_words, packed.layout, packed.rig, packed.sphere,
-        std::move(packed.triangles)};
+        std::move(packed.triangles), std::move(packed.vertices)};
     layouts.set(resident_[changed[index]].place.first, packed.layout);
   }
   return changed;

@@ -17,6 +17,7 @@ class Meshes {
     RigLayout rig{};
     vec4 sphere{0};
     std::vector<uvec4> triangles;  ///< As in PackedMesh, for the trees that rays walk.
+    std::vector<std::uint32_t> vertices;  ///< As in PackedMesh.
   };
 
   /// Returns the slots that changed.

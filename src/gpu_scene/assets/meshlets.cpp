@@ -103,7 +103,8 @@ RigLayout pack_rig(const Mesh& mesh, const Words& vertices, Words& words) {
 
 PackedMesh pack_mesh(const Mesh& mesh) {
   PackedMesh packed;
-  const Words vertices = cut(mesh, packed);
+  packed.vertices = cut(mesh, packed);
+  const Words& vertices = packed.vertices;
   const auto append = [&](const auto& values, auto put) {
     const std::uint32_t place = end_of(packed.words);
     if (values.empty()) return ABSENT;

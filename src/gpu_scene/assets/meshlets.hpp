@@ -14,6 +14,7 @@ struct PackedMesh {
   std::vector<Meshlet> meshlets;
   std::vector<std::uint32_t> words;
   vec4 sphere{0};
+  std::vector<std::uint32_t> vertices;  ///< The mesh's own, for each of the meshlets'.
   std::vector<uvec4> triangles;  ///< Three of the mesh's own vertices, and the id less the first.
 
   /// Makes the places count from the starts of the heaps.

@@ -18,6 +18,7 @@ struct InstanceChange {
   dvec3 position;
   Aabb bounds;
   std::shared_ptr<const Pose> pose;
+  std::shared_ptr<const Mesh> mesh;  ///< Only with `new_mesh`.
 };
 
 /// The instances that changed since one reader last cleared it, each as that reader last saw it.
@@ -30,6 +31,7 @@ class InstanceChanges {
       place = static_cast<std::uint32_t>(changes_.size());
       changes_.push_back(change);
     }
+    if (!changes_[place].new_mesh) changes_[place].mesh = change.mesh;
     changes_[place].new_mesh |= change.new_mesh;
     changes_[place].new_opacity |= change.new_opacity;
   }

@@ -91,7 +91,7 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
   set_id_count(slot, mesh ? mesh->layout.meshlet_count : 0);
 
   Resident& now = resident_[slot];
-  const Resident old = std::exchange(now, {.ids = now.ids});
+  Resident old = std::exchange(now, {.ids = now.ids});
   const bool same_mesh = drawn && !(causes & mesh_changed) && old.mesh == object->object.mesh;
   if (old.pose && !(same_mesh && object->pose)) posed.release(assets.meshes, slot);
 
@@ -107,7 +107,8 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
            .ids = now.ids,
            .position = object->mesh_to_world().translation,
            .bounds = object->mesh_to_world() * local,
-           .pose = object->pose};
+           .pose = object->pose,
+ .vertices = same_mesh ? std::move(old.vertices) : scene.meshes[object->object.mesh].shared};
     Instance& record = now.record;
     record.material = Materials::place_of(object->object.material);
     const std::uint32_t material_flags = assets.materials.instance_flags(record.material);
@@ -134,7 +135,7 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
                               .linear = old.record.linear,
                               .position = old.position,
                               .bounds = old.bounds,
-                              .pose = old.pose};
+                              .pose = old.pose, .mesh = same_mesh ? nullptr : old.vertices};
   for (const std::shared_ptr<InstanceChanges>& reader : readers_) reader->add(change);
 }
 
@@ -142,14 +143,22 @@ std::shared_ptr<InstanceChanges> Instances::watch() {
   return readers_.emplace_back(std::make_shared<InstanceChanges>());
 }
 
-void Instances::record_motion(std::span<const InstanceChange> changes, Meshes& meshes, std::uint32_t frame) {
+void Instances::record_motion(gpu::FrameGraph& graph, std::span<const InstanceChange> changes, Meshes& meshes, std::uint32_t frame) {
+  earlier_positions.clear(meshes);
   for (const InstanceChange& before : changes) {
     const Resident& now = resident_[before.slot];
-    if (now.ids.count == 0 || now.generation != before.generation || !now.has_moved(before)) continue;
-    const bool deformed = now.pose && before.pose && now.pose != before.pose && !before.new_mesh;
-    details.set(before.slot,
-                {now.label, frame, before.linear, before.position - now.position,
-                 deformed ? posed.positions_in(before.slot, meshes[now.mesh.index], before.pose) : ABSENT});
+    if (now.ids.count == 0 || now.generation != before.generation) continue;
+    if (!now.has_moved(before) && !before.new_mesh) continue;
+    const Meshes::Resident& rest = meshes[now.mesh.index];
+    std::uint32_t positions = ABSENT;
+    if (!before.new_mesh && now.pose && before.pose) {
+      if (now.pose != before.pose) positions = posed.positions_in(before.slot, rest, before.pose);
+    } else if (before.new_mesh || now.pose != before.pose) {
+      const Mesh& earlier = before.mesh ? *before.mesh : *now.vertices;
+      if (have_same_triangles(earlier, *now.vertices))
+        positions = earlier_positions.send(graph, meshes, rest, earlier, before.pose.get());
+    }
+    details.set(before.slot, {now.label, frame, before.linear, before.position - now.position, positions});
   }
 }
 

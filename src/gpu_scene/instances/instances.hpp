@@ -2,6 +2,7 @@
 
 #include "gpu_scene/assets/assets.hpp"
 #include "gpu_scene/instances/changes.hpp"
+#include "gpu_scene/instances/earlier_positions.hpp"
 #include "gpu_scene/instances/posed_meshes.hpp"
 #include "gpu_scene/instances/user_lists.hpp"
 
@@ -20,7 +21,7 @@ class Instances {
   /// A list that hears of every change from now on, for as long as it is held.
   std::shared_ptr<InstanceChanges> watch();
   /// Notes in `details`, for `frame`, where each that has moved was before.
-  void record_motion(std::span<const InstanceChange> changes, Meshes& meshes, std::uint32_t frame);
+  void record_motion(gpu::FrameGraph& graph, std::span<const InstanceChange> changes, Meshes& meshes, std::uint32_t frame);
   void list_caster_changes(std::span<const InstanceChange> changes, std::vector<CasterChange>& list) const;
   /// Numbers the meshlets in the order of the objects' slots, as a new renderer would, so that depth ties fall alike.
   void renumber();
@@ -35,6 +36,7 @@ class Instances {
   gpu::DeviceTable<Instance> table;
   gpu::DeviceTable<InstanceDetail> details;
   PosedMeshes posed;
+  EarlierPositions earlier_positions;
   std::array<std::uint32_t, INSTANCE_FLAG_COUNT> ids_by_flag{};  ///< How many meshlets the instances with each have.
 
  private:
@@ -47,6 +49,7 @@ class Instances {
     dvec3 position{0};
     Aabb bounds;
     std::shared_ptr<const Pose> pose;
+    std::shared_ptr<const Mesh> vertices;  ///< Of `mesh`.
 
     bool has_moved(const InstanceChange& from) const {
       return position != from.position || record.linear != from.linear || pose != from.pose;

@@ -14,6 +14,31 @@ gpu::BufferId pixel_buffer(Work& work, int channels) {
   return work.graph.buffer(sizeof(float) * channels * work.job.shot.size.width * work.job.shot.size.height);
 }
 
+/// Any pixel may see an unlit surface at some moment, so every tile counts as having an edge of one.
+std::shared_ptr<gpu::Buffer> trace_blurred_unlit(Work& work, DeviceFilm& film, SampleSet samples) {
+  gpu::FrameGraph& graph = work.graph;
+  const std::size_t bytes = sizeof(vec4) * work.job.shot.size.width * work.job.shot.size.height;
+  const std::shared_ptr<gpu::Buffer> kept_means = graph.lasting_buffer(bytes), kept = graph.lasting_buffer(bytes);
+  const std::int64_t most = std::max<std::int64_t>(std::ranges::max(film.sample_counts()), 1);
+  for (std::uint32_t sample = 0; sample < most; ++sample) {
+    work.go_to_sample(std::int64_t{samples.film_start} + sample);
+    const FrameScene& scene = work.scene();
+    const ResolvedFilm resolved = film.resolve();
+    graph.section("unlit");
+    const gpu::BufferId means = graph.import(kept_means), unlit = graph.import(kept);
+    const gpu::BufferId kinds = graph.buffer(resolved.counts.bytes), faults = work.faults();
+    graph.fill(kinds, SOME_UNLIT | SOME_LIT);
+    scene.tracing(graph, shaders::trace_unlit)
+        .read(resolved.counts, resolved.light)
+        .write(means, unlit, kinds, faults)
+        .constants(samples, sample, sample + 1)
+        .cost(nanoseconds_per_ray)
+        .cover(work.job.shot.size);
+  }
+  work.run();
+  return kept;
+}
+
 }  // namespace
 
 void Downloads::add(Image& image, gpu::BufferId pixels, int channels, PixelType type) {
@@ -54,20 +79,27 @@ void add_labels(Work& work, Downloads& downloads, FrameResult& result) {
 }
 
 void add_guides(Work& work, int light_samples, Downloads& downloads, trace::Guides& guides) {
-  const FrameScene& scene = work.scene();
-  work.graph.section("guides");
+  gpu::FrameGraph& graph = work.graph;
   const int samples = std::clamp(light_samples, 1, trace::Guides::most_samples);
-  const gpu::BufferId albedo = pixel_buffer(work, 3), normal = pixel_buffer(work, 3), depth = pixel_buffer(work, 1);
-  const gpu::BufferId emission = pixel_buffer(work, 1), faults = work.faults();
-  scene.tracing(work.graph, shaders::trace_guides)
-      .write(albedo, normal, depth, emission, faults)
-      .constants(samples)
-      .cost(samples * nanoseconds_per_ray)
-      .cover(work.job.shot.size);
-  downloads.add(guides.albedo, albedo, 3);
-  downloads.add(guides.normal, normal, 3);
-  downloads.add(guides.depth, depth, 1);
-  downloads.add(guides.emission, emission, 1);
+  const int together = work.job.shutter ? 1 : samples;
+  const std::array images{&guides.albedo, &guides.normal, &guides.depth, &guides.emission};
+  std::array<std::shared_ptr<gpu::Buffer>, images.size()> kept;
+  std::ranges::transform(images, kept.begin(), [&](Image* image) { return graph.lasting_buffer(image->bytes().size()); });
+  std::array<gpu::BufferId, images.size()> sums;
+  for (int first = 0; first < samples; first += together) {
+    work.go_to_sample(first);
+    const FrameScene& scene = work.scene();
+    graph.section("guides");
+    std::ranges::transform(kept, sums.begin(), [&](const auto& buffer) { return graph.import(buffer); });
+    const gpu::BufferId faults = work.faults();
+    scene.tracing(graph, shaders::trace_guides)
+        .write(sums[0], sums[1], sums[2], sums[3], faults)
+        .constants(samples, first, first + together)
+        .cost(together * nanoseconds_per_ray)
+        .cover(work.job.shot.size);
+  }
+  for (std::size_t index = 0; index < images.size(); ++index)
+    downloads.add(*images[index], sums[index], images[index]->channels());
 }
 
 gpu::BufferId add_meter(Work& work, const ResolvedFilm& film, SampleSet samples) {
@@ -87,6 +119,7 @@ gpu::BufferId add_meter(Work& work, const ResolvedFilm& film, SampleSet samples)
 }
 
 std::shared_ptr<gpu::Buffer> trace_unlit(Work& work, DeviceFilm& film, SampleSet samples) {
+  if (work.job.shutter) return trace_blurred_unlit(work, film, samples);
   // Few tiles go on after the first round, and a thread takes these samples one after another.
   constexpr std::uint32_t round_samples = 128;
   const FrameScene& scene = work.scene();
@@ -119,7 +152,7 @@ Mattes trace_mattes(Work& work) {
     return scene.tracing(work.graph, shaders::trace_mattes).write(faults);
   };
   const DeviceMattes traced = *add_mattes(
-      work.graph, work.job, {scene.world, scene.origin, [&] { return scene.trees; }, start_pass, work.stats.samples});
+      work.graph, work.posed(), {scene.world, scene.origin, [&] { return scene.trees; }, start_pass, work.stats.samples});
   const int download = work.graph.download(traced.pixels);
   const Size size = work.job.shot.size;
   Mattes mattes{traced.backdrop, std::vector<Matte>(static_cast<std::size_t>(size.width) * size.height)};

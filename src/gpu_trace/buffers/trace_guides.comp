@@ -1,5 +1,5 @@
 #version 460
-// The denoiser's guides, as trace/film/guides.cpp draws them.
+// The denoiser's guides, as trace/film/guides.cpp draws them. It adds a range of their samples.
 #define TRACES_RAYS
 #define MORE_BUFFERS   \
   FloatsOut albedos;   \
@@ -7,7 +7,10 @@
   FloatsOut depths;    \
   FloatsOut emissions; \
   WordsOut faults
-#define MORE_CONSTANTS uint samples
+#define MORE_CONSTANTS \
+  uint samples; \
+  uint first; \
+  uint end
 #include "gpu_trace/camera.glsl"
 #include "gpu_trace/integrators/direct_light.glsl"
 #include "gpu_trace/world/visibility.glsl"
@@ -60,9 +63,17 @@ void add_guide(Ray ray, float share) {
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (!is_in_picture(pixel)) return;
-  for (uint index = 0u; index < samples; ++index)
-    add_guide(camera_ray(vec2(pixel) + first_square(pixel_seed(setup.seed, pixel), index)), 1.0 / float(samples));
   uint place = place_of(pixel);
+  if (first > 0u) {
+    depth = depths.at[place];
+    emission = emissions.at[place];
+    [[unroll]] for (uint axis = 0u; axis < 3u; ++axis) {
+      normal[axis] = normals.at[3u * place + axis];
+      albedo[axis] = albedos.at[3u * place + axis];
+    }
+  }
+  for (uint index = first; index < end; ++index)
+    add_guide(camera_ray(vec2(pixel) + first_square(pixel_seed(setup.seed, pixel), index)), 1.0 / float(samples));
   depths.at[place] = depth;
   emissions.at[place] = emission;
   [[unroll]] for (uint axis = 0u; axis < 3u; ++axis) {

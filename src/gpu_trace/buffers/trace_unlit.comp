@@ -18,10 +18,6 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-// The bits of a tile's word in `kinds`.
-const uint SOME_UNLIT = 1u;
-const uint SOME_LIT = 2u;
-
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (!is_in_picture(pixel)) return;

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "shaders/gpu_trace.hpp"
+#include "view/backdrop.hpp"
 #include "view/develop.hpp"
 
 namespace rushlight::gpu_trace {
@@ -10,13 +11,13 @@ namespace {
 
 /// The film's light on the CPU, denoised if the job asks.
 Image light_on_cpu(Work& work, DeviceFilm& film, SampleSet samples, bool shows_scene, Downloads& downloads) {
-  const ResolvedFilm resolved = film.resolve();
   Image light, errors;
   trace::Guides guides(work.job.shot.size);
-  downloads.add(light, resolved.light, 4);
-  if (!samples.is_whitted) downloads.add(errors, resolved.errors, 1);
   if (work.job.shot.denoise && shows_scene)
     add_guides(work, samples.is_whitted ? work.options.samples : work.stats.samples, downloads, guides);
+  const ResolvedFilm resolved = film.resolve();
+  downloads.add(light, resolved.light, 4);
+  if (!samples.is_whitted) downloads.add(errors, resolved.errors, 1);
   downloads.run();
   if (work.job.shot.denoise) trace::denoise(light, guides, errors);
   return light;
@@ -62,7 +63,12 @@ void develop_film(Work& work, DeviceFilm& film, SampleSet samples, bool shows_sc
                   FrameResult& result) {
   const Job& job = work.job;
   // Nothing that is traced now would line up with a film that does not show the scene.
-  const Mattes mattes = shows_scene && (job.wants("picture") || job.wants("light")) ? trace_mattes(work) : Mattes();
+  const auto mattes_at = [&](double share) {
+    work.go_to(share);
+    return trace_mattes(work);
+  };
+  const bool shows_light = job.wants("picture") || job.wants("light");
+  const Mattes mattes = shows_scene && shows_light ? mattes_over_shutter(job, mattes_at) : Mattes();
   const bool has_mattes = !mattes.pixels.empty();
   Image own_light = job.shot.denoise || !shows_scene || has_mattes
                         ? light_on_cpu(work, film, samples, shows_scene, downloads)
@@ -74,7 +80,9 @@ void develop_film(Work& work, DeviceFilm& film, SampleSet samples, bool shows_sc
   std::shared_ptr<gpu::Buffer> unlit;
   float exposure = 0;
   if (job.wants("picture")) {
-    if (shows_scene && work.scene().world.has(UNLIT)) unlit = trace_unlit(work, film, samples);
+    work.go_to(0);
+ if (shows_scene && work.scene().world.has(UNLIT)) unlit = trace_unlit(work, film, samples);
+ work.go_to(0);
     exposure = !shows_scene && !job.settings.exposure_ev100 ? meter(own_light)
                : job.exposure                               ? *job.exposure
                               : metered_exposure(work, with_own_light(film.resolve()), samples);

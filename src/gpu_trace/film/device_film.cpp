@@ -121,6 +121,9 @@ std::optional<Wave> DeviceFilm::plan_wave(std::uint32_t samples) {
   const std::vector<std::uint32_t>& counts = store_.counts;
   const auto behind = std::ranges::min_element(counts);
   if (*behind >= samples) return std::nullopt;
+  // Each sample of a blurred picture has a moment of its own, and so a wave.
+  if (work_.job.shutter) samples = *behind + 1;
+  work_.go_to_sample(std::int64_t{store_.first_sample} + *behind);
   const std::size_t size = wave_size_.samples(integrator_.bytes_per_sample(work_.scene()));
   const auto room = static_cast<std::uint32_t>(std::max<std::size_t>(size / TILE_AREA, 1));
   const auto all = static_cast<std::uint32_t>(counts.size()),

@@ -34,6 +34,7 @@ class DeviceFilm final : public trace::OpenFilm {
   std::vector<std::int64_t> sample_counts() const override { return {store_.counts.begin(), store_.counts.end()}; }
   double noise() override;
   bool trace_training_paths(std::uint32_t seed, std::span<trace::GuideRecord> records, trace::Pacing& pacing) override {
+    work_.go_to(0);
     return integrator_.record_paths(work_, seed, records, pacing);
   }
   void use_guide(const trace::PathGuide& guide) override { work_.guide = &guide; }

@@ -4,15 +4,7 @@
 #include "trace/camera/camera_rays.hpp"
 
 namespace rushlight::trace {
-namespace {
 
-struct LampHit {
-  float t;
-  std::uint32_t id;
-  vec3 normal;
-};
-
-/// The sphere or rectangle light that a camera ray sees in front of its hit.
 std::optional<LampHit> lamp_before(const Lights& lights, Ray ray, const Hit& hit) {
   std::optional<LampHit> nearest;
   ray.t_max = hit.t;
@@ -24,8 +16,6 @@ std::optional<LampHit> lamp_before(const Lights& lights, Ray ray, const Hit& hit
   });
   return nearest;
 }
-
-}  // namespace
 
 void draw_labels(const World& world, const Lights& lights, const Job& job, FrameResult& result) {
   const std::size_t images_before = result.images.size();

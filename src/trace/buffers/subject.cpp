@@ -48,11 +48,10 @@ int samples_in(const PictureSamples& samples, ivec2 pixel) {
   return static_cast<int>(samples.film->tiles[tile].count);
 }
 
-/// The mean over a pixel's first `count` samples.
-Subject subject_of(const PictureSamples& samples, ivec2 pixel, int count) {
+/// Takes a range of a pixel's samples into the mean of those before.
+Subject with_samples(Subject mean, const PictureSamples& samples, ivec2 pixel, int first, int end) {
   const std::uint32_t seed = pixel_seed(samples.options.seed, pixel);
-  Subject mean = optics::no_subject();
-  for (int index = 0; index < count; ++index) {
+  for (int index = first; index < end; ++index) {
     std::optional<Sampler> sampler;
     if (samples.film) sampler = make_sampler(seed, samples.film->first_sample + index);
     const vec2 point = sampler ? first_square(seed, samples.film->first_sample + index)
@@ -63,9 +62,34 @@ Subject subject_of(const PictureSamples& samples, ivec2 pixel, int count) {
   return mean;
 }
 
+/// The mean over a pixel's first `count` samples.
+Subject subject_of(const PictureSamples& samples, ivec2 pixel, int count) {
+  return with_samples(optics::no_subject(), samples, pixel, 0, count);
+}
+
 const vec4& light_at(const Image& light, ivec2 pixel) {
   return reinterpret_cast<const vec4*>(
       light.bytes().data())[static_cast<std::size_t>(pixel.y) * light.width() + pixel.x];
+}
+
+/// Any pixel may see an unlit surface at some moment, so all take all their samples.
+void draw_blurred_unlit(const PictureSamples& samples, Moments& moments, const Image& light, vec4* unlit) {
+  const int most = samples.film ? static_cast<int>(std::ranges::max(samples.film->tiles, {}, &FilmTile::count).count)
+                                : samples.options.samples;
+  for (int sample = 0; sample < most; ++sample) {
+    const Projection& camera = moments.go_to_sample(sample + (samples.film ? samples.film->first_sample : 0));
+    const PictureSamples then{samples.lighting, camera, samples.options, samples.film};
+    for_each_tile(samples.lighting.world, camera, [&](Tile& tile) {
+      const int all = samples_in(samples, tile.pixel(0));
+      if (sample >= all) return;
+      tile.for_each_pixel([&](int index, std::size_t place) {
+        Subject mean = optics::no_subject();
+        mean.unlit = unlit[place];
+        unlit[place] = with_samples(mean, then, tile.pixel(index), sample, sample + 1).unlit;
+        if (sample + 1 == all && unlit[place].a == 1) unlit[place] = light_at(light, tile.pixel(index));
+      });
+    });
+  }
 }
 
 }  // namespace
@@ -88,10 +112,14 @@ Histogram meter_subject(const PictureSamples& samples, const Image& light) {
   return readings;
 }
 
-Image draw_unlit(const PictureSamples& samples, const Image& light) {
+Image draw_unlit(const PictureSamples& samples, Moments& moments, const Image& light) {
   if (!samples.lighting.world.has_unlit()) return {};
   Image image(light.size(), 4, PixelType::float32);
   auto* unlit = reinterpret_cast<vec4*>(image.bytes().data());
+  if (moments.are_many()) {
+    draw_blurred_unlit(samples, moments, light, unlit);
+    return image;
+  }
   for_each_tile(samples.lighting.world, samples.projection, [&](Tile& tile) {
     const int all = samples_in(samples, tile.pixel(0));
     for (const int count : {std::min(all, first_samples), all}) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "trace/camera/moments.hpp"
 #include "trace/film/film.hpp"
 #include "trace/integrators/integrators.hpp"
 #include "view/develop.hpp"
@@ -19,6 +20,6 @@ struct PictureSamples {
 Histogram meter_subject(const PictureSamples& samples, const Image& light);
 
 /// The part of that light which comes straight from unlit surfaces. Empty if the scene has none.
-Image draw_unlit(const PictureSamples& samples, const Image& light);
+Image draw_unlit(const PictureSamples& samples, Moments& moments, const Image& light);
 
 }  // namespace rushlight::trace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "trace/camera/moments.hpp"
 #include "trace/film/passes.hpp"
 #include "trace/integrators/integrators.hpp"
 
@@ -8,8 +9,8 @@ namespace rushlight::trace {
 
 class CpuFilm final : public OpenFilm {
  public:
-  CpuFilm(Film& film, const Lighting& lighting, const TraceOptions& options, const Job& job)
-      : film_(film), lighting_(lighting), options_(options), scene_(job.scene), projection_(job.projection) {}
+  CpuFilm(Film& film, const Lighting& lighting, const TraceOptions& options, const Job& job, Moments& moments)
+ : film_(film), lighting_(lighting), options_(options), moments_(moments), scene_(job.scene), projection_(job.projection) {}
 
   void load(Film film) override { film_ = std::move(film); }
   const Film& fetch() override { return film_; }
@@ -22,15 +23,17 @@ class CpuFilm final : public OpenFilm {
   const char* change_since(std::uint32_t version) override;
 
  private:
+  void add_samples_at_one_moment(const Projection& camera, int samples, Pacing& pacing);
   Film& film_;
   const Lighting& lighting_;
   const TraceOptions& options_;
+  Moments& moments_;
   const SceneData& scene_;
   const Projection& projection_;
   const PathGuide* guide_ = nullptr;
 };
 
 /// Whitted's picture, in one pass. It uses the image's memory again, if that is of the right size.
-void run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job, Image& image);
+void run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job, Moments& moments, Image& image);
 
 }  // namespace rushlight::trace

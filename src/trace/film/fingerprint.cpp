@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "scene/scene_data.hpp"
+#include "view/shutter.hpp"
 
 namespace rushlight::trace {
 namespace {
@@ -146,7 +147,9 @@ std::uint32_t fingerprint_of_materials(const SceneData& scene, float emission_sc
   return sum.value();
 }
 
-Fingerprint fingerprint_of(const Job& job, int bounces) {
+namespace {
+
+Fingerprint fingerprint_of_moment(const Job& job, int bounces) {
   const Projection& view = job.projection;
   return {Checksum()
               .add(view.origin, view.axes, view.focal, view.center, view.skew, view.near_plane, view.far_plane,
@@ -159,6 +162,23 @@ Fingerprint fingerprint_of(const Job& job, int bounces) {
           of_lights(job),
           of_environment(job.environment),
           of_fog(job)};
+}
+
+}  // namespace
+
+Fingerprint fingerprint_of(const Job& job, int bounces) {
+  if (!job.shutter) return fingerprint_of_moment(job, bounces);
+  // A part that is the same at all these moments stays as in a sharp picture, so that an error names the right one.
+  const Fingerprint own = fingerprint_of_moment(job.shutter->pose(job, 0), bounces);
+  Fingerprint all = own;
+  for (const double share : {-0.5, -0.19, 0.31, 0.5}) {
+    const Fingerprint then = fingerprint_of_moment(job.shutter->pose(job, share), bounces);
+    for (std::size_t part = 0; part < all.size(); ++part) {
+      if (then[part] != own[part]) all[part] = Checksum().add(all[part], share, then[part]).value();
+    }
+  }
+  job.shutter->pose(job, 0);
+  return all;
 }
 
 }  // namespace rushlight::trace

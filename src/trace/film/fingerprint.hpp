@@ -13,6 +13,7 @@ inline constexpr std::array fingerprint_parts{
 /// A checksum of each part of what a job's samples depend on. Exposure and the like come after the samples.
 using Fingerprint = std::array<std::uint32_t, fingerprint_parts.size()>;
 
+/// It poses the scene of a job with a shutter, and leaves it at the job's own moment.
 Fingerprint fingerprint_of(const Job& job, int bounces);
 
 /// Its part for materials and textures, over the given rows of the material table.

@@ -51,15 +51,18 @@ void add_guide(const Lighting& lighting, Ray ray, Hit hit, float depth, float sh
 
 }  // namespace
 
-Guides draw_guides(const Lighting& lighting, const Projection& projection, const TraceOptions& options) {
-  Guides guides(projection.size);
+Guides draw_guides(const Lighting& lighting, Moments& moments, const TraceOptions& options) {
+  Guides guides(moments.go_to(0).projection.size);
   auto* albedo = reinterpret_cast<vec3*>(guides.albedo.bytes().data());
   auto* normal = reinterpret_cast<vec3*>(guides.normal.bytes().data());
   const std::span<float> depth = guides.depth.values<float>(), emission = guides.emission.values<float>();
   const int samples = std::min(options.samples, Guides::most_samples);
+  const int together = moments.are_many() ? 1 : samples;
+  for (int first = 0; first < samples; first += together) {
+  const Projection& projection = moments.go_to_sample(first);
   for_each_tile(lighting.world, projection, [&](Tile& tile) {
     std::array<vec2, Tile::area> points;
-    for (int sample = 0; sample < samples; ++sample) {
+    for (int sample = first; sample < first + together; ++sample) {
       for (int index = 0; index < Tile::area; ++index)
         points[index] = first_square(pixel_seed(options.seed, tile.pixel(index)), sample);
       tile.trace(points);
@@ -69,6 +72,7 @@ Guides draw_guides(const Lighting& lighting, const Projection& projection, const
       });
     }
   });
+}
   return guides;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "trace/camera/moments.hpp"
 #include "trace/film/denoise.hpp"
 #include "trace/integrators/integrators.hpp"
 #include "view/projection.hpp"
@@ -7,6 +8,6 @@
 namespace rushlight::trace {
 
 /// From the same points of each pixel as the first of its paths.
-Guides draw_guides(const Lighting& lighting, const Projection& projection, const TraceOptions& options);
+Guides draw_guides(const Lighting& lighting, Moments& moments, const TraceOptions& options);
 
 }  // namespace rushlight::trace

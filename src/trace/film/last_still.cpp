@@ -6,7 +6,7 @@ namespace rushlight::trace {
 
 std::optional<LastStill::Key> LastStill::key_of(const Job& job, const TraceOptions& options) {
   const SceneData& scene = job.scene;
-  if (job.elapsed_seconds || !job.shot.film.start_from.empty()) return std::nullopt;
+  if (job.elapsed_seconds || job.shutter || !job.shot.film.start_from.empty()) return std::nullopt;
   return Key{scene.identity,
              {scene.meshes.now().position, scene.textures.now().position, scene.materials.now().position,
               scene.objects.now().position, scene.lights.now().position, scene.profiles.now().position,

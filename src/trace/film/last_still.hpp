@@ -30,7 +30,7 @@ class LastStill {
     bool operator==(const Key&) const = default;
   };
 
-  /// None for a frame of a sequence, and for a job that starts from files.
+  /// None for a frame of a sequence, for a blurred one, and for a job that starts from files.
   static std::optional<Key> key_of(const Job& job, const TraceOptions& options);
 
   std::optional<Key> key_;

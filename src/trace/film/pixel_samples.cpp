@@ -30,10 +30,10 @@ class Pixels {
 
 }  // namespace
 
-void add_whitted_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, FilmTile& sums) {
+void add_whitted_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, int end, FilmTile& sums) {
   const Pixels pixels(tile, options.seed);
   TraceOptions shifted = options;
-  for (int sample = 0; sample < options.samples; ++sample, ++sums.count) {
+  for (auto sample = static_cast<int>(sums.count); sample < end; ++sample, ++sums.count) {
     shifted.fan_shift = first_square(options.seed, sample);
     tile.trace_at(whitted_point(sample, options.samples));
     tile.for_each_pixel(

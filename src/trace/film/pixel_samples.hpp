@@ -6,8 +6,8 @@
 // From the points of a tile's pixels to the light that they see.
 namespace rushlight::trace {
 
-/// All of `options.samples`, at the same points in every pixel, so that edges have no noise.
-void add_whitted_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, FilmTile& sums);
+/// Brings the sums up to `end` of the `options.samples`. Every pixel has the same points, so edges have no noise.
+void add_whitted_samples(const Lighting& lighting, const TraceOptions& options, Tile& tile, int end, FilmTile& sums);
 
 /// The next `count` samples of a film that starts at `first_sample`.
 void add_path_samples(const Lighting& lighting, const TraceOptions& options, const PlacedGuide& guide, Tile& tile,
