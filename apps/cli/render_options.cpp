@@ -70,6 +70,10 @@ bool RenderOptions::shows_light() const {
   return shown.empty() || std::ranges::count(shown, "light") + std::ranges::count(shown, "picture") > 0;
 }
 
+bool RenderOptions::shows_flow() const {
+  return std::ranges::count(shown, "flow") + std::ranges::count(shown, "occlusion") > 0;
+}
+
 bool RenderOptions::takes_samples() const {
   return renderer == RendererKind::path && (shows_light() || std::ranges::count(shown, "error") > 0 || !film.empty());
 }
@@ -140,6 +144,7 @@ std::vector<Argument> render_arguments(RenderOptions& o) {
       {"--time", "SECONDS", "The moment that a still shows", take_number(o.time, -1e9, 1e9)},
       {"--frames", "A-B", "A sequence, with B included; frame k shows time k/fps", take_parsed(o.frames, parse_frames)},
       {"--fps", "N", "Frames a second; 30 by default", take_number(o.fps, 0.001, 1e6)},
+      {"--shutter", "SECONDS", "Blurs what moves in this time", take_number(o.shutter, 0, 1e6)},
       {"--turntable", "SECONDS", "Circles the scene, or --target, in this time", take_number(o.turntable, 0.001, 1e6)},
       {"--camera-path", "FILE", "Moves the camera through the keys of a JSON file", take_text(o.camera_path)},
       {"--resume", "", "Skips finished frames, and goes on from the path tracer's checkpoint", take_flag(o.resume)},
@@ -177,7 +182,7 @@ void check_options(const RenderOptions& options) {
   if (options.is_video() && !options.frames)
     fail(ErrorCode::invalid_argument, "{}: a video needs --frames, --turntable or --camera-path", options.output);
   if (options.time && options.frames) fail(ErrorCode::invalid_argument, "give --time or --frames, not both");
-  if (options.fps && !options.frames) fail(ErrorCode::invalid_argument, "--fps: needs --frames");
+  if (options.fps && !options.frames && !options.shows_flow()) fail(ErrorCode::invalid_argument, "--fps: needs --frames");
   if (const auto [first, last] = options.frame_range();
       first != last && !has_number(options.output) && !options.is_video()) {
     fail(ErrorCode::invalid_argument, "{}: a sequence needs #### in its name, as in frame_####.png", options.output);

@@ -30,6 +30,7 @@ struct RenderOptions {
   std::optional<double> time;
   std::optional<FrameRange> frames;
   std::optional<double> fps;
+  std::optional<double> shutter;
   std::string animation;
   std::string variant;
   LoadOptions loading;
@@ -52,6 +53,7 @@ struct RenderOptions {
   /// Those that are written.
   std::vector<std::string> buffers() const;
   bool shows_light() const;
+  bool shows_flow() const;
   /// Whether the path tracer fills a film.
   bool takes_samples() const;
 

@@ -105,12 +105,27 @@ RenderSession::RenderSession(const RenderOptions& options, Demo demo, std::share
   if (options.frames) fix_ground(demo_);
   shot = make_shot(demo_.scene, options);
   camera_at_ = direct_camera(demo_, options, shot.size, *renderer_);
+  const std::optional<Camera> own = find_camera(demo_.scene, options.view.camera);
+  shutter_ = options.shutter.value_or(own ? own->shutter : 0);
   pose(options.frame_range().first);
 }
 
+void RenderSession::aim_at_next_frame(double time) {
+  shot.next_seconds = options_.seconds_per_frame();
+  go_to(demo_, time + *shot.next_seconds);
+  shot.next_camera = camera_at_(time + *shot.next_seconds);
+  // A renderer can play clips by itself, but not a demo's script.
+  if (demo_.animate) shot.next_scene = (next_scene_ = demo_.scene.snapshot()).get();
+  if (options_.turntable || !options_.camera_path.empty())
+    shot.camera_path = [this, time](double seconds) { return camera_at_(time + seconds); };
+}
+
 void RenderSession::pose(int frame) {
-  go_to(demo_, options_.time_of(frame));
-  shot.camera = camera_at_(options_.time_of(frame));
+  const double time = options_.time_of(frame);
+  if (shutter_ > 0 || options_.shows_flow()) aim_at_next_frame(time);
+  go_to(demo_, time);
+  shot.camera = camera_at_(time);
+  shot.camera->shutter = shutter_;
 }
 
 Frame RenderSession::draw(bool continues) {

@@ -35,10 +35,13 @@ class RenderSession {
   Shot shot;
 
  private:
+  void aim_at_next_frame(double time);
   const RenderOptions& options_;
   Demo demo_;
   std::shared_ptr<Renderer> renderer_;
   std::function<Camera(double)> camera_at_;
+  double shutter_ = 0;
+  std::shared_ptr<const Scene> next_scene_;
 };
 
 }  // namespace rushlight::cli

@@ -22,6 +22,7 @@ class Camera(Entity, noun="camera"):
     rotation: Vector = (0, 0, 0, 1)
     parent: Object | None = None
     name: str = ""
+    shutter: float = 0  # Seconds, centred on the picture's moment. Above 0, what moves is blurred.
 
     def look_at(self: AnyCamera, eye: Vector, target: Vector, up: Vector = (0, 1, 0)) -> AnyCamera:
         """Moves and turns it, and returns it."""

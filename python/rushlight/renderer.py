@@ -91,6 +91,26 @@ class Frame:
         return self["motion"]
 
     @property
+    def position(self) -> npt.NDArray[np.float32]:
+        """(height, width, 3): in world space; 0 for background."""
+        return self["position"]
+
+    @property
+    def distance(self) -> npt.NDArray[np.float32]:
+        """(height, width): metres along the pixel's ray; 0 for background."""
+        return self["distance"]
+
+    @property
+    def flow(self) -> npt.NDArray[np.float32]:
+        """(height, width, 2): pixels that the point moves in x and y by the next moment."""
+        return self["flow"]
+
+    @property
+    def occlusion(self) -> npt.NDArray[np.uint32]:
+        """(height, width): at the next moment the point is 0 visible, 1 hidden, 2 out of view or 3 gone."""
+        return self["occlusion"]
+
+    @property
     def id(self) -> npt.NDArray[np.uint32]:
         """(height, width): Object.id; 0 for background."""
         return self["id"]
@@ -124,6 +144,18 @@ class Frame:
         return png_of(self.colored("picture" if "picture" in self.buffers else self.buffers[0]))
 
 
+def _aim_at_next(shot: Any, scene: Scene, camera: Camera | None, next_scene: Scene | None,
+                 next_camera: Camera | None) -> None:
+    if next_scene is not None:
+        if not isinstance(next_scene, Scene):
+            raise InvalidArgumentError(f"next_scene: must be a Scene, got {next_scene!r}")
+        shot.next_scene = next_scene._handle
+        if next_camera is None and isinstance(camera, Camera) and camera._scene is not None:
+            next_camera = camera
+    if next_camera is not None:
+        shot.next_camera = ctypes.pointer((next_scene or scene)._describe_camera(next_camera))
+
+
 class Renderer(Resource):
     """Keeps what it has built for a scene, and updates only what changed. It releases the GIL as it works."""
 
@@ -137,22 +169,31 @@ class Renderer(Resource):
     def render_still(self, scene: Scene, size: Size | None = None, *, camera: Camera | None = None,
                      buffers: Sequence[str] = ("picture",), samples: int | None = None, bounces: int | None = None,
                      seed: int = 0, threads: int = 0, denoise: bool = False,
-                     progress: Callable[[float], object] | None = None, view: int = 0) -> Frame:
+                     progress: Callable[[float], object] | None = None, view: int = 0,
+                     next_scene: Scene | None = None, next_seconds: float | None = None,
+                     next_camera: Camera | None = None) -> Frame:
         """The settled picture, whatever was rendered before it.
 
         With no camera it takes the scene's first, or else frames the scene. `size` is width and height: by default a
         calibrated camera's own, or 1280x720. The options from `samples` to `progress` are for the ray tracers.
         Each `view` is a sequence of its own, with its own motion, history and exposure.
+
+        The next moment is where `flow` leads, and what things move towards while the camera's shutter is open.
+        `next_scene` is this scene or a snapshot of it; with none, the scene's clock moves on by `next_seconds`.
         """
         options = {"size": size, "samples": samples, "bounces": bounces, "seed": seed, "threads": threads,
-                   "denoise": denoise, "view": view}
+                   "denoise": denoise, "view": view, "next_scene": next_scene, "next_seconds": next_seconds,
+                   "next_camera": next_camera}
         return self._render(scene, camera, buffers, options, None, progress)
 
     def render_frame(self, scene: Scene, size: Size | None = None, *, camera: Camera | None = None,
                      buffers: Sequence[str] = ("picture",), elapsed_seconds: float = 1 / 60,
-                     samples: int | None = None, bounces: int | None = None, seed: int = 0, view: int = 0) -> Frame:
+                     samples: int | None = None, bounces: int | None = None, seed: int = 0, view: int = 0,
+                     next_scene: Scene | None = None, next_seconds: float | None = None,
+                     next_camera: Camera | None = None) -> Frame:
         """The next frame of a sequence, as a game would show it. Start one, and follow a cut, with render_still()."""
-        options = {"size": size, "samples": samples, "bounces": bounces, "seed": seed, "view": view}
+        options = {"size": size, "samples": samples, "bounces": bounces, "seed": seed, "view": view,
+                   "next_scene": next_scene, "next_seconds": next_seconds, "next_camera": next_camera}
         return self._render(scene, camera, buffers, options, elapsed_seconds, None)
 
     def _render(self, scene: Scene, camera: Camera | None, buffers: Sequence[str], options: dict[str, Any],
@@ -162,6 +203,7 @@ class Renderer(Resource):
         buffers = [buffers] if isinstance(buffers, str) else buffers
         shot = sized("shot_desc")
         c.shot_defaults(shot)
+        _aim_at_next(shot, scene, camera, options.pop("next_scene"), options.pop("next_camera"))
         if options["size"] is None:
             lens = camera or next(iter(scene.cameras), None)
             if isinstance(lens, CalibratedCamera) and tuple(lens.size) != (0, 0):
@@ -169,7 +211,7 @@ class Renderer(Resource):
         given = {name: value for name, value in options.items() if value is not None}
         store(shot, header.structs["rush_shot_desc"], {**given, "buffers": ",".join(buffers)}, scene)
         if camera is not None:
-            shot.camera = ctypes.pointer(camera._describe(scene))
+            shot.camera = ctypes.pointer(scene._describe_camera(camera))
 
         def work() -> Frame:
             if elapsed_seconds is None:

@@ -60,6 +60,8 @@ class Settings(Mapping[str, str]):
 class Scene(Resource):
     """What the 3D renderers draw. Anything in it can be added, changed or removed between two frames."""
 
+    _original: Scene | None = None  # Of a snapshot.
+
     def __init__(self, path: PathLike | None = None, *, confined: bool = False,
                  allow: PathLike | Sequence[PathLike] = ()) -> None:
         """Empty; or from a scene file, a model, or "demo:NAME".
@@ -72,6 +74,24 @@ class Scene(Resource):
 
     def __enter__(self) -> Scene:
         return self
+
+    def snapshot(self) -> Scene:
+        """The scene as it stands now, to render later or to give as `next_scene`. It can be read but not edited.
+
+        It shares the scene's meshes and textures, and a renderer takes it for the same scene.
+        """
+        copy = Scene.__new__(Scene)
+        copy._own(made(c.scene_snapshot, self._handle), c.scene_destroy)
+        copy._original = self._original or self
+        return copy
+
+    def _describe_camera(self, camera: Camera) -> Any:
+        """One of the scene's own is taken as this state of the scene has it."""
+        if not isinstance(camera, Camera):
+            raise InvalidArgumentError(f"camera: must be a Camera, got {camera!r}")
+        if camera._scene is None:
+            return camera._describe(self._original or self)
+        return part_of(self, Camera, camera._id)._describe(self)
 
     def add(self, part: Part) -> Part:
         """Adds it, and whatever it refers to that no scene has yet. From now on, setting a field edits the scene."""

@@ -10,6 +10,7 @@
 #include "realtime/buffers.hpp"
 #include "realtime/dust/dust.hpp"
 #include "realtime/exposure/exposure.hpp"
+#include "realtime/motion_blur/motion_blur.hpp"
 #include "realtime/occlusion/occlusion.hpp"
 #include "realtime/raster/rasterizers.hpp"
 #include "realtime/reflections/reflections.hpp"
@@ -39,7 +40,7 @@ Cameras advance_view(const FrameContext& frame) {
   }
   view.seconds = frame.is_still() ? job.scene.time : view.seconds + *job.elapsed_seconds;
   const std::uint32_t tick = view.tick++;
-  const dvec2 jitter = frame.has_taa() ? jitter_of(tick, frame.is_still() ? rounds_for(job) : jitter_cycle) : dvec2(0);
+  const dvec2 jitter = frame.has_taa() ? jitter_of(tick, frame.is_still() ? std::min(rounds_for(job), jitter_cycle) : jitter_cycle) : dvec2(0);
   const Projection last = std::exchange(view.last_projection, job.projection).value_or(job.projection);
   const Projection jittered = shifted(job.projection, jitter);
   return {last, jittered, make_view(jittered, frame.has_taa() ? tick : 0), make_view(shifted(last, jitter))};
@@ -107,8 +108,11 @@ AmbientLighting add_ambient_lighting(const FrameContext& frame, const Surfaces& 
 gpu::ImageId add_antialiasing(const FrameContext& frame, const Subjects& subjects, const char* name, gpu::ImageId light,
                               const Relighting& relighting, gpu::BufferId exposure) {
   gpu::FrameGraph& graph = frame.graph;
-  if (frame.job.settings.antialiasing == Antialiasing::fxaa) return add_fxaa(graph, light, exposure);
-  if (!frame.has_taa()) return light;
+  if (!frame.has_taa()) {
+    if (rounds_for(frame.job) > 1) light = add_accumulation(graph, name, light, frame.round);
+    const bool has_fxaa = frame.job.settings.antialiasing == Antialiasing::fxaa && frame.outputs.is_last_round;
+    return has_fxaa ? add_fxaa(graph, light, exposure) : light;
+  }
   if (!frame.is_still())
     return add_taa(graph, name, subjects.world, subjects.surfaces.motion, light, relighting, exposure);
   if (frame.outputs.is_last_round) keep_motion(graph, subjects.surfaces.motion);
@@ -126,6 +130,11 @@ void add_post_processing(const FrameContext& frame, const Subjects& subjects, co
     unlit = add_antialiasing(frame, subjects, "unlit", unlit, {}, graph.upload(gpu::bytes_of(std::vector{1.0f})));
   if (!outputs.is_last_round) return;
   outputs.offer_exposure(exposure);
+  if (job.shutter_share > 0) {
+    const Streaks streaks = add_streaks(graph, subjects.surfaces.motion.vectors, job.shutter_share);
+    light = add_motion_blur(graph, light, streaks);
+    if (unlit) unlit = add_motion_blur(graph, unlit, streaks);
+  }
   if (job.settings.particle_count > 0) {
     const gpu::BufferId motes = add_motes(graph, job, subjects.surfaces, direct, exposure, view.seconds);
     if (outputs.wants("dust")) outputs.offer("dust", add_dust(graph, motes, exposure, {}, light.size), 4);
@@ -148,7 +157,7 @@ void add_post_processing(const FrameContext& frame, const Subjects& subjects, co
 void add_wanted_labels(const FrameContext& frame, const World& world, const Lights& lights, Rasterizer rasterizer,
                        const Projection& last_camera) {
   Outputs& outputs = frame.outputs;
-  constexpr std::array names{"depth", "normal", "id", "albedo", "motion", "meshlets"};
+  constexpr std::array names{"depth", "normal", "id", "albedo", "motion", "meshlets", "position", "distance"};
   if (std::ranges::none_of(names, [&](const char* name) { return outputs.wants(name); })) return;
   const Projection& camera = frame.job.projection;
   const Visibility nearest =
@@ -162,11 +171,16 @@ void add_wanted_labels(const FrameContext& frame, const World& world, const Ligh
   outputs.offer("albedo", labels.albedo, 3);
   outputs.offer("motion", labels.motion, 2);
   outputs.offer("meshlets", labels.meshlets, 1);
+  if (!outputs.wants("position") && !outputs.wants("distance")) return;
+  const Positions positions = add_positions(frame.graph, labels, {&view, 1});
+  outputs.offer("position", positions.position, 3);
+  outputs.offer("distance", positions.distance, 1);
 }
 
 }  // namespace
 
 std::uint32_t rounds_for(const Job& job) {
+  if (job.shutter) return blurred_rounds;
   if (job.elapsed_seconds || job.settings.antialiasing != Antialiasing::taa) return 1;
   return jitter_cycle >> static_cast<int>(job.settings.quality);
 }
@@ -268,7 +282,9 @@ void add_frame(const FrameContext& frame) {
   add_post_processing(frame, {world, visibility, surfaces, layers, fog, sky, settings}, direct, relighting);
 
   // Buffers that only show how the frame was made.
-  add_wanted_labels(frame, world, lights, rasterizer, cameras.last);
+  World labelled = world;
+  if (frame.is_still()) ++labelled.frame;  // What moves between the rounds of a blurred still is no motion.
+  add_wanted_labels(frame, labelled, lights, rasterizer, frame.is_still() ? job.projection : cameras.last);
   if (outputs.wants("lights")) {
     const std::vector<Clusters> of_all = add_light_clusters(graph, job, lights, {}, surfaces, lights_the_air);
     outputs.offer("lights", add_lamp_counts(graph, of_all, surfaces), 1);

@@ -4,7 +4,9 @@
 #include <set>
 
 #include "realtime/frame.hpp"
+#include "realtime/motion_blur/motion_blur.hpp"
 #include "view/recent.hpp"
+#include "view/shutter.hpp"
 
 namespace rushlight::realtime {
 namespace {
@@ -76,7 +78,8 @@ class RealtimeBackend : public Backend {
       Outputs outputs(job);
       for (std::uint32_t round = 0, first_waiting = 0; round < rounds_for(job); ++round) {
         outputs.is_last_round = round + 1 == rounds_for(job);
-        add_frame({graph, sky, world, view, job, round, outputs});
+        const Job posed = job.shutter ? job.shutter->pose(job, shutter_share_of_round(round)) : job;
+        add_frame({graph, sky, world, view, posed, round, outputs});
         if (outputs.is_last_round) break;
         if (!job.shot.time_passes && has_room_for_round(graph, round + 1 - first_waiting)) {
           graph.start_strand();

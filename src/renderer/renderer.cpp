@@ -3,6 +3,7 @@
 #include "core/checks.hpp"
 #include "optics/exposure.h"
 #include "renderer/backends.hpp"
+#include "renderer/motion.hpp"
 #include "scene/scene_data.hpp"
 #include "view/framing.hpp"
 #include "view/recent.hpp"
@@ -34,10 +35,12 @@ struct Renderer::State {
     AutomaticCamera framing;
     std::optional<StudioChoice> studio;
     GroundPlacer ground;
+    LastMoment last_moment;
   };
   struct OfScene {
     EnvironmentSource environments;
     PerView<OfView> views;
+    SceneMotion motion;
   };
   PerScene<OfScene> scenes;
   std::shared_ptr<const SkyOnFloor> sky_on_floor;
@@ -45,15 +48,21 @@ struct Renderer::State {
   Settings parsed_settings;
   SettingValues settings = values_of(parsed_settings);
 
+  /// Null unless the shot is taken with one of the scene's cameras.
+  CameraId own_camera(const Scene& scene, const Shot& shot) const {
+    const std::vector<CameraId> own = shot.camera || ignores_cameras(settings) ? std::vector<CameraId>() : scene.cameras();
+    return own.empty() ? CameraId{} : own.front();
+  }
+
   Camera choose_camera(const Scene& scene, const Shot& shot, bool still, AutomaticCamera& framing) const {
     if (shot.camera) return *shot.camera;
-    if (const std::vector<CameraId> own = scene.cameras(); !own.empty() && !ignores_cameras(settings))
-      return scene.get(own.front());
+    if (const CameraId own = own_camera(scene, shot)) return scene.get(own);
     return still ? framing.for_still(scene, shot.size) : framing.for_sequence(scene, shot.size);
   }
 
   std::shared_ptr<FrameResult> render(const Scene& scene, const Shot& shot, std::optional<float> elapsed_seconds) {
     check_shot(kind, shot);
+    check_next_moment(scene, shot);
     const SceneData& data = SceneData::of(scene);
     if (data.settings != parsed_settings) {
       settings = values_of(data.settings);
@@ -64,13 +73,13 @@ struct Renderer::State {
       if (!film->empty()) inputs.check_output(*film);
     }
     // A run of scenes often shares its environment map, which is then read once.
-    auto& [environments, views] =
+    auto& [environments, views, scene_motion] =
         scenes.of(data, [](OfScene& next, const OfScene& last) { next.environments = last.environments; });
-    auto& [framing, studio, ground] = views.of(shot.view);
+    auto& [framing, studio, ground, last_moment] = views.of(shot.view);
     if (!studio || !elapsed_seconds) studio = choose_studio(data, settings);
     const Camera camera = choose_camera(scene, shot, !elapsed_seconds, framing);
-    Job job{.scene = data,
-            .shot = shot,
+    ShotMotion motion(scene_motion, last_moment, kind, scene, shot, camera, own_camera(scene, shot), elapsed_seconds);
+    Job job{.scene = motion.scene(), .shot = motion.shot(),
             .settings = settings,
             .projection = at_place("camera", [&] { return make_projection(data, camera, shot.size); }),
             .environment = environments.choose(data, settings, *studio, !elapsed_seconds),
@@ -78,7 +87,9 @@ struct Renderer::State {
     job.ground = ground.place(data, settings, job.projection, job.environment, !elapsed_seconds, sky_on_floor);
     job.exposure =
         settings.exposure_ev100 ? optics::exposure_from_ev100(*settings.exposure_ev100) : job.environment.exposure;
+    motion.set_shutter(job);
     std::shared_ptr<FrameResult> result = backend->render(job);
+    motion.add_flow(job, *result);
     result->inputs = std::move(inputs);
     return result;
   }

@@ -6,6 +6,8 @@
 #include "gpu_trace/tracer.hpp"
 #include "scene/scene_data.hpp"
 #include "trace/tracer.hpp"
+#include "view/positions.hpp"
+#include "view/shutter.hpp"
 
 namespace rushlight {
 namespace {
@@ -30,6 +32,7 @@ class Handover {
   explicit Handover(const Job& job) : job_(job), checkpoint_time_(checkpoint_time()) {}
 
   std::shared_ptr<FrameResult> finish_on(Backend& backend) const {
+    if (job_.shutter) job_.shutter->pose(job_, 0);
     Shot shot = job_.shot;
     if (checkpoint_time() != checkpoint_time_ && std::filesystem::exists(shot.film.checkpoint))
       shot.film.start_from = {shot.film.checkpoint};
@@ -37,7 +40,7 @@ class Handover {
     const std::chrono::duration<float> taken = std::chrono::steady_clock::now() - start_;
     if (settings.time_limit > 0) settings.time_limit = std::max(settings.time_limit - taken.count(), 1e-6f);
     return backend.render({job_.scene, shot, settings, job_.projection, job_.environment, job_.exposure,
-                           job_.elapsed_seconds, job_.ground});
+                           job_.elapsed_seconds, job_.ground, job_.shutter});
   }
 
  private:
@@ -56,6 +59,13 @@ class EitherTracer final : public Backend {
   explicit EitherTracer(RendererKind kind) : kind_(kind), cpu_(trace::make_tracer(kind)) {}
 
   std::shared_ptr<FrameResult> render(const Job& job) override {
+    std::shared_ptr<FrameResult> result = render_on_either(job);
+    add_positions(job, *result);
+    return result;
+  }
+
+ private:
+  std::shared_ptr<FrameResult> render_on_either(const Job& job) {
     const bool is_automatic = job.settings.tracer_backend == TracerBackend::automatic;
     const bool only_hierarchy = !trace::wants_light(job) && std::ranges::all_of(job.shot.buffers, shows_hierarchy);
     if (job.settings.tracer_backend == TracerBackend::cpu || (only_hierarchy && !job.shot.buffers.empty()) ||
@@ -74,8 +84,7 @@ class EitherTracer final : public Backend {
     return handover.finish_on(*cpu_);
   }
 
- private:
-  /// Returns whether there is one to trace on. `automatic` takes only a real GPU.
+ /// Returns whether there is one to trace on. `automatic` takes only a real GPU.
   bool open_device(const std::string& choice, bool automatic) {
     if (chosen_ == std::pair(choice, automatic)) return vulkan_ != nullptr;
     chosen_.reset();
@@ -89,6 +98,7 @@ class EitherTracer final : public Backend {
   /// The buffers of the hierarchy show the CPU's.
   std::shared_ptr<FrameResult> render_on_device(const Job& job) {
     std::shared_ptr<FrameResult> result = vulkan_->render(job);
+    if (job.shutter) job.shutter->pose(job, 0);
     Shot shot{.size = job.shot.size, .buffers = {}, .threads = job.shot.threads};
     std::ranges::copy_if(job.shot.buffers, std::back_inserter(shot.buffers), shows_hierarchy);
     if (shot.buffers.empty()) return result;

@@ -42,6 +42,13 @@ vec3 heat_color(float share) {
   return glm::mix(stops[below], stops[below + 1], share * 4 - static_cast<float>(below));
 }
 
+/// Optical flow's usual wheel of hues, with white for none. `flow` is no longer than 1.
+vec3 flow_color(vec2 flow) {
+  const float turns = std::atan2(flow.y, flow.x) / (2 * pi);
+  const vec3 hue = glm::clamp(glm::abs(glm::fract(turns + vec3(0, 2, 1) / 3.0f) * 6.0f - 3.0f) - 1.0f, 0.0f, 1.0f);
+  return glm::mix(vec3(1), hue, glm::length(flow));
+}
+
 }  // namespace
 
 Image heat_picture(const Image& shares) {
@@ -65,10 +72,14 @@ Image visualize(const Image& buffer, Look look) {
   const std::size_t count = static_cast<std::size_t>(buffer.width()) * buffer.height();
   float least = std::numeric_limits<float>::max();
   float most = std::numeric_limits<float>::min();
+  float longest = most;
+  Aabb box;
   for (std::size_t pixel = 0; pixel < count; ++pixel) {
     const float value = read(buffer, pixel).x;
     if (value > 0) least = std::min(least, value);
     most = std::max(most, value);
+    if (look == Look::flow) longest = std::max(longest, glm::length(read(buffer, pixel)));
+    if (look == Look::position && read(buffer, pixel) != vec3(0)) box.grow(read(buffer, pixel));
   }
   const auto color_of = [&](std::size_t pixel) {
     const vec3 value = read(buffer, pixel);
@@ -77,6 +88,9 @@ Image visualize(const Image& buffer, Look look) {
         return vec3(value.x > 0 ? 1 - 0.9f * std::log(value.x / least) / std::log(1.001f * most / least) : 0);
       case Look::direction: return value == vec3(0) ? value : value * 0.5f + 0.5f;
       case Look::label: return label_color(buffer.values<std::uint32_t>()[pixel]);
+      case Look::position:
+        return value == vec3(0) ? value : vec3((dvec3(value) - box.min) / glm::max(box.max - box.min, 1e-3 * glm::length(box.half_size()) + 1e-30));
+      case Look::flow: return flow_color(value / longest);
       case Look::heat: return heat_color(value.x / most);
       default: return optics::linear_to_srgb(value);
     }

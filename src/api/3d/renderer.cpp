@@ -54,6 +54,8 @@ Shot take_shot(const rush_shot_desc* given) {
             .view = static_cast<std::uint32_t>(desc.view)};
   if (shot.view != desc.view) fail(ErrorCode::invalid_argument, "view: must be below 2^32, got {}", desc.view);
   if (desc.camera) shot.camera = at_place("camera", [&] { return take_camera(desc.camera); });
+  if (desc.next_camera) shot.next_camera = at_place("next_camera", [&] { return take_camera(desc.next_camera); });
+  if (desc.next_seconds != 0) shot.next_seconds = desc.next_seconds;
   if (desc.samples != -1) shot.samples = desc.samples;
   if (desc.bounces != -1) shot.bounces = desc.bounces;
   for (std::string_view rest = required("buffers", desc.buffers); !rest.empty();) {
@@ -64,11 +66,28 @@ Shot take_shot(const rush_shot_desc* given) {
   return shot;
 }
 
+/// Gives a shot the next scene that its descriptor names, and keeps that from being edited meanwhile.
+class NextScene {
+ public:
+  NextScene(const rush_shot_desc* desc, rush_scene own, Shot& shot) {
+    const rush_scene next = read_sized(desc, default_shot).next_scene;
+    if (next.id == 0) return;
+    shared_ = at_place("next_scene", [&] { return scenes()[next]; });
+    if (next.id != own.id) lock_ = std::shared_lock(shared_->mutex);
+    shot.next_scene = &shared_->scene();
+  }
+
+ private:
+  std::shared_ptr<SharedScene> shared_;
+  std::shared_lock<std::shared_mutex> lock_;
+};
+
 rush_result render(rush_renderer renderer, rush_scene scene, const rush_shot_desc* desc, std::optional<float> elapsed,
                    rush_frame* frame) {
   return look_at_scene(scene, [&](const Scene& it) {
     required("frame", frame);
     Shot shot = take_shot(desc);
+    const NextScene next(desc, scene, shot);
     const std::shared_ptr<SharedRenderer> shared = renderers[renderer];
     const std::scoped_lock lock(*shared->turns);
     shared->progress = 0;

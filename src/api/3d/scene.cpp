@@ -86,6 +86,15 @@ rush_result rush_scene_load_with(const char* path, const rush_load_options* opti
   });
 }
 
+rush_result rush_scene_snapshot(rush_scene scene, rush_scene* snapshot) {
+  return look_at_scene(scene, [&](const Scene& it) {
+    required("snapshot", snapshot);
+    const auto shared = std::make_shared<SharedScene>();
+    shared->snapshot = it.snapshot();
+    *snapshot = scenes().add(shared);
+  });
+}
+
 rush_result rush_scene_destroy(rush_scene scene) {
   return guard([&] { scenes().remove(scene); });
 }
@@ -107,7 +116,7 @@ const char* rush_setting_key(size_t index) {
 
 rush_result rush_scene_set_time(rush_scene scene, double seconds) {
   return with_locked<std::unique_lock>(scenes(), scene, [&](SharedScene& shared) {
-    shared.demo.scene.set_time(seconds);
+    shared.to_edit().scene.set_time(seconds);
     if (shared.demo.animate) shared.demo.animate(shared.demo.scene, seconds);
   });
 }

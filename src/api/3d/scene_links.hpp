@@ -124,7 +124,7 @@ void link(auto way, rush_fog_desc& desc, Fog& value) {
 }
 
 void link(auto way, rush_camera_desc& desc, Camera& camera) {
-  [&](Camera& value) { LINK(position), LINK(rotation), LINK(parent), LINK(name); }(camera);
+  [&](Camera& value) { LINK(position), LINK(rotation), LINK(parent), LINK(name), LINK(shutter); }(camera);
   link_variant(way, desc.type, camera.lens, [&](auto& value) {
     LINK_IF_THERE(vertical_fov);
     LINK_IF_THERE(near_plane);

@@ -105,6 +105,7 @@ Camera read_camera(Fields& fields) {
   Camera camera{.lens = choose_lens(fields)};
   std::visit([&](auto& lens) { read_lens(fields, lens); }, camera.lens);
   fields.take("name", camera.name);
+  if (const Json shutter = fields["shutter"]) camera.shutter = shutter.number();
   fields.take("eye", camera.position);
   read_rotation(fields["rotation"], camera.rotation);
   Point target;

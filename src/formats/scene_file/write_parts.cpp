@@ -250,6 +250,7 @@ Members camera_members(const Camera& camera) {
   Members members;
   members.put("name", camera.name, "");
   members.put("eye", camera.position);
+  members.put("shutter", camera.shutter, 0.0);
   put_transform(members, {.rotation = camera.rotation});
   std::visit([&](const auto& lens) { put_lens(members, lens); }, camera.lens);
   return members;

@@ -5,6 +5,7 @@
 #include "gpu_scene/backdrop/mattes.hpp"
 #include "optics/subject.h"
 #include "shaders/gpu_trace.hpp"
+#include "view/positions.hpp"
 
 namespace rushlight::gpu_trace {
 namespace {
@@ -63,7 +64,7 @@ std::shared_ptr<gpu::Ticket> Downloads::run() {
 
 void add_labels(Work& work, Downloads& downloads, FrameResult& result) {
   const Job& job = work.job;
-  if (!job.wants("depth") && !job.wants("normal") && !job.wants("albedo") && !job.wants("id")) return;
+  if (!needs_label(job, "depth") && !job.wants("normal") && !job.wants("albedo") && !needs_label(job, "id")) return;
   const FrameScene& scene = work.scene();
   work.graph.section("labels");
   const gpu::BufferId depth = pixel_buffer(work, 1), normal = pixel_buffer(work, 3), albedo = pixel_buffer(work, 3);
@@ -72,10 +73,10 @@ void add_labels(Work& work, Downloads& downloads, FrameResult& result) {
       .write(depth, normal, albedo, id, faults)
       .cost(nanoseconds_per_ray)
       .cover(job.shot.size);
-  if (job.wants("depth")) downloads.add(result.images["depth"], depth, 1);
+  if (needs_label(job, "depth")) downloads.add(result.images["depth"], depth, 1);
   if (job.wants("normal")) downloads.add(result.images["normal"], normal, 3);
   if (job.wants("albedo")) downloads.add(result.images["albedo"], albedo, 3);
-  if (job.wants("id")) downloads.add(result.images["id"], id, 1, PixelType::uint32);
+  if (needs_label(job, "id")) downloads.add(result.images["id"], id, 1, PixelType::uint32);
 }
 
 void add_guides(Work& work, int light_samples, Downloads& downloads, trace::Guides& guides) {

@@ -71,4 +71,19 @@ void add_lamp_labels(gpu::FrameGraph& graph, const Labels& labels, const Lights&
       .cover(labels.id.size);
 }
 
+Positions add_positions(gpu::FrameGraph& graph, const Labels& labels, std::span<const LabelView> views) {
+  graph.section("labels");
+  const auto layers = static_cast<int>(views.size());
+  const Positions positions{graph.image({.format = Format::rgba32f, .size = labels.id.size, .layers = layers}),
+                            graph.image({.format = Format::r32f, .size = labels.id.size, .layers = layers})};
+  graph.compute(shaders::positions)
+      .read(graph.upload(std::as_bytes(views)))
+      .read("depths", labels.depth)
+      .read("ids", labels.id)
+      .write("positions", positions.position)
+      .write("distances", positions.distance)
+      .cover(labels.id.size, layers);
+  return positions;
+}
+
 }  // namespace rushlight::realtime

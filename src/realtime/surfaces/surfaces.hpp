@@ -57,4 +57,12 @@ Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& 
 void add_lamp_labels(gpu::FrameGraph& graph, const Labels& labels, const Lights& lights, const LabelView& view,
                      int layer = 0);
 
+/// The buffers of these names.
+struct Positions {
+  gpu::ImageId position, distance;
+};
+
+/// From finished labels, lamps included, and the views that they were made with.
+Positions add_positions(gpu::FrameGraph& graph, const Labels& labels, std::span<const LabelView> views);
+
 }  // namespace rushlight::realtime

@@ -2,6 +2,7 @@
 
 #include "trace/buffers/box_view.hpp"
 #include "trace/camera/camera_rays.hpp"
+#include "view/positions.hpp"
 
 namespace rushlight::trace {
 
@@ -20,7 +21,7 @@ std::optional<LampHit> lamp_before(const Lights& lights, Ray ray, const Hit& hit
 void draw_labels(const World& world, const Lights& lights, const Job& job, FrameResult& result) {
   const std::size_t images_before = result.images.size();
   const auto wanted = [&]<class Pixel>(const char* name, PixelType type, Pixel) -> Pixel* {
-    if (!job.wants(name)) return nullptr;
+    if (!needs_label(job, name)) return nullptr;
     Image& image = result.images[name] = Image(job.shot.size, sizeof(Pixel) / 4, type);
     return reinterpret_cast<Pixel*>(image.bytes().data());
   };
