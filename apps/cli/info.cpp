@@ -97,7 +97,7 @@ void print_scene(const Scene& scene) {
   fmt::print("lights      {}\n", scene.lights().size());
   for (const auto& [kind, count] : lights) fmt::print("  {} {}\n", count, light_kinds[kind]);
 
-  constexpr std::array lens_kinds{"perspective", "orthographic", "calibrated", "matrices"};
+  constexpr std::array lens_kinds{"perspective", "orthographic", "calibrated", "matrices", "equirectangular"};
   fmt::print("cameras     {}\n", scene.cameras().size());
   for (int index = 0; const CameraId id : scene.cameras()) {
     fmt::print("  {} {} {}\n", index++, lens_kinds[scene.get(id).lens.index()], printable(scene.get(id).name));

@@ -109,7 +109,9 @@ Camera choose_camera(const Scene& scene, const CameraChoice& choice, Size size) 
       camera.lens = Perspective{
           .near_plane = std::min(Perspective{}.near_plane, static_cast<float>(distance / near_planes_to_target))};
     }
-    camera = Camera::looking_at(eye, target, camera.lens, to_vec3(FramingOptions(scene).upright[1]));
+    camera.position = eye;
+    camera.rotation = Camera::looking_at(eye, target, {}, to_vec3(FramingOptions(scene).upright[1])).rotation;
+    camera.parent = {};
   }
   if (choice.fov_degrees) {
     if (!std::holds_alternative<Perspective>(camera.lens)) camera.lens = Perspective{};

@@ -55,9 +55,11 @@ Camera Turntable::at(double time) const {
   const dvec3 arm = to_glm(start_.position) - target_;
   const dvec3 along = up_ * glm::dot(arm, up_);
   const dvec3 turned = along + (arm - along) * cosine + glm::cross(up_, arm) * sine;
-  return {.position = to_point(target_ + turned),
-          .rotation = Rotation::about(to_vec3(up_), static_cast<float>(angle)) * start_.rotation,
-          .lens = start_.lens};
+  Camera camera = start_;
+  camera.position = to_point(target_ + turned);
+  camera.rotation = Rotation::about(to_vec3(up_), static_cast<float>(angle)) * start_.rotation;
+  camera.parent = {};
+  return camera;
 }
 
 void Turntable::fix_exposure(Scene& scene, const RenderOptions& options, Size size, Renderer& renderer) const {

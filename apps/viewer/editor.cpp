@@ -144,7 +144,7 @@ bool Editor::handle_mouse(const Viewport& viewport) {
   if (!start || !drags || !handle() || from_imgui(ImGui::GetIO().MouseDelta) == vec2(0)) return drag_.has_value();
 
   const vec2 dragged = viewport.area.cursor() - drag_->start_pixel;
-  const auto [origin, direction] = viewport.projection.ray_through(*start + dragged);
+  const auto [origin, direction, exists] = viewport.projection.ray_through(*start + dragged);
   dvec3 wanted = origin + direction * viewport.projection.project(drag_->start).z;
   if (drag_->axis) {
     const dvec3 step = unit(*drag_->axis) * drag_->arrow_length;

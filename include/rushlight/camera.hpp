@@ -2,6 +2,7 @@
 
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "rushlight/ids.hpp"
 #include "rushlight/math.hpp"
@@ -20,11 +21,21 @@ struct Orthographic {
   float far_plane = 1000;
 };
 
-/// Pinhole intrinsics in pixels, as OpenCV has them: y runs down, and the top left pixel's centre is (0, 0).
+/// Intrinsics in pixels, as OpenCV has them: y runs down, and the top left pixel's centre is (0, 0).
 struct Calibrated {
+  static constexpr std::size_t most_coefficients = 14;
+
   double fx = 0, fy = 0, cx = 0, cy = 0;
   Size size;  ///< The picture that they were measured on; by default the one being rendered.
   float near_plane = 0.05f;
+  /// None, or the first 4, 5, 8, 12 or 14 of k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4, tau x and tau y.
+  std::vector<double> distortion{};
+  bool fisheye = false;  ///< OpenCV's fisheye model, whose `distortion` is none, or k1 to k4.
+};
+
+/// It sees all round: 360° across the picture and 180° down it, with its -Z in the middle.
+struct Equirectangular {
+  float near_plane = 0.05f;  ///< A distance from the eye, as a fisheye's is.
 };
 
 /// What a projection matrix makes of the near and the far plane.
@@ -38,7 +49,7 @@ struct HostMatrices {
   bool y_down = false;  ///< Whether clip +Y is the bottom of the picture, as in Vulkan.
 };
 
-using Lens = std::variant<Perspective, Orthographic, Calibrated, HostMatrices>;
+using Lens = std::variant<Perspective, Orthographic, Calibrated, HostMatrices, Equirectangular>;
 
 /// It looks along its own -Z, with +Y up. Host matrices apply on top of its position and rotation.
 struct RUSHLIGHT_API Camera {
@@ -47,6 +58,10 @@ struct RUSHLIGHT_API Camera {
   Lens lens;
   ObjectId parent;  ///< It moves and turns with its parent, whose scale does not change the lens.
   std::string name;
+  /// Depth of field: the aperture's diameter is the focal length over this. With 0 all is sharp.
+  float f_stop = 0;
+  float focus_distance = 0;      ///< The depth that is sharp, in metres. An `f_stop` needs one.
+  float sensor_height = 0.024f;  ///< Metres. With the field of view it gives the focal length.
 
   static Camera looking_at(Point eye, Point target, const Lens& lens = Perspective{}, Vec3 up = {0, 1, 0});
 };

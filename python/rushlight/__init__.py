@@ -7,7 +7,8 @@
 from pathlib import Path
 
 from . import _native, flat
-from .cameras import CalibratedCamera, Camera, MatrixCamera, OrthographicCamera, PerspectiveCamera
+from .cameras import (CalibratedCamera, Camera, EquirectangularCamera, MatrixCamera, OrthographicCamera,
+                      PerspectiveCamera)
 from .errors import (DeviceError, Error, FileError, FormatError, InUseError, InvalidArgumentError, InvalidIdError,
                      LimitError, NoDeviceError, OutOfMemoryError, RushlightWarning)
 from .geometry import Box, Cone, Cylinder, Mesh, Model, Object, Playback, Quad, Shape, Sphere, Torus, facing
@@ -20,7 +21,8 @@ from .scene import Scene, Settings
 __version__: str = _native.c.version().decode()
 
 __all__ = [
-    "Box", "CalibratedCamera", "Camera", "Cone", "Cylinder", "DeviceError", "DirectionalLight", "Error", "FileError",
+    "Box", "CalibratedCamera", "Camera", "Cone", "Cylinder", "DeviceError", "DirectionalLight",
+    "EquirectangularCamera", "Error", "FileError",
     "Fog", "FormatError", "Frame", "FrameStats", "InUseError", "InvalidArgumentError", "InvalidIdError", "Light",
     "LightGroup", "LimitError", "Material", "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object",
     "OrthographicCamera", "OutOfMemoryError", "PerspectiveCamera", "Playback", "PointLight", "Profile", "Quad",

@@ -5,13 +5,20 @@
 #include "gpu_trace/arguments.glsl"
 #include "optics/sampler.h"
 
+// Outside the lens's circle it has no length.
+Ray clipped(LensRay ray) {
+  return Ray(setup.camera.origin + ray.origin, ray.direction, ray.exists ? setup.camera.reach : 0.0,
+             ray.exists ? setup.camera.start : 0.0, ABSENT);
+}
+
+// Through the middle of the aperture.
 Ray camera_ray(vec2 pixel) {
-  CameraSetup camera = setup.camera;
-  float y = (pixel.y - camera.center.y) / camera.focal.y;
-  vec3 across = camera.axes[0] * ((pixel.x - camera.center.x - camera.skew * y) / camera.focal.x) + camera.axes[1] * y;
-  bool is_parallel = camera.is_orthographic != 0u;
-  return Ray(is_parallel ? camera.origin + across : camera.origin,
-             is_parallel ? camera.axes[2] : camera.axes[2] + across, camera.reach, camera.start, ABSENT);
+  return clipped(lens_ray(setup.camera.lens, setup.camera.axes, pixel));
+}
+
+// For a pixel's sample, at `within` it, and from the sample's own point of the aperture.
+Ray sample_camera(ivec2 pixel, vec2 within, uint seed, uint index) {
+  return clipped(sample_lens(setup.camera.lens, setup.camera.axes, pixel, within, seed, index));
 }
 
 bool is_in_picture(ivec2 pixel) {

@@ -15,13 +15,10 @@ CameraSetup camera_setup(const Projection& camera, dvec3 origin) {
   return {
       .origin = camera.origin + camera.axes[2] * first_depth - origin,
       .axes = camera.axes,
-      .focal = camera.focal,
-      .center = camera.center,
-      .skew = static_cast<float>(camera.skew),
+      .lens = lens_model_of(camera),
       .start = static_cast<float>(camera.near_plane - first_depth),
       .reach = static_cast<float>(std::min(camera.orthographic ? camera.far_plane - first_depth : endless, endless)),
       .first_depth = static_cast<float>(first_depth),
-      .is_orthographic = camera.orthographic,
       .size = {camera.size.width, camera.size.height}};
 }
 

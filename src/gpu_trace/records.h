@@ -3,6 +3,7 @@
 #define RUSHLIGHT_GPU_TRACE_RECORDS_H
 
 #include "gpu_scene/shared.h"
+#include "optics/lens.h"
 #include "optics/light_tree.h"
 
 #ifdef __cplusplus
@@ -28,13 +29,10 @@ SHARED_CONSTANT uint EVERY_FEATURE = 2047u;
 struct CameraSetup {
   vec3 origin;
   mat3 axes;
-  vec2 focal;
-  vec2 center;
-  float skew;
+  LensModel lens;
   float start;        // Of its rays' t,
   float reach;        // and the end.
   float first_depth;  // At a t of 0.
-  uint is_orthographic;
   ivec2 size;
 };
 

@@ -30,6 +30,9 @@ struct Matte {
 };
 SHARED_SIZE(Matte, 28)
 
+// In place of a shade: no ray reaches the pixel, so it is clear and black.
+SHARED_CONSTANT float OUTSIDE_THE_LENS = -1.0f;
+
 // A pixel's samples are taken in rounds. The first tells whether it has glass or an edge.
 SHARED_CONSTANT uint FIRST_MATTE_SAMPLES = 4u;
 SHARED_CONSTANT uint EDGE_MATTE_SAMPLES = 16u;
@@ -37,7 +40,11 @@ SHARED_CONSTANT uint ROUGH_MATTE_SAMPLES = 1024u;  // At most: see most_matte_sa
 SHARED_CONSTANT uint MOST_MATTE_SURFACES = 32u;
 
 // Before any ray. A cut-out backdrop needs none but for glass, since the light's alpha tells where it shows.
-SHARED Matte untraced_matte(SHARED_IN(Backdrop) backdrop, float shade) {
+SHARED Matte untraced_matte(SHARED_IN(Backdrop) backdrop, SHARED_IN(GroundView) ground, GroundDarkness grid,
+                            ivec2 pixel) {
+  Matte outside = {vec3(0.0f), 0.0f, 0.0f, OUTSIDE_THE_LENS, 0u};
+  if (!lens_ray(ground.lens, ground.axes, vec2(pixel) + 0.5f).exists) return outside;
+  float shade = shade_at_pixel(ground, grid, vec2(pixel) + 0.5f);
   bool needs_rays = backdrop.kind == BACKDROP_LIT ? shade < 1.0f : backdrop.has_glass != 0u;
   Matte matte = {vec3(0.0f), 0.0f, 1.0f, shade, needs_rays ? FIRST_MATTE_SAMPLES : 0u};
   return matte;
@@ -99,6 +106,7 @@ SHARED float shade_of_light(SHARED_IN(Matte) matte) {
 
 // A pixel of the `light` buffer. A backdrop that is no light is clear there, and the shadow is black with an alpha.
 SHARED vec4 light_with_ground(vec4 light, SHARED_IN(Matte) matte, SHARED_IN(Backdrop) backdrop) {
+  if (matte.shade == OUTSIDE_THE_LENS) return vec4(0.0f);
   if (backdrop.kind == BACKDROP_LIT) return vec4(vec3(light) * shade_of_light(matte), light.w);
   float clear =
       (1.0f - cover_of(light.w, matte)) * matte.shade + luminance(matte.behind_glass) - matte.shadow_behind_glass;
@@ -108,6 +116,7 @@ SHARED vec4 light_with_ground(vec4 light, SHARED_IN(Matte) matte, SHARED_IN(Back
 // As develop_pixel().
 SHARED vec4 develop_over_backdrop(vec4 premultiplied, vec4 unlit, SHARED_IN(Matte) matte, SHARED_IN(Backdrop) backdrop,
                                   float exposure, uint curve, uvec2 pixel) {
+  if (matte.shade == OUTSIDE_THE_LENS) return vec4(0.0f);
   if (backdrop.kind == BACKDROP_LIT)
     return develop_pixel(light_with_ground(premultiplied, matte, backdrop), unlit, exposure, curve, pixel);
   float cover = cover_of(premultiplied.w, matte);

@@ -6,6 +6,7 @@
 #define RUSHLIGHT_OPTICS_GROUND_H
 
 #include "optics/color.h"
+#include "optics/lens.h"
 #include "optics/lights.h"
 #include "optics/sampling.h"
 
@@ -19,10 +20,7 @@ struct GroundView {
   // As in a Projection.
   mat3 axes;
   vec3 eye;
-  vec2 focal;
-  vec2 center;
-  float skew;
-  uint orthographic;
+  LensModel lens;
   ivec2 size;
 
   vec3 up;
@@ -72,7 +70,7 @@ SHARED GroundPoint meet_ground(SHARED_IN(GroundView) ground, vec3 origin, vec3 d
   float height = dot(origin - ground.middle, ground.up);
   float descent = -dot(direction, ground.up);
   // Parallel rays start wherever their camera happens to be.
-  if (ground.cells.x == 0 || !(descent > 1e-6f) || (height < 0.0f && ground.orthographic == 0u)) return met;
+  if (ground.cells.x == 0 || !(descent > 1e-6f) || (height < 0.0f && ground.lens.orthographic == 0u)) return met;
   vec3 offset = origin - ground.middle + direction * (height / descent);
   offset -= ground.up * dot(offset, ground.up);
   met.position = ground.middle + offset;
@@ -81,10 +79,10 @@ SHARED GroundPoint meet_ground(SHARED_IN(GroundView) ground, vec3 origin, vec3 d
 }
 
 SHARED GroundPoint ground_at_pixel(SHARED_IN(GroundView) ground, vec2 pixel) {
-  float y = (pixel.y - ground.center.y) / ground.focal.y;
-  vec3 across = ground.axes[0] * ((pixel.x - ground.center.x - ground.skew * y) / ground.focal.x) + ground.axes[1] * y;
-  if (ground.orthographic != 0u) return meet_ground(ground, ground.eye + across, ground.axes[2]);
-  return meet_ground(ground, ground.eye, ground.axes[2] + across);
+  LensRay ray = lens_ray(ground.lens, ground.axes, pixel);
+  GroundPoint met = meet_ground(ground, ground.eye + ray.origin, ray.direction);
+  if (!ray.exists) met.strength = 0.0f;
+  return met;
 }
 
 SHARED GroundPoint ground_at_cell(SHARED_IN(GroundView) ground, ivec2 cell) {
@@ -178,10 +176,9 @@ SHARED float shade_at_pixel(SHARED_IN(GroundView) ground, GroundDarkness grid, v
 // The same where a ray that glass has bent meets the floor.
 SHARED float shade_along(SHARED_IN(GroundView) ground, GroundDarkness grid, vec3 origin, vec3 direction) {
   GroundPoint met = meet_ground(ground, origin, direction);
-  vec3 seen = (met.position - ground.eye) * ground.axes;
-  if (met.strength == 0.0f || (ground.orthographic == 0u && !(seen.z > 0.0f))) return 1.0f;
-  vec2 across = vec2(ground.focal.x * seen.x + ground.skew * seen.y, ground.focal.y * seen.y);
-  return shade_at_pixel(ground, grid, ground.center + (ground.orthographic != 0u ? across : across / seen.z));
+  vec3 seen = project_through_lens(ground.lens, (met.position - ground.eye) * ground.axes);
+  if (met.strength == 0.0f || (ground.lens.orthographic == 0u && !(seen.z > 0.0f))) return 1.0f;
+  return shade_at_pixel(ground, grid, vec2(seen));
 }
 
 SHARED_END

@@ -10,7 +10,7 @@ void SceneChanges::update(const World& world, const Job& job) {
   is_relit |= job.scene.lights.catch_up(lights_);
   is_relit |= job.scene.textures.catch_up(textures_);
   is_relit |= job.scene.materials.catch_up(materials_);
-  const Affine pose{job.projection.axes, job.projection.origin};
+  const Affine pose = job.projection.body();
   is_relit |= std::exchange(camera_, pose) != pose && !job.scene.camera_lights.empty();
 
   const auto count = [&](int& frames, bool has_changed) {

@@ -1,3 +1,3 @@
 rushlight_library(renderer
-  SOURCES backends.cpp frame.cpp picker.cpp readback.cpp renderer.cpp tracers.cpp visualize.cpp vulkan.cpp
+  SOURCES backends.cpp calibration.cpp frame.cpp picker.cpp readback.cpp renderer.cpp tracers.cpp visualize.cpp vulkan.cpp
   USES core gpu gpu_trace optics realtime scene trace view)

@@ -29,9 +29,10 @@ std::optional<Pick> Picker::pick(const Scene& scene, const Camera& camera, Size 
   state->world.update(data, /*emission_scale=*/1, /*still=*/false);
   state_ = std::move(state);
 
+  const auto [origin, direction, exists] = projection.ray_through(to_glm(pixel));
+  if (!exists) return std::nullopt;
   const trace::Hit hit = trace::first_surface(state_->world, trace::camera_ray(projection, to_glm(pixel)));
   if (!hit) return std::nullopt;
-  const auto [origin, direction] = projection.ray_through(to_glm(pixel));
   return Pick{data.objects.id_at(hit.primitive.object),
               to_point(origin + direction * double{trace::depth_of(projection, hit)})};
 }

@@ -83,6 +83,39 @@ void check_lens(const Calibrated& lens) {
     for (const int side : {lens.size.width, lens.size.height}) check_above_zero("size", side);
   }
   check_positive("near_plane", lens.near_plane);
+  const std::size_t count = lens.distortion.size();
+  if (lens.fisheye && count != 0 && count != 4)
+    fail(ErrorCode::invalid_argument, "distortion: a fisheye's must be 4 numbers, got {}", count);
+  if (std::ranges::count(std::array<std::size_t, 6>{0, 4, 5, 8, 12, 14}, count) == 0)
+    fail(ErrorCode::invalid_argument, "distortion: must be 4, 5, 8, 12 or 14 numbers, got {}", count);
+  constexpr std::size_t first_tilt = 12;
+  constexpr double most_coefficient = 1e9, most_tilt = 1.5;
+  for (std::size_t index = 0; index < count; ++index) {
+    const double most = index < first_tilt ? most_coefficient : most_tilt;
+    check_between(fmt::format("distortion[{}]", index), lens.distortion[index], -most, most);
+  }
+}
+
+void check_lens(const Equirectangular& lens) {
+  check_positive("near_plane", lens.near_plane);
+}
+
+void check_aperture(const Camera& camera) {
+  check_not_negative("f_stop", camera.f_stop);
+  if (!(camera.focus_distance >= 0)) reject("focus_distance", "above 0", camera.focus_distance);
+  // A C struct that was zeroed has no sensor, and needs none.
+  check_not_negative("sensor_height", camera.sensor_height);
+  if (camera.f_stop == 0) return;
+  check_between("f_stop", camera.f_stop, 1e-3, max_magnitude);
+  check_positive("sensor_height", camera.sensor_height);
+  if (camera.focus_distance < 1e-9f)
+    reject("focus_distance", "above 0 where there is an f_stop", camera.focus_distance);
+  const auto* host = std::get_if<HostMatrices>(&camera.lens);
+  if (std::holds_alternative<Orthographic>(camera.lens) || std::holds_alternative<Equirectangular>(camera.lens) ||
+      (host && host->projection[11] == 0)) {
+    fail(ErrorCode::invalid_argument,
+         "f_stop: must be 0, since an orthographic or equirectangular camera has no focal length");
+  }
 }
 
 void check_lens(const HostMatrices& lens) {
@@ -237,6 +270,7 @@ void validate(const Camera& camera) {
   check_finite("position", camera.position);
   check_rotation("rotation", camera.rotation);
   std::visit([](const auto& lens) { check_lens(lens); }, camera.lens);
+  check_aperture(camera);
 }
 
 }  // namespace rushlight

@@ -1,6 +1,6 @@
 # What the three-dimensional renderers share above the scene: the camera, the sky and the finished picture.
 rushlight_library(view
-  SOURCES backdrop.cpp develop.cpp environment.cpp framing.cpp ground.cpp ground_lights.cpp projection.cpp studio.cpp
-          upright.cpp
+  SOURCES backdrop.cpp develop.cpp distortion.cpp environment.cpp framing.cpp ground.cpp ground_lights.cpp
+          projection.cpp studio.cpp upright.cpp
   USES core image optics scene
   LINKS TBB::tbb)

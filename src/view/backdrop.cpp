@@ -5,7 +5,9 @@
 namespace rushlight {
 
 std::optional<optics::Backdrop> backdrop_of(const Job& job) {
-  if (!job.ground && !job.environment.is_cut_out) return std::nullopt;
+  // Mattes also tell which pixels lie outside a lens's circle.
+  if (!job.ground && !job.environment.is_cut_out)
+    return optics::may_miss_pixels(job.projection.distortion) ? std::optional(optics::Backdrop{}) : std::nullopt;
   bool has_glass = false;
   job.scene.materials.for_each([&](MaterialId, const MaterialRecord& record) {
     has_glass = has_glass || (record.objects > 0 && record.material.transmission > 0 && !record.material.unlit);
@@ -22,10 +24,7 @@ GroundWork::GroundWork(const Job& job, dvec3 origin) {
   const Projection& camera = job.projection;
   view.axes = camera.axes;
   view.eye = camera.origin - origin;
-  view.focal = camera.focal;
-  view.center = camera.center;
-  view.skew = static_cast<float>(camera.skew);
-  view.orthographic = camera.orthographic;
+  view.lens = lens_model_of(camera);
   view.size = {camera.size.width, camera.size.height};
   if (!job.ground) return;
 
@@ -51,7 +50,7 @@ GroundWork::GroundWork(const Job& job, dvec3 origin) {
 }
 
 std::uint32_t most_matte_samples(const Job& job, const optics::Backdrop& backdrop, int light_samples) {
-  if (backdrop.kind != optics::BACKDROP_LIT && backdrop.has_glass == 0) return 0;
+  if (backdrop.kind == optics::BACKDROP_LIT ? !job.ground : backdrop.has_glass == 0) return 0;
   if (job.elapsed_seconds) return optics::FIRST_MATTE_SAMPLES;
   constexpr std::uint32_t least_for_glass = 64;
   if (backdrop.has_glass == 0) return optics::EDGE_MATTE_SAMPLES;

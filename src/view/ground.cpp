@@ -8,8 +8,9 @@
 namespace rushlight {
 namespace {
 
-/// Both ways square to each side of the view.
-std::vector<dvec3> across_sides(const Projection& view) {
+/// Both ways square to each side of the view, as they would be with no distortion.
+std::vector<dvec3> across_sides(Projection view) {
+  view.distortion = {};
   const dvec2 far(view.size.width, view.size.height);
   const std::array<dvec2, 4> corners{dvec2(0), {far.x, 0}, far, {0, far.y}};
   std::vector<dvec3> normals;
@@ -23,6 +24,8 @@ std::vector<dvec3> across_sides(const Projection& view) {
 }
 
 bool is_in_picture(const Projection& view, dvec3 point) {
+  // A wide lens has the floor all round it, so its shadows run to the edges.
+  if (optics::is_wide(view.distortion)) return false;
   const dvec3 seen = view.project(point);
   return (view.orthographic || seen.z > 0) && seen.x > -1 && seen.y > -1 && seen.x < view.size.width + 1 &&
          seen.y < view.size.height + 1;

@@ -8,8 +8,9 @@ namespace rushlight {
 /// A light in world space, even if it is on the camera.
 inline WorldLight placed_for(const Projection& camera, WorldLight light) {
   if (!light.on_camera) return light;
-  const dmat3 axes(camera.axes[0], -camera.axes[1], -camera.axes[2]);
-  light.position = camera.origin + axes * light.position;
+  const Affine body = camera.body();
+  const dmat3 axes(body.linear[0], -body.linear[1], -body.linear[2]);
+  light.position = body.translation + axes * light.position;
   light.direction = axes * dvec3(light.direction);
   light.up = axes * dvec3(light.up);
   return light;
@@ -28,7 +29,7 @@ class LightCursor {
   /// The same, but if only a light's position in the world has changed, it calls `visit_moved(slot, position)`.
   template <class Visit, class VisitMoved>
   void for_each_change(const SceneData& scene, const Projection& camera, Visit&& visit, VisitMoved&& visit_moved) {
-    const Affine pose{camera.axes, camera.origin};
+    const Affine pose = camera.body();
     const bool moved = pose != pose_;
     pose_ = pose;
     const auto report = [&](std::uint32_t slot, const LightRecord* record) {

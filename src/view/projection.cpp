@@ -1,7 +1,10 @@
 #include "view/projection.hpp"
 
+#include <numbers>
+
 #include "scene/scene_data.hpp"
 #include "scene/validation.hpp"
+#include "view/distortion.hpp"
 
 namespace rushlight {
 namespace {
@@ -34,6 +37,13 @@ void apply(const Calibrated& lens, Projection& projection) {
   projection.focal = dvec2(lens.fx, lens.fy) * scale;
   projection.center = (dvec2(lens.cx, lens.cy) + 0.5) * scale;
   projection.near_plane = lens.near_plane;
+  projection.distortion = distortion_of(lens);
+}
+
+void apply(const Equirectangular& lens, Projection& projection) {
+  projection.focal = extent_of(projection.size) / dvec2(2 * std::numbers::pi, std::numbers::pi);
+  projection.near_plane = lens.near_plane;
+  projection.distortion.kind = optics::DISTORTION_EQUIRECTANGULAR;
 }
 
 void apply(const HostMatrices& lens, Projection& projection) {
@@ -88,7 +98,31 @@ Projection make_projection(const SceneData& scene, const Camera& camera, Size si
                         .center = extent_of(size) / 2.0,
                         .far_plane = std::numeric_limits<double>::infinity()};
   std::visit([&](const auto& lens) { apply(lens, projection); }, camera.lens);
+  if (camera.f_stop > 0) {
+    const double focal_length = camera.sensor_height * projection.focal.y / size.height;
+    projection.aperture_radius = focal_length / camera.f_stop / 2;
+    projection.inverse_focus = 1.0 / camera.focus_distance;
+  }
   return projection;
+}
+
+Projection::Ray Projection::distorted_ray_through(dvec2 pixel) const {
+  const optics::LensRay ray = optics::lens_ray(lens_model_of(*this), mat3(1), pixel);
+  return {origin, axes * dvec3(ray.direction), ray.exists};
+}
+
+dvec3 Projection::project_distorted(dvec3 eye) const {
+  return optics::project_through_lens(lens_model_of(*this), eye);
+}
+
+optics::LensModel lens_model_of(const Projection& projection) {
+  return {.focal = projection.focal,
+          .center = projection.center,
+          .skew = static_cast<float>(projection.skew),
+          .orthographic = projection.orthographic,
+          .aperture_radius = static_cast<float>(projection.aperture_radius),
+          .inverse_focus = static_cast<float>(projection.inverse_focus),
+          .distortion = projection.distortion};
 }
 
 }  // namespace rushlight

@@ -328,7 +328,13 @@ RUSH_API rush_result rush_fog_remove(rush_scene scene, rush_fog fog);
 // Cameras
 
 typedef int32_t rush_lens;
-enum { RUSH_LENS_PERSPECTIVE, RUSH_LENS_ORTHOGRAPHIC, RUSH_LENS_CALIBRATED, RUSH_LENS_MATRICES };
+enum {
+  RUSH_LENS_PERSPECTIVE,
+  RUSH_LENS_ORTHOGRAPHIC,
+  RUSH_LENS_CALIBRATED,
+  RUSH_LENS_MATRICES,
+  RUSH_LENS_EQUIRECTANGULAR
+};
 typedef int32_t rush_depth_range;
 enum { RUSH_DEPTH_MINUS_ONE_TO_ONE, RUSH_DEPTH_ZERO_TO_ONE, RUSH_DEPTH_ONE_TO_ZERO };
 
@@ -353,6 +359,12 @@ typedef struct rush_camera_desc {
   bool y_down;
   rush_object parent;
   const char* name;
+  double distortion[14];
+  size_t distortion_count;
+  bool fisheye;
+  float f_stop;
+  float focus_distance;
+  float sensor_height;
 } rush_camera_desc;
 
 RUSH_API rush_result rush_camera_defaults(rush_lens type, rush_camera_desc* desc);
@@ -363,3 +375,10 @@ RUSH_API rush_result rush_camera_remove(rush_scene scene, rush_camera camera);
 RUSH_API rush_result rush_camera_list(rush_scene scene, rush_camera* cameras, size_t capacity, size_t* count);
 /// One that shows all of the scene in a picture of this size.
 RUSH_API rush_result rush_camera_framing(rush_scene scene, int32_t width, int32_t height, rush_camera_desc* desc);
+
+/// A camera in OpenCV's terms, for a picture of this size: see calibration.hpp. Both are stored column by column.
+RUSH_API rush_result rush_camera_matrices(rush_scene scene, const rush_camera_desc* camera, int32_t width,
+                                          int32_t height, double intrinsics[9], double world_to_camera[16]);
+/// Takes `count` points of the world, of three numbers each, to x, y and depth. Those that the lens cannot see get NaN.
+RUSH_API rush_result rush_camera_project(rush_scene scene, const rush_camera_desc* camera, int32_t width,
+                                         int32_t height, const double* points, size_t count, double* projected);

@@ -1,6 +1,7 @@
 // rushlight/c/scene.h
 #include "api/3d/scene_links.hpp"
 #include "api/3d/scenes.hpp"
+#include "rushlight/calibration.hpp"
 #include "rushlight/load.hpp"
 #include "rushlight/renderer.hpp"
 #include "scene/scene_data.hpp"
@@ -310,6 +311,27 @@ rush_result rush_camera_framing(rush_scene scene, int32_t width, int32_t height,
     auto framing = describe<rush_camera_desc>(framing_camera(it, {width, height}));
     framing.name = "";
     write_sized(desc, framing);
+  });
+}
+
+rush_result rush_camera_matrices(rush_scene scene, const rush_camera_desc* camera, int32_t width, int32_t height,
+                                 double intrinsics[9], double world_to_camera[16]) {
+  return look_at_scene(scene, [&](const Scene& it) {
+    const CameraMatrices found = camera_matrices(it, take_camera(camera), {width, height});
+    std::ranges::copy(std::array<double, 9>{found.fx, 0, 0, found.skew, found.fy, 0, found.cx, found.cy, 1},
+                      required("intrinsics", intrinsics));
+    std::ranges::copy(found.world_to_camera, required("world_to_camera", world_to_camera));
+  });
+}
+
+rush_result rush_camera_project(rush_scene scene, const rush_camera_desc* camera, int32_t width, int32_t height,
+                                const double* points, size_t count, double* projected) {
+  return look_at_scene(scene, [&](const Scene& it) {
+    if (count > 0) required("points", points), required("projected", projected);
+    std::vector<Point> given;
+    link_array(FromC{}, "count", points, count, given);
+    for (const ProjectedPoint& point : project_points(it, take_camera(camera), {width, height}, given))
+      projected = std::ranges::copy(std::array{point.x, point.y, point.depth}, projected).out;
   });
 }
 

@@ -123,14 +123,31 @@ void link(auto way, rush_fog_desc& desc, Fog& value) {
   LINK(density), LINK(albedo), LINK(anisotropy);
 }
 
+template <class Way>
+void link_distortion(Way, rush_camera_desc& desc, std::vector<double>& coefficients) {
+  if constexpr (Way::reads_c) {
+    check_between("distortion_count", static_cast<double>(desc.distortion_count), 0, Calibrated::most_coefficients);
+    coefficients.assign(desc.distortion, desc.distortion + desc.distortion_count);
+  } else {
+    desc.distortion_count = coefficients.size();
+    std::ranges::copy(coefficients, desc.distortion);
+  }
+}
+
 void link(auto way, rush_camera_desc& desc, Camera& camera) {
-  [&](Camera& value) { LINK(position), LINK(rotation), LINK(parent), LINK(name); }(camera);
+  [&](Camera& value) {
+    LINK(position), LINK(rotation), LINK(parent), LINK(name);
+    LINK(f_stop), LINK(focus_distance), LINK(sensor_height);
+  }(camera);
   link_variant(way, desc.type, camera.lens, [&](auto& value) {
     LINK_IF_THERE(vertical_fov);
     LINK_IF_THERE(near_plane);
     LINK_IF_THERE(far_plane);
     LINK_IF_THERE(height);
-    if constexpr (requires { value.fx; }) LINK(fx), LINK(fy), LINK(cx), LINK(cy), LINK(size);
+    if constexpr (requires { value.fx; }) {
+      LINK(fx), LINK(fy), LINK(cx), LINK(cy), LINK(size), LINK(fisheye);
+      link_distortion(way, desc, value.distortion);
+    }
     if constexpr (requires { value.view; }) {
       LINK(view), LINK(projection), LINK(y_down);
       way("depth_range", desc.depth_range, value.depth_range, RUSH_DEPTH_ONE_TO_ZERO);

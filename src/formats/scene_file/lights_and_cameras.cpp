@@ -45,6 +45,14 @@ void read_lens(Fields& fields, Calibrated& lens) {
   lens = {fields["fx"].number(), fields["fy"].number(), fields["cx"].number(), fields["cy"].number()};
   fields.take("size", lens.size);
   fields.take("near_plane", lens.near_plane);
+  if (const Json list = fields["distortion"]) {
+    for (std::size_t index = 0; index < list.size(); ++index) lens.distortion.push_back(list.item(index).number());
+  }
+  fields.take("fisheye", lens.fisheye);
+}
+
+void read_lens(Fields& fields, Equirectangular& lens) {
+  fields.take("near_plane", lens.near_plane);
 }
 
 void read_lens(Fields& fields, HostMatrices& lens) {
@@ -58,9 +66,9 @@ void read_lens(Fields& fields, HostMatrices& lens) {
 
 /// With no "type", the keys tell.
 Lens choose_lens(Fields& fields) {
-  const std::array<Lens, 4> defaults{Perspective{}, Orthographic{}, Calibrated{}, HostMatrices{}};
+  const std::array<Lens, 5> defaults{Perspective{}, Orthographic{}, Calibrated{}, HostMatrices{}, Equirectangular{}};
   if (const Json type = fields["type"]) {
-    return defaults[type.choice({"perspective", "orthographic", "calibrated", "matrices"})];
+    return defaults[type.choice({"perspective", "orthographic", "calibrated", "matrices", "equirectangular"})];
   }
   return defaults[fields.json["height"] ? 1 : fields.json["fx"] ? 2 : fields.json["projection"] ? 3 : 0];
 }
@@ -105,6 +113,9 @@ Camera read_camera(Fields& fields) {
   Camera camera{.lens = choose_lens(fields)};
   std::visit([&](auto& lens) { read_lens(fields, lens); }, camera.lens);
   fields.take("name", camera.name);
+  fields.take("f_stop", camera.f_stop);
+  fields.take("focus_distance", camera.focus_distance);
+  fields.take("sensor_height", camera.sensor_height);
   fields.take("eye", camera.position);
   read_rotation(fields["rotation"], camera.rotation);
   Point target;

@@ -101,12 +101,15 @@ void put_light(Members& members, const Kind& light, FileNames& files) {
 
 template <class Kind>
 void put_lens(Members& members, const Kind& lens) {
+  if constexpr (std::is_same_v<Kind, Equirectangular>) members.put("type", "equirectangular");
   if constexpr (requires { lens.vertical_fov; }) members.put_json("fov", json_text::of_degrees(lens.vertical_fov));
   if constexpr (requires { lens.height; }) members.put("height", lens.height);
   if constexpr (requires { lens.fx; }) {
     for (const auto& [key, value] : {std::pair("fx", lens.fx), {"fy", lens.fy}, {"cx", lens.cx}, {"cy", lens.cy}})
       members.put(key, value);
     members.put("size", lens.size, {});
+    if (!lens.distortion.empty()) members.put_json("distortion", list_of(lens.distortion));
+    members.put("fisheye", lens.fisheye, false);
   }
   if constexpr (requires { lens.near_plane; }) members.put("near_plane", lens.near_plane, Kind{}.near_plane);
   if constexpr (requires { lens.far_plane; }) members.put("far_plane", lens.far_plane, Kind{}.far_plane);
@@ -252,6 +255,10 @@ Members camera_members(const Camera& camera) {
   members.put("eye", camera.position);
   put_transform(members, {.rotation = camera.rotation});
   std::visit([&](const auto& lens) { put_lens(members, lens); }, camera.lens);
+  members.put("f_stop", camera.f_stop, 0);
+  constexpr float as_good_as_infinite = 1e12f;  // JSON has no infinity.
+  members.put("focus_distance", std::min(camera.focus_distance, as_good_as_infinite), 0);
+  members.put("sensor_height", camera.sensor_height, Camera{}.sensor_height);
   return members;
 }
 

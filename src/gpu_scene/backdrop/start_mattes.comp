@@ -13,6 +13,5 @@ ARGUMENTS {
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, ground.size))) return;
-  mattes.at[pixel.y * ground.size.x + pixel.x] =
-      untraced_matte(backdrop, shade_at_pixel(ground, darkness, vec2(pixel) + 0.5));
+  mattes.at[pixel.y * ground.size.x + pixel.x] = untraced_matte(backdrop, ground, darkness, pixel);
 }

@@ -44,7 +44,8 @@ void add_subjects(inout Subject mean, ivec2 pixel, uint first, uint end) {
   uint seed = pixel_seed(setup.seed, pixel);
   for (uint index = first; index < end; ++index) {
     vec2 point = is_whitted != 0u ? whitted_point(index, setup.samples) : first_square(seed, film_start + index);
-    add_to_mean(mean, subject_along(camera_ray(vec2(pixel) + point), make_sampler(seed, film_start + index)), index);
+    Ray ray = sample_camera(pixel, point, seed, film_start + index);
+    add_to_mean(mean, subject_along(ray, make_sampler(seed, film_start + index)), index);
   }
   check_loops(faults);
 }

@@ -60,8 +60,9 @@ void add_guide(Ray ray, float share) {
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (!is_in_picture(pixel)) return;
+  uint seed = pixel_seed(setup.seed, pixel);
   for (uint index = 0u; index < samples; ++index)
-    add_guide(camera_ray(vec2(pixel) + first_square(pixel_seed(setup.seed, pixel), index)), 1.0 / float(samples));
+    add_guide(sample_camera(pixel, first_square(seed, index), seed, index), 1.0 / float(samples));
   uint place = place_of(pixel);
   depths.at[place] = depth;
   emissions.at[place] = emission;

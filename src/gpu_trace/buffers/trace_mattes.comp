@@ -47,7 +47,7 @@ void main() {
   if (matte.samples <= first) return;
   for (uint index = first; index < min(matte.samples, end); ++index) {
     Sampler numbers = make_sampler(pixel_seed(0u, pixel), index);
-    Ray ray = camera_ray(vec2(pixel) + draw_square(numbers));
+    Ray ray = sample_camera(pixel, draw_square(numbers), pixel_seed(0u, pixel), index);
     MatteRay way = follow_to_backdrop(ray, numbers);
     add_to_matte(matte, way, way.is_behind_glass ? shade_along(ground, darkness, ray.origin, ray.direction) : 1.0,
                  index);

@@ -13,7 +13,8 @@ layout(local_size_x = 256) in;
 void main() {
   PixelSample wanted = sample_of(wave, counts, THREAD_INDEX);
   if (!wanted.is_wanted) return;
-  Ray ray = camera_ray(vec2(wanted.pixel) + first_square(wanted.seed, wanted.index));
+  Ray ray = sample_camera(wanted.pixel, first_square(wanted.seed, wanted.index), wanted.seed, wanted.index);
+  if (ray.reach == 0.0) return;
   write_path(paths, wave.size, append(stream),
              path_from_camera(ray, make_sampler(wanted.seed, wanted.index), THREAD_INDEX));
 }

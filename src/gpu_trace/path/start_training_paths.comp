@@ -16,5 +16,6 @@ void main() {
   if (THREAD_INDEX >= size) return;
   uint index = first_path + THREAD_INDEX;
   Ray ray = camera_ray(first_square(seed, index) * vec2(setup.camera.size));
+  if (ray.reach == 0.0) return;
   write_path(paths, size, append(stream), path_from_camera(ray, make_sampler(seed, index), THREAD_INDEX));
 }

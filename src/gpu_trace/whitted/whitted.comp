@@ -171,8 +171,8 @@ bool advance(inout Visit at, inout int top) {
 void main() {
   own = sample_of(wave, counts, THREAD_INDEX);
   if (THREAD_INDEX >= wave.size) return;
-  Branch root = Branch(camera_ray(vec2(own.pixel) + whitted_point(own.index, setup.samples)), state_at_camera(),
-                       vec3(1.0), 0, 0u);
+  Ray first_ray = sample_camera(own.pixel, whitted_point(own.index, setup.samples), own.seed, own.index);
+  Branch root = Branch(first_ray, state_at_camera(), vec3(1.0), 0, 0u);
   vec4 sum;
   // A tree that meets a dispersive volume is traced again for each other channel.
   for (uint channel = 0u; channel < (WITH_RARE_LAYERS && met_dispersion ? 3u : 1u); ++channel) {

@@ -1,6 +1,5 @@
 #include "realtime/backdrop/backdrop.hpp"
 
-#include "realtime/view.hpp"
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
@@ -11,7 +10,7 @@ std::optional<DeviceMattes> add_backdrop(gpu::FrameGraph& graph, const Job& job,
     return graph.compute(shaders::find_backdrop)
         .variant(world.texture_pools)
         .read(world, built, sky)
-        .constants(built.tops, make_view(job.projection));
+        .constants(built.tops, static_cast<float>(job.projection.near_plane));
   };
   return add_mattes(graph, job, {world, job.projection.origin, std::move(trees), start_pass});
 }

@@ -12,7 +12,7 @@ ARGUMENTS {
   GroundDarkness darkness;
   MattesOut mattes;
   TreeTops tops;
-  View view;
+  float near_plane;
   GroundView ground;
   uint first;
   uint end;
@@ -49,14 +49,14 @@ MatteRay follow_to_backdrop(inout Ray ray, Sampler numbers) {
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-  if (any(greaterThanEqual(pixel, view.size))) return;
-  int place = pixel.y * view.size.x + pixel.x;
+  if (any(greaterThanEqual(pixel, ground.size))) return;
+  int place = pixel.y * ground.size.x + pixel.x;
   Matte matte = mattes.at[place];
   if (matte.samples <= first) return;
   for (uint index = first; index < min(matte.samples, end); ++index) {
     Sampler numbers = make_sampler(pixel_seed(0u, pixel), index);
-    ViewRay seen = ray_through(view, vec2(pixel) + draw_square(numbers));
-    Ray ray = ray_to(seen.origin + seen.direction * view.near_plane, normalize(seen.direction), 1e30);
+    LensRay seen = sample_lens(ground.lens, ground.axes, pixel, draw_square(numbers), pixel_seed(0u, pixel), index);
+    Ray ray = ray_to(seen.origin + seen.direction * near_plane, normalize(seen.direction), 1e30);
     MatteRay way = follow_to_backdrop(ray, numbers);
     add_to_matte(matte, way, way.is_behind_glass ? shade_along(ground, darkness, ray.origin, ray.direction) : 1.0,
                  index);

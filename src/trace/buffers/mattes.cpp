@@ -82,10 +82,11 @@ Mattes draw_mattes(const World& world, const Job& job, int light_samples) {
   Mattes mattes{*backdrop, std::vector<optics::Matte>(static_cast<std::size_t>(ground.size.x) * ground.size.y)};
   for_each_in_grid(ground.size, [&](ivec2 pixel, std::size_t place) {
     optics::Matte& matte = mattes.pixels[place];
-    matte = untraced_matte(*backdrop, shade_at_pixel(ground, {darkness.data()}, vec2(pixel) + 0.5f));
+    matte = untraced_matte(*backdrop, ground, {darkness.data()}, pixel);
     for (std::uint32_t index = 0; index < std::min(matte.samples, most_samples); ++index) {
-      optics::Sampler numbers = optics::make_sampler(optics::pixel_seed(0, pixel), index);
-      Ray ray = camera_ray(job.projection, dvec2(pixel) + dvec2(draw_square(numbers)));
+      const std::uint32_t seed = optics::pixel_seed(0, pixel);
+      optics::Sampler numbers = optics::make_sampler(seed, index);
+      Ray ray = sample_camera(job.projection, pixel, draw_square(numbers), seed, index);
       const optics::MatteRay way = follow_to_backdrop(world, ray, numbers);
       const float shade =
           way.is_behind_glass ? shade_along(ground, {darkness.data()}, ray.origin - origin, ray.direction) : 1;

@@ -57,7 +57,8 @@ Subject subject_of(const PictureSamples& samples, ivec2 pixel, int count) {
     if (samples.film) sampler = make_sampler(seed, samples.film->first_sample + index);
     const vec2 point = sampler ? first_square(seed, samples.film->first_sample + index)
                                : whitted_point(index, samples.options.samples);
-    const Ray ray = camera_ray(samples.projection, dvec2(pixel) + dvec2(point));
+    const Ray ray =
+        sample_camera(samples.projection, pixel, point, seed, (sampler ? samples.film->first_sample : 0) + index);
     add_to_mean(mean, subject_along(samples.lighting, ray, first_surface(samples.lighting.world, ray), sampler), index);
   }
   return mean;

@@ -7,10 +7,12 @@
 
 namespace rushlight::trace {
 
-/// The ray through a point of the picture. Its t is the distance from the eye, or from an orthographic near plane,
-/// along the view axis.
+/// The ray through a point of the picture and the middle of the aperture. Its t is the depth from the eye, or from an
+/// orthographic near plane. Outside the lens's circle it has no length.
 Ray camera_ray(const Projection& projection, dvec2 pixel);
-/// Metres along the view axis.
+/// The same for a pixel's sample, at `within` it, and from the sample's own point of the aperture.
+Ray sample_camera(const Projection& projection, ivec2 pixel, vec2 within, std::uint32_t seed, std::uint32_t index);
+/// As the `depth` buffer has it.
 inline float depth_of(const Projection& projection, const Hit& hit) {
   return projection.orthographic ? hit.t + static_cast<float>(projection.near_plane) : hit.t;
 }
@@ -39,13 +41,17 @@ class Tile {
     }
   }
 
-  /// Finds what each pixel sees through a point of it, from (0, 0) to (1, 1).
-  void trace(const std::array<vec2, area>& points);
+  /// Finds what each pixel's sample of that number sees through a point of it, from (0, 0) to (1, 1). `seed` is the
+  /// picture's.
+  void trace(const std::array<vec2, area>& points, std::uint32_t seed, std::uint32_t sample);
+  /// Through the same point of each, and the middle of the aperture.
   void trace_at(vec2 point);
   const Ray& ray(int index) const { return rays_[index]; }
   Hit hit(int index) const { return hits_.get(index); }
 
  private:
+  void find_hits(bool is_sharp);
+
   const World& world_;
   const Projection& projection_;
   ivec2 corner_;

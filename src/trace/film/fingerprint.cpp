@@ -148,10 +148,14 @@ std::uint32_t fingerprint_of_materials(const SceneData& scene, float emission_sc
 
 Fingerprint fingerprint_of(const Job& job, int bounces) {
   const Projection& view = job.projection;
-  return {Checksum()
-              .add(view.origin, view.axes, view.focal, view.center, view.skew, view.near_plane, view.far_plane,
-                   view.orthographic)
-              .value(),
+  Checksum camera;
+  camera.add(view.origin, view.axes, view.focal, view.center, view.skew, view.near_plane, view.far_plane,
+             view.orthographic);
+  // Only if set, so that earlier films still match.
+  if (const optics::Distortion& bend = view.distortion; !view.is_linear())
+    camera.add(bend.kind, bend.numerator, bend.denominator, bend.tangential, bend.prism, bend.tilt, bend.keystone);
+  if (view.aperture_radius > 0) camera.add(view.aperture_radius, view.inverse_focus);
+  return {camera.value(),
           job.shot.seed,
           static_cast<std::uint32_t>(bounces),
           of_geometry(job.scene),

@@ -62,7 +62,7 @@ Guides draw_guides(const Lighting& lighting, const Projection& projection, const
     for (int sample = 0; sample < samples; ++sample) {
       for (int index = 0; index < Tile::area; ++index)
         points[index] = first_square(pixel_seed(options.seed, tile.pixel(index)), sample);
-      tile.trace(points);
+      tile.trace(points, options.seed, sample);
       tile.for_each_pixel([&](int index, std::size_t place) {
         add_guide(lighting, tile.ray(index), tile.hit(index), depth_of(projection, {.t = 0}),
                   1 / static_cast<float>(samples), {albedo[place], normal[place], depth[place], emission[place]});

@@ -8,7 +8,7 @@ constexpr int batch_samples = 4;
 
 class Pixels {
  public:
-  Pixels(Tile& tile, std::uint32_t seed) : tile_(tile) {
+  Pixels(Tile& tile, std::uint32_t seed) : tile_(tile), seed_(seed) {
     for (int index = 0; index < Tile::area; ++index) seeds_[index] = pixel_seed(seed, tile.pixel(index));
   }
 
@@ -16,7 +16,7 @@ class Pixels {
   void trace_jittered(int sample) {
     std::array<vec2, Tile::area> points;
     for (int index = 0; index < Tile::area; ++index) points[index] = first_square(seeds_[index], sample);
-    tile_.trace(points);
+    tile_.trace(points, seed_, sample);
   }
 
   CameraSample seen(int index, int sample) const {
@@ -25,6 +25,7 @@ class Pixels {
 
  private:
   Tile& tile_;
+  std::uint32_t seed_;
   std::array<std::uint32_t, Tile::area> seeds_;
 };
 
@@ -35,7 +36,9 @@ void add_whitted_samples(const Lighting& lighting, const TraceOptions& options, 
   TraceOptions shifted = options;
   for (int sample = 0; sample < options.samples; ++sample, ++sums.count) {
     shifted.fan_shift = first_square(options.seed, sample);
-    tile.trace_at(whitted_point(sample, options.samples));
+    std::array<vec2, Tile::area> points;
+    points.fill(whitted_point(sample, options.samples));
+    tile.trace(points, options.seed, sample);
     tile.for_each_pixel(
         [&](int index, std::size_t) { sums.add(index, trace_whitted(lighting, shifted, pixels.seen(index, sample))); });
   }
