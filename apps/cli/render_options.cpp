@@ -182,7 +182,8 @@ void check_options(const RenderOptions& options) {
   if (options.is_video() && !options.frames)
     fail(ErrorCode::invalid_argument, "{}: a video needs --frames, --turntable or --camera-path", options.output);
   if (options.time && options.frames) fail(ErrorCode::invalid_argument, "give --time or --frames, not both");
-  if (options.fps && !options.frames && !options.shows_flow()) fail(ErrorCode::invalid_argument, "--fps: needs --frames");
+  if (options.fps && !options.frames && !options.shows_flow())
+    fail(ErrorCode::invalid_argument, "--fps: needs --frames");
   if (const auto [first, last] = options.frame_range();
       first != last && !has_number(options.output) && !options.is_video()) {
     fail(ErrorCode::invalid_argument, "{}: a sequence needs #### in its name, as in frame_####.png", options.output);

@@ -169,7 +169,7 @@ class Slots {
     cursor = now();
   }
 
- /// Takes the ids and records of `source`, and logs the slots that differ, those that were edited here among them.
+  /// Takes the ids and records of `source`, and logs the slots that differ, those that were edited here among them.
   /// `source` is always one Slots or a copy of it, made at any time. A mirror adds and removes nothing itself.
   void mirror(const Slots& source, MirrorCursor& cursor) {
     if (!changed_since(cursor.own) && !source.changed_since(cursor.source)) return;

@@ -40,7 +40,9 @@ Cameras advance_view(const FrameContext& frame) {
   }
   view.seconds = frame.is_still() ? job.scene.time : view.seconds + *job.elapsed_seconds;
   const std::uint32_t tick = view.tick++;
-  const dvec2 jitter = frame.has_taa() ? jitter_of(tick, frame.is_still() ? std::min(rounds_for(job), jitter_cycle) : jitter_cycle) : dvec2(0);
+  const dvec2 jitter = frame.has_taa()
+                           ? jitter_of(tick, frame.is_still() ? std::min(rounds_for(job), jitter_cycle) : jitter_cycle)
+                           : dvec2(0);
   const Projection last = std::exchange(view.last_projection, job.projection).value_or(job.projection);
   const Projection jittered = shifted(job.projection, jitter);
   return {last, jittered, make_view(jittered, frame.has_taa() ? tick : 0), make_view(shifted(last, jitter))};

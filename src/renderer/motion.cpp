@@ -67,7 +67,7 @@ ShotMotion::ShotMotion(SceneMotion& kept, LastMoment& last, RendererKind kind, c
            "next_seconds: a camera with a shutter needs to know how long after this one the next moment is");
     }
     open_shutter(next, shot.next_camera ? &*shot.next_camera : nullptr, seconds);
- return;
+    return;
   }
   if (earlier_.scene && elapsed > 0) {
     open_shutter(&SceneData::of(*earlier_.scene), &earlier_.camera, -elapsed);

@@ -50,7 +50,8 @@ struct Renderer::State {
 
   /// Null unless the shot is taken with one of the scene's cameras.
   CameraId own_camera(const Scene& scene, const Shot& shot) const {
-    const std::vector<CameraId> own = shot.camera || ignores_cameras(settings) ? std::vector<CameraId>() : scene.cameras();
+    const std::vector<CameraId> own =
+        shot.camera || ignores_cameras(settings) ? std::vector<CameraId>() : scene.cameras();
     return own.empty() ? CameraId{} : own.front();
   }
 
@@ -79,7 +80,8 @@ struct Renderer::State {
     if (!studio || !elapsed_seconds) studio = choose_studio(data, settings);
     const Camera camera = choose_camera(scene, shot, !elapsed_seconds, framing);
     ShotMotion motion(scene_motion, last_moment, kind, scene, shot, camera, own_camera(scene, shot), elapsed_seconds);
-    Job job{.scene = motion.scene(), .shot = motion.shot(),
+    Job job{.scene = motion.scene(),
+            .shot = motion.shot(),
             .settings = settings,
             .projection = at_place("camera", [&] { return make_projection(data, camera, shot.size); }),
             .environment = environments.choose(data, settings, *studio, !elapsed_seconds),

@@ -84,7 +84,7 @@ class EitherTracer final : public Backend {
     return handover.finish_on(*cpu_);
   }
 
- /// Returns whether there is one to trace on. `automatic` takes only a real GPU.
+  /// Returns whether there is one to trace on. `automatic` takes only a real GPU.
   bool open_device(const std::string& choice, bool automatic) {
     if (chosen_ == std::pair(choice, automatic)) return vulkan_ != nullptr;
     chosen_.reset();

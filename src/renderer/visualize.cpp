@@ -89,7 +89,9 @@ Image visualize(const Image& buffer, Look look) {
       case Look::direction: return value == vec3(0) ? value : value * 0.5f + 0.5f;
       case Look::label: return label_color(buffer.values<std::uint32_t>()[pixel]);
       case Look::position:
-        return value == vec3(0) ? value : vec3((dvec3(value) - box.min) / glm::max(box.max - box.min, 1e-3 * glm::length(box.half_size()) + 1e-30));
+        return value == vec3(0) ? value
+                                : vec3((dvec3(value) - box.min) /
+                                       glm::max(box.max - box.min, 1e-3 * glm::length(box.half_size()) + 1e-30));
       case Look::flow: return flow_color(value / longest);
       case Look::heat: return heat_color(value.x / most);
       default: return optics::linear_to_srgb(value);

@@ -137,8 +137,10 @@ TextureId Scene::add(Texture texture) {
 void Scene::set(TextureId id, Texture texture) {
   validate(texture);
   const bool black = is_black(texture.image);
-  data_->textures.replace(id, {.shared = std::make_shared<const Texture>(std::move(texture)), .is_black = black,
-   .users = data_->textures[id].users, .edited = true});
+  data_->textures.replace(id, {.shared = std::make_shared<const Texture>(std::move(texture)),
+                               .is_black = black,
+                               .users = data_->textures[id].users,
+                               .edited = true});
   data_->origins.sources.erase(id.generation);
   refresh_cookie(*data_, id);
 }

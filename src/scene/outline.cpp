@@ -133,7 +133,8 @@ void for_each_moment(const SceneData& scene, const std::function<void(const Scen
   Scene puppet;
   SceneData& data = SceneData::of(puppet);
   data.meshes = decltype(data.meshes)(scene.meshes);
-  std::tie(data.objects, data.models, data.copies, data.rigs) = std::tie(scene.objects, scene.models, scene.copies, scene.rigs);
+  std::tie(data.objects, data.models, data.copies, data.rigs) =
+      std::tie(scene.objects, scene.models, scene.copies, scene.rigs);
   for (const ObjectId id : data.objects.ids()) {
     data.objects.edit_quietly(id).lights.clear();
     data.objects.edit_quietly(id).fogs.clear();

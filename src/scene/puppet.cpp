@@ -27,7 +27,9 @@ std::shared_ptr<const Scene> Scene::snapshot() const {
   SceneData& to = *copy->data_;
   to.lineage = from.lineage;
   to.lifetime = from.lifetime;
-  const auto take = [&](auto... tables) { ((to.*tables = std::remove_cvref_t<decltype(from.*tables)>(from.*tables)), ...); };
+  const auto take = [&](auto... tables) {
+    ((to.*tables = std::remove_cvref_t<decltype(from.*tables)>(from.*tables)), ...);
+  };
   take(&SceneData::meshes, &SceneData::textures, &SceneData::materials, &SceneData::objects, &SceneData::lights,
        &SceneData::profiles, &SceneData::fogs, &SceneData::cameras, &SceneData::models, &SceneData::origins);
   copy_for_drawing(from, to);

@@ -25,11 +25,11 @@ namespace rushlight {
 
 struct MeshRecord {
   std::shared_ptr<const Mesh> shared;  ///< With snapshots. New vertices are a new pointer.
-  const Mesh& mesh = *shared;  ///< It always has indices, and every value is finite.
-  std::optional<Shape> shape;      ///< What it was made from.
-  Aabb bounds;                     ///< At rest.
-  std::vector<Aabb> joint_bounds;  ///< Round the positions that each joint moves, up to the highest one named.
-  std::vector<Aabb> morph_bounds;  ///< Round each morph target's displacements.
+  const Mesh& mesh = *shared;          ///< It always has indices, and every value is finite.
+  std::optional<Shape> shape;          ///< What it was made from.
+  Aabb bounds;                         ///< At rest.
+  std::vector<Aabb> joint_bounds;      ///< Round the positions that each joint moves, up to the highest one named.
+  std::vector<Aabb> morph_bounds;      ///< Round each morph target's displacements.
   std::size_t users = 0;
   bool edited = false;  ///< Since it was added.
 };

@@ -85,7 +85,7 @@ class Tracer final : public Backend {
     // Nothing that is traced now would line up with a film that does not show the scene.
     const PictureSamples samples{lighting, job.projection, options, film_ ? &*film_ : nullptr};
     moments.go_to(0);
- const Image unlit = shows_scene && job.wants("picture") ? draw_unlit(samples, moments, light) : Image();
+    const Image unlit = shows_scene && job.wants("picture") ? draw_unlit(samples, moments, light) : Image();
     if (job.shot.denoise) {
       TraceOptions guiding = options;
       if (film_) guiding.samples = shows_scene ? std::max(result.stats.samples, 1) : 0;

@@ -52,8 +52,8 @@ enum class Look {
   direction,  ///< Each component from -1 to 1.
   label,      ///< A colour for each number; 0 is black.
   heat,       ///< A count, from 0 to the largest in the image.
-  position,  ///< Each component from its least in the image to its most; 0 is black.
-  flow,  ///< The hue is the direction, and the longest in the image has full colour.
+  position,   ///< Each component from its least in the image to its most; 0 is black.
+  flow,       ///< The hue is the direction, and the longest in the image has full colour.
 };
 
 struct BufferKind {

@@ -22,7 +22,8 @@ Projection projection_between(Projection from, const Projection& to, double shar
   from.origin += (to.origin - from.origin) * share;
   // No turn leads to a mirror image.
   if (const dmat3 turn = to.axes * glm::transpose(from.axes); from.axes != to.axes && glm::determinant(turn) > 0)
-    from.axes = glm::mat3_cast(glm::normalize(glm::slerp(glm::dquat(1, 0, 0, 0), glm::quat_cast(turn), share))) * from.axes;
+    from.axes =
+        glm::mat3_cast(glm::normalize(glm::slerp(glm::dquat(1, 0, 0, 0), glm::quat_cast(turn), share))) * from.axes;
   if (from.orthographic != to.orthographic) return from;
   from.focal *= glm::pow(to.focal / from.focal, dvec2(share));
   from.center += (to.center - from.center) * share;

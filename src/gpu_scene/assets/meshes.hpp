@@ -16,7 +16,7 @@ class Meshes {
     MeshLayout layout{};
     RigLayout rig{};
     vec4 sphere{0};
-    std::vector<uvec4> triangles;  ///< As in PackedMesh, for the trees that rays walk.
+    std::vector<uvec4> triangles;         ///< As in PackedMesh, for the trees that rays walk.
     std::vector<std::uint32_t> vertices;  ///< As in PackedMesh.
   };
 

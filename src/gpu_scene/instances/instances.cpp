@@ -108,7 +108,7 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
            .position = object->mesh_to_world().translation,
            .bounds = object->mesh_to_world() * local,
            .pose = object->pose,
- .vertices = same_mesh ? std::move(old.vertices) : scene.meshes[object->object.mesh].shared};
+           .vertices = same_mesh ? std::move(old.vertices) : scene.meshes[object->object.mesh].shared};
     Instance& record = now.record;
     record.material = Materials::place_of(object->object.material);
     const std::uint32_t material_flags = assets.materials.instance_flags(record.material);
@@ -135,7 +135,8 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
                               .linear = old.record.linear,
                               .position = old.position,
                               .bounds = old.bounds,
-                              .pose = old.pose, .mesh = same_mesh ? nullptr : old.vertices};
+                              .pose = old.pose,
+                              .mesh = same_mesh ? nullptr : old.vertices};
   for (const std::shared_ptr<InstanceChanges>& reader : readers_) reader->add(change);
 }
 
@@ -143,7 +144,8 @@ std::shared_ptr<InstanceChanges> Instances::watch() {
   return readers_.emplace_back(std::make_shared<InstanceChanges>());
 }
 
-void Instances::record_motion(gpu::FrameGraph& graph, std::span<const InstanceChange> changes, Meshes& meshes, std::uint32_t frame) {
+void Instances::record_motion(gpu::FrameGraph& graph, std::span<const InstanceChange> changes, Meshes& meshes,
+                              std::uint32_t frame) {
   earlier_positions.clear(meshes);
   for (const InstanceChange& before : changes) {
     const Resident& now = resident_[before.slot];

@@ -21,7 +21,8 @@ class Instances {
   /// A list that hears of every change from now on, for as long as it is held.
   std::shared_ptr<InstanceChanges> watch();
   /// Notes in `details`, for `frame`, where each that has moved was before.
-  void record_motion(gpu::FrameGraph& graph, std::span<const InstanceChange> changes, Meshes& meshes, std::uint32_t frame);
+  void record_motion(gpu::FrameGraph& graph, std::span<const InstanceChange> changes, Meshes& meshes,
+                     std::uint32_t frame);
   void list_caster_changes(std::span<const InstanceChange> changes, std::vector<CasterChange>& list) const;
   /// Numbers the meshlets in the order of the objects' slots, as a new renderer would, so that depth ties fall alike.
   void renumber();

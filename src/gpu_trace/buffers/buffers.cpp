@@ -85,7 +85,8 @@ void add_guides(Work& work, int light_samples, Downloads& downloads, trace::Guid
   const int together = work.job.shutter ? 1 : samples;
   const std::array images{&guides.albedo, &guides.normal, &guides.depth, &guides.emission};
   std::array<std::shared_ptr<gpu::Buffer>, images.size()> kept;
-  std::ranges::transform(images, kept.begin(), [&](Image* image) { return graph.lasting_buffer(image->bytes().size()); });
+  std::ranges::transform(images, kept.begin(),
+                         [&](Image* image) { return graph.lasting_buffer(image->bytes().size()); });
   std::array<gpu::BufferId, images.size()> sums;
   for (int first = 0; first < samples; first += together) {
     work.go_to_sample(first);
@@ -152,8 +153,9 @@ Mattes trace_mattes(Work& work) {
   const auto start_pass = [&](const Trees&) -> gpu::Pass& {
     return scene.tracing(work.graph, shaders::trace_mattes).write(faults);
   };
-  const DeviceMattes traced = *add_mattes(
-      work.graph, work.posed(), {scene.world, scene.origin, [&] { return scene.trees; }, start_pass, work.stats.samples});
+  const DeviceMattes traced =
+      *add_mattes(work.graph, work.posed(),
+                  {scene.world, scene.origin, [&] { return scene.trees; }, start_pass, work.stats.samples});
   const int download = work.graph.download(traced.pixels);
   const Size size = work.job.shot.size;
   Mattes mattes{traced.backdrop, std::vector<Matte>(static_cast<std::size_t>(size.width) * size.height)};

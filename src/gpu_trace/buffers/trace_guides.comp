@@ -8,8 +8,8 @@
   FloatsOut emissions; \
   WordsOut faults
 #define MORE_CONSTANTS \
-  uint samples; \
-  uint first; \
+  uint samples;        \
+  uint first;          \
   uint end
 #include "gpu_trace/camera.glsl"
 #include "gpu_trace/integrators/direct_light.glsl"
@@ -63,6 +63,7 @@ void add_guide(Ray ray, float share) {
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (!is_in_picture(pixel)) return;
+  uint seed = pixel_seed(setup.seed, pixel);
   uint place = place_of(pixel);
   if (first > 0u) {
     depth = depths.at[place];
@@ -73,7 +74,7 @@ void main() {
     }
   }
   for (uint index = first; index < end; ++index)
-    add_guide(camera_ray(vec2(pixel) + first_square(pixel_seed(setup.seed, pixel), index)), 1.0 / float(samples));
+    add_guide(sample_camera(pixel, first_square(seed, index), seed, index), 1.0 / float(samples));
   depths.at[place] = depth;
   emissions.at[place] = emission;
   [[unroll]] for (uint axis = 0u; axis < 3u; ++axis) {

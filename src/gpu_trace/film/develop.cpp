@@ -81,8 +81,8 @@ void develop_film(Work& work, DeviceFilm& film, SampleSet samples, bool shows_sc
   float exposure = 0;
   if (job.wants("picture")) {
     work.go_to(0);
- if (shows_scene && work.scene().world.has(UNLIT)) unlit = trace_unlit(work, film, samples);
- work.go_to(0);
+    if (shows_scene && work.scene().world.has(UNLIT)) unlit = trace_unlit(work, film, samples);
+    work.go_to(0);
     exposure = !shows_scene && !job.settings.exposure_ev100 ? meter(own_light)
                : job.exposure                               ? *job.exposure
                               : metered_exposure(work, with_own_light(film.resolve()), samples);

@@ -49,7 +49,8 @@ void main() {
     Streak streak = streak_at(other);
     // What is in front passes over the pixel. What is behind stands for what the pixel's own surface uncovers.
     float is_in_front = clamp(0.5 + (own.depth_stops - streak.depth_stops) / SOFT_DEPTH_STOPS, 0.0, 1.0);
-    float weight = tap_length * mix(dwell(own, abs(along), tap_length), dwell(streak, abs(along), tap_length), is_in_front);
+    float weight =
+        tap_length * mix(dwell(own, abs(along), tap_length), dwell(streak, abs(along), tap_length), is_in_front);
     sum += texelFetch(light, other, 0) * weight;
     total += weight;
   }

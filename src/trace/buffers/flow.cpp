@@ -21,9 +21,9 @@ struct SurfacePoint {
   enum class Kind { background, surface, lamp, unknown };
 
   Kind kind = Kind::background;
-  Primitive primitive;  ///< A lamp's has its light's slot.
+  Primitive primitive;   ///< A lamp's has its light's slot.
   dvec3 coordinates{0};  ///< The weights of a triangle's corners, or a point of the unit sphere or of a lamp.
-  dvec3 position{0};     ///< As the renderer gave it. For the background, a direction.
+  dvec3 position{0};     ///< As the renderer gave it. For the background a direction, or 0 outside the lens's circle.
   vec3 slack{0};         ///< To `position` from the point that `coordinates` give.
 };
 
@@ -71,7 +71,7 @@ class PointFinder {
   SurfacePoint at(dvec2 pixel, std::size_t place, Ray ray, Hit hit) const {
     const Projection::Ray through = view_.camera.ray_through(pixel);
     const std::uint32_t label = view_.ids[place];
-    if (label == 0) return {.position = through.direction};
+    if (label == 0) return {.position = through.exists ? through.direction : dvec3(0)};
     const float depth = view_.depths[place];
     const dvec3 position = through.origin + through.direction * double{depth};
     if (const std::optional<SurfacePoint> lamp = on_lamp(label, position)) return *lamp;
@@ -152,7 +152,8 @@ struct PointFollower {
     if (point.kind == background) {
       // Only a turn moves what is infinitely far, and an orthographic camera sees one point of that.
       if (position == dvec3(0)) return {vec2(0), Occlusion::out_of_view};
-      if (camera.orthographic) return {vec2(0), is_covered(camera_ray(camera, pixel)) ? Occlusion::hidden : Occlusion::visible};
+      if (camera.orthographic)
+        return {vec2(0), is_covered(camera_ray(camera, pixel)) ? Occlusion::hidden : Occlusion::visible};
       traced = position = camera.origin + position * max_magnitude;
     } else if (point.kind == surface) {
       is_gone = !lasts[slot];
@@ -177,7 +178,8 @@ struct PointFollower {
 
     const dvec3 target = camera.project(traced);
     Ray ray = camera_ray(camera, target);
-    if (point.kind != background) ray.t_max = (static_cast<float>(target.z) - depth_of(camera, {.t = 0})) * (1 - least_cover);
+    if (point.kind != background)
+      ray.t_max = (static_cast<float>(target.z) - depth_of(camera, {.t = 0})) * (1 - least_cover);
     if (point.kind == unknown) ray.t_max *= 1 - depth_tolerance;
     if (point.kind == surface && !is_exact_sphere(world, slot)) {
       ray.leaving = point.primitive;

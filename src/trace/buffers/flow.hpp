@@ -22,9 +22,10 @@ class FlowFinder {
   /// `has_exact_spheres` says how the renderer draws them.
   explicit FlowFinder(bool has_exact_spheres) : puppet_(has_exact_spheres) {}
 
-  /// `now` and `next_state` are states of one scene, the same on every call. With no `next_state`, the clock moves on by `seconds`.
-  /// One hierarchy serves both moments, and all the views.
-  void find(const SceneData& now, const SceneData* next_state, double seconds, const SettingValues& settings, std::span<FlowView> views);
+  /// `now` and `next_state` are states of one scene, the same on every call. With no `next_state`, the clock moves on
+  /// by `seconds`. One hierarchy serves both moments, and all the views.
+  void find(const SceneData& now, const SceneData* next_state, double seconds, const SettingValues& settings,
+            std::span<FlowView> views);
 
  private:
   void stand_as(const SceneData& state, const SceneData& other);

@@ -56,7 +56,8 @@ Subject with_samples(Subject mean, const PictureSamples& samples, ivec2 pixel, i
     if (samples.film) sampler = make_sampler(seed, samples.film->first_sample + index);
     const vec2 point = sampler ? first_square(seed, samples.film->first_sample + index)
                                : whitted_point(index, samples.options.samples);
-    const Ray ray = camera_ray(samples.projection, dvec2(pixel) + dvec2(point));
+    const Ray ray =
+        sample_camera(samples.projection, pixel, point, seed, (sampler ? samples.film->first_sample : 0) + index);
     add_to_mean(mean, subject_along(samples.lighting, ray, first_surface(samples.lighting.world, ray), sampler), index);
   }
   return mean;

@@ -56,7 +56,8 @@ const char* CpuFilm::change_since(std::uint32_t version) {
   return trace::change_since(version, scene_, lighting_.world, projection_);
 }
 
-void run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job, Moments& moments, Image& image) {
+void run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job, Moments& moments,
+                      Image& image) {
   Progress progress(job.shot);
   if (moments.are_many()) {
     Film film(job.shot.size, 0);

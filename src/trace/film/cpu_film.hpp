@@ -10,7 +10,12 @@ namespace rushlight::trace {
 class CpuFilm final : public OpenFilm {
  public:
   CpuFilm(Film& film, const Lighting& lighting, const TraceOptions& options, const Job& job, Moments& moments)
- : film_(film), lighting_(lighting), options_(options), moments_(moments), scene_(job.scene), projection_(job.projection) {}
+      : film_(film),
+        lighting_(lighting),
+        options_(options),
+        moments_(moments),
+        scene_(job.scene),
+        projection_(job.projection) {}
 
   void load(Film film) override { film_ = std::move(film); }
   const Film& fetch() override { return film_; }
@@ -34,6 +39,7 @@ class CpuFilm final : public OpenFilm {
 };
 
 /// Whitted's picture, in one pass. It uses the image's memory again, if that is of the right size.
-void run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job, Moments& moments, Image& image);
+void run_whitted_pass(const Lighting& lighting, const TraceOptions& options, const Job& job, Moments& moments,
+                      Image& image);
 
 }  // namespace rushlight::trace

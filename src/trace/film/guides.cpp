@@ -59,20 +59,20 @@ Guides draw_guides(const Lighting& lighting, Moments& moments, const TraceOption
   const int samples = std::min(options.samples, Guides::most_samples);
   const int together = moments.are_many() ? 1 : samples;
   for (int first = 0; first < samples; first += together) {
-  const Projection& projection = moments.go_to_sample(first);
-  for_each_tile(lighting.world, projection, [&](Tile& tile) {
-    std::array<vec2, Tile::area> points;
-    for (int sample = first; sample < first + together; ++sample) {
-      for (int index = 0; index < Tile::area; ++index)
-        points[index] = first_square(pixel_seed(options.seed, tile.pixel(index)), sample);
-      tile.trace(points);
-      tile.for_each_pixel([&](int index, std::size_t place) {
-        add_guide(lighting, tile.ray(index), tile.hit(index), depth_of(projection, {.t = 0}),
-                  1 / static_cast<float>(samples), {albedo[place], normal[place], depth[place], emission[place]});
-      });
-    }
-  });
-}
+    const Projection& projection = moments.go_to_sample(first);
+    for_each_tile(lighting.world, projection, [&](Tile& tile) {
+      std::array<vec2, Tile::area> points;
+      for (int sample = first; sample < first + together; ++sample) {
+        for (int index = 0; index < Tile::area; ++index)
+          points[index] = first_square(pixel_seed(options.seed, tile.pixel(index)), sample);
+        tile.trace(points, options.seed, sample);
+        tile.for_each_pixel([&](int index, std::size_t place) {
+          add_guide(lighting, tile.ray(index), tile.hit(index), depth_of(projection, {.t = 0}),
+                    1 / static_cast<float>(samples), {albedo[place], normal[place], depth[place], emission[place]});
+        });
+      }
+    });
+  }
   return guides;
 }
 
