@@ -2,17 +2,10 @@
 
 #include "trace/buffers/box_view.hpp"
 #include "trace/camera/camera_rays.hpp"
+#include "view/positions.hpp"
 
 namespace rushlight::trace {
-namespace {
 
-struct LampHit {
-  float t;
-  std::uint32_t id;
-  vec3 normal;
-};
-
-/// The sphere or rectangle light that a camera ray sees in front of its hit.
 std::optional<LampHit> lamp_before(const Lights& lights, Ray ray, const Hit& hit) {
   std::optional<LampHit> nearest;
   ray.t_max = hit.t;
@@ -25,12 +18,10 @@ std::optional<LampHit> lamp_before(const Lights& lights, Ray ray, const Hit& hit
   return nearest;
 }
 
-}  // namespace
-
 void draw_labels(const World& world, const Lights& lights, const Job& job, FrameResult& result) {
   const std::size_t images_before = result.images.size();
   const auto wanted = [&]<class Pixel>(const char* name, PixelType type, Pixel) -> Pixel* {
-    if (!job.wants(name)) return nullptr;
+    if (!needs_label(job, name)) return nullptr;
     Image& image = result.images[name] = Image(job.shot.size, sizeof(Pixel) / 4, type);
     return reinterpret_cast<Pixel*>(image.bytes().data());
   };
