@@ -42,7 +42,7 @@ void Picture::resize(Size size) {
   size_ = size;
   graph.clear(graph.import(image_));
   graph.submit();
-  const VkDescriptorImageInfo image{device.samplers[0], image_->view(VK_IMAGE_VIEW_TYPE_2D, 0, false),
+  const VkDescriptorImageInfo image{device.logical->samplers[0], image_->view(VK_IMAGE_VIEW_TYPE_2D, 0, false),
                                     VK_IMAGE_LAYOUT_GENERAL};
   const VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set_, 0, 0, 1, sampled, &image};
   vkUpdateDescriptorSets(device.handle, 1, &write, 0, nullptr);

@@ -94,7 +94,7 @@ void DriverTracer::Pipeline::compile(VkBool32 any_hit) {
   std::array<VkPipelineShaderStageCreateInfo, stage_count> stages{};
   std::array<VkRayTracingShaderGroupCreateInfoKHR, stage_count> groups{};
   for (std::uint32_t i = 0; i < stage_count; ++i) {
-    modules[i] = device->load_shader({sources[i]->words, sources[i]->word_count});
+    modules[i] = device->logical->load_shader({sources[i]->words, sources[i]->word_count});
     stages[i] = {
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, kinds[i], modules[i], "main", &variant};
     const bool is_hit = kinds[i] == VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR;

@@ -34,6 +34,7 @@ std::vector<Capabilities> list_capabilities();
 class Device;
 
 /// `choice` is a value of the `device` setting. Throws Error, with the cure, if nothing fits.
+/// Those that are open on one adapter share a logical device, and so its pipelines.
 std::shared_ptr<Device> open_device(std::string_view choice);
 /// Null if that would be a software driver. So it is if it fails, with a warning unless there is just no GPU.
 std::shared_ptr<Device> open_real_gpu(std::string_view choice);

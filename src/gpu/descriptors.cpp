@@ -67,7 +67,7 @@ VkDescriptorSet Descriptors::allocate(VkDescriptorSetLayout layout) {
     const std::array<VkDescriptorPoolSize, 5> sizes{{
         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, sets_per_pool},
         {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC, sets_per_pool},
-        {VK_DESCRIPTOR_TYPE_SAMPLER, sets_per_pool * static_cast<std::uint32_t>(device_->samplers.size())},
+        {VK_DESCRIPTOR_TYPE_SAMPLER, sets_per_pool * static_cast<std::uint32_t>(device_->logical->samplers.size())},
         {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, sets_per_pool * max_images_per_set},
         {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, sets_per_pool * max_images_per_set},
     }};

@@ -1,8 +1,11 @@
 #include "gpu/device.hpp"
 
+#include <map>
+
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/writing.hpp"
+#include "gpu/pipeline.hpp"
 
 namespace rushlight::gpu {
 namespace {
@@ -28,40 +31,69 @@ VkDevice create_device(const Adapter& adapter) {
   return device;
 }
 
+/// On the logical device that is open on this adapter, unless that may have been lost.
+std::shared_ptr<Device> share_device(Adapter adapter) {
+  struct Open {
+    std::mutex mutex;
+    std::map<VkPhysicalDevice, std::weak_ptr<LogicalDevice>> devices;
+  };
+  static Open& open = *new Open;  // Never destroyed, as a static's destructor may still render.
+  const std::scoped_lock lock(open.mutex);
+  std::weak_ptr<LogicalDevice>& known = open.devices[adapter.handle];
+  std::shared_ptr<LogicalDevice> logical = known.lock();
+  if (!logical || logical->losses_before != device_losses())
+    known = logical = std::make_shared<LogicalDevice>(std::move(adapter));
+  return std::make_shared<Device>(std::move(logical));
+}
+
 }  // namespace
 
 std::shared_ptr<Device> open_device(std::string_view choice) {
-  return std::make_shared<Device>(choose_adapter(choice));
+  return share_device(choose_adapter(choice));
 }
 
 std::shared_ptr<Device> open_real_gpu(std::string_view choice) {
   if (choice == "cpu") return nullptr;
   try {
     Adapter adapter = choose_adapter(choice == "auto" ? "gpu" : choice);
-    if (!adapter.capabilities.software) return std::make_shared<Device>(std::move(adapter));
+    if (!adapter.capabilities.software) return share_device(std::move(adapter));
   } catch (const Error& error) {
     if (error.code() != ErrorCode::no_device || choice != "auto") warn("going on without a GPU: {}", error.what());
   }
   return nullptr;
 }
 
-Device::Device(Adapter chosen) : adapter(std::move(chosen)), handle(create_device(adapter)) {
+Device::Device(std::shared_ptr<LogicalDevice> on) : logical(std::move(on)) {
+  if (logical->image_table_layout) image_table.emplace(handle, logical->image_table_layout, adapter.capabilities);
+}
+
+struct LogicalDevice::Pipelines {
+  struct Entry {
+    std::mutex compiling;
+    std::optional<Pipeline> pipeline;
+  };
+  std::map<PipelineKey, Entry> entries;
+};
+
+LogicalDevice::LogicalDevice(Adapter chosen) : adapter(std::move(chosen)), handle(create_device(adapter)) {
   vkGetDeviceQueue(handle, adapter.queue_family, 0, &queue);
   prepare();
 }
 
-Device::Device(Adapter chosen, VkDevice borrowed, VkQueue its_queue)
+LogicalDevice::LogicalDevice(Adapter chosen, VkDevice borrowed, VkQueue its_queue)
     : adapter(std::move(chosen)), handle(borrowed), queue(its_queue), borrowed_(true) {
   prepare();
 }
 
-void Device::prepare() {
+void LogicalDevice::prepare() {
   const auto families = enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, adapter.handle);
   queue_binds_sparse = adapter.capabilities.sparse_binding && adapter.queue_family < families.size() &&
                        (families[adapter.queue_family].queueFlags & VK_QUEUE_SPARSE_BINDING_BIT);
   try {
+    pipelines_ = std::make_unique<Pipelines>();
     create_samplers();
-    if (adapter.capabilities.image_table_size > 0) image_table.emplace(handle, adapter.capabilities);
+    if (const std::uint32_t size = adapter.capabilities.image_table_size)
+      image_table_layout = ImageTable::create_layout(handle, size);
     load_pipeline_cache();
   } catch (...) {
     destroy();
@@ -69,19 +101,19 @@ void Device::prepare() {
   }
 }
 
-Device::~Device() {
-  save_pipeline_cache();
+LogicalDevice::~LogicalDevice() {
   destroy();
 }
 
-void Device::destroy() {
-  image_table.reset();
+void LogicalDevice::destroy() {
+  pipelines_.reset();
+  vkDestroyDescriptorSetLayout(handle, image_table_layout, nullptr);
   vkDestroyPipelineCache(handle, pipeline_cache, nullptr);
   for (VkSampler sampler : samplers) vkDestroySampler(handle, sampler, nullptr);
   if (!borrowed_) vkDestroyDevice(handle, nullptr);
 }
 
-VkShaderModule Device::load_shader(std::span<const unsigned> words) const {
+VkShaderModule LogicalDevice::load_shader(std::span<const unsigned> words) const {
   const VkShaderModuleCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = words.size_bytes(), .pCode = words.data()};
   VkShaderModule module = nullptr;
@@ -89,7 +121,16 @@ VkShaderModule Device::load_shader(std::span<const unsigned> words) const {
   return module;
 }
 
-void Device::create_samplers() {
+const Pipeline& LogicalDevice::pipeline(const PipelineKey& key) {
+  std::unique_lock lock(mutex_);
+  Pipelines::Entry& entry = pipelines_->entries[key];
+  lock.unlock();
+  const std::scoped_lock compiling(entry.compiling);
+  if (!entry.pipeline) entry.pipeline.emplace(*this, key);
+  return *entry.pipeline;
+}
+
+void LogicalDevice::create_samplers() {
   for (std::size_t index = 0; index < samplers.size(); ++index) {
     const VkFilter filter = index == 0 ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
     const auto wrap = index < 2 ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE : VK_SAMPLER_ADDRESS_MODE_REPEAT;
@@ -107,7 +148,7 @@ void Device::create_samplers() {
 }
 
 // The cache only saves time, so a file that cannot be read or written, or that the driver refuses, is no error.
-void Device::load_pipeline_cache() {
+void LogicalDevice::load_pipeline_cache() {
   constexpr std::size_t max_bytes = 64 << 20;  // It gathers old versions of shaders; past this it starts afresh.
   std::vector<std::byte> content;
   if (const auto folder = cache_folder()) cache_file_ = *folder / ("pipelines-" + adapter.capabilities.uuid);
@@ -116,24 +157,26 @@ void Device::load_pipeline_cache() {
   } catch (const Error&) {
     content.clear();
   }
-  loaded_cache_bytes_ = content.size() < max_bytes ? content.size() : 0;
+  stored_cache_bytes_ = content.size() < max_bytes ? content.size() : 0;
   VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
-                                 .initialDataSize = loaded_cache_bytes_,
+                                 .initialDataSize = stored_cache_bytes_,
                                  .pInitialData = content.data()};
   if (vkCreatePipelineCache(handle, &info, nullptr, &pipeline_cache) == VK_SUCCESS) return;
-  info.initialDataSize = loaded_cache_bytes_ = 0;
+  info.initialDataSize = stored_cache_bytes_ = 0;
   check(vkCreatePipelineCache(handle, &info, nullptr, &pipeline_cache), "create a pipeline cache");
 }
 
-void Device::save_pipeline_cache() const {
+void LogicalDevice::save_pipeline_cache() {
+  const std::scoped_lock lock(mutex_);
   std::size_t bytes = 0;
   vkGetPipelineCacheData(handle, pipeline_cache, &bytes, nullptr);
-  if (!cache_file_ || bytes == loaded_cache_bytes_) return;
+  if (!cache_file_ || bytes == stored_cache_bytes_) return;
   std::vector<std::byte> content(bytes);
   if (vkGetPipelineCacheData(handle, pipeline_cache, &bytes, content.data()) != VK_SUCCESS) return;
   try {
     std::filesystem::create_directories(cache_file_->parent_path());
     write_file(*cache_file_, std::span(content).first(bytes));
+    stored_cache_bytes_ = content.size();
   } catch (const std::runtime_error&) {
     return;
   }

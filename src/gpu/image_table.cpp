@@ -55,9 +55,9 @@ std::vector<unsigned> without_table(Instruction at, const std::set<unsigned>& id
 }  // namespace
 
 // It delegates, so that the destructor runs if it throws half way.
-ImageTable::ImageTable(VkDevice device, const Capabilities& capabilities)
+ImageTable::ImageTable(VkDevice device, VkDescriptorSetLayout layout, const Capabilities& capabilities)
     : ImageTable(device, capabilities.image_table_size) {
-  create_set();
+  create_set(layout);
   for (int u = 0; u < wrap_modes; ++u) {
     for (int v = 0; v < wrap_modes; ++v) {
       const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
@@ -79,11 +79,10 @@ ImageTable::~ImageTable() {
     for (VkSampler sampler : row) vkDestroySampler(device_, sampler, nullptr);
   }
   vkDestroyDescriptorPool(device_, pool_, nullptr);
-  vkDestroyDescriptorSetLayout(device_, layout, nullptr);
 }
 
-void ImageTable::create_set() {
-  const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, size_, VK_SHADER_STAGE_ALL};
+VkDescriptorSetLayout ImageTable::create_layout(VkDevice device, std::uint32_t size) {
+  const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, size, VK_SHADER_STAGE_ALL};
   const VkDescriptorBindingFlags flags = VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
                                          VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT |
                                          VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT;
@@ -96,8 +95,13 @@ void ImageTable::create_set() {
                                                     .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT,
                                                     .bindingCount = 1,
                                                     .pBindings = &binding};
-  check(vkCreateDescriptorSetLayout(device_, &layout_info, nullptr, &layout), "create the image table's layout");
-  const VkDescriptorPoolSize room{binding.descriptorType, size_};
+  VkDescriptorSetLayout layout = nullptr;
+  check(vkCreateDescriptorSetLayout(device, &layout_info, nullptr, &layout), "create the image table's layout");
+  return layout;
+}
+
+void ImageTable::create_set(VkDescriptorSetLayout layout) {
+  const VkDescriptorPoolSize room{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, size_};
   const VkDescriptorPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                              .flags = VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT,
                                              .maxSets = 1,

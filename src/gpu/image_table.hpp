@@ -15,7 +15,10 @@ class ImageTable {
  public:
   static constexpr std::uint32_t set_number = 1;
 
-  ImageTable(VkDevice device, const Capabilities& capabilities);
+  /// The caller destroys it, after the tables that have it.
+  static VkDescriptorSetLayout create_layout(VkDevice device, std::uint32_t size);
+
+  ImageTable(VkDevice device, VkDescriptorSetLayout layout, const Capabilities& capabilities);
   ImageTable(const ImageTable&) = delete;
   ~ImageTable();
 
@@ -23,14 +26,13 @@ class ImageTable {
   std::optional<std::uint32_t> add(VkImageView view, VkSamplerAddressMode wrap_u, VkSamplerAddressMode wrap_v);
   void remove(std::uint32_t number) { numbers_.free({number, 1}); }
 
-  VkDescriptorSetLayout layout = nullptr;
   VkDescriptorSet set = nullptr;
 
  private:
   static constexpr int wrap_modes = 3;  // Repeat, mirror and clamp are Vulkan's first three.
 
   ImageTable(VkDevice device, std::uint32_t size) : device_(device), size_(size) {}
-  void create_set();
+  void create_set(VkDescriptorSetLayout layout);
 
   VkDevice device_;
   std::uint32_t size_;

@@ -18,7 +18,7 @@ void read_arguments_from_storage(std::span<unsigned> words) {
 
 }  // namespace
 
-Pipeline::Pipeline(std::shared_ptr<Device> device, const PipelineKey& key) : Pipeline(std::move(device)) {
+Pipeline::Pipeline(const LogicalDevice& device, const PipelineKey& key) : Pipeline(device) {
   interface = reflect(key.fragment ? *key.fragment : *key.shader);
   if (device_->adapter.recompiles_for_uniforms && !key.fragment)
     arguments_type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
@@ -62,10 +62,10 @@ void Pipeline::create_layout(VkShaderStageFlags stages) {
                                             .bindingCount = static_cast<std::uint32_t>(bindings.size()),
                                             .pBindings = bindings.data()};
   check(vkCreateDescriptorSetLayout(device_->handle, &set, nullptr, &set_layout), "create a descriptor layout");
-  if (interface.reads_image_table && device_->image_table) image_table = &*device_->image_table;
-  const std::array sets{set_layout, image_table ? image_table->layout : nullptr};
+  binds_image_table = interface.reads_image_table && device_->image_table_layout;
+  const std::array sets{set_layout, device_->image_table_layout};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                        .setLayoutCount = image_table ? 2u : 1u,
+                                        .setLayoutCount = binds_image_table ? 2u : 1u,
                                         .pSetLayouts = sets.data()};
   check(vkCreatePipelineLayout(device_->handle, &info, nullptr, &layout), "create a pipeline layout");
 }
@@ -74,7 +74,7 @@ VkPipelineShaderStageCreateInfo Pipeline::load(const Shader& shader, VkShaderSta
                                                const VkSpecializationInfo& variant) {
   std::vector<unsigned> words = with_bindings(shader, interface);
   if (arguments_type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC) read_arguments_from_storage(words);
-  if (interface.reads_image_table && !image_table) remove_image_table(words);
+  if (interface.reads_image_table && !binds_image_table) remove_image_table(words);
   modules_.push_back(device_->load_shader(words));
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
           .stage = stage,

@@ -24,25 +24,25 @@ struct PipelineKey {
 /// A compiled pipeline with its own descriptor set's layout. A vertex and a fragment shader declare the same things.
 class Pipeline {
  public:
-  Pipeline(std::shared_ptr<Device> device, const PipelineKey& key);
+  Pipeline(const LogicalDevice& device, const PipelineKey& key);
   Pipeline(const Pipeline&) = delete;
   ~Pipeline();
 
   Interface interface;
   VkDescriptorType arguments_type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
   VkDescriptorSetLayout set_layout = nullptr;
-  const ImageTable* image_table = nullptr;  ///< If it reads one.
+  bool binds_image_table = false;
   VkPipelineLayout layout = nullptr;
   VkPipeline handle = nullptr;
 
  private:
-  explicit Pipeline(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+  explicit Pipeline(const LogicalDevice& device) : device_(&device) {}
   void create_layout(VkShaderStageFlags stages);
   VkPipelineShaderStageCreateInfo load(const Shader& shader, VkShaderStageFlagBits stage,
                                        const VkSpecializationInfo& variant);
   void create_graphics(const PipelineKey& key, const VkSpecializationInfo& variant);
 
-  std::shared_ptr<Device> device_;
+  const LogicalDevice* device_;
   std::vector<VkShaderModule> modules_;
 };
 

@@ -61,10 +61,10 @@ const Pipeline& Recorder::pipeline_for(const Pass& pass) {
   const PipelineKey key{
       pass.shader_,           pass.fragment_,   pass.variant_, format_of(target.color), format_of(target.depth),
       target.cull_back_faces, target.depth_test};
-  std::unique_ptr<Pipeline>& pipeline = pipelines_[key];
+  const Pipeline*& pipeline = pipelines_[key];
   if (!pipeline) {
     const auto start = std::chrono::steady_clock::now();
-    pipeline = std::make_unique<Pipeline>(device_, key);
+    pipeline = &device_->logical->pipeline(key);
     compiling_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
   return *pipeline;
@@ -139,9 +139,9 @@ void Recorder::bind(const Pass& pass, const Arguments& arguments, VkPipelineBind
   images.reserve(pass.images_.size());
   for (const auto& use : pass.images_) images.push_back({&(*resources_)[use.id], use.id.level});
   const std::array sets{submission_->descriptors().find(pipeline, *arguments_, images),
-                        pipeline.image_table ? pipeline.image_table->set : nullptr};
+                        pipeline.binds_image_table ? device_->image_table->set : nullptr};
   vkCmdBindPipeline(commands_, point, pipeline.handle);
-  vkCmdBindDescriptorSets(commands_, point, pipeline.layout, 0, pipeline.image_table ? 2 : 1, sets.data(), 1,
+  vkCmdBindDescriptorSets(commands_, point, pipeline.layout, 0, pipeline.binds_image_table ? 2 : 1, sets.data(), 1,
                           &arguments.offset);
 }
 

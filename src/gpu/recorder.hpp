@@ -43,7 +43,7 @@ class Recorder {
   void transfer(const Pass& pass);
 
   std::shared_ptr<Device> device_;
-  std::map<PipelineKey, std::unique_ptr<Pipeline>> pipelines_;
+  std::map<PipelineKey, const Pipeline*> pipelines_;  ///< The logical device's, to be found without its lock.
   double compiling_seconds_ = 0;
   std::shared_ptr<Buffer> arguments_;
 

@@ -65,7 +65,7 @@ void check_size(const Device& device, std::uint64_t bytes, std::uint64_t limit) 
 
 /// The most bytes in a sparse image of this description, or 0 if the device has none.
 std::uint64_t max_sparse_bytes(const Device& device, const VkImageCreateInfo& info) {
-  if (!device.queue_binds_sparse) return 0;
+  if (!device.logical->queue_binds_sparse) return 0;
   VkImageFormatProperties support{};
   const VkResult result =
       vkGetPhysicalDeviceImageFormatProperties(device.adapter.handle, info.format, info.imageType, info.tiling,
@@ -78,7 +78,9 @@ void bind_sparse(const Device& device, const VkBindSparseInfo& info) {
   const VkFenceCreateInfo unsignalled{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
   VkFence fence = nullptr;
   check(vkCreateFence(device.handle, &unsignalled, nullptr, &fence), "create a fence");
+  std::unique_lock lock(device.logical->queue_mutex);
   VkResult result = vkQueueBindSparse(device.queue, 1, &info, fence);
+  lock.unlock();
   if (result == VK_SUCCESS) result = vkWaitForFences(device.handle, 1, &fence, VK_TRUE, UINT64_MAX);
   vkDestroyFence(device.handle, fence, nullptr);
   check(result, "bind memory");
@@ -129,8 +131,8 @@ Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Residence resid
   const Adapter& adapter = device_->adapter;
   if (adapter.capabilities.ray_queries || adapter.capabilities.ray_pipelines)
     more_usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
-  const bool sparse =
-      size > adapter.capabilities.max_block_bytes && residence == Residence::device && device_->queue_binds_sparse;
+  const bool sparse = size > adapter.capabilities.max_block_bytes && residence == Residence::device &&
+                      device_->logical->queue_binds_sparse;
   check_size(*device_, size,
              sparse ? adapter.max_buffer_bytes : std::min(adapter.max_buffer_bytes, adapter.max_allocation_bytes));
   bytes = size;

@@ -85,6 +85,7 @@ void Submission::submit(FrameResources resources, std::shared_ptr<Ticket> ticket
   // A call for each, since drivers join the batches of one call.
   for (VkCommandBuffer part : std::span(parts_).first(parts_used_)) {
     const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &part};
+    const std::scoped_lock lock(device_->logical->queue_mutex);
     const VkResult result = vkQueueSubmit(device_->queue, 1, &info, part == commands_ ? fence_ : nullptr);
     // The earlier parts still use the resources.
     if (result != VK_SUCCESS && part != parts_.front()) vkQueueWaitIdle(device_->queue);

@@ -1,5 +1,6 @@
 #include "gpu/vulkan.hpp"
 
+#include <atomic>
 #include <mutex>
 
 #include "core/error.hpp"
@@ -9,6 +10,7 @@ namespace rushlight::gpu {
 namespace {
 
 std::function<void(std::string_view)> validation_report;
+std::atomic<std::uint64_t> losses;
 
 // volk has one table of functions for the process, and other threads may be calling through it. So it is filled once,
 // from the first instance. Its entries are the loader's, which serve every instance and device.
@@ -68,9 +70,13 @@ void check(VkResult result, const char* action) {
     case VK_ERROR_OUT_OF_HOST_MEMORY: fail(ErrorCode::out_of_memory, "could not {}: out of memory", action);
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
       fail(ErrorCode::out_of_memory, "could not {}: out of GPU memory; try a smaller picture or scene", action);
-    case VK_ERROR_DEVICE_LOST: fail(ErrorCode::device, "could not {}: the Vulkan device was lost", action);
+    case VK_ERROR_DEVICE_LOST: ++losses; fail(ErrorCode::device, "could not {}: the Vulkan device was lost", action);
     default: fail(ErrorCode::device, "could not {}: Vulkan error {}", action, static_cast<int>(result));
   }
+}
+
+std::uint64_t device_losses() {
+  return losses;
 }
 
 void enable_validation(std::function<void(std::string_view)> report) {

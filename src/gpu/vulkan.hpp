@@ -10,6 +10,9 @@ namespace rushlight::gpu {
 /// Throws Error for anything but success. `action` completes "could not ...".
 void check(VkResult result, const char* action);
 
+/// How often `check` has been told of a lost device. It is not told which.
+std::uint64_t device_losses();
+
 /// The process's instance, or null if there is no loader or no driver.
 VkInstance instance();
 

@@ -1,10 +1,12 @@
 #include <algorithm>
-
+#include <atomic>
 #include <numeric>
+#include <thread>
 
 #include <gtest/gtest.h>
 
 #include "core/random.hpp"
+#include "gpu/device.hpp"
 #include "gpu/device_arrays.hpp"
 #include "shaders/gpu.hpp"
 #include "shaders/graph_test.hpp"
@@ -177,6 +179,36 @@ Words counted(std::uint32_t times, Size size = count_size) {
   Words words;
   for (int pixel = 1; pixel <= size.width * size.height; ++pixel) words.push_back(times * pixel);
   return words;
+}
+
+TEST(SharedDevice, GraphsOnSeveralThreadsCompileAPipelineOnceAndKeepTheirOwnMemory) {
+  const auto logical = std::make_shared<LogicalDevice>(choose_adapter("auto"));
+  static const PFN_vkCreateComputePipelines compile = vkCreateComputePipelines;
+  static std::atomic<int> compiled;
+  compiled = 0;
+  vkCreateComputePipelines = [](auto... arguments) { return ++compiled, compile(arguments...); };
+  const FrameGraph idle(std::make_shared<Device>(logical));
+  {
+    std::vector<std::jthread> threads;
+    for (int width = 8; width < 12; ++width) {
+      threads.emplace_back([&, size = Size{width, 8}] {
+        for (int renderer = 0; renderer < 20; ++renderer) {
+          FrameGraph graph(std::make_shared<Device>(logical));
+          const ImageId copy = graph.image(Format::r32u, size);
+          add_count(graph, {}, copy);
+          EXPECT_EQ(read_back(graph, copy), counted(1, size));
+        }
+      });
+    }
+  }
+  vkCreateComputePipelines = compile;
+  EXPECT_EQ(compiled, 1);
+  EXPECT_EQ(idle.resident_bytes(), 0);
+}
+
+TEST(SharedDevice, ThoseThatAreOpenTogetherShareOne) {
+  const std::shared_ptr<Device> one = open_device("auto"), other = open_device("auto");
+  EXPECT_EQ(one->handle, other->handle);
 }
 
 TEST(FrameGraph, NamesAnImageThatAPassLacksOrMisnames) {

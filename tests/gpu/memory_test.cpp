@@ -208,7 +208,7 @@ TEST_F(SmallBlocks, LargeResourcesArriveWholeAndSpanBlocksWhereTheDeviceAllows) 
   const ImageId image = graph.image(Format::r32u, {2000, 1300});
   graph.copy(graph.stage(bytes_of(words)), image);
   EXPECT_TRUE(holds(image, words));
-  EXPECT_EQ(largest <= block_bytes, device->queue_binds_sparse);
+  EXPECT_EQ(largest <= block_bytes, device->logical->queue_binds_sparse);
 }
 
 }  // namespace

@@ -13,3 +13,6 @@ rushlight_test(realtime_environment VULKAN
   SOURCES environment_test.cpp
   USES optics realtime view
   LINKS test_stage test_validation)
+# The longest start first, so that no core is left with one of them at the end.
+set_tests_properties(realtime_effects PROPERTIES COST 1000)
+set_tests_properties(realtime realtime_light realtime_sampled PROPERTIES COST 100)

@@ -1,5 +1,5 @@
 // A device that is lost or runs out of memory, played by standing in for one call to the driver.
-#include "gpu/vulkan.hpp"
+#include "gpu/device.hpp"
 #include "realtime/rig.hpp"
 #include "support/errors.hpp"
 
@@ -45,10 +45,12 @@ class Recovery : public testing::Test {
 };
 
 TEST_F(Recovery, ALostDeviceIsAnErrorThatANewRendererGetsOver) {
+  const std::shared_ptr<gpu::Device> before = gpu::open_device("auto");
   {
     const FailingCall<vkQueueSubmit> lost(0, VK_ERROR_DEVICE_LOST);
     EXPECT_TRUE(fails_with("the Vulkan device was lost", [&] { renderer.render_frame(stage, shot).stats(); }));
   }
+  EXPECT_NE(gpu::open_device("auto")->handle, before->handle);
   Renderer fresh;
   expect_lit(fresh);
   expect_lit(renderer);
@@ -59,29 +61,38 @@ TEST_F(Recovery, APipelineCacheThatTheDriverRefusesIsLeftOut) {
   static int calls = 0;
   calls = 0;
   vkCreatePipelineCache = [](auto... arguments) { return calls++ == 0 ? VK_ERROR_UNKNOWN : create(arguments...); };
+  EXPECT_THROW(gpu::check(VK_ERROR_DEVICE_LOST, "go on"), Error);  // So the next renderer opens a new one.
   Renderer fresh;
   EXPECT_NO_THROW(expect_lit(fresh));
+  EXPECT_EQ(calls, 2);
   vkCreatePipelineCache = create;
 }
 
 TEST_F(Recovery, OtherScenesGiveWayWhenMemoryRunsOut) {
-  // The driver has nothing more to give, until the scene that is there has gone with its device.
+  // Once it is full, the driver has nothing more to give until all that it gave for the first scene is back.
   static const PFN_vkAllocateMemory allocate = vkAllocateMemory;
-  static const PFN_vkDestroyDevice destroy = vkDestroyDevice;
+  static const PFN_vkFreeMemory give_back = vkFreeMemory;
   static bool is_full = false;
-  is_full = true;
-  vkAllocateMemory = [](auto... arguments) { return is_full ? VK_ERROR_OUT_OF_DEVICE_MEMORY : allocate(arguments...); };
-  vkDestroyDevice = [](auto... arguments) {
-    is_full = false;
-    destroy(arguments...);
+  static int held = 0;
+  held = 0;
+  vkAllocateMemory = [](auto... arguments) {
+    held += !is_full;
+    return is_full ? VK_ERROR_OUT_OF_DEVICE_MEMORY : allocate(arguments...);
   };
+  vkFreeMemory = [](auto... arguments) {
+    is_full &= --held > 0;
+    give_back(arguments...);
+  };
+  Renderer crowded;
+  expect_lit(crowded);
+  is_full = true;
   Stage next;
   next.place(Torus{.segments = 600}, matte(0.5f));
   apply(compute, next);
-  EXPECT_NO_THROW(renderer.render_still(next, shot).stats());
+  EXPECT_NO_THROW(crowded.render_still(next, shot).stats());
   EXPECT_FALSE(is_full);
   vkAllocateMemory = allocate;
-  vkDestroyDevice = destroy;
+  vkFreeMemory = give_back;
 }
 
 TEST_F(Recovery, MemoryMayRunOutAtAnyPointOfAFirstFrame) {

@@ -5,6 +5,6 @@ target_link_libraries(test_support INTERFACE rushlight_core GTest::gtest_main)
 add_library(test_stage STATIC stage.cpp)
 target_link_libraries(test_stage PUBLIC test_support rushlight_renderer)
 
-# Linking it turns on Vulkan's validation, and makes each of its messages a failure.
-add_library(test_validation OBJECT validation.cpp)
+# Linking it turns on Vulkan's validation, and makes each of its messages a failure. It also keeps the device open.
+add_library(test_validation OBJECT kept_device.cpp validation.cpp)
 target_link_libraries(test_validation PUBLIC test_support rushlight_gpu)

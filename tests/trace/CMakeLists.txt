@@ -12,4 +12,4 @@ target_compile_definitions(trace_tests PRIVATE TRACE_DATA="${CMAKE_CURRENT_SOURC
 rushlight_test(gpu_trace VULKAN
   SOURCES vulkan_test.cpp
   LINKS light_suite test_stage test_validation tracer_suite)
-set_tests_properties(gpu_trace PROPERTIES COST 1000) # It is the longest, so it starts first.
+set_tests_properties(gpu_trace PROPERTIES COST 1000) # The longest start first.
