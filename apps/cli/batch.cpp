@@ -9,7 +9,6 @@
 #include "core/error.hpp"
 #include "core/process.hpp"
 #include "core/writing.hpp"
-#include "image/codecs.hpp"
 #include "levels.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
@@ -177,12 +176,12 @@ class Batch {
     wait_for_writers(most_writing - 1);
     const RenderOptions& render = *drawn->render;
     attempt(render, [&] {
-      std::vector<std::pair<std::filesystem::path, Image>> files;
-      for (const std::string& buffer : render.buffers())
-        files.emplace_back(render.output_of(0, buffer), output_image(render, drawn->frame, buffer));
+      std::vector<std::pair<Output, Image>> files;
+      for (const Output& output : render.outputs()) files.emplace_back(output, output_image(drawn->frame, output));
       if (!options_.stats.empty()) stats_.push_back(drawn->frame.stats());
-      auto write = [files = std::move(files)] {
-        for (const auto& [path, image] : files) write_file(path, encode_image(path, image));
+      auto write = [&render, files = std::move(files)] {
+        for (const auto& [output, image] : files)
+          write_file(render.output_of(0, output), encode_output(render, output, image));
       };
       writing_.push_back({&render, std::async(std::launch::async, std::move(write))});
     });
@@ -214,6 +213,7 @@ RenderOptions for_scene(RenderOptions options, const std::string& scene) {
   const std::string name = scene.starts_with(demo) ? scene.substr(demo.size()) : to_utf8(path_from_utf8(scene).stem());
   options.scene = scene;
   options.output = with_name(options.output, name);
+  for (Output& output : options.also) output.name = with_name(output.name, name);
   options.film = with_name(options.film, name);
   for (std::string& film : options.merged) film = with_name(film, name);
   return options;
@@ -225,10 +225,11 @@ void render_batch(const RenderOptions& options, const std::vector<std::string>& 
     if (std::ranges::any_of(list_settings(), is_its_key) && !is_there(path_from_utf8(scene)))
       fail(ErrorCode::invalid_argument, "render does not expect \"{}\" there; put --set before it", scene);
   }
-  if (options.output.find(name_mark) == std::string::npos) {
+  for (const Output& output : options.outputs()) {
+    if (output.name.find(name_mark) != std::string::npos) continue;
     fail(ErrorCode::invalid_argument,
          "{} and {} more would all be written to {}; put {} in the output's name, as in -o '{}.png'", scenes.front(),
-         scenes.size() - 1, options.output, name_mark, name_mark);
+         scenes.size() - 1, output.name, name_mark, name_mark);
   }
   check_options(options);
   for (const std::string& buffer : options.buffers()) find_buffer(options.renderer, buffer);

@@ -53,7 +53,7 @@ class Collector {
     const std::string request = line.substr(request_at);
     if (films_) return films_->put(film_names_.at(request), film_maker(), content);
     const auto frame = static_cast<int>(parse_integer(request.substr(request.find(' ')), 0, INT32_MAX));
-    destination_.put(frame, options_.buffers().front(), content);
+    destination_.put(frame, options_.outputs().front(), content);
   }
 
  private:
@@ -68,8 +68,8 @@ class Collector {
       if (!film) fail(ErrorCode::file, "{} has been changed or removed; add --resume to go on", name);
       session.shot.film.start_from.push_back(*film);
     }
-    const std::string buffer = options_.buffers().front();
-    destination_.put(0, buffer, session.encode(session.draw(/*continues=*/false), buffer));
+    const Output output = options_.outputs().front();
+    destination_.put(0, output, session.encode(session.draw(/*continues=*/false), output));
     for (const auto& [request, name] : film_names_) films_->remove(name, film_maker());
   }
 

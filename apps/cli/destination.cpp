@@ -22,13 +22,19 @@ void for_each_early_frame(const RenderOptions& options, const std::function<void
   for (int frame = first; frame <= std::min(last, first + an_hour); ++frame) visit(frame);
 }
 
+std::vector<Output> images_of(const RenderOptions& options) {
+  std::vector<Output> outputs = options.outputs();
+  std::erase_if(outputs, std::mem_fn(&Output::is_video));
+  return outputs;
+}
+
 /// With the option that names each.
 void for_each_named_output(const RenderOptions& options,
                            const std::function<void(const fs::path&, std::string_view option)>& visit) {
   if (options.is_video()) visit(path_from_utf8(options.output), "--output");
-  const std::vector<std::string> buffers = options.is_video() ? std::vector<std::string>() : options.buffers();
+  const std::vector<Output> images = images_of(options);
   for_each_early_frame(options, [&](int frame) {
-    for (const std::string& buffer : buffers) visit(options.output_of(frame, buffer), "--output");
+    for (const Output& image : images) visit(options.output_of(frame, image), image.option);
     if (!options.film.empty()) visit(options.file_of(options.film, frame), "--film");
   });
   if (!options.stats.empty()) visit(path_from_utf8(options.stats), "--stats");
@@ -78,11 +84,10 @@ Destination::Destination(const RenderOptions& options, std::function<std::string
   if (options.is_video()) {
     require_ffmpeg(options.output);
     claim(options.output, std::nullopt);
-  } else {
-    for (const std::string& buffer : options.buffers()) claim(options.output_name(buffer), options.frames);
   }
+  for (const Output& image : images_of(options)) claim(image.name, options.frames);
   if (!options.film.empty()) claim(options.film, options.frames);
-  if (options.is_video()) video_frames_.emplace(folder_of(options.output_of(0, "")));
+  if (options.is_video()) video_frames_.emplace(folder_of(options.output_of(0, options.outputs().front())));
 }
 
 Ledger& Destination::ledger_of(const fs::path& file) {
@@ -113,26 +118,26 @@ bool Destination::is_finished(int frame) {
       !film.empty() && ledger_of(film).maker_of(film) != maker(frame, "film")) {
     return false;
   }
-  return std::ranges::all_of(options_.buffers(), [&](const std::string& buffer) {
-    const fs::path file = options_.output_of(frame, buffer);
-    return video_frames_ ? video_frames_->find(to_utf8(file.filename()), maker(frame, buffer)).has_value()
-                         : ledger_of(file).maker_of(file) == maker(frame, buffer);
+  return std::ranges::all_of(options_.outputs(), [&](const Output& output) {
+    const fs::path file = options_.output_of(frame, output);
+    return output.is_video() ? video_frames_->find(to_utf8(file.filename()), maker(frame, output.shown)).has_value()
+                             : ledger_of(file).maker_of(file) == maker(frame, output.shown);
   });
 }
 
-void Destination::put(int frame, const std::string& buffer, std::span<const std::byte> content) {
+void Destination::put(int frame, const Output& output, std::span<const std::byte> content) {
   if (const fs::path film = options_.file_of(options_.film, frame); job_ && is_file(film))
     ledger_of(film).note(film, read_file(film), maker(frame, "film"));
-  const fs::path file = options_.output_of(frame, buffer);
-  if (video_frames_) return video_frames_->put(to_utf8(file.filename()), maker(frame, buffer), content);
-  if (job_) ledger_of(file).note(file, content, maker(frame, buffer));
+  const fs::path file = options_.output_of(frame, output);
+  if (output.is_video()) return video_frames_->put(to_utf8(file.filename()), maker(frame, output.shown), content);
+  if (job_) ledger_of(file).note(file, content, maker(frame, output.shown));
   write_file(file, content);
 }
 
-fs::path Destination::put_partial(int frame, const std::string& buffer, std::span<const std::byte> content) {
-  if (video_frames_) return {};
+fs::path Destination::put_partial(int frame, const Output& output, std::span<const std::byte> content) {
+  if (output.is_video()) return {};
   for (int number = 1;; ++number) {
-    const fs::path file = partial_name(options_.output_of(frame, buffer), number);
+    const fs::path file = partial_name(options_.output_of(frame, output), number);
     if (is_taken(file) && ledger_of(file).maker_of(file) != partial_maker) continue;
     ledger_of(file).note(file, content, partial_maker);
     write_file(file, content);
@@ -141,9 +146,9 @@ fs::path Destination::put_partial(int frame, const std::string& buffer, std::spa
 }
 
 void Destination::remove_partials(int frame) {
-  for (const std::string& buffer : video_frames_ ? std::vector<std::string>() : options_.buffers()) {
+  for (const Output& output : images_of(options_)) {
     fs::path file;
-    for (int number = 1; is_taken(file = partial_name(options_.output_of(frame, buffer), number)); ++number) {
+    for (int number = 1; is_taken(file = partial_name(options_.output_of(frame, output), number)); ++number) {
       if (std::error_code ignored; ledger_of(file).maker_of(file) == partial_maker) fs::remove(file, ignored);
     }
   }
@@ -151,7 +156,7 @@ void Destination::remove_partials(int frame) {
 
 std::string Destination::video_maker() const {
   const auto [first, last] = options_.frame_range();
-  return maker(first, fmt::format("{} to {}", options_.buffers().front(), last));
+  return maker(first, fmt::format("{} to {}", options_.outputs().front().shown, last));
 }
 
 bool Destination::has_finished_video() {
@@ -162,8 +167,9 @@ bool Destination::has_finished_video() {
 void Destination::finish(bool notes_video) {
   if (!video_frames_) return;
   const FrameRange frames = options_.frame_range();
-  const std::string buffer = options_.buffers().front();
-  const auto name_of = [&](int frame) { return to_utf8(options_.output_of(frame, buffer).filename()); };
+  const Output output = options_.outputs().front();
+  const std::string& buffer = output.shown;
+  const auto name_of = [&](int frame) { return to_utf8(options_.output_of(frame, output).filename()); };
   at_place(options_.output + ": cannot encode; the frames are kept for --resume", [&] {
     encode_video(path_from_utf8(options_.output), options_.frames_per_second(), frames, [&](int frame) {
       const std::optional<fs::path> file = video_frames_->find(name_of(frame), maker(frame, buffer));

@@ -24,9 +24,9 @@ class Destination {
   /// Whether --resume can skip a frame: this same job made its files, and they are whole.
   bool is_finished(int frame);
   /// `content` is a whole image file.
-  void put(int frame, const std::string& buffer, std::span<const std::byte> content);
+  void put(int frame, const Output& output, std::span<const std::byte> content);
   /// The same for a picture that was interrupted, which goes to NAME.partial.EXT. Returns where; a video keeps none.
-  std::filesystem::path put_partial(int frame, const std::string& buffer, std::span<const std::byte> content);
+  std::filesystem::path put_partial(int frame, const Output& output, std::span<const std::byte> content);
   void remove_partials(int frame);
   /// Call it once all frames are there. It encodes a video.
   void finish(bool notes_video = false);

@@ -75,6 +75,7 @@ const std::string& JobDigest::value() {
   input.add(o.frames.has_value(), o.time.value_or(0), o.frames_per_second());
   input.add(o.renderer == RendererKind::realtime ? o.frame_range().first : 0);
   if (!o.variant.empty()) input.add("--variant", o.variant);
+  if (o.depth_scale) input.add("--depth-scale", *o.depth_scale);
   add_settings(o.settings, input);
   for (const std::filesystem::path& file : files_) input.add(to_utf8(file.filename()), contents_.at(file));
   return value_ = digest_of(text_bytes(input.text));

@@ -89,10 +89,10 @@ void render_level(const RenderOptions& options) {
   for (int number = first; number <= last; ++number) {
     view.time = options.time_of(number);
     if (level.animate) level.animate(level.scene, view.time);
-    for (const std::string& buffer : options.buffers()) {
-      const Image image = options.holds_values() ? renderer.image(level.scene, view, buffer)
-                                                 : renderer.picture(level.scene, view, buffer);
-      destination.put(number, buffer, encode_image(options.output_of(number, buffer), image));
+    for (const Output& output : options.outputs()) {
+      const Image image = output.holds_values() ? renderer.image(level.scene, view, output.shown)
+                                                : renderer.picture(level.scene, view, output.shown);
+      destination.put(number, output, encode_image(options.output_of(number, output), image));
     }
     stats.push_back({.device = "CPU", .cpu_ms = renderer.stats().frame_ms});
     progress.show((number - first + 1.0) / (last - first + 1.0));

@@ -54,8 +54,7 @@ class Render {
 
   void save(const Frame& frame, int number) {
     if (session_.has_history() && is_finished(number)) return;
-    for (const std::string& buffer : session_.shot.buffers)
-      destination_.put(number, buffer, session_.encode(frame, buffer));
+    for (const Output& output : options_.outputs()) destination_.put(number, output, session_.encode(frame, output));
     stats_.push_back(frame.stats());
     checkpoints_.end(number, frame.stats(), session_.scene().settings());
     if (options_.takes_samples()) destination_.remove_partials(number);
@@ -63,8 +62,10 @@ class Render {
 
   [[noreturn]] void save_interrupted(const Frame& frame, int number) {
     std::filesystem::path partial;
-    for (const std::string& buffer : session_.shot.buffers)
-      partial = destination_.put_partial(number, buffer, session_.encode(frame, buffer));
+    for (const Output& output : options_.outputs()) {
+      const std::filesystem::path file = destination_.put_partial(number, output, session_.encode(frame, output));
+      if (partial.empty()) partial = file;
+    }
     fail(ErrorCode::file, "interrupted: {} has {} samples a pixel{}",
          partial.empty() ? fmt::format("frame {}", number) : to_utf8(partial), frame.stats().samples,
          checkpoints_.is_unfinished(number) ? "; add --resume to go on" : "");

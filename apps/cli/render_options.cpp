@@ -25,6 +25,34 @@ std::uint32_t parse_seed(std::string_view text) {
   return static_cast<std::uint32_t>(parse_integer(text, 0, UINT32_MAX));
 }
 
+Output parse_also(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || equals == 0)
+    fail(ErrorCode::invalid_argument, "must be BUFFER=FILE, such as depth=depth.exr, got \"{}\"", text);
+  return {text.substr(0, equals), text.substr(equals + 1), "--also"};
+}
+
+Output with_buffer_in_name(Output output) {
+  if (const std::size_t mark = output.name.rfind(buffer_mark); mark != std::string::npos && !output.is_video())
+    output.name.replace(mark, buffer_mark.size(), output.shown);
+  return output;
+}
+
+void check_output(const RenderOptions& options, const Output& output) {
+  const bool is_extra = output.option == "--also";
+  const std::string_view option = is_extra ? output.option : "--show";
+  if (is_extra && output.is_video())
+    fail(ErrorCode::invalid_argument, "--also: {}: only --output can be a video", output.name);
+  if (output.holds_values() && output.shown == "picture")
+    fail(ErrorCode::invalid_argument, "{}: the picture is written as .png or .jpg", option);
+  if (output.is_16_bit() && extension_of(path_from_utf8(output.name)) != ".png") {
+    fail(ErrorCode::invalid_argument, "{}: {} is written as .png; for {}, ask for {}", option, output.shown,
+         output.name, output.buffer());
+  }
+  if (const auto [first, last] = options.frame_range(); first != last && !has_number(output.name) && !output.is_video())
+    fail(ErrorCode::invalid_argument, "{}: a sequence needs #### in its name, as in frame_####.png", output.name);
+}
+
 Take take_parsed(auto& field, auto parse) {
   return [&field, parse](const std::string& text) { field = parse(text); };
 }
@@ -54,42 +82,59 @@ Point parse_point(std::string_view text) {
   return {part(0), part(1), part(2)};
 }
 
-bool RenderOptions::is_video() const {
-  return extension_of(path_from_utf8(output)) == ".mp4";
+std::string Output::buffer() const {
+  return shown == "depth16" ? "depth" : shown == "distance16" ? "distance" : shown;
 }
 
-bool RenderOptions::holds_values() const {
-  return !is_video() && cli::holds_values(output);
+bool Output::is_video() const {
+  return extension_of(path_from_utf8(name)) == ".mp4";
+}
+
+bool Output::holds_values() const {
+  return !is_video() && (cli::holds_values(name) || is_16_bit());
+}
+
+bool RenderOptions::is_video() const {
+  return Output{.name = output}.is_video();
+}
+
+std::vector<Output> RenderOptions::outputs() const {
+  std::vector<Output> all;
+  if (shown.empty()) all.push_back({Output{.name = output}.holds_values() ? "light" : "picture", output});
+  for (const std::string& buffer : shown) all.push_back({buffer, output});
+  std::ranges::copy(also, std::back_inserter(all));
+  std::ranges::transform(all, all.begin(), with_buffer_in_name);
+  return all;
 }
 
 std::vector<std::string> RenderOptions::buffers() const {
-  return !shown.empty() ? shown : std::vector<std::string>{holds_values() ? "light" : "picture"};
+  std::vector<std::string> names;
+  for (const Output& one : outputs()) {
+    if (std::ranges::count(names, one.buffer()) == 0) names.push_back(one.buffer());
+  }
+  return names;
 }
 
 bool RenderOptions::shows_light() const {
-  return shown.empty() || std::ranges::count(shown, "light") + std::ranges::count(shown, "picture") > 0;
+  return std::ranges::any_of(buffers(), [](const std::string& name) { return name == "light" || name == "picture"; });
 }
 
 bool RenderOptions::takes_samples() const {
-  return renderer == RendererKind::path && (shows_light() || std::ranges::count(shown, "error") > 0 || !film.empty());
+  return renderer == RendererKind::path &&
+         (shows_light() || std::ranges::count(buffers(), "error") > 0 || !film.empty());
 }
 
 std::filesystem::path RenderOptions::file_of(const std::string& name, int frame) const {
   return frames ? numbered(name, frame) : path_from_utf8(name);
 }
 
-std::string RenderOptions::output_name(const std::string& buffer) const {
-  const std::size_t mark = is_video() ? std::string::npos : output.rfind(buffer_mark);
-  return mark == std::string::npos ? output : std::string(output).replace(mark, buffer_mark.size(), buffer);
-}
-
-std::filesystem::path RenderOptions::output_of(int frame, const std::string& buffer) const {
-  return file_of(is_video() ? output + ".frames/######.png" : output_name(buffer), frame);
+std::filesystem::path RenderOptions::output_of(int frame, const Output& one) const {
+  return file_of(one.is_video() ? one.name + ".frames/######.png" : one.name, frame);
 }
 
 std::filesystem::path RenderOptions::checkpoint_of(int frame) const {
   if (!takes_samples()) return {};
-  const std::filesystem::path checkpoint = output_of(frame, buffers().front()) += ".checkpoint";
+  const std::filesystem::path checkpoint = output_of(frame, outputs().front()) += ".checkpoint";
   const auto is_it = [&](const std::string& film) {
     std::error_code ignored;
     return std::filesystem::equivalent(file_of(film, frame), checkpoint, ignored);
@@ -129,6 +174,10 @@ std::vector<Argument> render_arguments(RenderOptions& o) {
        /*repeats=*/true},
       {"--show", "BUFFER", "Writes a buffer, such as depth or id; for several, put {buffer} in the output's name",
        take_buffer, false, /*repeats=*/true},
+      {"--also", "BUFFER=FILE", "Writes a buffer to a further file; depth16 is depth as a 16-bit PNG",
+       [&](const std::string& text) { o.also.push_back(parse_also(text)); }, false, /*repeats=*/true},
+      {"--depth-scale", "N", "Units to a metre in a 16-bit PNG; 1000 by default",
+       take_number(o.depth_scale, 1e-9, 1e9)},
       {"--light", "INDEX", "The light for --show shadow.map, from 0", take_count(o.light, 0, 1 << 30)},
       {"--flashlight", "", "Adds a torch on the camera, with fog and dust", take_flag(o.flashlight)},
       {"--stats", "FILE", "Writes each frame's timings as JSON", take_text(o.stats)},
@@ -167,9 +216,11 @@ RenderOptions with_implied_frames(RenderOptions options) {
 }
 
 void check_options(const RenderOptions& options) {
-  if (options.holds_values() && std::ranges::count(options.shown, "picture") > 0)
-    fail(ErrorCode::invalid_argument, "--show: the picture is written as .png or .jpg");
-  if (options.shown.size() > 1 && options.output_name("") == options.output) {
+  const std::vector<Output> outputs = options.outputs();
+  for (const Output& output : outputs) check_output(options, output);
+  if (options.depth_scale && std::ranges::none_of(outputs, &Output::is_16_bit))
+    fail(ErrorCode::invalid_argument, "--depth-scale: needs a 16-bit PNG, as from --also depth16=depth.png");
+  if (options.shown.size() > 1 && outputs.front().name == options.output) {
     fail(ErrorCode::invalid_argument,
          "--show: is given {} times, and {} holds one buffer; name images as in out_{}.exr", options.shown.size(),
          options.output, buffer_mark);
@@ -178,10 +229,6 @@ void check_options(const RenderOptions& options) {
     fail(ErrorCode::invalid_argument, "{}: a video needs --frames, --turntable or --camera-path", options.output);
   if (options.time && options.frames) fail(ErrorCode::invalid_argument, "give --time or --frames, not both");
   if (options.fps && !options.frames) fail(ErrorCode::invalid_argument, "--fps: needs --frames");
-  if (const auto [first, last] = options.frame_range();
-      first != last && !has_number(options.output) && !options.is_video()) {
-    fail(ErrorCode::invalid_argument, "{}: a sequence needs #### in its name, as in frame_####.png", options.output);
-  }
   if (!options.camera_path.empty() && (options.turntable || options.view.eye || options.view.target)) {
     fail(ErrorCode::invalid_argument, "--camera-path: cannot go with --turntable, --eye or --target");
   }

@@ -10,6 +10,19 @@ struct FrameRange {
   int first = 0, last = 0;
 };
 
+/// A file, or a sequence of them, and what it shows.
+struct Output {
+  std::string shown;  ///< A buffer; or depth16 or distance16, for a 16-bit PNG of one.
+  std::string name;   ///< It may have #### in it.
+  std::string_view option = "--output";
+
+  std::string buffer() const;
+  bool is_16_bit() const { return buffer() != shown; }
+  bool is_video() const;
+  /// Whether it holds real values, and not a picture.
+  bool holds_values() const;
+};
+
 /// What `rushlight render` was given.
 struct RenderOptions {
   std::string scene;
@@ -19,6 +32,8 @@ struct RenderOptions {
   CameraChoice view;
   std::vector<std::string> settings;
   std::vector<std::string> shown;
+  std::vector<Output> also;
+  std::optional<double> depth_scale;
   std::string stats;
   std::optional<int> threads;
   std::uint32_t seed = 0;
@@ -47,9 +62,9 @@ struct RenderOptions {
   double time_of(int frame) const { return frames ? frame / fps.value_or(default_fps) : time.value_or(0); }
 
   bool is_video() const;
-  /// Whether the output holds real values, and not a picture.
-  bool holds_values() const;
-  /// Those that are written.
+  /// Those of --output, and then those of --also. Only the first may be a video.
+  std::vector<Output> outputs() const;
+  /// Those that are written, each once.
   std::vector<std::string> buffers() const;
   bool shows_light() const;
   /// Whether the path tracer fills a film.
@@ -57,10 +72,8 @@ struct RenderOptions {
 
   /// A file of each frame, such as its film, from a name that may have #### in it.
   std::filesystem::path file_of(const std::string& name, int frame) const;
-  /// The output, with {buffer} filled in.
-  std::string output_name(const std::string& buffer) const;
   /// Where a frame goes. Those of a video go to a folder beside it.
-  std::filesystem::path output_of(int frame, const std::string& buffer) const;
+  std::filesystem::path output_of(int frame, const Output& output) const;
   /// Empty if the render has no use for one.
   std::filesystem::path checkpoint_of(int frame) const;
 

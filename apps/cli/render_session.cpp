@@ -1,6 +1,7 @@
 #include "render_session.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "camera_path.hpp"
 #include "core/error.hpp"
@@ -45,7 +46,8 @@ std::function<Camera(double)> direct_camera(Demo& demo, const RenderOptions& opt
   Scene& scene = demo.scene;
   if (options.turntable) {
     const Turntable table(demo, options, size);
-    if (!options.holds_values()) table.fix_exposure(scene, options, size, renderer);
+    if (!std::ranges::all_of(options.outputs(), &Output::holds_values))
+      table.fix_exposure(scene, options, size, renderer);
     return [table](double time) { return table.at(time); };
   }
   if (!options.camera_path.empty()) {
@@ -94,8 +96,21 @@ std::vector<std::filesystem::path> inputs_of(const Scene& scene, const JobDigest
   return files;
 }
 
-Image output_image(const RenderOptions& options, const Frame& frame, const std::string& buffer) {
-  return options.holds_values() || buffer == "picture" ? frame.image(buffer) : frame.picture(buffer);
+Image output_image(const Frame& frame, const Output& output) {
+  const std::string buffer = output.buffer();
+  return output.holds_values() || buffer == "picture" ? frame.image(buffer) : frame.picture(buffer);
+}
+
+std::vector<std::byte> encode_output(const RenderOptions& options, const Output& output, const Image& image) {
+  if (!output.is_16_bit()) return encode_image(options.output_of(0, output), image);
+  const DepthPng png = encode_depth_png(image, options.depth_scale.value_or(millimetres_per_metre));
+  static std::atomic_flag has_warned;  // Once is enough, for all of a call's frames and scenes.
+  if (png.has_lost_pixels && !has_warned.test_and_set()) {
+    warn(
+        "{}: what is beyond {:g} m does not fit in 16 bits, and is written as 0; a lower --depth-scale reaches further",
+        output.name, png.range);
+  }
+  return png.file;
 }
 
 RenderSession::RenderSession(const RenderOptions& options, Demo demo, std::shared_ptr<Renderer> renderer)
@@ -119,8 +134,8 @@ Frame RenderSession::draw(bool continues) {
   return renderer_->render_frame(demo_.scene, shot, static_cast<float>(options_.seconds_per_frame()));
 }
 
-std::vector<std::byte> RenderSession::encode(const Frame& frame, const std::string& buffer) const {
-  return encode_image(options_.output_of(0, buffer), output_image(options_, frame, buffer));
+std::vector<std::byte> RenderSession::encode(const Frame& frame, const Output& output) const {
+  return encode_output(options_, output, output_image(frame, output));
 }
 
 }  // namespace rushlight::cli

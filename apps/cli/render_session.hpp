@@ -12,7 +12,9 @@ Demo open_job(const RenderOptions& options, JobDigest& job);
 std::vector<std::filesystem::path> inputs_of(const Scene& scene, const JobDigest& job);
 
 /// A buffer as the output's kind of file holds it.
-Image output_image(const RenderOptions& options, const Frame& frame, const std::string& buffer);
+Image output_image(const Frame& frame, const Output& output);
+/// That image as a whole file.
+std::vector<std::byte> encode_output(const RenderOptions& options, const Output& output, const Image& image);
 
 /// A 3D scene, its camera and its renderer, set up as the options say and posed for their first frame.
 class RenderSession {
@@ -30,7 +32,7 @@ class RenderSession {
   /// Unless it has history and `continues` from the last frame that was drawn, it is a still.
   Frame draw(bool continues);
   /// As the output's kind of file.
-  std::vector<std::byte> encode(const Frame& frame, const std::string& buffer) const;
+  std::vector<std::byte> encode(const Frame& frame, const Output& output) const;
 
   Shot shot;
 

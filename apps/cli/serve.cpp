@@ -96,7 +96,7 @@ class Server {
       session_.pose(drawn);
       const Frame frame = session_.draw(continues || drawn > start);
       if (drawn == number)
-        write_file(path_from_utf8(options_.output), session_.encode(frame, session_.shot.buffers.front()));
+        write_file(path_from_utf8(options_.output), session_.encode(frame, options_.outputs().front()));
     }
     next_ = number + 1;
   }
@@ -125,9 +125,9 @@ void work(const RenderOptions& options) {
 void serve(const ServeOptions& given) {
   const RenderOptions options = with_implied_frames(given.render);
   if (!options.stats.empty() || options.first_sample || !options.film.empty() || !options.merged.empty() ||
-      options.shown.size() > 1) {
+      options.shown.size() > 1 || !options.also.empty()) {
     fail(ErrorCode::invalid_argument,
-         "--stats, --first-sample, --film, --merge and a second --show are not for distributed renders");
+         "--stats, --first-sample, --film, --merge, --also and a second --show are not for distributed renders");
   }
   check_options(options);
   if (!given.collected_job.empty()) return collect(options, given.collected_job, given.films.value_or(0), given.batch);

@@ -57,4 +57,8 @@ RUSHLIGHT_API Image read_image(const std::filesystem::path& path);
 /// Writes a uint8 image as .png or .jpg, and any other as .exr or .pfm. The file appears whole or not at all.
 RUSHLIGHT_API void write_image(const std::filesystem::path& path, const Image& image);
 
+/// Writes one float32 channel of metres as a 16-bit grey .png, as depth cameras do. `scale` is the units to a metre.
+/// 0 means no reading: background, or, with a warning, what is beyond 65,535 units.
+RUSHLIGHT_API void write_depth_png(const std::filesystem::path& path, const Image& metres, double scale = 1000);
+
 }  // namespace rushlight

@@ -156,6 +156,16 @@ class RUSHLIGHT_API Scene {
   Matrix world_matrix(ObjectId id) const;
   /// Tight round every visible mesh as it is posed, if there is one. It visits every object.
   std::optional<Bounds> bounds() const;
+  /// The same for an object and all that hangs from it. It need not be visible itself; what is hidden below it is left
+  /// out.
+  std::optional<Bounds> bounds(ObjectId id) const;
+  /// The same for a model at rest, in its own space.
+  std::optional<Bounds> bounds(ModelId id) const;
+  /// The vertices of those same meshes, with skins and morphs applied, in the world. The object's own come first, in
+  /// its mesh's order. No pose changes the order.
+  std::vector<Point> vertices(ObjectId id) const;
+  /// Those of a model at rest, in its own space.
+  std::vector<Point> vertices(ModelId id) const;
 
   Settings& settings();
   const Settings& settings() const;

@@ -14,7 +14,7 @@ from .geometry import Box, Cone, Cylinder, Mesh, Model, Object, Playback, Quad, 
 from .lights import (DirectionalLight, Fog, Light, LightGroup, PointLight, Profile, RectangleLight, SphereLight,
                      SpotLight, Volume)
 from .materials import Material, Texture, TextureMap
-from .renderer import Frame, FrameStats, Renderer, write_image
+from .renderer import Frame, FrameStats, Renderer, write_depth_png, write_image
 from .scene import Scene, Settings
 
 __version__: str = _native.c.version().decode()
@@ -25,7 +25,8 @@ __all__ = [
     "LightGroup", "LimitError", "Material", "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object",
     "OrthographicCamera", "OutOfMemoryError", "PerspectiveCamera", "Playback", "PointLight", "Profile", "Quad",
     "RectangleLight", "Renderer", "RushlightWarning", "Scene", "Settings", "Shape", "Sphere", "SphereLight",
-    "SpotLight", "Texture", "TextureMap", "Torus", "Volume", "facing", "flat", "program", "write_image"]
+    "SpotLight", "Texture", "TextureMap", "Torus", "Volume", "facing", "flat", "program", "write_image",
+    "write_depth_png"]
 
 
 def program() -> Path:

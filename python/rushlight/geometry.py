@@ -15,6 +15,22 @@ from .materials import Material
 
 _WIDTHS = {"positions": 3, "normals": 3, "tangents": 4, "uvs": 2, "second_uvs": 2, "colors": 4}
 
+Bounds = tuple[tuple[float, ...], tuple[float, ...]]  # The lowest and the highest corner.
+
+
+def bounds_from(function: Any, *handles: int) -> Bounds | None:
+    low, high = (ctypes.c_double * 3)(), (ctypes.c_double * 3)()
+    function(*handles, low, high)
+    return (tuple(low), tuple(high)) if low[0] <= high[0] else None
+
+
+def _vertices_from(function: Any, *handles: int) -> Array:
+    count = ctypes.c_size_t()
+    function(*handles, None, 0, count)
+    points = np.empty((count.value, 3))
+    function(*handles, points.ctypes.data_as(ctypes.POINTER(ctypes.c_double)), len(points), count)
+    return points[:count.value]
+
 
 def facing(forward: Vector, up: Vector = (0, 1, 0)) -> tuple[float, ...]:
     """The rotation, a quaternion (x, y, z, w), that turns -Z to `forward`."""
@@ -150,6 +166,14 @@ class Object(Entity, noun="object"):
         c.object_world_matrix(self._scene_handle(), self._id, matrix)
         return np.array(matrix).reshape(4, 4).T
 
+    def bounds(self) -> Bounds | None:
+        """Tight round it and what is visible below it, as posed, in the world. None if there is no mesh."""
+        return bounds_from(c.object_bounds, self._scene_handle(), self._id)
+
+    def vertices(self) -> Array:
+        """(n, 3): the vertices of the same meshes, with skins and morphs applied. No pose changes their order."""
+        return _vertices_from(c.object_vertices, self._scene_handle(), self._id)
+
     def play(self, *clips: str | Playback) -> None:
         """Replaces what a copy of a model plays. Several clips blend, and none is the rest pose."""
         slots = header.structs["rush_playback"]
@@ -176,6 +200,16 @@ class Object(Entity, noun="object"):
 
 class Model(Entity, noun="model"):
     """From Scene.load_model(). Nothing of it shows until Scene.place()."""
+
+    def bounds(self) -> Bounds | None:
+        """Tight round it at rest, in its own space. None if it has no mesh."""
+        assert self._scene is not None
+        return bounds_from(c.model_bounds, self._scene._handle, self._id)
+
+    def vertices(self) -> Array:
+        """(n, 3): at rest, in its own space."""
+        assert self._scene is not None
+        return _vertices_from(c.model_vertices, self._scene._handle, self._id)
 
     @property
     def clips(self) -> dict[str, float]:

@@ -26,6 +26,14 @@ def write_image(path: PathLike, image: Array) -> None:
     c.write_image(encoded(path), to_image("image", image))
 
 
+def write_depth_png(path: PathLike, metres: Array, scale: float = 1000) -> None:
+    """Writes depth as a 16-bit grey .png, as depth cameras do, with `scale` units to a metre.
+
+    0 means no reading: background, or, with a warning, what is beyond 65,535 units.
+    """
+    c.write_depth_png(encoded(path), to_image("metres", metres), scale)
+
+
 def png_of(image: Array) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "image.png")

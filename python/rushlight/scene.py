@@ -10,7 +10,7 @@ from ._native import PathLike, Resource, c, encoded, listed, load_options, made,
 from ._values import Vector, from_c
 from .cameras import Camera, PerspectiveCamera
 from .errors import InvalidArgumentError
-from .geometry import Mesh, Model, Object, Shape
+from .geometry import Bounds, Mesh, Model, Object, Shape, bounds_from
 from .lights import Light, Profile, Volume
 from .materials import Material, Texture
 
@@ -126,11 +126,9 @@ class Scene(Resource):
     def time(self, seconds: float) -> None:
         c.scene_set_time(self._handle, seconds)
 
-    def bounds(self) -> tuple[tuple[float, ...], tuple[float, ...]] | None:
+    def bounds(self) -> Bounds | None:
         """The lowest and highest corner of the box round every visible mesh, if there is one."""
-        low, high = (ctypes.c_double * 3)(), (ctypes.c_double * 3)()
-        c.scene_bounds(self._handle, low, high)
-        return (tuple(low), tuple(high)) if low[0] <= high[0] else None
+        return bounds_from(c.scene_bounds, self._handle)
 
     def framing_camera(self, size: tuple[int, int] = (1280, 720)) -> PerspectiveCamera:
         """A camera that shows all of the scene in a picture of this width and height. It is not added."""

@@ -76,6 +76,17 @@ std::vector<std::byte> encode_image(const std::filesystem::path& name, const Ima
   fail(ErrorCode::invalid_argument, "a float32 or uint32 image is written as .exr or .pfm");
 }
 
+void write_depth_png(const std::filesystem::path& path, const Image& metres, double scale) {
+  const DepthPng png = at_place(to_utf8(path), [&] {
+    if (extension_of(path) != ".png") fail(ErrorCode::invalid_argument, "16-bit depth is written as .png");
+    return encode_depth_png(metres, scale);
+  });
+  write_file(path, png.file);
+  // With no file's name, so that a handler can drop the repeats.
+  if (png.has_lost_pixels)
+    warn("depth beyond {:g} m does not fit in 16 bits, and is written as 0; a lower scale reaches further", png.range);
+}
+
 void write_image(const std::filesystem::path& path, const Image& image) {
   write_file(path, at_place(to_utf8(path), [&] { return encode_image(path, image); }));
 }

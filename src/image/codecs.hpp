@@ -35,6 +35,15 @@ bool is_bmp_or_tga(Bytes bytes);
 /// BMP, TGA or GIF, by stb_image. `format` is for errors.
 Image decode_bitmap(Bytes bytes, std::string_view format, double most_pixels_per_byte);
 
+inline constexpr double millimetres_per_metre = 1000;
+struct DepthPng {
+  std::vector<std::byte> file;
+  double range = 0;              ///< Metres.
+  bool has_lost_pixels = false;  ///< Whether any were beyond it.
+};
+/// What write_depth_png() would put in a file.
+DepthPng encode_depth_png(const Image& metres, double scale);
+
 std::vector<std::byte> encode_png(const Image& image);
 std::vector<std::byte> encode_jpeg(const Image& image);
 std::vector<std::byte> encode_exr(const Image& image);

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include <spng.h>
@@ -33,6 +35,25 @@ ImageMetadata metadata_of(const Context& context) {
   return metadata;
 }
 
+/// `samples` are in the machine's own byte order.
+std::vector<std::byte> encode_samples(Size size, int channels, std::uint8_t bits, Bytes samples) {
+  constexpr std::array color_types{SPNG_COLOR_TYPE_GRAYSCALE, SPNG_COLOR_TYPE_GRAYSCALE_ALPHA,
+                                   SPNG_COLOR_TYPE_TRUECOLOR, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+  std::vector<std::byte> file;
+  const Context context(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
+  spng_ihdr header{.width = static_cast<std::uint32_t>(size.width),
+                   .height = static_cast<std::uint32_t>(size.height),
+                   .bit_depth = bits,
+                   .color_type = static_cast<std::uint8_t>(color_types[channels - 1])};
+  check(spng_set_png_stream(context.get(), append, &file));
+  check(spng_set_ihdr(context.get(), &header));
+  // Writing takes longer than rendering a frame, so speed counts for more than size.
+  check(spng_set_option(context.get(), SPNG_IMG_COMPRESSION_LEVEL, 1));
+  check(spng_set_option(context.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP));
+  check(spng_encode_image(context.get(), samples.data(), samples.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
+  return file;
+}
+
 }  // namespace
 
 Image decode_png(Bytes bytes, std::string_view name) {
@@ -54,22 +75,22 @@ Image decode_png(Bytes bytes, std::string_view name) {
 }
 
 std::vector<std::byte> encode_png(const Image& image) {
-  constexpr std::array color_types{SPNG_COLOR_TYPE_GRAYSCALE, SPNG_COLOR_TYPE_GRAYSCALE_ALPHA,
-                                   SPNG_COLOR_TYPE_TRUECOLOR, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
-  std::vector<std::byte> file;
-  const Context context(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
-  spng_ihdr header{.width = static_cast<std::uint32_t>(image.width()),
-                   .height = static_cast<std::uint32_t>(image.height()),
-                   .bit_depth = 8,
-                   .color_type = static_cast<std::uint8_t>(color_types[image.channels() - 1])};
-  check(spng_set_png_stream(context.get(), append, &file));
-  check(spng_set_ihdr(context.get(), &header));
-  // Writing takes longer than rendering a frame, so speed counts for more than size.
-  check(spng_set_option(context.get(), SPNG_IMG_COMPRESSION_LEVEL, 1));
-  check(spng_set_option(context.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP));
-  check(
-      spng_encode_image(context.get(), image.bytes().data(), image.bytes().size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
-  return file;
+  return encode_samples(image.size(), image.channels(), 8, image.bytes());
+}
+
+DepthPng encode_depth_png(const Image& metres, double scale) {
+  if (metres.type() != PixelType::float32 || metres.channels() != 1)
+    fail(ErrorCode::invalid_argument, "a depth image must have one float32 channel");
+  if (!(scale > 0 && std::isfinite(scale))) fail(ErrorCode::invalid_argument, "scale: must be above 0, got {}", scale);
+  DepthPng png{.range = UINT16_MAX / scale};
+  std::vector<std::uint16_t> samples(metres.values<float>().size());
+  std::ranges::transform(metres.values<float>(), samples.begin(), [&](float depth) {
+    const double units = std::round(depth * scale);
+    png.has_lost_pixels |= units > UINT16_MAX;
+    return static_cast<std::uint16_t>(units > 0 && units <= UINT16_MAX ? units : 0);
+  });
+  png.file = encode_samples(metres.size(), 1, 16, std::as_bytes(std::span(samples)));
+  return png;
 }
 
 }  // namespace rushlight

@@ -67,12 +67,13 @@ bool Outline::may_reach_further(const Affine& to_world, const Aabb& box) const {
   return false;
 }
 
-void Outline::add(const SceneData& scene, const ObjectRecord& record) {
-  const MeshRecord& mesh = scene.meshes[record.object.mesh];
-  const Affine& to_world = record.mesh_to_world();
-  const std::vector<Vec3> posed = record.pose ? deform(mesh.mesh, *record.pose).positions : std::vector<Vec3>();
-  const std::vector<Vec3>& positions = record.pose ? posed : mesh.mesh.positions;
-  const Sphere* sphere = mesh.shape && !record.pose ? std::get_if<Sphere>(&*mesh.shape) : nullptr;
+void Outline::add(const PosedMesh& part) {
+  const MeshRecord& mesh = *part.mesh;
+  const Affine& to_world = part.to_world;
+  if (mesh.mesh.indices.empty() || !has_area(to_world.linear)) return;
+  const std::vector<Vec3> posed = part.pose ? deform(mesh.mesh, *part.pose).positions : std::vector<Vec3>();
+  const std::vector<Vec3>& positions = part.pose ? posed : mesh.mesh.positions;
+  const Sphere* sphere = mesh.shape && !part.pose ? std::get_if<Sphere>(&*mesh.shape) : nullptr;
   // A mesh may hold vertices that no triangle uses.
   std::vector<bool> used(sphere ? 0 : positions.size());
   for (const std::uint32_t index : sphere ? std::span<const std::uint32_t>() : mesh.mesh.indices) used[index] = true;
@@ -104,7 +105,7 @@ void Outline::add(const SceneData& scene, double least_size) {
       const ObjectRecord& record = *objects[index];
       const Aabb& box = scene.local_bounds(record);
       if (!may_reach_further(record.mesh_to_world(), box)) continue;
-      if (2 * glm::length((record.mesh_to_world() * box).half_size()) >= least_size) add(scene, record);
+      if (2 * glm::length((record.mesh_to_world() * box).half_size()) >= least_size) add(PosedMesh::of(scene, record));
     }
   }
 }
@@ -142,14 +143,6 @@ void for_each_moment(const SceneData& scene, const std::function<void(const Scen
     puppet.set_time(moment);
     visit(data);
   }
-}
-
-std::optional<Bounds> Scene::bounds() const {
-  Outline outline(axis_directions());
-  outline.add(*data_);
-  const Aabb all = outline.bounds();
-  if (all.empty()) return std::nullopt;
-  return Bounds{to_point(all.min), to_point(all.max)};
 }
 
 }  // namespace rushlight

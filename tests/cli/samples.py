@@ -1,6 +1,7 @@
 """Small input files, and reading what comes out."""
 import json
 import struct
+import subprocess
 import zlib
 from pathlib import Path
 
@@ -57,3 +58,11 @@ def read_pfm(name):
     kind, size, _, data = Path(name).read_bytes().split(b"\n", 3)
     width, height = map(int, size.split())
     return np.frombuffer(data, "<f4").reshape(height, width, 3 if kind == b"PF" else 1)[::-1]
+
+
+def read_grey_16(name):
+    """A 16-bit grey PNG, as ffmpeg decodes it."""
+    width, height, bits, kind = struct.unpack_from(">IIBB", Path(name).read_bytes(), 16)
+    assert (bits, kind) == (16, 0)
+    data = subprocess.check_output(["ffmpeg", "-v", "error", "-i", name, "-f", "rawvideo", "-pix_fmt", "gray16le", "-"])
+    return np.frombuffer(data, "<u2").reshape(height, width)

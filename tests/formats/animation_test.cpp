@@ -104,6 +104,10 @@ TEST(Deformation, MorphWeightsComeFromTheMeshUntilAClipDrivesThem) {
   Scene scene = sample.load();
   scene.set_time(0.5);
   EXPECT_TRUE(is_near(posed_corner(scene, 1), {1.5, 0, -4}));
+  EXPECT_TRUE(is_near(to_glm(scene.vertices(scene.copies()[0]).at(1)), {1.5, 0, -4}));
+  EXPECT_TRUE(is_near(to_glm(scene.bounds(scene.copies()[0]).value().min), {0, 0, -4}));
+  EXPECT_TRUE(is_near(to_glm(scene.vertices(scene.models()[0]).at(1)), {1, 0, 1}));
+  EXPECT_TRUE(is_near(to_glm(scene.bounds(scene.models()[0]).value().max), {1, 1, 1}));
   scene.play(scene.copies()[0], {});
   EXPECT_TRUE(is_near(posed_corner(scene, 1), {1, 0, 1}));
 }
@@ -123,6 +127,9 @@ TEST(Deformation, ASkinFollowsItsJointsAndTheCopyButNotItsOwnNode) {
   scene.set_time(1);
   scene.set_transform(scene.copies()[0], {{1e7, 0, 0}});
   EXPECT_TRUE(is_near(posed_corner(scene, 1), {1e7 + 3, -2, 0}));
+  EXPECT_TRUE(is_near(to_glm(scene.vertices(scene.copies()[0]).at(1)), {1e7 + 3, -2, 0}));
+  EXPECT_TRUE(is_near(to_glm(scene.bounds(scene.find("it")).value().max), {1e7 + 3, 1, 0}));
+  EXPECT_TRUE(is_near(to_glm(scene.vertices(scene.models()[0]).at(1)), {1, 0, 0}));
 
   sample.members["skins"] = R"([{"joints": []}])";
   EXPECT_TRUE(fails_with("joint 0 is out of range", [&] { sample.load(); }));

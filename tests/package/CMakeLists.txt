@@ -8,7 +8,8 @@ add_example_test(maze maze 1)
 add_example_test(hide hide 30)
 add_example_test(opengl_host opengl_host 1)
 add_example_test(vulkan_host xvfb-run -a env SDL_VIDEODRIVER=x11 $<TARGET_FILE:vulkan_host> 2)
-add_example_test(dataset ${RUSHLIGHT_PYTHON} ${PROJECT_SOURCE_DIR}/examples/dataset.py dataset --count 2 --size 64)
+add_example_test(dataset ${RUSHLIGHT_PYTHON} ${PROJECT_SOURCE_DIR}/examples/dataset.py ${CMAKE_CURRENT_SOURCE_DIR}/models
+  dataset --scenes 2 --views 2 --size 64 48)
 
 add_test(NAME public_names COMMAND ${RUSHLIGHT_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/public_names.py)
 set_tests_properties(public_names PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)

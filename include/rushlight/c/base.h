@@ -82,3 +82,6 @@ typedef struct rush_pixels {
 
 /// Writes a uint8 image as .png or .jpg, and any other as .exr or .pfm.
 RUSH_API rush_result rush_write_image(const char* path, const rush_image* image);
+/// Writes one float channel of metres as a 16-bit grey .png, with `scale` units to a metre: 1000 for millimetres.
+/// 0 means no reading: background, or, with a warning, what is beyond 65,535 units.
+RUSH_API rush_result rush_write_depth_png(const char* path, const rush_image* metres, double scale);

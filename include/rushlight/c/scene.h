@@ -202,6 +202,15 @@ RUSH_API rush_result rush_object_list(rush_scene scene, rush_object* objects, si
 /// By name: the nearest one under `below`, unless that is null.
 RUSH_API rush_result rush_object_find(rush_scene scene, const char* name, rush_object below, rush_object* object);
 RUSH_API rush_result rush_object_world_matrix(rush_scene scene, rush_object object, double matrix[16]);
+/// Tight round an object and what is visible below it, as posed, in the world. With no mesh, `low` is above `high`.
+RUSH_API rush_result rush_object_bounds(rush_scene scene, rush_object object, double low[3], double high[3]);
+/// The posed vertices of the same meshes, as a list. `capacity` and `count` are of vertices, each three numbers.
+RUSH_API rush_result rush_object_vertices(rush_scene scene, rush_object object, double* positions, size_t capacity,
+                                          size_t* count);
+/// The same two for a model at rest, in its own space.
+RUSH_API rush_result rush_model_bounds(rush_scene scene, rush_model model, double low[3], double high[3]);
+RUSH_API rush_result rush_model_vertices(rush_scene scene, rush_model model, double* positions, size_t capacity,
+                                         size_t* count);
 
 typedef struct rush_clip {
   char name[256];  ///< Cut off if it is longer.

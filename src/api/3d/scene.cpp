@@ -60,6 +60,18 @@ std::span<const Item> items_of(const Number* numbers, std::size_t count) {
   return {reinterpret_cast<const Item*>(numbers), numbers ? count : 0};
 }
 
+void tell_bounds(const std::optional<Bounds>& found, double* low, double* high) {
+  const Bounds bounds = found.value_or(Bounds{{1, 1, 1}, {-1, -1, -1}});
+  copy_out<3>("low", low, bounds.min);
+  copy_out<3>("high", high, bounds.max);
+}
+
+void tell_points(const std::vector<Point>& points, double* positions, size_t capacity, size_t* count) {
+  *required("count", count) = points.size();
+  for (std::size_t index = 0; index < std::min(capacity, points.size()); ++index)
+    copy_out<3>("positions", required("positions", positions) + 3 * index, points[index]);
+}
+
 }  // namespace
 
 rush_result rush_scene_create(rush_scene* scene) {
@@ -117,11 +129,7 @@ rush_result rush_scene_time(rush_scene scene, double* seconds) {
 }
 
 rush_result rush_scene_bounds(rush_scene scene, double low[3], double high[3]) {
-  return look_at_scene(scene, [&](const Scene& it) {
-    const Bounds bounds = it.bounds().value_or(Bounds{{1, 1, 1}, {-1, -1, -1}});
-    copy_out<3>("low", low, bounds.min);
-    copy_out<3>("high", high, bounds.max);
-  });
+  return look_at_scene(scene, [&](const Scene& it) { tell_bounds(it.bounds(), low, high); });
 }
 
 rush_result rush_rotation_facing(const float forward[3], const float up[3], float rotation[4]) {
@@ -172,6 +180,25 @@ rush_result rush_object_find(rush_scene scene, const char* name, rush_object bel
 rush_result rush_object_world_matrix(rush_scene scene, rush_object object, double matrix[16]) {
   return look_at_scene(
       scene, [&](const Scene& it) { copy_out<16>("matrix", matrix, it.world_matrix(to_id<ObjectId>(object))); });
+}
+
+rush_result rush_object_bounds(rush_scene scene, rush_object object, double low[3], double high[3]) {
+  return look_at_scene(scene, [&](const Scene& it) { tell_bounds(it.bounds(to_id<ObjectId>(object)), low, high); });
+}
+
+rush_result rush_object_vertices(rush_scene scene, rush_object object, double* positions, size_t capacity,
+                                 size_t* count) {
+  return look_at_scene(
+      scene, [&](const Scene& it) { tell_points(it.vertices(to_id<ObjectId>(object)), positions, capacity, count); });
+}
+
+rush_result rush_model_bounds(rush_scene scene, rush_model model, double low[3], double high[3]) {
+  return look_at_scene(scene, [&](const Scene& it) { tell_bounds(it.bounds(to_id<ModelId>(model)), low, high); });
+}
+
+rush_result rush_model_vertices(rush_scene scene, rush_model model, double* positions, size_t capacity, size_t* count) {
+  return look_at_scene(
+      scene, [&](const Scene& it) { tell_points(it.vertices(to_id<ModelId>(model)), positions, capacity, count); });
 }
 
 rush_result rush_model_load(rush_scene scene, const char* path, bool confined, rush_model* model) {
