@@ -76,6 +76,7 @@ const std::string& JobDigest::value() {
   input.add(o.renderer == RendererKind::realtime ? o.frame_range().first : 0);
   if (!o.variant.empty()) input.add("--variant", o.variant);
   if (o.shutter) input.add("--shutter", *o.shutter);
+  if (o.depth_scale) input.add("--depth-scale", *o.depth_scale);
   add_settings(o.settings, input);
   for (const std::filesystem::path& file : files_) input.add(to_utf8(file.filename()), contents_.at(file));
   return value_ = digest_of(text_bytes(input.text));
