@@ -11,6 +11,7 @@ namespace rushlight {
 /// One camera of Renderer::render_views().
 struct Viewpoint {
   Camera camera;
+  std::optional<Camera> next_camera;  ///< As Shot::next_camera.
   std::optional<Size> size;  ///< By default the shot's.
   /// Over the scene's, as Settings::set() takes them. All views run on one `device`, with one kind of `rays`.
   std::map<std::string, std::string> settings;
@@ -32,6 +33,9 @@ struct ImageStack {
 };
 
 class BatchResult;
+
+/// Calls the deleter of a tensor from Frames::dlpack(), for a caller that lacks DLPack's header.
+RUSHLIGHT_API void destroy_tensor(DLManagedTensor* tensor);
 
 /// The frames of several cameras. The GPU may still be at work on them, as on a Frame.
 class RUSHLIGHT_API Frames {

@@ -7,28 +7,30 @@
 from pathlib import Path
 
 from . import _native, flat
+from ._dlpack import GpuArray
 from .cameras import (CalibratedCamera, Camera, EquirectangularCamera, MatrixCamera, OrthographicCamera,
                       PerspectiveCamera)
 from .errors import (DeviceError, Error, FileError, FormatError, InUseError, InvalidArgumentError, InvalidIdError,
                      LimitError, NoDeviceError, OutOfMemoryError, RushlightWarning)
+from .frame import Frame, FrameStats, write_depth_png, write_image
 from .geometry import Box, Cone, Cylinder, Mesh, Model, Object, Playback, Quad, Shape, Sphere, Torus, facing
 from .lights import (DirectionalLight, Fog, Light, LightGroup, PointLight, Profile, RectangleLight, SphereLight,
                      SpotLight, Volume)
 from .materials import Material, Texture, TextureMap
-from .renderer import Frame, FrameStats, Renderer, write_depth_png, write_image
+from .renderer import Renderer
 from .scene import Scene, Settings
+from .views import Frames, View
 
 __version__: str = _native.c.version().decode()
 
 __all__ = [
     "Box", "CalibratedCamera", "Camera", "Cone", "Cylinder", "DeviceError", "DirectionalLight",
-    "EquirectangularCamera", "Error", "FileError",
-    "Fog", "FormatError", "Frame", "FrameStats", "InUseError", "InvalidArgumentError", "InvalidIdError", "Light",
-    "LightGroup", "LimitError", "Material", "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object",
-    "OrthographicCamera", "OutOfMemoryError", "PerspectiveCamera", "Playback", "PointLight", "Profile", "Quad",
-    "RectangleLight", "Renderer", "RushlightWarning", "Scene", "Settings", "Shape", "Sphere", "SphereLight",
-    "SpotLight", "Texture", "TextureMap", "Torus", "Volume", "facing", "flat", "program", "write_image",
-    "write_depth_png"]
+    "EquirectangularCamera", "Error", "FileError", "Fog", "FormatError", "Frame", "FrameStats", "Frames", "GpuArray",
+    "InUseError", "InvalidArgumentError", "InvalidIdError", "Light", "LightGroup", "LimitError", "Material",
+    "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object", "OrthographicCamera", "OutOfMemoryError",
+    "PerspectiveCamera", "Playback", "PointLight", "Profile", "Quad", "RectangleLight", "Renderer", "RushlightWarning",
+    "Scene", "Settings", "Shape", "Sphere", "SphereLight", "SpotLight", "Texture", "TextureMap", "Torus", "View",
+    "Volume", "facing", "flat", "program", "write_depth_png", "write_image"]
 
 
 def program() -> Path:

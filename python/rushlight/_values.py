@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import ctypes
+import math
 import operator
 from typing import Any, Sequence, Union
 
@@ -109,11 +110,15 @@ def to_image(name: str, value: object) -> Any:
     return header.types["rush_image"](data, (width, height), channels, _PIXEL_TYPES.index(array.dtype))
 
 
-def view_of(image: Any, owner: object = None) -> Array:
-    """The pixels of a rush_image, not copied. The array keeps `owner` alive."""
+def layout_of(image: Any) -> tuple[tuple[int, ...], np.dtype[Any]]:
+    """The shape and the type of a rush_image's array."""
     width, height = image.size
-    dtype = _PIXEL_TYPES[image.type]
-    memory: Any = (ctypes.c_char * (width * height * image.channels * dtype.itemsize)).from_address(image.data)
+    return (height, width) if image.channels == 1 else (height, width, image.channels), _PIXEL_TYPES[image.type]
+
+
+def view_of(image: Any, owner: object = None, *stacked: int) -> Array:
+    """The pixels of a rush_image, or of so many in a row, not copied. The array keeps `owner` alive."""
+    shape, dtype = layout_of(image)
+    memory: Any = (ctypes.c_char * (math.prod(stacked + shape) * dtype.itemsize)).from_address(image.data)
     memory.owner = owner
-    shape = (height, width) if image.channels == 1 else (height, width, image.channels)
-    return np.frombuffer(memory, dtype).reshape(shape)
+    return np.frombuffer(memory, dtype).reshape(stacked + shape)

@@ -85,6 +85,15 @@ class Scene(Resource):
         copy._original = self._original or self
         return copy
 
+    def _aim(self, desc: Any, camera: Camera | None, next_scene: Scene | None, next_camera: Camera | None) -> None:
+        """Gives a shot or a view its cameras. One of the scene's own moves as the next scene has it."""
+        if camera is not None:
+            desc.camera = ctypes.pointer(self._describe_camera(camera))
+            if next_camera is None and next_scene is not None and camera._scene is not None:
+                next_camera = camera
+        if next_camera is not None:
+            desc.next_camera = ctypes.pointer((next_scene or self)._describe_camera(next_camera))
+
     def _describe_camera(self, camera: Camera) -> Any:
         """One of the scene's own is taken as this state of the scene has it."""
         if not isinstance(camera, Camera):

@@ -6,7 +6,7 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
   instances.update(scene, assets, assets.update(graph, scene));
   if (afresh) instances.renumber();
 
-  ++frame_;
+  view.moment = ++frame_;
   if (!view.changes) view.changes = instances.watch();
   if (!afresh) instances.record_motion(graph, view.changes->all(), assets.meshes, frame_);
   instances.list_caster_changes(view.changes->all(), view.caster_changes);

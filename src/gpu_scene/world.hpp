@@ -41,6 +41,8 @@ struct World {
 struct WorldCursor {
   std::shared_ptr<InstanceChanges> changes;  ///< Null before its first frame.
   std::vector<CasterChange> caster_changes;
+  /// Cursors that have the same one, above 0, last saw the scene in the same state.
+  std::uint32_t moment = 0;
 };
 
 /// Keeps a copy of one scene's geometry and materials on the GPU, for any number of views.

@@ -3,10 +3,11 @@
 #include "gpu_scene/lights/light_tree.hpp"
 #include "realtime/environment/sky.hpp"
 #include "realtime/indirect/indirect.hpp"
+#include "realtime/lens/lens_faces.hpp"
 #include "realtime/outputs.hpp"
 #include "realtime/radiance_cache/radiance_cache.hpp"
 #include "realtime/sampled_light/sampled_light.hpp"
-#include "realtime/shadows/shadows.hpp"
+#include "realtime/view_group.hpp"
 
 namespace rushlight::realtime {
 
@@ -32,10 +33,23 @@ struct ViewState {
   std::uint32_t tick = 0;                         ///< Frames since the last still began.
   std::optional<Projection> last_projection;
   SceneChanges changes;
+  // For a lens that bends straight lines. Each face is a view of its own.
+  LensFaces lens;
+  std::array<std::unique_ptr<ViewState>, LensFaces::most> faces;
 };
+
+inline constexpr std::uint32_t jitter_cycle = 16;
 
 /// How many frames a job takes: a still is the mean of several.
 std::uint32_t rounds_for(const Job& job);
+
+/// A lens's picture, which its faces add their light and their readings to.
+struct LensPicture {
+  const Projection& camera;
+  bool is_cube;
+  gpu::ImageId light, unlit;
+  gpu::BufferId histogram;
+};
 
 /// One of those frames.
 struct FrameContext {
@@ -46,6 +60,8 @@ struct FrameContext {
   const Job& job;
   std::uint32_t round;
   Outputs& outputs;
+  ViewGroup* group = nullptr;  ///< Null for a view that is drawn alone.
+  LensPicture* lens = nullptr;  ///< Null but for a face.
 
   bool is_still() const { return !job.elapsed_seconds; }
   bool starts_afresh() const { return is_still() && round == 0; }
@@ -54,5 +70,16 @@ struct FrameContext {
 
 /// Adds all of its passes.
 void add_frame(const FrameContext& frame);
+/// The same for every round of a job, from the first. It calls `submit` when the graph has no room for the next.
+void add_rounds(const FrameContext& first, const std::function<void()>& submit);
+
+// For the kinds of frame that add_frame() chooses between.
+
+void add_pinhole_frame(const FrameContext& frame);
+void add_lens_frame(const FrameContext& frame);
+/// For rays that count from the camera.
+Trees add_trees(const FrameContext& frame);
+/// `last_camera` is the view's in its last frame.
+void add_wanted_labels(const FrameContext& frame, World world, const Lights& lights, const Projection& last_camera);
 
 }  // namespace rushlight::realtime

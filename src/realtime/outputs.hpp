@@ -17,7 +17,8 @@ class Outputs {
   bool has(std::string_view name) const;
   /// Keeps the first `channels` of an image, as it is at the end of the frame, if the shot wants it.
   void offer(std::string_view name, gpu::ImageId image, int channels);
-  void offer_exposure(gpu::BufferId exposure) { exposure_ = exposure; }
+  /// Takes the view's own exposure, and returns the one to show it with.
+  gpu::BufferId settle_exposure(gpu::BufferId own) { return exposure_ = borrow_exposure ? borrow_exposure() : own; }
 
   /// Submits rounds that are not the last.
   void submit_rounds(gpu::FrameGraph& graph) {
@@ -29,6 +30,8 @@ class Outputs {
 
   FrameStats stats;
   bool is_last_round = true;
+  /// For a view that takes another's exposure.
+  std::function<gpu::BufferId()> borrow_exposure;
 
   struct Kept {
     std::string name;

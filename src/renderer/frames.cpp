@@ -31,6 +31,10 @@ struct Exported {
 
 }  // namespace
 
+void destroy_tensor(DLManagedTensor* tensor) {
+  tensor->deleter(tensor);
+}
+
 Frames::Frames(RendererKind kind, std::shared_ptr<BatchResult> result) : kind_(kind), result_(std::move(result)) {}
 
 std::size_t Frames::size() const {

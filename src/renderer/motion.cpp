@@ -13,15 +13,15 @@ bool asks_for(const Shot& shot, std::string_view buffer) {
   return std::ranges::count(shot.buffers, buffer) > 0;
 }
 
-bool asks_for_flow(const Shot& shot) {
-  return asks_for(shot, "flow") || asks_for(shot, "occlusion");
-}
-
 bool names_next_moment(const Shot& shot) {
   return shot.next_scene || shot.next_seconds || shot.next_camera;
 }
 
 }  // namespace
+
+bool asks_for_flow(const Shot& shot) {
+  return asks_for(shot, "flow") || asks_for(shot, "occlusion");
+}
 
 void check_next_moment(const Scene& scene, const Shot& shot) {
   if (shot.next_seconds) check_finite("next_seconds", *shot.next_seconds);

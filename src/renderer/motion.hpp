@@ -19,6 +19,8 @@ struct LastMoment {
   Camera camera;
 };
 
+bool asks_for_flow(const Shot& shot);
+
 /// Throws Error if what a shot says of the next moment does not suit its scene or its buffers.
 void check_next_moment(const Scene& scene, const Shot& shot);
 

@@ -3,13 +3,10 @@
 #include "core/checks.hpp"
 #include "optics/exposure.h"
 #include "renderer/backends.hpp"
-#include "renderer/motion.hpp"
+#include "renderer/state.hpp"
 #include "scene/scene_data.hpp"
-#include "view/framing.hpp"
-#include "view/recent.hpp"
 
 namespace rushlight {
-namespace {
 
 void check_shot(RendererKind kind, const Shot& shot) {
   check_between("width", shot.size.width, 1, Image::max_side);
@@ -25,77 +22,56 @@ void check_shot(RendererKind kind, const Shot& shot) {
   for (const std::string& buffer : shot.buffers) find_buffer(kind, buffer);
 }
 
-}  // namespace
-
-struct Renderer::State {
-  RendererKind kind;
-  std::unique_ptr<Backend> backend;
-
-  struct OfView {
-    AutomaticCamera framing;
-    std::optional<StudioChoice> studio;
-    GroundPlacer ground;
-    LastMoment last_moment;
-  };
-  struct OfScene {
-    EnvironmentSource environments;
-    PerView<OfView> views;
-    SceneMotion motion;
-  };
-  PerScene<OfScene> scenes;
-  std::shared_ptr<const SkyOnFloor> sky_on_floor;
-
-  Settings parsed_settings;
-  SettingValues settings = values_of(parsed_settings);
-
-  /// Null unless the shot is taken with one of the scene's cameras.
-  CameraId own_camera(const Scene& scene, const Shot& shot) const {
-    const std::vector<CameraId> own =
-        shot.camera || ignores_cameras(settings) ? std::vector<CameraId>() : scene.cameras();
-    return own.empty() ? CameraId{} : own.front();
+Renderer::State::OfScene& Renderer::State::open(const SceneData& scene) {
+  if (scene.settings != parsed_settings) {
+    settings = values_of(scene.settings);
+    parsed_settings = scene.settings;
   }
+  // A run of scenes often shares its environment map, which is then read once.
+  return scenes.of(scene, [](OfScene& next, const OfScene& last) { next.environments = last.environments; });
+}
 
-  Camera choose_camera(const Scene& scene, const Shot& shot, bool still, AutomaticCamera& framing) const {
-    if (shot.camera) return *shot.camera;
-    if (const CameraId own = own_camera(scene, shot)) return scene.get(own);
-    return still ? framing.for_still(scene, shot.size) : framing.for_sequence(scene, shot.size);
-  }
+Job Renderer::State::make_job(const SceneData& scene, ShotMotion& motion, const Camera& camera, const SettingValues& values,
+                              Environment environment, OfView& view, std::optional<float> elapsed_seconds) {
+  Job job{.scene = motion.scene(),
+          .shot = motion.shot(),
+          .settings = values,
+          .projection = at_place("camera", [&] { return make_projection(scene, camera, motion.shot().size); }),
+          .environment = std::move(environment),
+          .elapsed_seconds = elapsed_seconds};
+  job.ground = view.ground.place(scene, values, job.projection, job.environment, !elapsed_seconds, sky_on_floor);
+  job.exposure = values.exposure_ev100 ? optics::exposure_from_ev100(*values.exposure_ev100) : job.environment.exposure;
+  motion.set_shutter(job);
+  return job;
+}
 
-  std::shared_ptr<FrameResult> render(const Scene& scene, const Shot& shot, std::optional<float> elapsed_seconds) {
-    check_shot(kind, shot);
-    check_next_moment(scene, shot);
-    const SceneData& data = SceneData::of(scene);
-    if (data.settings != parsed_settings) {
-      settings = values_of(data.settings);
-      parsed_settings = data.settings;
-    }
-    Inputs inputs{data.origins.inputs, settings.environment_map};
-    for (const std::filesystem::path* film : {&shot.film.checkpoint, &shot.film.keep}) {
-      if (!film->empty()) inputs.check_output(*film);
-    }
-    // A run of scenes often shares its environment map, which is then read once.
-    auto& [environments, views, scene_motion] =
-        scenes.of(data, [](OfScene& next, const OfScene& last) { next.environments = last.environments; });
-    auto& [framing, studio, ground, last_moment] = views.of(shot.view);
-    if (!studio || !elapsed_seconds) studio = choose_studio(data, settings);
-    const Camera camera = choose_camera(scene, shot, !elapsed_seconds, framing);
-    ShotMotion motion(scene_motion, last_moment, kind, scene, shot, camera, own_camera(scene, shot), elapsed_seconds);
-    Job job{.scene = motion.scene(),
-            .shot = motion.shot(),
-            .settings = settings,
-            .projection = at_place("camera", [&] { return make_projection(data, camera, shot.size); }),
-            .environment = environments.choose(data, settings, *studio, !elapsed_seconds),
-            .elapsed_seconds = elapsed_seconds};
-    job.ground = ground.place(data, settings, job.projection, job.environment, !elapsed_seconds, sky_on_floor);
-    job.exposure =
-        settings.exposure_ev100 ? optics::exposure_from_ev100(*settings.exposure_ev100) : job.environment.exposure;
-    motion.set_shutter(job);
-    std::shared_ptr<FrameResult> result = backend->render(job);
-    motion.add_flow(job, *result);
-    result->inputs = std::move(inputs);
-    return result;
+std::shared_ptr<FrameResult> Renderer::State::render(const Scene& scene, const Shot& shot, std::optional<float> elapsed_seconds) {
+  check_shot(kind, shot);
+  check_next_moment(scene, shot);
+  const SceneData& data = SceneData::of(scene);
+  auto& [environments, views, scene_motion] = open(data);
+  Inputs inputs{data.origins.inputs, settings.environment_map};
+  for (const std::filesystem::path* film : {&shot.film.checkpoint, &shot.film.keep}) {
+    if (!film->empty()) inputs.check_output(*film);
   }
-};
+  const bool still = !elapsed_seconds;
+  OfView& view = views.of(shot.view);
+  if (!view.studio || still) view.studio = choose_studio(data, settings);
+
+  const std::vector<CameraId> cameras = shot.camera || ignores_cameras(settings) ? std::vector<CameraId>() : scene.cameras();
+  const CameraId own = cameras.empty() ? CameraId{} : cameras.front();
+  const Camera camera = shot.camera ? *shot.camera
+                        : own       ? scene.get(own)
+                        : still     ? view.framing.for_still(scene, shot.size)
+                                    : view.framing.for_sequence(scene, shot.size);
+  ShotMotion motion(scene_motion, view.last_moment, kind, scene, shot, camera, own, elapsed_seconds);
+  const Job job = make_job(data, motion, camera, settings, environments.choose(data, settings, *view.studio, still), view,
+                           elapsed_seconds);
+  std::shared_ptr<FrameResult> result = backend->render(job);
+  motion.add_flow(job, *result);
+  result->inputs = std::move(inputs);
+  return result;
+}
 
 Renderer::Renderer(RendererKind kind) : state_(std::make_unique<State>()) {
   state_->kind = kind;

@@ -28,6 +28,7 @@ gpu::Adapter adapter_of(const Device& device) {
   adapter.queue_family = device.queue_family;
   if (device.ray_queries && !found.ray_queries) fail(ErrorCode::no_device, "ray_queries: {} has none", found.name);
   adapter.capabilities.ray_queries = device.ray_queries;
+  adapter.capabilities.exports_memory = false;
   return adapter;
 }
 

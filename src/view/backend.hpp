@@ -113,8 +113,8 @@ class Backend {
  public:
   virtual ~Backend() = default;
   virtual std::shared_ptr<FrameResult> render(const Job& job) = 0;
-  /// By default, one view after another.
-  virtual std::shared_ptr<BatchResult> render_batch(const Batch& batch);
+  /// Only the real-time renderer has it.
+  virtual std::shared_ptr<BatchResult> render_batch(const Batch& /*batch*/) { return nullptr; }
 };
 
 }  // namespace rushlight

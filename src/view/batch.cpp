@@ -1,20 +1,11 @@
 #include "view/batch.hpp"
 
-#include <cstring>
-
 #include "core/error.hpp"
-#include "optics/exposure.h"
 
 namespace rushlight {
 
 std::size_t Stack::bytes_of_view() const {
   return std::size_t{type == PixelType::uint8 ? 1u : 4u} * channels * size.width * size.height;
-}
-
-BatchResult::BatchResult(const Batch& batch) : exposures(batch.members.size()) {
-  has_one_size = std::ranges::all_of(batch.members, [&](const Batch::Member& member) {
-    return member.job.shot.size == batch.members.front().job.shot.size;
-  });
 }
 
 BatchResult::Place BatchResult::place_of(const std::string& buffer, std::size_t view, Size size, int channels,
@@ -39,31 +30,19 @@ std::byte* BatchResult::on_host(const std::string& buffer, std::size_t view, Siz
   return static_cast<std::byte*>(stack.memory.get()) + offset;
 }
 
-std::shared_ptr<BatchResult> Backend::render_batch(const Batch& batch) {
-  if (batch.on_gpu) fail(ErrorCode::invalid_argument, "on_gpu: only the real-time renderer leaves its buffers there");
-  auto result = std::make_shared<BatchResult>(batch);
-  for (std::size_t view = 0; view < batch.members.size(); ++view) {
-    Job job = batch.members[view].job;
-    if (const std::size_t from = batch.members[view].exposure_from; from != view)
-      job.exposure = optics::exposure_from_ev100(static_cast<float>(result->exposures[from]));
-    const std::shared_ptr<FrameResult> frame = render(job);
-    frame->wait();
-    for (const auto& [name, image] : frame->images) {
-      std::memcpy(result->on_host(name, view, image.size(), image.channels(), image.type()), image.bytes().data(),
-                  image.bytes().size());
-    }
-    result->exposures[view] = frame->stats.exposure;
-    FrameStats& stats = result->stats;
-    if (view == 0) {
-      stats = frame->stats;
-      continue;
-    }
-    stats.cpu_ms += frame->stats.cpu_ms;
-    stats.gpu_ms += frame->stats.gpu_ms;
-    stats.samples = std::min(stats.samples, frame->stats.samples);
-    stats.noise = std::max(stats.noise, frame->stats.noise);
+void BatchResult::add(std::size_t view, FrameResult& frame) {
+  frame.wait();
+  for (const auto& [name, image] : frame.images)
+    std::ranges::copy(image.bytes(), on_host(name, view, image.size(), image.channels(), image.type()));
+  exposures[view] = frame.stats.exposure;
+  if (view == 0) {
+    stats = frame.stats;
+    return;
   }
-  return result;
+  stats.cpu_ms += frame.stats.cpu_ms;
+  stats.gpu_ms += frame.stats.gpu_ms;
+  stats.samples = std::min(stats.samples, frame.stats.samples);
+  stats.noise = std::max(stats.noise, frame.stats.noise);
 }
 
 }  // namespace rushlight

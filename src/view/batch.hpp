@@ -16,6 +16,7 @@ struct Batch {
   };
 
   std::vector<Member> members;
+  bool has_one_size = true;
   bool on_gpu = false;
 };
 
@@ -34,7 +35,7 @@ struct Stack {
 /// What Frames holds. A backend that finishes later overrides wait().
 class BatchResult {
  public:
-  explicit BatchResult(const Batch& batch);
+  BatchResult(std::size_t views, bool of_one_size) : has_one_size(of_one_size), exposures(views) {}
   virtual ~BatchResult() = default;
   /// Fills the stacks, `exposures` and `stats`, if that is still to do.
   virtual void wait() {}
@@ -47,6 +48,9 @@ class BatchResult {
   Place place_of(const std::string& buffer, std::size_t view, Size size, int channels, PixelType type);
   /// The same, with memory on the host.
   std::byte* on_host(const std::string& buffer, std::size_t view, Size size, int channels, PixelType type);
+
+  /// Waits for a view that was rendered alone, and copies it.
+  void add(std::size_t view, FrameResult& frame);
 
   bool has_one_size;  ///< Then a buffer has one stack of all views, and otherwise one for each.
   std::map<std::string, std::vector<Stack>, std::less<>> stacks;

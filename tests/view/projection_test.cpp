@@ -57,7 +57,7 @@ TEST(Projection, AHostsMatricesPutPointsWhereTheHostWould) {
       const dvec4 eye = to_eye * dvec4(point, 1), clip = to_clip * eye;
       const dvec2 pixel = dvec2(100, 50) + dvec2(100, y_down ? 50 : -50) * dvec2(clip) / clip.w;
       EXPECT_TRUE(is_near(view.project(point), {pixel, std::abs(eye.z)}));
-      const auto [origin, direction] = view.ray_through(pixel);
+      const auto [origin, direction, exists] = view.ray_through(pixel);
       EXPECT_TRUE(is_near(origin + direction * std::abs(eye.z), point));
     }
   }

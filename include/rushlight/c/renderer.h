@@ -5,6 +5,7 @@
 
 RUSH_HANDLE(rush_renderer);
 RUSH_HANDLE(rush_frame);
+RUSH_HANDLE(rush_frames);
 
 typedef int32_t rush_renderer_kind;
 enum { RUSH_RENDERER_REALTIME, RUSH_RENDERER_WHITTED, RUSH_RENDERER_PATH };
@@ -37,6 +38,7 @@ typedef struct rush_frame_stats {
   uint64_t gpu_bytes;
   int32_t shadow_faces_static;
   int32_t shadow_faces_dynamic;
+  double exposure;  ///< An EV100, as the `exposure` setting takes it.
 } rush_frame_stats;
 
 RUSH_API rush_result rush_renderer_create(rush_renderer_kind kind, rush_renderer* renderer);
@@ -70,3 +72,51 @@ RUSH_API rush_result rush_frame_save(rush_frame frame, const char* path, const c
 RUSH_API rush_result rush_frame_get_stats(rush_frame frame, rush_frame_stats* stats);
 /// A frame may outlive its renderer and its scene.
 RUSH_API rush_result rush_frame_destroy(rush_frame frame);
+
+// Many cameras at once: see rushlight/views.hpp.
+
+typedef struct rush_view_desc {
+  uint32_t struct_size;
+  const rush_camera_desc* camera;
+  const rush_camera_desc* next_camera;
+  int32_t size[2];        ///< With zeros, the shot's.
+  const char** settings;  ///< Each is "KEY=VALUE", over the scene's.
+  size_t settings_count;
+  int32_t exposure_from;  ///< The place of an earlier view, whose exposure this one takes; or -1.
+  bool has_view;          ///< Whether it names its sequence.
+  uint64_t view;
+} rush_view_desc;
+
+/// Its defaults are all zero.
+typedef struct rush_views_options {
+  uint32_t struct_size;
+  bool are_frames;  ///< The next of their sequences. If not, they are stills.
+  float elapsed_seconds;
+  bool on_gpu;  ///< Leaves the buffers in the GPU's memory, for CUDA.
+} rush_views_options;
+
+/// One buffer of all views: their rows follow one another with no padding.
+typedef struct rush_image_stack {
+  rush_image first;
+  size_t views;
+  int32_t cuda_device;  ///< Whose memory it is in; -1 for the host's.
+} rush_image_stack;
+
+RUSH_API rush_result rush_view_defaults(rush_view_desc* desc);
+/// The shot's own camera is not used.
+RUSH_API rush_result rush_render_views(rush_renderer renderer, rush_scene scene, const rush_shot_desc* shot,
+                                       const rush_view_desc* views, size_t count, const rush_views_options* options,
+                                       rush_frames* frames);
+/// Its pixels last as long as the frames. The views must have one size.
+RUSH_API rush_result rush_frames_stack(rush_frames frames, const char* buffer, rush_image_stack* stack);
+/// The same as a DLManagedTensor, which lasts until the caller calls its deleter.
+RUSH_API rush_result rush_frames_dlpack(rush_frames frames, const char* buffer, void** tensor);
+/// Calls the deleter of such a tensor.
+RUSH_API rush_result rush_dlpack_destroy(void* tensor);
+/// A copy of one view's buffers, to be destroyed like any frame.
+RUSH_API rush_result rush_frames_view(rush_frames frames, size_t view, rush_frame* frame);
+/// Each view's, as in rush_frame_stats.
+RUSH_API rush_result rush_frames_get_exposures(rush_frames frames, double* exposures, size_t capacity, size_t* count);
+/// Of the whole batch.
+RUSH_API rush_result rush_frames_get_stats(rush_frames frames, rush_frame_stats* stats);
+RUSH_API rush_result rush_frames_destroy(rush_frames frames);

@@ -34,7 +34,8 @@ bool LightTreeCopy::prepare(const Job& job, WorldCopy& world) {
 LightTree LightTreeCopy::update(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Lights& lights) {
   graph.section("light tree");
   const bool has_triangles = prepare(job, world);
-  if (std::exchange(fitted_for_, prepared_for_) == prepared_for_) {
+  const std::pair fitting(prepared_for_, job.shot.view);
+  if (std::exchange(fitted_for_, fitting) == fitting) {
     if (lights.placed.index == fitted_lights_.placed.index && lights.slots == fitted_lights_.slots) return latest_;
     return fit(graph, job, world.latest(), lights, graph.buffer(sizeof(vec4)), graph.buffer(sizeof(vec4)), {});
   }

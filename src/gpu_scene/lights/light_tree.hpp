@@ -27,7 +27,7 @@ class LightTreeCopy {
   bool prepare(const Job& job, WorldCopy& world);
   /// After the world's own update. Lamps have the strengths of `lights.placed`. A still's tree depends on the scene
   /// alone.
-  /// A second call in a frame fits the same shape to other strengths; none of its nodes is new or has changed.
+  /// A second call in a view's frame fits the same shape to other strengths; none of its nodes is new or has changed.
   LightTree update(gpu::FrameGraph& graph, const Job& job, WorldCopy& world, const Lights& lights);
 
  private:
@@ -43,7 +43,8 @@ class LightTreeCopy {
   TreeLamps lamps_;
   TreeObjects objects_;
   bool is_as_built_ = true;                          ///< Whether nothing has changed since the shape was empty.
-  std::uint32_t prepared_for_ = 0, fitted_for_ = 0;  ///< Each is a World::frame.
+  std::uint32_t prepared_for_ = 0;  ///< A World::frame.
+  std::pair<std::uint32_t, std::uint32_t> fitted_for_;  ///< One of those, and a view.
   gpu::GrowingBuffer history_;
   std::uint32_t frame_ = 0;                             ///< It counts the calls of update().
   std::uint32_t graft_height_ = 0;                      ///< The most of LightTreeShape::commit() since the last.

@@ -50,7 +50,7 @@ BatchOutputs::BatchOutputs(gpu::FrameGraph& graph, const Batch& batch, CudaBuffe
       batch_(batch),
       pool_(pool),
       exposures_(graph.lasting_buffer(sizeof(float) * batch.members.size())),
-      result_(std::make_shared<Pending>(batch)) {
+      result_(std::make_shared<Pending>(batch.members.size(), batch.has_one_size)) {
   result_->times_passes = batch.members.front().job.shot.time_passes;
   if (batch.on_gpu && !result_->has_one_size) fail(ErrorCode::invalid_argument, "on_gpu: the views must have one size");
 }

@@ -10,31 +10,46 @@ namespace {
 // Time constants. An eye gets used to glare sooner than to the dark.
 constexpr vec2 adaptation_seconds{0.4f, 1.0f};
 
-}  // namespace
+constexpr std::size_t histogram_bytes = optics::HISTOGRAM_BINS * sizeof(std::uint32_t);
 
-gpu::BufferId add_exposure(gpu::FrameGraph& graph, const Subjects& subjects, const Job& job) {
+/// It adapts from `before`, if there is that.
+void add_meter(gpu::FrameGraph& graph, const Job& job, gpu::BufferId histograms, gpu::BufferId before, gpu::BufferId exposures) {
   graph.section("exposure");
-  const gpu::BufferId exposure = graph.buffer(sizeof(float));
-  const gpu::BufferId before = graph.previous("exposure", exposure);
-  if (job.exposure) {
-    graph.update(exposure, std::as_bytes(std::span(&*job.exposure, 1)));
-    return exposure;
-  }
-  const gpu::BufferId histogram = graph.buffer(optics::HISTOGRAM_BINS * sizeof(std::uint32_t));
-  graph.fill(histogram);
-  const gpu::ImageId light = subjects.surfaces.light;
-  const int stride = optics::meter_stride({light.size.width, light.size.height});
-  subjects.compute(graph, shaders::histogram)
-      .read("light", light)
-      .write(histogram)
-      .cover(divide_up(light.size, stride));
+  if (job.exposure) return graph.fill(exposures, std::bit_cast<std::uint32_t>(*job.exposure));
   const bool adapts = before && job.elapsed_seconds;
   const vec2 shares = adapts ? 1.0f - optics::exp(-*job.elapsed_seconds / adaptation_seconds) : vec2(1);
   graph.compute(shaders::meter)
-      .read(histogram, adapts ? before : histogram)
-      .write(exposure)
+      .read(histograms, adapts ? before : histograms)
+      .write(exposures)
       .constants(shares, adapts ? 1.0f : exposure_without_subject(job))
-      .groups({1, 1});
+      .groups({static_cast<int>(histograms.bytes / histogram_bytes), 1});
+}
+
+}  // namespace
+
+gpu::BufferId make_histograms(gpu::FrameGraph& graph, int views) {
+  graph.section("exposure");
+  const gpu::BufferId histograms = graph.buffer(histogram_bytes * views);
+  graph.fill(histograms);
+  return histograms;
+}
+
+void add_readings(gpu::FrameGraph& graph, const Subjects& subjects, gpu::BufferId histogram) {
+  graph.section("exposure");
+  const gpu::ImageId light = subjects.surfaces.light;
+  const int stride = optics::meter_stride({light.size.width, light.size.height});
+  subjects.compute(graph, shaders::histogram).read("light", light).write(histogram).cover(divide_up(light.size, stride));
+}
+
+gpu::BufferId add_still_exposures(gpu::FrameGraph& graph, const Job& job, gpu::BufferId histograms) {
+  const gpu::BufferId exposures = graph.buffer(histograms.bytes / histogram_bytes * sizeof(float));
+  add_meter(graph, job, histograms, {}, exposures);
+  return exposures;
+}
+
+gpu::BufferId add_exposure(gpu::FrameGraph& graph, const Job& job, gpu::BufferId histogram) {
+  const gpu::BufferId exposure = graph.buffer(sizeof(float));
+  add_meter(graph, job, histogram, graph.previous("exposure", exposure), exposure);
   return exposure;
 }
 

@@ -78,6 +78,10 @@ struct PassRules {
   gpu::ImageId shown;  ///< GatheredLight::lobes of that frame.
 };
 
+bool updates_cache(const FinalGather::Inputs& inputs) {
+  return inputs.cache && !(inputs.shared && inputs.shared->update);
+}
+
 /// Follows a path for each block, and makes `now` of those and of `past`.
 void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const PassRules& rules,
               const Accumulated& past, const Accumulated& now) {
@@ -87,15 +91,20 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
   const RayGrid& grid = rules.grid;
   const Size rays{grid.size.x, grid.size.y}, tiles = tiles_of(grid);
   // The cache's own paths go with the pixels', since each pass of paths waits for its slowest.
-  PathList list = make_path_list(
-      graph, std::size_t{1} * rays.width * rays.height + (inputs.cache ? cell_paths_for(inputs.job).most : 0));
+  const Projection& camera = inputs.job.projection;
+  const CellPaths cell_paths = cell_paths_for(inputs.shared ? inputs.shared->pixels : std::size_t{1} * camera.size.width * camera.size.height,
+                                              inputs.job.settings.quality);
+  const bool updates = updates_cache(inputs);
+  PathList list = make_path_list(graph, std::size_t{1} * rays.width * rays.height + (updates ? cell_paths.most : 0));
   const bool may_have_changed = rules.has_moved && inputs.changes.follow_any_edit();
+  if (inputs.cache && may_have_changed) list.changes = graph.buffer(sizeof(uvec2) * list.capacity);
   std::optional<CacheUpdate> update;
-  if (inputs.cache) {
-    if (may_have_changed) list.changes = graph.buffer(sizeof(uvec2) * list.capacity);
+  if (updates) {
     admit_visitors(graph, bounces.cache);
-    update = inputs.cache->start_update(graph, inputs.job, bounces.scene, inputs.changes, list);
+    update = inputs.cache->start_update(graph, cache_grid_for(camera), cell_paths, bounces.scene, inputs.changes, list);
     bounces.cache = update->cache;
+  } else if (inputs.cache) {
+    bounces.cache = inputs.cache->view(graph, cache_grid_for(camera));
   }
 
   graph.section("indirect paths");
@@ -108,7 +117,12 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
       .constants(surfaces.view, grid, std::uint32_t{rules.has_past}, sky.factors.path_roughness)
       .cover(rays);
   follow_rough_paths(graph, bounces, list, turns_for(inputs.job, bounces));
-  if (update) finish_update(graph, *update, list);
+  if (update && inputs.shared) {
+    inputs.shared->update = update;
+    inputs.shared->list = list;
+  } else if (update) {
+    finish_update(graph, *update, list);
+  }
 
   graph.section("indirect history");
   const gpu::ImageId motions = rules.has_moved ? surfaces.motion.vectors : graph.placeholder(gpu::Format::rgba16f);
@@ -218,7 +232,7 @@ GatheredLight FinalGather::add(gpu::FrameGraph& graph, const Inputs& inputs) {
   const std::uint32_t passes = starts_afresh ? passes_to_start_a_still >> static_cast<int>(job.settings.quality)
                                : is_still    ? passes_in_a_later_round
                                              : 1;
-  const bool shares_cache = inputs.cache && inputs.cache->updates() != cache_updates_;
+  const bool shares_cache = inputs.cache && inputs.cache->updates() != cache_updates_ + (updates_cache(inputs) ? 0 : 1);
   const float most_frames = frames_to_remember(inputs.changes, shares_cache);
   for (std::uint32_t pass = 0; pass < passes; ++pass) {
     const Accumulated now = pass + 1 == passes ? last : make_accumulated(graph, grid, size);

@@ -23,6 +23,7 @@ class FinalGather {
     const SceneChanges& changes;
     LightTree sampled_tree;  ///< For emitter_highlights.glsl.
     std::uint32_t round;
+    SharedUpdate* shared;  ///< Null for a view that brings the cache up to date by itself.
   };
 
   GatheredLight add(gpu::FrameGraph& graph, const Inputs& inputs);

@@ -35,7 +35,7 @@ struct CacheView {
   CacheGrid grid;
   bool is_cold = false;  ///< It is too new to have most of its cells, so paths had better go on.
 
-  void declare(gpu::Pass& pass) const { pass.write(table, visitors).read(cells); }
+  void declare(gpu::Pass& pass) const { pass.share(table, visitors).read(cells); }
 };
 
 /// What any pass needs to follow paths.

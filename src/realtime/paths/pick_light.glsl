@@ -46,17 +46,18 @@ bool is_mapped(PathRules rules, uint slot) {
 // Each has a ray of its own. Indoors a sun outshines every lamp, and is mostly hidden.
 const uint SUNS = 0u, LAMPS_AND_EMITTERS = 1u, LIGHT_GROUPS = 2u;
 
-// The candidates are the suns; or the listed lamps, and what some walks of the tree find.
-Reservoir pick_light(PathScene scene, PathRules rules, uint group, vec3 position, vec3 normal, vec4 random) {
+// The candidates are the suns; or the listed lamps, and what some walks of the tree find. Of those it takes every
+// `every`th, from `first` on.
+Reservoir pick_among(PathScene scene, PathRules rules, uint group, uint first, uint every, vec3 position, vec3 normal, vec4 random) {
   Lights lights = scene.lights;
   Reservoir reservoir = Reservoir(vec3(0.0), normal, 0.0, ABSENT, 0.0, random.z);
-  for (uint index = 0u; group == SUNS && index < lights.suns.count; ++index) {
+  for (uint index = first; group == SUNS && index < lights.suns.count; index += every) {
     Sun sun = lights.suns.at[index];
     offer(reservoir, sun.source.strength * dot(normal, -sun.source.direction), -sun.source.direction,
           sun.source.casts_shadows != 0u ? 1e30 : 0.0, sun.slot);
   }
   // One loop, so that the sampling is compiled once.
-  for (uint candidate = 0u; group != SUNS && candidate < rules.listed_lamps + rules.walks; ++candidate) {
+  for (uint candidate = first; group != SUNS && candidate < rules.listed_lamps + rules.walks; candidate += every) {
     PickedEmitter picked;
     if (candidate < rules.listed_lamps) {
       PlacedLamp placed = lights.placed.at[candidate];
@@ -83,6 +84,10 @@ Reservoir pick_light(PathScene scene, PathRules rules, uint group, vec3 position
   }
   reservoir.lux *= reservoir.total;
   return reservoir;
+}
+
+Reservoir pick_light(PathScene scene, PathRules rules, uint group, vec3 position, vec3 normal, vec4 random) {
+  return pick_among(scene, rules, group, 0u, 1u, position, normal, random);
 }
 
 vec3 shadowed_lux(PathScene scene, PathRules rules, vec3 position, Reservoir picked) {

@@ -18,24 +18,29 @@ constexpr std::uint32_t room_for_cells = 12;
 // The paths that a cell remembers. Pixels average many cells and frames, which hides a cell's noise but not its lag.
 constexpr float paths_among_changes = 3, paths_at_rest = 32;
 
-CacheGrid cache_grid_for(const Projection& camera, std::uint32_t frame) {
-  const double size = std::max(cell_in_heights * camera.size.height, least_cell_pixels) / std::abs(camera.focal.y);
-  // An orthographic camera may stand anywhere on its axis, so its cells have one size.
-  if (camera.orthographic) return {far_point(camera.origin), 0, static_cast<float>(size), frame};
-  const double angle = std::clamp(size, narrowest_cell, widest_cell);
-  return {far_point(camera.origin), static_cast<float>(angle), static_cast<float>(angle * camera.near_plane), frame};
-}
-
 }  // namespace
 
-CellPaths cell_paths_for(const Job& job) {
-  const std::size_t pixels = std::size_t{1} * job.projection.size.width * job.projection.size.height;
+CacheGrid cache_grid_for(const Projection& camera) {
+  const double size = std::max(cell_in_heights * camera.size.height, least_cell_pixels) / std::abs(camera.focal.y);
+  // An orthographic camera may stand anywhere on its axis, so its cells have one size.
+  if (camera.orthographic) return {far_point(camera.origin), 0, static_cast<float>(size)};
+  const double angle = std::clamp(size, narrowest_cell, widest_cell);
+  return {far_point(camera.origin), static_cast<float>(angle), static_cast<float>(angle * camera.near_plane)};
+}
+
+CellPaths cell_paths_for(std::size_t pixels, Quality quality) {
   const auto usual = static_cast<std::uint32_t>(std::clamp<std::size_t>(
-      pixels / pixels_for_a_path >> static_cast<int>(job.settings.quality), least_paths, most_paths));
+      pixels / pixels_for_a_path >> static_cast<int>(quality), least_paths, most_paths));
   return {usual, std::min(usual * room_for_cells, most_paths)};
 }
 
-CacheUpdate RadianceCache::start_update(gpu::FrameGraph& graph, const Job& job, const PathScene& scene,
+CacheView RadianceCache::view(gpu::FrameGraph& graph, CacheGrid grid) const {
+  grid.frame = frame_ - 1;
+  return {graph.import(table_), graph.work_list(MOST_VISITORS, VISITOR_BYTES), graph.import(cells_), grid,
+          grid.frame < frames_while_cold};
+}
+
+CacheUpdate RadianceCache::start_update(gpu::FrameGraph& graph, const CacheGrid& grid, const CellPaths& paths, const PathScene& scene,
                                         const SceneChanges& changes, const PathList& list) {
   graph.section("radiance cache");
   if (!table_) {
@@ -43,10 +48,9 @@ CacheUpdate RadianceCache::start_update(gpu::FrameGraph& graph, const Job& job, 
     replays_ = graph.lasting_buffer(std::size_t{REPLAY_BYTES} * CACHE_SLOTS);
     cells_ = graph.lasting_buffer(std::size_t{CELL_BYTES} * CACHE_SLOTS);
   }
-  const CacheView cache{graph.import(table_), graph.work_list(MOST_VISITORS, VISITOR_BYTES), graph.import(cells_),
-                        cache_grid_for(job.projection, frame_), frame_ < frames_while_cold};
-  if (frame_++ == 0) graph.fill(cache.table);
-  const CellPaths paths = cell_paths_for(job);
+  ++frame_;
+  const CacheView cache = view(graph, grid);
+  if (frame_ == 1) graph.fill(cache.table);
   const CacheUpdate update{.cache = cache,
                            .live = graph.work_list(paths.most),
                            .samples = graph.buffer(std::size_t{CELL_SAMPLE_BYTES} * paths.most),

@@ -5,7 +5,9 @@
 
 namespace rushlight::realtime {
 
-CellPaths cell_paths_for(const Job& job);
+/// For pictures that have so many pixels in all.
+CellPaths cell_paths_for(std::size_t pixels, Quality quality);
+CacheGrid cache_grid_for(const Projection& camera);
 
 /// An update of the cache whose paths have been listed and not yet followed.
 struct CacheUpdate {
@@ -27,12 +29,22 @@ class RadianceCache {
 
   /// Gives the cells this frame's direct light, and starts their paths in the last CellPaths::most places of `list`.
   /// If that has `changes`, cells find theirs.
-  CacheUpdate start_update(gpu::FrameGraph& graph, const Job& job, const PathScene& scene, const SceneChanges& changes,
-                           const PathList& list);
+  CacheUpdate start_update(gpu::FrameGraph& graph, const CacheGrid& grid, const CellPaths& paths, const PathScene& scene,
+                           const SceneChanges& changes, const PathList& list);
+  /// As its last update left it, for more paths to end in.
+  CacheView view(gpu::FrameGraph& graph, CacheGrid grid) const;
 
  private:
   std::shared_ptr<gpu::Buffer> table_, cells_, replays_;
   std::uint32_t frame_ = 0;
+};
+
+/// The one update of a cache for several views of a frame. It is finished after them all, so that they run side by side.
+struct SharedUpdate {
+  std::size_t pixels = 0;  ///< Of all the views.
+  std::optional<CacheUpdate> update;
+  PathList list{};
+  std::vector<CacheView> visited;
 };
 
 /// Call it once the list's paths have been followed.

@@ -5,6 +5,7 @@
 #include "realtime/environment/sky.glsl"
 #include "realtime/indirect/gathered_lobes.glsl"
 #include "realtime/packed_light.glsl"
+#include "realtime/shading/occluded_share.glsl"
 
 IMAGE texture2D ambient_occlusion;  // Each is one texel if it is off.
 IMAGE texture2D indirect_light;
@@ -33,11 +34,6 @@ float ambient_visibility_at(ivec2 pixel) {
   return textureSize(ambient_occlusion, 0) == ivec2(1) ? 1.0 : texelFetch(ambient_occlusion, pixel, 0).x;
 }
 
-// A narrow lobe seen head on looks out past what occludes the hemisphere (Lagarde and de Rousiers 2014).
-float specular_occlusion(float n_dot_v, float roughness, float occlusion) {
-  return saturate(pow(max(n_dot_v + occlusion, 1e-6), exp2(-16.0 * roughness * roughness - 1.0)) - 1.0 + occlusion);
-}
-
 // `visibility` is the share of the ambient light that the nearest things leave the surface.
 vec3 reflected_ambient(SkyFactors sky, Surface surface, uint lobe, vec4 around, float visibility) {
   vec3 normal = lobe_normal(surface.bsdf, lobe);
@@ -49,9 +45,7 @@ vec3 reflected_ambient(SkyFactors sky, Surface surface, uint lobe, vec4 around, 
 
 vec3 ambient_light(SkyFactors sky, Surface surface, vec4 around, float visibility) {
   vec3 albedo = lobe_albedo(surface.bsdf, LOBE_DIFFUSE);
-  // What occludes is taken to be of the same colour, and nearly as well lit: the sum of a series of bounces.
-  const float occluder_light = 0.8;
-  vec3 reaching = min(visibility / (1.0 - occluder_light * albedo * (1.0 - visibility)), mapped_occlusion(surface));
+  vec3 reaching = min(with_bounces(visibility, albedo), mapped_occlusion(surface));
   vec3 sum = albedo * mean_ambient(sky, around, surface.bsdf.normal) * reaching;
   [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
     if (is_surface_reflection(lobe) && has_lobe(surface.bsdf, lobe))

@@ -112,13 +112,13 @@ void fit(Face& face, const Shell& shell, const dmat3& axes, int side) {
 
 }  // namespace
 
-void Cascades::plan(const Job& job, std::span<const std::uint32_t> slots, std::span<const CasterChange> changes,
+void Cascades::plan(const Job& job, const Projection& camera, std::span<const std::uint32_t> slots, std::span<const CasterChange> changes,
                     Tiles& tiles, int side) {
   // The index's box is a little loose, in a way that depends on past edits, which a still must not.
   const Aabb scene = slots.empty()         ? Aabb{}
                      : job.elapsed_seconds ? job.scene.index.objects(job.scene).bounds()
                                            : job.scene.bounds();
-  const std::vector<Shell> shells = shells_of(job.projection, scene);
+  const std::vector<Shell> shells = shells_of(camera, scene);
   if (slots.size() * shells.size() > most_full_size_maps) side /= 2;
   reach.reset();
   if (!shells.empty() && shells.back().is_coarse) reach = shells[shells.size() - 2].end * (1 - CASCADE_BLEND);
@@ -134,7 +134,7 @@ void Cascades::plan(const Job& job, std::span<const std::uint32_t> slots, std::s
       for (const CasterChange& change : changes) face.notice(change);
       const dvec3 origin = face.shape().origin;
       record = {.axes = axes,
-                .center = origin - job.projection.origin,
+                .center = origin - camera.origin,
                 .half_width = static_cast<float>(face.shape().half_width),
                 .end = static_cast<float>(shell.end),
                 .spread = std::tan(std::min(light.radius, 1.0f)),

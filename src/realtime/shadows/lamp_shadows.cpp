@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "gpu_scene/lights/records.h"
-#include "realtime/raster/raster_view.hpp"
-
 namespace rushlight::realtime {
 namespace {
 
@@ -76,12 +73,6 @@ float fade_step(const Job& job) {
   return job.elapsed_seconds ? std::clamp(*job.elapsed_seconds / fade_seconds, 1e-3f, 1.0f) : 1;
 }
 
-bool reaches_view(const WorldLight& lamp, const Projection& projection, const RasterView& camera) {
-  const vec4 position(lamp.position - projection.origin, 1);
-  const float range = std::min(lamp.range, BOUNDLESS);
-  return std::ranges::all_of(camera.planes, [&](vec4 plane) { return glm::dot(plane, position) >= -range; });
-}
-
 bool has_one_face(const WorldLight& lamp) {
   return lamp.kind == LightKind::spot && lamp.outer_angle <= widest_single_face;
 }
@@ -91,22 +82,21 @@ float map_slope(const WorldLight& lamp) {
   return std::tan(lamp.outer_angle) * spot_margin + (lamp.radius > 0 ? WIDEST_LAMP_FILTER / 3 : 1e-4f);
 }
 
-float ideal_side(const WorldLight& lamp, const Projection& camera, int largest_side) {
-  const auto focal = static_cast<float>(std::abs(camera.focal.y));
+float ideal_side(const WorldLight& lamp, const Audience& audience, int largest_side) {
   const float range = std::min(lamp.range, BOUNDLESS);
-  const float distance =
-      camera.orthographic ? 1 : std::max(glm::length(vec3(lamp.position - camera.origin)), range / 2);
-  return std::min(texels_per_pixel * std::max(map_slope(lamp), 0.5f) * range * focal / distance,
-                  static_cast<float>(largest_side));
+  return audience.most([&](const Projection& camera) {
+    const auto focal = static_cast<float>(std::abs(camera.focal.y));
+    const float distance = camera.orthographic ? 1 : std::max(glm::length(vec3(lamp.position - camera.origin)), range / 2);
+    return std::min(texels_per_pixel * std::max(map_slope(lamp), 0.5f) * range * focal / distance, static_cast<float>(largest_side));
+  });
 }
 
-void LampShadows::plan(const Job& job, const LightCensus& census, const WantedLamps& wanted,
+void LampShadows::plan(const Job& job, const Audience& audience, const LightCensus& census, const WantedLamps& wanted,
                        std::span<const CasterChange> changes, Tiles& tiles, int largest_side, double room) {
   update_lights(job, census, tiles);
   if (!lamps.empty()) notice(job.scene, changes);
-  const RasterView camera = make_raster_view(job.projection, 0);
-  fade(job, camera, wanted, tiles);
-  choose_sides(job, camera, largest_side, room);
+  fade(job, audience, wanted, tiles);
+  choose_sides(audience, largest_side, room);
 }
 
 void LampShadows::notice(const SceneData& scene, std::span<const CasterChange> changes) {
@@ -166,7 +156,7 @@ void LampShadows::drop(std::size_t place, Tiles& tiles) {
   lamps.pop_back();
 }
 
-void LampShadows::fade(const Job& job, const RasterView& camera, const WantedLamps& wanted, Tiles& tiles) {
+void LampShadows::fade(const Job& job, const Audience& audience, const WantedLamps& wanted, Tiles& tiles) {
   const float step = fade_step(job);
   std::vector<bool> is_wanted(lamps.size());
   for (const std::uint32_t slot : wanted.slots) {
@@ -175,7 +165,7 @@ void LampShadows::fade(const Job& job, const RasterView& camera, const WantedLam
   std::size_t mapped = 0;
   for (std::size_t place = lamps.size(); place-- > 0;) {
     ShadowedLamp& lamp = lamps[place];
-    if (!is_wanted[place]) lamp.share = reaches_view(lamp.light, job.projection, camera) ? lamp.share - step : 0;
+    if (!is_wanted[place]) lamp.share = audience.sees(lamp.light) ? lamp.share - step : 0;
     if (lamp.share < 0 || mapped == wanted.budget) lamp.share = 0;
     mapped += lamp.share > 0;
     const bool has_tiles = std::ranges::any_of(lamp.faces, [](const Face& face) { return face.tile.side > 0; });
@@ -198,17 +188,18 @@ void LampShadows::fade(const Job& job, const RasterView& camera, const WantedLam
   leaves_some_to_rays = std::cmp_less(std::ranges::count(lamps, 1.0f, &ShadowedLamp::share), wanted.in_view);
 }
 
-void LampShadows::choose_sides(const Job& job, const RasterView& camera, int largest_side, double room) {
+void LampShadows::choose_sides(const Audience& audience, int largest_side, double room) {
   std::vector<float> ideal(lamps.size());
   double texels = 0;
   for (std::size_t place = 0; place < lamps.size(); ++place) {
     ShadowedLamp& lamp = lamps[place];
     for (Face& face : lamp.faces) face.wanted_side = 0;
     if (lamp.share == 0) continue;
-    const vec3 position = lamp.light.position - job.projection.origin;
-    ideal[place] = ideal_side(lamp.light, job.projection, largest_side);
+    ideal[place] = ideal_side(lamp.light, audience, largest_side);
     for (std::uint32_t face = 0; face < 6; ++face) {
-      lamp.faces[face].wanted_side = is_needed(lamp, face, camera, position);
+      lamp.faces[face].wanted_side = std::ranges::any_of(audience.members, [&](const Audience::Member& member) {
+        return is_needed(lamp, face, member.frustum, lamp.light.position - member.camera.origin);
+      });
       texels += lamp.faces[face].wanted_side * square(ideal[place]);
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "realtime/shadows/audience.hpp"
 #include "realtime/shadows/light_census.hpp"
 #include "realtime/shadows/records.h"
 #include "realtime/shadows/tiles.hpp"
@@ -27,18 +28,17 @@ struct WantedLamps {
 
 /// The share of a light that may pass between maps and rays in this frame.
 float fade_step(const Job& job);
-bool reaches_view(const WorldLight& lamp, const Projection& projection, const RasterView& camera);
 bool has_one_face(const WorldLight& lamp);
 /// Half the width of a face at one metre.
 float map_slope(const WorldLight& lamp);
 /// The side that makes a texel at half the range smaller than a pixel there.
-float ideal_side(const WorldLight& lamp, const Projection& camera, int largest_side);
+float ideal_side(const WorldLight& lamp, const Audience& audience, int largest_side);
 
 /// Keeps the maps of the wanted lamps, and chooses their size.
 class LampShadows {
  public:
   /// Follows the lights and the casters, and says what each face wants. The wanted faces have at most `room` texels.
-  void plan(const Job& job, const LightCensus& census, const WantedLamps& wanted, std::span<const CasterChange> changes,
+  void plan(const Job& job, const Audience& audience, const LightCensus& census, const WantedLamps& wanted, std::span<const CasterChange> changes,
             Tiles& tiles, int largest_side, double room);
 
   std::vector<ShadowedLamp> lamps;
@@ -47,8 +47,8 @@ class LampShadows {
  private:
   void update_lights(const Job& job, const LightCensus& census, Tiles& tiles);
   void notice(const SceneData& scene, std::span<const CasterChange> changes);
-  void fade(const Job& job, const RasterView& camera, const WantedLamps& wanted, Tiles& tiles);
-  void choose_sides(const Job& job, const RasterView& camera, int largest_side, double room);
+  void fade(const Job& job, const Audience& audience, const WantedLamps& wanted, Tiles& tiles);
+  void choose_sides(const Audience& audience, int largest_side, double room);
   void drop(std::size_t place, Tiles& tiles);
 
   ChangeCursor cursor_;

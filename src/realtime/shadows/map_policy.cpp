@@ -4,7 +4,6 @@
 
 #include "optics/color.h"
 #include "realtime/clusters/clusters.hpp"
-#include "realtime/raster/raster_view.hpp"
 
 namespace rushlight::realtime {
 namespace {
@@ -44,19 +43,23 @@ bool can_have_maps(const WorldLight& light) {
 }
 
 /// Whether its maps would give what rays give, glass aside.
-bool suits_maps(const WorldLight& light, const Projection& camera, const MapConditions& conditions) {
+bool suits_maps(const WorldLight& light, const MapConditions& conditions) {
   if (!can_have_maps(light)) return false;
-  const auto distance = static_cast<float>(glm::distance(light.position, camera.origin));
-  const float texel = 2 * map_slope(light) * distance / static_cast<float>(conditions.largest_side);
+  const float texel = conditions.audience.most([&](const Projection& camera) {
+    const auto distance = static_cast<float>(glm::distance(light.position, camera.origin));
+    return distance > light.range ? 0 : 2 * map_slope(light) * distance / static_cast<float>(conditions.largest_side);
+  });
   return light.radius <= WIDEST_LAMP_FILTER * std::min(nearest_blocker_share * light.range, nearest_blocker) &&
-         (distance > light.range || texel <= coarsest_texel);
+         texel <= coarsest_texel;
 }
 
-/// Roughly, its lux at the camera.
-float relevance_of(const WorldLight& light, const Projection& camera) {
+/// Roughly, its lux at the nearest camera.
+float relevance_of(const WorldLight& light, const Audience& audience) {
   const float area = light.kind == LightKind::sphere ? pi * light.radius * light.radius : 1;
-  const vec3 offset = light.position - camera.origin;
-  return optics::luminance(light.strength) * area / (glm::dot(offset, offset) + 1);
+  return audience.most([&](const Projection& camera) {
+    const vec3 offset = light.position - camera.origin;
+    return optics::luminance(light.strength) * area / (glm::dot(offset, offset) + 1);
+  });
 }
 
 std::vector<std::uint32_t> best_of(Ranking ranking, std::size_t count) {
@@ -87,7 +90,7 @@ void MapPolicy::update(const Job& job, LightCensus& census, const MapConditions&
   std::vector<std::uint32_t> suns = brightest_suns(job, census);
   lamps = {.in_view = census.count(Group::casting_lamps),
            .budget = method == ShadowMethod::rays ? 0 : static_cast<std::size_t>(job.settings.shadow_budget)};
-  if (method == ShadowMethod::maps) choose_brightest(job, census, holders);
+  if (method == ShadowMethod::maps) choose_brightest(job, conditions.audience, census, holders);
   if (method == ShadowMethod::automatic) {
     choose_gainers(job, census, conditions,
                    conditions.samples_triangles || suns.size() + census.count(Group::other_suns) < conditions.suns);
@@ -98,15 +101,14 @@ void MapPolicy::update(const Job& job, LightCensus& census, const MapConditions&
   is_new_ = false;
 }
 
-void MapPolicy::choose_brightest(const Job& job, LightCensus& census, std::span<const ShadowedLamp> holders) {
-  const RasterView camera = make_raster_view(job.projection, 0);
+void MapPolicy::choose_brightest(const Job& job, const Audience& audience, LightCensus& census, std::span<const ShadowedLamp> holders) {
   Ranking ranking;
   std::size_t in_view = 0;
   const auto examine = [&](std::uint32_t slot, float advantage) {
     const WorldLight light = light_at(job, slot);
-    if (!reaches_view(light, job.projection, camera)) return;
+    if (!audience.sees(light)) return;
     ++in_view;
-    if (can_have_maps(light)) ranking.emplace_back(-advantage * relevance_of(light, job.projection), slot);
+    if (can_have_maps(light)) ranking.emplace_back(-advantage * relevance_of(light, audience), slot);
   };
   const std::vector<std::uint32_t>& all = census.members(Group::casting_lamps);
   std::vector<bool> holds(job.scene.lights.capacity());
@@ -129,7 +131,7 @@ void MapPolicy::choose_gainers(const Job& job, LightCensus& census, const MapCon
   // A beam from the camera fills the view, and its map gives fog and dust a crisp edge.
   for (const std::uint32_t slot : job.scene.camera_lights) {
     if (lamps.slots.size() < lamps.budget && census.has(Group::casting_lamps, slot) &&
-        suits_maps(light_at(job, slot), job.projection, conditions))
+        suits_maps(light_at(job, slot), conditions))
       lamps.slots.push_back(slot);
   }
   if (census.count(Group::casting_lamps) > most_examined) {
@@ -138,7 +140,7 @@ void MapPolicy::choose_gainers(const Job& job, LightCensus& census, const MapCon
     return;
   }
 
-  const RasterView camera = make_raster_view(job.projection, 0);
+  const Audience& audience = conditions.audience;
   const std::vector<std::uint32_t>& all = census.members(Group::casting_lamps);
   const bool knows_poses = poses_.size() == all.size();
   poses_.resize(all.size());
@@ -150,14 +152,14 @@ void MapPolicy::choose_gainers(const Job& job, LightCensus& census, const MapCon
     const WorldLight light = light_at(job, all[place]);
     const Pose pose{light.position, light.direction};
     const bool has_moved = std::exchange(poses_[place], pose) != pose && knows_poses;
-    if (!reaches_view(light, job.projection, camera)) continue;
+    if (!audience.sees(light)) continue;
     ++lamps.in_view;
     // A map has one tint for all that is behind the first pane.
-    if (light.on_camera || conditions.has_tints || !suits_maps(light, job.projection, conditions)) continue;
+    if (light.on_camera || conditions.has_tints || !suits_maps(light, conditions)) continue;
     suited.push_back(all[place]);
-    at_point += density_of(light, job.projection).at_point;
+    at_point += audience.most([&](const Projection& camera) { return density_of(light, camera).at_point; });
     moved += has_moved ? 1 : 0;
-    texels += (has_one_face(light) ? 1 : 6) * square(ideal_side(light, job.projection, conditions.largest_side));
+    texels += (has_one_face(light) ? 1 : 6) * square(ideal_side(light, audience, conditions.largest_side));
   }
   const float seconds = job.elapsed_seconds.value_or(0);
   moving_lamps_ += (moved - moving_lamps_) * std::min(seconds / motion_seconds, 1.0f);

@@ -7,6 +7,7 @@ namespace rushlight::realtime {
 
 /// What else in a frame bears on the worth of a map.
 struct MapConditions {
+  const Audience& audience;
   bool samples_triangles = false;
   std::uint32_t suns = 0;  ///< Those of the environment too.
   bool has_tints = false;
@@ -31,7 +32,7 @@ class MapPolicy {
     bool operator==(const Pose&) const = default;
   };
 
-  void choose_brightest(const Job& job, LightCensus& census, std::span<const ShadowedLamp> holders);
+  void choose_brightest(const Job& job, const Audience& audience, LightCensus& census, std::span<const ShadowedLamp> holders);
   void choose_gainers(const Job& job, LightCensus& census, const MapConditions& conditions, bool samples_anyway);
   void fade_suns(const Job& job, LightCensus& census, std::span<const std::uint32_t> wanted);
 

@@ -12,8 +12,10 @@ constexpr int atlas_texels_per_pixel = 8, smallest_atlas = 2048, largest_atlas =
 constexpr std::size_t many_lamps = 512;
 constexpr std::uint32_t tap_pairs_under_many_lamps = 6;
 
-int atlas_side_for(const Job& job, const gpu::Capabilities& device) {
-  const auto longer = static_cast<unsigned>(std::max(job.projection.size.width, job.projection.size.height));
+int atlas_side_for(const Job& job, std::span<const Projection> cameras, const gpu::Capabilities& device) {
+  double squares = 0;
+  for (const Projection& camera : cameras) squares += std::pow(std::max(camera.size.width, camera.size.height), 2);
+  const auto longer = static_cast<unsigned>(std::sqrt(squares));
   const int side = std::min(static_cast<int>(std::bit_ceil(atlas_texels_per_pixel * longer)), largest_atlas);
   return std::clamp(job.settings.quality == Quality::high ? side : side / 2, smallest_atlas, device.max_image_side);
 }
@@ -45,24 +47,25 @@ Cascade record_of(const Cascades::Map& map) {
 
 }  // namespace
 
-Shadows ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer,
+void ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Job& job, std::span<const Projection> cameras, Rasterizer rasterizer,
                             ShadowUses uses, bool afresh, FrameStats& stats) {
   constexpr int passes_of_two_layers = 20;
   graph.section("shadows", passes_of_two_layers);
-  const int side = atlas_side_for(job, graph.capabilities());
+  const int side = atlas_side_for(job, cameras, graph.capabilities());
   if (atlas_ && (atlas_->side != side || atlas_->rasterizer != rasterizer || !job.settings.shadows)) atlas_.reset();
   if (!job.settings.shadows) plan_.reset();
-  if (!job.settings.shadows) return publish(graph, job);
+  if (!job.settings.shadows) return;
   if (afresh || !plan_ || plan_->atlas_side != side) plan_.emplace(side);
 
   const int largest_side = std::max(side / 8, 512);
   census_.update(job.scene);
-  plan_->policy.update(job, census_, {uses.samples_triangles, uses.suns, world.has(TINT_CASTER), side, largest_side},
+  const Audience audience(cameras);
+  plan_->policy.update(job, census_, {audience, uses.samples_triangles, uses.suns, world.has(TINT_CASTER), side, largest_side},
                        plan_->lamps.lamps);
-  std::vector<Face*> faces = plan_suns(world, job, uses);
+  std::vector<Face*> faces = plan_suns(world, job, cameras, uses);
   double room = 1.0 * side * side;
   for (const Face* face : faces) room -= face->wanted_side * face->wanted_side;
-  plan_->lamps.plan(job, census_, plan_->policy.lamps, world.caster_changes, plan_->tiles, largest_side, room);
+  plan_->lamps.plan(job, audience, census_, plan_->policy.lamps, world.caster_changes, plan_->tiles, largest_side, room);
   const std::size_t first_of_lamps = faces.size();
   for (ShadowedLamp& lamp : plan_->lamps.lamps) {
     const bool whole = job.settings.shadow_cache == ShadowCaching::lights &&
@@ -73,7 +76,7 @@ Shadows ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Jo
       if (face.wanted_side > 0 || face.tile.side > 0) faces.push_back(&face);
     }
   }
-  if (faces.empty()) return publish(graph, job);
+  if (faces.empty()) return;
 
   for (Face* face : faces) {
     if (!atlas_ || job.settings.shadow_cache == ShadowCaching::off) face->stale = all_casters;
@@ -85,43 +88,51 @@ Shadows ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Jo
     stats.shadow_faces_static += static_cast<int>(face->redrawn & 1);
     stats.shadow_faces_dynamic += static_cast<int>(face->redrawn >> 1);
   }
-  return publish(graph, job);
-}
+  }
 
-std::vector<Face*> ShadowCache::plan_suns(const World& world, const Job& job, ShadowUses uses) {
+std::vector<Face*> ShadowCache::plan_suns(const World& world, const Job& job, std::span<const Projection> cameras, ShadowUses uses) {
   const auto shows_maps = [](const std::string& buffer) { return buffer.starts_with("shadow."); };
   std::vector<std::uint32_t> slots;
   if (job.settings.shadow_method == ShadowMethod::maps || uses.lights_the_air ||
       std::ranges::any_of(job.shot.buffers, shows_maps)) {
     for (const auto& [slot, share] : plan_->policy.sun_shares) slots.push_back(slot);
   }
-  plan_->cascades.plan(job, slots, world.caster_changes, plan_->tiles, plan_->atlas_side / 4);
+  // Each halving of their side makes room for four times the cameras.
+  const int side = plan_->atlas_side / 4 >> (std::bit_width(cameras.size() - 1) + 1) / 2;
+  std::vector<Cascades>& all = plan_->cascades;
+  for (; all.size() > cameras.size(); all.pop_back()) all.back().plan(job, cameras.front(), {}, {}, plan_->tiles, side);
+  all.resize(cameras.size());
   std::vector<Face*> faces;
-  for (auto& [slot, sun] : plan_->cascades.suns) {
-    for (auto& [rung, map] : sun.maps) faces.push_back(&map.face);
+  for (std::size_t place = 0; place < cameras.size(); ++place) {
+    all[place].plan(job, cameras[place], slots, world.caster_changes, plan_->tiles, side);
+    for (auto& [slot, sun] : all[place].suns) {
+      for (auto& [rung, map] : sun.maps) faces.push_back(&map.face);
+    }
   }
   return faces;
 }
 
-Shadows ShadowCache::publish(gpu::FrameGraph& graph, const Job& job) {
+Shadows ShadowCache::publish(gpu::FrameGraph& graph, const Job& job, std::size_t place) {
+  graph.section("shadows");
   Shadows shadows;
   std::vector<LampShadow> lamps;
   std::vector<Cascade> cascades;
   if (plan_) {
+    const Cascades& own = plan_->cascades[place];
     for (const ShadowedLamp& lamp : plan_->lamps.lamps) {
       if (lamp.share == 0) continue;
       shadows.clustered_lamps.push_back({lamp.slot, lamp.share, static_cast<std::uint32_t>(lamps.size())});
       lamps.push_back(record_of(lamp));
     }
     for (const auto& [slot, share] : plan_->policy.sun_shares) {
-      const auto sun = plan_->cascades.suns.find(slot);
-      const bool has_maps = sun != plan_->cascades.suns.end();
+      const auto sun = own.suns.find(slot);
+      const bool has_maps = sun != own.suns.end();
       shadows.clustered_suns.push_back({slot, share, has_maps ? static_cast<std::uint32_t>(cascades.size()) : ABSENT});
       if (!has_maps) continue;
       for (const auto& [rung, map] : sun->second.maps) cascades.push_back(record_of(map));
     }
     shadows.casting_suns = static_cast<std::uint32_t>(shadows.clustered_suns.size());
-    shadows.sun_rays_start = job.settings.shadow_method == ShadowMethod::maps ? plan_->cascades.reach : 0;
+    shadows.sun_rays_start = job.settings.shadow_method == ShadowMethod::maps ? own.reach : 0;
     shadows.leaves_lamps_to_rays = plan_->lamps.leaves_some_to_rays;
     for (const std::uint32_t slot : census_.members(LightCensus::Group::other_lamps))
       shadows.clustered_lamps.push_back({slot, 1, ABSENT});

@@ -31,9 +31,16 @@ struct ShadowUses {
 /// Keeps one scene's shadow maps, and redraws those that are both stale and needed.
 class ShadowCache {
  public:
-  /// `afresh` forgets which lights had shadows and where. It counts what it draws in `stats`.
-  Shadows update(gpu::FrameGraph& graph, const World& world, const Job& job, Rasterizer rasterizer, ShadowUses uses,
-                 bool afresh, FrameStats& stats);
+  /// Brings the maps up to date for some cameras, which share those of the lamps. `afresh` forgets which lights had
+  /// shadows and where. It counts what it draws in `stats`.
+  void update(gpu::FrameGraph& graph, const World& world, const Job& job, std::span<const Projection> cameras,
+              Rasterizer rasterizer, ShadowUses uses, bool afresh, FrameStats& stats);
+  /// For the camera that had this place among them.
+  Shadows publish(gpu::FrameGraph& graph, const Job& job, std::size_t place);
+  void clear() {
+    plan_.reset();
+    atlas_.reset();
+  }
 
  private:
   struct Plan {
@@ -42,13 +49,12 @@ class ShadowCache {
     int atlas_side;
     Tiles tiles;
     MapPolicy policy;
-    Cascades cascades;
+    std::vector<Cascades> cascades;  ///< For each camera.
     LampShadows lamps;
   };
 
   /// Returns the faces of their cascades.
-  std::vector<Face*> plan_suns(const World& world, const Job& job, ShadowUses uses);
-  Shadows publish(gpu::FrameGraph& graph, const Job& job);
+  std::vector<Face*> plan_suns(const World& world, const Job& job, std::span<const Projection> cameras, ShadowUses uses);
 
   LightCensus census_;
   std::optional<Plan> plan_;

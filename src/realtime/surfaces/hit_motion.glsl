@@ -5,7 +5,7 @@
 #include "realtime/surfaces/hit.glsl"
 #include "realtime/surfaces/motion.glsl"
 
-vec4 motion_of(World world, View view, View before, uint frame, Hit hit, vec2 pixel) {
+vec3 last_position_of(World world, uint frame, Hit hit) {
   vec3 position = hit.position;
   uint slot = hit.triangle.instance_slot;
   if (world.details.at[slot].moved_in_frame == frame) {
@@ -16,7 +16,11 @@ vec4 motion_of(World world, View view, View before, uint frame, Hit hit, vec2 pi
                             : read_positions(world, detail.previous_positions, hit.triangle.vertices) * hit.weights;
     position += detail.previous_offset + detail.previous_linear * local_before - hit.triangle.instance.linear * local;
   }
-  return motion_from(view, before, position, hit.depth, pixel);
+  return position;
+}
+
+vec4 motion_of(World world, View view, View before, uint frame, Hit hit, vec2 pixel) {
+  return motion_from(view, before, last_position_of(world, frame, hit), hit.depth, pixel);
 }
 
 #endif

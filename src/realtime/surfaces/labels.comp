@@ -1,17 +1,18 @@
 #version 460
 // What each pixel's triangle is, at full precision, for the user.
 #include "realtime/surfaces/hit_motion.glsl"
+#include "realtime/surfaces/label_view.glsl"
 #include "realtime/surfaces/resolve.glsl"
 #include "realtime/visibility/visibility.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-BUFFER(Views, View, 4);
+VARIANT(2) bool has_more_than_depth_and_id = false;
 
 ARGUMENTS {
   World world;
   Visibility visibility;
-  ViewsIn views;  // For each layer of the images: its camera, and that of its last frame.
+  LabelViewsIn views;  // For each layer of the images.
   uint frame;
 };
 
@@ -24,25 +25,27 @@ OUTPUT(rg32f) writeonly image2DArray motions;
 
 void main() {
   ivec3 texel = ivec3(gl_GlobalInvocationID);
-  ivec2 pixel = texel.xy;
-  View view = views.at[2 * texel.z], before = views.at[2 * texel.z + 1];
-  if (any(greaterThanEqual(pixel, view.size))) return;
-  Visible visible = visible_at(visibility, pixel + ivec2(0, texel.z * view.size.y));
-  if (visible.depth == 0.0) {
-    imageStore(motions, texel, background_motion(view, before, vec2(pixel) + 0.5));
-    imageStore(depths, texel, vec4(0.0));
-    imageStore(normals, texel, vec4(0.0));
-    imageStore(ids, texel, uvec4(0u));
-    imageStore(albedos, texel, vec4(0.0));
-    imageStore(meshlets, texel, uvec4(0u));
-    return;
+  vec2 pixel = vec2(texel.xy) + 0.5;
+  View view = pinhole_at(views, texel.z, pixel);
+  if (any(greaterThanEqual(texel.xy, view.size))) return;
+  Visible visible = visible_at(visibility, texel.xy + ivec2(0, texel.z * view.size.y));
+  bool is_background = visible.depth == 0.0;
+  Hit hit;
+  if (!is_background) hit = find_hit(world, view, visible.triangle_id, pixel);
+  imageStore(depths, texel, vec4(is_background ? 0.0 : hit.depth));
+  imageStore(ids, texel, uvec4(is_background ? 0u : world.details.at[hit.triangle.instance_slot].label));
+  if (!has_more_than_depth_and_id) return;
+
+  vec3 then = ray_through(view, pixel).direction, normal = vec3(0.0);
+  vec4 albedo = vec4(0.0);
+  if (!is_background) {
+    MaterialSample sampled = material_at(world, hit);
+    then = last_position_of(world, frame, hit);
+    normal = resolve_surface(world, view, hit, sampled).bsdf.normal;
+    albedo = sampled.factors.base_color;
   }
-  Hit hit = find_hit(world, view, visible.triangle_id, vec2(pixel) + 0.5);
-  MaterialSample sampled = material_at(world, hit);
-  imageStore(motions, texel, motion_of(world, view, before, frame, hit, vec2(pixel) + 0.5));
-  imageStore(depths, texel, vec4(hit.depth));
-  imageStore(normals, texel, vec4(resolve_surface(world, view, hit, sampled).bsdf.normal, 0.0));
-  imageStore(ids, texel, uvec4(world.details.at[hit.triangle.instance_slot].label));
-  imageStore(albedos, texel, sampled.factors.base_color);
-  imageStore(meshlets, texel, uvec4(visible.triangle_id / MESHLET_SIZE + 1u));
+  imageStore(motions, texel, label_motion(views, texel.z, view, then, is_background, pixel));
+  imageStore(normals, texel, vec4(normal, 0.0));
+  imageStore(albedos, texel, albedo);
+  imageStore(meshlets, texel, uvec4(is_background ? 0u : visible.triangle_id / MESHLET_SIZE + 1u));
 }

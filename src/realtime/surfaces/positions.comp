@@ -1,14 +1,11 @@
 #version 460
 // The labels `position` and `distance`, from each pixel's depth.
-#include "gpu/pass.glsl"
-#include "realtime/view.h"
+#include "realtime/surfaces/label_view.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-BUFFER(Views, View, 4);
-
 ARGUMENTS {
-  ViewsIn views;  // As in labels.comp.
+  LabelViewsIn views;
 };
 
 IMAGE texture2DArray depths;
@@ -18,7 +15,7 @@ OUTPUT(r32f) writeonly image2DArray distances;
 
 void main() {
   ivec3 texel = ivec3(gl_GlobalInvocationID);
-  View view = views.at[2 * texel.z];
+  View view = pinhole_at(views, texel.z, vec2(texel.xy) + 0.5);
   if (any(greaterThanEqual(texel.xy, view.size))) return;
   ViewRay ray = ray_through(view, vec2(texel.xy) + 0.5);
   float depth = texelFetch(depths, texel, 0).x;

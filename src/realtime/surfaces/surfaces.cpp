@@ -1,6 +1,5 @@
 #include "realtime/surfaces/surfaces.hpp"
 
-#include "realtime/clusters/seen_lamps.hpp"
 #include "realtime/surfaces/records.h"
 #include "shaders/realtime.hpp"
 
@@ -39,51 +38,6 @@ Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibili
       .constants(view, before, world.frame, emission_scale)
       .cover(size);
   return surfaces;
-}
-
-Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility,
-                  std::span<const LabelView> views) {
-  graph.section("labels");
-  const auto layers = static_cast<int>(views.size());
-  const auto image = [&](Format format) {
-    return graph.image({.format = format, .size = visibility.size, .layers = layers});
-  };
-  const Labels labels{image(Format::r32f),    image(Format::rgba32f), image(Format::r32u),
-                      image(Format::rgba32f), image(Format::r32u),    image(Format::rg32f)};
-  graph.compute(shaders::labels)
-      .variant(world.texture_pools)
-      .read(world, visibility, graph.upload(std::as_bytes(views)))
-      .write(labels)
-      .constants(world.frame)
-      .cover(visibility.size, layers);
-  return labels;
-}
-
-void add_lamp_labels(gpu::FrameGraph& graph, const Labels& labels, const Lights& lights, const LabelView& view,
-                     int layer) {
-  if (!lights.has_areas()) return;
-  graph.section("labels");
-  const SeenLamps seen = add_seen_lamps(graph, lights, view.now);
-  graph.compute(shaders::lamp_labels)
-      .read(lights, seen)
-      .write(labels)
-      .constants(view.now, view.before, seen.count, layer)
-      .cover(labels.id.size);
-}
-
-Positions add_positions(gpu::FrameGraph& graph, const Labels& labels, std::span<const LabelView> views) {
-  graph.section("labels");
-  const auto layers = static_cast<int>(views.size());
-  const Positions positions{graph.image({.format = Format::rgba32f, .size = labels.id.size, .layers = layers}),
-                            graph.image({.format = Format::r32f, .size = labels.id.size, .layers = layers})};
-  graph.compute(shaders::positions)
-      .read(graph.upload(std::as_bytes(views)))
-      .read("depths", labels.depth)
-      .read("ids", labels.id)
-      .write("positions", positions.position)
-      .write("distances", positions.distance)
-      .cover(labels.id.size, layers);
-  return positions;
 }
 
 }  // namespace rushlight::realtime

@@ -34,35 +34,4 @@ struct Surfaces {
 Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibility& visibility, const View& view,
                       const View& before, bool is_jittered, float emission_scale);
 
-/// The buffers of these names.
-struct Labels {
-  gpu::ImageId depth, normal, id, albedo, meshlets, motion;
-
-  void declare(gpu::Pass& pass) const {
-    pass.write("depths", depth).write("normals", normal).write("ids", id);
-    pass.write("albedos", albedo).write("meshlets", meshlets).write("motions", motion);
-  }
-};
-
-/// A camera, and where it was in its last frame.
-struct LabelView {
-  View now, before;
-};
-
-/// The images have a layer for each view. For several, `visibility` is stacked.
-Labels add_labels(gpu::FrameGraph& graph, const World& world, const Visibility& visibility,
-                  std::span<const LabelView> views);
-
-/// Puts the sphere and rectangle lights among the labels of one layer. `lights` are placed for its view.
-void add_lamp_labels(gpu::FrameGraph& graph, const Labels& labels, const Lights& lights, const LabelView& view,
-                     int layer = 0);
-
-/// The buffers of these names.
-struct Positions {
-  gpu::ImageId position, distance;
-};
-
-/// From finished labels, lamps included, and the views that they were made with.
-Positions add_positions(gpu::FrameGraph& graph, const Labels& labels, std::span<const LabelView> views);
-
 }  // namespace rushlight::realtime

@@ -3,12 +3,12 @@
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
-IMAGE texture2D lit;
-IMAGE texture2D unlit;
-OUTPUT(rgba32f) writeonly image2D light;
+IMAGE texture2DArray lit;
+IMAGE texture2DArray unlit;
+OUTPUT(rgba32f) writeonly image2DArray light;
 
 void main() {
-  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-  if (any(greaterThanEqual(pixel, imageSize(light)))) return;
-  imageStore(light, pixel, texelFetch(lit, pixel, 0) + vec4(texelFetch(unlit, pixel, 0).rgb, 0.0));
+  ivec3 texel = ivec3(gl_GlobalInvocationID);
+  if (any(greaterThanEqual(texel, imageSize(light)))) return;
+  imageStore(light, texel, texelFetch(lit, texel, 0) + vec4(texelFetch(unlit, texel, 0).rgb, 0.0));
 }

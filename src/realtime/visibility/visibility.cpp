@@ -52,6 +52,29 @@ Visibility add_stacked_visibility(gpu::FrameGraph& graph, const World& world, st
   return visibility;
 }
 
+Visibility add_traced_visibility(gpu::FrameGraph& graph, const World& world, std::span<const Projection> cameras,
+                                 const TreesAt& trees_at) {
+  const Size size = cameras.front().size;
+  Visibility visibility =
+      add_empty_visibility(graph, Rasterizer::compute, {size.width, size.height * static_cast<int>(cameras.size())});
+  const std::size_t bytes = sizeof(uvec2) * size.width * size.height;
+  for (std::size_t layer = 0; layer < cameras.size(); ++layer) {
+    const Projection& camera = cameras[layer];
+    const Trees trees = trees_at(camera.origin);
+    graph.section("labels");
+    graph.compute(shaders::trace_visibility)
+        .variant(world.texture_pools)
+        .read(world, trees)
+        .share(visibility.samples.part(sizeof(uvec2) + layer * bytes, bytes))
+        .constants(trees.tops, lens_model_of(camera), mat3(camera.axes), ivec2(size.width, size.height),
+                   static_cast<float>(camera.near_plane))
+        .cost(nanoseconds_per_ray)
+        .cover(size);
+  }
+  visibility.size = size;
+  return visibility;
+}
+
 Visibility add_visibility(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer,
                           const Projection& projection, std::uint32_t draws, VisibilityHistory* seen,
                           const char* section) {

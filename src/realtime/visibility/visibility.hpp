@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu_scene/rays/ray_service.hpp"
 #include "realtime/raster/culling.hpp"
 #include "view/projection.hpp"
 
@@ -29,5 +30,12 @@ Visibility add_visibility(gpu::FrameGraph& graph, const World& world, Rasterizer
 /// For cameras of one size, by the compute rasteriser. Each one's rows follow those of the last.
 Visibility add_stacked_visibility(gpu::FrameGraph& graph, const World& world, std::span<const Projection> cameras,
                                   std::uint32_t draws);
+
+/// Gives the trees for rays that count from a point.
+using TreesAt = std::function<Trees(dvec3 origin)>;
+
+/// The same by rays, for any lens, and of translucent surfaces too.
+Visibility add_traced_visibility(gpu::FrameGraph& graph, const World& world, std::span<const Projection> cameras,
+                                 const TreesAt& trees_at);
 
 }  // namespace rushlight::realtime

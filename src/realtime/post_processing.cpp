@@ -1,0 +1,96 @@
+#include "realtime/post_processing.hpp"
+
+#include "realtime/antialiasing/antialiasing.hpp"
+#include "realtime/backdrop/backdrop.hpp"
+#include "realtime/bloom/bloom.hpp"
+#include "realtime/depth_of_field/depth_of_field.hpp"
+#include "realtime/dust/dust.hpp"
+#include "realtime/exposure/exposure.hpp"
+#include "realtime/motion_blur/motion_blur.hpp"
+#include "realtime/tone_mapping/tone_mapping.hpp"
+
+namespace rushlight::realtime {
+namespace {
+
+gpu::ImageId add_antialiasing(const FrameContext& frame, const Subjects& subjects, const char* name, gpu::ImageId light,
+                              const Relighting& relighting, gpu::BufferId exposure) {
+  gpu::FrameGraph& graph = frame.graph;
+  if (!frame.has_taa()) {
+    if (rounds_for(frame.job) > 1) light = add_accumulation(graph, name, light, frame.round);
+    const bool has_fxaa = frame.job.settings.antialiasing == Antialiasing::fxaa && frame.outputs.is_last_round;
+    return has_fxaa ? add_fxaa(graph, light, exposure) : light;
+  }
+  if (!frame.is_still())
+    return add_taa(graph, name, subjects.world, subjects.surfaces.motion, light, relighting, exposure);
+  if (frame.outputs.is_last_round) keep_motion(graph, subjects.surfaces.motion);
+  return add_accumulation(graph, name, light, frame.round);
+}
+
+gpu::BufferId add_own_exposure(const FrameContext& frame, const Subjects& subjects) {
+  const gpu::BufferId histogram = make_histograms(frame.graph);
+  if (!frame.job.exposure) {
+    add_readings(frame.graph, subjects, histogram);
+    if (frame.lens) add_readings(frame.graph, subjects, frame.lens->histogram);
+  }
+  return frame.outputs.settle_exposure(add_exposure(frame.graph, frame.job, histogram));
+}
+
+/// What the aperture and the shutter do to it.
+gpu::ImageId add_blur(const FrameContext& frame, const Surfaces& surfaces, gpu::ImageId light) {
+  const Job& job = frame.job;
+  if (job.projection.aperture_radius > 0) {
+    const bool by_distance = frame.lens && optics::is_wide(frame.lens->camera.distortion);
+    light = add_depth_of_field(frame.graph, job.projection, by_distance, surfaces.depths, light);
+  }
+  if (job.shutter_share > 0)
+    light = add_motion_blur(frame.graph, light, add_streaks(frame.graph, surfaces.motion.vectors, job.shutter_share));
+  return light;
+}
+
+void add_to_lens(const FrameContext& frame, gpu::ImageId face_light, gpu::ImageId& light) {
+  if (!light) frame.graph.clear(light = frame.graph.image(gpu::Format::rgba32f, frame.lens->camera.size));
+  add_resampled(frame.graph, frame.lens->camera, frame.job.projection, frame.lens->is_cube, face_light, light);
+}
+
+}  // namespace
+
+void add_post_processing(const FrameContext& frame, const Subjects& subjects, const DirectLighting& direct,
+                         const Relighting& relighting) {
+  gpu::FrameGraph& graph = frame.graph;
+  Outputs& outputs = frame.outputs;
+  const gpu::BufferId exposure = outputs.is_last_round ? add_own_exposure(frame, subjects) : gpu::BufferId{};
+  gpu::ImageId unlit = subjects.world.has(UNLIT) ? add_unlit_split(graph, subjects) : gpu::ImageId{};
+  gpu::ImageId light = add_antialiasing(frame, subjects, "light", subjects.surfaces.light, relighting, exposure);
+  if (unlit)
+    unlit = add_antialiasing(frame, subjects, "unlit", unlit, {}, graph.upload(gpu::bytes_of(std::vector{1.0f})));
+  if (!outputs.is_last_round) return;
+  light = add_blur(frame, subjects.surfaces, light);
+  if (unlit) unlit = add_blur(frame, subjects.surfaces, unlit);
+  if (frame.job.settings.particle_count > 0) {
+    const gpu::BufferId motes = add_motes(graph, frame.job, subjects.surfaces, direct, exposure, frame.view.seconds);
+    if (outputs.wants("dust")) outputs.offer("dust", add_dust(graph, motes, exposure, {}, light.size), 4);
+    light = add_dust(graph, motes, exposure, light, light.size);
+  }
+  if (!frame.lens) return add_picture(frame, subjects.world, subjects.sky, light, unlit, exposure);
+  add_to_lens(frame, light, frame.lens->light);
+  if (unlit) add_to_lens(frame, unlit, frame.lens->unlit);
+}
+
+void add_picture(const FrameContext& frame, const World& world, const Sky& sky, gpu::ImageId light, gpu::ImageId unlit,
+                 gpu::BufferId exposure) {
+  gpu::FrameGraph& graph = frame.graph;
+  const Job& job = frame.job;
+  Outputs& outputs = frame.outputs;
+  std::optional<DeviceMattes> mattes;
+  if (outputs.wants("picture") || outputs.wants("light"))
+    mattes = add_backdrop(graph, job, world, sky, [&] { return add_trees(frame); });
+  if (outputs.wants("light")) {
+    const gpu::ImageId joined = unlit ? add_unlit_join(graph, light, unlit) : light;
+    outputs.offer("light", mattes ? add_ground(graph, joined, *mattes) : joined, 4);
+  }
+  const gpu::ImageId bloom = job.settings.bloom ? add_bloom(graph, light) : gpu::ImageId{};
+  if (bloom) outputs.offer("bloom", bloom, 4);
+  outputs.offer("picture", add_tone_mapping(graph, light, unlit, bloom, exposure, mattes, job.settings), 4);
+}
+
+}  // namespace rushlight::realtime

@@ -1,0 +1,54 @@
+#version 460
+// Each pixel's light from its sums, and its reading for the meter.
+#include "optics/subject.h"
+#include "realtime/ray_cast/noisy_light.glsl"
+#include "realtime/shading/occluded_share.glsl"
+#include "realtime/surfaces/surface.glsl"
+
+layout(local_size_x = CAST_TILE, local_size_y = CAST_TILE) in;
+
+ARGUMENTS {
+  VectorsIn sums;
+  QuadsIn filtered;
+  WordsOut histograms;
+  CastRules rules;
+};
+
+OUTPUT(rgba32f) writeonly image2DArray light;
+OUTPUT(rgba32f) writeonly image2DArray unlit;
+
+vec4 mean_of(uint plane, uint place) {
+  return sums.at[plane * rules.places + place] / float(rules.samples);
+}
+
+void main() {
+  ivec3 texel = ivec3(gl_GlobalInvocationID);
+  if (any(greaterThanEqual(texel.xy, rules.size))) return;
+  uint place = place_of(rules, texel);
+  vec4 seen = mean_of(SUM_SHARP, place);
+  if (rules.has_noise != 0u) {
+    uvec4 words = filtered.at[place];
+    NoisyLight noisy = unpack_noisy_light(words);
+    vec3 albedo = mean_of(SUM_ALBEDO, place).rgb;
+    seen.rgb += words == uvec4(0u) ? mean_of(SUM_NOISY, place).rgb : albedo * noisy.light;
+    seen.rgb += mean_of(SUM_SKY, place).rgb *
+                (rules.ambient == AMBIENT_PATHS ? vec3(noisy.openness) : with_bounces(noisy.openness, min(albedo, 1.0)));
+  }
+  seen = vec4(finite_light(seen.rgb), saturate(seen.a));
+
+  vec4 numbers = mean_of(SUM_SUBJECT, place);
+  Subject subject = no_subject();
+  subject.coverage = max(numbers.x, 0.0);
+  subject.reflectance = numbers.y;
+  subject.emitted = numbers.z;
+  subject.background = numbers.w;
+  if (rules.has_unlit != 0u) {
+    subject.unlit = mean_of(unlit_sum(rules), place);
+    subject.unlit.rgb = min(subject.unlit.rgb, seen.rgb);
+    imageStore(unlit, texel, subject.unlit);
+  }
+  imageStore(light, texel, seen - vec4(subject.unlit.rgb, 0.0));
+  if (texel.xy % meter_stride(rules.size) != ivec2(0)) return;
+  uvec2 reading = meter_reading(seen.rgb, subject);
+  if (reading.y > 0u) atomicAdd(histograms.at[uint(texel.z) * HISTOGRAM_BINS + reading.x], reading.y);
+}
