@@ -7,6 +7,7 @@ import os
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any, Callable
 
@@ -15,11 +16,11 @@ import numpy as np
 import rushlight as rl
 
 BUFFERS = ["picture", "depth", "id"]
-DIRECT = {"indirect": "off", "ao": "off"}
+DIRECT = {"indirect": "off", "ao": "off", "reflections": "off"}
 # Each has a side in pixels, the views in a batch, and settings.
 CASES: dict[str, tuple[int, int, dict[str, str]]] = {
     "128/direct": (128, 1024, DIRECT), "128/direct/aliased": (128, 1024, {**DIRECT, "antialiasing": "none"}),
-    "128/ao": (128, 1024, {"indirect": "off"}), "128/bounce": (128, 1024, {}), "512/bounce": (512, 128, {})}
+    "128/no-bounce": (128, 1024, {"indirect": "off"}), "128/bounce": (128, 1024, {}), "512/bounce": (512, 256, {})}
 
 
 def load(options: argparse.Namespace, settings: dict[str, str]) -> rl.Scene:
@@ -101,13 +102,16 @@ def stills(options: argparse.Namespace, name: str) -> dict[str, object]:
     scene, renderer, read = load(options, settings), rl.Renderer(), make_reader(options.to)
     cameras = scatter_cameras(scene, options.box, options.views or count)
 
-    def together(step: int) -> rl.Frames:
-        return renderer.render_views(scene, (side, side), cameras, buffers=BUFFERS, on_gpu=options.to == "torch")
+    poses = rl.Poses(cameras[0], [camera.position for camera in cameras], [camera.rotation for camera in cameras])
+
+    def together(given: list[rl.Camera] | rl.Poses, step: int) -> rl.Frames:
+        return renderer.render_views(scene, (side, side), given, buffers=BUFFERS, on_gpu=options.to == "torch")
 
     def one(step: int) -> rl.Frame:
         return renderer.render_still(scene, (side, side), camera=cameras[step % len(cameras)], buffers=BUFFERS)
 
-    results: dict[str, object] = {"batch": rate(together, read, len(cameras), options.seconds),
+    results: dict[str, object] = {"poses": rate(partial(together, poses), read, len(cameras), options.seconds),
+                                  "cameras": rate(partial(together, cameras), read, len(cameras), options.seconds),
                                   "one by one": rate(one, read, 1, options.seconds)}
     return {**results, **(judge(options, name, scene, cameras) if options.judged and not settings else {})}
 
@@ -155,7 +159,7 @@ def memory(options: argparse.Namespace) -> list[dict[str, float]]:
 def parse(arguments: list[str] | None = None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scene", help="with a camera")
-    parser.add_argument("--box", type=float, nargs=6, default=[-9, 0.5, -4, 9, 3, 3.5], metavar="X",
+    parser.add_argument("--box", type=float, nargs=6, default=[-9, 0.5, -4, 9, 2, 3.5], metavar="X",
                         help="the least and the greatest corner of where cameras stand; by default Sponza's floor")
     parser.add_argument("--case", nargs="+", choices=[*CASES, "split", "memory"], default=[*CASES, "split", "memory"])
     parser.add_argument("--to", choices=["numpy", "torch"], default="numpy", help="torch leaves batches on the GPU")
@@ -163,7 +167,7 @@ def parse(arguments: list[str] | None = None) -> argparse.Namespace:
     parser.add_argument("--views", type=int, help="in a batch")
     parser.add_argument("--seconds", type=float, default=2, help="for each rate")
     parser.add_argument("--judged", type=int, default=12, help="views to compare with the path tracer")
-    parser.add_argument("--samples", type=int, default=4096, help="for each pixel of its pictures")
+    parser.add_argument("--samples", type=int, default=16384, help="for each pixel of its pictures")
     parser.add_argument("--pictures", type=Path, help="a folder for the judged views: batch, alone and path-traced")
     parser.add_argument("--screen", type=int, nargs=2, default=(1920, 1080), metavar=("WIDTH", "HEIGHT"))
     parser.add_argument("--frames", type=int, default=100, help="of the split screen")

@@ -19,7 +19,7 @@ from .lights import (DirectionalLight, Fog, Light, LightGroup, PointLight, Profi
 from .materials import Material, Texture, TextureMap
 from .renderer import Renderer
 from .scene import Scene, Settings
-from .views import Frames, View
+from .views import Frames, Poses, View
 
 __version__: str = _native.c.version().decode()
 
@@ -28,9 +28,9 @@ __all__ = [
     "EquirectangularCamera", "Error", "FileError", "Fog", "FormatError", "Frame", "FrameStats", "Frames", "GpuArray",
     "InUseError", "InvalidArgumentError", "InvalidIdError", "Light", "LightGroup", "LimitError", "Material",
     "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object", "OrthographicCamera", "OutOfMemoryError",
-    "PerspectiveCamera", "Playback", "PointLight", "Profile", "Quad", "RectangleLight", "Renderer", "RushlightWarning",
-    "Scene", "Settings", "Shape", "Sphere", "SphereLight", "SpotLight", "Texture", "TextureMap", "Torus", "View",
-    "Volume", "facing", "flat", "program", "write_depth_png", "write_image"]
+    "PerspectiveCamera", "Playback", "PointLight", "Poses", "Profile", "Quad", "RectangleLight", "Renderer",
+    "RushlightWarning", "Scene", "Settings", "Shape", "Sphere", "SphereLight", "SpotLight", "Texture", "TextureMap",
+    "Torus", "View", "Volume", "facing", "flat", "program", "write_depth_png", "write_image"]
 
 
 def program() -> Path:

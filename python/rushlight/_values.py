@@ -19,6 +19,7 @@ Rows = Union[Sequence[Sequence[float]], Array]
 
 _INTEGER_RANGES = {"uint8_t": range(1 << 8), "int32_t": range(-1 << 31, 1 << 31), "uint32_t": range(1 << 32),
                    "uint64_t": range(1 << 64)}
+_REALS = ("float", "double")
 _PIXEL_TYPES = [np.dtype(name) for name in header.enums["rush_pixel_type"]]
 
 
@@ -45,6 +46,8 @@ def _number(slot: Slot, value: Any) -> object:
 
 def to_c(slot: Slot, value: Any) -> Any:
     """For a number, a vector, a 4x4 matrix, a choice or text."""
+    if type(value) is float and slot.base in _REALS and not slot.length:
+        return value
     if slot.length == 16:
         matrix = rows(slot.name, value, 4)
         if len(matrix) != 4:

@@ -12,7 +12,7 @@ from .cameras import CalibratedCamera, Camera
 from .errors import InvalidArgumentError
 from .frame import Frame
 from .scene import Scene
-from .views import Frames, Size, View, describe_views
+from .views import Frames, Poses, Size, View, describe_views
 
 _Made = TypeVar("_Made")
 
@@ -75,7 +75,7 @@ class Renderer(Resource):
                    "next_scene": next_scene, "next_seconds": next_seconds, "next_camera": next_camera}
         return self._render(scene, camera, buffers, options, elapsed_seconds, None)
 
-    def render_views(self, scene: Scene, size: Size | None, cameras: Iterable[Camera | View], *,
+    def render_views(self, scene: Scene, size: Size | None, cameras: Iterable[Camera | View] | Poses, *,
                      buffers: Sequence[str] = ("picture",), elapsed_seconds: float | None = None, on_gpu: bool = False,
                      samples: int | None = None, bounces: int | None = None, seed: int = 0, threads: int = 0,
                      denoise: bool = False, progress: Callable[[float], object] | None = None, view: int = 0,
@@ -85,13 +85,14 @@ class Renderer(Resource):
         They are stills, or with `elapsed_seconds` the next frames of sequences, which are numbered from `view` on.
         With `on_gpu` the buffers stay in the GPU's memory, for the from_dlpack() of PyTorch, JAX or CuPy.
         """
-        if not isinstance(cameras, Iterable):
-            raise InvalidArgumentError(f"cameras: must be a list of cameras and Views, got {cameras!r}")
+        if not isinstance(cameras, (Iterable, Poses)):
+            raise InvalidArgumentError(f"cameras: must be a list of cameras and Views, or Poses, got {cameras!r}")
         buffers = [buffers] if isinstance(buffers, str) else buffers
         shot = _describe_shot(scene, buffers, {
             "size": size, "samples": samples, "bounces": bounces, "seed": seed, "threads": threads, "denoise": denoise,
             "view": view, "next_scene": next_scene, "next_seconds": next_seconds})
-        views = describe_views(scene, next_scene, list(cameras), _own_size if size is None else lambda camera: None)
+        views = describe_views(scene, next_scene, cameras if isinstance(cameras, Poses) else list(cameras),
+                               _own_size if size is None else lambda camera: None)
         options = sized("views_options")
         store(options, header.structs["rush_views_options"], {
             "are_frames": elapsed_seconds is not None, "elapsed_seconds": elapsed_seconds or 0, "on_gpu": on_gpu},

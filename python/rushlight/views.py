@@ -12,7 +12,7 @@ import numpy.typing as npt
 from ._dlpack import GpuArray
 from ._entity import store
 from ._native import Resource, c, encoded, header, listed, made, sized
-from ._values import layout_of, view_of
+from ._values import Array, Rows, Vector, as_array, layout_of, rows, view_of
 from .cameras import Camera
 from .errors import Error, InvalidArgumentError
 from .frame import Buffers, Frame, FrameStats, stats_from
@@ -33,6 +33,55 @@ class View:
     next_camera: Camera | None = None
 
 
+@dataclass
+class Poses:
+    """One camera in many places, as arrays. It takes the place of a list of cameras, and is far quicker to make."""
+
+    camera: Camera
+    positions: Rows  # (views, 3)
+    rotations: Rows  # (views, 4)
+
+    @staticmethod
+    def look_at(camera: Camera, eyes: Rows, targets: Rows | Vector) -> Poses:
+        """Upright, towards one target for each or for all."""
+        positions, ends = rows("eyes", eyes, 3), rows("targets", np.atleast_2d(as_array("targets", targets)), 3)
+        if len(ends) not in (1, len(positions)):
+            raise InvalidArgumentError(f"targets: must be one, or one for each of {len(positions)} eyes, got {len(ends)}")
+        back = positions.astype(np.float64) - ends
+        if not (apart := back.any(axis=1)).all():
+            raise InvalidArgumentError(f"views[{apart.argmin()}]: its eye and its target are the same point")
+        x, y, z = back.T
+        turn, tilt = np.arctan2(x, z + 0.0) / 2, np.arctan2(-y, np.hypot(x, z)) / 2
+        return Poses(camera, positions, np.stack([np.cos(turn) * np.sin(tilt), np.sin(turn) * np.cos(tilt),
+                                                  -np.sin(turn) * np.sin(tilt), np.cos(turn) * np.cos(tilt)], axis=1))
+
+
+def _column(descs: Any, name: str, dtype: type, width: int) -> Array:
+    """One field of each struct in a C array, to write to."""
+    return np.ndarray((len(descs), width), dtype, descs, getattr(descs._type_, name).offset,
+                      (ctypes.sizeof(descs._type_), np.dtype(dtype).itemsize))
+
+
+def _repeated(desc: Any, count: int) -> Any:
+    descs = (type(desc) * count).from_buffer_copy(bytes(desc) * count)
+    descs.original = desc  # It keeps alive what they point to.
+    return descs
+
+
+def _describe_poses(view: Any, poses: Poses) -> Any:
+    positions, rotations = rows("positions", poses.positions, 3), rows("rotations", poses.rotations, 4)
+    if not 0 < len(positions) == len(rotations):
+        raise InvalidArgumentError(f"cameras: there must be at least one position, and a rotation for each, got "
+                                   f"{len(positions)} and {len(rotations)}")
+    cameras, views = _repeated(view.camera.contents, len(positions)), _repeated(view, len(positions))
+    _column(cameras, "position", np.float64, 3)[:] = positions
+    _column(cameras, "rotation", np.float32, 4)[:] = rotations
+    addresses = ctypes.addressof(cameras) + ctypes.sizeof(cameras._type_) * np.arange(len(cameras))
+    _column(views, "camera", np.uintp, 1)[:, 0] = addresses
+    views.cameras = cameras
+    return views
+
+
 def _describe_view(desc: Any, view: View, scene: Scene) -> None:
     given = {name: value for name in ("size", "exposure_from", "view") if (value := getattr(view, name)) is not None}
     store(desc, header.structs["rush_view_desc"], given, scene)
@@ -46,14 +95,18 @@ def _describe_view(desc: Any, view: View, scene: Scene) -> None:
     desc.settings_count = len(settings)
 
 
-def describe_views(scene: Scene, next_scene: Scene | None, views: Sequence[Camera | View],
+def describe_views(scene: Scene, next_scene: Scene | None, views: Sequence[Camera | View] | Poses,
                    own_size: Callable[[Camera], Size | None]) -> Any:
+    if isinstance(views, Poses):
+        return _describe_poses(describe_views(scene, None, [views.camera], own_size)[0], views)
     default = sized("view_desc")
     c.view_defaults(default)
-    descs = (type(default) * len(views)).from_buffer_copy(bytes(default) * len(views))
+    descs = _repeated(default, len(views))
     for place, (desc, view) in enumerate(zip(descs, views)):
         camera, next_camera = (view.camera, view.next_camera) if isinstance(view, View) else (view, None)
         try:
+            if camera is None:
+                raise InvalidArgumentError("camera: must be a Camera, got None")
             scene._aim(desc, camera, next_scene, next_camera)
             if size := own_size(camera):
                 store(desc, header.structs["rush_view_desc"], {"size": size}, scene)

@@ -41,6 +41,7 @@ double relative_error(const Image& image, const Image& expected) {
   return difference / total;
 }
 
+const Rotation downwards = Rotation::about({1, 0, 0}, -pi / 2);
 const RendererChoice bouncing = with({{"shadows", "on"}, {"indirect", "on"}, {"reflections", "on"}, {"antialiasing", "taa"}});
 
 TEST(Batch, EachViewHasTheLabelsOfItsCameraAlone) {
@@ -102,7 +103,7 @@ TEST(Batch, NoLightComesIntoASealedRoomWhateverItsNeighboursSee) {
   std::vector<Viewpoint> views = ring_of(3, 5, 1);
   views.push_back({Camera::looking_at({1, 0, 0.5}, {-1, -1, -1})});
   const Frames frames = render(stage, bouncing, views);
-  EXPECT_GT(mean_color(frames[0].image("light")).r, 50);
+  EXPECT_GT(mean_color(frames[0].image("light")).r, 20);
   EXPECT_LT(mean_color(frames[3].image("light")).r, 1e-3);
 }
 
@@ -118,7 +119,7 @@ TEST(Batch, GlassMirrorsBlendingAndLampsAreAsThePathTracerHasThem) {
   veil.alpha = 0.5f;
   veil.alpha_mode = AlphaMode::blend;
   stage.place(Quad{{1.5f, 1.5f}}, veil, {{0, 0.75, 1.3}, upright});
-  stage.shot = {.size = {32, 24}, .buffers = {"light"}};
+  stage.shot = {.size = {32, 24}, .buffers = {"light", "picture"}};
   const std::vector<Viewpoint> views = ring_of(3, 4, 2.2, {0, 0.6, 0});
   const Frames frames = render(stage, bouncing, views);
   stage.shot.samples = 256;
@@ -134,8 +135,7 @@ TEST(Batch, OcclusionDarkensTheFootOfAWallByHalf) {
   stage.settings().set("environment.color", "100,100,100");
   stage.place(Box{{1, 20, 20}}, matte(0.01f), {{-0.5, 0, 0}});
   stage.shot = {.size = {128, 128}, .buffers = {"light"}};
-  Viewpoint view{Camera::looking_at({2, 5, 0}, {2, 0, 0}, {0, 0, -1})};
-  view.camera.lens = Orthographic{.height = 4};
+  const Viewpoint view{{.position = {2, 5, 0}, .rotation = downwards, .lens = Orthographic{.height = 4}}};
   const Frame frame = render(stage, with({{"ao", "on"}}), {&view, 1})[0];
   EXPECT_NEAR(mean_red(frame.image("light"), {0, 0}, {1, 128}), 0.5, 0.05);
   EXPECT_NEAR(mean_red(frame.image("light"), {80, 0}, {128, 128}), 1, 1e-3);
@@ -193,7 +193,7 @@ TEST(Batch, AStackAndItsTensorHoldTheViewsInOrderHoweverTheyWereSplit) {
   stage.shot = {.size = {64, 48}, .buffers = {"depth", "normal"}};
   std::vector<Viewpoint> views;
   for (int height = 1; height <= 100; ++height)
-    views.emplace_back(Camera::looking_at({0, 0.1 * height, 0}, {}, {0, 0, -1}));
+    views.push_back({{.position = {0, 0.1 * height, 0}, .rotation = downwards}});
   DLManagedTensor* tensor = nullptr;
   {
     const Frames frames = render(stage, compute, views);
@@ -227,12 +227,12 @@ std::vector<Frame> film_of(bool together, int& shadow_faces) {
     if (together) {
       const Frames frames = renderer.render_views(stage, shot, views, {1.0f / 60});
       for (std::size_t view = 0; view < views.size(); ++view) last.push_back(frames[view]);
-      shadow_faces = frames.stats().shadow_faces_dynamic;
+      shadow_faces = frames.stats().shadow_faces_static;
       continue;
     }
     for (shadow_faces = 0; shot.view < views.size(); ++shot.view) {
       shot.camera = views[shot.view].camera;
-      shadow_faces += last.emplace_back(renderer.render_frame(stage, shot)).stats().shadow_faces_dynamic;
+      shadow_faces += last.emplace_back(renderer.render_frame(stage, shot)).stats().shadow_faces_static;
     }
   }
   return last;

@@ -75,20 +75,17 @@ gpu::BufferId BatchOutputs::on_gpu(Stack& stack) {
 
 void BatchOutputs::keep(std::size_t first, const std::string& name, gpu::ImageId image, int channels) {
   graph_.section("read back");
-  const gpu::Format format = graph_.format_of(image);
-  const PixelType type = pixel_type_of(format);
+  const PixelType type = pixel_type_of(graph_.format_of(image));
   const auto [stack, offset] = result_->place_of(name, first, image.size, channels, type);
   const std::size_t each = stack.bytes_of_view(), bytes = each * image.layers;
   const gpu::BufferId rows = batch_.on_gpu ? on_gpu(stack).part(offset, bytes) : graph_.buffer(bytes);
-  const std::size_t texel_bytes = std::size_t{1} * gpu::bytes_per_texel(format) * image.size.width * image.size.height;
-  if (texel_bytes == each) {
-    graph_.copy(image, rows);
-  } else {
-    const gpu::BufferId texels = graph_.buffer(texel_bytes * image.layers);
-    graph_.copy(image, texels);
-    const auto words = static_cast<std::uint32_t>(bytes / sizeof(float));
-    graph_.compute(shaders::pack_channels).read(texels).write(rows).constants(channels, words).cover(words);
-  }
+  const bool has_words = type == PixelType::uint32;
+  graph_.compute(shaders::pack_rows)
+      .read("floats", has_words ? graph_.placeholder(gpu::Format::r32f) : image)
+      .read("words", has_words ? image : graph_.placeholder(gpu::Format::r32u))
+      .share(rows)
+      .constants(ivec2(image.size.width, image.size.height), static_cast<std::uint32_t>(type), channels)
+      .cover(image.size, image.layers);
   if (batch_.on_gpu) return;
   const std::size_t at_once = result_->has_one_size ? image.layers : 1;
   for (std::size_t layer = 0; layer * each < bytes; layer += at_once) {

@@ -13,6 +13,7 @@ ARGUMENTS {
   CastRules rules;
   int stride;
   vec4 tuning;
+  float relax;
 };
 
 void main() {
@@ -44,7 +45,10 @@ void main() {
       float slope = (abs(dot(way, own_face)) + abs(dot(way, unpack_direction(point.w)))) * inversesqrt(dot(way, way) + 1e-30);
       vec4 turn = other.normal_and_gloss - own.normal_and_gloss;
       float gloss = max(own.normal_and_gloss.w, other.normal_and_gloss.w);
-      float weight = exp(-0.4 * float(x * x + y * y) - tuning.x * square(slope) - (tuning.y + tuning.z * gloss) * dot(turn, turn));
+      // A pixel that has found few neighbours so far, as on an edge, is better off with worse ones.
+      float noise = max(own.deviation, other.deviation) / max(max(own_luminance, luminance(other.light)), 1e-30);
+      float unlikeness = (tuning.x * square(slope) + (tuning.y + tuning.z * gloss) * dot(turn, turn)) / (1.0 + relax * float(stride) * noise);
+      float weight = exp(-0.4 * float(x * x + y * y) - unlikeness);
       // Openness has no variance to tell how far it may be blurred, but a shadow that touches must stay.
       if (stride <= 2) {
         openness += weight * other.openness_weight * vec2(other.openness, 1.0);

@@ -20,14 +20,17 @@ ARGUMENTS {
 
 void main() {
   if (THREAD_INDEX >= rays_in_round(rules, rays)) return;
-  vec3 sharp = vec3(0.0), noisy = vec3(0.0);
+  vec3 sharp = vec3(0.0), unshadowed = vec3(0.0), noisy = vec3(0.0);
   vec2 openness = vec2(0.0);
   for (uint slot = 0u; slot < shadow_rays_at_surface(rules); ++slot) {
     uvec2 offer = offers.at[slot * rules.places + THREAD_INDEX];
     if (offer == uvec2(0u)) continue;
     vec3 light = unpack_light(offer), arrived = light * unpack_transmittance(shadow_results.at[slot * rules.places + THREAD_INDEX]);
     uint kind = spare_bits(offer);
-    if (kind == OFFERS_SHARP_LIGHT) sharp += arrived;
+    if (kind == OFFERS_SHARP_LIGHT) {
+ sharp += arrived;
+ unshadowed += light;
+}
     if (kind == OFFERS_NOISY_LIGHT) noisy += arrived;
     if (kind == OFFERS_OPENNESS) openness += vec2(luminance(arrived), light.x);
   }
@@ -39,6 +42,7 @@ void main() {
   }
   uint place = rules.round == 0u ? THREAD_INDEX : read_seen_ray(rays, THREAD_INDEX).place;
   add_to_sum(sums, rules, SUM_SHARP, place, vec4(sharp, 0.0));
+  add_to_sum(sums, rules, SUM_UNSHADOWED, place, vec4(unshadowed, luminance(sharp)));
   add_to_sum(sums, rules, SUM_NOISY, place, vec4(noisy, square(min(luminance(noisy), 1e18))));
   add_to_sum(sums, rules, SUM_OPENNESS, place, vec4(openness, 0.0, 0.0));
 }

@@ -18,9 +18,9 @@ constexpr std::int64_t most_cast_pixels = 1 << 20;
 constexpr std::uint32_t most_sun_rays = 8, most_lamp_rays = 4;
 constexpr std::uint32_t rounds_among_mirrors = 3, rounds_among_glass = 12;
 // Of a path that finds no cell to end in.
-constexpr std::uint32_t most_turns = 3;
+constexpr std::uint32_t most_turns = 1;
 
-constexpr std::uint32_t warming_passes = 24;
+constexpr std::uint32_t warming_passes = 48;
 constexpr std::size_t most_scouted_views = 4096;
 
 std::uint32_t samples_for(const Job& job, bool has_noise) {
@@ -48,7 +48,9 @@ CastRules rules_for(const CastScene& cast, std::size_t views) {
   const std::uint32_t ambient = settings.indirect                                   ? AMBIENT_PATHS
                                 : settings.ambient_occlusion && scene.sky.shines() ? AMBIENT_OCCLUDED_SKY
                                                                                     : AMBIENT_SKY;
-  const std::uint32_t candidates = scene.rules.listed_lamps + scene.rules.walks;
+  // Suns have slots among the lamps too, which are empty.
+  const bool has_lamps = cast.job.scene.lights.size() > cast.job.scene.directional_lights.size();
+  const std::uint32_t candidates = has_lamps || scene.tree.has_triangles ? scene.rules.listed_lamps + scene.rules.walks : 0;
   const bool has_noise = ambient != AMBIENT_SKY || cast.has_soft_suns || candidates > 0 ||
                          (scene.world.has(TRANSLUCENT) && has_rough_glass(cast.job.scene));
   return {.size = {size.width, size.height},
@@ -104,7 +106,8 @@ gpu::BufferId add_round(gpu::FrameGraph& graph, const Bounces& bounces, const Ca
   cover(graph.compute(shaders::find_seen_hits)
             .variant(scene.world.texture_pools)
             .read(scene.world, scene.trees, casting.views)
-            .write(rays, hits)
+            .variant_at(6, scene.trees.features | (tuned("T_TWO", 0) > 0 ? TREES_TAKE_TWO_NODES : 0))
+.write(rays, hits)
             .constants(scene.trees.tops, rules),
         nanoseconds_per_ray);
 
@@ -125,7 +128,7 @@ gpu::BufferId add_round(gpu::FrameGraph& graph, const Bounces& bounces, const Ca
   graph.section("shadow rays");
   if (shadow_count > 0) add_shadow_tracing(graph, scene.world, scene.trees, shadow_rays);
   graph.section("indirect paths");
-  if (path_count > 0) follow_rough_paths(graph, bounces, paths, most_turns);
+  if (path_count > 0) follow_rough_paths(graph, bounces, paths, static_cast<std::uint32_t>(tuned("T_TURNS", most_turns)));
   graph.section("seen light");
   cover(graph.compute(shaders::gather_seen_light)
             .read(rays, offers, shadow_rays.results, weights, paths.ends)
@@ -137,7 +140,7 @@ gpu::BufferId add_round(gpu::FrameGraph& graph, const Bounces& bounces, const Ca
 
 gpu::BufferId add_filter(gpu::FrameGraph& graph, const Casting& casting, int layers) {
   // Wider steps would blur what a small picture shows of the light's shape.
-  const int least_strides_in_side = static_cast<int>(tuned("T_STRIDES", 32));
+  const int least_strides_in_side = static_cast<int>(tuned("T_STRIDES", 16));
   graph.section("filter");
   const CastRules& rules = casting.rules;
   const std::size_t plane = rules.places * sizeof(uvec4);
@@ -148,7 +151,7 @@ gpu::BufferId add_filter(gpu::FrameGraph& graph, const Casting& casting, int lay
     graph.compute(shaders::filter_noisy_light)
         .read(casting.sums.part(SUM_POINT * plane, plane), noisy)
         .write(filtered)
-        .constants(rules, stride, vec4(tuned("T_SLOPE", 4), tuned("T_TURN", 4), tuned("T_GLOSS", 60), tuned("T_SIGMA", 3)))
+        .constants(rules, stride, vec4(tuned("T_SLOPE", 4), tuned("T_TURN", 4), tuned("T_GLOSS", 60), tuned("T_SIGMA", 5)), tuned("T_RELAX", 1))
         .cover(Size{rules.size.x, rules.size.y}, layers);
     noisy = filtered;
   }
@@ -189,15 +192,15 @@ CacheGrid warm_radiance_cache(gpu::FrameGraph& graph, CastScene scene, std::span
   cache.clear();
   Bounces& bounces = scene.bounces;
   for (std::uint32_t pass = 0; pass < static_cast<std::uint32_t>(tuned("T_WARM", warming_passes)) >> static_cast<int>(quality); ++pass) {
-    const PathList list = make_path_list(graph, paths.usual + paths.most);
+    const std::uint32_t scouts = paths.usual / static_cast<std::uint32_t>(tuned("T_SCOUTS", 4));
+    const PathList list = make_path_list(graph, scouts + paths.most);
     const CacheUpdate update = cache.start_update(graph, grid, paths, bounces.scene, changes, list);
     bounces.cache = update.cache;
     graph.compute(shaders::start_scouts)
         .read(views)
         .write(list.starts)
-        .constants(ivec2(first.size.width, first.size.height), static_cast<std::uint32_t>(views.bytes / sizeof(CastView)), paths.usual, pass)
-        .cover(paths.usual);
-    follow_rough_paths(graph, bounces, list, update.cache.is_cold ? turns_of_a_whole_path : most_turns);
+        .constants(ivec2(first.size.width, first.size.height), static_cast<std::uint32_t>(views.bytes / sizeof(CastView)), scouts, pass).cover(scouts);
+    follow_rough_paths(graph, bounces, list, update.cache.is_cold ? turns_of_a_whole_path : static_cast<std::uint32_t>(tuned("T_WTURNS", most_turns)));
     finish_update(graph, update, list);
     admit_visitors(graph, update.cache);
   }
@@ -225,7 +228,7 @@ CastLight add_cast_light(gpu::FrameGraph& graph, const CastScene& scene, std::sp
       .write(cast.histograms)
       .write("light", cast.light)
       .write("unlit", cast.unlit ? cast.unlit : graph.image(spec.format, {1, 1}))
-      .constants(rules)
+      .constants(rules, tuned("T_PEN", 1.5f))
       .cover(spec.size, layers);
   return cast;
 }

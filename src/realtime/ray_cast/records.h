@@ -48,15 +48,15 @@ SHARED_CONSTANT float WIDEST_SHARP_LIGHT = 0.02f;
 // Each pixel's sums over its samples. They are planes of four floats to a place.
 SHARED_CONSTANT uint SUM_SHARP = 0u;     // Light that needs no filter, and alpha.
 SHARED_CONSTANT uint SUM_SUBJECT = 1u;   // The four numbers that the meter needs of a Subject.
-SHARED_CONSTANT uint SUM_NOISY = 2u;     // The other light, and the squares of its luminance.
-SHARED_CONSTANT uint SUM_ALBEDO = 3u;    // Of all that reflects that; and the luminance of the largest part.
-SHARED_CONSTANT uint SUM_SKY = 4u;       // The light of the sky if nothing were in its way.
-SHARED_CONSTANT uint SUM_OPENNESS = 5u;  // The weight of the rays that found the sky, and of all that sought it.
-SHARED_CONSTANT uint SUM_NORMAL = 6u;    // And the gloss, each by the luminance of the albedo.
-SHARED_CONSTANT uint SUM_POINT = 7u;     // No sum: the position and the face's normal of that largest part.
-SHARED_CONSTANT uint NOISY_SUMS = 8u;
-
-SHARED_CONSTANT uint SHARP_SUMS = 2u;
+SHARED_CONSTANT uint SUM_UNSHADOWED = 2u;  // What shadow rays offered of the sharp light, and the luminance that came.
+SHARED_CONSTANT uint SHARP_SUMS = 3u;
+SHARED_CONSTANT uint SUM_NOISY = 3u;     // The other light, and the squares of its luminance.
+SHARED_CONSTANT uint SUM_ALBEDO = 4u;    // Of all that reflects that; and the luminance of the largest part.
+SHARED_CONSTANT uint SUM_SKY = 5u;       // The light of the sky if nothing were in its way.
+SHARED_CONSTANT uint SUM_OPENNESS = 6u;  // The weight of the rays that found the sky, and of all that sought it.
+SHARED_CONSTANT uint SUM_NORMAL = 7u;    // And the gloss, each by the luminance of the albedo.
+SHARED_CONSTANT uint SUM_POINT = 8u;     // No sum: the position and the face's normal of that largest part.
+SHARED_CONSTANT uint NOISY_SUMS = 9u;
 
 // The plane after those has Subject::unlit.
 SHARED uint unlit_sum(SHARED_IN(CastRules) rules) {

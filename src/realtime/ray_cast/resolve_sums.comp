@@ -12,6 +12,7 @@ ARGUMENTS {
   QuadsIn filtered;
   WordsOut histograms;
   CastRules rules;
+  float tuning;
 };
 
 OUTPUT(rgba32f) writeonly image2DArray light;
@@ -21,11 +22,36 @@ vec4 mean_of(uint plane, uint place) {
   return sums.at[plane * rules.places + place] / float(rules.samples);
 }
 
+float lit_share(vec4 unshadowed) {
+  return unshadowed.a / luminance(unshadowed.rgb);
+}
+
+// What to add to the sharp light to smooth its penumbras. Neighbours count as far as their lit shares differ by no
+// more than so few samples would, which leaves a hard edge as it is.
+vec3 penumbra_correction(ivec3 texel, uint place) {
+  vec4 own = mean_of(SUM_UNSHADOWED, place);
+  if (rules.samples == 1u || !(luminance(own.rgb) > 0.0)) return vec3(0.0);
+  float sum = 0.0, total = 0.0;
+  for (int y = -2; y <= 2; ++y) {
+    [[unroll]] for (int x = -2; x <= 2; ++x) {
+      ivec2 pixel = clamp(texel.xy + ivec2(x, y), ivec2(0), rules.size - 1);
+      vec4 other = mean_of(SUM_UNSHADOWED, place_of(rules, ivec3(pixel, texel.z)));
+      if (!(luminance(other.rgb) > 0.0)) continue;
+      float difference = lit_share(other) - lit_share(own);
+      float weight = exp(-0.35 * float(x * x + y * y) - tuning * float(rules.samples) * square(difference));
+      sum += weight * difference;
+      total += weight;
+    }
+  }
+  return own.rgb * (sum / total);
+}
+
 void main() {
   ivec3 texel = ivec3(gl_GlobalInvocationID);
   if (any(greaterThanEqual(texel.xy, rules.size))) return;
   uint place = place_of(rules, texel);
   vec4 seen = mean_of(SUM_SHARP, place);
+  seen.rgb = max(seen.rgb + penumbra_correction(texel, place), 0.0);
   if (rules.has_noise != 0u) {
     uvec4 words = filtered.at[place];
     NoisyLight noisy = unpack_noisy_light(words);
