@@ -109,6 +109,23 @@ TEST_F(CApi, NullStaleAndForeignHandlesAreNamed) {
   EXPECT_TRUE(gives(RUSH_INVALID_ID, "never named a renderer", rush_render_still({scene.id}, scene, &shot, &frame)));
 }
 
+TEST_F(CApi, ACameraProjectsThroughItsDistortion) {
+  rush_camera_desc camera{sizeof camera};
+  ASSERT_TRUE(ok(rush_camera_defaults(RUSH_LENS_CALIBRATED, &camera)));
+  camera.fx = camera.fy = 100, camera.cx = 60, camera.cy = 40;
+  camera.distortion[0] = 0.2, camera.distortion_count = 4;
+  const double point[] = {1, 0, -2};
+  double seen[3], intrinsics[9], pose[16];
+  ASSERT_TRUE(ok(rush_camera_project(scene, &camera, 128, 96, point, 1, seen)));
+  EXPECT_NEAR(seen[0], 60 + 100 * 0.5 * (1 + 0.2 * 0.5 * 0.5), 1e-4);
+  ASSERT_TRUE(ok(rush_camera_matrices(scene, &camera, 128, 96, intrinsics, pose)));
+  EXPECT_EQ(intrinsics[6], 60);
+  EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "NULL", rush_camera_project(scene, &camera, 128, 96, nullptr, 1, seen)));
+  EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "NULL", rush_camera_matrices(scene, nullptr, 128, 96, intrinsics, pose)));
+  camera.distortion_count = 15;
+  EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "distortion_count", rush_camera_add(scene, &camera, nullptr)));
+}
+
 TEST_F(CApi, BadValuesAreNamed) {
   light.position[1] = NAN;
   EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "position: must be", rush_light_add(scene, &light, nullptr)));

@@ -1,1 +1,1 @@
-rushlight_test(view SOURCES projection_test.cpp USES view)
+rushlight_test(view SOURCES projection_test.cpp USES view renderer)

@@ -3,6 +3,7 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "rushlight/picker.hpp"
 #include "rushlight/renderer.hpp"
 #include "scene/scene_data.hpp"
 #include "support/errors.hpp"
@@ -35,6 +36,19 @@ TEST(Projection, ACalibratedCameraFollowsOpenCvAtAnySize) {
   const dvec2 opencv(500 * 0.2 / 2 + 310, 400 * -0.1 / 2 + 250);
   EXPECT_TRUE(is_near(projection_of(camera, {640, 480}).project({0.2, 0.1, -2}), {opencv + 0.5, 2}));
   EXPECT_TRUE(is_near(projection_of(camera, {320, 240}).project({0.2, 0.1, -2}), {(opencv + 0.5) / 2.0, 2}));
+}
+
+TEST(Projection, APickGoesThroughAWideLens) {
+  Scene scene;
+  const MaterialId walls = scene.add(Material{.double_sided = true});
+  scene.add(Object{.mesh = scene.add(Box{{4, 4, 4}}), .material = walls});
+  Picker picker;
+  const auto pick = [&](const Lens& lens, Vec2 pixel) { return picker.pick(scene, {.lens = lens}, {360, 180}, pixel); };
+  const dvec3 behind_to_the_right(2, 0, 2 * std::tan(pi / 6));
+  EXPECT_TRUE(is_near(to_glm(pick(Equirectangular{}, {180 + 120, 90}).value().position), behind_to_the_right, 1e-4));
+  const Calibrated fisheye{.fx = 90 / pi, .fy = 90 / pi, .cx = 179.5, .cy = 89.5, .fisheye = true};
+  EXPECT_TRUE(is_near(to_glm(pick(fisheye, {180 + 60, 90}).value().position), behind_to_the_right, 1e-4));
+  EXPECT_FALSE(pick(fisheye, {180 + 91, 90}));
 }
 
 TEST(Projection, AHostsMatricesPutPointsWhereTheHostWould) {

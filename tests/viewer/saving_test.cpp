@@ -56,6 +56,19 @@ TEST_F(Saving, KeepsEveryKeyOfASceneFileAndTheMomentOfItsAnimation) {
     EXPECT_NE(text.find(name), std::string::npos) << name;
 }
 
+TEST_F(Saving, KeepsLensesAndApertures) {
+  Scene scene = make_demo("cornell").scene;
+  const std::vector<double> all{-0.2, 0.06, 0.01, -0.02, 0.03, 0.03, 0.01, 0.02, 0.05, -0.02, -0.04, 0.01, 0.04, -0.03};
+  for (const Lens& lens :
+       {Lens(Equirectangular{1.5f}), Lens(Calibrated{.fx = 20, .fy = 21, .cx = 15, .cy = 12, .distortion = all}),
+        Lens(Calibrated{.fx = 9, .fy = 9, .cx = 15, .cy = 12, .distortion = {-0.1, 0.01, 0, 0}, .fisheye = true})})
+    scene.add(Camera::looking_at({0, 1, 0.9}, {0, 1, 0}, lens));
+  Camera blurred = Camera::looking_at({0, 1, 3}, {0, 1, 0});
+  blurred.f_stop = 0.1f, blurred.focus_distance = 1, blurred.sensor_height = 0.036f;
+  scene.add(blurred);
+  expect_round_trip(scene);
+}
+
 TEST_F(Saving, KeepsADemoWithItsMeshesAndTextures) {
   for (const char* name : {"glass", "warehouse"}) expect_round_trip(make_demo(name).scene);
 }

@@ -46,7 +46,8 @@ std::vector<dvec3> sample_field(const Projection& lens) {
 
 /// Ahead, right, behind, left, down and up.
 dmat3 face_axes(int number) {
-  constexpr std::array<std::array<int, 3>, 6> forwards{{{0, 0, 1}, {1, 0, 0}, {0, 0, -1}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}}};
+  constexpr std::array<std::array<int, 3>, 6> forwards{
+      {{0, 0, 1}, {1, 0, 0}, {0, 0, -1}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}}};
   const dvec3 forward(forwards[number][0], forwards[number][1], forwards[number][2]);
   const dvec3 right = number < 4 ? glm::cross(dvec3(0, 1, 0), forward) : dvec3(1, 0, 0);
   return {right, glm::cross(forward, right), forward};

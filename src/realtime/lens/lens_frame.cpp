@@ -48,7 +48,8 @@ void add_lens_frame(const FrameContext& frame) {
   if (!outputs.is_last_round) return;
   const World world = world_state.geometry.update(graph, job.scene, view.cursor, frame.starts_afresh());
   const Sky sky = sky_filter.update(graph, job.environment, job.settings.shadows);
-  add_picture(frame, world, sky, picture.light, picture.unlit, outputs.settle_exposure(add_exposure(graph, job, picture.histogram)));
+  add_picture(frame, world, sky, picture.light, picture.unlit,
+              outputs.settle_exposure(add_exposure(graph, job, picture.histogram)));
   add_wanted_labels(frame, world, world_state.lights.update(graph, job), last_camera);
   add_blank_buffers(graph, job.projection.size, outputs);
 }

@@ -25,8 +25,8 @@ float share_of_face(vec3 direction) {
 // Catmull and Rom's, held within its four nearest pixels so that lamps have no dark rings.
 vec4 read_sharply(vec2 point) {
   vec2 corner = floor(point - 0.5), t = point - 0.5 - corner;
-  vec2 weights[4] = vec2[](t * (t * (1.0 - 0.5 * t) - 0.5), 1.0 + t * t * (1.5 * t - 2.5), t * (0.5 + t * (2.0 - 1.5 * t)),
-                           t * t * (0.5 * t - 0.5));
+  vec2 weights[4] = vec2[](t * (t * (1.0 - 0.5 * t) - 0.5), 1.0 + t * t * (1.5 * t - 2.5),
+                           t * (0.5 + t * (2.0 - 1.5 * t)), t * t * (0.5 * t - 0.5));
   vec4 sum = vec4(0.0), low = vec4(INFINITE_FLOAT), high = vec4(0.0);
   [[unroll]] for (int index = 0; index < 16; ++index) {
     ivec2 tap = ivec2(index % 4, index / 4);
@@ -42,7 +42,8 @@ vec4 read_sharply(vec2 point) {
 // The mean over a footprint whose sides are so many of the face's pixels. Each tap is itself about one wide.
 vec4 read_widely(vec2 point, mat2 sides) {
   const int taps = 3;
-  [[unroll]] for (int side = 0; side < 2; ++side) sides[side] *= sqrt(max(1.0 - 2.0 / dot(sides[side], sides[side]), 0.0));
+  [[unroll]] for (int side = 0; side < 2; ++side) sides[side] *=
+      sqrt(max(1.0 - 2.0 / dot(sides[side], sides[side]), 0.0));
   vec4 sum = vec4(0.0);
   [[unroll]] for (int index = 0; index < taps * taps; ++index) {
     vec2 within = (vec2(index % taps, index / taps) + 0.5) / float(taps) - 0.5;
