@@ -48,7 +48,7 @@ def expected_pixels(camera: Any, points: Any) -> Any:
 
 
 @functools.cache
-def renderer_of(name: Any) -> rl.Renderer:
+def renderer_of(name: str) -> rl.Renderer:
     return rl.Renderer(name.split()[0])
 
 
@@ -61,9 +61,9 @@ def dark_scene(renderer: str) -> rl.Scene:
     return scene
 
 
-def add_glowing_squares(scene: rl.Scene, corners: Any, glow: float = 1) -> None:
+def add_glowing_squares(scene: rl.Scene, corners: Any) -> None:
     indices = np.arange(len(corners))[:, None] * 4 + [0, 1, 2, 0, 2, 3]
-    material = rl.Material(base_color=(0, 0, 0), specular=0, emission=(glow,) * 3, double_sided=True)
+    material = rl.Material(base_color=(0, 0, 0), specular=0, emission=(1, 1, 1), double_sided=True)
     scene.add(rl.Object(rl.Mesh(corners.reshape(-1, 3), indices=indices.ravel()), material, cast_shadows="disabled"))
 
 
@@ -160,14 +160,15 @@ def test_a_blur_circle_is_a_thin_lenss(renderer: str, depth: float) -> None:
     aperture = 0.024 * focal_pixels / 48 / f_stop
     radius = focal_pixels * aperture / 2 * abs(1 / depth - 1 / focus)
     scene, half = dark_scene(renderer), side_pixels / 2 * depth / focal_pixels
-    add_glowing_squares(scene, np.array([[[x * half, y * half, -depth] for x, y in [(1, 1), (-1, 1), (-1, -1), (1, -1)]]]))
-    camera = rl.CalibratedCamera(fx=focal_pixels, fy=focal_pixels, cx=23.5, cy=23.5, f_stop=f_stop, focus_distance=focus)
+    add_glowing_squares(scene, np.array([[(1, 1, 1), (-1, 1, 1), (-1, -1, 1), (1, -1, 1)]]) * (half, half, -depth))
+    camera = rl.CalibratedCamera(fx=focal_pixels, fy=focal_pixels, cx=23.5, cy=23.5, f_stop=f_stop,
+                                 focus_distance=focus)
     light = renderer_of(renderer).render_still(scene, (48, 48), camera=camera, buffers=["light"], samples=256,
                                                bounces=0).light[..., 1]
     squares = (np.arange(48) - 23.5) ** 2
     spread = np.sum(light * (squares + squares[:, None])) / light.sum() - (side_pixels ** 2 - 1) / 6
     found = math.sqrt(2 * max(spread, 0))  # A disc's mean squared radius is half its own.
-    print(f"{renderer}: a radius of {found:.2f} for {radius:.2f}, with {light.sum() / side_pixels ** 2:.3f} of the light")
+    print(f"{renderer}: radius {found:.2f} for {radius:.2f}, with {light.sum() / side_pixels ** 2:.3f} of the light")
     assert found == pytest.approx(radius, abs=0.1, rel=0.1 if renderer == "realtime" else 0.01)
     assert light.sum() == pytest.approx(side_pixels ** 2, rel=0.1 if renderer == "realtime" else 0.02)
 
