@@ -1,5 +1,5 @@
 # What holds on either back end. A program that links it says which: see tracers.hpp.
-add_library(tracer_suite OBJECT film_test.cpp fog_test.cpp guiding_test.cpp transport_test.cpp)
+add_library(tracer_suite OBJECT film_test.cpp fog_test.cpp guiding_test.cpp motion_blur_test.cpp transport_test.cpp)
 target_link_libraries(tracer_suite PUBLIC test_stage rushlight_demos rushlight_formats)
 target_compile_definitions(tracer_suite PRIVATE TRACE_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 

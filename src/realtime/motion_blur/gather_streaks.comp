@@ -5,6 +5,11 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
+ARGUMENTS {
+  int tile_side;
+};
+
+IMAGE texture2D streaks;
 IMAGE texture2D tiles;
 IMAGE texture2D light;
 OUTPUT(rgba32f) writeonly image2D blurred;
@@ -14,6 +19,11 @@ const float LEAST_REACH = 0.5;
 const int MOST_TAPS = 48;
 // Surfaces whose depths differ by less than this are partly taken for one.
 const float SOFT_DEPTH_STOPS = 0.02;
+
+Streak streak_at(ivec2 pixel) {
+  vec3 stored = texelFetch(streaks, pixel, 0).xyz;
+  return Streak(stored.xy, stored.z);
+}
 
 // For each pixel of its length, the share of the time that a streak spends at a distance from its middle.
 float dwell(Streak streak, float away, float tap_length) {

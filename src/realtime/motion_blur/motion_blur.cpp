@@ -17,9 +17,11 @@ Streaks add_streaks(gpu::FrameGraph& graph, gpu::ImageId motions, float shutter_
   constexpr int least_tile_side = 16, tiles_across = 40;
   graph.section("motion blur");
   const int side = std::max(least_tile_side, std::max(motions.size.width, motions.size.height) / tiles_across);
-  const Streaks streaks{motions, graph.image(gpu::Format::rg32f, divide_up(motions.size, side)), shutter_share, side};
+  const Streaks streaks{graph.image(gpu::Format::rgba32f, motions.size),
+                        graph.image(gpu::Format::rg32f, divide_up(motions.size, side)), side};
   graph.compute(shaders::longest_streaks)
       .read("motions", motions)
+      .write("streaks", streaks.pixels)
       .write("tiles", streaks.tiles)
       .constants(shutter_share, side)
       .groups(streaks.tiles.size);
@@ -30,11 +32,11 @@ gpu::ImageId add_motion_blur(gpu::FrameGraph& graph, gpu::ImageId light, const S
   graph.section("motion blur");
   const gpu::ImageId blurred = graph.image(gpu::Format::rgba32f, light.size);
   graph.compute(shaders::gather_streaks)
-      .read("motions", streaks.motions)
+      .read("streaks", streaks.pixels)
       .read("tiles", streaks.tiles)
       .read("light", light)
       .write("blurred", blurred)
-      .constants(streaks.shutter_share, streaks.tile_side)
+      .constants(streaks.tile_side)
       .cover(blurred);
   return blurred;
 }

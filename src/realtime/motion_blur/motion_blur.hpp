@@ -15,10 +15,9 @@ double shutter_share_of_round(std::uint32_t round);
 
 /// How far each pixel moves while the shutter is open.
 struct Streaks {
-  gpu::ImageId motions;  ///< See surfaces/motion.glsl.
-  gpu::ImageId tiles;    ///< The longest reach in each.
-  float shutter_share;
-  int tile_side;  ///< No streak reaches further either way.
+  gpu::ImageId pixels;  ///< See streaks.glsl.
+  gpu::ImageId tiles;   ///< The longest reach in each.
+  int tile_side;        ///< No streak reaches further either way.
 };
 
 /// `shutter_share` is of the time that `motions` took.
