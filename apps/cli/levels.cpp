@@ -67,7 +67,7 @@ void render_level(const RenderOptions& options) {
   check_options(in_2d);
   if (!options.variant.empty()) warn("--variant does nothing in a 2D scene");
   if (options.samples || options.bounces || options.denoise || options.view.fov_degrees || options.turntable ||
-      !options.camera_path.empty() || !options.view.camera.empty() || !options.animation.empty() ||
+      !options.camera_path.empty() || !options.view.camera.empty() || !options.animation.empty() || options.shutter ||
       options.renderer != RendererKind::realtime) {
     warn(
         "--renderer, --spp, --bounces, --denoise, --animation and the options for 3D cameras do nothing in a 2D scene");

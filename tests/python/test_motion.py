@@ -286,3 +286,18 @@ def test_a_wall_that_rushes_by_takes_no_light_from_what_the_camera_follows(rigs:
         frame = rig.renderer.render_frame(scene, SIZE, camera=camera_at((2.4 * step, 0, 4), shutter=0.1),
                                           buffers=["light"], elapsed_seconds=0.1)
     assert frame.light[16, 24, 0] > 0.9 and frame.light[..., 0][abs(X - 23.5) > 4].max() < 1e-3
+
+
+def test_a_camera_of_the_scene_moves_with_its_parent_and_flow_leaves_a_sequence_alone(rigs: dict[str, Rig]) -> None:
+    rig = rigs["realtime"]
+    scene = rig.walled()
+    cart = scene.add(rl.Object())
+    camera, states = scene.add(camera_at(parent=cart)), []
+    for x in 0, 0.3, 0.9, 0.75:
+        cart.position = (x, 0, 0)
+        states.append(scene.snapshot())
+    rig.still(states[0], camera, next_scene=states[1])
+    for place, (motion, flow) in enumerate([(-2, -4), (-4, 1)], 1):
+        frame = rig.renderer.render_frame(states[place], SIZE, camera=camera, buffers=["motion", "flow"],
+                                          next_scene=states[place + 1])
+        assert abs(frame.motion - (motion, 0)).max() < 1e-3 and abs(frame.flow - (flow, 0)).max() < 1e-3
