@@ -12,7 +12,7 @@ namespace rushlight {
 struct Viewpoint {
   Camera camera;
   std::optional<Camera> next_camera;  ///< As Shot::next_camera.
-  std::optional<Size> size;  ///< By default the shot's.
+  std::optional<Size> size;           ///< By default the shot's.
   /// Over the scene's, as Settings::set() takes them. All views run on one `device`, with one kind of `rays`.
   std::map<std::string, std::string> settings;
   /// The place in the list of an earlier view, whose exposure this one takes.

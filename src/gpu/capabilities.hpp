@@ -21,7 +21,7 @@ struct Capabilities {
   bool anisotropic_filtering = false;  ///< Whether it is worth its time.
   bool ray_queries = false;            ///< VK_KHR_ray_query.
   bool ray_pipelines = false;          ///< VK_KHR_ray_tracing_pipeline. See Adapter::offers_ray_pipelines.
-  bool exports_memory = false;  ///< VK_KHR_external_memory_fd.
+  bool exports_memory = false;         ///< VK_KHR_external_memory_fd.
   std::uint64_t memory_bytes = 0;      ///< Of its largest heap.
   int max_image_side = 0;
   int max_image_layers = 0;

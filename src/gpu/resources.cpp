@@ -175,7 +175,8 @@ Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Export& exporte
   vkGetBufferMemoryRequirements(device_->handle, handle, &needs);
   const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
                                         VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, &flags, nullptr, handle};
+  const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, &flags, nullptr,
+                                                handle};
   const VkExportMemoryAllocateInfo exports{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated, kind};
   const VkMemoryAllocateInfo allocation{
       VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exports, needs.size,

@@ -52,7 +52,11 @@ void add_wanted_labels(const FrameContext& frame, World world, const Lights& lig
   const Projection& camera = frame.job.projection;
   if (frame.is_still()) ++world.frame;  // What moves between the rounds of a blurred still is no motion.
   add_labels(frame.graph, frame.job,
-             {{&camera, 1}, {frame.is_still() ? &camera : &last_camera, 1}, world, lights, [&](dvec3) { return add_trees(frame); }},
+             {{&camera, 1},
+              {frame.is_still() ? &camera : &last_camera, 1},
+              world,
+              lights,
+              [&](dvec3) { return add_trees(frame); }},
              std::bind_front(&Outputs::offer, &frame.outputs));
 }
 

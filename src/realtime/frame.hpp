@@ -60,7 +60,7 @@ struct FrameContext {
   const Job& job;
   std::uint32_t round;
   Outputs& outputs;
-  ViewGroup* group = nullptr;  ///< Null for a view that is drawn alone.
+  ViewGroup* group = nullptr;   ///< Null for a view that is drawn alone.
   LensPicture* lens = nullptr;  ///< Null but for a face.
 
   bool is_still() const { return !job.elapsed_seconds; }

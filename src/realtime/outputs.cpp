@@ -57,7 +57,9 @@ class PendingResult : public FrameResult {
 }  // namespace
 
 PixelType pixel_type_of(gpu::Format format) {
-  return format == gpu::Format::rgba8 ? PixelType::uint8 : format == gpu::Format::r32u ? PixelType::uint32 : PixelType::float32;
+  return format == gpu::Format::rgba8  ? PixelType::uint8
+         : format == gpu::Format::r32u ? PixelType::uint32
+                                       : PixelType::float32;
 }
 
 bool Outputs::has(std::string_view name) const {

@@ -43,8 +43,10 @@ Cameras advance_view(const FrameContext& frame) {
 Shadows add_shadows(const FrameContext& frame, const World& world, Rasterizer rasterizer, ShadowUses uses) {
   ShadowCache& own = frame.view.shadows;
   const Job& job = frame.job;
-  if (frame.group) return frame.group->update_shadows(frame.graph, world, job, rasterizer, uses, own, frame.outputs.stats);
-  own.update(frame.graph, world, job, {&job.projection, 1}, rasterizer, uses, frame.starts_afresh(), frame.outputs.stats);
+  if (frame.group)
+    return frame.group->update_shadows(frame.graph, world, job, rasterizer, uses, own, frame.outputs.stats);
+  own.update(frame.graph, world, job, {&job.projection, 1}, rasterizer, uses, frame.starts_afresh(),
+             frame.outputs.stats);
   return own.publish(frame.graph, job, 0);
 }
 
@@ -82,7 +84,8 @@ AmbientLighting add_ambient_lighting(const FrameContext& frame, const Surfaces& 
         job.settings.indirect_bounces == IndirectBounces::many ? &choose_radiance_cache(frame) : nullptr;
     const LightTree sampled_tree = direct.traced ? direct.traced->tree : empty_light_tree(graph);
     const GatheredLight gathered =
-        frame.view.gather.add(graph, {job, surfaces, *bounces, cache, frame.view.changes, sampled_tree, frame.round, frame.group ? &frame.group->cache : nullptr});
+        frame.view.gather.add(graph, {job, surfaces, *bounces, cache, frame.view.changes, sampled_tree, frame.round,
+                                      frame.group ? &frame.group->cache : nullptr});
     indirect_light = gathered.indirect_light;
     ambient.gathered_lobes = gathered.lobes;
     ambient.changes = gathered.changes;
@@ -112,7 +115,8 @@ void add_pinhole_frame(const FrameContext& frame) {
   const Cameras cameras = advance_view(frame);
 
   // The scene's changes.
-  const World world = group ? group->update_world(graph, world_state.geometry, job.scene, view.cursor) : world_state.geometry.update(graph, job.scene, view.cursor, frame.starts_afresh());
+  const World world = group ? group->update_world(graph, world_state.geometry, job.scene, view.cursor)
+                            : world_state.geometry.update(graph, job.scene, view.cursor, frame.starts_afresh());
   view.changes.update(world, job);
   const Sky sky = sky_filter.update(graph, job.environment, settings.shadows);
   const Lights lights = world_state.lights.update(graph, job, sky.suns);
@@ -129,8 +133,7 @@ void add_pinhole_frame(const FrameContext& frame) {
   const bool has_glowing_triangles =
       job.scene.emissive_objects > 0 && world_state.light_tree.prepare(job, world_state.geometry);
   const ShadowUses uses{lights_the_air, has_glowing_triangles, sun_count(lights)};
-  const Shadows shadows =
-      add_shadows(frame, world, rasterizer, uses);
+  const Shadows shadows = add_shadows(frame, world, rasterizer, uses);
   const LightSplit split = add_light_split(graph, job, lights, shadows);
   const DirectLighting direct{
       .lights = split.clustered,

@@ -23,7 +23,8 @@ class RealtimeBackend : public Backend {
       ViewState& view = scene.views.of(job.shot.view);
       kept_others_ = kept_others_ || scene.views.size() > 1 || scene.unnumbered;
       Outputs outputs(job);
-      add_rounds({session_->graph, session_->sky, scene.world, view, job, 0, outputs}, [&] { outputs.submit_rounds(session_->graph); });
+      add_rounds({session_->graph, session_->sky, scene.world, view, job, 0, outputs},
+                 [&] { outputs.submit_rounds(session_->graph); });
       return outputs.submit(session_->graph, host_.get(), session_->spares);
     };
     ++frames_since_eviction_;
@@ -96,7 +97,8 @@ class RealtimeBackend : public Backend {
 
   /// One device, and all that is on it.
   struct Session {
-    Session(const std::string& choice, const vulkan::Host* host) : graph(host ? host->device : gpu::open_device(choice)) {}
+    Session(const std::string& choice, const vulkan::Host* host)
+        : graph(host ? host->device : gpu::open_device(choice)) {}
 
     std::set<std::string> choices;  ///< The values of the `device` setting that are known to mean it.
     gpu::FrameGraph graph;

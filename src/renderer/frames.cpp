@@ -1,7 +1,6 @@
 #include <dlpack/dlpack.h>
 
 #include <array>
-#include <cstring>
 
 #include "core/error.hpp"
 #include "renderer/backends.hpp"
@@ -43,18 +42,7 @@ std::size_t Frames::size() const {
 
 Frame Frames::operator[](std::size_t view) const {
   if (view >= size()) fail(ErrorCode::invalid_argument, "view: must be below {}, got {}", size(), view);
-  auto frame = std::make_shared<FrameResult>();
-  frame->stats = stats();
-  frame->stats.exposure = exposures()[view];
-  frame->inputs = result_->inputs;
-  for (const auto& [name, stacks] : result_->stacks) {
-    const Stack& stack = stacks[result_->has_one_size ? 0 : view];
-    if (stack.cuda_device) fail(ErrorCode::invalid_argument, "the buffers were left on the GPU; read them by DLPack");
-    Image& image = frame->images[name] = Image(stack.size, stack.channels, stack.type);
-    const std::size_t offset = result_->has_one_size ? view * stack.bytes_of_view() : 0;
-    std::memcpy(image.bytes().data(), static_cast<const std::byte*>(stack.memory.get()) + offset, stack.bytes_of_view());
-  }
-  return {kind_, std::move(frame)};
+  return {kind_, result_->frame_of(view)};
 }
 
 ImageStack Frames::stack(std::string_view buffer) const {
@@ -88,7 +76,11 @@ const std::vector<double>& Frames::exposures() const {
 const FrameStats& Frames::stats() const {
   result_->wait();
   result_->stats.exposure = result_->exposures.front();
-  if (std::getenv("T_PRINT")) { for (auto& p : result_->stats.passes) fmt::print("{}={:.2f} ", p.name, p.ms); fmt::print("\n"); fflush(stdout); } // T_PRINT
+  if (std::getenv("T_PRINT")) {
+    for (auto& p : result_->stats.passes) fmt::print("{}={:.2f} ", p.name, p.ms);
+    fmt::print("\n");
+    fflush(stdout);
+  }  // T_PRINT
   return result_->stats;
 }
 

@@ -31,8 +31,9 @@ Renderer::State::OfScene& Renderer::State::open(const SceneData& scene) {
   return scenes.of(scene, [](OfScene& next, const OfScene& last) { next.environments = last.environments; });
 }
 
-Job Renderer::State::make_job(const SceneData& scene, ShotMotion& motion, const Camera& camera, const SettingValues& values,
-                              Environment environment, OfView& view, std::optional<float> elapsed_seconds) {
+Job Renderer::State::make_job(const SceneData& scene, ShotMotion& motion, const Camera& camera,
+                              const SettingValues& values, Environment environment, OfView& view,
+                              std::optional<float> elapsed_seconds) {
   Job job{.scene = motion.scene(),
           .shot = motion.shot(),
           .settings = values,
@@ -45,7 +46,8 @@ Job Renderer::State::make_job(const SceneData& scene, ShotMotion& motion, const 
   return job;
 }
 
-std::shared_ptr<FrameResult> Renderer::State::render(const Scene& scene, const Shot& shot, std::optional<float> elapsed_seconds) {
+std::shared_ptr<FrameResult> Renderer::State::render(const Scene& scene, const Shot& shot,
+                                                     std::optional<float> elapsed_seconds) {
   check_shot(kind, shot);
   check_next_moment(scene, shot);
   const SceneData& data = SceneData::of(scene);
@@ -58,15 +60,16 @@ std::shared_ptr<FrameResult> Renderer::State::render(const Scene& scene, const S
   OfView& view = views.of(shot.view);
   if (!view.studio || still) view.studio = choose_studio(data, settings);
 
-  const std::vector<CameraId> cameras = shot.camera || ignores_cameras(settings) ? std::vector<CameraId>() : scene.cameras();
+  const std::vector<CameraId> cameras =
+      shot.camera || ignores_cameras(settings) ? std::vector<CameraId>() : scene.cameras();
   const CameraId own = cameras.empty() ? CameraId{} : cameras.front();
   const Camera camera = shot.camera ? *shot.camera
                         : own       ? scene.get(own)
                         : still     ? view.framing.for_still(scene, shot.size)
                                     : view.framing.for_sequence(scene, shot.size);
   ShotMotion motion(scene_motion, view.last_moment, kind, scene, shot, camera, own, elapsed_seconds);
-  const Job job = make_job(data, motion, camera, settings, environments.choose(data, settings, *view.studio, still), view,
-                           elapsed_seconds);
+  const Job job = make_job(data, motion, camera, settings, environments.choose(data, settings, *view.studio, still),
+                           view, elapsed_seconds);
   std::shared_ptr<FrameResult> result = backend->render(job);
   motion.add_flow(job, *result);
   result->inputs = std::move(inputs);

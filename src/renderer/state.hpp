@@ -11,7 +11,7 @@ namespace rushlight {
 void check_shot(RendererKind kind, const Shot& shot);
 
 /// Makes the choices that turn shots into jobs, and keeps them from frame to frame.
-struct Renderer::State {
+struct [[gnu::visibility("hidden")]] Renderer::State {
   struct OfView {
     AutomaticCamera framing;
     std::optional<StudioChoice> studio;

@@ -23,14 +23,18 @@ SettingValues values_with(Settings settings, const std::map<std::string, std::st
 /// The views of one call of render_views(), and all that their jobs refer to.
 class Renderer::State::Views {
  public:
-  Views(State& state, const Scene& scene, const Shot& shot, std::span<const Viewpoint> viewpoints, const ViewsOptions& options)
+  Views(State& state, const Scene& scene, const Shot& shot, std::span<const Viewpoint> viewpoints,
+        const ViewsOptions& options)
       : state_(state), scene_(scene), data_(SceneData::of(scene)), known_(state.open(data_)), options_(options) {
     for (std::size_t place = 0; place < viewpoints.size(); ++place)
       at_view(place, [&] { add(shot, viewpoints[place], viewpoints.size()); });
   }
 
   std::shared_ptr<BatchResult> render() {
-    const std::shared_ptr<BatchResult> result = go_together() ? render_together() : render_in_turn();
+    if (options_.on_gpu && (!go_together() || asks_for_flow(members_.front().shot)))
+      fail(ErrorCode::invalid_argument,
+           "on_gpu: needs the real-time renderer, and goes with neither flow nor blurred stills");
+    std::shared_ptr<BatchResult> result = go_together() ? render_together() : render_in_turn();
     result->inputs = {data_.origins.inputs, state_.settings.environment_map};
     return result;
   }
@@ -48,6 +52,8 @@ class Renderer::State::Views {
     std::size_t exposure_from = 0;
     bool is_in_sequence = false;
     std::optional<ShotMotion> motion;
+
+    const Camera& camera() const { return shot.camera.value(); }
   };
 
   static void at_view(std::size_t place, const auto& work) { at_place(fmt::format("views[{}]", place), work); }
@@ -70,7 +76,8 @@ class Renderer::State::Views {
     check_next_moment(scene_, shot);
 
     if (viewpoint.exposure_from >= place)
-      fail(ErrorCode::invalid_argument, "exposure_from: must be an earlier view, got {}", viewpoint.exposure_from.value_or(0));
+      fail(ErrorCode::invalid_argument, "exposure_from: must be an earlier view, got {}",
+           viewpoint.exposure_from.value_or(0));
     exposure_from = viewpoint.exposure_from ? members_[*viewpoint.exposure_from].exposure_from : place;
     is_in_sequence = options_.elapsed_seconds || viewpoint.view;
     if (is_in_sequence && !sequences_.insert(shot.view).second)
@@ -79,7 +86,8 @@ class Renderer::State::Views {
 
     const auto [entry, is_new] = variants_.try_emplace(viewpoint.settings);
     variant = &entry->second;
-    if (is_new) variant->values = viewpoint.settings.empty() ? state_.settings : values_with(data_.settings, viewpoint.settings);
+    if (is_new)
+      variant->values = viewpoint.settings.empty() ? state_.settings : values_with(data_.settings, viewpoint.settings);
   }
 
   Job job_of(Member& member) {
@@ -88,33 +96,41 @@ class Renderer::State::Views {
     OfView& view = member.is_in_sequence ? known_.views.also(member.shot.view) : unnumbered;
     if (!view.studio || (still && member.is_in_sequence)) view.studio = choose_studio(data_, values);
     if (!environment || !still) environment = known_.environments.choose(data_, values, *view.studio, still);
-    const Camera& camera = member.shot.camera.value();
+    const Camera& camera = member.camera();
     member.motion.emplace(known_.motion, view.last_moment, state_.kind, scene_, member.shot, camera, CameraId{},
                           options_.elapsed_seconds);
     return state_.make_job(data_, *member.motion, camera, values, *environment, view, options_.elapsed_seconds);
   }
 
-  /// A view that needs the scene at other moments has it to itself.
+  /// A blurred still poses the scene at other moments, so it must have that to itself.
   bool go_together() const {
-    const auto needs_moments = [&](const Member& member) {
-      return asks_for_flow(member.shot) || (!options_.elapsed_seconds && member.shot.camera->shutter > 0);
-    };
-    return state_.kind == RendererKind::realtime && std::ranges::none_of(members_, needs_moments);
+    const auto is_blurred = [](const Member& member) { return member.camera().shutter > 0; };
+    return state_.kind == RendererKind::realtime &&
+           (options_.elapsed_seconds || std::ranges::none_of(members_, is_blurred));
   }
 
   std::shared_ptr<BatchResult> render_together() {
     Batch batch{.has_one_size = has_one_size(), .on_gpu = options_.on_gpu};
     batch.members.reserve(members_.size());
     for (Member& member : members_) {
-      at_view(batch.members.size(),
-              [&] { batch.members.push_back({job_of(member), member.exposure_from, member.is_in_sequence}); });
+      at_view(batch.members.size(), [&] {
+        batch.members.push_back({job_of(member), member.exposure_from, member.is_in_sequence});
+      });
     }
-    return state_.backend->render_batch(batch);
+    std::shared_ptr<BatchResult> drawn = state_.backend->render_batch(batch);
+    if (!asks_for_flow(members_.front().shot)) return drawn;
+
+    auto with_flow = std::make_shared<BatchResult>(members_.size(), batch.has_one_size);
+    for (std::size_t place = 0; place < members_.size(); ++place) {
+      const std::shared_ptr<FrameResult> frame = drawn->frame_of(place);
+      at_view(place, [&] { members_[place].motion->add_flow(batch.members[place].job, *frame); });
+      with_flow->add(place, *frame);
+    }
+    with_flow->stats = drawn->stats;
+    return with_flow;
   }
 
   std::shared_ptr<BatchResult> render_in_turn() {
-    if (options_.on_gpu)
-      fail(ErrorCode::invalid_argument, "on_gpu: needs the real-time renderer, and goes with neither flow nor blurred stills");
     auto result = std::make_shared<BatchResult>(members_.size(), has_one_size());
     for (std::size_t place = 0; place < members_.size(); ++place) {
       at_view(place, [&] {
@@ -132,7 +148,8 @@ class Renderer::State::Views {
   }
 
   bool has_one_size() const {
-    return std::ranges::all_of(members_, [&](const Member& member) { return member.shot.size == members_.front().shot.size; });
+    return std::ranges::all_of(members_,
+                               [&](const Member& member) { return member.shot.size == members_.front().shot.size; });
   }
 
   State& state_;
@@ -152,7 +169,8 @@ Frames Renderer::render_views(const Scene& scene, const Shot& shot, std::span<co
   if (!shot.film.start_from.empty() || !shot.film.checkpoint.empty() || !shot.film.keep.empty())
     fail(ErrorCode::invalid_argument, "film: holds one view, so a batch has none");
   if (shot.camera_path || shot.next_camera)
-    fail(ErrorCode::invalid_argument, "next_camera: each view has its own, so the shot takes neither it nor a camera_path");
+    fail(ErrorCode::invalid_argument,
+         "next_camera: each view has its own, so the shot takes neither it nor a camera_path");
   return {state_->kind, State::Views(*state_, scene, shot, views, options).render()};
 }
 

@@ -15,7 +15,8 @@ BatchResult::Place BatchResult::place_of(const std::string& buffer, std::size_t 
   Stack& stack = all[has_one_size ? 0 : view];
   if (stack.views == 0) stack = {size, channels, type, has_one_size ? exposures.size() : 1};
   if (stack.size != size || stack.channels != channels || stack.type != type)
-    fail(ErrorCode::invalid_argument, "views[{}]: its settings give \"{}\" another shape than the first's", view, buffer);
+    fail(ErrorCode::invalid_argument, "views[{}]: its settings give \"{}\" another shape than the first's", view,
+         buffer);
   return {stack, has_one_size ? view * stack.bytes_of_view() : 0};
 }
 
@@ -24,7 +25,7 @@ std::byte* BatchResult::on_host(const std::string& buffer, std::size_t view, Siz
   // DLPack's readers may take it without a copy only at this alignment.
   constexpr std::align_val_t alignment{256};
   if (!stack.memory) {
-    stack.memory.reset(::operator new(stack.views * stack.bytes_of_view(), alignment),
+    stack.memory.reset(::operator new(stack.views* stack.bytes_of_view(), alignment),
                        [](void* memory) { ::operator delete(memory, alignment); });
   }
   return static_cast<std::byte*>(stack.memory.get()) + offset;
@@ -43,6 +44,23 @@ void BatchResult::add(std::size_t view, FrameResult& frame) {
   stats.gpu_ms += frame.stats.gpu_ms;
   stats.samples = std::min(stats.samples, frame.stats.samples);
   stats.noise = std::max(stats.noise, frame.stats.noise);
+}
+
+std::shared_ptr<FrameResult> BatchResult::frame_of(std::size_t view) {
+  wait();
+  auto frame = std::make_shared<FrameResult>();
+  frame->stats = stats;
+  frame->stats.exposure = exposures[view];
+  frame->inputs = inputs;
+  for (const auto& [name, all] : stacks) {
+    const Stack& stack = all[has_one_size ? 0 : view];
+    if (stack.cuda_device) fail(ErrorCode::invalid_argument, "the buffers were left on the GPU; read them by DLPack");
+    Image& image = frame->images[name] = Image(stack.size, stack.channels, stack.type);
+    const std::size_t bytes = stack.bytes_of_view();
+    std::copy_n(static_cast<const std::byte*>(stack.memory.get()) + (has_one_size ? view * bytes : 0), bytes,
+                image.bytes().begin());
+  }
+  return frame;
 }
 
 }  // namespace rushlight

@@ -52,6 +52,9 @@ class BatchResult {
   /// Waits for a view that was rendered alone, and copies it.
   void add(std::size_t view, FrameResult& frame);
 
+  /// A copy of one view. Throws Error if it is not on the host.
+  std::shared_ptr<FrameResult> frame_of(std::size_t view);
+
   bool has_one_size;  ///< Then a buffer has one stack of all views, and otherwise one for each.
   std::map<std::string, std::vector<Stack>, std::less<>> stacks;
   std::vector<double> exposures;

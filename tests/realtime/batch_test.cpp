@@ -17,7 +17,8 @@ std::vector<Viewpoint> ring_of(int count, double radius, double height, Point ta
   return views;
 }
 
-Frames render(Stage& stage, const RendererChoice& choice, std::span<const Viewpoint> views, const ViewsOptions& options = {}) {
+Frames render(Stage& stage, const RendererChoice& choice, std::span<const Viewpoint> views,
+              const ViewsOptions& options = {}) {
   apply(choice, stage);
   return shared_renderer(choice).render_views(stage, stage.shot, views, options);
 }
@@ -42,7 +43,8 @@ double relative_error(const Image& image, const Image& expected) {
 }
 
 const Rotation downwards = Rotation::about({1, 0, 0}, -pi / 2);
-const RendererChoice bouncing = with({{"shadows", "on"}, {"indirect", "on"}, {"reflections", "on"}, {"antialiasing", "taa"}});
+const RendererChoice bouncing =
+    with({{"shadows", "on"}, {"indirect", "on"}, {"reflections", "on"}, {"antialiasing", "taa"}});
 
 TEST(Batch, EachViewHasTheLabelsOfItsCameraAlone) {
   Stage stage = Stage::matte_floor(0.5f, {0, -3, 0});
@@ -60,7 +62,8 @@ TEST(Batch, EachViewHasTheLabelsOfItsCameraAlone) {
     const Frame alone = render_alone(stage, compute, views[view]), own = frames[view];
     EXPECT_GT(std::ranges::max(alone.image("depth").values<float>()), 0);
     for (const std::string& buffer : stage.shot.buffers)
-      EXPECT_TRUE(std::ranges::equal(own.image(buffer).bytes(), alone.image(buffer).bytes())) << buffer << " of view " << view;
+      EXPECT_TRUE(std::ranges::equal(own.image(buffer).bytes(), alone.image(buffer).bytes()))
+          << buffer << " of view " << view;
   }
 }
 
@@ -75,7 +78,8 @@ TEST(Batch, LampsAndSunsLightAFloorByTheirClosedFormsAndCastShadows) {
   const auto lamp_lux = [](double x) { return 100 * 4 / std::pow(16 + x * x, 1.5); };
   const std::array<std::pair<double, double>, 3> places{{{-2, lamp_lux(2) + 4}, {3, 0}, {4.5, 4}}};
   std::vector<Viewpoint> views;
-  for (const auto& [x, lux] : places) views.emplace_back(Camera::looking_at({x, 0.5, 0.5}, {x, 0, 0})).camera.lens = Perspective{.vertical_fov = 0.01f};
+  for (const auto& [x, lux] : places)
+    views.emplace_back(Camera::looking_at({x, 0.5, 0.5}, {x, 0, 0})).camera.lens = Perspective{.vertical_fov = 0.01f};
   const Frames frames = render(stage, with({{"shadows", "on"}}), views);
   for (std::size_t view = 0; view < views.size(); ++view)
     EXPECT_NEAR(mean_color(frames[view].image("light")).r, 0.5 * places[view].second / pi, 0.003) << "view " << view;
@@ -113,7 +117,8 @@ TEST(Batch, GlassMirrorsBlendingAndLampsAreAsThePathTracerHasThem) {
   stage.add(DirectionalLight{.direction = {0.3f, -0.8f, -0.4f}, .intensity = 2});
   stage.add(SphereLight{.position = {0, 2.2, 0}, .radius = 0.3f});
   stage.place(Sphere{0.6f}, {.base_color = {0.9f, 0.6f, 0.3f}, .metallic = 1, .roughness = 0}, {{1.3, 0.6, 0}});
-  stage.place(Sphere{0.6f}, {.base_color = {1, 1, 1}, .roughness = 0, .transmission = 1, .thickness = 1}, {{-1.3, 0.6, 0}});
+  stage.place(Sphere{0.6f}, {.base_color = {1, 1, 1}, .roughness = 0, .transmission = 1, .thickness = 1},
+              {{-1.3, 0.6, 0}});
   stage.place(Box{}, {.base_color = {0.7f, 0.1f, 0.1f}, .roughness = 0.4f}, {{0, 0.5, -1.2}});
   Material veil = matte(0.2f);
   veil.alpha = 0.5f;
@@ -185,7 +190,8 @@ TEST_P(BatchOf, ViewsHaveTheirOwnSizesAndSettingsAndMayShareAnExposure) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, BatchOf,
-                         testing::Values(std::pair(compute, false), std::pair(compute, true), std::pair(path_tracer, false)));
+                         testing::Values(std::pair(compute, false), std::pair(compute, true),
+                                         std::pair(path_tracer, false)));
 
 TEST(Batch, AStackAndItsTensorHoldTheViewsInOrderHoweverTheyWereSplit) {
   Stage stage = Stage::matte_floor(0.5f);
@@ -200,7 +206,8 @@ TEST(Batch, AStackAndItsTensorHoldTheViewsInOrderHoweverTheyWereSplit) {
     const ImageStack depths = frames.stack("depth");
     ASSERT_EQ(depths.views, 100u);
     for (std::size_t view = 0; view < depths.views; ++view)
-      EXPECT_NEAR(static_cast<const float*>(depths.data)[(view + 1) * 64 * 48 - 1], 0.1 * static_cast<double>(view + 1), 1e-4);
+      EXPECT_NEAR(static_cast<const float*>(depths.data)[(view + 1) * 64 * 48 - 1], 0.1 * static_cast<double>(view + 1),
+                  1e-4);
     tensor = frames.dlpack("normal");
   }
   const DLTensor& normals = tensor->dl_tensor;
@@ -216,7 +223,12 @@ std::vector<Frame> film_of(bool together, int& shadow_faces) {
   const ObjectId box = stage.place(Box{}, matte(0.8f));
   stage.add(PointLight{.position = {0, 4, 0}, .intensity = 100, .range = 12});
   stage.add(DirectionalLight{.direction = {0.5f, -0.8f, 0.3f}, .intensity = 3});
-  apply(with({{"shadows", "on"}, {"shadows.method", "maps"}, {"indirect", "on"}, {"antialiasing", "taa"}, {"quality", "low"}}), stage);
+  apply(with({{"shadows", "on"},
+              {"shadows.method", "maps"},
+              {"indirect", "on"},
+              {"antialiasing", "taa"},
+              {"quality", "low"}}),
+        stage);
   Renderer& renderer = shared_renderer(compute);
   const std::vector<Viewpoint> views = ring_of(3, 4, 3);
   std::vector<Frame> last;
@@ -242,7 +254,8 @@ TEST(Batch, SequencesKeepTheirOwnMotionAndDrawTheLampsMapsOnce) {
   int faces_together = 0, faces_in_turn = 0;
   const std::vector<Frame> together = film_of(true, faces_together), in_turn = film_of(false, faces_in_turn);
   for (std::size_t view = 0; view < together.size(); ++view) {
-    EXPECT_TRUE(std::ranges::any_of(together[view].image("motion").values<float>(), [](float pixels) { return std::abs(pixels) > 0.2f; }));
+    EXPECT_TRUE(std::ranges::any_of(together[view].image("motion").values<float>(),
+                                    [](float pixels) { return std::abs(pixels) > 0.2f; }));
     EXPECT_EQ(share_differing<float>(together[view].image("motion"), in_turn[view].image("motion"), 1e-4), 0);
     EXPECT_LT(relative_error(together[view].image("light"), in_turn[view].image("light")), 0.02);
   }
@@ -262,7 +275,8 @@ TEST(Batch, MistakesNameTheView) {
   EXPECT_TRUE(fails_after("views[2]: width", [](auto& views) { views[2].size = Size{0, 4}; }));
   EXPECT_TRUE(fails_after("views[2]: view", [](auto& views) { views[0].view = views[2].view = 5; }));
   EXPECT_TRUE(fails_after("views[0]: device", [](auto& views) { views[0].settings = {{"device", "1"}}; }));
-  EXPECT_TRUE(fails_after("views[1]: camera", [](auto& views) { views[1].camera.lens = Perspective{.vertical_fov = 0}; }));
+  EXPECT_TRUE(
+      fails_after("views[1]: camera", [](auto& views) { views[1].camera.lens = Perspective{.vertical_fov = 0}; }));
   EXPECT_TRUE(fails_with("on_gpu", [&] { render(stage, path_tracer, ring_of(1, 1, 1), {.on_gpu = true}); }));
 }
 

@@ -100,10 +100,12 @@ Viewpoint take_viewpoint(const rush_view_desc* given) {
   for (std::size_t index = 0; index < desc.settings_count; ++index) {
     const std::string setting = required("a setting", required("settings", desc.settings)[index]);
     const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) fail(ErrorCode::invalid_argument, "settings: each must be KEY=VALUE, got \"{}\"", setting);
+    if (equals == std::string::npos)
+      fail(ErrorCode::invalid_argument, "settings: each must be KEY=VALUE, got \"{}\"", setting);
     viewpoint.settings[setting.substr(0, equals)] = setting.substr(equals + 1);
   }
-  if (desc.exposure_from < -1) fail(ErrorCode::invalid_argument, "exposure_from: must be an earlier view, got {}", desc.exposure_from);
+  if (desc.exposure_from < -1)
+    fail(ErrorCode::invalid_argument, "exposure_from: must be an earlier view, got {}", desc.exposure_from);
   if (desc.exposure_from >= 0) viewpoint.exposure_from = desc.exposure_from;
   if (desc.has_view) viewpoint.view = take_view_number(desc.view);
   return viewpoint;
@@ -111,8 +113,8 @@ Viewpoint take_viewpoint(const rush_view_desc* given) {
 
 /// Gives out a handle to what `work(renderer, scene, shot)` makes.
 template <class Handle, class Made>
-rush_result render(rush_renderer renderer, rush_scene scene, const rush_shot_desc* desc, Registry<Handle, Shared<Made>>& registry,
-                   Handle* handle, auto work) {
+rush_result render(rush_renderer renderer, rush_scene scene, const rush_shot_desc* desc,
+                   Registry<Handle, Shared<Made>>& registry, Handle* handle, auto work) {
   return look_at_scene(scene, [&](const Scene& it) {
     required("frame", handle);
     Shot shot = take_shot(desc);
@@ -224,8 +226,9 @@ rush_result rush_view_defaults(rush_view_desc* desc) {
   return guard([&] { write_sized(desc, default_view); });
 }
 
-rush_result rush_render_views(rush_renderer renderer, rush_scene scene, const rush_shot_desc* shot, const rush_view_desc* views,
-                              size_t count, const rush_views_options* options, rush_frames* frames) {
+rush_result rush_render_views(rush_renderer renderer, rush_scene scene, const rush_shot_desc* shot,
+                              const rush_view_desc* views, size_t count, const rush_views_options* options,
+                              rush_frames* frames) {
   return render(renderer, scene, shot, batches, frames, [&](Renderer& it, const Scene& seen, const Shot& taken) {
     const rush_views_options given = options ? read_sized(options, rush_views_options{}) : rush_views_options{};
     std::vector<Viewpoint> viewpoints;
@@ -233,18 +236,22 @@ rush_result rush_render_views(rush_renderer renderer, rush_scene scene, const ru
       at_place(fmt::format("views[{}]", place), [&] {
         // The caller's struct may be of an earlier version, and shorter.
         const std::size_t offset = place * size_of(required("views", views));
-        viewpoints.push_back(take_viewpoint(reinterpret_cast<const rush_view_desc*>(reinterpret_cast<const char*>(views) + offset)));
+        viewpoints.push_back(
+            take_viewpoint(reinterpret_cast<const rush_view_desc*>(reinterpret_cast<const char*>(views) + offset)));
       });
     }
-    return it.render_views(seen, taken, viewpoints, {given.are_frames ? std::optional(given.elapsed_seconds) : std::nullopt, given.on_gpu});
+    return it.render_views(seen, taken, viewpoints,
+                           {given.are_frames ? std::optional(given.elapsed_seconds) : std::nullopt, given.on_gpu});
   });
 }
 
 rush_result rush_frames_stack(rush_frames frames, const char* buffer, rush_image_stack* stack) {
   return in_turn(batches, frames, [&](const Frames& it) {
     const ImageStack found = it.stack(required("buffer", buffer));
-    *required("stack", stack) = {{found.data, {found.size.width, found.size.height}, found.channels, static_cast<rush_pixel_type>(found.type)},
-                                 found.views, found.cuda_device.value_or(-1)};
+    *required("stack", stack) = {
+        {found.data, {found.size.width, found.size.height}, found.channels, static_cast<rush_pixel_type>(found.type)},
+        found.views,
+        found.cuda_device.value_or(-1)};
   });
 }
 
@@ -267,7 +274,8 @@ rush_result rush_frames_view(rush_frames frames, size_t view, rush_frame* frame)
 }
 
 rush_result rush_frames_get_exposures(rush_frames frames, double* exposures, size_t capacity, size_t* count) {
-  return in_turn(batches, frames, [&](const Frames& it) { tell_list(it.exposures(), exposures, capacity, count, std::identity()); });
+  return in_turn(batches, frames,
+                 [&](const Frames& it) { tell_list(it.exposures(), exposures, capacity, count, std::identity()); });
 }
 
 rush_result rush_frames_get_stats(rush_frames frames, rush_frame_stats* stats) {

@@ -42,8 +42,8 @@ class LightTreeCopy {
   LightTreeShape shape_;
   TreeLamps lamps_;
   TreeObjects objects_;
-  bool is_as_built_ = true;                          ///< Whether nothing has changed since the shape was empty.
-  std::uint32_t prepared_for_ = 0;  ///< A World::frame.
+  bool is_as_built_ = true;                             ///< Whether nothing has changed since the shape was empty.
+  std::uint32_t prepared_for_ = 0;                      ///< A World::frame.
   std::pair<std::uint32_t, std::uint32_t> fitted_for_;  ///< One of those, and a view.
   gpu::GrowingBuffer history_;
   std::uint32_t frame_ = 0;                             ///< It counts the calls of update().

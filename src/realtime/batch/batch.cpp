@@ -9,9 +9,11 @@ void add_view(const BatchContext& context, std::size_t place, ViewGroup* group) 
   const auto& [graph, sky_filter, scene, batch, all, most_pixels] = context;
   const auto& [job, exposure_from, is_in_sequence] = batch.members[place];
   Outputs outputs(job);
-  if (exposure_from != place) outputs.borrow_exposure = std::bind_front(&BatchOutputs::shared_exposures, &all, place, 1);
+  if (exposure_from != place)
+    outputs.borrow_exposure = std::bind_front(&BatchOutputs::shared_exposures, &all, place, 1);
   ViewState& view = is_in_sequence ? scene.views.also(job.shot.view) : *scene.unnumbered;
-  add_rounds({graph, sky_filter, scene.world, view, job, 0, outputs, group}, std::bind_front(&BatchOutputs::submit, &all));
+  add_rounds({graph, sky_filter, scene.world, view, job, 0, outputs, group},
+             std::bind_front(&BatchOutputs::submit, &all));
   all.keep_exposures(place, outputs.exposure().part(0, sizeof(float)));
   for (const Outputs::Kept& kept : outputs.kept()) all.keep(place, kept.name, kept.image, kept.channels);
   all.stats.shadow_faces_static += outputs.stats.shadow_faces_static;
@@ -27,7 +29,8 @@ bool can_share(const Job& job, const Job& other) {
 std::size_t add_frames(const BatchContext& context, std::size_t first) {
   const std::vector<Batch::Member>& members = context.batch.members;
   std::size_t end = first + 1;
-  for (std::size_t pixels = pixels_of(members[first].job); end < std::min(members.size(), first + most_side_by_side); ++end) {
+  for (std::size_t pixels = pixels_of(members[first].job); end < std::min(members.size(), first + most_side_by_side);
+       ++end) {
     if ((pixels += pixels_of(members[end].job)) > context.most_pixels) break;
   }
   for (std::size_t place = first; place < end;) {

@@ -2,7 +2,6 @@
 #include "realtime/bloom/bloom.hpp"
 #include "realtime/exposure/exposure.hpp"
 #include "realtime/ray_cast/ray_cast.hpp"
-#include "realtime/ray_cast/records.h"
 #include "realtime/surfaces/labels.hpp"
 #include "realtime/tone_mapping/tone_mapping.hpp"
 #include "scene/scene_data.hpp"
@@ -11,7 +10,7 @@ namespace rushlight::realtime {
 namespace {
 
 // More would not fill a GPU any better.
-constexpr std::size_t most_pixels_at_once = 2 << 20;
+constexpr std::size_t most_pixels_at_once = 4 << 20;
 
 bool may_be_cast(const Batch::Member& member, const gpu::Capabilities& device) {
   // Labels need the compute rasteriser to draw many views at once.
@@ -39,17 +38,13 @@ Run find_run(std::span<const Batch::Member> members, const gpu::Capabilities& de
     origins.grow(camera.origin);
     farthest = std::min(farthest, farthest_origin(camera));
     if (&member.job.settings != &first.settings || camera.size != first.projection.size ||
-        camera.is_linear() != first.projection.is_linear() || glm::length(origins.half_size()) > farthest || !may_be_cast(member, device))
+        camera.is_linear() != first.projection.is_linear() || glm::length(origins.half_size()) > farthest ||
+        !may_be_cast(member, device))
       break;
     run.origins = origins;
     run.cameras.push_back(camera);
   }
   return run;
-}
-
-bool has_soft_suns(const Job& job, const Sky& sky) {
-  const auto is_soft = [&](std::uint32_t slot) { return job.scene.lights.at(slot)->world.radius > WIDEST_SHARP_LIGHT; };
-  return !sky.suns.empty() || std::ranges::any_of(job.scene.directional_lights, is_soft);
 }
 
 /// The scene in one submission's graph, placed round the origin of the job's camera.
@@ -63,13 +58,11 @@ struct OpenScene {
     context.scene.unnumbered->changes.update(world, job);
   }
 
-  CastScene for_casting(const BatchContext& context, const Job& job) const {
+  PathScene for_paths(const BatchContext& context, const Job& job) const {
     gpu::FrameGraph& graph = context.graph;
     WorldState& state = context.scene.world;
     const Trees trees = state.rays.trees(graph, state.geometry, job.scene, job.projection.origin);
-    return {job,
-            {add_path_scene(graph, job, state.geometry, sky, {}, trees, lights, state.light_tree), no_radiance_cache(graph)},
-            has_soft_suns(job, sky)};
+    return add_path_scene(graph, job, state.geometry, sky, {}, trees, lights, state.light_tree);
   }
 
   World world;
@@ -81,11 +74,13 @@ void add_pictures(const BatchContext& context, std::size_t first, const Job& job
   gpu::FrameGraph& graph = context.graph;
   BatchOutputs& outputs = context.outputs;
   outputs.keep_exposures(first, add_still_exposures(graph, job, cast.histograms));
-  if (job.wants("light")) outputs.keep(first, "light", cast.unlit ? add_unlit_join(graph, cast.light, cast.unlit) : cast.light, 4);
+  if (job.wants("light"))
+    outputs.keep(first, "light", cast.unlit ? add_unlit_join(graph, cast.light, cast.unlit) : cast.light, 4);
   if (!job.wants("picture")) return;
   const gpu::BufferId exposures = outputs.shared_exposures(first, cast.light.layers);
   const gpu::ImageId bloom = job.settings.bloom ? add_bloom(graph, cast.light) : gpu::ImageId{};
-  outputs.keep(first, "picture", add_tone_mapping(graph, cast.light, cast.unlit, bloom, exposures, std::nullopt, job.settings), 4);
+  outputs.keep(first, "picture",
+               add_tone_mapping(graph, cast.light, cast.unlit, bloom, exposures, std::nullopt, job.settings), 4);
 }
 
 }  // namespace
@@ -101,16 +96,17 @@ std::size_t add_cast_stills(const BatchContext& context, std::size_t first) {
   if (!suits_ray_casting(open->world, open->lights)) return 0;
 
   const bool wants_light = job.wants("picture") || job.wants("light");
-  std::shared_ptr<RadianceCache>& cache = context.scene.unnumbered->radiance_cache;
-  std::optional<CacheGrid> grid;
+  std::optional<ScoutedCache> cache;
   if (wants_light && job.settings.indirect) {
-    if (!cache) cache = std::make_shared<RadianceCache>();
-    grid = warm_radiance_cache(graph, open->for_casting(context, job), run.cameras, glm::length(run.origins.half_size()),
-                               context.scene.unnumbered->changes, *cache);
+    ViewState& kept = *context.scene.unnumbered;
+    if (!kept.radiance_cache) kept.radiance_cache = std::make_shared<RadianceCache>();
+    cache.emplace(*kept.radiance_cache, kept.changes, job, run.cameras, glm::length(run.origins.half_size()));
+    cache->warm_up(graph, open->for_paths(context, job));
   }
 
   const std::size_t most_layers = device.max_image_layers;
-  const std::size_t at_once = std::clamp<std::size_t>(std::min(context.most_pixels, most_pixels_at_once << (std::getenv("T_CHUNK") ? 1 : 0)) / pixels_of(job), 1, most_layers);
+  const std::size_t at_once =
+      std::clamp<std::size_t>(std::min(context.most_pixels, most_pixels_at_once) / pixels_of(job), 1, most_layers);
   for (std::size_t done = 0; done < run.cameras.size(); done += at_once) {
     if (done > 0) {
       context.outputs.submit();
@@ -118,11 +114,11 @@ std::size_t add_cast_stills(const BatchContext& context, std::size_t first) {
     }
     const auto cameras = std::span(run.cameras).subspan(done, std::min(at_once, run.cameras.size() - done));
     if (wants_light) {
-      CastScene scene = open->for_casting(context, job);
-      if (grid) scene.bounces.cache = cache->view(graph, *grid);
+      const CastScene scene{job, open->for_paths(context, job), cache ? &*cache : nullptr};
       add_pictures(context, first + done, job, add_cast_light(graph, scene, cameras));
     } else {
-      context.outputs.keep_exposures(first + done, add_still_exposures(graph, job, make_histograms(graph, static_cast<int>(cameras.size()))));
+      context.outputs.keep_exposures(
+          first + done, add_still_exposures(graph, job, make_histograms(graph, static_cast<int>(cameras.size()))));
     }
     WorldState& state = context.scene.world;
     const auto trees_at = [&](dvec3 origin) { return state.rays.trees(graph, state.geometry, job.scene, origin); };

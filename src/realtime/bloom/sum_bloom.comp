@@ -23,7 +23,9 @@ vec4 read_smoothly(vec2 uv, int level) {
   [[unroll]] for (int i = 0; i < 4; ++i) {
     bvec2 far = bvec2(i & 1, i >> 1);
     vec2 weight = mix(low, 1.0 - low, far);
-    sum += weight.x * weight.y * textureLod(sampler2DArray(pyramid, linear_clamp), vec3(mix(first, last, far), gl_GlobalInvocationID.z), float(level));
+    sum += weight.x * weight.y *
+           textureLod(sampler2DArray(pyramid, linear_clamp), vec3(mix(first, last, far), gl_GlobalInvocationID.z),
+                      float(level));
   }
   return sum;
 }

@@ -11,7 +11,8 @@ gpu::ImageId add_light_pyramid(gpu::FrameGraph& graph, gpu::ImageId light) {
   const Size half{(light.size.width + 1) / 2, (light.size.height + 1) / 2};
   // The last is 8 to 15 texels across, so that its blur is the same share of any picture.
   const int levels = std::max(static_cast<int>(std::bit_width<unsigned>(std::min(half.width, half.height))) - 3, 1);
-  const gpu::ImageId pyramid = graph.image({.format = gpu::Format::rgba32f, .size = half, .levels = levels, .layers = light.layers});
+  const gpu::ImageId pyramid =
+      graph.image({.format = gpu::Format::rgba32f, .size = half, .levels = levels, .layers = light.layers});
   for (int level = 0; level < levels; ++level) {
     const gpu::ImageId smaller = pyramid.at_level(level);
     graph.compute(shaders::halve_light)

@@ -13,7 +13,8 @@ constexpr vec2 adaptation_seconds{0.4f, 1.0f};
 constexpr std::size_t histogram_bytes = optics::HISTOGRAM_BINS * sizeof(std::uint32_t);
 
 /// It adapts from `before`, if there is that.
-void add_meter(gpu::FrameGraph& graph, const Job& job, gpu::BufferId histograms, gpu::BufferId before, gpu::BufferId exposures) {
+void add_meter(gpu::FrameGraph& graph, const Job& job, gpu::BufferId histograms, gpu::BufferId before,
+               gpu::BufferId exposures) {
   graph.section("exposure");
   if (job.exposure) return graph.fill(exposures, std::bit_cast<std::uint32_t>(*job.exposure));
   const bool adapts = before && job.elapsed_seconds;
@@ -38,7 +39,10 @@ void add_readings(gpu::FrameGraph& graph, const Subjects& subjects, gpu::BufferI
   graph.section("exposure");
   const gpu::ImageId light = subjects.surfaces.light;
   const int stride = optics::meter_stride({light.size.width, light.size.height});
-  subjects.compute(graph, shaders::histogram).read("light", light).write(histogram).cover(divide_up(light.size, stride));
+  subjects.compute(graph, shaders::histogram)
+      .read("light", light)
+      .write(histogram)
+      .cover(divide_up(light.size, stride));
 }
 
 gpu::BufferId add_still_exposures(gpu::FrameGraph& graph, const Job& job, gpu::BufferId histograms) {

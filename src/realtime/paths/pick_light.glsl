@@ -48,7 +48,8 @@ const uint SUNS = 0u, LAMPS_AND_EMITTERS = 1u, LIGHT_GROUPS = 2u;
 
 // The candidates are the suns; or the listed lamps, and what some walks of the tree find. Of those it takes every
 // `every`th, from `first` on.
-Reservoir pick_among(PathScene scene, PathRules rules, uint group, uint first, uint every, vec3 position, vec3 normal, vec4 random) {
+Reservoir pick_among(PathScene scene, PathRules rules, uint group, uint first, uint every, vec3 position, vec3 normal,
+                     vec4 random) {
   Lights lights = scene.lights;
   Reservoir reservoir = Reservoir(vec3(0.0), normal, 0.0, ABSENT, 0.0, random.z);
   for (uint index = first; group == SUNS && index < lights.suns.count; index += every) {

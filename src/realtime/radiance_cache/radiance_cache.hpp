@@ -29,8 +29,8 @@ class RadianceCache {
 
   /// Gives the cells this frame's direct light, and starts their paths in the last CellPaths::most places of `list`.
   /// If that has `changes`, cells find theirs.
-  CacheUpdate start_update(gpu::FrameGraph& graph, const CacheGrid& grid, const CellPaths& paths, const PathScene& scene,
-                           const SceneChanges& changes, const PathList& list);
+  CacheUpdate start_update(gpu::FrameGraph& graph, const CacheGrid& grid, const CellPaths& paths,
+                           const PathScene& scene, const SceneChanges& changes, const PathList& list);
   /// As its last update left it, for more paths to end in.
   CacheView view(gpu::FrameGraph& graph, CacheGrid grid) const;
 
@@ -39,7 +39,8 @@ class RadianceCache {
   std::uint32_t frame_ = 0;
 };
 
-/// The one update of a cache for several views of a frame. It is finished after them all, so that they run side by side.
+/// The one update of a cache for several views of a frame. It is finished after them all, so that they run side by
+/// side.
 struct SharedUpdate {
   std::size_t pixels = 0;  ///< Of all the views.
   std::optional<CacheUpdate> update;

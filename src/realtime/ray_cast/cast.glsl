@@ -40,13 +40,14 @@ struct SeenRay {
   float width;  // At its origin.
   uint flags;
   uint volume;
-  uint passed_id;  // Of the last blended triangle that it has passed, or ABSENT;
+  uint passed_id;      // Of the last blended triangle that it has passed, or ABSENT;
   float passed_order;  // and that hit's order.
 };
 
 // Entries follow a work list's head.
 SeenRay read_seen_ray(QuadsIn list, uint index) {
-  uvec4 a = list.at[4u * index + 1u], b = list.at[4u * index + 2u], c = list.at[4u * index + 3u], d = list.at[4u * index + 4u];
+  uvec4 a = list.at[4u * index + 1u], b = list.at[4u * index + 2u], c = list.at[4u * index + 3u],
+        d = list.at[4u * index + 4u];
   return SeenRay(uintBitsToFloat(a.xyz), a.w, uintBitsToFloat(b.xyz), uintBitsToFloat(b.w), uintBitsToFloat(c.rgb),
                  uintBitsToFloat(c.w), d.x, d.y, d.z, uintBitsToFloat(d.w));
 }

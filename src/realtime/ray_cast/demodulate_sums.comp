@@ -23,7 +23,10 @@ void main() {
   float weight = luminance(albedo), count = float(rules.samples), squared = square(min(luminance(noisy.rgb), 1e18));
   // Of the sum. One sample tells nothing of it.
   float variance = count > 1.0 ? max(count * noisy.a - squared, 0.0) / (count - 1.0) : squared;
-  demodulated.at[THREAD_INDEX] = !(weight > 1e-12) ? uvec4(0u) : pack_noisy_light(NoisyLight(
-      finite_light(noisy.rgb / padded(albedo)), min(sqrt(variance) / weight, 1e18), openness.y > 0.0 ? openness.x / openness.y : 0.0,
-      min(openness.y / weight, 1.0), sum_at(SUM_NORMAL) / weight));
+  demodulated.at[THREAD_INDEX] =
+      !(weight > 1e-12)
+          ? uvec4(0u)
+          : pack_noisy_light(NoisyLight(finite_light(noisy.rgb / padded(albedo)), min(sqrt(variance) / weight, 1e18),
+                                        openness.y > 0.0 ? openness.x / openness.y : 0.0, min(openness.y / weight, 1.0),
+                                        sum_at(SUM_NORMAL) / weight));
 }

@@ -12,9 +12,14 @@ ARGUMENTS {
   QuadsOut filtered;
   CastRules rules;
   int stride;
-  vec4 tuning;
-  float relax;
 };
+
+// How fast a neighbour's weight falls with the square of: the slope of the way to it, and the turn of its normal,
+const float SLOPE_FALLOFF = 4.0, TURN_FALLOFF = 4.0;
+// which a mirror adds this to.
+const float GLOSSY_TURN_FALLOFF = 60.0;
+// Light that differs by so many standard errors is an edge. Rare bright paths make the errors far from normal.
+const float SIGNIFICANCE = 5.0;
 
 void main() {
   ivec3 texel = ivec3(gl_GlobalInvocationID);
@@ -42,19 +47,18 @@ void main() {
       if (other_words == uvec4(0u)) continue;
       NoisyLight other = unpack_noisy_light(other_words);
       vec3 way = uintBitsToFloat(point.xyz) - uintBitsToFloat(own_point.xyz);
-      float slope = (abs(dot(way, own_face)) + abs(dot(way, unpack_direction(point.w)))) * inversesqrt(dot(way, way) + 1e-30);
+      float slope =
+          (abs(dot(way, own_face)) + abs(dot(way, unpack_direction(point.w)))) * inversesqrt(dot(way, way) + 1e-30);
       vec4 turn = other.normal_and_gloss - own.normal_and_gloss;
       float gloss = max(own.normal_and_gloss.w, other.normal_and_gloss.w);
-      // A pixel that has found few neighbours so far, as on an edge, is better off with worse ones.
-      float noise = max(own.deviation, other.deviation) / max(max(own_luminance, luminance(other.light)), 1e-30);
-      float unlikeness = (tuning.x * square(slope) + (tuning.y + tuning.z * gloss) * dot(turn, turn)) / (1.0 + relax * float(stride) * noise);
-      float weight = exp(-0.4 * float(x * x + y * y) - unlikeness);
+      float weight = exp(-0.4 * float(x * x + y * y) - SLOPE_FALLOFF * square(slope) -
+                         (TURN_FALLOFF + GLOSSY_TURN_FALLOFF * gloss) * dot(turn, turn));
       // Openness has no variance to tell how far it may be blurred, but a shadow that touches must stay.
       if (stride <= 2) {
         openness += weight * other.openness_weight * vec2(other.openness, 1.0);
         geometric_total += weight;
       }
-      float tolerance = tuning.w * length(vec2(own.deviation, other.deviation)) + 1e-3 * own_luminance + 1e-30;
+      float tolerance = SIGNIFICANCE * length(vec2(own.deviation, other.deviation)) + 1e-3 * own_luminance + 1e-30;
       weight *= exp(-square(min(abs(luminance(other.light) - own_luminance) / tolerance, 10.0)));
       light += weight * other.light;
       variance += square(weight * other.deviation);

@@ -24,7 +24,8 @@ SeenRay camera_ray(uint place) {
   bool is_parallel = view.lens.orthographic != 0u;
   bool exists = ray.exists && all(lessThan(texel.xy, rules.size));
   return SeenRay(view.origin + ray.origin + view.near_plane * ray.direction, place, ray.direction / scale,
-                 is_parallel ? 0.0 : pixel_size / scale, vec3(1.0), is_parallel ? pixel_size : pixel_size * view.near_plane,
+                 is_parallel ? 0.0 : pixel_size / scale, vec3(1.0),
+                 is_parallel ? pixel_size : pixel_size * view.near_plane,
                  exists ? SEEN_STRAIGHT | SEEN_FORWARD : SEEN_NOTHING, ABSENT, ABSENT, 0.0);
 }
 
@@ -42,7 +43,8 @@ void main() {
   passed.triangle_id = ray.passed_id;
   passed.order = ray.passed_order;
   int steps = tops.most_steps;
-  RayHit hit = search_trees(world, trees, tops, ray_to(ray.origin, ray.direction, reach_of(ray, views, texel_of(rules, ray.place).z)),
-                            RAY_OPAQUE | RAY_TRANSLUCENT | ((ray.flags & SEEN_STRAIGHT) != 0u ? RAY_SKIPS_BACKS : 0u), false, passed, steps);
+  RayHit hit = search_trees(
+      world, trees, tops, ray_to(ray.origin, ray.direction, reach_of(ray, views, texel_of(rules, ray.place).z)),
+      RAY_OPAQUE | RAY_TRANSLUCENT | ((ray.flags & SEEN_STRAIGHT) != 0u ? RAY_SKIPS_BACKS : 0u), false, passed, steps);
   hits.at[THREAD_INDEX] = uvec4(hit.triangle_id, floatBitsToUint(vec2(hit.t, hit.order)), hit.from_behind);
 }

@@ -10,8 +10,8 @@ ARGUMENTS {
   QuadsIn rays;
   PairsIn offers;
   WordsIn shadow_results;
-  // For each hit: what to multiply its path's light by, with the weight of its search for the sky; and the light that it
-  // brings if it escapes. It is zero if there is no path.
+  // For each hit: what to multiply its path's light by, with the weight of its search for the sky; and the light that
+  // it brings if it escapes. It is zero if there is no path.
   QuadsIn path_weights;
   QuadsIn path_ends;
   VectorsOut sums;
@@ -25,19 +25,21 @@ void main() {
   for (uint slot = 0u; slot < shadow_rays_at_surface(rules); ++slot) {
     uvec2 offer = offers.at[slot * rules.places + THREAD_INDEX];
     if (offer == uvec2(0u)) continue;
-    vec3 light = unpack_light(offer), arrived = light * unpack_transmittance(shadow_results.at[slot * rules.places + THREAD_INDEX]);
+    vec3 light = unpack_light(offer),
+         arrived = light * unpack_transmittance(shadow_results.at[slot * rules.places + THREAD_INDEX]);
     uint kind = spare_bits(offer);
     if (kind == OFFERS_SHARP_LIGHT) {
- sharp += arrived;
- unshadowed += light;
-}
+      sharp += arrived;
+      unshadowed += light;
+    }
     if (kind == OFFERS_NOISY_LIGHT) noisy += arrived;
     if (kind == OFFERS_OPENNESS) openness += vec2(luminance(arrived), light.x);
   }
   uvec4 weights = rules.ambient == AMBIENT_PATHS ? path_weights.at[THREAD_INDEX] : uvec4(0u);
   if (weights != uvec4(0u)) {
     PathEnd end = read_path_end(path_ends, THREAD_INDEX);
-    noisy += end.has_escaped ? unpack_light(weights.zw) * end.light : unpack_light(weights.xy) * extrapolated_light(end);
+    noisy +=
+        end.has_escaped ? unpack_light(weights.zw) * end.light : unpack_light(weights.xy) * extrapolated_light(end);
     openness += from_spare_bits(spare_bits(weights.xy)) * vec2(end.has_escaped ? luminance(end.light) : 0.0, 1.0);
   }
   uint place = rules.round == 0u ? THREAD_INDEX : read_seen_ray(rays, THREAD_INDEX).place;

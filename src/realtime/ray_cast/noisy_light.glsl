@@ -10,11 +10,12 @@ struct NoisyLight {
 };
 
 uvec4 pack_noisy_light(NoisyLight value) {
-  return uvec4(pack_light(value.light, to_spare_bits(value.deviation)), packHalf2x16(vec2(value.openness, value.openness_weight)),
-               packSnorm4x8(value.normal_and_gloss));
+  return uvec4(pack_light(value.light, to_spare_bits(value.deviation)),
+               packHalf2x16(vec2(value.openness, value.openness_weight)), packSnorm4x8(value.normal_and_gloss));
 }
 
 NoisyLight unpack_noisy_light(uvec4 words) {
   vec2 openness = unpackHalf2x16(words.z);
-  return NoisyLight(unpack_light(words.xy), from_spare_bits(spare_bits(words.xy)), openness.x, openness.y, unpackSnorm4x8(words.w));
+  return NoisyLight(unpack_light(words.xy), from_spare_bits(spare_bits(words.xy)), openness.x, openness.y,
+                    unpackSnorm4x8(words.w));
 }

@@ -11,17 +11,12 @@
 namespace rushlight::realtime {
 namespace {
 
-float tuned(const char* name, float value) { const char* text = std::getenv(name); return text ? static_cast<float>(std::atof(text)) : value; }
-
 // A larger picture fills a GPU by itself.
 constexpr std::int64_t most_cast_pixels = 1 << 20;
 constexpr std::uint32_t most_sun_rays = 8, most_lamp_rays = 4;
 constexpr std::uint32_t rounds_among_mirrors = 3, rounds_among_glass = 12;
 // Of a path that finds no cell to end in.
 constexpr std::uint32_t most_turns = 1;
-
-constexpr std::uint32_t warming_passes = 48;
-constexpr std::size_t most_scouted_views = 4096;
 
 std::uint32_t samples_for(const Job& job, bool has_noise) {
   // The filter has fewer neighbours to draw on in a small picture, where most pixels are near an edge.
@@ -36,27 +31,34 @@ std::uint32_t samples_for(const Job& job, bool has_noise) {
 bool has_rough_glass(const SceneData& scene) {
   bool found = false;
   scene.materials.for_each([&](MaterialId, const MaterialRecord& record) {
-    found = found || (record.objects > 0 && record.material.transmission > 0 && record.material.roughness >= ROUGHEST_POLISHED);
+    found = found ||
+            (record.objects > 0 && record.material.transmission > 0 && record.material.roughness >= ROUGHEST_POLISHED);
   });
   return found;
 }
 
+bool has_soft_suns(const Job& job, const Sky& sky) {
+  const auto is_soft = [&](std::uint32_t slot) { return job.scene.lights.at(slot)->world.radius > WIDEST_SHARP_LIGHT; };
+  return !sky.suns.empty() || std::ranges::any_of(job.scene.directional_lights, is_soft);
+}
+
 CastRules rules_for(const CastScene& cast, std::size_t views) {
-  const PathScene& scene = cast.bounces.scene;
+  const PathScene& scene = cast.paths;
   const SettingValues& settings = cast.job.settings;
   const Size size = cast.job.projection.size, tiles = divide_up(size, CAST_TILE);
-  const std::uint32_t ambient = settings.indirect                                   ? AMBIENT_PATHS
+  const std::uint32_t ambient = settings.indirect                                  ? AMBIENT_PATHS
                                 : settings.ambient_occlusion && scene.sky.shines() ? AMBIENT_OCCLUDED_SKY
-                                                                                    : AMBIENT_SKY;
+                                                                                   : AMBIENT_SKY;
   // Suns have slots among the lamps too, which are empty.
   const bool has_lamps = cast.job.scene.lights.size() > cast.job.scene.directional_lights.size();
-  const std::uint32_t candidates = has_lamps || scene.tree.has_triangles ? scene.rules.listed_lamps + scene.rules.walks : 0;
-  const bool has_noise = ambient != AMBIENT_SKY || cast.has_soft_suns || candidates > 0 ||
+  const std::uint32_t candidates =
+      has_lamps || scene.tree.has_triangles ? scene.rules.listed_lamps + scene.rules.walks : 0;
+  const bool has_noise = ambient != AMBIENT_SKY || has_soft_suns(cast.job, scene.sky) || candidates > 0 ||
                          (scene.world.has(TRANSLUCENT) && has_rough_glass(cast.job.scene));
   return {.size = {size.width, size.height},
           .places = static_cast<std::uint32_t>(views * tiles.width * tiles.height * CAST_TILE * CAST_TILE),
           .samples = samples_for(cast.job, has_noise),
-          .rounds = scene.world.has(TRANSLUCENT)                          ? rounds_among_glass
+          .rounds = scene.world.has(TRANSLUCENT)                        ? rounds_among_glass
                     : scene.world.has(POLISHED) && settings.reflections ? rounds_among_mirrors
                                                                         : 1,
           .sun_rays = sun_count(scene.lights),
@@ -70,21 +72,6 @@ CastRules rules_for(const CastScene& cast, std::size_t views) {
           .has_unlit = scene.world.has(UNLIT)};
 }
 
-/// It takes every `every`th. A view's noise follows from its own pose, and not from its place in the list.
-gpu::BufferId upload_views(gpu::FrameGraph& graph, const Job& job, std::span<const Projection> cameras, std::size_t every) {
-  std::vector<CastView> views;
-  for (std::size_t place = 0; place < cameras.size(); place += every) {
-    const Projection& camera = cameras[place];
-    std::uint32_t seed = job.shot.seed;
-    for (const vec3 part : {vec3(camera.origin), vec3(camera.axes[2])}) {
-      for (int axis = 0; axis < 3; ++axis) seed = mix_bits(seed + std::bit_cast<std::uint32_t>(part[axis]));
-    }
-    views.push_back({lens_model_of(camera), camera.axes, camera.origin - job.projection.origin, static_cast<float>(camera.near_plane),
-                     static_cast<float>(std::min(camera.far_plane, 1e30)), seed});
-  }
-  return graph.upload(gpu::bytes_of(views));
-}
-
 /// What all the samples of some views use.
 struct Casting {
   gpu::BufferId views, sums, waiting;
@@ -92,8 +79,8 @@ struct Casting {
 };
 
 /// Returns the next round's rays.
-gpu::BufferId add_round(gpu::FrameGraph& graph, const Bounces& bounces, const Casting& casting, gpu::BufferId rays) {
-  const PathScene& scene = bounces.scene;
+gpu::BufferId add_round(gpu::FrameGraph& graph, const CastScene& cast, const Casting& casting, gpu::BufferId rays) {
+  const PathScene& scene = cast.paths;
   const CastRules& rules = casting.rules;
   const std::size_t places = rules.places, shadow_count = places * shadow_rays_at_surface(rules);
   const std::size_t path_count = rules.ambient == AMBIENT_PATHS ? places : 0;
@@ -106,29 +93,35 @@ gpu::BufferId add_round(gpu::FrameGraph& graph, const Bounces& bounces, const Ca
   cover(graph.compute(shaders::find_seen_hits)
             .variant(scene.world.texture_pools)
             .read(scene.world, scene.trees, casting.views)
-            .variant_at(6, scene.trees.features | (tuned("T_TWO", 0) > 0 ? TREES_TAKE_TWO_NODES : 0))
-.write(rays, hits)
+            .write(rays, hits)
             .constants(scene.trees.tops, rules),
         nanoseconds_per_ray);
 
   graph.section("seen surfaces");
   const ShadowRays shadow_rays(graph, shadow_count);
-  const PathList paths = make_path_list(graph, path_count);
-  const gpu::BufferId offers = graph.buffer(shadow_count * sizeof(uvec2)), weights = graph.buffer(path_count * sizeof(uvec4));
+  const bool teaches_cache = cast.cache && rules.round == 0 && tuned("T_LIVE", 1) > 0;
+  const PathList paths = make_path_list(graph, path_count + (teaches_cache ? cast.cache->list_room() : 0));
+  const gpu::BufferId offers = graph.buffer(shadow_count * sizeof(uvec2)),
+                      weights = graph.buffer(path_count * sizeof(uvec4));
   const gpu::BufferId next = graph.work_list(rules.round + 1 < rules.rounds ? places : 0, SEEN_RAY_BYTES);
   // A software driver takes longer to compile a variant than it saves.
   const bool keeps_all = graph.capabilities().software;
   cover(graph.compute(shaders::shade_seen_hits)
-            .variant(scene.world.texture_pools, scene.world.has(TRANSLUCENT), keeps_all || path_count > 0, keeps_all || rules.lamp_rays > 0)
+            .variant(scene.world.texture_pools, scene.world.has(TRANSLUCENT), keeps_all || path_count > 0,
+                     keeps_all || rules.lamp_rays > 0)
             .read(scene, scene.lights.areas, casting.views, rays, hits, scene.sky)
             .write(shadow_rays, offers, paths.starts, weights, next, casting.waiting, casting.sums)
-            .constants(scene.rules, rules, scene.sky.factors),
+            .constants(scene.rules, rules, scene.sky.factors, std::uint32_t{teaches_cache}),
         scene.nanoseconds_per_surface);
 
   graph.section("shadow rays");
   if (shadow_count > 0) add_shadow_tracing(graph, scene.world, scene.trees, shadow_rays);
   graph.section("indirect paths");
-  if (path_count > 0) follow_rough_paths(graph, bounces, paths, static_cast<std::uint32_t>(tuned("T_TURNS", most_turns)));
+  if (teaches_cache) {
+    cast.cache->follow_and_update(graph, scene, paths, most_turns);
+  } else if (cast.cache) {
+    follow_rough_paths(graph, {scene, cast.cache->view(graph)}, paths, most_turns);
+  }
   graph.section("seen light");
   cover(graph.compute(shaders::gather_seen_light)
             .read(rays, offers, shadow_rays.results, weights, paths.ends)
@@ -140,18 +133,20 @@ gpu::BufferId add_round(gpu::FrameGraph& graph, const Bounces& bounces, const Ca
 
 gpu::BufferId add_filter(gpu::FrameGraph& graph, const Casting& casting, int layers) {
   // Wider steps would blur what a small picture shows of the light's shape.
-  const int least_strides_in_side = static_cast<int>(tuned("T_STRIDES", 16));
+  constexpr int least_strides_in_side = 16, widest_stride = 16;
   graph.section("filter");
   const CastRules& rules = casting.rules;
   const std::size_t plane = rules.places * sizeof(uvec4);
   gpu::BufferId noisy = graph.buffer(plane);
   graph.compute(shaders::demodulate_sums).read(casting.sums).write(noisy).constants(rules).cover(rules.places);
-  for (int stride = 1; stride <= 2 || stride * least_strides_in_side <= std::min(rules.size.x, rules.size.y); stride *= 2) {
+  for (int stride = 1;
+       stride <= 2 || stride <= std::min(std::min(rules.size.x, rules.size.y) / least_strides_in_side, widest_stride);
+       stride *= 2) {
     const gpu::BufferId filtered = graph.buffer(plane);
     graph.compute(shaders::filter_noisy_light)
         .read(casting.sums.part(SUM_POINT * plane, plane), noisy)
         .write(filtered)
-        .constants(rules, stride, vec4(tuned("T_SLOPE", 4), tuned("T_TURN", 4), tuned("T_GLOSS", 60), tuned("T_SIGMA", 5)), tuned("T_RELAX", 1))
+        .constants(rules, stride)
         .cover(Size{rules.size.x, rules.size.y}, layers);
     noisy = filtered;
   }
@@ -162,13 +157,16 @@ gpu::BufferId add_filter(gpu::FrameGraph& graph, const Casting& casting, int lay
 
 bool suits_ray_casting(const Job& job) {
   const SettingValues& settings = job.settings;
-  const auto is_made = [](const std::string& buffer) { return buffer == "picture" || buffer == "light" || is_label(buffer); };
+  // Flow is found afterwards, from the labels.
+  const auto is_made = [](const std::string& buffer) {
+    return buffer == "picture" || buffer == "light" || is_label(buffer) || buffer == "flow" || buffer == "occlusion";
+  };
   const bool has_air = settings.fog_density > 0 || job.scene.fogs.size() > 0 || settings.particle_count > 0;
   const bool has_plain_paths = settings.indirect_bounces == IndirectBounces::many && settings.reflections;
-  return std::int64_t{job.projection.size.width} * job.projection.size.height <= most_cast_pixels && !has_air && !job.ground &&
-         !job.environment.is_cut_out && job.scene.camera_lights.empty() && job.projection.aperture_radius == 0 &&
-         settings.antialiasing != Antialiasing::fxaa && (!settings.indirect || has_plain_paths) &&
-         std::ranges::all_of(job.shot.buffers, is_made);
+  return std::int64_t{job.projection.size.width} * job.projection.size.height <= most_cast_pixels && !has_air &&
+         !job.ground && !job.environment.is_cut_out && job.scene.camera_lights.empty() &&
+         job.projection.aperture_radius == 0 && settings.antialiasing != Antialiasing::fxaa &&
+         (!settings.indirect || has_plain_paths) && std::ranges::all_of(job.shot.buffers, is_made);
 }
 
 bool suits_ray_casting(const World& world, const Lights& lights) {
@@ -176,59 +174,32 @@ bool suits_ray_casting(const World& world, const Lights& lights) {
          lights.areas.bytes <= few_area_lights * sizeof(std::uint32_t);
 }
 
-CacheGrid warm_radiance_cache(gpu::FrameGraph& graph, CastScene scene, std::span<const Projection> cameras, double radius,
-                              const SceneChanges& changes, RadianceCache& cache) {
-  // So many cells lie round a camera for each of its cells' solid angle, in a furnished room.
-  constexpr double cells_per_steradian = 80, narrowest_cell = 1.0 / 24;
-  const Projection& first = scene.job.projection;
-  const Quality quality = scene.job.settings.quality;
-  const CellPaths paths = cell_paths_for(std::min<std::size_t>(cameras.size() * first.size.width * first.size.height, static_cast<std::size_t>(tuned("T_PIXELS", 1 << 20))), quality);
-  const double angle = std::max(std::sqrt(double{tuned("T_CELLS", cells_per_steradian)} / paths.usual), narrowest_cell);
-  const CacheGrid grid{far_point(first.origin), static_cast<float>(angle),
-                       std::max(static_cast<float>(angle * radius), cache_grid_for(first).least_size)};
-  const std::size_t every = (cameras.size() - 1) / most_scouted_views + 1;
-  const gpu::BufferId views = upload_views(graph, scene.job, cameras, every);
-
-  cache.clear();
-  Bounces& bounces = scene.bounces;
-  for (std::uint32_t pass = 0; pass < static_cast<std::uint32_t>(tuned("T_WARM", warming_passes)) >> static_cast<int>(quality); ++pass) {
-    const std::uint32_t scouts = paths.usual / static_cast<std::uint32_t>(tuned("T_SCOUTS", 4));
-    const PathList list = make_path_list(graph, scouts + paths.most);
-    const CacheUpdate update = cache.start_update(graph, grid, paths, bounces.scene, changes, list);
-    bounces.cache = update.cache;
-    graph.compute(shaders::start_scouts)
-        .read(views)
-        .write(list.starts)
-        .constants(ivec2(first.size.width, first.size.height), static_cast<std::uint32_t>(views.bytes / sizeof(CastView)), scouts, pass).cover(scouts);
-    follow_rough_paths(graph, bounces, list, update.cache.is_cold ? turns_of_a_whole_path : static_cast<std::uint32_t>(tuned("T_WTURNS", most_turns)));
-    finish_update(graph, update, list);
-    admit_visitors(graph, update.cache);
-  }
-  return grid;
-}
-
 CastLight add_cast_light(gpu::FrameGraph& graph, const CastScene& scene, std::span<const Projection> cameras) {
   graph.section("seen rays");
-  Casting casting{.views = upload_views(graph, scene.job, cameras, 1), .rules = rules_for(scene, cameras.size())};
+  std::vector<CastView> views;
+  for (const Projection& camera : cameras) views.push_back(make_cast_view(scene.job, camera));
+  Casting casting{.views = graph.upload(gpu::bytes_of(views)), .rules = rules_for(scene, cameras.size())};
   CastRules& rules = casting.rules;
   casting.sums = graph.buffer(sizeof(vec4) * rules.places * (unlit_sum(rules) + rules.has_unlit));
-  casting.waiting = graph.buffer(scene.bounces.scene.world.has(TRANSLUCENT) ? std::size_t{SEEN_RAY_BYTES} * (rules.places + 1) : 0);
+  casting.waiting =
+      graph.buffer(scene.paths.world.has(TRANSLUCENT) ? std::size_t{SEEN_RAY_BYTES} * (rules.places + 1) : 0);
   graph.fill(casting.sums);
   for (rules.sample_index = 0; rules.sample_index < rules.samples; ++rules.sample_index) {
     gpu::BufferId rays = graph.work_list(rules.places, SEEN_RAY_BYTES);
-    for (rules.round = 0; rules.round < rules.rounds; ++rules.round) rays = add_round(graph, scene.bounces, casting, rays);
+    for (rules.round = 0; rules.round < rules.rounds; ++rules.round) rays = add_round(graph, scene, casting, rays);
   }
 
   const auto layers = static_cast<int>(cameras.size());
   const gpu::BufferId filtered = rules.has_noise ? add_filter(graph, casting, layers) : graph.buffer(0);
   const gpu::ImageSpec spec{.format = gpu::Format::rgba32f, .size = scene.job.projection.size, .layers = layers};
-  const CastLight cast{graph.image(spec), rules.has_unlit ? graph.image(spec) : gpu::ImageId{}, make_histograms(graph, layers)};
+  const CastLight cast{graph.image(spec), rules.has_unlit ? graph.image(spec) : gpu::ImageId{},
+                       make_histograms(graph, layers)};
   graph.compute(shaders::resolve_sums)
       .read(casting.sums, filtered)
       .write(cast.histograms)
       .write("light", cast.light)
       .write("unlit", cast.unlit ? cast.unlit : graph.image(spec.format, {1, 1}))
-      .constants(rules, tuned("T_PEN", 1.5f))
+      .constants(rules)
       .cover(spec.size, layers);
   return cast;
 }

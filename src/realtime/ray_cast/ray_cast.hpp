@@ -1,6 +1,6 @@
 #pragma once
 
-#include "realtime/radiance_cache/radiance_cache.hpp"
+#include "realtime/ray_cast/scouted_cache.hpp"
 
 // See records.h.
 namespace rushlight::realtime {
@@ -12,14 +12,9 @@ bool suits_ray_casting(const World& world, const Lights& lights);
 /// What the views are cast in, in this frame's graph. All have the job's size and settings.
 struct CastScene {
   const Job& job;
-  Bounces bounces;
-  bool has_soft_suns;
+  PathScene paths;
+  ScoutedCache* cache;  ///< Null with no bounce light.
 };
-
-/// Lights the cache where these cameras' paths will end, and returns its grid. `radius` is how far they lie from the
-/// origin of the trees.
-CacheGrid warm_radiance_cache(gpu::FrameGraph& graph, CastScene scene, std::span<const Projection> cameras, double radius,
-                              const SceneChanges& changes, RadianceCache& cache);
 
 /// The images have a layer for each camera. `unlit` may be none.
 struct CastLight {

@@ -46,8 +46,8 @@ SHARED_CONSTANT uint SEEN_RAY_BYTES = 64u;
 SHARED_CONSTANT float WIDEST_SHARP_LIGHT = 0.02f;
 
 // Each pixel's sums over its samples. They are planes of four floats to a place.
-SHARED_CONSTANT uint SUM_SHARP = 0u;     // Light that needs no filter, and alpha.
-SHARED_CONSTANT uint SUM_SUBJECT = 1u;   // The four numbers that the meter needs of a Subject.
+SHARED_CONSTANT uint SUM_SHARP = 0u;       // Light that needs no filter, and alpha.
+SHARED_CONSTANT uint SUM_SUBJECT = 1u;     // The four numbers that the meter needs of a Subject.
 SHARED_CONSTANT uint SUM_UNSHADOWED = 2u;  // What shadow rays offered of the sharp light, and the luminance that came.
 SHARED_CONSTANT uint SHARP_SUMS = 3u;
 SHARED_CONSTANT uint SUM_NOISY = 3u;     // The other light, and the squares of its luminance.

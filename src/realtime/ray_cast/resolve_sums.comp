@@ -12,7 +12,6 @@ ARGUMENTS {
   QuadsIn filtered;
   WordsOut histograms;
   CastRules rules;
-  float tuning;
 };
 
 OUTPUT(rgba32f) writeonly image2DArray light;
@@ -38,7 +37,7 @@ vec3 penumbra_correction(ivec3 texel, uint place) {
       vec4 other = mean_of(SUM_UNSHADOWED, place_of(rules, ivec3(pixel, texel.z)));
       if (!(luminance(other.rgb) > 0.0)) continue;
       float difference = lit_share(other) - lit_share(own);
-      float weight = exp(-0.35 * float(x * x + y * y) - tuning * float(rules.samples) * square(difference));
+      float weight = exp(-0.35 * float(x * x + y * y) - 1.5 * float(rules.samples) * square(difference));
       sum += weight * difference;
       total += weight;
     }
@@ -57,8 +56,9 @@ void main() {
     NoisyLight noisy = unpack_noisy_light(words);
     vec3 albedo = mean_of(SUM_ALBEDO, place).rgb;
     seen.rgb += words == uvec4(0u) ? mean_of(SUM_NOISY, place).rgb : albedo * noisy.light;
-    seen.rgb += mean_of(SUM_SKY, place).rgb *
-                (rules.ambient == AMBIENT_PATHS ? vec3(noisy.openness) : with_bounces(noisy.openness, min(albedo, 1.0)));
+    seen.rgb +=
+        mean_of(SUM_SKY, place).rgb *
+        (rules.ambient == AMBIENT_PATHS ? vec3(noisy.openness) : with_bounces(noisy.openness, min(albedo, 1.0)));
   }
   seen = vec4(finite_light(seen.rgb), saturate(seen.a));
 

@@ -1,6 +1,6 @@
 // The surface that a seen ray has hit, and which of its lobes are followed.
-#include "optics/bsdf_sampling.h"
 #include "optics/absorption.h"
+#include "optics/bsdf_sampling.h"
 #include "optics/transport.h"
 #include "realtime/ray_cast/cast.glsl"
 #include "realtime/surfaces/ray_offsets.glsl"
@@ -24,11 +24,13 @@ struct SeenPoint {
 // Its one pixel is the ray's cross-section at the hit.
 View view_along(SeenRay ray, float width, FarPoint trees_origin, vec3 down) {
   vec3 right = normalize_or(cross(down, ray.direction), basis_around(ray.direction)[0]);
-  return View(mat3(right, cross(ray.direction, right), ray.direction), FarPoint(trees_origin.high, trees_origin.low + ray.origin),
-              ivec2(1), vec2(1.0 / max(width, 1e-30)), vec2(0.0), 0.0, 0.0, 1u, 0u);
+  return View(mat3(right, cross(ray.direction, right), ray.direction),
+              FarPoint(trees_origin.high, trees_origin.low + ray.origin), ivec2(1), vec2(1.0 / max(width, 1e-30)),
+              vec2(0.0), 0.0, 0.0, 1u, 0u);
 }
 
-SeenPoint seen_point(World world, CastRules rules, SeenRay ray, uvec4 found, FarPoint trees_origin, vec3 down, float emission_scale) {
+SeenPoint seen_point(World world, CastRules rules, SeenRay ray, uvec4 found, FarPoint trees_origin, vec3 down,
+                     float emission_scale) {
   // Textures are read no more blurred than this, or an atlas would bleed.
   const float widest_spread = 0.1;
   SeenPoint point;
@@ -50,7 +52,8 @@ SeenPoint seen_point(World world, CastRules rules, SeenRay ray, uvec4 found, Far
   point.clearance = clearance_of(hit, view) + 1e-6 * dot(abs(ray.origin), abs(hit.face_normal));
   point.bulge = bulge_of(world, hit, point.surface);
   float ior = sampled.factors.ior;
-  if (has_translucent && point.bounds_volume) set_volume_boundary(point.surface.bsdf, point.is_back ? 1.0 / ior : ior, ior);
+  if (has_translucent && point.bounds_volume)
+    set_volume_boundary(point.surface.bsdf, point.is_back ? 1.0 / ior : ior, ior);
 
   point.sharp_lobes = point.rough_lobes = 0u;
   [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
@@ -73,6 +76,7 @@ bool is_among(uint lobes, uint lobe) {
 // For a ray that leaves it in a direction.
 vec3 origin_towards(SeenPoint point, vec3 direction, bool may_cross) {
   float rise = dot(direction, point.surface.face_normal);
-  float height = may_cross && rise < 0.0 ? -point.clearance : point.clearance + point.bulge * saturate(1.0 - rise / GRAZING_SINE);
+  float height =
+      may_cross && rise < 0.0 ? -point.clearance : point.clearance + point.bulge * saturate(1.0 - rise / GRAZING_SINE);
   return point.surface.position + point.surface.face_normal * height;
 }

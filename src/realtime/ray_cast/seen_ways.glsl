@@ -33,7 +33,8 @@ SeenRay mirror_way(SeenRay from, SeenPoint point, vec2 u) {
     weight += own;
   }
   vec3 direction = sample_lobe_direction(bsdf, top, u);
-  SeenRay next = scattered(from, point, top, keep_to_side(LobeSample(direction, weight, 0.0), top, point.surface.face_normal));
+  SeenRay next =
+      scattered(from, point, top, keep_to_side(LobeSample(direction, weight, 0.0), top, point.surface.face_normal));
   next.flags &= ~SEEN_FORWARD;
   return next;
 }
@@ -46,7 +47,8 @@ SeenRay forward_way(SeenRay from, SeenPoint point, uvec4 found, vec3 u) {
   next.passed_order = uintBitsToFloat(found.z);
   if (!is_among(point.sharp_lobes, LOBE_TRANSMISSION)) return next;
   Bsdf bsdf = point.surface.bsdf;
-  SeenRay bent = scattered(from, point, LOBE_TRANSMISSION, sample_lobe(bsdf, LOBE_TRANSMISSION, u.xy, point.surface.face_normal));
+  SeenRay bent =
+      scattered(from, point, LOBE_TRANSMISSION, sample_lobe(bsdf, LOBE_TRANSMISSION, u.xy, point.surface.face_normal));
   if (point.bounds_volume) bent.volume = point.is_back ? ABSENT : point.material;
   bent.flags |= SEEN_BEHIND_GLASS | (point.bounds_volume || !is_smooth(bsdf, LOBE_TRANSMISSION) ? SEEN_DISPLACED : 0u) |
                 (lobe_roughness(bsdf, LOBE_TRANSMISSION) >= ROUGHEST_POLISHED ? SEEN_BLURRED : 0u);
@@ -84,7 +86,8 @@ SeenRay choose_way(SeenRay from, SeenPoint point, uvec4 found, vec4 u) {
 
 void send_on(SeenRay onward) {
   bool has_ended = max_component(onward.throughput) < FAINTEST_WAY;
-  if (has_translucent && (onward.flags & SEEN_BRANCHED) != 0u && (has_ended || rules.round + ROUNDS_FOR_BRANCH + 1u >= rules.rounds)) {
+  if (has_translucent && (onward.flags & SEEN_BRANCHED) != 0u &&
+      (has_ended || rules.round + ROUNDS_FOR_BRANCH + 1u >= rules.rounds)) {
     onward = read_seen_ray(QuadsIn(waiting_rays), onward.place);
     has_ended = false;
   }

@@ -33,6 +33,7 @@ ARGUMENTS {
   PathRules path_rules;
   CastRules rules;
   SkyFactors sky;
+  uint teaches_cache;
 };
 
 #include "realtime/ray_cast/seen_ways.glsl"
@@ -53,7 +54,8 @@ Sampler sampler_at(ivec3 texel) {
   bits = (bits | bits << 4u) & 0x0f0f0f0fu;
   bits = (bits | bits << 2u) & 0x33333333u;
   bits = (bits | bits << 1u) & 0x55555555u;
-  return make_sampler(views.at[texel.z].seed, ((bits.x | bits.y << 1u) << findMSB(2u * rules.samples - 1u)) + rules.sample_index);
+  return make_sampler(views.at[texel.z].seed,
+                      ((bits.x | bits.y << 1u) << findMSB(2u * rules.samples - 1u)) + rules.sample_index);
 }
 
 bool has(uint flag) {
@@ -127,8 +129,8 @@ void add_direct_light(SeenPoint point, vec3 weight) {
       way = way_to_sun(sun.source, face_normal, u);
       is_noisy = sun.source.radius > WIDEST_SHARP_LIGHT;
     } else {
-      Reservoir picked = pick_among(scene, path_rules, LAMPS_AND_EMITTERS, slot - rules.sun_rays, rules.lamp_rays, position,
-                                    bsdf.normal, vec4(u, draw_square(numbers)));
+      Reservoir picked = pick_among(scene, path_rules, LAMPS_AND_EMITTERS, slot - rules.sun_rays, rules.lamp_rays,
+                                    position, bsdf.normal, vec4(u, draw_square(numbers)));
       if (picked.total == 0.0) continue;
       to_light = picked.direction;
       lux = picked.lux / max(dot(bsdf.normal, to_light), 1e-6);
@@ -142,7 +144,8 @@ void add_direct_light(SeenPoint point, vec3 weight) {
     [[unroll]] for (uint lobe = 0u; lobe < LOBE_COUNT; ++lobe) {
       // A sharp lobe's own ray finds the lights that have an area.
       bool takes = is_punctual ? shows_punctual_lights(bsdf, lobe)
-                               : is_among(point.rough_lobes, lobe) && (lobe == LOBE_DIFFUSE || lobe_roughness(bsdf, lobe) >= ROUGHEST_POLISHED);
+                               : is_among(point.rough_lobes, lobe) &&
+                                     (lobe == LOBE_DIFFUSE || lobe_roughness(bsdf, lobe) >= ROUGHEST_POLISHED);
       if (takes && (has_translucent || lobe != LOBE_TRANSMISSION))
         response += evaluate_lobe(bsdf, lobe, to_light).value * (is_sun ? sun_lobe_share(sun, bsdf, lobe) : 1.0);
     }
@@ -177,10 +180,12 @@ void start_rough_path(SeenPoint point, vec3 weight, LobeProbabilities shares) {
   vec3 from_sky = padded(diffuse) * glossy_sky(sky, direction, sky.path_roughness);
   // Diffuse rays tell a little of what a glossy lobe sees, and are all that there is where that is weak.
   float seeks_sky = luminance(glossy + 0.02 * diffuse);
-  path_weights.at[THREAD_INDEX] = uvec4(pack_light(padded(diffuse + glossy), to_spare_bits(seeks_sky)), pack_light(finite_light(from_sky), 0u));
+  path_weights.at[THREAD_INDEX] =
+      uvec4(pack_light(padded(diffuse + glossy), to_spare_bits(seeks_sky)), pack_light(finite_light(from_sky), 0u));
   float spread = is_diffuse(picked) ? DIFFUSE_SPREAD : min(2.0 * square(lobe_roughness(bsdf, picked)), DIFFUSE_SPREAD);
-  start_path(starts, PathStart(origin_towards(point, direction, false), direction, spread, LAST_GENERATION | PATH_LEAVES_SKY,
-                               ray.volume, THREAD_INDEX, mix_bits(numbers.seed + mix_bits(numbers.reversed_index + rules.round))));
+  start_path(starts, PathStart(origin_towards(point, direction, false), direction, spread,
+                               (teaches_cache != 0u ? 0u : LAST_GENERATION) | PATH_LEAVES_SKY, ray.volume, THREAD_INDEX,
+                               mix_bits(numbers.seed + mix_bits(numbers.reversed_index + rules.round))));
 }
 
 // What the filter is to know of a surface whose light is noisy.
@@ -213,8 +218,9 @@ void add_ambient_light(SeenPoint point, vec3 weight) {
       if (!has_paths) from_sky += own * diffuse_sky(sky, lobe_normal(bsdf, lobe)) * occlusion;
     } else {
       gloss += shares.of[lobe] * square(1.0 - roughness);
-      from_sky += own * glossy_sky(sky, dominant_direction(bsdf, lobe), roughness) *
-                  (has_paths ? 1.0 : specular_occlusion(dot(lobe_normal(bsdf, lobe), bsdf.to_eye), roughness, occlusion));
+      from_sky +=
+          own * glossy_sky(sky, dominant_direction(bsdf, lobe), roughness) *
+          (has_paths ? 1.0 : specular_occlusion(dot(lobe_normal(bsdf, lobe), bsdf.to_eye), roughness, occlusion));
     }
   }
   float total = sum_of(albedo);
@@ -238,11 +244,13 @@ void add_ambient_light(SeenPoint point, vec3 weight) {
 
 // Returns the ray that goes on, which carries nothing if there is none.
 SeenRay shade(uvec4 found, int layer) {
-  SeenPoint point = seen_point(scene.world, rules, ray, found, path_rules.tops.origin, views.at[layer].axes[1], path_rules.emission_scale);
+  SeenPoint point = seen_point(scene.world, rules, ray, found, path_rules.tops.origin, views.at[layer].axes[1],
+                               path_rules.emission_scale);
   // Beer's law. A ray that leaves a volume that it never entered started inside it.
   uint volume = point.bounds_volume && point.is_back && ray.volume == ABSENT ? point.material : ray.volume;
   if (has_translucent && volume != ABSENT) {
-    vec3 left = exp(-scene.world.materials.at[volume].factors.absorption * max(uintBitsToFloat(found.y) - ray.passed_order, 0.0));
+    vec3 left = exp(-scene.world.materials.at[volume].factors.absorption *
+                    max(uintBitsToFloat(found.y) - ray.passed_order, 0.0));
     ray.throughput *= left;
     subject.through *= left;
   }
@@ -265,7 +273,8 @@ SeenRay shade(uvec4 found, int layer) {
 
 void main() {
   if (THREAD_INDEX >= rays_in_round(rules, rays)) return;
-  for (uint slot = 0u; slot < shadow_rays_at_surface(rules); ++slot) offers.at[slot * rules.places + THREAD_INDEX] = uvec2(0u);
+  for (uint slot = 0u; slot < shadow_rays_at_surface(rules); ++slot)
+    offers.at[slot * rules.places + THREAD_INDEX] = uvec2(0u);
   if (may_have_paths && rules.ambient == AMBIENT_PATHS) path_weights.at[THREAD_INDEX] = uvec4(0u);
   ray = read_seen_ray(rays, THREAD_INDEX);
   if (has(SEEN_NOTHING)) return;
@@ -288,7 +297,8 @@ void main() {
   send_on(onward);
 
   add_to_sum(sums, rules, SUM_SHARP, ray.place, sharp);
-  add_to_sum(sums, rules, SUM_SUBJECT, ray.place, vec4(subject.coverage, subject.reflectance, subject.emitted, subject.background));
+  add_to_sum(sums, rules, SUM_SUBJECT, ray.place,
+             vec4(subject.coverage, subject.reflectance, subject.emitted, subject.background));
   if (has_translucent) add_to_sum(sums, rules, SUM_NOISY, ray.place, vec4(noisy, square(min(luminance(noisy), 1e18))));
   if (rules.has_unlit != 0u) add_to_sum(sums, rules, unlit_sum(rules), ray.place, subject.unlit);
 }

@@ -12,6 +12,7 @@ ARGUMENTS {
   ivec2 size;
   uint view_count;
   uint count;
+  uint first_end;
   uint pass;
 };
 
@@ -22,6 +23,6 @@ void main() {
   CastView view = views.at[min(uint(u.z * float(view_count)), view_count - 1u)];
   LensRay ray = lens_ray(view.lens, view.axes, u.xy * vec2(size));
   if (!ray.exists) return;
-  start_path(starts, PathStart(view.origin + ray.origin + view.near_plane * ray.direction, normalize(ray.direction), 0.0,
-                               PATH_TURNS, ABSENT, THREAD_INDEX, seed));
+  start_path(starts, PathStart(view.origin + ray.origin + view.near_plane * ray.direction, normalize(ray.direction),
+                               0.0, PATH_TURNS, ABSENT, first_end + THREAD_INDEX, seed));
 }

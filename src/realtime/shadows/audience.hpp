@@ -23,7 +23,8 @@ class Audience {
     const float range = std::min(lamp.range, BOUNDLESS);
     return std::ranges::any_of(members, [&](const Member& member) {
       const vec4 position(lamp.position - member.camera.origin, 1);
-      return std::ranges::all_of(member.frustum.planes, [&](vec4 plane) { return glm::dot(plane, position) >= -range; });
+      return std::ranges::all_of(member.frustum.planes,
+                                 [&](vec4 plane) { return glm::dot(plane, position) >= -range; });
     });
   }
 

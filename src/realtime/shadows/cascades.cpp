@@ -112,8 +112,8 @@ void fit(Face& face, const Shell& shell, const dmat3& axes, int side) {
 
 }  // namespace
 
-void Cascades::plan(const Job& job, const Projection& camera, std::span<const std::uint32_t> slots, std::span<const CasterChange> changes,
-                    Tiles& tiles, int side) {
+void Cascades::plan(const Job& job, const Projection& camera, std::span<const std::uint32_t> slots,
+                    std::span<const CasterChange> changes, Tiles& tiles, int side) {
   // The index's box is a little loose, in a way that depends on past edits, which a still must not.
   const Aabb scene = slots.empty()         ? Aabb{}
                      : job.elapsed_seconds ? job.scene.index.objects(job.scene).bounds()

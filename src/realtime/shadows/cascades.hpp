@@ -21,8 +21,8 @@ class Cascades {
   };
 
   /// Follows the suns in `slots`, and the casters. The maps want at most half of an atlas that is four times `side`.
-  void plan(const Job& job, const Projection& camera, std::span<const std::uint32_t> slots, std::span<const CasterChange> changes, Tiles& tiles,
-            int side);
+  void plan(const Job& job, const Projection& camera, std::span<const std::uint32_t> slots,
+            std::span<const CasterChange> changes, Tiles& tiles, int side);
 
   std::map<std::uint32_t, ShadowedSun> suns;  ///< By slot.
   std::optional<double> reach;  ///< The distance past which the maps are too coarse for surfaces, if the scene goes on.

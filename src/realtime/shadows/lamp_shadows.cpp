@@ -86,8 +86,10 @@ float ideal_side(const WorldLight& lamp, const Audience& audience, int largest_s
   const float range = std::min(lamp.range, BOUNDLESS);
   return audience.most([&](const Projection& camera) {
     const auto focal = static_cast<float>(std::abs(camera.focal.y));
-    const float distance = camera.orthographic ? 1 : std::max(glm::length(vec3(lamp.position - camera.origin)), range / 2);
-    return std::min(texels_per_pixel * std::max(map_slope(lamp), 0.5f) * range * focal / distance, static_cast<float>(largest_side));
+    const float distance =
+        camera.orthographic ? 1 : std::max(glm::length(vec3(lamp.position - camera.origin)), range / 2);
+    return std::min(texels_per_pixel * std::max(map_slope(lamp), 0.5f) * range * focal / distance,
+                    static_cast<float>(largest_side));
   });
 }
 

@@ -38,8 +38,8 @@ float ideal_side(const WorldLight& lamp, const Audience& audience, int largest_s
 class LampShadows {
  public:
   /// Follows the lights and the casters, and says what each face wants. The wanted faces have at most `room` texels.
-  void plan(const Job& job, const Audience& audience, const LightCensus& census, const WantedLamps& wanted, std::span<const CasterChange> changes,
-            Tiles& tiles, int largest_side, double room);
+  void plan(const Job& job, const Audience& audience, const LightCensus& census, const WantedLamps& wanted,
+            std::span<const CasterChange> changes, Tiles& tiles, int largest_side, double room);
 
   std::vector<ShadowedLamp> lamps;
   bool leaves_some_to_rays = false;  ///< Of those that may reach into the view.

@@ -101,7 +101,8 @@ void MapPolicy::update(const Job& job, LightCensus& census, const MapConditions&
   is_new_ = false;
 }
 
-void MapPolicy::choose_brightest(const Job& job, const Audience& audience, LightCensus& census, std::span<const ShadowedLamp> holders) {
+void MapPolicy::choose_brightest(const Job& job, const Audience& audience, LightCensus& census,
+                                 std::span<const ShadowedLamp> holders) {
   Ranking ranking;
   std::size_t in_view = 0;
   const auto examine = [&](std::uint32_t slot, float advantage) {

@@ -32,7 +32,8 @@ class MapPolicy {
     bool operator==(const Pose&) const = default;
   };
 
-  void choose_brightest(const Job& job, const Audience& audience, LightCensus& census, std::span<const ShadowedLamp> holders);
+  void choose_brightest(const Job& job, const Audience& audience, LightCensus& census,
+                        std::span<const ShadowedLamp> holders);
   void choose_gainers(const Job& job, LightCensus& census, const MapConditions& conditions, bool samples_anyway);
   void fade_suns(const Job& job, LightCensus& census, std::span<const std::uint32_t> wanted);
 

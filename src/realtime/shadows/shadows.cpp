@@ -47,8 +47,9 @@ Cascade record_of(const Cascades::Map& map) {
 
 }  // namespace
 
-void ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Job& job, std::span<const Projection> cameras, Rasterizer rasterizer,
-                            ShadowUses uses, bool afresh, FrameStats& stats) {
+void ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Job& job,
+                         std::span<const Projection> cameras, Rasterizer rasterizer, ShadowUses uses, bool afresh,
+                         FrameStats& stats) {
   constexpr int passes_of_two_layers = 20;
   graph.section("shadows", passes_of_two_layers);
   const int side = atlas_side_for(job, cameras, graph.capabilities());
@@ -60,12 +61,14 @@ void ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Job& 
   const int largest_side = std::max(side / 8, 512);
   census_.update(job.scene);
   const Audience audience(cameras);
-  plan_->policy.update(job, census_, {audience, uses.samples_triangles, uses.suns, world.has(TINT_CASTER), side, largest_side},
+  plan_->policy.update(job, census_,
+                       {audience, uses.samples_triangles, uses.suns, world.has(TINT_CASTER), side, largest_side},
                        plan_->lamps.lamps);
   std::vector<Face*> faces = plan_suns(world, job, cameras, uses);
   double room = 1.0 * side * side;
   for (const Face* face : faces) room -= face->wanted_side * face->wanted_side;
-  plan_->lamps.plan(job, audience, census_, plan_->policy.lamps, world.caster_changes, plan_->tiles, largest_side, room);
+  plan_->lamps.plan(job, audience, census_, plan_->policy.lamps, world.caster_changes, plan_->tiles, largest_side,
+                    room);
   const std::size_t first_of_lamps = faces.size();
   for (ShadowedLamp& lamp : plan_->lamps.lamps) {
     const bool whole = job.settings.shadow_cache == ShadowCaching::lights &&
@@ -88,9 +91,10 @@ void ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Job& 
     stats.shadow_faces_static += static_cast<int>(face->redrawn & 1);
     stats.shadow_faces_dynamic += static_cast<int>(face->redrawn >> 1);
   }
-  }
+}
 
-std::vector<Face*> ShadowCache::plan_suns(const World& world, const Job& job, std::span<const Projection> cameras, ShadowUses uses) {
+std::vector<Face*> ShadowCache::plan_suns(const World& world, const Job& job, std::span<const Projection> cameras,
+                                          ShadowUses uses) {
   const auto shows_maps = [](const std::string& buffer) { return buffer.starts_with("shadow."); };
   std::vector<std::uint32_t> slots;
   if (job.settings.shadow_method == ShadowMethod::maps || uses.lights_the_air ||

@@ -54,7 +54,8 @@ class ShadowCache {
   };
 
   /// Returns the faces of their cascades.
-  std::vector<Face*> plan_suns(const World& world, const Job& job, std::span<const Projection> cameras, ShadowUses uses);
+  std::vector<Face*> plan_suns(const World& world, const Job& job, std::span<const Projection> cameras,
+                               ShadowUses uses);
 
   LightCensus census_;
   std::optional<Plan> plan_;

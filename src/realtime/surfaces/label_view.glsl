@@ -38,10 +38,12 @@ vec4 label_motion(LabelViewsIn views, int layer, View view, vec3 then, bool is_b
     return is_background ? background_motion(view, before, pixel) : motion_from(view, before, then, 1.0, pixel);
   if (view.near_plane == NEAR_PLANE_BEYOND_ALL) return vec4(0.0);
   LensModel lens = views.at[layer].lens_before;
-  vec3 seen = project_through_lens(lens, (is_background ? then : then + relative_to(view.origin, before.origin)) * before.axes);
+  vec3 seen =
+      project_through_lens(lens, (is_background ? then : then + relative_to(view.origin, before.origin)) * before.axes);
   vec2 moved = seen.z > 0.0 ? pixel - seen.xy : vec2(FASTEST_MOTION);
   // A panorama's sides meet.
-  if (lens.distortion.kind == DISTORTION_EQUIRECTANGULAR) moved.x -= float(view.size.x) * round(moved.x / float(view.size.x));
+  if (lens.distortion.kind == DISTORTION_EQUIRECTANGULAR)
+    moved.x -= float(view.size.x) * round(moved.x / float(view.size.x));
   return vec4(clamp(moved, -FASTEST_MOTION, FASTEST_MOTION), 0.0, 0.0);
 }
 

@@ -21,7 +21,8 @@ struct Labels {
 Visibility add_nearest(gpu::FrameGraph& graph, const Job& job, const LabelledViews& views) {
   constexpr std::uint32_t draws = OPAQUE | TRANSLUCENT;
   graph.section("labels");
-  if (!views.cameras.front().is_linear()) return add_traced_visibility(graph, views.world, views.cameras, views.trees_at);
+  if (!views.cameras.front().is_linear())
+    return add_traced_visibility(graph, views.world, views.cameras, views.trees_at);
   if (views.cameras.size() > 1) return add_stacked_visibility(graph, views.world, views.cameras, draws);
   return add_visibility(graph, views.world, choose_rasterizer(graph.capabilities(), job.settings.rasterizer),
                         views.cameras.front(), draws, nullptr, "labels");
@@ -32,7 +33,8 @@ void add_lamp_labels(gpu::FrameGraph& graph, const LabelledViews& views, gpu::Bu
   const gpu::BufferId slots = views.lights.areas;
   const auto count = static_cast<std::uint32_t>(slots.bytes / sizeof(std::uint32_t));
   const bool has_tiles = count > few_area_lights && views.cameras.size() == 1 && camera.is_linear();
-  const SeenLamps seen = has_tiles ? add_seen_lamps(graph, views.lights, make_view(camera)) : SeenLamps{slots, slots, slots, count};
+  const SeenLamps seen =
+      has_tiles ? add_seen_lamps(graph, views.lights, make_view(camera)) : SeenLamps{slots, slots, slots, count};
   graph.compute(shaders::lamp_labels)
       .variant(0, !camera.is_linear(), has_tiles)
       .read(views.lights, seen, records)
@@ -61,7 +63,9 @@ void add_labels(gpu::FrameGraph& graph, const Job& job, const LabelledViews& vie
   const gpu::BufferId records = graph.upload(gpu::bytes_of(listed));
   const auto layers = static_cast<int>(listed.size());
   const bool has_distortion = !views.cameras.front().is_linear();
-  const auto image = [&](Format format) { return graph.image({.format = format, .size = nearest.size, .layers = layers}); };
+  const auto image = [&](Format format) {
+    return graph.image({.format = format, .size = nearest.size, .layers = layers});
+  };
 
   graph.section("labels");
   const Labels labels{image(Format::r32f),    image(Format::rgba32f), image(Format::r32u),

@@ -29,7 +29,8 @@ uint try_every_lamp(View view, ViewRay ray, inout float nearest) {
   uint seen = ABSENT;
   for (uint index = 0u; index < count; ++index) {
     uint slot = areas.slots.at[index];
-    float depth = intersect_area_light(lights.lamps.at[slot].source, position_of(slot, view) - ray.origin, ray.direction).x;
+    float depth =
+        intersect_area_light(lights.lamps.at[slot].source, position_of(slot, view) - ray.origin, ray.direction).x;
     if (depth < view.near_plane || !(depth < nearest)) continue;
     nearest = depth;
     seen = slot;

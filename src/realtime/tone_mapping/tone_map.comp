@@ -28,7 +28,8 @@ void main() {
   vec4 own = has_unlit ? texelFetch(unlit, texel, 0) : vec4(0.0);
   if (bloom_share > 0.0) {
     // Glare has no place on a transparent background, so it leaves the outline as it is. So it does what is unlit.
-    vec4 glare = textureLod(sampler2DArray(bloom, linear_clamp), vec3((vec2(pixel) + 0.5) / vec2(imageSize(picture).xy), texel.z), 0.0);
+    vec4 glare = textureLod(sampler2DArray(bloom, linear_clamp),
+                            vec3((vec2(pixel) + 0.5) / vec2(imageSize(picture).xy), texel.z), 0.0);
     seen.rgb = mix(seen.rgb, glare.rgb * (max(seen.a - own.a, 0.0) / max(glare.a, 1e-3)), bloom_share);
   }
   float scale = exposure.at[texel.z] * compensation;

@@ -15,7 +15,11 @@ gpu::ImageId add_unlit_split(gpu::FrameGraph& graph, const Subjects& subjects) {
 gpu::ImageId add_unlit_join(gpu::FrameGraph& graph, gpu::ImageId lit, gpu::ImageId unlit) {
   graph.section("unlit");
   const gpu::ImageId light = graph.image({.format = gpu::Format::rgba32f, .size = lit.size, .layers = lit.layers});
-  graph.compute(shaders::join_unlit).read("lit", lit).read("unlit", unlit).write("light", light).cover(light, lit.layers);
+  graph.compute(shaders::join_unlit)
+      .read("lit", lit)
+      .read("unlit", unlit)
+      .write("light", light)
+      .cover(light, lit.layers);
   return light;
 }
 

@@ -23,5 +23,6 @@ void main() {
   if (!ray.exists) return;
   RayHit hit = trace_ray(world, trees, tops, Ray(ray.origin, ray.direction, 1e30, near_plane, ABSENT),
                          RAY_OPAQUE | RAY_TRANSLUCENT | RAY_SKIPS_BACKS, false);
-  if (hit.triangle_id < UNFINISHED) samples.at[pixel.y * size.x + pixel.x] = uvec2(hit.triangle_id, floatBitsToUint(near_plane / hit.t));
+  if (hit.triangle_id < UNFINISHED)
+    samples.at[pixel.y * size.x + pixel.x] = uvec2(hit.triangle_id, floatBitsToUint(near_plane / hit.t));
 }

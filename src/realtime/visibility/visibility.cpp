@@ -44,7 +44,8 @@ Visibility add_stacked_visibility(gpu::FrameGraph& graph, const World& world, st
   }
   for (std::span rest(views); !rest.empty();) {
     const std::span some = rest.first(std::min(rest.size(), max_views(world, draws)));
-    add_compute_raster(graph, world, add_culling(graph, world, Rasterizer::compute, some, {}), shaders::visibility_raster,
+    add_compute_raster(graph, world, add_culling(graph, world, Rasterizer::compute, some, {}),
+                       shaders::visibility_raster,
                        [&](gpu::Pass& pass) { pass.write(visibility.samples).constants(size.width); });
     rest = rest.subspan(some.size());
   }
