@@ -17,7 +17,7 @@ ARGUMENTS {
   RadianceCache cache;
   WorkListIn starts;
   QuadsIn hits;
-  WorkListIn listed;  // After a first try, the numbers of the starts to take. Otherwise all the starts.
+  WorkListIn listed;  // After a first try, the starts to take and their sun patches. Otherwise all the starts.
   WorkListOut unended;
   QuadsOut ends;
   PairsOut changes;  // In the places of the ends.
@@ -39,6 +39,7 @@ const float LEAST_WIDTH = 0.3;
 Path path;
 PathEnd end = NO_PATH_END;
 bool met_translucent = false;
+uint sun_patch = ABSENT;  // The partly sunlit cell that the path is to end in.
 vec4 change = vec4(0.0, 0.0, 0.0, 1.0);  // Its alpha is 1 if it is known.
 
 // Whether a first try has asked for the first surface's cell. It has not if glass was in its way.
@@ -93,6 +94,17 @@ bool find_surface(out RaySurface met, inout RayHit hit) {
   return false;
 }
 
+bool is_sun_patch(uint cell, vec3 normal) {
+  const float whole_share = 0.95, least_share_of_bounced = 0.1;
+  float unshadowed = 0.0;
+  for (uint index = 0u; index < scene.lights.suns.count; ++index) {
+    LightSource sun = scene.lights.suns.at[index].source;
+    unshadowed += luminance(sun.strength) * max(-dot(sun.direction, normal), 0.0) / PI;
+  }
+  float direct = luminance(read_cell(cache.cells, cell, CELL_DIRECT).rgb);
+  return direct < whole_share * unshadowed && direct > least_share_of_bounced * luminance(read_cell(cache.cells, cell, CELL_BOUNCED).rgb);
+}
+
 bool ends_in_cache(RaySurface met, float metres, bool is_last) {
   if (grid.least_size == 0.0) return is_last;
   if (path.turns == 0u && (is_first_try ? met_translucent : was_tried())) return false;
@@ -108,6 +120,10 @@ bool ends_in_cache(RaySurface met, float metres, bool is_last) {
                          vec3(0.0), may_end ? path.flags & GENERATION_BITS : LAST_GENERATION, path.seed));
   if (asks) change.a = float(cell != ABSENT);
   if (cell == ABSENT) return false;
+  if (may_end && grid.checks_sun_patches != 0u && is_sun_patch(cell, met.normal)) {
+    sun_patch = cell;
+    return false;
+  }
   Bsdf bsdf = bsdf_of(met, met.normal, -path.ray.direction);
   vec3 albedo = reflected_albedo(bsdf);
   if (asks) change.rgb = path.throughput * albedo * read_cell(cache.cells, cell, CELL_CHANGE).rgb;
@@ -130,6 +146,10 @@ bool turn(RaySurface met, RayHit hit, bool is_last) {
       end.glow += light;
     }
   }
+  if (sun_patch != ABSENT) {
+    end.light += path.throughput * reflected_albedo(bsdf) * read_cell(cache.cells, sun_patch, CELL_BOUNCED).rgb;
+    return false;
+  }
   if (is_last) {
     end.remainder = path.throughput * reflected_albedo(bsdf);
     return false;
@@ -148,6 +168,7 @@ bool turn(RaySurface met, RayHit hit, bool is_last) {
 void main() {
   if (THREAD_INDEX >= listed.count) return;
   uint index = follows_first_try != 0u ? listed.at[THREAD_INDEX].x : THREAD_INDEX;
+  if (follows_first_try != 0u) sun_patch = listed.at[THREAD_INDEX].y;
   PathStart start = read_path_start(starts, index);
   path = path_from(start);
   RaySurface met;
@@ -169,6 +190,6 @@ void main() {
   if (has_ended) {
     write_path_end(ends, start.place, end);
   } else {
-    unended.at[reserve(unended, 1u, 64u)].x = index;
+    unended.at[reserve(unended, 1u, 64u)] = uvec2(index, sun_patch);
   }
 }

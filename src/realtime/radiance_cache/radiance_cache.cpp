@@ -25,7 +25,7 @@ CacheGrid cache_grid_for(const Projection& camera) {
   // An orthographic camera may stand anywhere on its axis, so its cells have one size.
   if (camera.orthographic) return {far_point(camera.origin), 0, static_cast<float>(size)};
   const double angle = std::clamp(size, narrowest_cell, widest_cell);
-  return {far_point(camera.origin), static_cast<float>(angle), static_cast<float>(angle * camera.near_plane)};
+  return {far_point(camera.origin), static_cast<float>(angle), static_cast<float>(angle * camera.near_plane), 0, std::getenv("T_ALONE") != nullptr};
 }
 
 CellPaths cell_paths_for(std::size_t pixels, Quality quality) {

@@ -30,6 +30,9 @@ struct CacheGrid {
   float size_per_metre;  // A cell's size over its distance.
   float least_size;      // It is 0 if paths never end in the cache.
   uint frame;            // It counts the cache's updates.
+  // Whether a path that ends in a cell which is partly sunlit takes its own shadow rays. Large cells need that, or a
+  // patch of sun spreads to the shade beside it.
+  uint checks_sun_patches;
 };
 
 SHARED_END

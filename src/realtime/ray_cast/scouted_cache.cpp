@@ -30,12 +30,12 @@ ScoutedCache::ScoutedCache(RadianceCache& cache, const SceneChanges& changes, co
   const double angle = std::max(std::sqrt(double{tuned("T_CELLS", steradians_of_cells)} / paths_.usual),
                                 double{tuned("T_NARROW", narrowest_shared_cell)});
   grid_ = {far_point(job.projection.origin), static_cast<float>(angle),
-           std::max(static_cast<float>(angle * radius), cache_grid_for(job.projection).least_size)};
+           std::max(static_cast<float>(angle * radius), cache_grid_for(job.projection).least_size), 0, tuned("T_PATCH", 1) > 0};
 }
 
 void ScoutedCache::warm_up(gpu::FrameGraph& graph, const PathScene& scene) {
   for (std::uint32_t pass = 0; pass < static_cast<std::uint32_t>(tuned("T_WARM", warming_passes)); ++pass)
-    follow_and_update(graph, scene, make_path_list(graph, list_room()), 0);
+    follow_and_update(graph, scene, make_path_list(graph, list_room()), static_cast<std::uint32_t>(tuned("T_WTURNS", 0)));
 }
 
 void ScoutedCache::follow_and_update(gpu::FrameGraph& graph, const PathScene& scene, const PathList& list,
