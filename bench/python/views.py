@@ -84,7 +84,8 @@ def judge(options: argparse.Namespace, name: str, scene: rl.Scene, cameras: list
     batch = renderer.render_views(scene, size, cameras, buffers=["picture", "light"])
     views = [rl.View(camera, settings={"exposure": exposure})
              for camera, exposure in zip(cameras[:options.judged], batch.exposure)]
-    truth = rl.Renderer("path").render_views(scene, size, views, buffers=["picture", "light"], samples=options.samples)
+    truth = rl.Renderer("path").render_views(scene, size, views, buffers=["picture", "light"], samples=options.samples,
+                                             denoise=True)
     alone = renderer.render_views(scene, size, [rl.View(view.camera, settings=view.settings, view=number)
                                                 for number, view in enumerate(views)])
     if options.pictures:

@@ -76,11 +76,6 @@ const std::vector<double>& Frames::exposures() const {
 const FrameStats& Frames::stats() const {
   result_->wait();
   result_->stats.exposure = result_->exposures.front();
-  if (std::getenv("T_PRINT")) {
-    for (auto& p : result_->stats.passes) fmt::print("{}={:.2f} ", p.name, p.ms);
-    fmt::print("\n");
-    fflush(stdout);
-  }  // T_PRINT
   return result_->stats;
 }
 

@@ -62,7 +62,6 @@ class Renderer::State::Views {
     const std::size_t place = members_.size();
     auto& [shot, variant, exposure_from, is_in_sequence, motion] = members_.emplace_back();
     shot = shared;
-    if (std::getenv("T_PASSES")) shot.time_passes = true;
     shot.camera = viewpoint.camera;
     shot.next_camera = viewpoint.next_camera;
     shot.size = viewpoint.size.value_or(shared.size);

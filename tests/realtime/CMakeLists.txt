@@ -16,4 +16,4 @@ rushlight_test(realtime_environment VULKAN
   LINKS test_stage test_validation)
 # The longest start first, so that no core is left with one of them at the end.
 set_tests_properties(realtime_effects PROPERTIES COST 1000)
-set_tests_properties(realtime realtime_light realtime_sampled PROPERTIES COST 100)
+set_tests_properties(realtime realtime_batch realtime_light realtime_sampled PROPERTIES COST 100)

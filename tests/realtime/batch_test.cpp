@@ -111,6 +111,21 @@ TEST(Batch, NoLightComesIntoASealedRoomWhateverItsNeighboursSee) {
   EXPECT_LT(mean_color(frames[3].image("light")).r, 1e-3);
 }
 
+TEST(Batch, StillsDoNotDependOnWhatWasRenderedBeforeAndMemoryIsFlat) {
+  Stage stage = Stage::matte_floor(0.8f);
+  stage.place(Box{{2, 2, 2}}, matte(0.8f), {{0, 1, 0}});
+  stage.add(DirectionalLight{.direction = {0.5f, -0.8f, 0.3f}, .intensity = 1000});
+  stage.shot = {.size = {16, 16}, .buffers = {"light"}};
+  apply(bouncing, stage);
+  Renderer renderer;
+  const auto take = [&](double radius) { return renderer.render_views(stage, stage.shot, ring_of(2, radius, 1)); };
+  const Frame first = take(4)[1];
+  const std::uint64_t bytes = take(3).stats().gpu_bytes;
+  const Frame again = take(4)[1];
+  EXPECT_LT(relative_error(again.image("light"), first.image("light")), 1e-4);
+  EXPECT_LE(again.stats().gpu_bytes, bytes);
+}
+
 TEST(Batch, GlassMirrorsBlendingAndLampsAreAsThePathTracerHasThem) {
   Stage stage = Stage::matte_floor(0.6f);
   stage.settings().set("environment.color", "0.3,0.4,0.6");

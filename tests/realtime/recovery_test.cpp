@@ -1,6 +1,7 @@
 // A device that is lost or runs out of memory, played by standing in for one call to the driver.
 #include "gpu/device.hpp"
 #include "realtime/rig.hpp"
+#include "rushlight/views.hpp"
 #include "support/errors.hpp"
 
 namespace rushlight {
@@ -93,6 +94,29 @@ TEST_F(Recovery, OtherScenesGiveWayWhenMemoryRunsOut) {
   EXPECT_FALSE(is_full);
   vkAllocateMemory = allocate;
   vkFreeMemory = give_back;
+}
+
+TEST_F(Recovery, ABatchThatIsTooLargeForTheMemoryIsSplit) {
+  static const PFN_vkCreateBuffer create = vkCreateBuffer;
+  static int refused = 0;
+  shot = {.size = {64, 64}, .buffers = {"depth"}};
+  // The nearest triangles of all the views would take 2 MiB.
+  vkCreateBuffer = [](VkDevice device, const VkBufferCreateInfo* info, auto... rest) {
+    const bool fits = info->size < 2 << 20 || info->size > 3 << 20;
+    refused += !fits;
+    return fits ? create(device, info, rest...) : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  };
+  std::vector<Viewpoint> views;
+  for (int height = 1; height <= 64; ++height)
+    views.push_back({Camera::looking_at({0, 0.1 * height, 0}, {}, Perspective{}, {0, 0, -1})});
+  std::optional<Frames> frames;
+  EXPECT_NO_THROW(frames = Renderer().render_views(stage, shot, views));
+  vkCreateBuffer = create;
+  EXPECT_GT(refused, 0);
+  ASSERT_TRUE(frames);
+  for (std::size_t view = 0; view < views.size(); ++view)
+    EXPECT_NEAR((*frames)[view].image("depth").values<float>()[32 * 64 + 32], 0.1 * static_cast<double>(view + 1),
+                1e-4);
 }
 
 TEST_F(Recovery, MemoryMayRunOutAtAnyPointOfAFirstFrame) {

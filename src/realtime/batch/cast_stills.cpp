@@ -2,6 +2,7 @@
 #include "realtime/bloom/bloom.hpp"
 #include "realtime/exposure/exposure.hpp"
 #include "realtime/ray_cast/ray_cast.hpp"
+#include "realtime/ray_cast/scouts.hpp"
 #include "realtime/surfaces/labels.hpp"
 #include "realtime/tone_mapping/tone_mapping.hpp"
 #include "scene/scene_data.hpp"
@@ -96,12 +97,12 @@ std::size_t add_cast_stills(const BatchContext& context, std::size_t first) {
   if (!suits_ray_casting(open->world, open->lights)) return 0;
 
   const bool wants_light = job.wants("picture") || job.wants("light");
-  std::optional<ScoutedCache> cache;
+  std::shared_ptr<RadianceCache>& cache = context.scene.unnumbered->radiance_cache;
+  std::optional<CacheGrid> grid;
   if (wants_light && job.settings.indirect) {
-    ViewState& kept = *context.scene.unnumbered;
-    if (!kept.radiance_cache) kept.radiance_cache = std::make_shared<RadianceCache>();
-    cache.emplace(*kept.radiance_cache, kept.changes, job, run.cameras, glm::length(run.origins.half_size()));
-    cache->warm_up(graph, open->for_paths(context, job));
+    if (!cache) cache = std::make_shared<RadianceCache>();
+    grid = scout_radiance_cache(graph, job, open->for_paths(context, job), run.cameras,
+                                glm::length(run.origins.half_size()), context.scene.unnumbered->changes, *cache);
   }
 
   const std::size_t most_layers = device.max_image_layers;
@@ -114,8 +115,8 @@ std::size_t add_cast_stills(const BatchContext& context, std::size_t first) {
     }
     const auto cameras = std::span(run.cameras).subspan(done, std::min(at_once, run.cameras.size() - done));
     if (wants_light) {
-      const CastScene scene{job, open->for_paths(context, job), cache ? &*cache : nullptr};
-      add_pictures(context, first + done, job, add_cast_light(graph, scene, cameras));
+      const Bounces bounces{open->for_paths(context, job), grid ? cache->view(graph, *grid) : no_radiance_cache(graph)};
+      add_pictures(context, first + done, job, add_cast_light(graph, job, bounces, cameras));
     } else {
       context.outputs.keep_exposures(
           first + done, add_still_exposures(graph, job, make_histograms(graph, static_cast<int>(cameras.size()))));

@@ -102,10 +102,11 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
   std::optional<CacheUpdate> update;
   if (updates) {
     admit_visitors(graph, bounces.cache);
-    update = inputs.cache->start_update(graph, cache_grid_for(camera), cell_paths, bounces.scene, inputs.changes, list);
+    update =
+        inputs.cache->start_update(graph, cache_grid_for(inputs.job), cell_paths, bounces.scene, inputs.changes, list);
     bounces.cache = update->cache;
   } else if (inputs.cache) {
-    bounces.cache = inputs.cache->view(graph, cache_grid_for(camera));
+    bounces.cache = inputs.cache->view(graph, cache_grid_for(inputs.job));
   }
 
   graph.section("indirect paths");

@@ -39,7 +39,7 @@ const float LEAST_WIDTH = 0.3;
 Path path;
 PathEnd end = NO_PATH_END;
 bool met_translucent = false;
-uint sun_patch = ABSENT;  // The partly sunlit cell that the path is to end in.
+uint sun_patch = ABSENT;                 // The partly sunlit cell that the path is to end in.
 vec4 change = vec4(0.0, 0.0, 0.0, 1.0);  // Its alpha is 1 if it is known.
 
 // Whether a first try has asked for the first surface's cell. It has not if glass was in its way.
@@ -102,7 +102,8 @@ bool is_sun_patch(uint cell, vec3 normal) {
     unshadowed += luminance(sun.strength) * max(-dot(sun.direction, normal), 0.0) / PI;
   }
   float direct = luminance(read_cell(cache.cells, cell, CELL_DIRECT).rgb);
-  return direct < whole_share * unshadowed && direct > least_share_of_bounced * luminance(read_cell(cache.cells, cell, CELL_BOUNCED).rgb);
+  return direct < whole_share * unshadowed &&
+         direct > least_share_of_bounced * luminance(read_cell(cache.cells, cell, CELL_BOUNCED).rgb);
 }
 
 bool ends_in_cache(RaySurface met, float metres, bool is_last) {

@@ -20,12 +20,16 @@ constexpr float paths_among_changes = 3, paths_at_rest = 32;
 
 }  // namespace
 
-CacheGrid cache_grid_for(const Projection& camera) {
+CacheGrid cache_grid_for(const Job& job) {
+  const Projection& camera = job.projection;
+  // It costs paths a fifth more time in sunlight.
+  const bool checks_sun_patches = !job.elapsed_seconds;
   const double size = std::max(cell_in_heights * camera.size.height, least_cell_pixels) / std::abs(camera.focal.y);
   // An orthographic camera may stand anywhere on its axis, so its cells have one size.
-  if (camera.orthographic) return {far_point(camera.origin), 0, static_cast<float>(size)};
+  if (camera.orthographic) return {far_point(camera.origin), 0, static_cast<float>(size), 0, checks_sun_patches};
   const double angle = std::clamp(size, narrowest_cell, widest_cell);
-  return {far_point(camera.origin), static_cast<float>(angle), static_cast<float>(angle * camera.near_plane), 0, std::getenv("T_ALONE") != nullptr};
+  return {far_point(camera.origin), static_cast<float>(angle), static_cast<float>(angle * camera.near_plane), 0,
+          checks_sun_patches};
 }
 
 CellPaths cell_paths_for(std::size_t pixels, Quality quality) {
@@ -56,9 +60,7 @@ CacheUpdate RadianceCache::start_update(gpu::FrameGraph& graph, const CacheGrid&
                            .samples = graph.buffer(std::size_t{CELL_SAMPLE_BYTES} * paths.most),
                            .paths = paths,
                            .first_end = static_cast<std::uint32_t>(list.capacity - paths.most),
-                           .remembered_paths = changes.follow_any_edit() ? paths_among_changes
-                                               : std::getenv("T_MEM")    ? 256.0f
-                                                                         : paths_at_rest,
+                           .remembered_paths = changes.follow_any_edit() ? paths_among_changes : paths_at_rest,
                            .may_have_changed = static_cast<bool>(list.changes)};
   graph.compute(shaders::list_cells)
       .write(cache.table, update.live)

@@ -7,7 +7,7 @@ namespace rushlight::realtime {
 
 /// For pictures that have so many pixels in all.
 CellPaths cell_paths_for(std::size_t pixels, Quality quality);
-CacheGrid cache_grid_for(const Projection& camera);
+CacheGrid cache_grid_for(const Job& job);
 
 /// An update of the cache whose paths have been listed and not yet followed.
 struct CacheUpdate {

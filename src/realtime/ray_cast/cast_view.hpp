@@ -21,9 +21,4 @@ inline CastView make_cast_view(const Job& job, const Projection& camera) {
           seed};
 }
 
-inline float tuned(const char* name, float value) {
-  const char* text = std::getenv(name);
-  return text ? static_cast<float>(std::atof(text)) : value;
-}
-
 }  // namespace rushlight::realtime

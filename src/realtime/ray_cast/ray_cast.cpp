@@ -1,7 +1,7 @@
 #include "realtime/ray_cast/ray_cast.hpp"
 
 #include "realtime/exposure/exposure.hpp"
-#include "realtime/ray_cast/records.h"
+#include "realtime/ray_cast/cast_view.hpp"
 #include "realtime/shadow_rays/shadow_rays.hpp"
 #include "realtime/shadows/light_split.hpp"
 #include "realtime/surfaces/labels.hpp"
@@ -42,22 +42,21 @@ bool has_soft_suns(const Job& job, const Sky& sky) {
   return !sky.suns.empty() || std::ranges::any_of(job.scene.directional_lights, is_soft);
 }
 
-CastRules rules_for(const CastScene& cast, std::size_t views) {
-  const PathScene& scene = cast.paths;
-  const SettingValues& settings = cast.job.settings;
-  const Size size = cast.job.projection.size, tiles = divide_up(size, CAST_TILE);
+CastRules rules_for(const Job& job, const PathScene& scene, std::size_t views) {
+  const SettingValues& settings = job.settings;
+  const Size size = job.projection.size, tiles = divide_up(size, CAST_TILE);
   const std::uint32_t ambient = settings.indirect                                  ? AMBIENT_PATHS
                                 : settings.ambient_occlusion && scene.sky.shines() ? AMBIENT_OCCLUDED_SKY
                                                                                    : AMBIENT_SKY;
   // Suns have slots among the lamps too, which are empty.
-  const bool has_lamps = cast.job.scene.lights.size() > cast.job.scene.directional_lights.size();
+  const bool has_lamps = job.scene.lights.size() > job.scene.directional_lights.size();
   const std::uint32_t candidates =
       has_lamps || scene.tree.has_triangles ? scene.rules.listed_lamps + scene.rules.walks : 0;
-  const bool has_noise = ambient != AMBIENT_SKY || has_soft_suns(cast.job, scene.sky) || candidates > 0 ||
-                         (scene.world.has(TRANSLUCENT) && has_rough_glass(cast.job.scene));
+  const bool has_noise = ambient != AMBIENT_SKY || has_soft_suns(job, scene.sky) || candidates > 0 ||
+                         (scene.world.has(TRANSLUCENT) && has_rough_glass(job.scene));
   return {.size = {size.width, size.height},
           .places = static_cast<std::uint32_t>(views * tiles.width * tiles.height * CAST_TILE * CAST_TILE),
-          .samples = samples_for(cast.job, has_noise),
+          .samples = samples_for(job, has_noise),
           .rounds = scene.world.has(TRANSLUCENT)                        ? rounds_among_glass
                     : scene.world.has(POLISHED) && settings.reflections ? rounds_among_mirrors
                                                                         : 1,
@@ -79,8 +78,8 @@ struct Casting {
 };
 
 /// Returns the next round's rays.
-gpu::BufferId add_round(gpu::FrameGraph& graph, const CastScene& cast, const Casting& casting, gpu::BufferId rays) {
-  const PathScene& scene = cast.paths;
+gpu::BufferId add_round(gpu::FrameGraph& graph, const Bounces& bounces, const Casting& casting, gpu::BufferId rays) {
+  const PathScene& scene = bounces.scene;
   const CastRules& rules = casting.rules;
   const std::size_t places = rules.places, shadow_count = places * shadow_rays_at_surface(rules);
   const std::size_t path_count = rules.ambient == AMBIENT_PATHS ? places : 0;
@@ -99,8 +98,7 @@ gpu::BufferId add_round(gpu::FrameGraph& graph, const CastScene& cast, const Cas
 
   graph.section("seen surfaces");
   const ShadowRays shadow_rays(graph, shadow_count);
-  const bool teaches_cache = cast.cache && rules.round == 0 && tuned("T_LIVE", 1) > 0;
-  const PathList paths = make_path_list(graph, path_count + (teaches_cache ? cast.cache->list_room() : 0));
+  const PathList paths = make_path_list(graph, path_count);
   const gpu::BufferId offers = graph.buffer(shadow_count * sizeof(uvec2)),
                       weights = graph.buffer(path_count * sizeof(uvec4));
   const gpu::BufferId next = graph.work_list(rules.round + 1 < rules.rounds ? places : 0, SEEN_RAY_BYTES);
@@ -111,17 +109,13 @@ gpu::BufferId add_round(gpu::FrameGraph& graph, const CastScene& cast, const Cas
                      keeps_all || rules.lamp_rays > 0)
             .read(scene, scene.lights.areas, casting.views, rays, hits, scene.sky)
             .write(shadow_rays, offers, paths.starts, weights, next, casting.waiting, casting.sums)
-            .constants(scene.rules, rules, scene.sky.factors, std::uint32_t{teaches_cache}),
+            .constants(scene.rules, rules, scene.sky.factors),
         scene.nanoseconds_per_surface);
 
   graph.section("shadow rays");
   if (shadow_count > 0) add_shadow_tracing(graph, scene.world, scene.trees, shadow_rays);
   graph.section("indirect paths");
-  if (teaches_cache) {
-    cast.cache->follow_and_update(graph, scene, paths, most_turns);
-  } else if (cast.cache) {
-    follow_rough_paths(graph, {scene, cast.cache->view(graph)}, paths, most_turns);
-  }
+  if (path_count > 0) follow_rough_paths(graph, bounces, paths, most_turns);
   graph.section("seen light");
   cover(graph.compute(shaders::gather_seen_light)
             .read(rays, offers, shadow_rays.results, weights, paths.ends)
@@ -174,24 +168,25 @@ bool suits_ray_casting(const World& world, const Lights& lights) {
          lights.areas.bytes <= few_area_lights * sizeof(std::uint32_t);
 }
 
-CastLight add_cast_light(gpu::FrameGraph& graph, const CastScene& scene, std::span<const Projection> cameras) {
+CastLight add_cast_light(gpu::FrameGraph& graph, const Job& job, const Bounces& bounces,
+                         std::span<const Projection> cameras) {
   graph.section("seen rays");
   std::vector<CastView> views;
-  for (const Projection& camera : cameras) views.push_back(make_cast_view(scene.job, camera));
-  Casting casting{.views = graph.upload(gpu::bytes_of(views)), .rules = rules_for(scene, cameras.size())};
+  for (const Projection& camera : cameras) views.push_back(make_cast_view(job, camera));
+  Casting casting{.views = graph.upload(gpu::bytes_of(views)), .rules = rules_for(job, bounces.scene, cameras.size())};
   CastRules& rules = casting.rules;
   casting.sums = graph.buffer(sizeof(vec4) * rules.places * (unlit_sum(rules) + rules.has_unlit));
   casting.waiting =
-      graph.buffer(scene.paths.world.has(TRANSLUCENT) ? std::size_t{SEEN_RAY_BYTES} * (rules.places + 1) : 0);
+      graph.buffer(bounces.scene.world.has(TRANSLUCENT) ? std::size_t{SEEN_RAY_BYTES} * (rules.places + 1) : 0);
   graph.fill(casting.sums);
   for (rules.sample_index = 0; rules.sample_index < rules.samples; ++rules.sample_index) {
     gpu::BufferId rays = graph.work_list(rules.places, SEEN_RAY_BYTES);
-    for (rules.round = 0; rules.round < rules.rounds; ++rules.round) rays = add_round(graph, scene, casting, rays);
+    for (rules.round = 0; rules.round < rules.rounds; ++rules.round) rays = add_round(graph, bounces, casting, rays);
   }
 
   const auto layers = static_cast<int>(cameras.size());
   const gpu::BufferId filtered = rules.has_noise ? add_filter(graph, casting, layers) : graph.buffer(0);
-  const gpu::ImageSpec spec{.format = gpu::Format::rgba32f, .size = scene.job.projection.size, .layers = layers};
+  const gpu::ImageSpec spec{.format = gpu::Format::rgba32f, .size = job.projection.size, .layers = layers};
   const CastLight cast{graph.image(spec), rules.has_unlit ? graph.image(spec) : gpu::ImageId{},
                        make_histograms(graph, layers)};
   graph.compute(shaders::resolve_sums)

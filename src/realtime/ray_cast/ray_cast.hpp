@@ -1,6 +1,6 @@
 #pragma once
 
-#include "realtime/ray_cast/scouted_cache.hpp"
+#include "realtime/paths/paths.hpp"
 
 // See records.h.
 namespace rushlight::realtime {
@@ -9,20 +9,15 @@ namespace rushlight::realtime {
 bool suits_ray_casting(const Job& job);
 bool suits_ray_casting(const World& world, const Lights& lights);
 
-/// What the views are cast in, in this frame's graph. All have the job's size and settings.
-struct CastScene {
-  const Job& job;
-  PathScene paths;
-  ScoutedCache* cache;  ///< Null with no bounce light.
-};
-
 /// The images have a layer for each camera. `unlit` may be none.
 struct CastLight {
   gpu::ImageId light, unlit;
   gpu::BufferId histograms;
 };
 
-CastLight add_cast_light(gpu::FrameGraph& graph, const CastScene& scene, std::span<const Projection> cameras);
+/// The cameras have the job's size, and the scene is placed round its camera.
+CastLight add_cast_light(gpu::FrameGraph& graph, const Job& job, const Bounces& bounces,
+                         std::span<const Projection> cameras);
 
 /// About the most that add_cast_light() and the passes after it take for a pixel.
 inline constexpr std::size_t cast_bytes_per_pixel = 800;

@@ -33,7 +33,6 @@ ARGUMENTS {
   PathRules path_rules;
   CastRules rules;
   SkyFactors sky;
-  uint teaches_cache;
 };
 
 #include "realtime/ray_cast/seen_ways.glsl"
@@ -184,7 +183,7 @@ void start_rough_path(SeenPoint point, vec3 weight, LobeProbabilities shares) {
       uvec4(pack_light(padded(diffuse + glossy), to_spare_bits(seeks_sky)), pack_light(finite_light(from_sky), 0u));
   float spread = is_diffuse(picked) ? DIFFUSE_SPREAD : min(2.0 * square(lobe_roughness(bsdf, picked)), DIFFUSE_SPREAD);
   start_path(starts, PathStart(origin_towards(point, direction, false), direction, spread,
-                               (teaches_cache != 0u ? 0u : LAST_GENERATION) | PATH_LEAVES_SKY, ray.volume, THREAD_INDEX,
+                               LAST_GENERATION | PATH_LEAVES_SKY, ray.volume, THREAD_INDEX,
                                mix_bits(numbers.seed + mix_bits(numbers.reversed_index + rules.round))));
 }
 

@@ -12,7 +12,6 @@ ARGUMENTS {
   ivec2 size;
   uint view_count;
   uint count;
-  uint first_end;
   uint pass;
 };
 
@@ -24,5 +23,5 @@ void main() {
   LensRay ray = lens_ray(view.lens, view.axes, u.xy * vec2(size));
   if (!ray.exists) return;
   start_path(starts, PathStart(view.origin + ray.origin + view.near_plane * ray.direction, normalize(ray.direction),
-                               0.0, PATH_TURNS, ABSENT, first_end + THREAD_INDEX, seed));
+                               0.0, PATH_TURNS, ABSENT, THREAD_INDEX, seed));
 }
