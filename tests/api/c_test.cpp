@@ -259,4 +259,38 @@ TEST(CApiFlat, LightsAndShadowsATileFromACell) {
   EXPECT_TRUE(ok(rush_flat_scene_destroy(scene)));
 }
 
+TEST_F(CApi, ViewsOfAnEarlierVersionAreReadAtTheirOwnStrideAndStacked) {
+  add_wall();
+  struct ShortView {
+    uint32_t struct_size = sizeof(ShortView);
+    const rush_camera_desc* camera = nullptr;
+  };
+  std::array<rush_camera_desc, 2> cameras{};
+  std::array<ShortView, 2> views;
+  for (std::size_t place = 0; place < views.size(); ++place) {
+    cameras[place].struct_size = sizeof(rush_camera_desc);
+    rush_camera_defaults(RUSH_LENS_PERSPECTIVE, &cameras[place]);
+    cameras[place].position[2] = static_cast<double>(place);
+    views[place].camera = &cameras[place];
+  }
+  shot.buffers = "depth";
+  rush_frames frames;
+  ASSERT_TRUE(ok(rush_render_views(renderer, scene, &shot, reinterpret_cast<const rush_view_desc*>(views.data()), 2,
+                                   nullptr, &frames)));
+  rush_image_stack stack;
+  ASSERT_TRUE(ok(rush_frames_stack(frames, "depth", &stack)));
+  EXPECT_EQ(stack.views, 2u);
+  EXPECT_EQ(stack.cuda_device, -1);
+  EXPECT_NEAR(static_cast<const float*>(stack.first.data)[0], 4, 1e-5);
+  EXPECT_NEAR(static_cast<const float*>(stack.first.data)[8], 5, 1e-5);
+  rush_frame frame;
+  EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "must be below 2", rush_frames_view(frames, 2, &frame)));
+  void* tensor = nullptr;
+  EXPECT_TRUE(ok(rush_frames_dlpack(frames, "depth", &tensor)));
+  EXPECT_TRUE(ok(rush_frames_destroy(frames)));
+  EXPECT_TRUE(ok(rush_dlpack_destroy(tensor)));
+  EXPECT_TRUE(
+      gives(RUSH_INVALID_ARGUMENT, "views", rush_render_views(renderer, scene, &shot, nullptr, 1, nullptr, &frames)));
+}
+
 }  // namespace

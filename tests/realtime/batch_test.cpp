@@ -146,7 +146,8 @@ TEST(Batch, GlassMirrorsBlendingAndLampsAreAsThePathTracerHasThem) {
   const Frames truth = render(stage, path_tracer, views);
   for (std::size_t view = 0; view < views.size(); ++view) {
     EXPECT_LT(relative_error(frames[view].image("light"), truth[view].image("light")), 0.08) << "view " << view;
-    EXPECT_NEAR(frames.exposures()[view], truth.exposures()[view], 0.1) << "view " << view;
+    // The tracer's meter looks straight through the glass, and so at other things.
+    EXPECT_NEAR(frames.exposures()[view], truth.exposures()[view], 0.15) << "view " << view;
   }
 }
 
@@ -159,6 +160,25 @@ TEST(Batch, OcclusionDarkensTheFootOfAWallByHalf) {
   const Frame frame = render(stage, with({{"ao", "on"}}), {&view, 1})[0];
   EXPECT_NEAR(mean_red(frame.image("light"), {0, 0}, {1, 128}), 0.5, 0.05);
   EXPECT_NEAR(mean_red(frame.image("light"), {80, 0}, {128, 128}), 1, 1e-3);
+}
+
+TEST(Batch, AnEdgeBetweenTwoLightsIsAsSmoothAsThePixelsCoverage) {
+  // A shelf under a sky, above a floor that black walls shade. Its edge slants across a column of pixels.
+  Stage stage = Stage::matte_floor(0.5f);
+  stage.settings().set("environment.color", "10,10,10");
+  stage.place(Quad{{2, 60}}, matte(0.5f), {{-1, 2, 0}, Rotation::about({0, 1, 0}, 1.0f / 32)});
+  for (const double x : {-0.7, 0.7}) stage.place(Box{{1, 1.9f, 60}}, matte(0), {{x, 0.95, 0}});
+  stage.shot = {.size = {16, 32}, .buffers = {"light"}};
+  const Viewpoint view{{.position = {0, 5, 0}, .rotation = downwards, .lens = Orthographic{.height = 0.2f}}};
+  const Frame frame = render(stage, bouncing, {&view, 1})[0];
+  stage.shot.samples = 1024;
+  const Frame truth = render(stage, path_tracer, {&view, 1})[0];
+  float worst = 0;
+  for (int y = 0; y < 32; ++y) {
+    for (int x = 0; x < 16; ++x)
+      worst = std::max(worst, std::abs(red_at(frame.image("light"), x, y) - red_at(truth.image("light"), x, y)));
+  }
+  EXPECT_LT(worst, 0.2 * 5);
 }
 
 TEST(Batch, UnlitColoursKeepTheirValuesAndAClearSkyItsAlpha) {

@@ -1,12 +1,13 @@
 #version 460
-// Divides each pixel's noisy light by its albedo, so that the filter leaves textures sharp.
+// Divides each pixel's noisy light by its albedo, so that the filter leaves textures sharp. The surface that reflects
+// more becomes the main one.
 #include "realtime/ray_cast/noisy_light.glsl"
 #include "realtime/surfaces/surface.glsl"
 
 layout(local_size_x = 256) in;
 
 ARGUMENTS {
-  VectorsIn sums;
+  VectorsOut sums;
   QuadsOut demodulated;
   CastRules rules;
 };
@@ -21,6 +22,14 @@ void main() {
   vec3 albedo = sum_at(SUM_ALBEDO).rgb;
   vec2 openness = sum_at(SUM_OPENNESS).xy;
   float weight = luminance(albedo), count = float(rules.samples), squared = square(min(luminance(noisy.rgb), 1e18));
+  float other_weight = sum_at(SUM_ALBEDO).a;
+  if (other_weight > 0.5 * weight) {
+    QuadsOut points = QuadsOut(sums);
+    uvec4 first = points.at[MAIN_POINT * rules.places + THREAD_INDEX];
+    points.at[MAIN_POINT * rules.places + THREAD_INDEX] = points.at[OTHER_POINT * rules.places + THREAD_INDEX];
+    points.at[OTHER_POINT * rules.places + THREAD_INDEX] = first;
+    sums.at[SUM_ALBEDO * rules.places + THREAD_INDEX].a = max(weight - other_weight, 0.0);
+  }
   // Of the sum. One sample tells nothing of it.
   float variance = count > 1.0 ? max(count * noisy.a - squared, 0.0) / (count - 1.0) : squared;
   demodulated.at[THREAD_INDEX] =

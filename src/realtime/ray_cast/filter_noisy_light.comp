@@ -1,7 +1,6 @@
 #version 460
 // One step of an edge-avoiding wavelet filter that is guided by variance (Dammertz et al. 2010; Schied et al. 2017).
 // Two pixels weigh each other alike, so a bright sample's light is spread and not lost.
-#include "gpu_scene/packing.h"
 #include "realtime/ray_cast/noisy_light.glsl"
 
 layout(local_size_x = CAST_TILE, local_size_y = CAST_TILE) in;
@@ -32,7 +31,6 @@ void main() {
   }
   NoisyLight own = unpack_noisy_light(words);
   uvec4 own_point = points.at[place];
-  vec3 own_face = unpack_direction(own_point.w);
   float own_luminance = luminance(own.light);
 
   vec3 light = vec3(0.0);
@@ -46,9 +44,7 @@ void main() {
       uvec4 other_words = noisy.at[other_place], point = points.at[other_place];
       if (other_words == uvec4(0u)) continue;
       NoisyLight other = unpack_noisy_light(other_words);
-      vec3 way = uintBitsToFloat(point.xyz) - uintBitsToFloat(own_point.xyz);
-      float slope =
-          (abs(dot(way, own_face)) + abs(dot(way, unpack_direction(point.w)))) * inversesqrt(dot(way, way) + 1e-30);
+      float slope = slope_between(own_point, point);
       vec4 turn = other.normal_and_gloss - own.normal_and_gloss;
       float gloss = max(own.normal_and_gloss.w, other.normal_and_gloss.w);
       float weight = exp(-0.4 * float(x * x + y * y) - SLOPE_FALLOFF * square(slope) -

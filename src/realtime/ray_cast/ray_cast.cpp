@@ -132,13 +132,13 @@ gpu::BufferId add_filter(gpu::FrameGraph& graph, const Casting& casting, int lay
   const CastRules& rules = casting.rules;
   const std::size_t plane = rules.places * sizeof(uvec4);
   gpu::BufferId noisy = graph.buffer(plane);
-  graph.compute(shaders::demodulate_sums).read(casting.sums).write(noisy).constants(rules).cover(rules.places);
+  graph.compute(shaders::demodulate_sums).write(casting.sums, noisy).constants(rules).cover(rules.places);
   for (int stride = 1;
        stride <= 2 || stride <= std::min(std::min(rules.size.x, rules.size.y) / least_strides_in_side, widest_stride);
        stride *= 2) {
     const gpu::BufferId filtered = graph.buffer(plane);
     graph.compute(shaders::filter_noisy_light)
-        .read(casting.sums.part(SUM_POINT * plane, plane), noisy)
+        .read(casting.sums.part(MAIN_POINT * plane, plane), noisy)
         .write(filtered)
         .constants(rules, stride)
         .cover(Size{rules.size.x, rules.size.y}, layers);

@@ -50,13 +50,15 @@ SHARED_CONSTANT uint SUM_SHARP = 0u;       // Light that needs no filter, and al
 SHARED_CONSTANT uint SUM_SUBJECT = 1u;     // The four numbers that the meter needs of a Subject.
 SHARED_CONSTANT uint SUM_UNSHADOWED = 2u;  // What shadow rays offered of the sharp light, and the luminance that came.
 SHARED_CONSTANT uint SHARP_SUMS = 3u;
-SHARED_CONSTANT uint SUM_NOISY = 3u;     // The other light, and the squares of its luminance.
-SHARED_CONSTANT uint SUM_ALBEDO = 4u;    // Of all that reflects that; and the luminance of the largest part.
-SHARED_CONSTANT uint SUM_SKY = 5u;       // The light of the sky if nothing were in its way.
+SHARED_CONSTANT uint SUM_NOISY = 3u;   // The other light, and the squares of its luminance.
+SHARED_CONSTANT uint SUM_ALBEDO = 4u;  // Of all that reflects that; and the luminance of the part off the main surface.
+SHARED_CONSTANT uint SUM_SKY = 5u;     // The light of the sky if nothing were in its way.
 SHARED_CONSTANT uint SUM_OPENNESS = 6u;  // The weight of the rays that found the sky, and of all that sought it.
 SHARED_CONSTANT uint SUM_NORMAL = 7u;    // And the gloss, each by the luminance of the albedo.
-SHARED_CONSTANT uint SUM_POINT = 8u;     // No sum: the position and the face's normal of that largest part.
-SHARED_CONSTANT uint NOISY_SUMS = 9u;
+// These are no sums: a position and a face's normal on the pixel's main surface, and on another if it has an edge.
+SHARED_CONSTANT uint MAIN_POINT = 8u;
+SHARED_CONSTANT uint OTHER_POINT = 9u;
+SHARED_CONSTANT uint NOISY_SUMS = 10u;
 
 // The plane after those has Subject::unlit.
 SHARED uint unlit_sum(SHARED_IN(CastRules) rules) {

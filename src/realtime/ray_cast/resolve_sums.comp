@@ -45,6 +45,30 @@ vec3 penumbra_correction(ivec3 texel, uint place) {
   return own.rgb * (sum / total);
 }
 
+// The filter gives a pixel on an edge the light of its main surface. The other's is that of the neighbours which lie on
+// it.
+void mix_in_other_surface(inout NoisyLight noisy, ivec3 texel, uint place, float share) {
+  const float falloff = 4.0, trusted_weight = 0.25;
+  uvec4 point = QuadsIn(sums).at[OTHER_POINT * rules.places + place];
+  vec4 sum = vec4(0.0);
+  float total = 0.0;
+  for (int index = 0; index < 9; ++index) {
+    ivec2 pixel = clamp(texel.xy + ivec2(index % 3, index / 3) - 1, ivec2(0), rules.size - 1);
+    uint other_place = place_of(rules, ivec3(pixel, texel.z));
+    uvec4 words = filtered.at[other_place], other = QuadsIn(sums).at[MAIN_POINT * rules.places + other_place];
+    if (other_place == place || words == uvec4(0u)) continue;
+    vec3 turn = unpack_direction(other.w) - unpack_direction(point.w);
+    float weight = exp(-falloff * (square(slope_between(point, other)) + dot(turn, turn)));
+    NoisyLight found = unpack_noisy_light(words);
+    sum += weight * vec4(found.light, found.openness);
+    total += weight;
+  }
+  vec4 mixed =
+      mix(vec4(noisy.light, noisy.openness), sum / max(total, 1e-20), share * min(total / trusted_weight, 1.0));
+  noisy.light = mixed.rgb;
+  noisy.openness = mixed.a;
+}
+
 void main() {
   ivec3 texel = ivec3(gl_GlobalInvocationID);
   if (any(greaterThanEqual(texel.xy, rules.size))) return;
@@ -54,7 +78,9 @@ void main() {
   if (rules.has_noise != 0u) {
     uvec4 words = filtered.at[place];
     NoisyLight noisy = unpack_noisy_light(words);
-    vec3 albedo = mean_of(SUM_ALBEDO, place).rgb;
+    vec4 albedos = mean_of(SUM_ALBEDO, place);
+    vec3 albedo = albedos.rgb;
+    if (albedos.a > 0.0) mix_in_other_surface(noisy, texel, place, albedos.a / luminance(albedo));
     seen.rgb += words == uvec4(0u) ? mean_of(SUM_NOISY, place).rgb : albedo * noisy.light;
     seen.rgb +=
         mean_of(SUM_SKY, place).rgb *

@@ -191,12 +191,18 @@ void start_rough_path(SeenPoint point, vec3 weight, LobeProbabilities shares) {
 void add_guides(SeenPoint point, vec3 albedo, float gloss) {
   float weight = luminance(albedo);
   if (!(weight > 0.0)) return;
-  uint place = SUM_ALBEDO * rules.places + ray.place;
-  vec4 sum = sums.at[place];
-  sums.at[place] = vec4(sum.rgb + albedo, max(sum.a, weight));
+  const float least_cosine = 0.8, most_height = 1.5;  // In widths of the pixel.
+  vec4 sum = sums.at[SUM_ALBEDO * rules.places + ray.place];
+  uvec4 main_point = QuadsOut(sums).at[MAIN_POINT * rules.places + ray.place];
+  vec3 main_normal = unpack_direction(main_point.w);
+  bool is_first = sum.rgb == vec3(0.0);
+  bool is_other = !is_first && (dot(main_normal, point.surface.face_normal) < least_cosine ||
+                                abs(dot(point.surface.position - uintBitsToFloat(main_point.xyz), main_normal)) >
+                                    most_height * point.width);
+  sums.at[SUM_ALBEDO * rules.places + ray.place] = sum + vec4(albedo, is_other ? weight : 0.0);
   add_to_sum(sums, rules, SUM_NORMAL, ray.place, weight * vec4(point.surface.bsdf.normal, gloss));
-  if (weight > sum.a) {
-    QuadsOut(sums).at[SUM_POINT * rules.places + ray.place] =
+  if (is_first || (is_other && weight > sum.a)) {
+    QuadsOut(sums).at[(is_first ? MAIN_POINT : OTHER_POINT) * rules.places + ray.place] =
         uvec4(floatBitsToUint(point.surface.position), pack_direction(point.surface.face_normal));
   }
 }
