@@ -103,7 +103,8 @@ def stills(options: argparse.Namespace, name: str) -> dict[str, object]:
     scene, renderer, read = load(options, settings), rl.Renderer(), make_reader(options.to)
     cameras = scatter_cameras(scene, options.box, options.views or count)
 
-    poses = rl.Poses(cameras[0], [camera.position for camera in cameras], [camera.rotation for camera in cameras])
+    poses = rl.Poses(cameras[0], np.array([camera.position for camera in cameras]),
+                     np.array([camera.rotation for camera in cameras]))
 
     def together(given: list[rl.Camera] | rl.Poses, step: int) -> rl.Frames:
         return renderer.render_views(scene, (side, side), given, buffers=BUFFERS, on_gpu=options.to == "torch")
@@ -157,7 +158,7 @@ def memory(options: argparse.Namespace) -> list[dict[str, float]]:
     return readings
 
 
-def parse(arguments: list[str] | None = None) -> argparse.Namespace:
+def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scene", help="with a camera")
     parser.add_argument("--box", type=float, nargs=6, default=[-9, 0.5, -4, 9, 2, 3.5], metavar="X",
@@ -173,7 +174,7 @@ def parse(arguments: list[str] | None = None) -> argparse.Namespace:
     parser.add_argument("--screen", type=int, nargs=2, default=(1920, 1080), metavar=("WIDTH", "HEIGHT"))
     parser.add_argument("--frames", type=int, default=100, help="of the split screen")
     parser.add_argument("--run", type=int, default=100_000, help="views over which to watch memory")
-    return parser.parse_args(arguments)
+    return parser.parse_args()
 
 
 def main() -> None:

@@ -46,7 +46,7 @@ class Poses:
         """Upright, towards one target for each or for all."""
         positions, ends = rows("eyes", eyes, 3), rows("targets", np.atleast_2d(as_array("targets", targets)), 3)
         if len(ends) not in (1, len(positions)):
-            raise InvalidArgumentError(f"targets: must be one, or one for each of {len(positions)} eyes, got {len(ends)}")
+            raise InvalidArgumentError(f"targets: must be 1 or {len(positions)} points, got {len(ends)}")
         back = positions.astype(np.float64) - ends
         if not (apart := back.any(axis=1)).all():
             raise InvalidArgumentError(f"views[{apart.argmin()}]: its eye and its target are the same point")

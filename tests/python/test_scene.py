@@ -46,6 +46,8 @@ def test_every_number_reaches_the_scene_and_comes_back(kind: Any) -> None:
             given[field.name] = tuple(value + axis / 1000 for axis in range(len(field.default)))
         elif field.type == "bool":
             given[field.name] = not field.default
+    if kind is rl.OrthographicCamera:
+        del given["f_stop"]  # It has no focal length.
     part = scene_for(kind).add(kind(**given))
     for name, value in given.items():
         assert getattr(part, name) == pytest.approx(value), name

@@ -97,12 +97,11 @@ TEST_F(Recovery, OtherScenesGiveWayWhenMemoryRunsOut) {
 }
 
 TEST_F(Recovery, ABatchThatIsTooLargeForTheMemoryIsSplit) {
-  static const PFN_vkCreateBuffer create = vkCreateBuffer;
+  static const PFN_vkCreateImage create = vkCreateImage;
   static int refused = 0;
-  shot = {.size = {64, 64}, .buffers = {"depth"}};
-  // The nearest triangles of all the views would take 2 MiB.
-  vkCreateBuffer = [](VkDevice device, const VkBufferCreateInfo* info, auto... rest) {
-    const bool fits = info->size < 2 << 20 || info->size > 3 << 20;
+  shot = {.size = {24, 24}, .buffers = {"depth"}};
+  vkCreateImage = [](VkDevice device, const VkImageCreateInfo* info, auto... rest) {
+    const bool fits = info->extent.width != 24 || info->arrayLayers <= 10;
     refused += !fits;
     return fits ? create(device, info, rest...) : VK_ERROR_OUT_OF_DEVICE_MEMORY;
   };
@@ -111,11 +110,11 @@ TEST_F(Recovery, ABatchThatIsTooLargeForTheMemoryIsSplit) {
     views.push_back({Camera::looking_at({0, 0.1 * height, 0}, {}, Perspective{}, {0, 0, -1})});
   std::optional<Frames> frames;
   EXPECT_NO_THROW(frames = Renderer().render_views(stage, shot, views));
-  vkCreateBuffer = create;
+  vkCreateImage = create;
   EXPECT_GT(refused, 0);
   ASSERT_TRUE(frames);
   for (std::size_t view = 0; view < views.size(); ++view)
-    EXPECT_NEAR((*frames)[view].image("depth").values<float>()[32 * 64 + 32], 0.1 * static_cast<double>(view + 1),
+    EXPECT_NEAR((*frames)[view].image("depth").values<float>()[12 * 24 + 12], 0.1 * static_cast<double>(view + 1),
                 1e-4);
 }
 

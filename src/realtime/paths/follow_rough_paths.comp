@@ -95,15 +95,14 @@ bool find_surface(out RaySurface met, inout RayHit hit) {
 }
 
 bool is_sun_patch(uint cell, vec3 normal) {
-  const float whole_share = 0.95, least_share_of_bounced = 0.1;
+  const float least_share = 0.002, whole_share = 0.95;
   float unshadowed = 0.0;
   for (uint index = 0u; index < scene.lights.suns.count; ++index) {
     LightSource sun = scene.lights.suns.at[index].source;
     unshadowed += luminance(sun.strength) * max(-dot(sun.direction, normal), 0.0) / PI;
   }
   float direct = luminance(read_cell(cache.cells, cell, CELL_DIRECT).rgb);
-  return direct < whole_share * unshadowed &&
-         direct > least_share_of_bounced * luminance(read_cell(cache.cells, cell, CELL_BOUNCED).rgb);
+  return direct > least_share * unshadowed && direct < whole_share * unshadowed;
 }
 
 bool ends_in_cache(RaySurface met, float metres, bool is_last) {
