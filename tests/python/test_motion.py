@@ -10,6 +10,7 @@ import pytest
 
 import rushlight as rl
 
+pytestmark = pytest.mark.filterwarnings("ignore:no GPU was found")
 Array = Any
 SIZE, FOCAL = (48, 32), 40
 Y, X = np.mgrid[:32, :48].astype(float)
@@ -30,7 +31,7 @@ class Rig:
 
     def scene(self) -> rl.Scene:
         scene = rl.Scene()
-        scene.settings.update({"device": "cpu", "antialiasing": "none", "indirect": False, "quality": "low",
+        scene.settings.update({"antialiasing": "none", "indirect": False, "quality": "low",
                                "tracer.backend": self.backend, "environment.color": (0, 0, 0)})
         return scene
 

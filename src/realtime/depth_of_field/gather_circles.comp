@@ -93,8 +93,10 @@ void main() {
         total += 1.0;
         continue;
       }
-      // What is a little nearer has a smaller and brighter circle.
-      float reach = clamp(other, 1.0, own);
+      // What is a little nearer has a smaller and brighter circle. The blurred light of a tap beside it has some of it.
+      vec4 around = textureGather(sampler2D(radii, nearest_clamp), point / vec2(imageSize(blurred)));
+      around = mix(around, vec4(other), lessThan(around, vec4(front)));
+      float reach = clamp(min(min(around.x, around.y), min(around.z, around.w)), 1.0, own);
       float share = saturate((reach - length(offset)) / max(disc.spacing, 1.0) + 0.5) / square(reach / own);
       float weight = read_blurred(far_weights, weight_pyramid, point, disc.spacing).x;
       share /= max(weight, far_weight(0.5 * own, tile_side));
