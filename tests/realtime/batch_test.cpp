@@ -79,7 +79,7 @@ TEST(Batch, LampsAndSunsLightAFloorByTheirClosedFormsAndCastShadows) {
   const std::array<std::pair<double, double>, 3> places{{{-2, lamp_lux(2) + 4}, {3, 0}, {4.5, 4}}};
   std::vector<Viewpoint> views;
   for (const auto& [x, lux] : places)
-    views.emplace_back(Camera::looking_at({x, 0.5, 0.5}, {x, 0, 0})).camera.lens = Perspective{.vertical_fov = 0.01f};
+    views.push_back({Camera::looking_at({x, 0.5, 0.5}, {x, 0, 0}, Perspective{.vertical_fov = 0.01f})});
   const Frames frames = render(stage, with({{"shadows", "on"}}), views);
   for (std::size_t view = 0; view < views.size(); ++view)
     EXPECT_NEAR(mean_color(frames[view].image("light")).r, 0.5 * places[view].second / pi, 0.003) << "view " << view;

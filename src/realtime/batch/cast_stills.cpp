@@ -106,8 +106,8 @@ std::size_t add_cast_stills(const BatchContext& context, std::size_t first) {
   }
 
   const std::size_t most_layers = device.max_image_layers;
-  const std::size_t at_once =
-      std::clamp<std::size_t>(std::min(context.most_pixels, most_pixels_at_once) / pixels_of(job), 1, most_layers);
+  const std::size_t at_once = std::clamp<std::size_t>(
+      std::min(context.most_pixels, most_pixels_at_once) / cast_pixels_of(job.projection.size), 1, most_layers);
   for (std::size_t done = 0; done < run.cameras.size(); done += at_once) {
     if (done > 0) {
       context.outputs.submit();

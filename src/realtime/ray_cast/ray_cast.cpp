@@ -21,7 +21,9 @@ constexpr std::uint32_t most_turns = 1;
 std::uint32_t samples_for(const Job& job, bool has_noise) {
   // The filter has fewer neighbours to draw on in a small picture, where most pixels are near an edge.
   constexpr int most_small_pixels = 256 * 256;
-  if (job.shot.samples) return std::min(*job.shot.samples, 1024);
+  // All are in one submission. Past this many, the path tracer is the better use of the time.
+  constexpr int most_samples = 64;
+  if (job.shot.samples) return std::min(*job.shot.samples, most_samples);
   const Size size = job.projection.size;
   const std::uint32_t samples = has_noise && size.width * size.height <= most_small_pixels ? 8 : 4;
   if (!has_noise && job.settings.antialiasing != Antialiasing::taa) return 1;
@@ -44,7 +46,7 @@ bool has_soft_suns(const Job& job, const Sky& sky) {
 
 CastRules rules_for(const Job& job, const PathScene& scene, std::size_t views) {
   const SettingValues& settings = job.settings;
-  const Size size = job.projection.size, tiles = divide_up(size, CAST_TILE);
+  const Size size = job.projection.size;
   const std::uint32_t ambient = settings.indirect                                  ? AMBIENT_PATHS
                                 : settings.ambient_occlusion && scene.sky.shines() ? AMBIENT_OCCLUDED_SKY
                                                                                    : AMBIENT_SKY;
@@ -55,7 +57,7 @@ CastRules rules_for(const Job& job, const PathScene& scene, std::size_t views) {
   const bool has_noise = ambient != AMBIENT_SKY || has_soft_suns(job, scene.sky) || candidates > 0 ||
                          (scene.world.has(TRANSLUCENT) && has_rough_glass(job.scene));
   return {.size = {size.width, size.height},
-          .places = static_cast<std::uint32_t>(views * tiles.width * tiles.height * CAST_TILE * CAST_TILE),
+          .places = static_cast<std::uint32_t>(views * cast_pixels_of(size)),
           .samples = samples_for(job, has_noise),
           .rounds = scene.world.has(TRANSLUCENT)                        ? rounds_among_glass
                     : scene.world.has(POLISHED) && settings.reflections ? rounds_among_mirrors
@@ -148,6 +150,11 @@ gpu::BufferId add_filter(gpu::FrameGraph& graph, const Casting& casting, int lay
 }
 
 }  // namespace
+
+std::size_t cast_pixels_of(Size size) {
+  const Size tiles = divide_up(size, CAST_TILE);
+  return std::size_t{CAST_TILE} * CAST_TILE * tiles.width * tiles.height;
+}
 
 bool suits_ray_casting(const Job& job) {
   const SettingValues& settings = job.settings;

@@ -19,6 +19,9 @@ struct CastLight {
 CastLight add_cast_light(gpu::FrameGraph& graph, const Job& job, const Bounces& bounces,
                          std::span<const Projection> cameras);
 
+/// With those that fill its last tiles.
+std::size_t cast_pixels_of(Size size);
+
 /// About the most that add_cast_light() and the passes after it take for a pixel.
 inline constexpr std::size_t cast_bytes_per_pixel = 800;
 
