@@ -43,7 +43,7 @@ class RealtimeBackend : public Backend {
     const auto work = [&](SceneState& scene) {
       BatchOutputs outputs(session_->graph, batch, session_->cuda_buffers);
       batch_pixels_ = std::min(batch_pixels_, pixels_at_once_on(session_->graph.capabilities()));
-      add_batch({session_->graph, session_->sky, scene, batch, outputs, batch_pixels_});
+      add_views({session_->graph, session_->sky, scene, batch, outputs, batch_pixels_});
       return outputs.finish();
     };
     ++frames_since_eviction_;

@@ -51,7 +51,7 @@ std::size_t add_frames(const BatchContext& context, std::size_t first) {
 
 }  // namespace
 
-void add_batch(const BatchContext& context) {
+void add_views(const BatchContext& context) {
   const std::vector<Batch::Member>& members = context.batch.members;
   const auto numbered = std::ranges::find_if(members, &Batch::Member::is_in_sequence);
   if (numbered != members.end()) context.scene.views.of(numbered->job.shot.view);

@@ -23,7 +23,7 @@ struct BatchContext {
 };
 
 /// Adds all of its views, and submits all but the last of them.
-void add_batch(const BatchContext& context);
+void add_views(const BatchContext& context);
 
 /// Casts the stills from `first` on that can be cast together, and returns how many those were.
 std::size_t add_cast_stills(const BatchContext& context, std::size_t first);

@@ -10,7 +10,7 @@ namespace rushlight::trace {
 namespace {
 
 /// How far a renderer's depth may be from a ray's, as a share of it. They differ most where a surface is grazed.
-constexpr float depth_tolerance = 0.01f;
+constexpr float hiding_tolerance = 0.01f;
 /// A surface hides a point if it is nearer by this share of the distance.
 constexpr float least_cover = 1e-4f;
 /// In pixels. A rasteriser snaps corners to 1/256, so it may show a triangle that the pixel's ray just misses.
@@ -79,13 +79,13 @@ class PointFinder {
     const float t = depth - depth_of(view_.camera, {.t = 0});
     const auto is_shown = [&] {
       return hit && world_.appearance(hit.primitive.object).label == label &&
-             std::abs(hit.t - t) <= depth_tolerance * t;
+             std::abs(hit.t - t) <= hiding_tolerance * t;
     };
     // Renderers also differ on the edges of holes, so the search heeds none.
     for (const dvec2 step : {dvec2(0, 0), dvec2(1, 1), dvec2(-1, -1), dvec2(1, -1), dvec2(-1, 1)}) {
       if (is_shown()) break;
       ray = camera_ray(view_.camera, pixel + step * search_radius);
-      ray.t_min = std::max(t * (1 - depth_tolerance), 0.0f);
+      ray.t_min = std::max(t * (1 - hiding_tolerance), 0.0f);
       ray.heeds &= ~has_holes;
       hit = first_surface(world_, ray);
     }
@@ -110,7 +110,7 @@ class PointFinder {
       const double off = lamp.kind == LightKind::sphere
                              ? std::abs(glm::length(own) - 1)
                              : std::max({std::abs(own.x) - 0.5, std::abs(own.y) - 0.5, std::abs(own.z)});
-      if (off <= depth_tolerance) return SurfacePoint{SurfacePoint::Kind::lamp, {entry->second.index}, own, position};
+      if (off <= hiding_tolerance) return SurfacePoint{SurfacePoint::Kind::lamp, {entry->second.index}, own, position};
     }
     return std::nullopt;
   }
@@ -180,7 +180,7 @@ struct PointFollower {
     Ray ray = camera_ray(camera, target);
     if (point.kind != background)
       ray.t_max = (static_cast<float>(target.z) - depth_of(camera, {.t = 0})) * (1 - least_cover);
-    if (point.kind == unknown) ray.t_max *= 1 - depth_tolerance;
+    if (point.kind == unknown) ray.t_max *= 1 - hiding_tolerance;
     if (point.kind == surface && !is_exact_sphere(world, slot)) {
       ray.leaving = point.primitive;
       is_turned_away = shows_no_back(slot) && glm::dot(front_of(point.primitive), dvec3(ray.direction)) > 0;
