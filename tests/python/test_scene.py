@@ -112,7 +112,7 @@ def test_a_group_of_lights_is_set_from_arrays_of_any_type_and_order() -> None:
 def test_files_models_and_settings() -> None:
     scene = rl.Scene(SAMPLES / "version-1.json")
     assert [type(camera) for camera in scene.cameras] == [rl.PerspectiveCamera, rl.OrthographicCamera,
-                                                          rl.CalibratedCamera, rl.MatrixCamera]
+                                                          rl.CalibratedCamera, rl.MatrixCamera, rl.CalibratedCamera]
     assert scene.cameras[3].view[2, 3] == -6 and scene.lights[0].profile.peak == 1200
     scene.settings.update({"environment.color": (1, 2, 3), "shadows.cache": True})
     assert {("environment.color", "1,2,3"), ("shadows.cache", "on"), ("tonemap", "agx")} <= scene.settings.items()
