@@ -7,14 +7,14 @@
 
 SHARED_BEGIN
 
-// What an eye makes of an exposure that would bring any light to full brightness. It is the same by day, a stop and a
-// half less at the end of civil twilight, and two and a half under a full moon. Past starlight it rises no further.
+// What an eye makes of an exposure that would bring any light to full brightness. It is the same by day, half a stop
+// less at sunset, and two stops less under a full moon. It stops rising before starlight, which stays darker.
 SHARED float adapted_exposure(float exposure) {
-  const float at_sunset = 0.005f;
-  const float in_starlight = 1000.0f;
-  const float shortfall = 0.22f;
-  exposure = min(exposure, in_starlight);
-  return exposure * pow(1.0f + exposure / at_sunset, -shortfall);
+  const float under_low_sun = 1e-4f;
+  const float darkest_adaptation = 200.0f;
+  const float shortfall = 0.125f;
+  exposure = min(exposure, darkest_adaptation);
+  return exposure * pow(1.0f + exposure / under_low_sun, -shortfall);
 }
 
 // Rods take over from cones as the light falls. They tell no colours apart, see blue better than red, and what they

@@ -98,8 +98,8 @@ SHARED void add_to_mean(SHARED_INOUT(Subject) mean, SHARED_IN(Subject) one, uint
 SHARED uvec2 meter_reading(vec3 light, Subject subject, bool meters_sky) {
   const float lit_weight = 255.0f;
   const uint emitter_weight = 1u;  // Emitters set the exposure only where there is little else.
-  const uint sky_weight = 64u;
-  const float sky_reflectance = 0.4f;     // So a sunset keeps its colours, over dark ground.
+  const uint sky_weight = 96u;
+  const float sky_reflectance = 0.25f;    // So a sunset keeps its colours, over dark ground.
   const float least_reflectance = 0.01f;  // What is blacker shows the light too faintly to tell it.
   const float least_share = 0.02f;        // Of a pixel's light: less may be no more than rounding and noise.
   float all_light = luminance(light);

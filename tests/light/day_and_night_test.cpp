@@ -54,7 +54,7 @@ TEST_P(EveryRenderer, AMoonlitNightIsExposedDarkAndGrey) {
   const Color day = shown();
   stage.set(light, in_the_east(60, 0.27f));
   const Color night = shown();
-  EXPECT_NEAR(night.g / day.g, 0.3, 0.15);
+  EXPECT_NEAR(night.g / day.g, 0.4, 0.15);
   EXPECT_GT(night.b / night.r, 1.5f * day.b / day.r);
 }
 
