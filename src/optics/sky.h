@@ -11,18 +11,19 @@ SHARED_BEGIN
 
 SHARED_CONSTANT float EARTH_RADIUS = 6360.0f;
 SHARED_CONSTANT float SKY_TOP = 100.0f;
-// Air and haze thin by e over these heights. Ozone fills the shell between those.
+// Air and haze thin by e over these heights. Ozone lies between those, and is densest half way.
 SHARED_CONSTANT float AIR_HEIGHT = 8.0f;
 SHARED_CONSTANT float HAZE_HEIGHT = 2.0f;
-SHARED_CONSTANT float OZONE_BOTTOM = 15.0f;
-SHARED_CONSTANT float OZONE_TOP = 35.0f;
+SHARED_CONSTANT float OZONE_BOTTOM = 10.0f;
+SHARED_CONSTANT float OZONE_TOP = 40.0f;
 // Optical depths straight up. Ozone takes out orange, which keeps the twilight blue.
 SHARED_CONSTANT vec3 AIR_DEPTH = vec3(0.053f, 0.098f, 0.235f);
 SHARED_CONSTANT vec3 HAZE_DEPTH = vec3(0.052f, 0.060f, 0.072f);
 SHARED_CONSTANT vec3 OZONE_DEPTH = vec3(0.034f, 0.025f, 0.001f);
 SHARED_CONSTANT float HAZE_ALBEDO = 0.92f;
-SHARED_CONSTANT float HAZE_ANISOTROPY = 0.75f;
-SHARED_CONSTANT int SKY_STEPS = 24;
+// Of the halves of the haze that make the aureole and the wide glow.
+SHARED_CONSTANT vec2 HAZE_ANISOTROPIES = vec2(0.86f, 0.5f);
+SHARED_CONSTANT int SKY_STEPS = 32;
 
 // How much of a gas lies along an endless ray, over that above the ground: Chapman's function, by Ren and MacKenzie's
 // form of erfcx. It is vast for a ray that meets the Earth, which so casts its shadow.
@@ -36,19 +37,33 @@ SHARED float air_mass(float height, float sine, float scale_height) {
   return 2.0f * level * exp(min(-lowest / scale_height, 30.0f)) - upwards;
 }
 
-// The length of the part of such a ray that is lower than `top`.
-SHARED float length_below(float height, float sine, float top) {
-  float middle = -(EARTH_RADIUS + height) * sine;
-  float half_chord = sqrt(max((top - height) * (2.0f * EARTH_RADIUS + top + height) + middle * middle, 0.0f));
-  return max(middle + half_chord, 0.0f) - max(middle - half_chord, 0.0f);
+// How far a ray from the ground goes before it has a height.
+SHARED float distance_to_height(float sine, float height) {
+  float along = EARTH_RADIUS * sine;
+  return sqrt(height * (2.0f * EARTH_RADIUS + height) + along * along) - along;
+}
+
+// The integral along an endless ray of how far it lies below `top`.
+SHARED float depth_below(float height, float sine, float top) {
+  float start = (EARTH_RADIUS + height) * sine;
+  float half_chord = sqrt(max((top - height) * (2.0f * EARTH_RADIUS + top + height) + start * start, 0.0f));
+  start = clamp(start, -half_chord, half_chord);
+  return square(half_chord - start) * (2.0f * half_chord + start) / (6.0f * EARTH_RADIUS);
+}
+
+// As air_mass(), for ozone. A layer with sharp edges would draw bands in the twilight.
+SHARED float ozone_mass(float height, float sine) {
+  const float peak = 0.5f * (OZONE_BOTTOM + OZONE_TOP);
+  return (depth_below(height, sine, OZONE_TOP) - 2.0f * depth_below(height, sine, peak) +
+          depth_below(height, sine, OZONE_BOTTOM)) /
+         square(OZONE_TOP - peak);
 }
 
 // What is left of a sun's light at a height, over what reaches the ground from overhead.
 SHARED vec3 sunlight_at(float height, float sine) {
-  float ozone =
-      (length_below(height, sine, OZONE_TOP) - length_below(height, sine, OZONE_BOTTOM)) / (OZONE_TOP - OZONE_BOTTOM);
   return exp(AIR_DEPTH * (1.0f - air_mass(height, sine, AIR_HEIGHT)) +
-             HAZE_DEPTH * (1.0f - air_mass(height, sine, HAZE_HEIGHT)) + OZONE_DEPTH * (1.0f - ozone));
+             HAZE_DEPTH * (1.0f - air_mass(height, sine, HAZE_HEIGHT)) +
+             OZONE_DEPTH * (1.0f - ozone_mass(height, sine)));
 }
 
 // The mean cd/m² round a point of what has scattered before or come from the ground, for each lux of the sun. It is
@@ -63,9 +78,10 @@ SHARED vec3 rescattered_light(float height, float sine) {
 // The cd/m² of the air along a ray that does not point down, for each lux that the sun would give from overhead.
 // `cosine` is of the angle between the ray and the sun.
 SHARED vec3 air_luminance(float sine, float sun_sine, float cosine) {
-  float reach = length_below(0.0f, sine, SKY_TOP);
-  vec2 ozone_span = vec2(length_below(0.0f, sine, OZONE_BOTTOM), length_below(0.0f, sine, OZONE_TOP));
-  vec2 phases = vec2(rayleigh_phase(cosine), henyey_greenstein(cosine, HAZE_ANISOTROPY));
+  float reach = distance_to_height(sine, SKY_TOP);
+  vec2 ozone_span = vec2(distance_to_height(sine, OZONE_BOTTOM), distance_to_height(sine, OZONE_TOP));
+  vec2 phases = vec2(rayleigh_phase(cosine), 0.5f * (henyey_greenstein(cosine, HAZE_ANISOTROPIES.x) +
+                                                     henyey_greenstein(cosine, HAZE_ANISOTROPIES.y)));
   vec3 sum = vec3(0.0f);
   vec3 left = vec3(1.0f);
   for (int index = 0; index < SKY_STEPS; ++index) {

@@ -72,6 +72,7 @@ TEST(ClearSky, LightsTheGroundAsMeasuredFromNoonToNight) {
                                                {0, 759},     {-4, 29.9},  {-6, 3.41},  {-9, 0.116}, {-12, 0.00806}};
   for (const auto& [degrees, lux] : measured) {
     const double found = Outdoors({sun_at(degrees)}).lux_on_ground();
+    RecordProperty(std::to_string(degrees), std::to_string(found));
     EXPECT_LT(std::abs(std::log2(found / lux)), degrees >= 0 ? 0.5 : 1) << degrees << "°: " << found;
   }
 }
