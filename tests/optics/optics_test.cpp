@@ -13,6 +13,10 @@ namespace {
 
 const vec3 up(0, 1, 0);
 
+vec3 at_elevation(float degrees) {
+  return {std::cos(radians(degrees)), std::sin(radians(degrees)), 0};
+}
+
 double over_sphere(const std::function<float(vec3)>& function) {
   constexpr int rings = 400, spokes = 100;
   double sum = 0;

@@ -63,6 +63,8 @@ const std::pair<decltype(Volume::shape), double (*)(dvec3)> gauged_shapes[] = {
      [](dvec3 p) { return std::abs(p.x - 0.5) + std::abs(p.y) + std::abs(p.z); }}};
 
 TEST(SoftFog, DimsAndScattersAsTheIntegralsSay) {
+  if (std::string_view(tested_backend) == "vulkan" && std::ranges::all_of(list_devices(), &DeviceInfo::software))
+    GTEST_SKIP() << "a software driver takes too long to compile one more variant";
   for (const auto& [shape, gauge] : gauged_shapes) {
     for (const float softness : {0.15f, 0.6f, 1.0f}) {
       const Rotation turn = Rotation::about({1, 2, 0.5f}, 3 * softness),
