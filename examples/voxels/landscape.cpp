@@ -1,6 +1,8 @@
 // All that the engine is told of the blocks. It finds their shadows, bounce light and reflections by itself.
 #include "landscape.hpp"
 
+#include <utility>
+
 namespace voxels {
 
 Landscape::Landscape(Scene& scene, int reach) : scene_(scene), reach_(reach) {
@@ -19,14 +21,15 @@ Landscape::Landscape(Scene& scene, int reach) : scene_(scene), reach_(reach) {
                     .base_color_map = atlas};
   };
   const auto glowing = [&](Color luminance) {
-    return Material{.base_color = {}, .roughness = 1, .emission = luminance, .specular = 0, .emission_map = atlas};
+    return Material{
+        .roughness = 1, .emission = luminance, .specular = 0, .base_color_map = atlas, .emission_map = atlas};
   };
   materials_ = {scene.add(rough),
                 scene.add(leaves),
                 scene.add(clear(1.5f)),
                 scene.add(clear(1.33f)),
-                scene.add(glowing({120, 120, 120})),
-                scene.add(glowing({3000, 6000, 60000}))};
+                scene.add(glowing({40, 40, 40})),
+                scene.add(glowing({6000, 12000, 120000}))};
 }
 
 void Landscape::add(Column column) {
@@ -60,7 +63,7 @@ void Landscape::remesh(Column column) {
   });
   for (const Cell& cell : shape.torches) {
     chunk.torches[cell] = scene_.add(PointLight{.position = {cell[0] + 0.5, cell[1] + flame_height, cell[2] + 0.5},
-                                                .intensity = 100,
+                                                .intensity = 400,
                                                 .color = {1, 0.62f, 0.3f},
                                                 .range = 12,
                                                 .radius = 0.06f,

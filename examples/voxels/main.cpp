@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include <GLFW/glfw3.h>
 #include <rushlight/renderer.hpp>
