@@ -28,7 +28,7 @@ Landscape::Landscape(Scene& scene, int reach) : scene_(scene), reach_(reach) {
                 scene.add(leaves),
                 scene.add(clear(1.5f)),
                 scene.add(clear(1.33f)),
-                scene.add(glowing({40, 40, 40})),
+                scene.add(glowing({20, 32, 16})),
                 scene.add(glowing({6000, 12000, 120000}))};
 }
 
