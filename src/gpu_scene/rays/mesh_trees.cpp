@@ -12,7 +12,7 @@ namespace {
 
 constexpr double quick_triangles_in_a_millisecond = 1500, best_triangles_in_a_millisecond = 300;
 
-TreePart part_of(MeshId mesh, const WorldCopy& world, const SceneData& scene, std::uint32_t instance = ABSENT) {
+TreePart tree_part(MeshId mesh, const WorldCopy& world, const SceneData& scene, std::uint32_t instance = ABSENT) {
   return {mesh.index, scene.meshes[mesh].shared, world.assets.meshes[mesh.index].cut, instance};
 }
 
@@ -47,7 +47,7 @@ std::vector<std::uint32_t> MeshTrees::update(gpu::FrameGraph& graph, const World
   for (const std::uint32_t number : changes.made) {
     Build& build = builds.emplace_back(Build{&of_assembly_[number], LeafTree::Quality::best, {}, number});
     for (const auto& [slot, part] : assemblies_[number].parts) {
-      build.parts.push_back(part_of(part.mesh, world, scene, slot));
+      build.parts.push_back(tree_part(part.mesh, world, scene, slot));
       // What has been edited once may soon be again.
       if (!for_tracers_ && scene.meshes[part.mesh].edited) build.quality = LeafTree::Quality::quick;
     }
@@ -81,7 +81,7 @@ MeshTrees::Resident* MeshTrees::resident_for(const WorldCopy& world, const Scene
   Resident& resident = object->pose ? of_posed_[slot] : of_mesh_[mesh.index];
   // In real time a mesh may be replaced in every frame.
   const auto quality = for_tracers_ && !object->pose ? LeafTree::Quality::best : LeafTree::Quality::quick;
-  if (!std::exchange(resident.mesh, mesh)) builds.push_back({&resident, quality, {part_of(mesh, world, scene)}});
+  if (!std::exchange(resident.mesh, mesh)) builds.push_back({&resident, quality, {tree_part(mesh, world, scene)}});
   if (std::exchange(resident.pose, object->pose) != object->pose) newly_posed_.push_back(slot);
   return &resident;
 }
