@@ -18,7 +18,8 @@ add_library(rushlight_bench STATIC
   rays/ray_sets.cpp
   rays/rays.cpp
   table.cpp
-  tracers.cpp)
+  tracers.cpp
+  upscaling.cpp)
 target_include_directories(rushlight_bench PUBLIC .)
 set(uses core demos flat gpu gpu_scene image optics renderer scene trace view)
 rushlight_check_includes(bench ${uses})

@@ -47,8 +47,8 @@ Layers add_layers(gpu::FrameGraph& graph, const World& world, Rasterizer rasteri
   constexpr std::size_t node_bytes = 12;
   const std::size_t pixels = std::size_t{1} * projection.size.width * projection.size.height;
   // Room for 32 layers over all of a small picture, and 5 over a large one.
-  const std::size_t capacity =
-      std::min<std::size_t>(std::clamp<std::size_t>(8 << 20, 5 * pixels, 32 * pixels), 1 << 27);
+  const std::size_t capacity = std::min<std::size_t>(
+      std::clamp<std::size_t>(graph.saves_memory() ? 2 << 20 : 8 << 20, 5 * pixels, 32 * pixels), 1 << 27);
   const std::array<std::uint32_t, 3> header{0, static_cast<std::uint32_t>(capacity),
                                             static_cast<std::uint32_t>(projection.size.width)};
   const Layers layers{graph.buffer(pixels * sizeof(std::uint32_t)),
