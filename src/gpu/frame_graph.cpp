@@ -13,7 +13,7 @@ namespace rushlight::gpu {
 namespace {
 
 // What passes may take by running ahead of their turn.
-constexpr std::size_t usual_early_bytes = 256 << 20, early_bytes_when_saving = 8 << 20;
+constexpr std::size_t usual_early_bytes = 512 << 20, early_bytes_when_saving = 8 << 20;
 
 // Sizes that vary a little from frame to frame fall in one class, and so reuse one buffer. It wastes at most a quarter
 // of a large buffer, and half of a small one.

@@ -29,9 +29,12 @@ std::uint32_t rounds_for(const Job& job) {
 
 dvec2 FrameContext::jitter() const {
   if (!has_taa()) return dvec2(0);
-  // A drawn pixel has more of the picture's to visit.
-  const std::uint32_t in_sequence = unscaled_job ? 4 * jitter_cycle : jitter_cycle;
-  return jitter_of(view.tick - 1, is_still() ? std::min(rounds_for(job), jitter_cycle) : in_sequence);
+  const std::uint32_t tick = view.tick - 1;
+  if (is_still()) return jitter_of(tick, std::min(rounds_for(job), jitter_cycle));
+  if (!unscaled_job) return jitter_of(tick, jitter_cycle);
+  // A drawn pixel has more of the picture's to visit. Each four frames take its quarters in another order, or else what
+  // moves by a pixel in a frame would always be sampled at the same points.
+  return jitter_of(tick ^ (tick >> 2 & 3), 4 * jitter_cycle);
 }
 
 void add_scaled_frame(const FrameContext& frame) {

@@ -91,11 +91,24 @@ vec3 change_of_light(vec3 now, vec3 remembered, float weight, float stirred) {
   return 1.0 + followed_in_a_frame * share * clamp(differences.rgb / max(before, 1e-30), -1.0, 8.0);
 }
 
-// The past's pixel that a sample fell in. What lies between the samples is no reason to doubt it.
-vec4 past_at_sample(vec2 place, ivec2 size) {
+// The past's pixels round a sample. What lies between the samples is no reason to doubt it.
+struct PastAtSample {
+  vec4 mean;
+  vec4 least;
+  vec4 most;
+};
+
+PastAtSample past_at_sample(vec2 place, ivec2 size) {
   ivec2 past_size = textureSize(past_light, 0);
-  return texelFetch(past_light,
-                    ivec2(clamp((place - jitter) * vec2(past_size) / vec2(size), vec2(0.0), vec2(past_size - 1))), 0);
+  place = clamp((place - jitter) * vec2(past_size) / vec2(size) - 0.5, vec2(0.0), vec2(past_size - 1));
+  PastAtSample past = PastAtSample(vec4(0.0), vec4(3e38), vec4(0.0));
+  [[unroll]] for (int i = 0; i < 4; ++i) {
+    ivec2 tap = ivec2(place) + ivec2(i & 1, i >> 1);
+    vec4 color = texelFetch(past_light, min(tap, past_size - 1), 0);
+    vec2 tent = 1.0 - abs(vec2(tap) - place);
+    past = PastAtSample(past.mean + tent.x * tent.y * color, min(past.least, color), max(past.most, color));
+  }
+  return past;
 }
 
 void main() {
@@ -131,8 +144,10 @@ void main() {
   float speed = saturate(0.5 * length(motion.xy));
   vec4 clamp_width = deviation * mix(2.0, 1.1, speed);
   vec4 known = known_change(min(pixel, size - 1));
-  vec4 remembered = is_upscaled ? past_at_sample(place, size) : read_past(place, vec2(size));
-  remembered = compressed(remembered * vec4(known.rgb, 1.0), scale);
+  PastAtSample around;
+  if (is_upscaled) around = past_at_sample(place, size);
+  vec4 remembered =
+      compressed((is_upscaled ? around.mean : read_past(place, vec2(size))) * vec4(known.rgb, 1.0), scale);
   bool is_inside = all(lessThan(pixel, size));
   bool is_new = was_outside || was_covered(motion, ivec2(place), size);
   // Edges say least of the light.
@@ -144,6 +159,13 @@ void main() {
     known.rgb *= change;
   }
   if (!is_inside) return;
+  // A wire that all samples miss would be wiped out. So the past stands if the sample could be one end of
+  // the edge that it has there. In motion that would leave smears, since a missed wire has no motion of its own.
+  if (is_upscaled) {
+    vec4 gain = vec4(known.rgb, 1.0), span = (around.most - around.least) * saturate(1.0 - 8.0 * speed);
+    remembered = compressed(
+        clamp(texelFetch(light, pixel, 0), (around.least - span) * gain, (around.most + span) * gain), scale);
+  }
   vec4 past = clamp(remembered, max(least, mean - clamp_width), min(most, mean + clamp_width));
   // A past that is far from anything nearby is not worth even its nearest believable value: the light has changed.
   float rejection =
@@ -153,10 +175,13 @@ void main() {
   float bounce_unrest = textureLod(sampler2D(bounce_changes, linear_clamp), (vec2(pixel) + 0.5) / vec2(size), 0.0).a;
   float renewed = mix(mix(0.07, 0.2, speed), 0.5, max(known.a, saturate(4.0 * bounce_unrest - 0.2)));
   if (is_upscaled) {
-    float doubt = saturate(8.0 * distance(remembered, past) / (distance(least, most) + 0.05 * length(most.rgb) + 1e-9));
+    const float full_doubt_at = 0.125;  // Of the contrast nearby.
+    const float doubt_at_speed = 0.5;   // Resampling smears the past.
+    float doubt = saturate(distance(remembered, past) /
+                           (full_doubt_at * (distance(least, most) + 0.2 * length(most.rgb)) + 1e-9));
     imageStore(blend, pixel, max(least, mean - clamp_width));
     imageStore(most_light, pixel, min(most, mean + clamp_width));
-    imageStore(verdicts, ivec3(pixel, 0), vec4(min(known.rgb, 6e4), max(doubt, speed)));
+    imageStore(verdicts, ivec3(pixel, 0), vec4(min(known.rgb, 6e4), max(doubt, doubt_at_speed * speed)));
     imageStore(verdicts, ivec3(pixel, 1), vec4(motion.xy, rejection, renewed));
     return;
   }

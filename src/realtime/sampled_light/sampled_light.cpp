@@ -19,7 +19,7 @@ constexpr std::uint32_t scouting_samplings = 3, first_samplings = 2;
 // What a still has in all, at each quality, if it has fewer rounds than this.
 constexpr std::uint32_t samplings_in_full_still = 16;
 // Samples and their rays take 230 bytes a pixel, so a large picture is sampled in bands.
-constexpr int most_blocks_in_band = 1 << 14, most_blocks_when_saving = 1 << 10;
+constexpr int most_blocks_in_band = 1 << 14, most_blocks_when_saving = 384;
 // For Pass::cost().
 constexpr double nanoseconds_per_cut = 20;
 
@@ -210,7 +210,8 @@ Relighting SampledLight::add(gpu::FrameGraph& graph, const Inputs& inputs) {
   const Size size = inputs.surfaces.light.size;
   const Relighting relighting{graph.image(gpu::Format::rgba16f, size), graph.image(gpu::Format::rg16f, size)};
   for (std::uint32_t index = 0; index < count; ++index) {
-    const Sampling now = index + 1 == count ? last : new_sampling(graph, inputs.surfaces);
+    // Every other one goes where the last will, to save memory.
+    const Sampling now = (count - index) % 2 == 1 ? last : new_sampling(graph, inputs.surfaces);
     add_sampling(graph, inputs, past, now,
                  {.sequence = sequence_++,
                   .has_past = has_past || index > 0,

@@ -21,6 +21,8 @@ OUTPUT(r16f) writeonly image2D weights;
 
 // Of the Gaussian that weighs a sample, in the picture's pixels. A box of one pixel has 0.29.
 const float DEVIATION = 0.3;
+// It is up to this many drawn pixels, until the past has that weight.
+const float WIDEST_DEVIATION = 0.33, SETTLED_WEIGHT = 2.0;
 // Where the past is dropped, the enlarged frame takes its place, and counts as this much of a sample.
 const float ENLARGED_WEIGHT = 0.3;
 // Past this share in a frame, light is changing too fast to wait for a sample.
@@ -42,25 +44,9 @@ void main() {
   vec2 ratio = vec2(size) / vec2(drawn);
   vec2 place = (vec2(pixel) + 0.5) / ratio + jitter;
 
-  vec4 sum = vec4(0.0), enlarged = vec4(0.0);
-  float total = 0.0;
-  [[unroll]] for (int i = 0; i < 4; ++i) {
-    ivec2 tap = ivec2(floor(place - 0.5)) + ivec2(i & 1, i >> 1);
-    vec4 color = compressed(texelFetch(light, clamp(tap, ivec2(0), drawn - 1), 0), scale);
-    vec2 apart = abs(vec2(tap) + 0.5 - place);
-    float weight = exp(-0.5 / square(DEVIATION) * dot(apart * ratio, apart * ratio));
-    sum += weight * color;
-    total += weight;
-    enlarged += (1.0 - apart.x) * (1.0 - apart.y) * color;
-  }
-
   Verdict verdict = verdict_at(place, drawn);
   vec2 then = vec2(pixel) + 0.5 - verdict.motion * ratio, uv = place / vec2(drawn);
-  vec4 past = compressed(read_past(then, vec2(size)) * vec4(verdict.gain, 1.0), scale);
-  vec4 believed = clamp(past, textureLod(sampler2D(least_light, linear_clamp), uv, 0.0),
-                        textureLod(sampler2D(most_light, linear_clamp), uv, 0.0));
   float dropped = mix(saturate(verdict.renewed - RESTLESS), 1.0, verdict.rejection);
-  past = mix(mix(past, believed, verdict.doubt), enlarged, dropped);
 
   // Samples come more seldom than at full size. The memory is longer by half of that, in stops: between lag and noise.
   float usual_total = 2.0 * PI * square(DEVIATION) / (ratio.x * ratio.y);
@@ -68,6 +54,25 @@ void main() {
   if (has_past_weights != 0u)
     weight = min(weight, textureLod(sampler2D(past_weights, linear_clamp), then / vec2(size), 0.0).x);
   weight = max(weight * (1.0 - dropped), ENLARGED_WEIGHT);
+  // With little past to hide it, a narrow filter would show the grid of the samples.
+  float deviation = mix(max(WIDEST_DEVIATION * ratio.y, DEVIATION), DEVIATION, saturate(weight / SETTLED_WEIGHT));
+
+  vec4 sum = vec4(0.0), enlarged = vec4(0.0);
+  float total = 0.0;
+  [[unroll]] for (int i = 0; i < 4; ++i) {
+    ivec2 tap = ivec2(floor(place - 0.5)) + ivec2(i & 1, i >> 1);
+    vec4 color = compressed(texelFetch(light, clamp(tap, ivec2(0), drawn - 1), 0), scale);
+    vec2 apart = abs(vec2(tap) + 0.5 - place);
+    float share = square(DEVIATION / deviation) * exp(-0.5 / square(deviation) * dot(apart * ratio, apart * ratio));
+    sum += share * color;
+    total += share;
+    enlarged += (1.0 - apart.x) * (1.0 - apart.y) * color;
+  }
+
+  vec4 past = compressed(read_past(then, vec2(size)) * vec4(verdict.gain, 1.0), scale);
+  vec4 believed = clamp(past, textureLod(sampler2D(least_light, linear_clamp), uv, 0.0),
+                        textureLod(sampler2D(most_light, linear_clamp), uv, 0.0));
+  past = mix(mix(past, believed, verdict.doubt), enlarged, dropped);
   vec4 result = (weight * past + sum) / (weight + total);
   // Light too bright to squeeze stays as it is.
   imageStore(blend, pixel,
