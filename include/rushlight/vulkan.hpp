@@ -61,14 +61,17 @@ class RUSHLIGHT_API Renderer {
  public:
   explicit Renderer(const Device& device);
 
+  Frame render_still(const Scene& scene, const Shot& shot, std::span<const Target> targets);
   Frame render_still(const Scene& scene, const Shot& shot, std::span<const Target> targets,
-                     const Semaphores& semaphores = {});
+                     const Semaphores& semaphores);
   Frame render_frame(const Scene& scene, const Shot& shot, std::span<const Target> targets,
-                     float elapsed_seconds = 1.0f / 60, const Semaphores& semaphores = {});
+                     float elapsed_seconds = 1.0f / 60);
+  Frame render_frame(const Scene& scene, const Shot& shot, std::span<const Target> targets, float elapsed_seconds,
+                     const Semaphores& semaphores);
 
  private:
   /// Returns the shot with the targets' buffers.
-  Shot aim(Shot shot, std::span<const Target> targets, const Semaphores& semaphores);
+  Shot aim(Shot shot, std::span<const Target> targets);
 
   std::shared_ptr<struct Host> host_;
   rushlight::Renderer renderer_;

@@ -97,9 +97,8 @@ void enable_features(const Device& device, VkPhysicalDeviceFeatures& v10, VkPhys
 
 Renderer::Renderer(const Device& device) : host_(make_host(device)), renderer_(realtime::make_backend(host_)) {}
 
-Shot Renderer::aim(Shot shot, std::span<const Target> targets, const Semaphores& semaphores) {
+Shot Renderer::aim(Shot shot, std::span<const Target> targets) {
   host_->read_back = shot.buffers;
-  host_->handover = {listed(semaphores.wait), listed(semaphores.signal)};
   host_->deliveries.clear();
   for (const Target& target : targets) {
     if (std::ranges::count(targets, target.image, &Target::image) > 1)
@@ -109,14 +108,25 @@ Shot Renderer::aim(Shot shot, std::span<const Target> targets, const Semaphores&
   return shot;
 }
 
+Frame Renderer::render_still(const Scene& scene, const Shot& shot, std::span<const Target> targets) {
+  return render_still(scene, shot, targets, {});
+}
+
 Frame Renderer::render_still(const Scene& scene, const Shot& shot, std::span<const Target> targets,
                              const Semaphores& semaphores) {
-  return renderer_.render_still(scene, aim(shot, targets, semaphores));
+  host_->handover = {listed(semaphores.wait), listed(semaphores.signal)};
+  return renderer_.render_still(scene, aim(shot, targets));
+}
+
+Frame Renderer::render_frame(const Scene& scene, const Shot& shot, std::span<const Target> targets,
+                             float elapsed_seconds) {
+  return render_frame(scene, shot, targets, elapsed_seconds, {});
 }
 
 Frame Renderer::render_frame(const Scene& scene, const Shot& shot, std::span<const Target> targets,
                              float elapsed_seconds, const Semaphores& semaphores) {
-  return renderer_.render_frame(scene, aim(shot, targets, semaphores), elapsed_seconds);
+  host_->handover = {listed(semaphores.wait), listed(semaphores.signal)};
+  return renderer_.render_frame(scene, aim(shot, targets), elapsed_seconds);
 }
 
 }  // namespace rushlight::vulkan

@@ -8,6 +8,14 @@ namespace {
 
 const RendererChoice halved = with({{"antialiasing", "taa"}, {"resolution.scale", "0.5"}, {"exposure", "0"}});
 
+/// With no shadow it lights nothing, which spares the shaders of sampled light.
+ObjectId place_sign(Stage& stage, const Quad& quad, const Material& material, const Transform& transform) {
+  return stage.add(Object{.mesh = stage.add(quad),
+                          .material = stage.add(material),
+                          .transform = transform,
+                          .cast_shadows = CastShadows::disabled});
+}
+
 /// A wall of upright stripes of 0 and 1, two pixels wide, from the picture's left edge to a quarter into pixel 24.
 struct StripedWall : Stage {
   explicit StripedWall(bool is_unlit = false) {
@@ -16,7 +24,7 @@ struct StripedWall : Stage {
     const TextureId texture = add(Texture{.image = stripes});
     Material material = is_unlit ? Material{.base_color = {1, 1, 1}, .unlit = true} : glowing({1, 1, 1});
     (is_unlit ? material.base_color_map : material.emission_map).texture = texture;
-    place(Quad{{32, 32}}, material, {{}, upright});
+    place_sign(*this, Quad{{32, 32}}, material, {{}, upright});
     cover = place(Quad{{16, 32}}, glowing({}), {{16.25, 0, 1}, upright});
     apply(halved, *this);
     shot = {{32, 16}, Camera::looking_at({0, 0, 5}, {}, Orthographic{16}), {"light"}};
@@ -76,7 +84,7 @@ TEST(Scale, LabelsAndBackdropsAreThoseOfThePictureAtFullSize) {
 
 TEST(Scale, LensesAndBatchesKeepTheirLightInPlace) {
   Stage stage;
-  stage.place(Quad{{1000, 1000}}, glowing({2, 2, 2}), {{0, -1, 0}});
+  place_sign(stage, Quad{{1000, 1000}}, glowing({2, 2, 2}), {{0, -1, 0}});
   apply(halved, stage);
   const std::array views{Viewpoint{.camera = {.lens = Equirectangular{}}}, Viewpoint{}, Viewpoint{}};
   const Frames frames = shared_renderer(halved).render_views(stage, {{32, 16}, {}, {"light"}}, views, {0.01f});
