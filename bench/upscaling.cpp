@@ -1,4 +1,6 @@
 // What a picture from `resolution.scale=0.5` costs, and how near it is to one that was drawn whole.
+#include <algorithm>
+
 #include "core/math.hpp"
 #include "frames.hpp"
 #include "image/flip.hpp"
