@@ -13,7 +13,7 @@ struct Assets {
   };
 
   Changes update(gpu::FrameGraph& graph, const SceneData& scene) {
-    return {meshes.update(graph, scene), materials.update(graph, scene, textures)};
+    return {meshes.update(graph, scene), materials.update(graph, scene, textures, meshes.words)};
   }
 
   Meshes meshes;
