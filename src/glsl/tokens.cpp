@@ -51,7 +51,7 @@ void Token::fail(std::string_view cause) const {
 std::string quotable(std::string file_name) {
   std::ranges::replace(file_name, '\\', '/');
   std::ranges::replace_if(
-      file_name, [](char letter) { return letter == '"' || (letter >= 0 && letter < ' '); }, '?');
+      file_name, [](char letter) { return letter == '"' || static_cast<unsigned char>(letter) < ' '; }, '?');
   return file_name;
 }
 

@@ -60,10 +60,12 @@ bool agree(const Material& a, const Material& b, const MaterialParameter& parame
 
 TEST(MaterialTable, ItHasTheFieldsOfTheCppCAndPythonMaterials) {
   const Names names = with(table_names(), {"name", "shader", "max_displacement"});
-  EXPECT_EQ(names_in("include/rushlight/material.hpp", "struct Material {", "\n};", R"(\n  [\w:]+(?:<.*>)? (\w+))"), with(names, {"parameters"}));
+  EXPECT_EQ(names_in("include/rushlight/material.hpp", "struct Material {", "\n};", R"(\n  [\w:]+(?:<.*>)? (\w+))"),
+            with(names, {"parameters"}));
   EXPECT_EQ(names_in("include/rushlight/c/scene.h", "struct rush_material_desc {", "}", R"((\w+)(?:\[\d\])?;)"),
             with(names, {"struct_size"}));
-  EXPECT_EQ(names_in("python/rushlight/materials.py", "class Material(", "def ", R"(\n    (\w+): )"), with(names, {"parameters"}));
+  EXPECT_EQ(names_in("python/rushlight/materials.py", "class Material(", "def ", R"(\n    (\w+): )"),
+            with(names, {"parameters"}));
 }
 
 TEST(MaterialTable, TheManualNamesEveryRow) {

@@ -9,18 +9,21 @@ namespace rushlight {
 namespace {
 
 const std::string red = "void surface(Point at, inout Surface s) { s.base_color = vec3(1, 0, 0); }\n";
-const std::string swaying = "uniform vec2 wind; void vertex(Point at, inout Vertex v) { v.offset.xz = wind * at.time; }";
+const std::string swaying =
+    "uniform vec2 wind; void vertex(Point at, inout Vertex v) { v.offset.xz = wind * at.time; }";
 
 testing::AssertionResult is_refused(const std::string& source, std::string_view message) {
   return fails_with(message, [&] { Scene().add(MaterialShader{source, "mine.glsl"}); });
 }
 
 TEST(ShaderCode, ErrorsGiveTheUsersFileLineAndNames) {
-  EXPECT_TRUE(is_refused("/* two\nlines */\n#define HALF 0.5\nvoid surface(Point at, inout Surface s) {\n"
-                         "  s.alpha = HALF * SPED;\n}",
-                         "mine.glsl:5: 'SPED' : undeclared"));
+  EXPECT_TRUE(
+      is_refused("/* two\nlines */\n#define HALF 0.5\nvoid surface(Point at, inout Surface s) {\n"
+                 "  s.alpha = HALF * SPED;\n}",
+                 "mine.glsl:5: 'SPED' : undeclared"));
   EXPECT_TRUE(is_refused("\nvoid surface(Point at, inout Surface s) { s.alpha = noise(1); }", "mine.glsl:2: 'noise'"));
-  EXPECT_TRUE(is_refused("\nvoid surface(Point at, Surface s) {}", "mine.glsl:2: must be void surface(Point at, inout"));
+  EXPECT_TRUE(
+      is_refused("\nvoid surface(Point at, Surface s) {}", "mine.glsl:2: must be void surface(Point at, inout"));
   EXPECT_TRUE(is_refused(red + "void other() {\n if (true) {\n}", "mine.glsl:2: what starts here never ends"));
   EXPECT_TRUE(is_refused(red + "}", "mine.glsl:2: this } closes nothing"));
   EXPECT_TRUE(is_refused(red + "#if 1", "mine.glsl:2:"));
@@ -29,9 +32,11 @@ TEST(ShaderCode, ErrorsGiveTheUsersFileLineAndNames) {
 
 TEST(ShaderCode, ItReachesNothingButItsPoint) {
   EXPECT_TRUE(is_refused(red + "float calls = 0.0;", "mine.glsl:2: calls is outside a function"));
-  EXPECT_TRUE(is_refused(red + "layout(binding = 0) buffer B { float b; };", "mine.glsl:2: a material's shader cannot"));
+  EXPECT_TRUE(
+      is_refused(red + "layout(binding = 0) buffer B { float b; };", "mine.glsl:2: a material's shader cannot"));
   EXPECT_TRUE(is_refused(red + "uniform sampler2D image;", "mine.glsl:2: a uniform is one float"));
-  EXPECT_TRUE(is_refused(red + "#extension GL_EXT_buffer_reference : enable\n", "mine.glsl:2: a shader cannot turn on"));
+  EXPECT_TRUE(
+      is_refused(red + "#extension GL_EXT_buffer_reference : enable\n", "mine.glsl:2: a shader cannot turn on"));
   EXPECT_TRUE(is_refused(red + "#include \"gpu/pass.glsl\"\n", "only code that is loaded from a file can include"));
   EXPECT_TRUE(is_refused(red + "float f() { return code_float(0u); }", "mine.glsl:2: 'code_float'"));
   EXPECT_TRUE(is_refused("void vertex(Point at, inout Vertex v) { v.offset = normal_map(at.uv).xyz; }",

@@ -29,7 +29,8 @@ const MaterialShader slide_code{R"(
 struct CodedStage : Stage {
   CodedStage() {
     shot.size = {8, 8};
-    shot.camera = Camera{.position = {0, 5, 0}, .rotation = Rotation::about({1, 0, 0}, -pi / 2), .lens = Orthographic{8}};
+    shot.camera =
+        Camera{.position = {0, 5, 0}, .rotation = Rotation::about({1, 0, 0}, -pi / 2), .lens = Orthographic{8}};
   }
 
   ObjectId put(Vec2 size, MaterialId material, const Transform& transform = {}) {
@@ -51,7 +52,8 @@ struct CodedStage : Stage {
 
 // The camera looks down, and pixel (x, y) shows the point (x - 3.5, y - 3.5).
 class CodedLabels : public testing::TestWithParam<RendererChoice> {};
-INSTANTIATE_TEST_SUITE_P(, CodedLabels, testing::Values(compute, hardware, path_tracer), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, CodedLabels, testing::Values(compute, hardware, path_tracer),
+                         testing::PrintToStringParamName());
 
 TEST_P(CodedLabels, TheyHaveItsColoursNormalsHolesAndVertices) {
   CodedStage stage;
@@ -71,7 +73,8 @@ TEST_P(CodedLabels, TheyHaveItsColoursNormalsHolesAndVertices) {
 class CodedLight : public testing::TestWithParam<RendererChoice> {};
 const RendererChoice with_maps = with({{"shadows", "on"}, {"shadows.method", "maps"}});
 const RendererChoice with_rays{"rays", RendererKind::realtime, with({{"shadows", "on"}}).settings};
-INSTANTIATE_TEST_SUITE_P(, CodedLight, testing::Values(with_maps, with_rays, path_tracer), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, CodedLight, testing::Values(with_maps, with_rays, path_tracer),
+                         testing::PrintToStringParamName());
 
 TEST_P(CodedLight, ShadowsFollowHolesAndVerticesFromFrameToFrame) {
   CodedStage stage;
@@ -86,7 +89,8 @@ TEST_P(CodedLight, ShadowsFollowHolesAndVerticesFromFrameToFrame) {
     const Frame frame = stage.next_frame(GetParam(), time, "light");
     for (int x = 0; x < 8; ++x) {
       EXPECT_NEAR(red_at(frame.image("light"), x, 1), x - 3.5 > time ? 0 : 1, 0.02) << x << " at " << time;
-      EXPECT_NEAR(red_at(frame.image("light"), x, 6), std::abs(x - 0.5 - time) < 1 ? 0 : 1, 0.02) << x << " at " << time;
+      EXPECT_NEAR(red_at(frame.image("light"), x, 6), std::abs(x - 0.5 - time) < 1 ? 0 : 1, 0.02)
+          << x << " at " << time;
     }
   }
 }
@@ -125,7 +129,8 @@ TEST(CodedPasses, OnlyNewCodeIsCompiledAndOnlyIntoThePassesThatRunIt) {
   };
   const auto first = versions();
   stage.set_time(5);
-  stage.set(stage.shutter, {.alpha_mode = AlphaMode::mask, .shader = stage.paint, .parameters = {{"color", {1, 1, 1}}}});
+  stage.set(stage.shutter,
+            {.alpha_mode = AlphaMode::mask, .shader = stage.paint, .parameters = {{"color", {1, 1, 1}}}});
   stage.set(stage.slide, {"void vertex(Point at, inout Vertex v) {}"});
   EXPECT_EQ(versions(), first);
   EXPECT_NE(first.second, 0u);
