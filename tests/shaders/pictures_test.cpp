@@ -70,6 +70,11 @@ TEST_P(CodedLabels, TheyHaveItsColoursNormalsHolesAndVertices) {
   }
 }
 
+/// A software driver takes most of a minute over the shaders that sample lights.
+bool can_afford_slow_shaders() {
+  return std::getenv("RUSHLIGHT_TEST_SLOW_SHADERS") || gpu::open_real_gpu("auto");
+}
+
 class CodedLight : public testing::TestWithParam<RendererChoice> {};
 const RendererChoice with_maps = with({{"shadows", "on"}, {"shadows.method", "maps"}});
 const RendererChoice with_rays{"rays", RendererKind::realtime, with({{"shadows", "on"}}).settings};
@@ -77,26 +82,27 @@ INSTANTIATE_TEST_SUITE_P(, CodedLight, testing::Values(with_maps, with_rays, pat
                          testing::PrintToStringParamName());
 
 TEST_P(CodedLight, ShadowsFollowHolesAndVerticesFromFrameToFrame) {
+  if (GetParam().kind == RendererKind::path && !can_afford_slow_shaders()) GTEST_SKIP();
   CodedStage stage;
   stage.shot.samples = 4;
   stage.shot.bounces = 0;
   stage.put({8, 8}, stage.add(matte(0.5f)));
   // Both are behind the camera.
   stage.put({8, 4}, stage.shutter, {.position = {0, 6, -2}});
-  stage.put({2, 4}, stage.sliding({1, 0, 0}), {.position = {-3, 6, 2}});
+  const ObjectId slider = stage.put({2, 4}, stage.sliding({1, 0, 0}), {.position = {-3, 6, 2}});
   stage.add(DirectionalLight{.direction = {0, -1, 0}, .intensity = 2 * pi});
-  for (const double time : {0, 2}) {
+  const auto expect_shadow = [&](double time, int row, double left, double right) {
     const Frame frame = stage.next_frame(GetParam(), time, "light");
-    for (int x = 0; x < 8; ++x) {
-      EXPECT_NEAR(red_at(frame.image("light"), x, 1), x - 3.5 > time ? 0 : 1, 0.02) << x << " at " << time;
-      EXPECT_NEAR(red_at(frame.image("light"), x, 6), std::abs(x - 0.5 - time) < 1 ? 0 : 1, 0.02)
-          << x << " at " << time;
-    }
-  }
+    for (int x = 0; x < 8; ++x)
+      EXPECT_NEAR(red_at(frame.image("light"), x, row), x > left && x < right ? 0 : 1, 0.02) << x << " at " << time;
+  };
+  for (const double time : {0, 2}) expect_shadow(time, 6, time - 0.5, time + 1.5);
+  stage.remove(slider);  // Nothing moves now.
+  for (const double time : {2, -1}) expect_shadow(time, 1, time + 3.5, 8);
 }
 
 TEST_P(CodedLight, ItsEmissionLightsTheSceneThoughTheMaterialHasNone) {
-  if (GetParam().name == with_maps.name) return;
+  if (!can_afford_slow_shaders()) GTEST_SKIP();
   CodedStage stage;
   stage.shot.bounces = 0;
   stage.put({8, 8}, stage.add(matte(0.5f)));
