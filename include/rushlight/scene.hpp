@@ -35,6 +35,8 @@ struct Object {
   /// one that nothing else has. That changes only if you later give the same number to something.
   std::uint32_t id = 0;
   std::string name;
+  /// Multiplies the base colour, of all that hangs from it too. Each channel is from 0 to 1.
+  Color tint{1, 1, 1};
 };
 
 /// Where and how a copy of a model stands.
@@ -50,6 +52,7 @@ struct Placement {
   std::optional<std::vector<Playback>> animation;  ///< By default the model's first clip; empty is the rest pose.
   std::string name;
   std::string variant;  ///< One of Scene::variants(). By default the model's own materials.
+  Color tint{1, 1, 1};
 };
 
 struct SceneData;

@@ -59,6 +59,8 @@ SHARED_CONSTANT uint RARE_LAYERS = 32768u;  // See optics/material.h. The next t
 SHARED_CONSTANT uint BACKLIT = 65536u;      // It is OPAQUE, and has diffuse transmission.
 SHARED_CONSTANT uint DISPERSIVE = 131072u;
 SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 18u;
+// The rest are not counted.
+SHARED_CONSTANT uint TINTED = 1u << 23u;  // Its InstanceDetail has a tint other than white.
 
 struct Instance {
   vec4 sphere;  // From its position, on the world's axes.
@@ -80,6 +82,7 @@ SHARED mat3 cofactors(mat3 m) {
 // What few passes need of an instance.
 struct InstanceDetail {
   uint label;
+  vec3 tint;
   uint moved_in_frame;  // The rest holds only in that frame.
   mat3 previous_linear;
   vec3 previous_offset;     // From its position now.

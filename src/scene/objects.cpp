@@ -11,6 +11,7 @@ namespace {
 
 void check_object(const SceneData& scene, const Object& object) {
   check_transform(object.transform);
+  check_color("tint", object.tint, 1);
   if (object.mesh) scene.meshes.check(object.mesh);
   if (object.material) scene.materials.check(object.material);
   if (object.parent) at_place("parent", [&] { scene.objects.check(object.parent); });
@@ -47,12 +48,14 @@ void refresh_hierarchy(SceneData& scene, ObjectId root, std::vector<ObjectId>& s
     Object& object = record.object;
     record.world = to_affine(object.transform);
     record.shown = object.visible;
+    record.tint = to_glm(object.tint);
     object.id = record.numbering.number;
     record.shares_number = record.numbering.given || record.numbering.role == NumberRole::covering;
     if (object.parent) {
       const ObjectRecord& parent = scene.objects[object.parent];
       record.world = parent.world * record.world;
       record.shown = record.shown && parent.shown;
+      record.tint *= parent.tint;
       const NumberRole role = record.numbering.role;
       if (!record.numbering.given &&
           (role == NumberRole::part || (role == NumberRole::below_given && parent.shares_number))) {

@@ -96,6 +96,7 @@ struct ObjectRecord {
   // What the hierarchy makes of it.
   Affine world;
   bool shown = true;
+  vec3 tint{1};
   bool shares_number = false;  ///< Whether `object.id` is also that of what hangs from it.
   Numbering numbering;
   /// Null if it is rigid. A new pose is a new pointer and a logged change, so a reader can keep and compare the last.

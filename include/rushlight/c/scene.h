@@ -193,6 +193,7 @@ typedef struct rush_object_desc {
   rush_cast_shadows cast_shadows;
   uint32_t id;
   const char* name;
+  float tint[3];
 } rush_object_desc;
 
 RUSH_API rush_result rush_object_defaults(rush_object_desc* desc);

@@ -77,7 +77,7 @@ void link_transform(auto way, auto& desc, Transform& value) {
 }
 
 void link(auto way, rush_object_desc& desc, Object& value) {
-  LINK(mesh), LINK(material), LINK(parent), LINK(visible), LINK(id), LINK(name);
+  LINK(mesh), LINK(material), LINK(parent), LINK(visible), LINK(id), LINK(name), LINK(tint);
   link_transform(way, desc, value.transform);
   way("cast_shadows", desc.cast_shadows, value.cast_shadows, RUSH_SHADOWS_DYNAMIC);
 }

@@ -122,6 +122,7 @@ MaterialSample material_at(HitPoint point, uint wanted_maps) {
   uint material = point.triangle.instance.material;
   MaterialSample sampled = make_material_sample(world.materials.at[material].factors);
   if (!point.is_on_sphere) sampled.factors.base_color *= vertex_color(world, point.triangle, point.weights);
+  sampled.factors.base_color.rgb *= tint_of(world, point.triangle);
   for (uint maps = sampled.factors.flags & wanted_maps; maps != 0u; maps &= maps - 1u) {
     uint index = uint(findLSB(maps));
     Map map = world.materials.at[material].maps[index];

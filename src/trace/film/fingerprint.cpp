@@ -60,6 +60,7 @@ std::uint32_t of_geometry(const SceneData& scene) {
     sum.add(slot_of(object.mesh), slot_of(object.material), object.cast_shadows == CastShadows::disabled,
             record.mesh_to_world());
     if (record.pose) sum.add(record.pose->morph_weights, record.pose->joints);
+    if (record.tint != vec3(1)) sum.add(record.tint);
   });
   return sum.value();
 }

@@ -184,7 +184,7 @@ vec3 shading_normal(const Surface& surface, vec3 normal, vec3 to_eye) {
   const float side = surface.front ? 1 : -1;
   surface.geometric_normal *= side;
 
-  const vec4 color = point.base_color();
+  const vec4 color = point.base_color() * vec4(world.appearance(hit.primitive.object).tint, 1);
   surface.material = &prepared;
   surface.alpha = material.alpha_mode == AlphaMode::blend ? color.a : 1;
   if (prepared.is_plain) {
