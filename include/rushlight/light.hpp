@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "rushlight/ids.hpp"
+#include "rushlight/layers.hpp"
 #include "rushlight/material.hpp"
 #include "rushlight/math.hpp"
 
 // A light with a parent gives its position and direction in the parent's space, and goes out when the parent is
 // hidden. The parent's scale never changes a light's intensity, range or size.
+// An object in no layer of a light's `layer_mask` neither takes its light nor blocks it.
 namespace rushlight {
 
 inline constexpr float unlimited_range = std::numeric_limits<float>::infinity();
@@ -42,6 +44,7 @@ struct PointLight {
   ProfileId profile;
   Vec3 direction{0, -1, 0};  ///< With `up`, it aims the profile.
   Vec3 up{0, 1, 0};
+  std::uint32_t layer_mask = all_layers;
 };
 
 struct SpotLight {
@@ -59,6 +62,7 @@ struct SpotLight {
   ProfileId profile;  ///< The cone still applies.
   TextureId cookie;   ///< A slide that spans the outer cone, up to 80° from the axis. Its colour and alpha multiply.
   Vec3 up{0, 1, 0};   ///< The top of the cookie is as close to this as it can be; along Z if it shines along this.
+  std::uint32_t layer_mask = all_layers;
 };
 
 struct DirectionalLight {
@@ -68,6 +72,7 @@ struct DirectionalLight {
   float angular_diameter = 0;  ///< Radians. It softens shadows; the sun's is 0.0093.
   bool cast_shadows = true;
   ObjectId parent;
+  std::uint32_t layer_mask = all_layers;
 };
 
 /// A glowing ball, seen by the camera and in reflections. It blocks no other light.
@@ -80,6 +85,7 @@ struct SphereLight {
   bool cast_shadows = true;
   ObjectId parent;
   std::uint32_t id = 0;  ///< Its number in the `id` buffer. With 0 the scene gives it one of its own.
+  std::uint32_t layer_mask = all_layers;
 };
 
 /// A glowing rectangle, seen from the front by the camera and in reflections. It blocks no other light.
@@ -94,6 +100,7 @@ struct RectangleLight {
   bool cast_shadows = true;
   ObjectId parent;
   std::uint32_t id = 0;  ///< Its number in the `id` buffer. With 0 the scene gives it one of its own.
+  std::uint32_t layer_mask = all_layers;
 };
 
 using Light = std::variant<PointLight, SpotLight, DirectionalLight, SphereLight, RectangleLight>;

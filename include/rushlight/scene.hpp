@@ -37,6 +37,8 @@ struct Object {
   std::string name;
   /// Multiplies the base colour, of all that hangs from it too. Each channel is from 0 to 1.
   Color tint{1, 1, 1};
+  /// The layers that it is in, a bit for each: see layers.hpp. With 0 it is in its parent's, or else in default_layer.
+  std::uint32_t layers = 0;
 };
 
 /// Where and how a copy of a model stands.
@@ -53,6 +55,7 @@ struct Placement {
   std::string name;
   std::string variant;  ///< One of Scene::variants(). By default the model's own materials.
   Color tint{1, 1, 1};
+  std::uint32_t layers = 0;
 };
 
 struct SceneData;

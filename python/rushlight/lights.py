@@ -33,6 +33,7 @@ class Light(Entity, noun="light"):
     color: Vector = (1, 1, 1)
     cast_shadows: bool = True
     parent: Object | None = None
+    layer_mask: int = 255  # An object in none of these layers neither takes its light nor blocks it.
 
 
 @dataclass(eq=False, kw_only=True)

@@ -119,9 +119,9 @@ class Scene(Resource):
     def place(self, model: Model, *, position: Vector = (0, 0, 0), rotation: Vector = (0, 0, 0, 1),
               scale: Vector = (1, 1, 1), parent: Object | None = None, material: Material | None = None,
               cast_shadows: Literal["static", "dynamic", "disabled"] = "static", id: int = 0, name: str = "",
-              variant: str = "", tint: Vector = (1, 1, 1)) -> Object:
+              variant: str = "", tint: Vector = (1, 1, 1), layers: int = 0) -> Object:
         """Adds a copy that shares the model's meshes and textures. A material replaces all of the model's own."""
-        root = Object(None, material, position, rotation, scale, parent, True, cast_shadows, id, name, tint)
+        root = Object(None, material, position, rotation, scale, parent, True, cast_shadows, id, name, tint, layers)
         copy = made(c.model_place_variant, self._handle, model._id_in(self), root._describe(self), encoded(variant))
         return part_of(self, Object, copy)
 

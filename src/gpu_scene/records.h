@@ -4,6 +4,7 @@
 
 #include "gpu_scene/assets/texture_ref.h"
 #include "gpu_scene/shared.h"
+#include "optics/layer_masks.h"
 #include "optics/material.h"
 
 GPU_SCENE_BEGIN
@@ -61,6 +62,11 @@ SHARED_CONSTANT uint DISPERSIVE = 131072u;
 SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 18u;
 // The rest are not counted.
 SHARED_CONSTANT uint TINTED = 1u << 23u;  // Its InstanceDetail has a tint other than white.
+SHARED_CONSTANT uint LAYERS_SHIFT = 24u;  // The top byte is Object::layers.
+
+SHARED uint layers_of(uint instance_flags) {
+  return instance_flags >> LAYERS_SHIFT;
+}
 
 struct Instance {
   vec4 sphere;  // From its position, on the world's axes.

@@ -24,6 +24,7 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
                     .id_count = instances.id_count(),
                     .ids_by_flag = instances.ids_by_flag,
                     .texture_pools = assets.textures.variant(graph.capabilities()),
+                    .has_masked_lights = scene.masked_lights > 0,
                     .caster_changes = view.caster_changes,
                     .has_changed_instances = !view.changes->all().empty()};
   view.changes->clear();

@@ -19,6 +19,7 @@ struct World {
   std::uint32_t id_count = 0;
   std::array<std::uint32_t, INSTANCE_FLAG_COUNT> ids_by_flag{};
   std::uint32_t texture_pools = 0;  ///< The first VARIANT of a shader that reads maps.
+  bool has_masked_lights = false;
   // Since the view's last frame.
   std::span<const CasterChange> caster_changes;
   bool has_changed_instances = false;

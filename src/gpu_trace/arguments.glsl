@@ -57,6 +57,11 @@ ARGUMENTS {
 #endif
 };
 
+// Of a light or the camera. It is a constant 0 where nothing has a mask.
+uint if_masked(uint unseen_layers) {
+  return HAS(MASKS) ? unseen_layers : 0u;
+}
+
 // It stands for a ray with no end.
 const float ENDLESS = 1e30;
 // Half of the gap between 1 and the next float.

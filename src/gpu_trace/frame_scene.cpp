@@ -19,7 +19,8 @@ CameraSetup camera_setup(const Projection& camera, dvec3 origin) {
       .start = static_cast<float>(camera.near_plane - first_depth),
       .reach = static_cast<float>(std::min(camera.orthographic ? camera.far_plane - first_depth : endless, endless)),
       .first_depth = static_cast<float>(first_depth),
-      .size = {camera.size.width, camera.size.height}};
+      .size = {camera.size.width, camera.size.height},
+      .unseen_layers = camera.unseen_layers};
 }
 
 /// Appends the buffers of the volumes and of their faces.
@@ -86,8 +87,9 @@ FrameScene SceneCopy::in(gpu::FrameGraph& graph, const Job& job, const trace::Tr
                  .samples = static_cast<std::uint32_t>(options.samples),
                  .bounces = options.bounces,
                  .two = 2};
-  scene.features = features_of(scene.world) | lights.features | (job.environment.map ? HAS_SKY_MAP : 0) |
-                   (fog.density > 0 || fog.volume_count > 0 ? HAS_FOG : 0);
+  scene.features = features_of(scene.world) | lights.features |
+                   (scene.world.has_masked_lights || job.projection.unseen_layers != 0 ? HAS_MASKS : 0) |
+                   (job.environment.map ? HAS_SKY_MAP : 0) | (fog.density > 0 || fog.volume_count > 0 ? HAS_FOG : 0);
   // A software driver takes longer to compile a variant than to draw a small picture with any, and minutes to compile
   // fog along with all the rest.
   if (graph.capabilities().software)

@@ -23,7 +23,8 @@ SHARED_CONSTANT uint HAS_GLOWING_OBJECTS = 128u;
 SHARED_CONSTANT uint HAS_SKY_MAP = 256u;
 SHARED_CONSTANT uint HAS_BLENDS = 512u;
 SHARED_CONSTANT uint HAS_RARE_LAYERS = 1024u;
-SHARED_CONSTANT uint EVERY_FEATURE = 2047u;
+SHARED_CONSTANT uint HAS_MASKS = 2048u;  // A light or the camera does not see all layers.
+SHARED_CONSTANT uint EVERY_FEATURE = 4095u;
 
 // Places count from the origin of the rays. See Projection.
 struct CameraSetup {
@@ -34,6 +35,7 @@ struct CameraSetup {
   float reach;        // and the end.
   float first_depth;  // At a t of 0.
   ivec2 size;
+  uint unseen_layers;
 };
 
 // Lights are numbered as trace::Lights has them: those that are sampled, with the lamps first and the glowing objects

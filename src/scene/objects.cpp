@@ -12,6 +12,7 @@ namespace {
 void check_object(const SceneData& scene, const Object& object) {
   check_transform(object.transform);
   check_color("tint", object.tint, 1);
+  check_between("layers", object.layers, 0, all_layers);
   if (object.mesh) scene.meshes.check(object.mesh);
   if (object.material) scene.materials.check(object.material);
   if (object.parent) at_place("parent", [&] { scene.objects.check(object.parent); });
@@ -49,6 +50,7 @@ void refresh_hierarchy(SceneData& scene, ObjectId root, std::vector<ObjectId>& s
     record.world = to_affine(object.transform);
     record.shown = object.visible;
     record.tint = to_glm(object.tint);
+    record.layers = object.layers != 0 ? object.layers : default_layer;
     object.id = record.numbering.number;
     record.shares_number = record.numbering.given || record.numbering.role == NumberRole::covering;
     if (object.parent) {
@@ -56,6 +58,7 @@ void refresh_hierarchy(SceneData& scene, ObjectId root, std::vector<ObjectId>& s
       record.world = parent.world * record.world;
       record.shown = record.shown && parent.shown;
       record.tint *= parent.tint;
+      if (object.layers == 0) record.layers = parent.layers;
       const NumberRole role = record.numbering.role;
       if (!record.numbering.given &&
           (role == NumberRole::part || (role == NumberRole::below_given && parent.shares_number))) {

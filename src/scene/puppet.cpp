@@ -10,6 +10,7 @@ void copy_for_drawing(const SceneData& from, SceneData& to) {
   to.time = from.time;
   if (to.settings != from.settings) to.settings = from.settings;
   to.emissive_objects = from.emissive_objects;
+  to.masked_lights = from.masked_lights;
 }
 
 void copy_for_posing(const SceneData& from, SceneData& to) {

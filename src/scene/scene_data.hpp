@@ -89,6 +89,10 @@ inline bool is_weighted_by_alpha(const Material& material, const TextureMap& map
          (&map == &material.base_color_map || &map == &material.emission_map);
 }
 
+inline std::uint32_t unseen_layers_of(std::uint32_t layer_mask) {
+  return all_layers & ~layer_mask;
+}
+
 /// A change to an object is logged for everything below it too. A change to its mesh or material is not.
 struct ObjectRecord {
   Object object;
@@ -97,6 +101,7 @@ struct ObjectRecord {
   Affine world;
   bool shown = true;
   vec3 tint{1};
+  std::uint32_t layers = default_layer;
   bool shares_number = false;  ///< Whether `object.id` is also that of what hangs from it.
   Numbering numbering;
   /// Null if it is rigid. A new pose is a new pointer and a logged change, so a reader can keep and compare the last.
@@ -134,7 +139,8 @@ struct WorldLight {
   bool on_camera = false;  ///< Then it is in the camera's space, not the world's: see LightCursor.
   /// Its cookie and profile in one image; null if it has neither. Equal patterns are one pointer.
   std::shared_ptr<const LightPattern> pattern;
-  float pattern_scale = 0;  ///< For optics::pattern_uv().
+  float pattern_scale = 0;          ///< For optics::pattern_uv().
+  std::uint32_t unseen_layers = 0;  ///< See optics/layer_masks.h.
 };
 
 struct ProfileRecord {
@@ -212,6 +218,7 @@ struct SceneData {
   mutable SpatialIndex index;
 
   std::size_t emissive_objects = 0;
+  std::size_t masked_lights = 0;  ///< Those that do not see all layers.
   std::uint64_t cameras_added = 0;
 };
 

@@ -30,6 +30,7 @@ struct Projection {
   double inverse_focus = 0;    ///< 1 over the depth that is sharp.
   /// The pose of the camera that this one draws a part for, from another side or another point of the aperture.
   std::optional<Affine> part_of{};
+  std::uint32_t unseen_layers = 0;  ///< See optics/layer_masks.h.
 
   /// Whether straight lines stay straight, so that a rasteriser can draw it.
   bool is_linear() const { return distortion.kind == optics::DISTORTION_NONE; }

@@ -194,6 +194,7 @@ typedef struct rush_object_desc {
   uint32_t id;
   const char* name;
   float tint[3];
+  uint32_t layers;  ///< Eight bits. With 0 it is in its parent's layers, or else in the first.
 } rush_object_desc;
 
 RUSH_API rush_result rush_object_defaults(rush_object_desc* desc);
@@ -282,6 +283,7 @@ typedef struct rush_light_desc {
   rush_profile profile;
   rush_texture cookie;
   uint32_t id;
+  uint32_t layer_mask;  ///< An object in none of these layers neither takes its light nor blocks it.
 } rush_light_desc;
 
 /// New values for many lights. An array that is NULL leaves that field as it is, so its defaults are all zero.
@@ -378,7 +380,8 @@ typedef struct rush_camera_desc {
   float f_stop;
   float focus_distance;
   float sensor_height;
-  double shutter;  ///< Seconds, centred on the picture's moment. Above 0, what moves is blurred.
+  double shutter;       ///< Seconds, centred on the picture's moment. Above 0, what moves is blurred.
+  uint32_t layer_mask;  ///< It looks through objects in none of these layers.
 } rush_camera_desc;
 
 RUSH_API rush_result rush_camera_defaults(rush_lens type, rush_camera_desc* desc);

@@ -233,6 +233,7 @@ rush_result rush_model_place_variant(rush_scene scene, rush_model model, const r
     if (root.cast_shadows != CastShadows::static_caster) placement.cast_shadows = root.cast_shadows;
     placement.variant = variant ? variant : "";
     placement.tint = root.tint;
+    placement.layers = root.layers;
     give(copy, it.place(to_id<ModelId>(model), placement));
   });
 }

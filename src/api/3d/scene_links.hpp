@@ -77,14 +77,14 @@ void link_transform(auto way, auto& desc, Transform& value) {
 }
 
 void link(auto way, rush_object_desc& desc, Object& value) {
-  LINK(mesh), LINK(material), LINK(parent), LINK(visible), LINK(id), LINK(name), LINK(tint);
+  LINK(mesh), LINK(material), LINK(parent), LINK(visible), LINK(id), LINK(name), LINK(tint), LINK(layers);
   link_transform(way, desc, value.transform);
   way("cast_shadows", desc.cast_shadows, value.cast_shadows, RUSH_SHADOWS_DYNAMIC);
 }
 
 void link(auto way, rush_light_desc& desc, Light& light) {
   link_variant(way, desc.type, light, [&](auto& value) {
-    LINK(color), LINK(cast_shadows), LINK(parent);
+    LINK(color), LINK(cast_shadows), LINK(parent), LINK(layer_mask);
     LINK_IF_THERE(position);
     LINK_IF_THERE(direction);
     LINK_IF_THERE(up);
@@ -137,7 +137,7 @@ void link_distortion(Way, rush_camera_desc& desc, std::vector<double>& coefficie
 void link(auto way, rush_camera_desc& desc, Camera& camera) {
   [&](Camera& value) {
     LINK(position), LINK(rotation), LINK(parent), LINK(name);
-    LINK(f_stop), LINK(focus_distance), LINK(sensor_height), LINK(shutter);
+    LINK(f_stop), LINK(focus_distance), LINK(sensor_height), LINK(shutter), LINK(layer_mask);
   }(camera);
   link_variant(way, desc.type, camera.lens, [&](auto& value) {
     LINK_IF_THERE(vertical_fov);

@@ -47,6 +47,10 @@ class Geometry {
 
 /// Three angles in degrees or a quaternion.
 void read_rotation(const Json& json, Rotation& rotation);
+/// A bit for each of the eight.
+inline void read_layers(const Json& json, std::uint32_t& layers) {
+  layers = json.integer_or(layers, 0, all_layers);
+}
 /// What is not given stays as in `transform`.
 Transform read_transform(Fields& fields, Transform transform = {});
 /// A copy's node, by its name or its place in the model.

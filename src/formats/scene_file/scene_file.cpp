@@ -150,6 +150,7 @@ class Reader {
     Placement placement{.transform = read_transform(fields), .parent = find_parent(fields)};
     fields.take("visible", placement.visible);
     fields.take("tint", placement.tint);
+    read_layers(fields["layers"], placement.layers);
     fields.take("cast_shadows", placement.cast_shadows);
     placement.id = fields["id"].integer_or(0, 0, std::numeric_limits<std::uint32_t>::max());
     const auto preferred_number = static_cast<std::uint32_t>(json["id"] ? 0 : index + 1);
@@ -176,7 +177,8 @@ class Reader {
     const CastShadows usual = carried ? CastShadows::dynamic_caster : CastShadows::static_caster;
     const ObjectId object = json.at_field([&] {
       return scene_.add(Object{mesh, placement.material, placement.transform, placement.parent, placement.visible,
-                               placement.cast_shadows.value_or(usual), placement.id, placement.name, placement.tint});
+                               placement.cast_shadows.value_or(usual), placement.id, placement.name, placement.tint,
+                               placement.layers});
     });
     if (preferred_number != 0) number_as(SceneData::of(scene_), object, NumberRole::covering, preferred_number);
     return object;

@@ -97,6 +97,7 @@ void put_light(Members& members, const Kind& light, FileNames& files) {
   }
   if constexpr (requires { light.id; }) members.put("id", light.id, 0);
   members.put("cast_shadows", light.cast_shadows, true);
+  members.put("layer_mask", light.layer_mask & all_layers, all_layers);
 }
 
 template <class Kind>
@@ -260,6 +261,7 @@ Members camera_members(const Camera& camera) {
   constexpr float as_good_as_infinite = 1e12f;  // JSON has no infinity.
   members.put("focus_distance", std::min(camera.focus_distance, as_good_as_infinite), 0);
   members.put("sensor_height", camera.sensor_height, Camera{}.sensor_height);
+  members.put("layer_mask", camera.layer_mask & all_layers, all_layers);
   return members;
 }
 

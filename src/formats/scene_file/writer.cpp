@@ -207,6 +207,7 @@ class Writer {
     put_transform(members, object.transform);
     members.put("visible", object.visible, true);
     members.put("tint", object.tint, Object{}.tint);
+    members.put("layers", object.layers, 0);
     if (object.cast_shadows != CastShadows::static_caster || object.parent || copy != copies_.end())
       members.put("cast_shadows", word_for(object.cast_shadows));
     // The nodes of a copy keep their own numbers, and so does what takes its number from above.
@@ -312,6 +313,7 @@ class Writer {
         if (!animated.contains({index, AnimatedProperty::visibility}))
           members.put("visible", object.visible, node.visible);
         members.put("tint", object.tint, Object{}.tint);
+        members.put("layers", object.layers, 0);
         if (object.cast_shadows != expected) {
           members.put("cast_shadows", word_for(expected = object.cast_shadows));
           overruled = true;

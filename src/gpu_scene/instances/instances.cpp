@@ -114,7 +114,8 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
     record.material = Materials::place_of(object->object.material);
     const std::uint32_t material_flags = assets.materials.instance_flags(record.material);
     record.flags |= material_flags | caster_flag(object->object.cast_shadows, material_flags) |
-                    (now.pose ? DEFORMED : 0) | (sphere ? SPHERE : 0) | (now.tint != vec3(1) ? TINTED : 0);
+                    (now.pose ? DEFORMED : 0) | (sphere ? SPHERE : 0) | (now.tint != vec3(1) ? TINTED : 0) |
+                    object->layers << LAYERS_SHIFT;
     record.first_id = now.ids.first;
     record.mesh = now.pose ? old.record.mesh : mesh->place.first;
     if (now.pose && (now.pose != old.pose || !same_mesh))

@@ -30,7 +30,7 @@ Subject subject_along(Ray ray, Sampler numbers) {
     subject = surface.is_unlit ? with_unlit(subject, surface.bsdf.base.base_color, alpha)
                                : with_surface(subject, surface.bsdf, alpha, surface.emission, surface.bounds_volume);
     if (surface.bsdf.base.transmission > 0.0 && alpha > 0.0) {
-      ray = ray_towards(surface, ray.direction);
+      ray = masked_ray(ray_towards(surface, ray.direction), ray.unseen_layers);
       layer.found = NO_HIT;
       ++vertex;
       passed = 0u;

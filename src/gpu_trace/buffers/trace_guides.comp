@@ -32,7 +32,7 @@ void add_guide(Ray ray, float share) {
     Layer layer = next_layer(ray, state.history.from_camera, passed);
     bool has_surface = layer.hit.instance != ABSENT;
     Ray part =
-        Ray(ray.origin, ray.direction, has_surface ? layer.found.t : ray.reach, max(ray.start, passed.t), ABSENT);
+        Ray(ray.origin, ray.direction, has_surface ? layer.found.t : ray.reach, max(ray.start, passed.t), ABSENT, 0u);
     RayEmission along = emission_along(state, part, has_surface);
     emission += luminance(tint * (along.lamps + along.end.rgb)) * share;
     if (!has_surface) return;
@@ -47,7 +47,7 @@ void add_guide(Ray ray, float share) {
       tint *= next.weight;
       depth_before += surface.t;
       scatter(state, surface, lobe, next.pdf);
-      ray = ray_towards(surface, next.direction);
+      ray = masked_ray(ray_towards(surface, next.direction), unseen_by_path(state.history));
       passed = NO_HIT;
       continue;
     }

@@ -42,6 +42,10 @@ bool casts_shadows(uint light) {
   return is_glowing_object(light) || source_of(light).light.casts_shadows != 0u;
 }
 
+uint unseen_by_light(uint light) {
+  return HAS(MASKS) && !is_glowing_object(light) ? source_of(light).light.unseen_layers : 0u;
+}
+
 // Of a surface that glows.
 uint light_of(Surface surface) {
   uint first_id = world.instances.at[surface.instance].first_id * MESHLET_SIZE;
@@ -65,6 +69,7 @@ void aim_at(Source source, vec2 u, vec3 normal, inout Ray ray) {
     way = shadow_disc_ray(shadow_disc(source.light, source.position - ray.origin, normal), sample_disc(u));
   ray.direction = way.xyz;
   ray.reach = min(way.w, ENDLESS);
+  ray.unseen_layers = if_masked(source.light.unseen_layers);
 }
 
 // A point of an emitter with a size, or a direction to the sky.

@@ -70,7 +70,7 @@ void queue(LightRay ray, UnshadowedLight light, uint sum) {
 // Adds the fog's own light. Returns false to go on to the end of the ray. Otherwise the path has scattered in the fog,
 // or has ended and carries nothing.
 bool cross_fog(RayEmission emission) {
-  FogLine line = fog_along(Ray(path.ray.origin, path.ray.direction, emission.t, path.ray.start, ABSENT));
+  FogLine line = fog_along(Ray(path.ray.origin, path.ray.direction, emission.t, path.ray.start, ABSENT, 0u));
   if (!(line.depth > 0.0)) return false;
   float stopped = -expm1(-line.depth);
   float left = exp(-line.depth);

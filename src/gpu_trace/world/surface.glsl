@@ -223,10 +223,14 @@ Surface surface_at(Ray ray, Hit hit) {
   return surface;
 }
 
+bool is_overlooked(Surface surface, uint unseen_layers) {
+  return overlooks(if_masked(unseen_layers), layers_of(world.instances.at[surface.instance].flags));
+}
+
 // A ray that cannot hit the surface where it starts, on whichever side `direction` is.
 Ray ray_towards(Surface surface, vec3 direction) {
   float side = dot(direction, surface.geometric_normal) < 0.0 ? -surface.clearance : surface.clearance;
-  return Ray(surface.position + surface.geometric_normal * side, direction, ENDLESS, 0.0, surface.triangle_id);
+  return Ray(surface.position + surface.geometric_normal * side, direction, ENDLESS, 0.0, surface.triangle_id, 0u);
 }
 
 // The start of shadow rays from a surface towards a unit direction. Returns false if the surface itself is in the way.

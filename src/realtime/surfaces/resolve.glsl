@@ -64,7 +64,8 @@ Surface resolve_surface(World world, View view, Hit hit, MaterialSample sampled)
     layers = no_extra_layers();
   }
   return Surface(hit.position, hit.face_normal * side, is_curved(world, hit), sampled.occlusion,
-                 make_bsdf(base, layers, face_the_eye(normals.of[BASE_NORMAL], to_eye), to_eye));
+                 make_bsdf(base, layers, face_the_eye(normals.of[BASE_NORMAL], to_eye), to_eye),
+                 layers_of(hit.triangle.instance.flags));
 }
 
 // What the surface gives off by itself.

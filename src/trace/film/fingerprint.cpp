@@ -61,6 +61,7 @@ std::uint32_t of_geometry(const SceneData& scene) {
             record.mesh_to_world());
     if (record.pose) sum.add(record.pose->morph_weights, record.pose->joints);
     if (record.tint != vec3(1)) sum.add(record.tint);
+    if (record.layers != default_layer) sum.add(record.layers);
   });
   return sum.value();
 }
@@ -108,6 +109,7 @@ std::uint32_t of_lights(const Job& job) {
     sum.add(it.kind, it.position, it.direction, it.up, it.strength, it.range, it.radius, it.inner_angle, it.outer_angle,
             it.size, it.cast_shadows, it.on_camera);
     if (it.pattern) sum.add(it.pattern->texels, it.pattern_scale);
+    if (it.unseen_layers != 0) sum.add(it.unseen_layers);
   });
   return sum.value();
 }
@@ -159,6 +161,7 @@ Fingerprint fingerprint_of_moment(const Job& job, int bounces) {
   if (const optics::Distortion& bend = view.distortion; !view.is_linear())
     camera.add(bend.kind, bend.numerator, bend.denominator, bend.tangential, bend.prism, bend.tilt, bend.keystone);
   if (view.aperture_radius > 0) camera.add(view.aperture_radius, view.inverse_focus);
+  if (view.unseen_layers != 0) camera.add(view.unseen_layers);
   return {camera.value(),
           job.shot.seed,
           static_cast<std::uint32_t>(bounces),

@@ -173,6 +173,7 @@ vec3 shading_normal(const Surface& surface, vec3 normal, vec3 to_eye) {
   Surface surface;
   surface.triangle = hit.primitive;
   surface.barycentrics = hit.barycentrics;
+  surface.layers = world.tree().layers[hit.primitive.object];
   const vec3 to_eye = -glm::normalize(ray.direction);
   const vec3 normal = point.place(surface, world.geometry(), to_eye);
   // A decal and its wall may lie either way round by rounding, and neither is to shadow the other.

@@ -72,6 +72,7 @@ void World::update(const SceneData& scene, float emission_scale, bool still) {
                               record.tint};
     geometry_.set_traits(id.index, !prepared.source->double_sided, traits_of(appearances_[id.index]),
                          tint_of(appearances_[id.index]));
+    geometry_.set_layers(id.index, record.layers);
     has_unlit_ = has_unlit_ || prepared.source->unlit;
   });
 }
