@@ -22,6 +22,7 @@ using ObjectId = Id<struct ObjectTag>;
 using LightId = Id<struct LightTag>;
 using ProfileId = Id<struct ProfileTag>;
 using FogId = Id<struct FogTag>;
+using DecalId = Id<struct DecalTag>;
 using CameraId = Id<struct CameraTag>;
 using ModelId = Id<struct ModelTag>;
 

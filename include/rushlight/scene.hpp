@@ -10,6 +10,7 @@
 
 #include "rushlight/animation.hpp"
 #include "rushlight/camera.hpp"
+#include "rushlight/decal.hpp"
 #include "rushlight/ids.hpp"
 #include "rushlight/light.hpp"
 #include "rushlight/material.hpp"
@@ -132,12 +133,12 @@ class RUSHLIGHT_API Scene {
   /// One for each of its mesh's morph targets. Those left out are 0.
   void set_morph_weights(ObjectId id, std::vector<float> weights);
 
-  /// Throws Error while an object, material, light or model still uses it.
+  /// Throws Error while an object, material, light, decal or model still uses it.
   void remove(MeshId id);
   void remove(TextureId id);
   void remove(MaterialId id);
   void remove(ProfileId id);
-  /// Also removes the objects, lights, fogs and cameras that hang from it.
+  /// Also removes the objects, lights, fogs, decals and cameras that hang from it.
   void remove(ObjectId id);
   void remove(LightId id);
   void remove(FogId id);
@@ -157,6 +158,13 @@ class RUSHLIGHT_API Scene {
   std::vector<ModelId> models() const;
   /// The objects that place() returned.
   std::vector<ObjectId> copies() const;
+
+  DecalId add(const Decal& decal);
+  const Decal& get(DecalId id) const;
+  void set(DecalId id, const Decal& decal);
+  void remove(DecalId id);
+  /// From the lowest to the one on top.
+  std::vector<DecalId> decals() const;
 
   /// Object to world.
   Matrix world_matrix(ObjectId id) const;

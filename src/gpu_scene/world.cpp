@@ -19,6 +19,7 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
                     .words = assets.meshes.words.flush(graph),
                     .materials = assets.materials.table.flush(graph),
                     .textures = assets.textures.flush(graph, scene),
+                    .decals = decals_.update(graph, scene),
                     .frame = frame_,
                     .instance_count = instances.table.size(),
                     .id_count = instances.id_count(),

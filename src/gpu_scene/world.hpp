@@ -2,17 +2,21 @@
 
 #include <bit>
 
+#include "gpu_scene/decals/decals.hpp"
 #include "gpu_scene/instances/instances.hpp"
 
 namespace rushlight::gpu_scene {
 
 /// The number of WITH_RARE_LAYERS, in optics/material.h.
 inline constexpr int rare_layers_variant = 8;
+/// That of `has_decals`, in decals/decals.glsl. Only the passes that are to show decals set it.
+inline constexpr int decals_variant = 10;
 
 /// The scene's geometry and materials in this frame's graph. Shaders take it as `World` (world.glsl).
 struct World {
   gpu::BufferId instances, details, owners, meshes, meshlets, words, materials;
   TexturePools textures;
+  Decals decals;
 
   std::uint32_t frame = 0;  ///< It counts the frames of all views, from 1.
   std::uint32_t instance_count = 0;
@@ -33,7 +37,7 @@ struct World {
   bool has(std::uint32_t any_flag) const { return ids_with(any_flag) > 0; }
 
   void declare(gpu::Pass& pass) const {
-    pass.read(instances, details, owners, meshes, meshlets, words, materials, textures);
+    pass.read(instances, details, owners, meshes, meshlets, words, materials, decals.placed, decals.tree, textures);
     pass.variant_at(rare_layers_variant, has(RARE_LAYERS));
   }
 };
@@ -60,6 +64,7 @@ class WorldCopy {
 
  private:
   std::uint32_t frame_ = 0;
+  DecalsCopy decals_;
   World latest_;
 };
 

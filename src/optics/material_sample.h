@@ -35,6 +35,7 @@ struct MaterialSample {
   MaterialFactors factors;       // Times their maps.
   LayerNormals tangent_normals;  // In tangent space, and of any length.
   float occlusion;
+  vec3 bump;  // What decals add to the unit normal of its front, in the world.
 };
 
 // Before any map.
@@ -48,6 +49,7 @@ SHARED MaterialSample make_material_sample(SHARED_IN(MaterialFactors) factors) {
     material.tangent_normals.of[ANISOTROPY_DIRECTION] =
         vec3(on_circle(fract(factors.anisotropy_rotation / (2.0f * PI))), 0.0f);
   material.occlusion = 1.0f;
+  material.bump = vec3(0.0f);
   return material;
 }
 

@@ -19,7 +19,7 @@ void SceneChanges::update(const World& world, const Job& job) {
   count(frames_since_calm_, !follow_any_edit());
   count(frames_since_steady_light_, !follow_a_relighting());
   count(frames_since_relighting_, is_relit);
-  count(frames_since_any_edit_, is_relit || world.has_changed_instances);
+  count(frames_since_any_edit_, job.scene.decals.catch_up(decals_) || is_relit || world.has_changed_instances);
 }
 
 }  // namespace rushlight::realtime

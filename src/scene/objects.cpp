@@ -68,6 +68,7 @@ void refresh_hierarchy(SceneData& scene, ObjectId root, std::vector<ObjectId>& s
     }
     for (const LightId light : record.lights) refresh_light(scene, scene.lights.edit(light));
     for (const FogId fog : record.fogs) refresh_fog(scene, scene.fogs.edit(fog));
+    for (const DecalId decal : record.decals) refresh_decal(scene, scene.decals.edit(decal));
     if (!record.skinned.empty()) skinned.insert(skinned.end(), record.skinned.begin(), record.skinned.end());
     record.awaits_refresh = false;
   });
@@ -149,6 +150,7 @@ void Scene::remove(ObjectId id) {
     const ObjectRecord& record = data_->objects[below];
     for (const LightId light : record.lights) discard_light(*data_, light);
     for (const FogId fog : record.fogs) data_->fogs.remove(fog);
+    for (const DecalId decal : record.decals) discard_decal(*data_, decal);
     for (const CameraId camera : record.cameras) data_->cameras.remove(camera);
     count_users(*data_, record.object, -1);
     forget(*data_, below);

@@ -32,7 +32,8 @@ std::shared_ptr<const Scene> Scene::snapshot() const {
     ((to.*tables = std::remove_cvref_t<decltype(from.*tables)>(from.*tables)), ...);
   };
   take(&SceneData::meshes, &SceneData::textures, &SceneData::materials, &SceneData::objects, &SceneData::lights,
-       &SceneData::profiles, &SceneData::fogs, &SceneData::cameras, &SceneData::models, &SceneData::origins);
+       &SceneData::profiles, &SceneData::fogs, &SceneData::decals, &SceneData::cameras, &SceneData::models,
+       &SceneData::origins);
   copy_for_drawing(from, to);
   copy_for_posing(from, to);
   return copy;
@@ -48,6 +49,7 @@ void Puppet::imitate(const SceneData& source) {
   own.lights.mirror(source.lights, lights_);
   own.profiles.mirror(source.profiles, profiles_);
   own.fogs.mirror(source.fogs, fogs_);
+  own.decals.mirror(source.decals, decals_);
   own.cameras.mirror(source.cameras, cameras_);
   copy_for_drawing(source, own);
   if (has_exact_spheres_) return;
@@ -65,6 +67,7 @@ void Puppet::imitate_for_posing(const SceneData& source) {
   own.objects.mirror_quiet_edits(source.objects);
   own.lights.mirror_quiet_edits(source.lights);
   own.fogs.mirror_quiet_edits(source.fogs);
+  own.decals.mirror_quiet_edits(source.decals);
   own.cameras.mirror_quiet_edits(source.cameras);
   copy_for_posing(source, own);
 }

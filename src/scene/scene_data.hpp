@@ -110,6 +110,7 @@ struct ObjectRecord {
   std::vector<ObjectId> children;
   std::vector<LightId> lights;
   std::vector<FogId> fogs;
+  std::vector<DecalId> decals;
   std::vector<CameraId> cameras;
   std::vector<ObjectId> skinned;  ///< The objects whose pose changes when this one moves.
   std::uint32_t place_in_parent = 0;
@@ -163,6 +164,17 @@ struct LightRecord {
   Numbering numbering;
 };
 
+struct DecalRecord {
+  Decal decal;
+  std::uint64_t order = 0;  ///< A higher one lies on top.
+  std::uint32_t place_in_parent = 0;
+
+  // In the world.
+  dvec3 position{0};
+  mat3 axes{1};  ///< Its right, its up and its normal.
+  bool shown = true;
+};
+
 struct CameraRecord {
   Camera camera;
   std::uint64_t order = 0;
@@ -182,6 +194,8 @@ struct SceneData {
   const Sphere* exact_sphere(const ObjectRecord& object) const;
   /// Whether it is emissive, with a map that is not all black.
   bool glows(const Material& material) const;
+  /// The decals, from the lowest to the one on top.
+  std::vector<DecalId> decals_in_order() const;
   /// Round every object's own box, so loosely. See scene/outline.hpp for tight ones.
   Aabb bounds() const;
   /// Round an object's mesh as it is posed, in the object's own space. It must have a mesh.
@@ -204,6 +218,7 @@ struct SceneData {
   Slots<LightId, LightRecord> lights{"light"};
   Slots<ProfileId, ProfileRecord> profiles{"profile"};
   Slots<FogId, FogRecord> fogs{"fog"};
+  Slots<DecalId, DecalRecord> decals{"decal"};
   Slots<CameraId, CameraRecord> cameras{"camera"};
   Slots<ModelId, ModelRecord> models{"model"};
   std::map<std::uint32_t, Copy> copies;        ///< By the index of the root object.
@@ -220,6 +235,7 @@ struct SceneData {
   std::size_t emissive_objects = 0;
   std::size_t masked_lights = 0;  ///< Those that do not see all layers.
   std::uint64_t cameras_added = 0;
+  std::uint64_t decals_laid = 0;
 };
 
 }  // namespace rushlight

@@ -14,6 +14,7 @@ RUSH_HANDLE(rush_object);
 RUSH_HANDLE(rush_light);
 RUSH_HANDLE(rush_profile);
 RUSH_HANDLE(rush_fog);
+RUSH_HANDLE(rush_decal);
 RUSH_HANDLE(rush_camera);
 RUSH_HANDLE(rush_model);
 
@@ -339,6 +340,28 @@ RUSH_API rush_result rush_fog_defaults(rush_fog_desc* desc);
 RUSH_API rush_result rush_fog_add(rush_scene scene, const rush_fog_desc* desc, rush_fog* fog);
 RUSH_API rush_result rush_fog_set(rush_scene scene, rush_fog fog, const rush_fog_desc* desc);
 RUSH_API rush_result rush_fog_remove(rush_scene scene, rush_fog fog);
+
+// Decals
+
+/// See decal.hpp.
+typedef struct rush_decal_desc {
+  uint32_t struct_size;
+  rush_material material;
+  double position[3];
+  float normal[3];
+  float up[3];
+  float size[2];
+  float depth;
+  uint32_t layer_mask;
+  rush_object parent;
+} rush_decal_desc;
+
+RUSH_API rush_result rush_decal_defaults(rush_decal_desc* desc);
+RUSH_API rush_result rush_decal_add(rush_scene scene, const rush_decal_desc* desc, rush_decal* decal);
+RUSH_API rush_result rush_decal_get(rush_scene scene, rush_decal decal, rush_decal_desc* desc);
+RUSH_API rush_result rush_decal_set(rush_scene scene, rush_decal decal, const rush_decal_desc* desc);
+RUSH_API rush_result rush_decal_remove(rush_scene scene, rush_decal decal);
+RUSH_API rush_result rush_decal_list(rush_scene scene, rush_decal* decals, size_t capacity, size_t* count);
 
 // Cameras
 

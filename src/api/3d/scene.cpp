@@ -507,6 +507,25 @@ rush_result rush_fog_remove(rush_scene scene, rush_fog fog) {
   return discard<FogId>(scene, fog);
 }
 
+rush_result rush_decal_defaults(rush_decal_desc* desc) {
+  return tell_defaults<Decal>(desc);
+}
+rush_result rush_decal_add(rush_scene scene, const rush_decal_desc* desc, rush_decal* decal) {
+  return add<Decal>(scene, desc, decal);
+}
+rush_result rush_decal_get(rush_scene scene, rush_decal decal, rush_decal_desc* desc) {
+  return get<DecalId>(scene, decal, desc);
+}
+rush_result rush_decal_set(rush_scene scene, rush_decal decal, const rush_decal_desc* desc) {
+  return set<DecalId, Decal>(scene, decal, desc);
+}
+rush_result rush_decal_remove(rush_scene scene, rush_decal decal) {
+  return discard<DecalId>(scene, decal);
+}
+rush_result rush_decal_list(rush_scene scene, rush_decal* decals, size_t capacity, size_t* count) {
+  return list(scene, &Scene::decals, decals, capacity, count);
+}
+
 rush_result rush_camera_get(rush_scene scene, rush_camera camera, rush_camera_desc* desc) {
   return get<CameraId>(scene, camera, desc);
 }

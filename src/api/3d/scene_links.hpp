@@ -123,6 +123,10 @@ void link(auto way, rush_fog_desc& desc, Fog& value) {
   LINK(density), LINK(albedo), LINK(anisotropy);
 }
 
+void link(auto way, rush_decal_desc& desc, Decal& value) {
+  LINK(material), LINK(position), LINK(normal), LINK(up), LINK(size), LINK(depth), LINK(layer_mask), LINK(parent);
+}
+
 template <class Way>
 void link_distortion(Way, rush_camera_desc& desc, std::vector<double>& coefficients) {
   if constexpr (Way::reads_c) {

@@ -60,6 +60,7 @@ void change_copy(Scene& scene, ObjectId copy, const Json& nodes, const Json& mod
 /// Each leaves the keys "parent" and "joint" to the caller.
 Light read_light(Fields& fields, LightFiles& files);
 Fog read_fog(Fields& fields);
+Decal read_decal(Fields& fields, Materials& materials);
 Camera read_camera(Fields& fields);
 
 }  // namespace rushlight::scene_file

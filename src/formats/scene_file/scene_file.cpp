@@ -22,8 +22,8 @@ void check_header(const Json& root) {
   if (!declared) root.fail("not a scene file or glTF; a scene file starts with {{ \"rushlight\": {},", version);
   if (declared.number() != version) declared.fail("is version {}; this program reads {}", declared.number(), version);
   if (root["kind"] && root["kind"].choice({"3d", "2d"}) == 1) root["kind"].fail("this is a 2D scene, not a 3D one");
-  root.allow_keys(
-      {"$schema", "rushlight", "kind", "materials", "meshes", "objects", "lights", "fogs", "cameras", "settings"});
+  root.allow_keys({"$schema", "rushlight", "kind", "materials", "meshes", "objects", "lights", "fogs", "decals",
+                   "cameras", "settings"});
 }
 
 /// As it would be written on the command line.
@@ -78,6 +78,13 @@ class Reader {
       fog.volume.parent = find_parent(fields);
       fields.refuse_unknown_keys();
       json.at_field([&] { scene_.add(fog); });
+    }
+    for (const Json& json : root_["decals"].items()) {
+      Fields fields(json);
+      Decal decal = read_decal(fields, materials_);
+      decal.parent = find_parent(fields);
+      fields.refuse_unknown_keys();
+      json.at_field([&] { scene_.add(decal); });
     }
     for (std::size_t index = 0; index < cameras.size(); ++index) {
       Fields fields(root_["cameras"].item(index));

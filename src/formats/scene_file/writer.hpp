@@ -40,6 +40,7 @@ Members material_members(const Material& material, const SceneData& scene, FileN
 // Each leaves the parent to the caller.
 Members light_members(const Light& light, FileNames& files);
 Members fog_members(const Fog& fog);
+Members decal_members(const Decal& decal, const std::string& material);
 Members camera_members(const Camera& camera);
 
 }  // namespace rushlight::scene_file

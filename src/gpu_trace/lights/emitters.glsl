@@ -134,7 +134,7 @@ LightSample sample_glowing_object(uint light, vec3 from, vec2 u) {
   uint maps = HAS(EXTRA_LAYERS) && (instance.flags & EXTRA_LAYERS) != 0u
                   ? TRACED_MAPS
                   : 1u << MAP_EMISSION | ((instance.flags & (MASKED | BLENDED)) != 0u ? 1u << MAP_BASE_COLOR : 0u);
-  Surface surface = surface_with(ray, hit, point, maps);
+  Surface surface = surface_with(ray, hit, point, maps, false);
   float margin = surface.clearance + AIM_ROUNDING * surface.t;
   return LightSample(ray.direction, surface.emission * surface.alpha, glow_pdf(surface, from),
                      surface.position + surface.geometric_normal * margin);

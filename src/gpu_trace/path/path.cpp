@@ -204,6 +204,7 @@ class PathIntegrator final : public Integrator {
     const gpu::BufferId next_stream = zeroed_head(graph), shadow_stream = zeroed_head(graph);
     const gpu::BufferId records = records_.of(graph, record_bytes());
     scene.shading(graph, shaders::shade_paths)
+        .variant_at(decals_variant, scene.world.decals.any)
         .read(now, hits, command, guide.nodes, guide.cells, guide.words)
         .write(next_stream, next, shadow_stream, shadows, light, records, faults)
         .constants(guide_setup(work), size_, shadow_size, vertex, last)

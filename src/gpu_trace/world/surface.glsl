@@ -2,7 +2,7 @@
 #ifndef RUSHLIGHT_GPU_TRACE_WORLD_SURFACE_GLSL
 #define RUSHLIGHT_GPU_TRACE_WORLD_SURFACE_GLSL
 
-#include "gpu_scene/assets/material_sample.glsl"
+#include "gpu_scene/decals/decals.glsl"
 #include "gpu_scene/packing.h"
 #include "gpu_scene/rays/sphere.glsl"
 #include "gpu_trace/arguments.glsl"
@@ -170,7 +170,7 @@ vec3 bend_normal(HitPoint point, inout Surface surface) {
 }
 
 // With only some of its maps.
-Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps) {
+Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps, bool takes_decals) {
   Instance instance = point.triangle.instance;
   vec3 to_eye = -normalize(ray.direction);
   Surface surface;
@@ -189,13 +189,17 @@ Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps) {
 
   vec3 unmapped = bend_normal(point, surface);
   MaterialSample sampled = material_at(point, wanted_maps);
+  if (has_decals && takes_decals) {
+    vec3 offset = point.position - relative_to(instance.position, setup.origin);
+    apply_decals(world, instance, DecalPoint(offset, unmapped, vec3(0.0), vec3(0.0)), sampled);
+  }
   LayerNormals normals;
   [[unroll]] for (uint layer = 0u; layer < NORMAL_COUNT; ++layer) {
     uint map = normal_map_of(layer);
     vec3 normal = unmapped;
     if ((wanted_maps & 1u << map) != 0u && needs_tangent(sampled.factors, layer))
       normal = apply_normal_map(normal, tangent_at(point, map, normal), sampled.tangent_normals.of[layer]);
-    normals.of[layer] = normal * side;
+    normals.of[layer] = with_decal_bump(normal, layer, sampled) * side;
   }
   // The normals of a flat mesh are packed, which must not bend it.
   const float packing_error = 1e-4;
@@ -217,7 +221,7 @@ Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps) {
 }
 
 Surface surface_at(Ray ray, Hit hit) {
-  Surface surface = surface_with(ray, hit, hit_point(ray, hit), TRACED_MAPS);
+  Surface surface = surface_with(ray, hit, hit_point(ray, hit), TRACED_MAPS, true);
   // The ray has found that this is no hole.
   if (!HAS(BLENDS) || (world.instances.at[hit.instance].flags & BLENDED) == 0u) surface.alpha = 1.0;
   return surface;

@@ -91,6 +91,7 @@ void follow_rough_paths(gpu::FrameGraph& graph, const Bounces& bounces, const Pa
       add_first_hits(graph, scene, list, RAY_OPAQUE_CASTERS | (has_translucent ? RAY_TRANSLUCENT_CASTERS : 0));
   add_stages(graph, scene, list, [&](const Stage& stage) -> gpu::Pass& {
     return graph.compute(shaders::follow_rough_paths)
+        .variant_at(decals_variant, scene.world.decals.any)
         .variant(scene.world.texture_pools, has_translucent, stage.is_first_try)
         .read(scene, cache, list.starts, hits, stage.listed, scene.sky)
         .write(stage.unended, list.ends, list.changes ? list.changes : graph.buffer(0))
@@ -109,6 +110,7 @@ void follow_seen_paths(gpu::FrameGraph& graph, const Bounces& bounces, const Pat
   const bool has_shadow_rays = scene.quality == Quality::high || scene.rules.walks == 0 || cache.grid.least_size == 0;
   add_stages(graph, scene, list, [&](const Stage& stage) -> gpu::Pass& {
     return graph.compute(shaders::follow_seen_paths)
+        .variant_at(decals_variant, scene.world.decals.any)
         .variant(scene.world.texture_pools, scene.world.has(TRANSLUCENT), stage.is_first_try)
         .read(scene, cache, list.starts, hits, stage.listed, scene.sky)
         .read("picture", picture.light)

@@ -26,6 +26,7 @@ Surfaces add_surfaces(gpu::FrameGraph& graph, const World& world, const Visibili
                           .motion = {before, graph.image(Format::rgba16f, size), graph.image(Format::r32u, size)},
                           .has_rare_layers = world.has(RARE_LAYERS)};
   graph.compute(shaders::surfaces)
+      .variant_at(decals_variant, world.decals.any)
       .variant(world.texture_pools, is_jittered)
       .on_demand(2, {surfaces.motion.vectors, surfaces.motion.instances})
       .read(world, visibility)

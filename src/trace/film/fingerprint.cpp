@@ -63,6 +63,13 @@ std::uint32_t of_geometry(const SceneData& scene) {
     if (record.tint != vec3(1)) sum.add(record.tint);
     if (record.layers != default_layer) sum.add(record.layers);
   });
+  for (const DecalId id : scene.decals_in_order()) {
+    const DecalRecord& record = scene.decals[id];
+    const Decal& decal = record.decal;
+    if (record.shown)
+      sum.add(slot_of(decal.material), record.position, record.axes, decal.size, decal.depth,
+              unseen_layers_of(decal.layer_mask));
+  }
   return sum.value();
 }
 
