@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "rushlight/animation.hpp"
+#include "rushlight/billboards.hpp"
 #include "rushlight/camera.hpp"
 #include "rushlight/decal.hpp"
 #include "rushlight/ids.hpp"
@@ -133,7 +134,7 @@ class RUSHLIGHT_API Scene {
   /// One for each of its mesh's morph targets. Those left out are 0.
   void set_morph_weights(ObjectId id, std::vector<float> weights);
 
-  /// Throws Error while an object, material, light, decal or model still uses it.
+  /// Throws Error while an object, material, light, decal, set of billboards or model still uses it.
   void remove(MeshId id);
   void remove(TextureId id);
   void remove(MaterialId id);
@@ -165,6 +166,15 @@ class RUSHLIGHT_API Scene {
   void remove(DecalId id);
   /// From the lowest to the one on top.
   std::vector<DecalId> decals() const;
+
+  /// The set starts empty.
+  BillboardsId add(const Billboards& billboards);
+  const Billboards& get(BillboardsId id) const;
+  void set(BillboardsId id, const Billboards& billboards);
+  /// Replaces all of a set's billboards with a copy of these. They may differ in number and order from the last.
+  void set_billboards(BillboardsId id, const BillboardArrays& arrays);
+  void remove(BillboardsId id);
+  std::vector<BillboardsId> billboards() const;
 
   /// Object to world.
   Matrix world_matrix(ObjectId id) const;

@@ -9,7 +9,7 @@ from ._entity import Entity, Part, field_names, part_of
 from ._native import PathLike, Resource, c, encoded, listed, load_options, made, sized
 from ._values import Vector, from_c
 from .cameras import Camera, PerspectiveCamera
-from .effects import Decal
+from .effects import Billboards, Decal
 from .errors import InvalidArgumentError
 from .geometry import Bounds, Mesh, Model, Object, Shape, bounds_from
 from .lights import Light, Profile, Volume
@@ -202,6 +202,10 @@ class Scene(Resource):
     @property
     def decals(self) -> list[Decal]:
         return self._list(Decal, c.decal_list)
+
+    @property
+    def billboards(self) -> list[Billboards]:
+        return self._list(Billboards, c.billboards_list)
 
     @property
     def cameras(self) -> list[Camera]:

@@ -11,6 +11,7 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
   if (!afresh) instances.record_motion(graph, view.changes->all(), assets.meshes, frame_);
   instances.list_caster_changes(view.changes->all(), view.caster_changes);
 
+  const BillboardSets billboards = billboards_.update(graph, scene, assets.textures);
   const World world{.instances = instances.table.flush(graph),
                     .details = instances.details.flush(graph),
                     .owners = instances.flush_owners(graph),
@@ -20,6 +21,7 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
                     .materials = assets.materials.table.flush(graph),
                     .textures = assets.textures.flush(graph, scene),
                     .decals = decals_.update(graph, scene),
+                    .billboards = billboards,
                     .frame = frame_,
                     .instance_count = instances.table.size(),
                     .id_count = instances.id_count(),

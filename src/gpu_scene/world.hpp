@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "gpu_scene/billboards/billboards.hpp"
 #include "gpu_scene/decals/decals.hpp"
 #include "gpu_scene/instances/instances.hpp"
 
@@ -17,6 +18,7 @@ struct World {
   gpu::BufferId instances, details, owners, meshes, meshlets, words, materials;
   TexturePools textures;
   Decals decals;
+  BillboardSets billboards;  ///< Passes declare them apart.
 
   std::uint32_t frame = 0;  ///< It counts the frames of all views, from 1.
   std::uint32_t instance_count = 0;
@@ -65,6 +67,7 @@ class WorldCopy {
  private:
   std::uint32_t frame_ = 0;
   DecalsCopy decals_;
+  BillboardsCopy billboards_;
   World latest_;
 };
 

@@ -44,7 +44,8 @@ std::uint32_t features_of(const World& world) {
   const bool all_cast = world.ids_with(OPAQUE) == world.ids_with(STATIC_CASTER | DYNAMIC_CASTER);
   return (world.has(TRANSLUCENT) ? HAS_GLASS | HAS_DIMMED_SHADOWS : 0) | (all_cast ? 0 : HAS_DIMMED_SHADOWS) |
          (world.has(EXTRA_LAYERS) ? HAS_EXTRA_LAYERS : 0) | (world.has(SPHERE) ? HAS_SPHERES : 0) |
-         (world.has(BLENDED) ? HAS_BLENDS : 0) | (world.has(RARE_LAYERS) ? HAS_RARE_LAYERS : 0);
+         (world.has(BLENDED) ? HAS_BLENDS : 0) | (world.has(RARE_LAYERS) ? HAS_RARE_LAYERS : 0) |
+         (world.billboards.count > 0 ? HAS_BILLBOARDS : 0);
 }
 
 }  // namespace
@@ -83,6 +84,7 @@ FrameScene SceneCopy::in(gpu::FrameGraph& graph, const Job& job, const trace::Tr
                  .lights = lights.setup,
                  .sky = sky.setup,
                  .fog = fog,
+                 .billboards = billboards_.in(graph, job, scene.world.billboards, origin, scene.tables),
                  .seed = options.seed,
                  .samples = static_cast<std::uint32_t>(options.samples),
                  .bounces = options.bounces,

@@ -11,6 +11,7 @@ void copy_for_drawing(const SceneData& from, SceneData& to) {
   if (to.settings != from.settings) to.settings = from.settings;
   to.emissive_objects = from.emissive_objects;
   to.masked_lights = from.masked_lights;
+  to.billboard_count = from.billboard_count;
 }
 
 void copy_for_posing(const SceneData& from, SceneData& to) {
@@ -32,8 +33,8 @@ std::shared_ptr<const Scene> Scene::snapshot() const {
     ((to.*tables = std::remove_cvref_t<decltype(from.*tables)>(from.*tables)), ...);
   };
   take(&SceneData::meshes, &SceneData::textures, &SceneData::materials, &SceneData::objects, &SceneData::lights,
-       &SceneData::profiles, &SceneData::fogs, &SceneData::decals, &SceneData::cameras, &SceneData::models,
-       &SceneData::origins);
+       &SceneData::profiles, &SceneData::fogs, &SceneData::decals, &SceneData::billboards, &SceneData::cameras,
+       &SceneData::models, &SceneData::origins);
   copy_for_drawing(from, to);
   copy_for_posing(from, to);
   return copy;
@@ -50,6 +51,7 @@ void Puppet::imitate(const SceneData& source) {
   own.profiles.mirror(source.profiles, profiles_);
   own.fogs.mirror(source.fogs, fogs_);
   own.decals.mirror(source.decals, decals_);
+  own.billboards.mirror(source.billboards, billboards_);
   own.cameras.mirror(source.cameras, cameras_);
   copy_for_drawing(source, own);
   if (has_exact_spheres_) return;

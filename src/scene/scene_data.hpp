@@ -12,6 +12,7 @@
 #include "core/math.hpp"
 #include "core/slots.hpp"
 #include "rushlight/scene.hpp"
+#include "scene/billboards.hpp"
 #include "scene/fogs.hpp"
 #include "scene/light_patterns.hpp"
 #include "scene/material_table.hpp"
@@ -219,6 +220,7 @@ struct SceneData {
   Slots<ProfileId, ProfileRecord> profiles{"profile"};
   Slots<FogId, FogRecord> fogs{"fog"};
   Slots<DecalId, DecalRecord> decals{"decal"};
+  Slots<BillboardsId, BillboardsRecord> billboards{"set of billboards"};
   Slots<CameraId, CameraRecord> cameras{"camera"};
   Slots<ModelId, ModelRecord> models{"model"};
   std::map<std::uint32_t, Copy> copies;        ///< By the index of the root object.
@@ -236,6 +238,7 @@ struct SceneData {
   std::size_t masked_lights = 0;  ///< Those that do not see all layers.
   std::uint64_t cameras_added = 0;
   std::uint64_t decals_laid = 0;
+  std::size_t billboard_count = 0;  ///< In all sets.
 };
 
 }  // namespace rushlight

@@ -20,6 +20,9 @@ namespace {
 void refuse_what_needs_vulkan(const Job& job) {
   if (job.scene.decals.size() > 0 && (wants_light(job) || job.wants("albedo") || job.wants("normal")))
     fail(ErrorCode::invalid_argument, "decals: the CPU's ray tracers cannot draw them; set tracer.backend=vulkan");
+  if (job.scene.billboard_count > 0 && wants_light(job))
+    fail(ErrorCode::invalid_argument,
+         "billboards: the CPU's ray tracers cannot draw them; use the path tracer with tracer.backend=vulkan");
 }
 
 class Tracer final : public Backend {

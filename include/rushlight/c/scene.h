@@ -15,6 +15,7 @@ RUSH_HANDLE(rush_light);
 RUSH_HANDLE(rush_profile);
 RUSH_HANDLE(rush_fog);
 RUSH_HANDLE(rush_decal);
+RUSH_HANDLE(rush_billboards);
 RUSH_HANDLE(rush_camera);
 RUSH_HANDLE(rush_model);
 
@@ -362,6 +363,49 @@ RUSH_API rush_result rush_decal_get(rush_scene scene, rush_decal decal, rush_dec
 RUSH_API rush_result rush_decal_set(rush_scene scene, rush_decal decal, const rush_decal_desc* desc);
 RUSH_API rush_result rush_decal_remove(rush_scene scene, rush_decal decal);
 RUSH_API rush_result rush_decal_list(rush_scene scene, rush_decal* decals, size_t capacity, size_t* count);
+
+// Billboards
+
+/// See billboards.hpp.
+typedef struct rush_billboards_desc {
+  uint32_t struct_size;
+  rush_texture texture;
+  bool additive;
+  float size;
+  float color[3];
+  float opacity;
+  float emission[3];
+  float softness;
+  int32_t columns;
+  int32_t rows;
+  uint32_t layers;
+} rush_billboards_desc;
+
+/// Its defaults are all zero. Any array but `positions` may be NULL.
+typedef struct rush_billboard_arrays {
+  uint32_t struct_size;
+  size_t count;
+  const double* positions;  ///< Three a billboard.
+  const float* sizes;       ///< One.
+  const float* colors;      ///< Three.
+  const float* opacities;   ///< One.
+  const float* emissions;   ///< Three.
+  const float* rotations;   ///< One.
+  const float* stretches;   ///< Three.
+  const uint32_t* frames;   ///< One.
+} rush_billboard_arrays;
+
+RUSH_API rush_result rush_billboards_defaults(rush_billboards_desc* desc);
+RUSH_API rush_result rush_billboards_add(rush_scene scene, const rush_billboards_desc* desc,
+                                         rush_billboards* billboards);
+RUSH_API rush_result rush_billboards_get(rush_scene scene, rush_billboards billboards, rush_billboards_desc* desc);
+RUSH_API rush_result rush_billboards_set(rush_scene scene, rush_billboards billboards,
+                                         const rush_billboards_desc* desc);
+/// Replaces all of the set's billboards.
+RUSH_API rush_result rush_billboards_set_arrays(rush_scene scene, rush_billboards billboards,
+                                                const rush_billboard_arrays* arrays);
+RUSH_API rush_result rush_billboards_remove(rush_scene scene, rush_billboards billboards);
+RUSH_API rush_result rush_billboards_list(rush_scene scene, rush_billboards* sets, size_t capacity, size_t* count);
 
 // Cameras
 

@@ -326,6 +326,21 @@ rush_result rush_volume_share(rush_scene scene, const rush_volume* volume, rush_
   });
 }
 
+rush_result rush_billboards_set_arrays(rush_scene scene, rush_billboards billboards,
+                                       const rush_billboard_arrays* arrays) {
+  return edit_scene(scene, [&](Scene& it) {
+    const rush_billboard_arrays given = read_sized(arrays, rush_billboard_arrays{});
+    const std::size_t count = given.count;
+    check_between("count", static_cast<double>(count), 0, UINT32_MAX);
+    if (count > 0) required("positions", given.positions);
+    it.set_billboards(to_id<BillboardsId>(billboards),
+                      {items_of<Point, 3>(given.positions, count), items_of<float, 1>(given.sizes, count),
+                       items_of<Color, 3>(given.colors, count), items_of<float, 1>(given.opacities, count),
+                       items_of<Color, 3>(given.emissions, count), items_of<float, 1>(given.rotations, count),
+                       items_of<Vec3, 3>(given.stretches, count), items_of<std::uint32_t, 1>(given.frames, count)});
+  });
+}
+
 rush_result rush_camera_defaults(rush_lens type, rush_camera_desc* desc) {
   return guard([&] {
     auto defaults = describe<rush_camera_desc>(Camera{.lens = of_type<Lens>(type)});
@@ -524,6 +539,25 @@ rush_result rush_decal_remove(rush_scene scene, rush_decal decal) {
 }
 rush_result rush_decal_list(rush_scene scene, rush_decal* decals, size_t capacity, size_t* count) {
   return list(scene, &Scene::decals, decals, capacity, count);
+}
+
+rush_result rush_billboards_defaults(rush_billboards_desc* desc) {
+  return tell_defaults<Billboards>(desc);
+}
+rush_result rush_billboards_add(rush_scene scene, const rush_billboards_desc* desc, rush_billboards* billboards) {
+  return add<Billboards>(scene, desc, billboards);
+}
+rush_result rush_billboards_get(rush_scene scene, rush_billboards billboards, rush_billboards_desc* desc) {
+  return get<BillboardsId>(scene, billboards, desc);
+}
+rush_result rush_billboards_set(rush_scene scene, rush_billboards billboards, const rush_billboards_desc* desc) {
+  return set<BillboardsId, Billboards>(scene, billboards, desc);
+}
+rush_result rush_billboards_remove(rush_scene scene, rush_billboards billboards) {
+  return discard<BillboardsId>(scene, billboards);
+}
+rush_result rush_billboards_list(rush_scene scene, rush_billboards* sets, size_t capacity, size_t* count) {
+  return list(scene, &Scene::billboards, sets, capacity, count);
 }
 
 rush_result rush_camera_get(rush_scene scene, rush_camera camera, rush_camera_desc* desc) {

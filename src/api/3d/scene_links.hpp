@@ -127,6 +127,11 @@ void link(auto way, rush_decal_desc& desc, Decal& value) {
   LINK(material), LINK(position), LINK(normal), LINK(up), LINK(size), LINK(depth), LINK(layer_mask), LINK(parent);
 }
 
+void link(auto way, rush_billboards_desc& desc, Billboards& value) {
+  LINK(texture), LINK(additive), LINK(size), LINK(color), LINK(opacity), LINK(emission);
+  LINK(softness), LINK(columns), LINK(rows), LINK(layers);
+}
+
 template <class Way>
 void link_distortion(Way, rush_camera_desc& desc, std::vector<double>& coefficients) {
   if constexpr (Way::reads_c) {

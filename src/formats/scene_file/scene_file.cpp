@@ -23,7 +23,7 @@ void check_header(const Json& root) {
   if (declared.number() != version) declared.fail("is version {}; this program reads {}", declared.number(), version);
   if (root["kind"] && root["kind"].choice({"3d", "2d"}) == 1) root["kind"].fail("this is a 2D scene, not a 3D one");
   root.allow_keys({"$schema", "rushlight", "kind", "materials", "meshes", "objects", "lights", "fogs", "decals",
-                   "cameras", "settings"});
+                   "billboards", "cameras", "settings"});
 }
 
 /// As it would be written on the command line.
@@ -86,6 +86,7 @@ class Reader {
       fields.refuse_unknown_keys();
       json.at_field([&] { scene_.add(decal); });
     }
+    for (const Json& json : root_["billboards"].items()) add_billboards(scene_, materials_, json);
     for (std::size_t index = 0; index < cameras.size(); ++index) {
       Fields fields(root_["cameras"].item(index));
       Camera camera = read_camera(fields);

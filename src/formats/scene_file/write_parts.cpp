@@ -214,6 +214,10 @@ Members mesh_members(const Mesh& mesh) {
   return members;
 }
 
+std::string texture_text(TextureId texture, const SceneData& scene, FileNames& files) {
+  return map_text({texture}, scene.textures[texture].texture, files.of(texture));
+}
+
 Members material_members(const Material& material, const SceneData& scene, FileNames& files) {
   Members members;
   for (const MaterialParameter& parameter : material_parameters) {

@@ -70,7 +70,7 @@ class Writer {
   }
 
   Members write(const std::optional<Camera>& first_camera) {
-    std::vector<std::string> objects, lights, fogs, decals, cameras;
+    std::vector<std::string> objects, lights, fogs, decals, billboards, cameras;
     data_.objects.for_each([&](ObjectId id, const ObjectRecord& record) {
       if (!within_models_.contains(id.index)) objects.push_back(object_text(id, record, objects.size()));
     });
@@ -91,6 +91,9 @@ class Writer {
       const Decal& decal = scene_.get(id);
       decals.push_back(hung(decal_members(decal, material_name(decal.material)), decal.parent));
     }
+    data_.billboards.for_each([&](BillboardsId, const BillboardsRecord& record) {
+      billboards.push_back(billboards_members(record, data_, files_).on_one_line());
+    });
     if (first_camera) cameras.push_back(hung(camera_members(*first_camera), first_camera->parent));
     for (const CameraId id : scene_.cameras()) {
       const Camera& camera = scene_.get(id);
@@ -108,6 +111,7 @@ class Writer {
                                     {"lights", &lights},
                                     {"fogs", &fogs},
                                     {"decals", &decals},
+                                    {"billboards", &billboards},
                                     {"objects", &objects}}) {
       if (!list->empty()) root.put_json(key, lines_of(*list));
     }

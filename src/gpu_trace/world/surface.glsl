@@ -227,8 +227,17 @@ Surface surface_at(Ray ray, Hit hit) {
   return surface;
 }
 
+// A matte surface that faces any way by chance scatters evenly in all directions, as a billboard does.
+Surface billboard_surface(Ray ray, float t, vec3 color, vec2 u) {
+  vec3 normal = sample_cone(u, 2.0);
+  Bsdf bsdf = make_bsdf(Reflectance(color, 0.0, vec3(0.0), 0.0, 1.0, 0.0), no_extra_layers(), normal, normal);
+  return Surface(ray.origin + ray.direction * t, t, 0.0, ABSENT, ABSENT, true, normal, vec3(0.0), vec3(0.0), 0u, false,
+                 false, bsdf, 1.0, vec3(0.0));
+}
+
 bool is_overlooked(Surface surface, uint unseen_layers) {
-  return overlooks(if_masked(unseen_layers), layers_of(world.instances.at[surface.instance].flags));
+  return if_masked(unseen_layers) != 0u && surface.instance != ABSENT &&
+         overlooks(unseen_layers, layers_of(world.instances.at[surface.instance].flags));
 }
 
 // A ray that cannot hit the surface where it starts, on whichever side `direction` is.

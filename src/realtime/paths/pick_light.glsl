@@ -41,6 +41,11 @@ void offer(inout Reservoir reservoir, vec3 lux, vec3 direction, float reach, uin
   }
 }
 
+// A point in the air has a zero normal, and takes light from all round.
+float facing_share(vec3 normal, vec3 direction) {
+  return normal == vec3(0.0) ? 1.0 : dot(normal, direction);
+}
+
 bool is_mapped(PathRules rules, uint slot) {
   return slot != ABSENT && any(equal(rules.mapped, uvec4(slot)));
 }
@@ -57,7 +62,7 @@ Reservoir pick_among(PathScene scene, PathRules rules, uint group, uint first, u
   for (uint index = first; group == SUNS && index < lights.suns.count; index += every) {
     Sun sun = lights.suns.at[index];
     if (overlooks(sun.source.unseen_layers, object_layers)) continue;
-    offer(reservoir, sun.source.strength * dot(normal, -sun.source.direction), -sun.source.direction,
+    offer(reservoir, sun.source.strength * facing_share(normal, -sun.source.direction), -sun.source.direction,
           sun.source.casts_shadows != 0u ? 1e30 : 0.0, sun.slot, sun.source.unseen_layers);
   }
   // One loop, so that the sampling is compiled once.
@@ -85,7 +90,7 @@ Reservoir pick_among(PathScene scene, PathRules rules, uint group, uint first, u
       found.lux *= square(min(distance(lights.placed.at[picked.link].position, position) / max(radius, 1e-20), 1.0));
       found.reach -= radius;
     }
-    offer(reservoir, found.lux * (dot(normal, found.direction) / picked.probability), found.direction,
+    offer(reservoir, found.lux * (facing_share(normal, found.direction) / picked.probability), found.direction,
           0.999 * found.reach, slot, unseen_layers);
   }
   reservoir.lux *= reservoir.total;

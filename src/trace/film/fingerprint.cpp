@@ -70,6 +70,11 @@ std::uint32_t of_geometry(const SceneData& scene) {
       sum.add(slot_of(decal.material), record.position, record.axes, decal.size, decal.depth,
               unseen_layers_of(decal.layer_mask));
   }
+  scene.billboards.for_each([&](BillboardsId, const BillboardsRecord& record) {
+    const Billboards& it = record.billboards;
+    sum.add(slot_of(it.texture), it.additive, it.size, it.color, it.opacity, it.emission, it.softness, it.columns,
+            it.rows, it.layers, record.values->origin, record.values->starts, record.values->floats);
+  });
   return sum.value();
 }
 
