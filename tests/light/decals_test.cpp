@@ -20,6 +20,15 @@ MaterialId add_stripes(Scene& scene) {
   return scene.add(material);
 }
 
+/// In sunlight of pi lux. A textured decal far away lets all of these tests share their shaders.
+Stage floor_for_decals(float albedo) {
+  Stage stage = Stage::matte_floor(albedo);
+  stage.add(DirectionalLight{.intensity = pi, .cast_shadows = false});
+  stage.add(Decal{.material = add_stripes(stage), .position = {19, 0, 19}});
+  stage.shot.samples = 4;
+  return stage;
+}
+
 TEST_P(GameEffects, ADecalKeepsItsLengthsRoundOuterAndInnerCorners) {
   for (const float rise : {-1.0f, 1.0f}) {
     SCOPED_TRACE(rise);
@@ -42,9 +51,7 @@ TEST_P(GameEffects, ADecalKeepsItsLengthsRoundOuterAndInnerCorners) {
 }
 
 TEST_P(GameEffects, OfHundredsOfDecalsTheOneThatWasAddedOrSetLastLiesOnTop) {
-  Stage stage = Stage::matte_floor(0);
-  stage.add(DirectionalLight{.intensity = pi, .cast_shadows = false});
-  stage.shot.samples = 4;
+  Stage stage = floor_for_decals(0);
   stage.shot.camera = Camera::looking_at({0, 5, 0}, {}, Orthographic{24}, {0, 0, -1});
   // A pixel is a metre, and their edges lie between pixels.
   Random random(5);
@@ -76,9 +83,7 @@ TEST_P(GameEffects, OfHundredsOfDecalsTheOneThatWasAddedOrSetLastLiesOnTop) {
 }
 
 TEST_P(GameEffects, ADecalBlendsByItsAlphaFollowsItsParentAndKeepsToItsLayers) {
-  Stage stage = Stage::matte_floor(0.4f);
-  stage.shot.samples = 4;
-  stage.add(DirectionalLight{.intensity = pi, .cast_shadows = false});
+  Stage stage = floor_for_decals(0.4f);
   Material red = paint({1, 0, 0});
   red.alpha = 0.25f;
   const ObjectId door = stage.add(Object{});
