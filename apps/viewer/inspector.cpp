@@ -98,6 +98,8 @@ void Editor::draw_panel() {
   const auto name_of = [&](std::size_t number) {
     const ObjectId parent = std::visit([](const auto& any) { return any.parent; }, lights_[number]);
     const auto* spot = std::get_if<SpotLight>(&lights_[number]);
+    const std::string name = std::visit([](const auto& any) { return any.name; }, lights_[number]);
+    if (!name.empty()) return fmt::format("{} {}", number, name);
     if (spot && spot->on_camera) return fmt::format("{} flashlight", number);
     return fmt::format("{} {} {}", number, kinds[lights_[number].index()], parent ? scene_.get(parent).name : "");
   };

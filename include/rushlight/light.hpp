@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <span>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -10,7 +11,7 @@
 #include "rushlight/math.hpp"
 
 // A light with a parent gives its position and direction in the parent's space, and goes out when the parent is
-// hidden. The parent's scale never changes a light's intensity, range or size.
+// hidden. The parent's scale never changes a light's intensity, range or size. Its name is for Scene::find_light().
 namespace rushlight {
 
 inline constexpr float unlimited_range = std::numeric_limits<float>::infinity();
@@ -42,6 +43,7 @@ struct PointLight {
   ProfileId profile;
   Vec3 direction{0, -1, 0};  ///< With `up`, it aims the profile.
   Vec3 up{0, 1, 0};
+  std::string name;
 };
 
 struct SpotLight {
@@ -59,8 +61,10 @@ struct SpotLight {
   ProfileId profile;  ///< The cone still applies.
   TextureId cookie;   ///< A slide that spans the outer cone, up to 80° from the axis. Its colour and alpha multiply.
   Vec3 up{0, 1, 0};   ///< The top of the cookie is as close to this as it can be; along Z if it shines along this.
+  std::string name;
 };
 
+/// Under `environment.sky` it is a sun or a moon: it has its intensity and colour when it stands overhead.
 struct DirectionalLight {
   Vec3 direction{0, -1, 0};  ///< The way the light travels.
   float intensity = 1;       ///< Lux, on a surface that faces it.
@@ -68,6 +72,7 @@ struct DirectionalLight {
   float angular_diameter = 0;  ///< Radians. It softens shadows; the sun's is 0.0093.
   bool cast_shadows = true;
   ObjectId parent;
+  std::string name;
 };
 
 /// A glowing ball, seen by the camera and in reflections. It blocks no other light.
@@ -80,6 +85,7 @@ struct SphereLight {
   bool cast_shadows = true;
   ObjectId parent;
   std::uint32_t id = 0;  ///< Its number in the `id` buffer. With 0 the scene gives it one of its own.
+  std::string name;
 };
 
 /// A glowing rectangle, seen from the front by the camera and in reflections. It blocks no other light.
@@ -94,6 +100,7 @@ struct RectangleLight {
   bool cast_shadows = true;
   ObjectId parent;
   std::uint32_t id = 0;  ///< Its number in the `id` buffer. With 0 the scene gives it one of its own.
+  std::string name;
 };
 
 using Light = std::variant<PointLight, SpotLight, DirectionalLight, SphereLight, RectangleLight>;

@@ -105,6 +105,8 @@ class RUSHLIGHT_API Scene {
   /// An object by name, such as a joint to hang something from: the nearest one under `below`, if that is given.
   /// Throws Error if there is none.
   ObjectId find(std::string_view name, ObjectId below = {}) const;
+  /// The same for a light. Under `below` counts those that hang from it too.
+  LightId find_light(std::string_view name, ObjectId below = {}) const;
 
   /// The names of a model's other sets of materials, such as a product's colourways (KHR_materials_variants).
   std::vector<std::string> variants(ModelId model) const;

@@ -28,6 +28,8 @@ struct Fog {
   float density = 0.1f;   ///< Extinction per metre.
   Color albedo{1, 1, 1};  ///< The share of extinction that is scattering.
   float anisotropy = 0;   ///< Henyey-Greenstein g, from -0.99 to 0.99.
+  /// The share of the way from the surface to the centre over which the density rises smoothly from 0. At most 1.
+  float softness = 0;
 };
 
 /// The objects that overlap a volume, by index. An object counts as the box round its mesh, which turns with it.

@@ -33,6 +33,7 @@ class Light(Entity, noun="light"):
     color: Vector = (1, 1, 1)
     cast_shadows: bool = True
     parent: Object | None = None
+    name: str = ""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -151,6 +152,7 @@ class Fog(Entity, noun="fog"):
     density: float = 0.1  # Extinction per metre.
     albedo: Vector = (1, 1, 1)
     anisotropy: float = 0
+    softness: float = 0  # The share of the way from the surface to the centre over which the density rises.
 
     def _store(self, desc: Any, fields: dict[str, Any], scene: Resource) -> None:
         super()._store(desc, {name: value for name, value in fields.items() if name != "volume"}, scene)

@@ -140,6 +140,11 @@ class Scene(Resource):
         root = below._id_in(self) if below else 0
         return part_of(self, Object, made(c.object_find, self._handle, encoded(name), root))
 
+    def find_light(self, name: str, below: Object | None = None) -> Light:
+        """A light by name: the nearest one that hangs from `below` or from what is under it, if that is given."""
+        root = below._id_in(self) if below else 0
+        return part_of(self, Light, made(c.light_find, self._handle, encoded(name), root))
+
     @property
     def settings(self) -> Settings:
         return Settings(self)

@@ -188,7 +188,7 @@ std::span<const SettingRow> settings_table() {
       row("environment.rotation", number(&Values::environment_rotation, -360, 360), "0",
           "Degrees by which the map or the studio is turned about the up axis, anticlockwise from above."),
       row("environment.sky", toggle(&Values::environment_sky), "off",
-          "A clear sky that follows the brightest directional light, in place of a map."),
+          "A clear sky with day and night, in place of a map. Directional lights are its sun and moon."),
       row("environment.studio", choice(&Values::studio, {"auto", "on", "off"}), "auto",
           "Studio lighting. auto gives it to a scene to which you have added no light, emitter or environment."),
       row("exposure", {"auto or an EV100 from -40 to 40", parse_exposure}, "auto",

@@ -348,6 +348,10 @@ void FrameGraph::settle_outputs_on_demand() {
   }
 }
 
+std::shared_ptr<Ticket> FrameGraph::next_ticket() const {
+  return state_->ticket;
+}
+
 std::shared_ptr<Ticket> FrameGraph::submit(Timing timing) {
   State& state = *state_;
   if (!state.uploads.empty()) {

@@ -138,6 +138,8 @@ class FrameGraph {
   /// Returns the number to give to Ticket::bytes().
   int download(ImageId image);
   int download(BufferId buffer);
+  /// What the next submit() will return. Ask nothing of it until then.
+  std::shared_ptr<Ticket> next_ticket() const;
 
   /// Returns at once, unless the GPU is several frames behind.
   std::shared_ptr<Ticket> submit(Timing timing = Timing::sections);

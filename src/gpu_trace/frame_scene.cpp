@@ -92,6 +92,7 @@ FrameScene SceneCopy::in(gpu::FrameGraph& graph, const Job& job, const trace::Tr
   // fog along with all the rest.
   if (graph.capabilities().software)
     scene.features |= scene.has(HAS_FOG) ? HAS_PUNCTUAL_LIGHTS | HAS_LAMPS : EVERY_FEATURE - HAS_FOG;
+  if (has_soft_edges(fog_volumes_of(job))) scene.features |= HAS_SOFT_FOG;
   return scene;
 }
 

@@ -5,6 +5,7 @@
 #include "gpu_scene/shared.h"
 #include "optics/lens.h"
 #include "optics/light_tree.h"
+#include "optics/sky_discs.h"
 
 #ifdef __cplusplus
 namespace rushlight::gpu_trace {
@@ -24,6 +25,7 @@ SHARED_CONSTANT uint HAS_SKY_MAP = 256u;
 SHARED_CONSTANT uint HAS_BLENDS = 512u;
 SHARED_CONSTANT uint HAS_RARE_LAYERS = 1024u;
 SHARED_CONSTANT uint EVERY_FEATURE = 2047u;
+SHARED_CONSTANT uint HAS_SOFT_FOG = 0x40000000u;  // Only ever with HAS_FOG.
 
 // Places count from the origin of the rays. See Projection.
 struct CameraSetup {
@@ -58,6 +60,8 @@ struct SkySetup {
   ivec2 map_size;  // Zero if it is uniform.
   ivec2 cells;
   ivec2 irradiance_size;
+  uint is_metered;
+  SkyDiscs discs;
 };
 
 struct FogSetup {

@@ -37,7 +37,7 @@ SHARED_CONSTANT float OUTSIDE_THE_LENS = -1.0f;
 SHARED_CONSTANT uint FIRST_MATTE_SAMPLES = 4u;
 SHARED_CONSTANT uint EDGE_MATTE_SAMPLES = 16u;
 SHARED_CONSTANT uint ROUGH_MATTE_SAMPLES = 1024u;  // At most: see most_matte_samples().
-SHARED_CONSTANT uint MOST_MATTE_SURFACES = 32u;
+SHARED_CONSTANT uint MOST_MATTE_SURFACES = 1024u;
 
 // Before any ray. A cut-out backdrop needs none but for glass, since the light's alpha tells where it shows.
 SHARED Matte untraced_matte(SHARED_IN(Backdrop) backdrop, SHARED_IN(GroundView) ground, GroundDarkness grid,

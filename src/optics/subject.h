@@ -95,9 +95,11 @@ SHARED void add_to_mean(SHARED_INOUT(Subject) mean, SHARED_IN(Subject) one, uint
 }
 
 // A pixel's bin of the histogram, and its weight there. The bin is that of a white surface in the same light.
-SHARED uvec2 meter_reading(vec3 light, Subject subject) {
+SHARED uvec2 meter_reading(vec3 light, Subject subject, bool meters_sky) {
   const float lit_weight = 255.0f;
-  const uint emitter_weight = 1u;         // Emitters set the exposure only where there is little else.
+  const uint emitter_weight = 1u;  // Emitters set the exposure only where there is little else.
+  const uint sky_weight = 96u;
+  const float sky_reflectance = 0.25f;    // So a sunset keeps its colours, over dark ground.
   const float least_reflectance = 0.01f;  // What is blacker shows the light too faintly to tell it.
   const float least_share = 0.02f;        // Of a pixel's light: less may be no more than rounding and noise.
   float all_light = luminance(light);
@@ -108,6 +110,8 @@ SHARED uvec2 meter_reading(vec3 light, Subject subject) {
     float weight = ceil(lit_weight * square(square(saturate(subject.coverage))));
     return uvec2(histogram_bin(vec3(max(white, subject.emitted))), uint(weight));
   }
+  if (meters_sky && subject.background > subject.emitted)
+    return uvec2(histogram_bin(vec3(subject.background / sky_reflectance)), sky_weight);
   return subject.emitted > 0.0f ? uvec2(histogram_bin(vec3(subject.emitted)), emitter_weight) : uvec2(0u);
 }
 

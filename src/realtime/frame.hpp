@@ -7,6 +7,7 @@
 #include "realtime/outputs.hpp"
 #include "realtime/radiance_cache/radiance_cache.hpp"
 #include "realtime/sampled_light/sampled_light.hpp"
+#include "realtime/translucent/layer_room.hpp"
 #include "realtime/view_group.hpp"
 
 namespace rushlight::realtime {
@@ -17,6 +18,7 @@ struct WorldState {
   LightsCopy lights;
   LightTreeCopy light_tree;
   RayService rays;
+  LayerRoom layer_room;
   std::weak_ptr<RadianceCache> radiance_cache;  ///< The one that its sequences share.
 };
 

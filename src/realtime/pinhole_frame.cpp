@@ -128,7 +128,8 @@ void add_pinhole_frame(const FrameContext& frame) {
   const Surfaces surfaces =
       add_surfaces(graph, world, visibility, cameras.now, cameras.before, frame.has_taa(), settings.emission_scale);
   std::optional<Layers> layers;
-  if (world.has(TRANSLUCENT)) layers = add_layers(graph, world, rasterizer, cameras.jittered, visibility);
+  if (world.has(TRANSLUCENT))
+    layers = add_layers(graph, world, rasterizer, cameras.jittered, visibility, world_state.layer_room);
   const bool lights_the_air = world.has(TRANSLUCENT) || fog.any || settings.particle_count > 0;
   const bool has_glowing_triangles =
       job.scene.emissive_objects > 0 && world_state.light_tree.prepare(job, world_state.geometry);

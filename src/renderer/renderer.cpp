@@ -68,8 +68,8 @@ std::shared_ptr<FrameResult> Renderer::State::render(const Scene& scene, const S
                         : still     ? view.framing.for_still(scene, shot.size)
                                     : view.framing.for_sequence(scene, shot.size);
   ShotMotion motion(scene_motion, view.last_moment, kind, scene, shot, camera, own, elapsed_seconds);
-  const Job job = make_job(data, motion, camera, settings, environments.choose(data, settings, *view.studio, still),
-                           view, elapsed_seconds);
+  Environment environment = environments.choose(data, settings, *view.studio, still, kind != RendererKind::realtime);
+  const Job job = make_job(data, motion, camera, settings, std::move(environment), view, elapsed_seconds);
   std::shared_ptr<FrameResult> result = backend->render(job);
   motion.add_flow(job, *result);
   result->inputs = std::move(inputs);

@@ -94,7 +94,9 @@ class Renderer::State::Views {
     auto& [values, unnumbered, environment] = *member.variant;
     OfView& view = member.is_in_sequence ? known_.views.also(member.shot.view) : unnumbered;
     if (!view.studio || (still && member.is_in_sequence)) view.studio = choose_studio(data_, values);
-    if (!environment || !still) environment = known_.environments.choose(data_, values, *view.studio, still);
+    if (!environment || !still)
+      environment =
+          known_.environments.choose(data_, values, *view.studio, still, state_.kind != RendererKind::realtime);
     const Camera& camera = member.camera();
     member.motion.emplace(known_.motion, view.last_moment, state_.kind, scene_, member.shot, camera, CameraId{},
                           options_.elapsed_seconds);

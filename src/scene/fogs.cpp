@@ -10,10 +10,22 @@
 namespace rushlight {
 namespace {
 
+/// A thinner edge than this would be lost in the rounding of floats.
+constexpr float least_softness = 1e-5f;
+
+void soften(WorldFog& fog, const Solid& solid, float softness) {
+  dvec3 center(0, solid.kind == Solid::Kind::cone ? -0.5 : 0, 0);
+  for (const dvec3 point : solid.points) center += point / static_cast<double>(solid.points.size());
+  for (const auto& [normal, offset] : fog.faces)
+    fog.soft_faces.emplace_back(glm::dvec4(normal, offset) / (offset - glm::dot(normal, center)));
+  fog.softness = softness;
+}
+
 WorldFog to_world(const SceneData& scene, const Fog& fog) {
   check_between("density", fog.density, 0, 1e3);
   check_color("albedo", fog.albedo, 1);
   check_between("anisotropy", fog.anisotropy, -0.99f, 0.99f);
+  check_between("softness", fog.softness, 0, 1);
   const PlacedVolume placed(scene, fog.volume);
   const Solid& solid = placed.solid();
   WorldFog world{.bounds = solid.bounds(), .albedo = to_glm(fog.albedo), .anisotropy = fog.anisotropy};
@@ -32,6 +44,7 @@ WorldFog to_world(const SceneData& scene, const Fog& fog) {
   if (flat || (fog.volume.parent && !scene.objects[fog.volume.parent].shown)) return world;
   world.to_own_space = inverse(solid.placement);
   world.density = fog.density;
+  if (fog.softness >= least_softness) soften(world, solid, fog.softness);
   return world;
 }
 

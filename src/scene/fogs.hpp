@@ -22,6 +22,9 @@ struct WorldFog {
   float density = 0;  ///< Per metre. Zero while it is hidden or flat: skip it then.
   vec3 albedo{1};
   float anisotropy = 0;
+  float softness = 0;
+  /// If it is soft: `faces` as (normal, offset), scaled so that the centre lies 1 within each. See optics/soft_fog.h.
+  std::vector<vec4> soft_faces;
 
   /// The t at which `origin + t * direction` enters and leaves it, within `limits`, which are finite.
   std::optional<dvec2> span(dvec3 origin, dvec3 direction, dvec2 limits) const;

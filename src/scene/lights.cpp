@@ -1,4 +1,5 @@
 // The scene's lights, and their form in world space.
+#include "core/spelling.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/validation.hpp"
 
@@ -132,6 +133,24 @@ void Scene::set(LightId id, const Light& light) {
   record.light = light;
   record.is_as_in_model = false;
   take_in(*data_, id);
+}
+
+LightId Scene::find_light(std::string_view name, ObjectId below) const {
+  std::vector<LightId> candidates = below ? std::vector<LightId>() : lights();
+  std::vector<ObjectId> holders(below ? 1 : 0, below);
+  for (std::size_t next = 0; next < holders.size(); ++next) {
+    const ObjectRecord& holder = data_->objects[holders[next]];
+    candidates.insert(candidates.end(), holder.lights.begin(), holder.lights.end());
+    holders.insert(holders.end(), holder.children.begin(), holder.children.end());
+  }
+  std::vector<std::string_view> names;
+  for (const LightId id : candidates) {
+    const auto own = std::visit([](const auto& any) { return std::string_view(any.name); }, get(id));
+    if (own.empty()) continue;
+    if (own == name) return id;
+    names.push_back(own);
+  }
+  fail(ErrorCode::invalid_argument, "no light is named \"{}\"; {}", name, suggest(name, names));
 }
 
 void Scene::remove(LightId id) {

@@ -51,7 +51,8 @@ class Tracer final : public Backend {
       cache = std::make_unique<SceneCache>(SceneCache{job.scene.identity});
     cache->world.update(job.scene, job.settings.emission_scale, still);
     cache->lights.update(job.scene, job.projection, job.settings,
-                         kind_ == RendererKind::whitted ? Lights::Points::listed : Lights::Points::sampled);
+                         kind_ == RendererKind::whitted ? Lights::Points::listed : Lights::Points::sampled, {},
+                         job.environment);
     cache_ = std::move(cache);
   }
 

@@ -6,6 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include "optics/lights.h"
+#include "optics/night_vision.h"
 #include "optics/tone.h"
 #include "scene/scene_data.hpp"
 
@@ -26,11 +27,16 @@ vec2 sums_of(const Histogram& counts) {
   return sums;
 }
 
+float adapted(float exposure, const Job& job) {
+  return has_night_vision(job.settings) ? optics::adapted_exposure(exposure) : exposure;
+}
+
 }  // namespace
 
 float exposure_for_subject(const Histogram& readings, const Job& job) {
   const vec2 sums = sums_of(readings);
-  return sums.y > 0 ? optics::exposure_from_meter(sums, optics::METERED_WHITE, 1) : exposure_without_subject(job);
+  return sums.y > 0 ? adapted(optics::exposure_from_meter(sums, optics::METERED_WHITE, 1), job)
+                    : exposure_without_subject(job);
 }
 
 float exposure_without_subject(const Job& job) {
@@ -39,7 +45,7 @@ float exposure_without_subject(const Job& job) {
   job.scene.lights.for_each([&](LightId, const LightRecord& record) {
     const WorldLight& light = record.world;
     const double strength = optics::luminance(light.strength);
-    if (light.kind == LightKind::directional) lux += strength;
+    if (light.kind == LightKind::directional) lux += optics::luminance(job.environment.through_air(light).strength);
     if (light.kind == LightKind::directional || box.empty()) return;
     const double area = light.kind == LightKind::sphere      ? pi * light.radius * light.radius
                         : light.kind == LightKind::rectangle ? light.size.x * light.size.y
@@ -49,7 +55,7 @@ float exposure_without_subject(const Job& job) {
     lux += strength * area / std::max<double>(distance_squared, optics::MIN_DISTANCE_SQUARED);
   });
   const double white = job.environment.mean_luminance + lux * job.settings.light_scale / pi;
-  return white > 0 ? static_cast<float>(std::clamp(optics::METERED_WHITE / white, 1e-12, 1e12)) : 1;
+  return white > 0 ? adapted(static_cast<float>(std::clamp(optics::METERED_WHITE / white, 1e-12, 1e12)), job) : 1;
 }
 
 float meter(const Image& light) {
@@ -84,7 +90,8 @@ Image develop(const Image& light, float exposure, const SettingValues& settings,
     std::uint8_t* out = &picture.values<std::uint8_t>()[first * 4];
     for (int x = 0; x < light.width(); ++x) {
       const vec4 own = unlit_row ? unlit_row[x] : vec4(0);
-      const vec4 lit = row[x] - vec4(vec3(own), 0);
+      vec4 lit = row[x] - vec4(vec3(own), 0);
+      if (has_night_vision(settings)) lit = optics::with_night_vision(lit);
       const vec4 pixel = mattes.pixels.empty()
                              ? optics::develop_pixel(lit, own, scale, curve, uvec2(x, y))
                              : optics::develop_over_backdrop(lit, own, mattes.pixels[first + x], mattes.backdrop, scale,

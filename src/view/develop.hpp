@@ -10,6 +10,11 @@ namespace rushlight {
 
 using Histogram = std::array<std::uint32_t, optics::HISTOGRAM_BINS>;
 
+/// Whether automatic exposure leaves a dim scene dim, and takes its colour: see optics/night_vision.h.
+inline bool has_night_vision(const SettingValues& settings) {
+  return settings.environment_sky && !settings.exposure_ev100 && settings.studio != Studio::on;
+}
+
 /// The exposure from readings of the light that falls on a job's subject: see optics/subject.h.
 float exposure_for_subject(const Histogram& readings, const Job& job);
 /// For a picture with no subject to meter: from the light that would fall on one in the middle of the scene.

@@ -8,8 +8,8 @@
 #include "core/files.hpp"
 #include "optics/color.h"
 #include "optics/equirectangular.h"
-#include "optics/sky.h"
 #include "scene/own_light.hpp"
+#include "scene/scene_data.hpp"
 #include "view/upright.hpp"
 
 namespace rushlight {
@@ -87,21 +87,20 @@ std::shared_ptr<const Image> EnvironmentSource::turned(const std::shared_ptr<con
   return turned_;
 }
 
-Environment EnvironmentSource::clear_sky(const SceneData& scene, const SettingValues& settings) {
-  float lux = 0;
-  vec3 to_sun(0, 1, 0);
-  for (const std::uint32_t slot : scene.directional_lights) {
-    const WorldLight& sun = scene.lights.at(slot)->world;
-    if (optics::luminance(sun.strength) <= lux) continue;
-    lux = optics::luminance(sun.strength);
-    to_sun = dvec3(-sun.direction) * upright_axes(scene, settings);
+WorldLight Environment::through_air(WorldLight light) const {
+  if (clear_sky && light.kind == LightKind::directional) light.strength = clear_sky->strength_of(light);
+  return light;
+}
+
+Environment EnvironmentSource::clear_sky(const SceneData& scene, const SettingValues& settings, bool paints) {
+  ClearSky sky(scene, settings);
+  if (!sky_ || sky != *sky_) {
+    sky_ = std::make_shared<const ClearSky>(std::move(sky));
+    sky_map_ = nullptr;
   }
-  if (to_sun != to_sun_) {
-    // The sky changes fastest with height, at the horizon.
-    sky_ = paint_map({128, 256}, [&](vec3 direction) { return optics::sky_luminance(direction, to_sun); });
-    to_sun_ = to_sun;
-  }
-  return {.scale = vec3(lux * settings.light_scale), .map = sky_};
+  if (paints && !sky_map_)
+    sky_map_ = paint_map(sky_->map_size(), [&](vec3 direction) { return sky_->luminance(direction); });
+  return {.scale = vec3(sky_->strongest_lux * settings.light_scale), .map = sky_map_, .clear_sky = sky_};
 }
 
 void EnvironmentSource::update_map(const std::string& path, bool still) {
@@ -140,24 +139,27 @@ StudioChoice choose_studio(const SceneData& scene, const SettingValues& settings
 }
 
 Environment EnvironmentSource::choose(const SceneData& scene, const SettingValues& settings, const StudioChoice& own,
-                                      bool still) {
+                                      bool still, bool paints_clear_sky) {
   update_map(settings.environment_map, still);
   Environment environment{.scale = vec3(map_ ? 1 : 0), .map = map_};
-  if (settings.environment_sky) environment = clear_sky(scene, settings);
+  if (settings.environment_sky)
+    environment = clear_sky(scene, settings, paints_clear_sky || settings.ground != GroundKind::none);
   if (settings.environment_color) {
-    environment.scale = to_glm(*settings.environment_color) * (environment.map ? environment.scale : vec3(1));
+    const bool multiplies = environment.map || environment.clear_sky;
+    environment.scale = to_glm(*settings.environment_color) * (multiplies ? environment.scale : vec3(1));
   }
 
   const bool dark = !own.lights_itself && !map_ && !settings.environment_color && environment.scale == vec3(0);
   if (settings.studio == Studio::on || (settings.studio == Studio::automatic && dark))
     environment = studio(scene, settings, own.luminance_from_models);
   // The clear sky stays with its sun.
-  const bool follows_sun = settings.environment_sky && !environment.is_studio;
-  environment.map = turned(
-      environment.map, upright_axes(scene, settings) * turn_about_y(follows_sun ? 0 : settings.environment_rotation));
-  if (std::exchange(measured_map_, environment.map) != environment.map)
+  if (!environment.clear_sky)
+    environment.map =
+        turned(environment.map, upright_axes(scene, settings) * turn_about_y(settings.environment_rotation));
+  if (!environment.clear_sky && std::exchange(measured_map_, environment.map) != environment.map)
     mean_of_map_ = environment.map ? mean_of(*environment.map) : vec3(1);
-  environment.mean_luminance = optics::luminance(environment.scale * mean_of_map_);
+  environment.mean_luminance = optics::luminance(
+      environment.scale * (environment.clear_sky ? vec3(environment.clear_sky->mean_luminance) : mean_of_map_));
   if (settings.background == Background::transparent) environment.backdrop = vec4(0);
   if (settings.background == Background::color) environment.backdrop = vec4(to_glm(settings.background_color), 1);
   environment.is_cut_out = settings.background_picture ||

@@ -7,6 +7,7 @@
 #include "core/math.hpp"
 #include "core/settings.hpp"
 #include "rushlight/image.hpp"
+#include "view/clear_sky.hpp"
 
 namespace rushlight {
 
@@ -26,6 +27,15 @@ struct Environment {
   /// The backdrop is clear, and shows through glass as well. It is put in later: see optics/backdrop.h.
   bool is_cut_out = false;
   bool is_studio = false;
+  /// Null unless it is that of `environment.sky`. `map` may then be null, for a renderer that paints its own. The
+  /// pointer changes when the sky does.
+  std::shared_ptr<const ClearSky> clear_sky;
+
+  /// With the strength that reaches the scene. Every renderer reads its directional lights through this.
+  WorldLight through_air(WorldLight light) const;
+  optics::SkyDiscs discs() const { return clear_sky ? clear_sky->discs : optics::SkyDiscs{}; }
+  /// Whether automatic exposure takes readings of it, where it shows.
+  bool is_metered() const { return clear_sky && !backdrop; }
 };
 
 /// What of a scene's own light decides on the studio. A sequence keeps to that of its still.
@@ -39,22 +49,24 @@ StudioChoice choose_studio(const SceneData& scene, const SettingValues& settings
 /// Chooses each frame's environment, and keeps the map that it last read while its file stays the same.
 class EnvironmentSource {
  public:
-  Environment choose(const SceneData& scene, const SettingValues& settings, const StudioChoice& own, bool still);
+  /// Painting a clear sky's map takes the CPU longer than a real-time frame.
+  Environment choose(const SceneData& scene, const SettingValues& settings, const StudioChoice& own, bool still,
+                     bool paints_clear_sky = true);
   /// For a still.
   Environment choose(const SceneData& scene, const SettingValues& settings) {
     return choose(scene, settings, choose_studio(scene, settings), true);
   }
 
  private:
-  Environment clear_sky(const SceneData& scene, const SettingValues& settings);
+  Environment clear_sky(const SceneData& scene, const SettingValues& settings, bool paints);
   void update_map(const std::string& path, bool still);
   std::shared_ptr<const Image> turned(const std::shared_ptr<const Image>& map, const dmat3& turn);
   static Environment studio(const SceneData& scene, const SettingValues& settings, float luminance_from_models);
 
   std::string path_, stamp_;
   std::shared_ptr<const Image> map_;
-  vec3 to_sun_{0};
-  std::shared_ptr<const Image> sky_;  ///< For one lux from `to_sun_`.
+  std::shared_ptr<const ClearSky> sky_;
+  std::shared_ptr<const Image> sky_map_;  ///< Null until it is asked for.
   std::shared_ptr<const Image> unturned_, turned_;
   dmat3 turn_{1.0};
   std::shared_ptr<const Image> measured_map_;

@@ -101,7 +101,7 @@ void choose_ground_lights(const Job& job, dvec3 origin, GroundWork& work) {
   std::vector<WorldLight> lights;
   std::vector<double> sums{ground.sky->lux()};
   job.scene.lights.for_each([&](LightId, const LightRecord& record) {
-    WorldLight light = placed_for(job.projection, record.world);
+    WorldLight light = job.environment.through_air(placed_for(job.projection, record.world));
     light.strength *= job.settings.light_scale;
     if (const double lux = lux_near(ground, light); lux > 0) {
       lights.push_back(light);

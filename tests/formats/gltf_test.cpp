@@ -158,6 +158,19 @@ TEST(Gltf, LightsCamerasAndExtras) {
   EXPECT_EQ(scene.get(scene.find("ghost")).cast_shadows, CastShadows::disabled);
 }
 
+TEST(Gltf, LightsHaveTheirOwnNamesOrTheirNodes) {
+  GltfSample sample;
+  sample.members["extensions"] =
+      R"({"KHR_lights_punctual": {"lights": [{"type": "spot", "name": "beam"}, {"type": "point"}]}})";
+  sample.members["nodes"] = R"([{"name": "torch", "extensions": {"KHR_lights_punctual": {"light": 0}}},
+                                {"name": "bulb", "extensions": {"KHR_lights_punctual": {"light": 1}}}])";
+  Scene scene = sample.load();
+  EXPECT_TRUE(std::holds_alternative<SpotLight>(scene.get(scene.find_light("beam"))));
+  const ObjectId second = scene.place(scene.models()[0]);
+  EXPECT_EQ(std::get<PointLight>(scene.get(scene.find_light("bulb", second))).parent, scene.find("bulb", second));
+  EXPECT_THROW(scene.find_light("bulb", scene.find("torch")), Error);
+}
+
 Scene load_material(GltfSample& sample, const std::string& material) {
   Image image({3, 1}, 4, PixelType::uint8);
   image.values<std::uint8_t>()[3] = 102;

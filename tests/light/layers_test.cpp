@@ -1,4 +1,4 @@
-// Faces in one plane, clear texels, and bumps under a texture transform.
+// Faces in one plane, deep stacks of them, clear texels, and bumps under a texture transform.
 #include <algorithm>
 #include <cmath>
 
@@ -142,6 +142,20 @@ TEST_P(EveryRenderer, ASkinIgnoresItsObjectsOwnTransform) {
     EXPECT_NEAR(color_at(stage.render(GetParam(), {"depth"}).image("depth"), 2, 2).r, 1.75, 1e-4) << own.scale.x;
     EXPECT_NEAR(stage.bounds().value().max.x, 1.3, 1e-5);
   }
+}
+
+TEST_P(EveryRenderer, EachOfTwoHundredLayersCounts) {
+  Stage stage;
+  stage.settings().set("environment.color", "0,0,0");
+  const MeshId quad = stage.add(Quad{{4, 4}});
+  const MaterialId veil = stage.add(Material{
+      .base_color = {}, .emission = {1, 1, 1}, .alpha = 0.005f, .alpha_mode = AlphaMode::blend, .specular = 0});
+  for (int layer = 0; layer < 200; ++layer)
+    stage.add(Object{quad, veil, {{0, -0.01 * layer, 0}}, {}, true, CastShadows::disabled});
+  stage.shot = {.size = {8, 8}, .camera = Camera::looking_at({0, 1, 0.1}, {}, Orthographic{0.1f}), .samples = 64};
+  if (GetParam().kind == RendererKind::whitted) stage.shot.samples = 1;
+  stage.shot.bounces = 0;
+  EXPECT_NEAR(mean_color(stage.render(GetParam()).image("light")).r, 1 - std::pow(0.995, 200), 0.02);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "optics/color.h"
 #include "optics/microfacet.h"
-#include "optics/sky.h"
+#include "optics/phase.h"
 #include "support/chi_square.hpp"
 
 namespace rushlight::optics {
@@ -63,20 +63,6 @@ TEST(Optics, PhaseFunctionsSumToOneAndHaveTheirMeanCosine) {
     EXPECT_NEAR(over_sphere([&](vec3 way) { return henyey_greenstein(way.y, g); }), 1, 0.002);
     EXPECT_NEAR(over_sphere([&](vec3 way) { return henyey_greenstein(way.y, g) * way.y; }), g, 0.002);
   }
-}
-
-TEST(Optics, AClearSkyIsBlueAndGivesATenthToAFifthOfTheSunsLight) {
-  const vec3 to_sun = at_elevation(50);
-  const double lux = over_sphere([&](vec3 way) { return luminance(sky_luminance(way, to_sun)) * max(way.y, 0.0f); });
-  EXPECT_GT(lux, 0.09);
-  EXPECT_LT(lux, 0.2);
-  EXPECT_GT(sky_luminance(up, to_sun).b, 2 * sky_luminance(up, to_sun).r);
-}
-
-TEST(Optics, TheSkyReddensAtSunsetAndDarkensAfterIt) {
-  const vec3 glow = sky_luminance(at_elevation(3), at_elevation(1));
-  EXPECT_GT(glow.r, 2 * glow.b);
-  EXPECT_LT(luminance(sky_luminance(up, at_elevation(-12))), 1e-3 * luminance(sky_luminance(up, at_elevation(1))));
 }
 
 }  // namespace

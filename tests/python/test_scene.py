@@ -192,3 +192,17 @@ def test_a_flat_scene() -> None:
     wall.position = (0, 50)
     assert scene.light_at(20, 0)[0] == pytest.approx(0.75**2, abs=1e-3)
     assert scene.render((8, 4)).shape == (8, 16, 4)
+
+
+def test_lights_have_names_and_fogs_a_softness(tmp_path: Path) -> None:
+    (tmp_path / "named.json").write_text('{"rushlight": 1, "lights": [{"type": "directional", "name": "moon"}]}')
+    scene = rl.Scene(tmp_path / "named.json")
+    torch = scene.add(rl.PointLight(name="torché"))
+    torch.intensity = 5
+    assert scene.find_light("torché") == torch
+    assert isinstance(scene.find_light("moon"), rl.DirectionalLight)
+    with pytest.raises(rl.InvalidArgumentError, match='no light is named "mon"; did you mean "moon"'):
+        scene.find_light("mon")
+    assert scene.add(rl.Fog(rl.Volume(), softness=0.25)).softness == 0.25
+    with pytest.raises(rl.InvalidArgumentError, match="softness"):
+        scene.add(rl.Fog(rl.Volume(), softness=math.nan))

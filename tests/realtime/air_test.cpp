@@ -59,6 +59,30 @@ TEST(Fog, ThinsWithHeightAndFillsVolumes) {
     EXPECT_NEAR(stage.luminance_at({0, 0, -1}, choice) / expected, 1, 0.05);
 }
 
+TEST(Fog, EachOfManyVolumesCounts) {
+  Stage stage = lamp_in_air();
+  // Forty slabs along the ray, with gaps between them, among many that it misses.
+  for (int slab = 0; slab < 40; ++slab) {
+    stage.add(Fog{.volume = {Box{{1, 4, 0.1f}}, {{0, 0, -0.15 - 0.2 * slab}}}, .density = 0.3f});
+    for (const double x : {-2, 2, 4}) stage.add(Fog{.volume = {Sphere{0.1f}, {{x, 0, -0.2 * slab}}}, .density = 9});
+  }
+  const double expected =
+      scattered_from_lamp(0, [](dvec3 p) { return p.z > -8 && std::fmod(-p.z, 0.2) > 0.1 ? 0.3 : 0; });
+  stage.shot = {{12, 12}, Camera::looking_at({}, {0, 0, -1}, Orthographic{0.01f})};
+  for (const RendererChoice& choice : {compute, air_by_rays})
+    EXPECT_NEAR(mean_color(stage.render(choice).image("light")).r / expected, 1, 0.05);
+}
+
+TEST(Fog, ASoftVolumeThinsTowardsItsSurface) {
+  Stage stage = lamp_in_air();
+  stage.add(Fog{.volume = {Box{{4, 2, 4}}, {{0, 0.3, -3}}}, .density = 0.8f, .softness = 0.9f});
+  const double expected = scattered_from_lamp(0, [](dvec3 p) {
+    return 0.8 * glm::smoothstep(0.0, 0.9, 1 - std::max(std::abs(p.y - 0.3), std::abs(p.z + 3) / 2));
+  });
+  stage.shot = {{12, 12}, Camera::looking_at({}, {0, 0, -1}, Orthographic{0.01f})};
+  EXPECT_NEAR(mean_color(stage.render(compute).image("light")).r / expected, 1, 0.03);
+}
+
 TEST(Fog, ScattersAnEmitterAsALampOfItsIntensity) {
   Stage stage;
   const float radius = 0.02f, luminance = 100 / (pi * radius * radius);

@@ -51,6 +51,60 @@ TEST_P(BothTracers, FogScattersAPointLightOnce) {
   }
 }
 
+/// Each takes a point of a volume's own space to the scale at which the shape, about its centre, would just reach it.
+const std::pair<decltype(Volume::shape), double (*)(dvec3)> gauged_shapes[] = {
+    {Box{{2, 2, 2}},
+     [](dvec3 p) {
+       return std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)});
+     }},
+    {Sphere{1}, [](dvec3 p) { return glm::length(p); }},
+    {Cone{1, 2}, [](dvec3 p) { return std::max(-2 * p.y - 1, (2 * std::hypot(p.x, p.z) + p.y + 0.5) / 1.5); }},
+    {ConvexHull{{{1.5f, 0, 0}, {-0.5f, 0, 0}, {0.5f, 1, 0}, {0.5f, -1, 0}, {0.5f, 0, 1}, {0.5f, 0, -1}}},
+     [](dvec3 p) { return std::abs(p.x - 0.5) + std::abs(p.y) + std::abs(p.z); }}};
+
+TEST(SoftFog, DimsAndScattersAsTheIntegralsSay) {
+  if (std::string_view(tested_backend) == "vulkan" && std::ranges::all_of(list_devices(), &DeviceInfo::software))
+    GTEST_SKIP() << "a software driver takes too long to compile one more variant";
+  for (const auto& [shape, gauge] : gauged_shapes) {
+    for (const float softness : {0.15f, 0.6f, 1.0f}) {
+      const Rotation turn = Rotation::about({1, 2, 0.5f}, 3 * softness),
+                     back = Rotation::about({1, 2, 0.5f}, -3 * softness);
+      const auto density = [&, gauge = gauge](dvec3 p) {
+        const dvec3 own = dvec3(to_glm(back * to_vec3(p - dvec3(0.3, 0.5, 0)))) / dvec3(2, 3, 4);
+        return 0.4 * glm::smoothstep(0.0, double{softness}, 1 - gauge(own));
+      };
+      const auto depth = [&](dvec3 from, dvec3 to, int steps) {
+        double sum = 0;
+        for (int step = 0; step < steps; ++step) sum += density(glm::mix(from, to, (step + 0.5) / steps));
+        return sum * glm::distance(from, to) / steps;
+      };
+      Stage stage = foggy(0);
+      Fog fog{{shape, {{0.3, 0.5, 0}, turn, {2, 3, 4}}}, 0.4f, {0, 0, 0}, 0, softness};
+      const FogId id = stage.add(fog);
+      stage.settings().set("environment.color", "1,1,1");
+      EXPECT_NEAR(-std::log(seen(stage, whitted_tracer).g) / depth({0, 0, 10}, {0, 0, -10}, 4000), 1, 0.01)
+          << shape.index() << " " << softness;
+      if (softness != 0.6f) continue;
+
+      const dvec3 lamp(0.6, 0.2, 0.5);
+      double expected = 0, before = 0;
+      for (double z = 6; z > -6; z -= 0.02) {
+        const dvec3 point(0, 0, z);
+        const double here = 0.02 * density(point);
+        if (here == 0) continue;
+        expected += 100 / (4 * pi) * here * std::exp(-before - here / 2 - depth(lamp, point, 60)) /
+                    glm::dot(lamp - point, lamp - point);
+        before += here;
+      }
+      fog.albedo = {1, 1, 1};
+      stage.set(id, fog);
+      stage.settings().set("environment.color", "0,0,0");
+      stage.add(PointLight{.position = to_point(lamp), .intensity = 100});
+      EXPECT_NEAR(seen(stage, whitted_tracer).g / expected, 1, 0.015) << shape.index();
+    }
+  }
+}
+
 TEST_P(BothTracers, FogShowsASpotLightsCone) {
   // Across the view, along it and against it.
   for (const dvec3 axis : {dvec3(0, -1, 0), dvec3(0, -0.28, -0.96), dvec3(0, -0.28, 0.96)}) {

@@ -1,1 +1,1 @@
-rushlight_test(view SOURCES projection_test.cpp USES view renderer)
+rushlight_test(view SOURCES clear_sky_test.cpp projection_test.cpp USES optics view renderer)

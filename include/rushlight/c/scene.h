@@ -281,6 +281,7 @@ typedef struct rush_light_desc {
   rush_profile profile;
   rush_texture cookie;
   uint32_t id;
+  const char* name;
 } rush_light_desc;
 
 /// New values for many lights. An array that is NULL leaves that field as it is, so its defaults are all zero.
@@ -301,6 +302,8 @@ RUSH_API rush_result rush_light_set_many(rush_scene scene, const rush_light* lig
                                          const rush_light_arrays* values);
 RUSH_API rush_result rush_light_remove(rush_scene scene, rush_light light);
 RUSH_API rush_result rush_light_list(rush_scene scene, rush_light* lights, size_t capacity, size_t* count);
+/// By name: the nearest one that hangs from `below` or from what is under it, unless that is null.
+RUSH_API rush_result rush_light_find(rush_scene scene, const char* name, rush_object below, rush_light* light);
 /// Reads an IES LM-63 file.
 RUSH_API rush_result rush_profile_load(rush_scene scene, const char* path, rush_profile* profile);
 /// The intensity at which a light with the profile is the lamp as it was measured.
@@ -324,6 +327,7 @@ typedef struct rush_fog_desc {
   float density;
   float albedo[3];
   float anisotropy;
+  double softness;
 } rush_fog_desc;
 
 RUSH_API rush_result rush_volume_objects(rush_scene scene, const rush_volume* volume, rush_object* objects,

@@ -273,7 +273,17 @@ rush_result rush_copy_play(rush_scene scene, rush_object copy, const rush_playba
 }
 
 rush_result rush_light_defaults(rush_light_type type, rush_light_desc* desc) {
-  return guard([&] { tell(desc, of_type<Light>(type)); });
+  return guard([&] {
+    auto defaults = describe<rush_light_desc>(of_type<Light>(type));
+    defaults.name = "";
+    write_sized(desc, defaults);
+  });
+}
+
+rush_result rush_light_find(rush_scene scene, const char* name, rush_object below, rush_light* light) {
+  return look_at_scene(scene, [&](const Scene& it) {
+    give(required("light", light), it.find_light(required("name", name), to_id<ObjectId>(below)));
+  });
 }
 
 rush_result rush_light_add(rush_scene scene, const rush_light_desc* desc, rush_light* light) {

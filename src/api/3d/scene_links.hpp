@@ -84,7 +84,7 @@ void link(auto way, rush_object_desc& desc, Object& value) {
 
 void link(auto way, rush_light_desc& desc, Light& light) {
   link_variant(way, desc.type, light, [&](auto& value) {
-    LINK(color), LINK(cast_shadows), LINK(parent);
+    LINK(color), LINK(cast_shadows), LINK(parent), LINK(name);
     LINK_IF_THERE(position);
     LINK_IF_THERE(direction);
     LINK_IF_THERE(up);
@@ -118,9 +118,17 @@ void link(Way way, rush_volume& desc, Volume& value) {
   }
 }
 
-void link(auto way, rush_fog_desc& desc, Fog& value) {
+template <class Way>
+void link(Way way, rush_fog_desc& desc, Fog& value) {
   link(way, desc.volume, value.volume);
   LINK(density), LINK(albedo), LINK(anisotropy);
+  // A float would lie in the padding of a shorter struct, which `struct_size` could not tell.
+  if constexpr (Way::reads_c) {
+    check_between("softness", desc.softness, 0, 1);
+    value.softness = static_cast<float>(desc.softness);
+  } else {
+    desc.softness = value.softness;
+  }
 }
 
 template <class Way>

@@ -52,6 +52,8 @@ void read_light(File& file, LightFiles& files, const Json& reference, std::size_
   } else {
     return file.warn_once(fmt::format("skipped lights of type \"{}\"", type));
   }
+  const std::string name = json["name"].is_string() ? json["name"].string() : "";
+  std::visit([&](auto& any) { any.name = name.empty() ? model.nodes[node].name : name; }, light);
   json.at_place([&] { validate(light); });
   model.lights.emplace(node, light);
 }

@@ -19,6 +19,7 @@ Fog read_fog(Fields& fields) {
   fields.take("density", fog.density);
   fields.take("albedo", fog.albedo);
   fields.take("anisotropy", fog.anisotropy);
+  fields.take("softness", fog.softness);
   return fog;
 }
 

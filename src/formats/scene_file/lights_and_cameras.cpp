@@ -8,6 +8,7 @@ namespace rushlight::scene_file {
 namespace {
 
 void read_kind(Fields& fields, LightFiles& files, auto& light) {
+  fields.take("name", light.name);
   fields.take("color", light.color);
   fields.take("cast_shadows", light.cast_shadows);
   if constexpr (requires { light.position; }) fields.take("position", light.position);

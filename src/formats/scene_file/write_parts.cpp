@@ -74,7 +74,8 @@ const char* as_written(AlphaMode mode) {
 
 template <class Kind>
 void put_light(Members& members, const Kind& light, FileNames& files) {
-  constexpr Kind usual;
+  const Kind usual;
+  members.put("name", light.name, "");
   if constexpr (requires { light.position; }) members.put("position", light.position, usual.position);
   if constexpr (requires { light.direction; }) members.put("direction", light.direction, usual.direction);
   if constexpr (requires { light.up; }) members.put("up", light.up, usual.up);
@@ -246,6 +247,7 @@ Members fog_members(const Fog& fog) {
   members.put("density", fog.density);
   members.put("albedo", fog.albedo, Fog{}.albedo);
   members.put("anisotropy", fog.anisotropy, 0);
+  members.put("softness", fog.softness, 0);
   return members;
 }
 

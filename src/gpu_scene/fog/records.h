@@ -6,10 +6,6 @@
 
 GPU_SCENE_BEGIN
 
-// As WorldFog::Round has them.
-SHARED_CONSTANT uint FOG_BALL = 1u;
-SHARED_CONSTANT uint FOG_CONE = 2u;
-
 struct Medium {
   vec3 albedo;
   float density;
@@ -19,6 +15,7 @@ struct Medium {
   uint first_face;
   uint face_count;
   uint round;
+  float softness;
 };
 
 SHARED_END

@@ -4,6 +4,7 @@
 
 #include "gpu/pass.glsl"
 #include "gpu_scene/fog/records.h"
+#include "optics/soft_fog.h"
 
 // A span is the first and last t of `origin + t * direction` in something. It is empty unless the first is less.
 const vec2 NO_SPAN = vec2(3e38, -3e38);
@@ -45,6 +46,24 @@ vec2 volume_span(Medium medium, VectorsIn faces, vec3 origin, vec3 direction, ve
   if (medium.round == FOG_CONE)
     return overlap(span, cone_span(origin - vec3(0.0, 1.0, 0.0), direction, vec3(0.0, -1.0, 0.0), 0.8));
   return span;
+}
+
+SoftShape soft_shape_of(Medium medium, VectorsIn faces) {
+  return SoftShape(faces, medium.first_face, medium.face_count, medium.round, medium.softness);
+}
+
+// The share of its full density that a volume has at a point within it.
+float volume_share_at(Medium medium, VectorsIn faces, vec3 position) {
+  if (medium.softness == 0.0) return 1.0;
+  return soft_share_at(soft_shape_of(medium, faces), medium.origin + medium.to_own_space * position);
+}
+
+// The mean of that over a span within it.
+float mean_volume_share(Medium medium, VectorsIn faces, vec3 origin, vec3 direction, vec2 span) {
+  if (medium.softness == 0.0 || !(span.x < span.y)) return 1.0;
+  return mean_soft_share(soft_shape_of(medium, faces),
+                         medium.origin + medium.to_own_space * (origin + direction * span.x),
+                         medium.to_own_space * direction * (span.y - span.x));
 }
 
 #endif

@@ -19,9 +19,17 @@ std::vector<const WorldFog*> fog_volumes_of(const Job& job) {
   return volumes;
 }
 
+bool has_soft_edges(std::span<const WorldFog* const> volumes) {
+  return std::ranges::any_of(volumes, [](const WorldFog* fog) { return fog->softness > 0; });
+}
+
 Medium pack_fog_volume(const WorldFog& fog, dvec3 origin, std::vector<vec4>& faces) {
   const auto first_face = static_cast<std::uint32_t>(faces.size());
-  for (const auto& [normal, offset] : fog.faces) faces.emplace_back(normal, offset);
+  if (fog.softness > 0) {
+    faces.insert(faces.end(), fog.soft_faces.begin(), fog.soft_faces.end());
+  } else {
+    for (const auto& [normal, offset] : fog.faces) faces.emplace_back(normal, offset);
+  }
   return {fog.albedo,
           fog.density,
           fog.anisotropy,
@@ -29,7 +37,8 @@ Medium pack_fog_volume(const WorldFog& fog, dvec3 origin, std::vector<vec4>& fac
           fog.to_own_space * origin,
           first_face,
           static_cast<std::uint32_t>(fog.faces.size()),
-          static_cast<std::uint32_t>(fog.round)};
+          static_cast<std::uint32_t>(fog.round),
+          fog.softness};
 }
 
 }  // namespace rushlight::gpu_scene

@@ -44,7 +44,7 @@ Lights LightsCopy::update(gpu::FrameGraph& graph, const Job& job, std::span<cons
   const float scale = job.settings.light_scale;
   std::vector<Sun> suns;
   for (const std::uint32_t slot : job.scene.directional_lights) {
-    const WorldLight& light = job.scene.lights.at(slot)->world;
+    const WorldLight light = job.environment.through_air(job.scene.lights.at(slot)->world);
     if (light.strength != vec3(0)) suns.emplace_back(Sun{to_light_source(light), slot}).source.strength *= scale;
   }
   suns.insert(suns.end(), more_suns.begin(), more_suns.end());

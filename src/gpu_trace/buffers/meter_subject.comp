@@ -18,6 +18,6 @@ void main() {
   if (!is_in_picture(pixel)) return;
   Subject mean = no_subject();
   add_subjects(mean, pixel, 0u, min(counts.at[tile_of(pixel)], FIRST_SUBJECT_SAMPLES));
-  uvec2 reading = meter_reading(light.at[place_of(pixel)].rgb, mean);
+  uvec2 reading = meter_reading(light.at[place_of(pixel)].rgb, mean, setup.sky.is_metered != 0u);
   atomicAdd(histogram.at[reading.x], reading.y);
 }

@@ -10,11 +10,10 @@
 
 // A path's sample passes blended surfaces or stops at them just as the path did.
 Subject subject_along(Ray ray, Sampler numbers) {
-  const uint most_layers = 64u;
   Subject subject = no_subject();
   Layer layer = Layer(NO_HIT, MISS, 0.0);
   uint vertex = 0u, passed = 0u;
-  for (uint count = 0u; count < most_layers && subject.through != vec3(0.0); ++count) {
+  for (uint count = 0u; count < MOST_LAYERS && subject.through != vec3(0.0); ++count) {
     Ray part = ray;
     part.start = max(ray.start, layer.found.t);
     layer = next_layer(ray, true, layer.found);

@@ -39,7 +39,8 @@ gpu::BufferId add_picture(Work& work, gpu::BufferId light, const std::shared_ptr
       .read(light, own)
       .write(picture)
       .constants(work.job.shot.size, exposure * std::exp2(settings.exposure_compensation),
-                 static_cast<std::uint32_t>(settings.tonemap), std::uint32_t{unlit != nullptr})
+                 static_cast<std::uint32_t>(settings.tonemap), std::uint32_t{unlit != nullptr},
+                 std::uint32_t{has_night_vision(settings)})
       .cover(work.job.shot.size);
   return picture;
 }

@@ -145,6 +145,8 @@ RayEmission emission_along(PathState state, Ray ray, bool has_surface) {
         sky_radiance(ray.direction) *
         (pdf > 0.0 ? mis_weight(pdf, sky_pdf_with(state.sky_guide, sky_pdf(state.receiver_normal, ray.direction)))
                    : 1.0);
+    if (state.history.only_transmitted && state.history.sharp)
+      emission.end.rgb += disc_luminance(setup.sky.discs, ray.direction);
   }
   return emission;
 }

@@ -11,7 +11,7 @@ void Table::set(gpu::FrameGraph& graph, std::span<const std::byte> bytes) {
 
 void LightTables::update(gpu::FrameGraph& graph, const WorldCopy& world, const Job& job, trace::Lights::Points points) {
   const auto numbering = [&](MeshId mesh) { return std::span<const uvec4>(world.assets.meshes[mesh.index].triangles); };
-  if (!lights_.update(job.scene, job.projection, job.settings, points, numbering)) return;
+  if (!lights_.update(job.scene, job.projection, job.settings, points, numbering, job.environment)) return;
   send_sources(graph, job.scene);
   send_glowing(graph);
   nodes_.set(graph, std::as_bytes(lights_.tree().nodes()));
@@ -90,7 +90,9 @@ FrameSky SkyTables::in(gpu::FrameGraph& graph, const Environment& environment) {
            .scale = environment.scale,
            .map_size = environment.map ? sides(environment.map->size()) : ivec2(0),
            .cells = sides(sky_.cells()),
-           .irradiance_size = sides(sky_.irradiance_map().size())}};
+           .irradiance_size = sides(sky_.irradiance_map().size()),
+           .is_metered = environment.is_metered(),
+           .discs = environment.discs()}};
 }
 
 }  // namespace rushlight::gpu_trace

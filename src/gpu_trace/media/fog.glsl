@@ -44,6 +44,20 @@ FogSpan fog_part(FogLine line, uint part) {
   return is_crossed && span.start < span.end ? span : FogSpan(0.0, 0.0, 0.0, 0.0);
 }
 
+// `span` is the part's.
+float part_density(FogLine line, uint part, FogSpan span, float metres) {
+  float full = density_in(span, metres);
+  if (!HAS(SOFT_FOG) || part < AIR_PARTS || full == 0.0) return full;
+  return full * volume_share_at(fog_volumes.at[part - AIR_PARTS], fog_faces, line.origin + line.direction * metres);
+}
+
+float part_depth_before(FogLine line, uint part, FogSpan span, float metres) {
+  float full = optical_depth_in(span, metres);
+  if (!HAS(SOFT_FOG) || part < AIR_PARTS || full == 0.0) return full;
+  return full * mean_volume_share(fog_volumes.at[part - AIR_PARTS], fog_faces, line.origin, line.direction,
+                                  vec2(span.start, min(metres, span.end)));
+}
+
 // Its albedo and its anisotropy.
 vec4 droplets_of(uint part) {
   if (part < AIR_PARTS) return vec4(setup.fog.albedo, setup.fog.anisotropy);
@@ -74,7 +88,7 @@ FogLine fog_along(Ray ray) {
     if (!(span.peak > 0.0)) continue;
     crossed |= 1u << part % 32u;
     line.ends = vec2(min(line.ends.x, span.start), max(line.ends.y, span.end));
-    line.depth += optical_depth_in(span, span.end);
+    line.depth += part_depth_before(line, part, span, span.end);
   }
   line.crossed = crossed;
   return line;
@@ -94,7 +108,7 @@ vec2 fog_at(FogLine line, float metres) {
   vec2 sums = vec2(0.0);
   for (uint part = 0u; part < fog_part_count(); ++part) {
     FogSpan span = fog_part(line, part);
-    sums += vec2(density_in(span, metres), optical_depth_in(span, metres));
+    sums += vec2(part_density(line, part, span, metres), part_depth_before(line, part, span, metres));
   }
   return sums;
 }
@@ -118,7 +132,7 @@ vec4 fog_scattering(FogLine line, float metres, vec3 to_light) {
   vec4 sum = vec4(0.0);
   float total = 0.0;
   for (uint part = 0u; part < fog_part_count(); ++part) {
-    float density = density_in(fog_part(line, part), metres);
+    float density = part_density(line, part, fog_part(line, part), metres);
     vec4 droplets = droplets_of(part);
     sum += vec4(droplets.rgb, 1.0) * (density * henyey_greenstein(dot(to_light, line.direction), droplets.a));
     total += density;
@@ -131,7 +145,7 @@ vec3 sample_fog_direction(FogLine line, float metres, vec2 u) {
   float anisotropy = 0.0;
   float left = u.x * fog_at(line, metres).x;
   for (uint part = 0u; part < fog_part_count() && left >= 0.0; ++part) {
-    float density = density_in(fog_part(line, part), metres);
+    float density = part_density(line, part, fog_part(line, part), metres);
     if (density == 0.0) continue;
     anisotropy = droplets_of(part).a;
     u.x = min(left / density, ONE_MINUS_EPSILON);

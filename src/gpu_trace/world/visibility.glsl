@@ -9,7 +9,7 @@
 
 const uint EVERY_SURFACE = RAY_OPAQUE | RAY_TRANSLUCENT;
 // The blended surfaces that one ray passes.
-const uint MOST_LAYERS = 1024u;
+const uint MOST_LAYERS = 32768u;
 
 RayHit search_scene(Ray ray, uint mask, bool any_hit, RayHit passed) {
   int steps = tops.most_steps;

@@ -8,6 +8,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 ARGUMENTS {
   int level;
+  uint most_samples;
 };
 
 IMAGE textureCube source;
@@ -18,7 +19,7 @@ void main() {
   mat3 basis = basis_around(normalize(point_on_cube(uv, gl_GlobalInvocationID.z)));
   float alpha = square(roughness_of_level(float(level)));
   float texel_solid_angle = 4.0 * PI / (6.0 * square(float(textureSize(source, 0).x)));
-  uint count = level == 0 ? 1u : 8u << level + level / 2;
+  uint count = level == 0 ? 1u : min(8u << level + level / 2, most_samples);
   vec4 sum = vec4(0.0);
   for (uint i = 0u; i < count; ++i) {
     vec3 halfway = sample_ggx_normal(hammersley(i, count), alpha);

@@ -15,7 +15,8 @@ IMAGE texture2D brdf_table;
 // What the camera sees where there is no surface, with premultiplied alpha.
 vec4 background(SkyFactors sky, vec3 direction) {
   if (sky.has_backdrop != 0u) return sky.backdrop;
-  return vec4(sky.has_map != 0u ? sky.scale * read_equirectangular(sky_map, direction) : sky.scale, 1.0);
+  if (sky.has_map == 0u) return vec4(sky.scale, 1.0);
+  return vec4(sky.scale * read_equirectangular(sky_map, direction) + disc_luminance(sky.discs, direction), 1.0);
 }
 
 vec3 glossy_sky(SkyFactors sky, vec3 direction, float roughness) {

@@ -1,7 +1,7 @@
 #ifndef RUSHLIGHT_REALTIME_ENVIRONMENT_SKY_H
 #define RUSHLIGHT_REALTIME_ENVIRONMENT_SKY_H
 
-#include "optics/shared.h"
+#include "optics/sky_discs.h"
 #include "realtime/shared.h"
 
 REALTIME_BEGIN
@@ -13,6 +13,8 @@ struct SkyFactors {
   float path_roughness;  // Rough paths read the glossy cube this blurred.
   vec4 backdrop;
   uint has_backdrop;
+  uint is_metered;
+  SkyDiscs discs;
 };
 
 // The glossy cube's levels run from a mirror to roughness 1, closer together at the smooth end.

@@ -21,7 +21,8 @@ struct Sky {
   }
 };
 
-/// Filters each environment map once, and keeps the result for as long as anything holds the map.
+/// Filters each environment map once, and keeps the result for as long as anything holds the map. It paints that of a
+/// clear sky itself.
 class SkyFilter {
  public:
   /// Without `wants_suns`, and for the studio, the cubes hold the whole map.
@@ -29,14 +30,14 @@ class SkyFilter {
 
  private:
   struct Filtered {
-    std::weak_ptr<const Image> source;
+    std::weak_ptr<const void> source;  ///< An Image or a ClearSky.
     std::shared_ptr<gpu::Image> map, glossy, diffuse;
     bool wants_suns = false;
     std::vector<BrightPart> parts;
   };
 
-  const Filtered& find(gpu::FrameGraph& graph, const std::shared_ptr<const Image>& source, bool wants_suns);
-  static void filter(gpu::FrameGraph& graph, const Image& source, Filtered& filtered);
+  const Filtered& find(gpu::FrameGraph& graph, const Environment& environment, bool wants_suns);
+  static void filter(gpu::FrameGraph& graph, const Environment& environment, Filtered& filtered);
 
   std::vector<Filtered> filtered_;
   std::shared_ptr<gpu::Image> brdf_table_;

@@ -22,7 +22,7 @@ void add_meter(gpu::FrameGraph& graph, const Job& job, gpu::BufferId histograms,
   graph.compute(shaders::meter)
       .read(histograms, adapts ? before : histograms)
       .write(exposures)
-      .constants(shares, adapts ? 1.0f : exposure_without_subject(job))
+      .constants(shares, adapts ? 1.0f : exposure_without_subject(job), std::uint32_t{has_night_vision(job.settings)})
       .groups({static_cast<int>(histograms.bytes / histogram_bytes), 1});
 }
 

@@ -16,7 +16,7 @@ void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy) * meter_stride(view.size);
   if (all(lessThan(pixel, view.size))) {
     vec3 seen = texelFetch(light, pixel, 0).rgb;
-    uvec2 reading = meter_reading(seen, subject_at(pixel, seen));
+    uvec2 reading = meter_reading(seen, subject_at(pixel, seen), sky.is_metered != 0u);
     atomicAdd(counts[reading.x], reading.y);
   }
   barrier();

@@ -2,6 +2,7 @@
 // A group meters the histogram of one view, and moves its exposure part of the way there, in stops.
 #include "gpu/group_scan.glsl"
 #include "optics/exposure.h"
+#include "optics/night_vision.h"
 
 layout(local_size_x = HISTOGRAM_BINS) in;
 
@@ -11,6 +12,7 @@ ARGUMENTS {
   FloatsOut exposure;
   vec2 shares;  // Of the way to go, to a lower and to a higher exposure.
   float fallback;
+  uint has_night_vision;
 };
 
 shared vec2 sums[HISTOGRAM_BINS];
@@ -26,6 +28,7 @@ void main() {
   for (uint other = 1u; other < gl_NumSubgroups; ++other) sum += sums[other];
 
   float wanted = exposure_from_meter(sum, METERED_WHITE, fallback);
+  if (has_night_vision != 0u && sum.y > 0.0) wanted = adapted_exposure(wanted);
   float current = before.at[view];
   float share = wanted < current ? shares.x : shares.y;
   // A frame with nothing to meter says nothing of the light to come.

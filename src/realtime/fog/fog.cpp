@@ -45,7 +45,8 @@ Inscattering add_fog(gpu::FrameGraph& graph, const Surfaces& surfaces, const Dir
         .write("inscattering_moments", inscattering.moments)
         .constants(surfaces.view, ambient.sky.factors, most_samples)
         .pace(gpu::Pace::straggles)
-        .cost(direct.nanoseconds(clusters.density.along_ray + most_samples * clusters.density.at_point))
+        .cost(direct.fog.crowding *
+              direct.nanoseconds(clusters.density.along_ray + most_samples * clusters.density.at_point))
         .cover(cells);
   }
   if (is_smoothed(cells)) {

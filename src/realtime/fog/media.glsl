@@ -11,25 +11,54 @@ layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Med
   Medium at[];
 };
 
-VARIANT(4) bool has_fog_volumes = false;
+VARIANT(4) uint fog_volume_kind = 0u;
+const bool has_fog_volumes = fog_volume_kind != 0u;
 
 struct Fog {
   Media media;
   VectorsIn faces;
 };
 
-// Where there is any fog.
-uint medium_count(Fog fog) {
-  return has_fog_volumes ? fog.media.header.medium_count : 1u;
+// Goes through the media that a span of a line crosses, where there is any fog:
+//   for (FogWalk walk = walk_fog(span); next_medium(fog, origin, direction, walk);)
+// The open air comes first, even if it is clear or the span is empty.
+struct FogWalk {
+  vec2 whole;
+  uint node;  // The next to look at, or ABSENT at the start.
+  uint medium;
+  vec2 span;  // Within that medium.
+};
+
+FogWalk walk_fog(vec2 span) {
+  return FogWalk(span, ABSENT, 0u, span);
 }
 
-vec2 medium_span(Fog fog, uint index, vec3 origin, vec3 direction, vec2 span) {
-  return index == 0u ? span : volume_span(fog.media.at[index], fog.faces, origin, direction, span);
+bool next_medium(Fog fog, vec3 origin, vec3 direction, inout FogWalk walk) {
+  if (walk.node == ABSENT) {
+    walk.node = 0u;
+    return true;
+  }
+  if (!has_fog_volumes) return false;
+  vec3 slowness = 1.0 / mix(direction, vec3(1e-15), lessThan(abs(direction), vec3(1e-15)));
+  while (walk.node < fog.media.header.node_count) {
+    uvec4 low = QuadsIn(fog.faces).at[2u * walk.node], high = QuadsIn(fog.faces).at[2u * walk.node + 1u];
+    vec3 one = (uintBitsToFloat(low.xyz) - origin) * slowness, other = (uintBitsToFloat(high.xyz) - origin) * slowness;
+    bool is_met =
+        max(max_component(min(one, other)), walk.whole.x) <= min(-max_component(-max(one, other)), walk.whole.y);
+    walk.node = is_met ? walk.node + 1u : high.w;
+    if (!is_met || low.w == 0u) continue;
+    walk.medium = low.w;
+    walk.span = volume_span(fog.media.at[walk.medium], fog.faces, origin, direction, walk.whole);
+    if (walk.span.x < walk.span.y) return true;
+  }
+  return false;
 }
 
 // Of a point that is within the medium.
 float density_at(Fog fog, uint index, vec3 position) {
   FogHeader header = fog.media.header;
+  if (fog_volume_kind == SOFT_FOG_VOLUMES && index > 0u)
+    return fog.media.at[index].density * volume_share_at(fog.media.at[index], fog.faces, position);
   return fog.media.at[index].density *
          (index == 0u ? exp(-header.falloff * max(position.y - header.height, 0.0)) : 1.0);
 }
@@ -38,6 +67,8 @@ float density_at(Fog fog, uint index, vec3 position) {
 float own_optical_depth(Fog fog, uint index, vec3 origin, vec3 direction, vec2 span) {
   FogHeader header = fog.media.header;
   float uniform_depth = fog.media.at[index].density * max(span.y - span.x, 0.0);
+  if (fog_volume_kind == SOFT_FOG_VOLUMES && index > 0u)
+    return uniform_depth * mean_volume_share(fog.media.at[index], fog.faces, origin, direction, span);
   if (index > 0u || header.falloff == 0.0) return uniform_depth;
   vec2 rise = (origin.y + direction.y * span - header.height) * header.falloff;
   if (abs(rise.y - rise.x) < 0.02) return uniform_depth * exp(-max(0.5 * (rise.x + rise.y), 0.0));
@@ -48,10 +79,8 @@ float own_optical_depth(Fog fog, uint index, vec3 origin, vec3 direction, vec2 s
 float optical_depth(Fog fog, vec3 origin, vec3 direction, float metres) {
   if (!has_fog_volumes) return own_optical_depth(fog, 0u, origin, direction, vec2(0.0, metres));
   float sum = 0.0;
-  for (uint index = 0u; index < fog.media.header.medium_count; ++index) {
-    sum +=
-        own_optical_depth(fog, index, origin, direction, medium_span(fog, index, origin, direction, vec2(0.0, metres)));
-  }
+  for (FogWalk walk = walk_fog(vec2(0.0, metres)); next_medium(fog, origin, direction, walk);)
+    sum += own_optical_depth(fog, walk.medium, origin, direction, walk.span);
   return sum;
 }
 
@@ -79,9 +108,10 @@ float opacity_of(Fog fog, FogRay ray) {
 // From where the ray first meets a medium to where it last leaves one.
 vec2 foggy_span(Fog fog, FogRay ray) {
   vec2 hull = NO_SPAN;
-  for (uint index = 0u; index < medium_count(fog); ++index) {
-    vec2 span = medium_span(fog, index, ray.origin, ray.direction, vec2(0.0, ray.metres));
-    if (span.x < span.y && fog.media.at[index].density > 0.0) hull = vec2(min(hull.x, span.x), max(hull.y, span.y));
+  for (FogWalk walk = walk_fog(vec2(0.0, ray.metres)); next_medium(fog, ray.origin, ray.direction, walk);) {
+    vec2 span = walk.span;
+    if (span.x < span.y && fog.media.at[walk.medium].density > 0.0)
+      hull = vec2(min(hull.x, span.x), max(hull.y, span.y));
   }
   return hull;
 }

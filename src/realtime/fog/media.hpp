@@ -9,8 +9,9 @@ namespace rushlight::realtime {
 struct Media {
   gpu::BufferId media, faces;
   bool any = false;
-  bool has_volumes = false;
-  int cell = 0;  ///< As in FogHeader.
+  std::uint32_t has_volumes = 0;  ///< If so, their kind: the VARIANT of media.glsl.
+  int cell = 0;                   ///< As in FogHeader.
+  double crowding = 1;  ///< For Pass::cost(): about how many times as long the volumes make a sample of light take.
 
   void declare(gpu::Pass& pass) const { pass.read(media, faces); }
 };

@@ -66,8 +66,9 @@ uint pick_medium(FogRay ray, Passing passing, inout vec2 span, inout float u, in
   vec3 picked = vec3(NO_SPAN, 0.0);
   uint picked_medium = 0u;
   float total = 0.0;
-  for (uint medium = 0u; medium < medium_count(fog); ++medium) {
-    vec2 own = medium_span(fog, medium, ray.origin, ray.direction, span);
+  for (FogWalk walk = walk_fog(span); next_medium(fog, ray.origin, ray.direction, walk);) {
+    uint medium = walk.medium;
+    vec2 own = walk.span;
     if (own.x >= own.y) continue;
     float weight =
         swept_angle(passing, own) * own_optical_depth(fog, medium, ray.origin, ray.direction, own) / (own.y - own.x);

@@ -54,10 +54,9 @@ void main() {
 
     vec3 found = find_depth(ray, whole_depth, -log1p(-u * opacity));
     vec4 share = vec4(0.0);
-    for (uint medium = 0u; medium < medium_count(fog); ++medium) {
-      vec2 span = medium_span(fog, medium, ray.origin, ray.direction, found.xy);
-      share += vec4(scattered_share(fog, medium, -dot(sun.direction, ray.direction)), 1.0) *
-               own_optical_depth(fog, medium, ray.origin, ray.direction, span);
+    for (FogWalk walk = walk_fog(found.xy); next_medium(fog, ray.origin, ray.direction, walk);) {
+      share += vec4(scattered_share(fog, walk.medium, -dot(sun.direction, ray.direction)), 1.0) *
+               own_optical_depth(fog, walk.medium, ray.origin, ray.direction, walk.span);
     }
     vec3 light = sun.strength * (total / max(weight_of(picked), 1e-30)) * share.rgb / max(share.a, 1e-30) * opacity /
                  float(pass.sun_rays);

@@ -30,6 +30,20 @@ OUTPUT(rgba32f) image2D inscattering_moments;
 vec3 total = vec3(0.0);
 vec2 moments = vec2(0.0);
 
+float volume_samples;
+
+// Each sample looks at every volume before it, so a ray through many has fewer in each.
+float samples_for_each_volume(FogRay ray) {
+  const float few_volumes = 4.0;
+  float volumes = -1.0;
+  for (FogWalk walk = walk_fog(vec2(0.0, ray.metres)); next_medium(fog, ray.origin, ray.direction, walk);) ++volumes;
+  return volumes > few_volumes ? ceil(most_samples * few_volumes / volumes) : most_samples;
+}
+
+float samples_in(uint medium) {
+  return medium == 0u ? most_samples : volume_samples;
+}
+
 void add(vec3 light, float t) {
   total += light;
   moments += luminance(light) * vec2(t, t * t);
@@ -46,7 +60,7 @@ void scatter_lamp(FogRay ray, uint medium, vec2 span, uint slot, float noise) {
   passing.gap = max(passing.gap, pixel_size_at(view, abs(passing.nearest)) + 1e-4 * span.y);
   float sweep = swept_angle(passing, span);
   // A lamp that is small in the picture has small shafts.
-  float count = ceil(0.75 * most_samples * range_of(lamp) / (range_of(lamp) + length(start)));
+  float count = ceil(0.75 * samples_in(medium) * range_of(lamp) / (range_of(lamp) + length(start)));
   vec3 strength = lamp.strength * fog.media.at[medium].albedo * (sweep / (passing.gap * count));
   for (float index = 0.0; index < count; ++index) {
     float t = turn_along(passing, span, sweep * (index + noise) / count);
@@ -69,7 +83,7 @@ void scatter_distant_light(FogRay ray, uint medium, vec2 span, vec3 ambient, flo
   float metres = (span.y - span.x) * min(6.0 / depth, 1.0);
   vec3 sum = vec3(0.0);
   vec3 sums = vec3(0.0);
-  float count = most_samples;
+  float count = samples_in(medium);
   for (float index = 0.0; index < count; ++index) {
     float share = (index + noise) / count;
     float t = span.x + metres * share * share;
@@ -111,8 +125,10 @@ void main() {
   FogRay ray = fog_ray(fog, view, pixel, depth_at(pixel));
   float noise = noise_at(view, cell).x;
   bool is_first_batch = clusters.pool.at[POOL_FIRST_LAMP] == 0u;
-  for (uint medium = 0u; medium < medium_count(fog); ++medium) {
-    vec2 span = medium_span(fog, medium, ray.origin, ray.direction, vec2(0.0, ray.metres));
+  volume_samples = samples_for_each_volume(ray);
+  for (FogWalk crossed = walk_fog(vec2(0.0, ray.metres)); next_medium(fog, ray.origin, ray.direction, crossed);) {
+    uint medium = crossed.medium;
+    vec2 span = crossed.span;
     if (span.x >= span.y || fog.media.at[medium].density == 0.0) continue;
     for (LampWalk walk = walk_tile(clusters, pixel); next_in_tile(clusters, walk, layer, gl_WorkGroupSize.z);) {
       scatter_lamp(ray, medium, span, walk.lamp, fract(noise + 0.618034 * float(walk.lamp % 64u)));

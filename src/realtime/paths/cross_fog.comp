@@ -25,11 +25,9 @@ const float LEAST_GAP = 0.03;
 // What the fog at a point sends back along a ray, for each metre and each lux from a direction.
 vec3 scattering_at(vec3 position, vec3 direction, vec3 to_light) {
   vec3 sum = vec3(0.0);
-  for (uint medium = 0u; medium < medium_count(fog); ++medium) {
-    vec2 span = medium_span(fog, medium, position, direction, vec2(0.0, 1e-3));
-    if (span.x < span.y)
-      sum += fog.media.at[medium].albedo * density_at(fog, medium, position) *
-             henyey_greenstein(dot(to_light, direction), fog.media.at[medium].anisotropy);
+  for (FogWalk walk = walk_fog(vec2(0.0, 1e-3)); next_medium(fog, position, direction, walk);) {
+    sum += fog.media.at[walk.medium].albedo * density_at(fog, walk.medium, position) *
+           henyey_greenstein(dot(to_light, direction), fog.media.at[walk.medium].anisotropy);
   }
   return sum;
 }

@@ -12,6 +12,7 @@ ARGUMENTS {
   QuadsIn filtered;
   WordsOut histograms;
   CastRules rules;
+  uint meters_sky;
 };
 
 OUTPUT(rgba32f) writeonly image2DArray light;
@@ -101,6 +102,6 @@ void main() {
   }
   imageStore(light, texel, seen - vec4(subject.unlit.rgb, 0.0));
   if (texel.xy % meter_stride(rules.size) != ivec2(0)) return;
-  uvec2 reading = meter_reading(seen.rgb, subject);
+  uvec2 reading = meter_reading(seen.rgb, subject, meters_sky != 0u);
   if (reading.y > 0u) atomicAdd(histograms.at[uint(texel.z) * HISTOGRAM_BINS + reading.x], reading.y);
 }

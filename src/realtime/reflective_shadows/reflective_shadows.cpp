@@ -61,7 +61,9 @@ std::vector<ReflectiveShadowMap> add_reflective_shadow_maps(gpu::FrameGraph& gra
                                                             Rasterizer rasterizer, const Job& job,
                                                             const Lights& lights) {
   std::vector<std::pair<float, std::uint32_t>> ranked;
-  const auto placed = [&](std::uint32_t slot) { return placed_for(job.projection, job.scene.lights.at(slot)->world); };
+  const auto placed = [&](std::uint32_t slot) {
+    return job.environment.through_air(placed_for(job.projection, job.scene.lights.at(slot)->world));
+  };
   const auto consider = [&](std::uint32_t slot) {
     const WorldLight light = placed(slot);
     if ((light.kind != LightKind::spot && light.kind != LightKind::directional) || light.strength == vec3(0)) return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/scene_data.hpp"
+#include "view/environment.hpp"
 
 namespace rushlight::realtime {
 
@@ -9,7 +10,7 @@ class LightCensus {
  public:
   enum class Group : std::uint8_t { dark, casting_lamps, other_lamps, casting_suns, other_suns };
 
-  void update(const SceneData& scene);
+  void update(const SceneData& scene, const Environment& environment);
   const std::vector<std::uint32_t>& members(Group group);
   std::size_t count(Group group) const { return lists_[static_cast<int>(group)].count; }
   bool has(Group group, std::uint32_t slot) const { return groups_[slot] == group; }

@@ -44,7 +44,7 @@ void split_lamps(gpu::FrameGraph& graph, const Job& job, const std::vector<Light
 void split_suns(gpu::FrameGraph& graph, const Job& job, const std::vector<LightShare>& shares, LightSplit& split) {
   std::vector<Sun> suns;
   for (const LightShare& sun : shares) {
-    suns.push_back({to_light_source(placed_for(job.projection, job.scene.lights.at(sun.slot)->world)), sun.maps});
+    suns.push_back({to_light_source(job.environment.through_air(job.scene.lights.at(sun.slot)->world)), sun.maps});
     suns.back().source.strength *= job.settings.light_scale * sun.share;
   }
   split.clustered.suns = upload_suns(graph, suns);

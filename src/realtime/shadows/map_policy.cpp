@@ -75,7 +75,7 @@ std::vector<std::uint32_t> brightest_suns(const Job& job, LightCensus& census) {
   const ShadowMethod method = job.settings.shadow_method;
   Ranking ranking;
   for (const std::uint32_t slot : census.members(Group::casting_suns)) {
-    const WorldLight& sun = job.scene.lights.at(slot)->world;
+    const WorldLight sun = job.environment.through_air(job.scene.lights.at(slot)->world);
     if (method == ShadowMethod::maps || (method == ShadowMethod::automatic && sun.radius <= widest_undenoised_sun))
       ranking.emplace_back(-optics::luminance(sun.strength), slot);
   }

@@ -59,7 +59,7 @@ void ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Job& 
   if (afresh || !plan_ || plan_->atlas_side != side) plan_.emplace(side);
 
   const int largest_side = std::max(side / 8, 512);
-  census_.update(job.scene);
+  census_.update(job.scene, job.environment);
   const Audience audience(cameras);
   plan_->policy.update(job, census_,
                        {audience, uses.samples_triangles, uses.suns, world.has(TINT_CASTER), side, largest_side},

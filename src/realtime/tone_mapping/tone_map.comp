@@ -1,5 +1,6 @@
 #version 460
 #include "gpu_scene/backdrop/mattes.glsl"
+#include "optics/night_vision.h"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
@@ -13,6 +14,7 @@ ARGUMENTS {
   float compensation;
   float bloom_share;
   Backdrop backdrop;
+  uint has_night_vision;
 };
 
 IMAGE texture2DArray light;
@@ -32,6 +34,7 @@ void main() {
                             vec3((vec2(pixel) + 0.5) / vec2(imageSize(picture).xy), texel.z), 0.0);
     seen.rgb = mix(seen.rgb, glare.rgb * (max(seen.a - own.a, 0.0) / max(glare.a, 1e-3)), bloom_share);
   }
+  if (has_night_vision != 0u) seen = with_night_vision(seen);
   float scale = exposure.at[texel.z] * compensation;
   vec4 developed = has_mattes ? develop_over_backdrop(seen, own, mattes.at[pixel.y * imageSize(picture).x + pixel.x],
                                                       backdrop, scale, curve, uvec2(pixel))

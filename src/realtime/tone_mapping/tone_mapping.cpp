@@ -2,6 +2,7 @@
 
 #include "realtime/bloom/bloom.hpp"
 #include "shaders/realtime.hpp"
+#include "view/develop.hpp"
 
 namespace rushlight::realtime {
 
@@ -36,7 +37,7 @@ gpu::ImageId add_tone_mapping(gpu::FrameGraph& graph, gpu::ImageId light, gpu::I
       .read("unlit", unlit ? unlit : light)
       .write("picture", picture)
       .constants(std::exp2(settings.exposure_compensation), bloom ? bloom_share : 0.0f,
-                 mattes ? mattes->backdrop : Backdrop{})
+                 mattes ? mattes->backdrop : Backdrop{}, std::uint32_t{has_night_vision(settings)})
       .cover(picture, light.layers);
   return picture;
 }

@@ -259,11 +259,15 @@ void main() {
   vec4 albedo = vec4(0.0);
   vec3 through = vec3(1.0);
   RefractedRay unused = RefractedRay(vec3(0.0), vec3(0.0), 0.0, true, 0.0);
-  Layer layer = BEFORE_ALL_LAYERS;
+  Layer last_in_order = BEFORE_ALL_LAYERS;
   float front_depth = NO_SURFACE;
-  for (int count = 0; count < MOST_LAYERS && max_component(through) > 1e-3; ++count) {
-    layer = next_layer(layers, head, layer, false);
+  // Finding the next one takes a walk through them all. Those behind these are taken as they come.
+  const int layers_in_order = 64;
+  for (int count = 0; max_component(through) > 1e-3; ++count) {
+    Layer layer = next_layer(layers, head, last_in_order, count >= layers_in_order);
     if (layer.depth == 0.0) break;
+    if (count < layers_in_order) last_in_order = layer;
+    if (count >= layers_in_order) head = layer.next;
     Hit hit = find_hit(world, view, layer.triangle_id, vec2(pixel) + 0.5);
     MaterialSample sampled = material_at(world, hit);
     Surface surface = resolve_surface(world, view, hit, sampled);

@@ -94,7 +94,7 @@ void main() {
   if (has_paths != 0u) paths = unpack_layer_paths(texelFetch(layer_paths, pixel, 0));
   bool is_nearest = true, may_refract = refracts != 0u;
   float transparency = 0.0;
-  for (int count = 0; head != ABSENT && count < MOST_LAYERS && max_component(through) > 1e-4; ++count) {
+  for (int count = 0; head != ABSENT && max_component(through) > 1e-4; ++count) {
     bool sorted = count < SORTED_LAYERS;
     Layer layer = next_layer(layers, head, last_sorted, !sorted);
     if (layer.depth == 0.0) break;

@@ -7,7 +7,6 @@
 #include "realtime/surfaces/resolve.glsl"
 #include "realtime/translucent/layers.glsl"
 
-const int MOST_LAYERS = 64;
 // Layers behind these are averaged, in no order.
 const int SORTED_LAYERS = 8;
 const Layer BEFORE_ALL_LAYERS = Layer(ABSENT, ABSENT, 2.0);

@@ -1,7 +1,5 @@
 #include "realtime/translucent/translucent.hpp"
 
-#include <algorithm>
-
 #include "realtime/raster/raster_view.hpp"
 #include "realtime/raster/rasterizers.hpp"
 #include "realtime/translucent/traced_layers.hpp"
@@ -42,13 +40,11 @@ LayerPaths add_layer_paths(gpu::FrameGraph& graph, const Layers& layers, const B
 }  // namespace
 
 Layers add_layers(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer, const Projection& projection,
-                  const Visibility& opaque) {
+                  const Visibility& opaque, LayerRoom& room) {
   graph.section("translucent layers");
   constexpr std::size_t node_bytes = 12;
   const std::size_t pixels = std::size_t{1} * projection.size.width * projection.size.height;
-  // Room for 32 layers over all of a small picture, and 5 over a large one.
-  const std::size_t capacity =
-      std::min<std::size_t>(std::clamp<std::size_t>(8 << 20, 5 * pixels, 32 * pixels), 1 << 27);
+  const std::size_t capacity = room.capacity(graph, pixels);
   const std::array<std::uint32_t, 3> header{0, static_cast<std::uint32_t>(capacity),
                                             static_cast<std::uint32_t>(projection.size.width)};
   const Layers layers{graph.buffer(pixels * sizeof(std::uint32_t)),
@@ -64,6 +60,7 @@ Layers add_layers(gpu::FrameGraph& graph, const World& world, Rasterizer rasteri
   } else {
     add_hardware_raster(graph, world, draws, shaders::layers_frag, {.size = projection.size}, declare);
   }
+  room.watch(graph, layers.nodes.part(0, sizeof(std::uint32_t)), capacity);
   return layers;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "realtime/fog/fog.hpp"
+#include "realtime/translucent/layer_room.hpp"
 
 namespace rushlight::realtime {
 
@@ -12,7 +13,7 @@ struct Layers {
 };
 
 Layers add_layers(gpu::FrameGraph& graph, const World& world, Rasterizer rasterizer, const Projection& projection,
-                  const Visibility& opaque);
+                  const Visibility& opaque, LayerRoom& room);
 
 /// How many layers each pixel has.
 gpu::ImageId add_layer_counts(gpu::FrameGraph& graph, const Layers& layers, Size size);

@@ -14,7 +14,7 @@ constexpr int first_samples = optics::FIRST_SUBJECT_SAMPLES;
 
 /// With a sampler, it passes blended surfaces or stops at them just as that sample's path did.
 Subject subject_along(const Lighting& lighting, Ray ray, Hit hit, std::optional<Sampler> sampler) {
-  constexpr std::uint32_t most_layers = 64;
+  constexpr std::uint32_t most_layers = 1 << 15;
   Subject subject = optics::no_subject();
   for (std::uint32_t layer = 0; layer < most_layers && subject.through != vec3(0); ++layer) {
     const RayEmission emission = emission_along(lighting, PathState{}, ray, hit);
@@ -102,7 +102,7 @@ Histogram meter_subject(const PictureSamples& samples, const Image& light) {
     Histogram& part = parts.local();
     for (int x = 0; x < light.width(); x += stride) {
       const Subject subject = subject_of(samples, {x, y}, std::min(samples_in(samples, {x, y}), first_samples));
-      const uvec2 reading = optics::meter_reading(light_at(light, {x, y}), subject);
+      const uvec2 reading = optics::meter_reading(light_at(light, {x, y}), subject, samples.lighting.sky.is_metered());
       part[reading.x] += reading.y;
     }
   });

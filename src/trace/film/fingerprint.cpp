@@ -126,6 +126,7 @@ std::uint32_t of_fog(const Job& job) {
   job.scene.fogs.for_each([&](FogId, const FogRecord& record) {
     const WorldFog& fog = record.world;
     sum.add(fog.to_own_space, fog.faces, fog.round, fog.density, fog.albedo, fog.anisotropy);
+    if (fog.softness > 0) sum.add(fog.softness);
   });
   return sum.value();
 }

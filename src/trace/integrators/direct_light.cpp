@@ -115,6 +115,7 @@ RayEmission emission_along(const Lighting& lighting, const PathState& state, Ray
     };
     const float share = state.pdf > 0 ? optics::mis_weight(state.pdf, sky_pdf()) : 1;
     emission.end = vec4(lighting.sky.radiance(ray.direction) * share, 1);
+    if (state.only_transmitted && state.sharp) emission.end += vec4(lighting.sky.disc_radiance(ray.direction), 0);
   }
   return emission;
 }

@@ -13,7 +13,7 @@ using optics::rays_for;
 static_assert(optics::FAN_RAYS == Fan::size);
 
 /// The blended surfaces that one ray passes, which bounds the recursion.
-constexpr int most_layers = 1024;
+constexpr int most_layers = 1 << 15;
 
 /// A ray's place in the tree of rays.
 struct Branch {

@@ -29,9 +29,10 @@ LightBounds bounds_of(const Emitter& light) {
 }  // namespace
 
 bool Lights::update(const SceneData& scene, const Projection& camera, const SettingValues& settings, Points points,
-                    const TriangleNumbering& numbering) {
+                    const TriangleNumbering& numbering, const Environment& environment) {
   bool changed = glowing_.update(scene, settings.emission_scale);
   changed |= std::exchange(scale_, settings.light_scale) != settings.light_scale;
+  changed |= std::exchange(clear_sky_, environment.clear_sky) != environment.clear_sky;
   cursor_.for_each_change(scene, camera, [&](std::uint32_t, const WorldLight*) { changed = true; });
   if (!changed) return false;
 
@@ -39,7 +40,7 @@ bool Lights::update(const SceneData& scene, const Projection& camera, const Sett
   sampled_.clear();
   first_of_object_.clear();
   scene.lights.for_each([&](LightId, const LightRecord& record) {
-    const Emitter light = make_emitter(placed_for(camera, record.world), scale_);
+    const Emitter light = make_emitter(environment.through_air(placed_for(camera, record.world)), scale_);
     if (!(bounds_of(light).intensity > 0)) return;
     const bool listed = light.kind == optics::LIGHT_SUN || (light.is_punctual() && points == Points::listed);
     (listed ? listed_ : sampled_).push_back(light);

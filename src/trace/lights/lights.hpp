@@ -5,6 +5,7 @@
 #include "core/settings.hpp"
 #include "trace/lights/emitter.hpp"
 #include "trace/lights/glowing_objects.hpp"
+#include "view/environment.hpp"
 #include "view/light_cursor.hpp"
 
 namespace rushlight::trace {
@@ -17,7 +18,7 @@ class Lights {
   /// Catches up with one scene, and returns whether anything may have changed. `points` says whether point and spot
   /// lights are among those that for_each_choice() picks from. It and `numbering` are always the same.
   bool update(const SceneData& scene, const Projection& camera, const SettingValues& settings, Points points,
-              const TriangleNumbering& numbering = {});
+              const TriangleNumbering& numbering = {}, const Environment& environment = {});
 
   /// The suns, and the point and spot lights if they are listed.
   std::span<const Emitter> listed() const { return listed_; }
@@ -64,6 +65,7 @@ class Lights {
   GlowingObjects glowing_;
   LightCursor cursor_;
   float scale_ = -1;
+  std::shared_ptr<const ClearSky> clear_sky_;
   std::vector<Emitter> listed_;
   std::vector<Emitter> sampled_;  ///< The lamps come first.
   std::size_t lamp_count_ = 0;

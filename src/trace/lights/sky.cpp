@@ -68,6 +68,8 @@ std::pair<int, float> find_share(std::span<const float> shares, float u) {
 
 void Sky::update(const Environment& environment) {
   scale_ = environment.scale;
+  discs_ = environment.discs();
+  is_metered_ = environment.is_metered();
   if (map_ == environment.map) return;
   map_ = environment.map;
   if (!map_) return;

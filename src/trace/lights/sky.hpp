@@ -15,7 +15,10 @@ class Sky {
 
   bool is_dark() const { return scale_ == vec3(0); }
   bool is_uniform() const { return !map_; }
+  bool is_metered() const { return is_metered_; }
   vec3 radiance(vec3 direction) const;
+  /// What the camera sees on top of that.
+  vec3 disc_radiance(vec3 direction) const { return disc_luminance(discs_, direction); }
   /// The lux on a surface that sees all the sky above it.
   vec3 irradiance(vec3 normal) const;
 
@@ -35,6 +38,8 @@ class Sky {
   float cell_pdf(int column, int row, float sine) const;
 
   vec3 scale_{0};
+  optics::SkyDiscs discs_{};
+  bool is_metered_ = false;
   std::shared_ptr<const Image> map_;
   Size cells_;
   /// Running shares from 0 to 1: of each row in the whole, and of each cell in its row.

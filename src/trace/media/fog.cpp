@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bvh/sphere.hpp"
+#include "optics/soft_fog.h"
 
 namespace rushlight::trace {
 namespace {
@@ -16,29 +17,50 @@ auto mean_at(const FogLine& line, double metres, const Value& value) {
   decltype(value(Medium{})) sum(0);
   const double total = line.density_at(metres);
   for (const FogSegment& segment : line.segments) {
-    if (const double density = density_in(segment, metres); density > 0) {
+    if (const double density = segment.density_at(metres); density > 0) {
       sum += value(*segment.medium) * static_cast<float>(density / total);
     }
   }
   return sum;
 }
 
+optics::SoftShape soft_shape_of(const WorldFog& fog) {
+  return {{fog.soft_faces.data()},
+          0,
+          static_cast<std::uint32_t>(fog.soft_faces.size()),
+          static_cast<std::uint32_t>(fog.round),
+          fog.softness};
+}
+
 }  // namespace
+
+double FogSegment::density_at(double metres) const {
+  const double full = density_in(*this, metres);
+  if (!soft || full == 0) return full;
+  return full * soft_share_at(soft_shape_of(*soft), from + way * static_cast<float>(metres - start));
+}
+
+double FogSegment::depth_before(double metres) const {
+  const double full = optical_depth_in(*this, metres);
+  if (!soft || full == 0) return full;
+  return full * mean_soft_share(soft_shape_of(*soft), from, way * static_cast<float>(std::min(metres, end) - start));
+}
 
 double FogLine::density_at(double metres) const {
   double sum = 0;
-  for (const FogSegment& segment : segments) sum += density_in(segment, metres);
+  for (const FogSegment& segment : segments) sum += segment.density_at(metres);
   return sum;
 }
 
 double FogLine::depth_before(double metres) const {
   double sum = 0;
-  for (const FogSegment& segment : segments) sum += optical_depth_in(segment, metres);
+  for (const FogSegment& segment : segments) sum += segment.depth_before(metres);
   return sum;
 }
 
 double FogLine::distance_at_depth(double wanted_depth) const {
-  if (segments.size() == 1 && segments[0].falloff == 0) return std::min(start + wanted_depth / segments[0].peak, end);
+  if (segments.size() == 1 && segments[0].falloff == 0 && !segments[0].soft)
+    return std::min(start + wanted_depth / segments[0].peak, end);
   double low = start, high = end;
   for (int step = 0; step < bisections; ++step) {
     const double middle = (low + high) / 2;
@@ -64,7 +86,7 @@ vec3 FogLine::sample_direction(double metres, vec2 u) const {
   float anisotropy = 0;
   double left = u.x * density_at(metres);
   for (const FogSegment& segment : segments) {
-    const double density = density_in(segment, metres);
+    const double density = segment.density_at(metres);
     if (density == 0 || left < 0) continue;
     anisotropy = segment.medium->anisotropy;
     u.x = std::min(static_cast<float>(left / density), optics::ONE_MINUS_EPSILON);
@@ -112,6 +134,11 @@ void Atmosphere::find_along(const Ray& ray, FogLine& line) const {
   for (const LocalFog& local : local_fogs_) {
     if (const std::optional<dvec2> span = local.shape->span(line.origin, line.direction, limits)) {
       line.segments.push_back({{span->x, span->y, local.shape->density, 0}, &local.medium});
+      if (local.shape->softness == 0) continue;
+      FogSegment& segment = line.segments.back();
+      segment.soft = local.shape;
+      segment.from = local.shape->to_own_space * line.point_at(span->x);
+      segment.way = local.shape->to_own_space.linear * line.direction;
     }
   }
   line.start = limits.y;

@@ -16,7 +16,14 @@ struct Medium {
 };
 
 struct FogSegment : optics::FogSpan {
+  double density_at(double metres) const;
+  /// The optical depth of its part before a point of the line.
+  double depth_before(double metres) const;
+
   const Medium* medium;
+  /// Null unless it lies in a soft volume. It then runs from `from` in that volume's space, by `way` for each metre.
+  const WorldFog* soft = nullptr;
+  vec3 from{0}, way{0};
 };
 
 /// The fog along a ray, which is measured in metres from the ray's origin. Where segments overlap they add up.
