@@ -1,3 +1,8 @@
+include(${PROJECT_SOURCE_DIR}/examples/voxels/game.cmake)
+add_library(rushlight_voxels STATIC ${voxels_game})
+target_include_directories(rushlight_voxels INTERFACE ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(rushlight_voxels PRIVATE rushlight_scene)
+
 # What `rushlight bench` runs.
 add_library(rushlight_bench STATIC
   effects.cpp
@@ -18,10 +23,11 @@ add_library(rushlight_bench STATIC
   rays/ray_sets.cpp
   rays/rays.cpp
   table.cpp
-  tracers.cpp)
+  tracers.cpp
+  voxels.cpp)
 target_include_directories(rushlight_bench PUBLIC .)
 set(uses core demos flat gpu gpu_scene image optics renderer scene trace view)
 rushlight_check_includes(bench ${uses})
 list(TRANSFORM uses PREPEND rushlight_)
-target_link_libraries(rushlight_bench PUBLIC ${uses} PRIVATE PkgConfig::codecs)
+target_link_libraries(rushlight_bench PUBLIC ${uses} rushlight_voxels PRIVATE PkgConfig::codecs)
 rushlight_shaders(bench rays/driver.rchit rays/driver.rgen rays/driver.rmiss rays/time_inline.comp rays/time_stream.comp)

@@ -77,6 +77,7 @@ void flat_lights(const Options& options, const Report& report);
 void shadows(const Options& options, const Report& report);
 void street(const Options& options, const Report& report);
 void city(const Options& options, const Report& report);
+void voxel_walk(const Options& options, const Report& report);
 void flashlight(const Options& options, const Report& report);
 void rays(const Options& options, const Report& report);
 void path(const Options& options, const Report& report);

@@ -55,6 +55,7 @@ void summarize(const std::vector<Frame>& frames, Case& result) {
   result.figures = {{"gpu_ms", percentile(gpu_ms, 0.5)},
                     {"gpu_p99_ms", percentile(gpu_ms, 0.99)},
                     {"cpu_ms", percentile(cpu_ms, 0.5)},
+                    {"cpu_p99_ms", percentile(cpu_ms, 0.99)},
                     {"gpu_mib", most_bytes / (1 << 20)}};
   if (static_faces + dynamic_faces == 0) return;
   result.figures.insert(result.figures.end(), {{"static_faces", static_faces}, {"dynamic_faces", dynamic_faces}});
@@ -107,7 +108,7 @@ Frame Playback::play(Pace pace, std::vector<std::string> buffers) {
   const double wall = pace == Pace::overlapped ? ms_since(start) / frames_ : percentile(wall_ms, 0.5);
   for (int frame = 0; frame < frames_; ++frame)
     edit_and_cpu_ms.push_back(edit_ms[warm_up_ + frame] + timed[frame].stats().cpu_ms);
-  result.figures.insert(result.figures.begin() + 3, {{"edit_ms", percentile(edit_ms, 0.5)},
+  result.figures.insert(result.figures.begin() + 4, {{"edit_ms", percentile(edit_ms, 0.5)},
                                                      {"edit_and_cpu_ms", percentile(edit_and_cpu_ms, 0.5)},
                                                      {"wall_ms", wall}});
 

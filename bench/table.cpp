@@ -14,6 +14,7 @@ std::span<const Benchmark> benchmarks() {
       {"shadows", shadows, "demo:warehouse, with shadows cached by face, by light and not at all."},
       {"street", street, "demo:street, without and with bounce light and fog."},
       {"city", city, "The flight of demo:city, without and with bounce light."},
+      {"voxels", voxel_walk, "The walk of examples/voxels, with 2,000 torches and 20 chunks remeshed each second."},
       {"flashlight", flashlight, "A walk by torchlight, with up to 2,097,152 dust motes. Takes a model."},
       {"rays", rays, "The GPU's camera, diffuse and shadow rays, beside the driver's traversal. Takes a model."},
       {"path", path, "The path tracer's samples a second in demo:cornell, with 8 bounces. Takes a model."},

@@ -8,6 +8,7 @@ endif()
 find_package(SDL2 REQUIRED)
 find_package(OpenGL REQUIRED)
 find_package(Vulkan REQUIRED)
+find_package(glfw3 REQUIRED)
 
 add_executable(maze maze.cpp)
 target_link_libraries(maze PRIVATE rushlight::rushlight SDL2::SDL2)
@@ -20,3 +21,7 @@ target_link_libraries(opengl_host PRIVATE rushlight::rushlight SDL2::SDL2 OpenGL
 
 add_executable(vulkan_host vulkan_host.cpp)
 target_link_libraries(vulkan_host PRIVATE rushlight::rushlight SDL2::SDL2 Vulkan::Vulkan)
+
+include(voxels/game.cmake)
+add_executable(voxels voxels/main.cpp ${voxels_game})
+target_link_libraries(voxels PRIVATE rushlight::rushlight glfw OpenGL::GL)

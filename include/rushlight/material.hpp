@@ -19,6 +19,9 @@ struct Texture {
   Wrap wrap_v = Wrap::repeat;
   Filter filter = Filter::linear;  ///< When magnified.
   bool mipmaps = true;
+  /// The columns and rows of an atlas. Each tile wraps and has mipmaps by itself, so none bleeds into another. A
+  /// triangle shows only the tile where its lowest u and v lie, and repeats it if its coordinates run further.
+  Size tiles{1, 1};
 };
 
 /// A material's use of a texture. The coordinates are scaled, rotated, then offset (KHR_texture_transform).

@@ -52,6 +52,13 @@ struct Placement {
   std::string variant;  ///< One of Scene::variants(). By default the model's own materials.
 };
 
+/// For Scene::set_transforms(). Each array has a value for every object, or is empty and leaves that field as it is.
+struct TransformArrays {
+  std::span<const Point> positions;
+  std::span<const Rotation> rotations;
+  std::span<const Vec3> scales;
+};
+
 struct SceneData;
 
 /// What the 3D renderers draw. Anything can be added, changed or removed between two frames, at a cost that
@@ -93,7 +100,12 @@ class RUSHLIGHT_API Scene {
   void set(LightId id, const Light& light);
   void set(FogId id, const Fog& fog);
   void set(CameraId id, const Camera& camera);
+  /// Replaces the part of a texture whose top left texel is (x, y). It costs as much as that part, not the whole.
+  void set_texels(TextureId id, int x, int y, const Image& part);
   void set_transform(ObjectId id, const Transform& transform);
+  /// Moves many objects in one edit. One whose values stay the same costs a renderer nothing. One that is named twice
+  /// takes its later values.
+  void set_transforms(std::span<const ObjectId> ids, const TransformArrays& values);
   /// Changes some fields of many lights, of any kinds, far faster than set() does. A light whose values stay the same
   /// costs a renderer nothing. One that is named twice takes its later values.
   void set_lights(std::span<const LightId> ids, const LightArrays& values);

@@ -14,8 +14,8 @@ from .errors import (DeviceError, Error, FileError, FormatError, InUseError, Inv
                      LimitError, NoDeviceError, OutOfMemoryError, RushlightWarning)
 from .frame import Frame, FrameStats, write_depth_png, write_image
 from .geometry import Box, Cone, Cylinder, Mesh, Model, Object, Playback, Quad, Shape, Sphere, Torus, facing
-from .lights import (DirectionalLight, Fog, Light, LightGroup, PointLight, Profile, RectangleLight, SphereLight,
-                     SpotLight, Volume)
+from .groups import LightGroup, ObjectGroup
+from .lights import DirectionalLight, Fog, Light, PointLight, Profile, RectangleLight, SphereLight, SpotLight, Volume
 from .materials import Material, Texture, TextureMap
 from .renderer import Renderer
 from .scene import Scene, Settings
@@ -27,7 +27,7 @@ __all__ = [
     "Box", "CalibratedCamera", "Camera", "Cone", "Cylinder", "DeviceError", "DirectionalLight",
     "EquirectangularCamera", "Error", "FileError", "Fog", "FormatError", "Frame", "FrameStats", "Frames", "GpuArray",
     "InUseError", "InvalidArgumentError", "InvalidIdError", "Light", "LightGroup", "LimitError", "Material",
-    "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object", "OrthographicCamera", "OutOfMemoryError",
+    "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object", "ObjectGroup", "OrthographicCamera", "OutOfMemoryError",
     "PerspectiveCamera", "Playback", "PointLight", "Poses", "Profile", "Quad", "RectangleLight", "Renderer",
     "RushlightWarning", "Scene", "Settings", "Shape", "Sphere", "SphereLight", "SpotLight", "Texture", "TextureMap",
     "Torus", "View", "Volume", "facing", "flat", "program", "write_depth_png", "write_image"]

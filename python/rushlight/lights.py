@@ -4,14 +4,11 @@ from __future__ import annotations
 import ctypes
 import math
 from dataclasses import dataclass
-from typing import Any, Iterable, Literal
-
-import numpy as np
+from typing import Any, Literal
 
 from ._entity import Entity, load, store
-from ._native import Resource, c, header, sized
-from ._values import Rows, Vector, as_array
-from .errors import InvalidArgumentError, InvalidIdError
+from ._native import Resource, c, header
+from ._values import Vector
 from .geometry import Object
 from .materials import Texture
 
@@ -88,44 +85,6 @@ class RectangleLight(Light, type="rectangle"):
     luminance: float = 100  # cd/m²
     range: float = math.inf
     id: int = 0  # Its number in the `id` buffer. With 0 the scene gives it one of its own.
-
-
-class LightGroup:
-    """Lights of one scene, of any kinds, that are set together from arrays. Make it once, and keep it."""
-
-    def __init__(self, lights: Iterable[Light]) -> None:
-        self.lights = tuple(lights)
-        self._scene: Resource | None = None
-        for index, light in enumerate(self.lights):
-            if not isinstance(light, Light):
-                raise InvalidArgumentError(f"lights[{index}]: must be a Light, got a {type(light).__name__}")
-            self._scene = self._scene or light._scene
-            if light._scene is None or light._scene is not self._scene:
-                raise InvalidIdError(f"lights[{index}]: belongs to no scene, or to another than the first light's")
-        self._handles = (ctypes.c_uint64 * len(self.lights))(*(light._id for light in self.lights))
-
-    def __len__(self) -> int:
-        return len(self.lights)
-
-    def update(self, *, positions: Rows | None = None, directions: Rows | None = None, colors: Rows | None = None,
-               intensities: Vector | None = None) -> None:
-        """Sets the given fields in one edit. Each has a row of three for every light; `intensities` has one number.
-
-        A light ignores a field that it lacks. The intensity of a sphere or a rectangle is its luminance.
-        """
-        desc = sized("light_arrays")
-        given = {"positions": positions, "directions": directions, "colors": colors, "intensities": intensities}
-        arrays = {name: as_array(name, value) for name, value in given.items() if value is not None}
-        for name, array in arrays.items():
-            shape = (len(self),) if name == "intensities" else (len(self), 3)
-            if array.shape != shape:
-                raise InvalidArgumentError(f"{name}: must have shape {shape}, got {array.shape}")
-            pointer = header.structs["rush_light_arrays"][name].ctype
-            # `desc` would not keep a converted array alive.
-            arrays[name] = np.require(array, pointer._type_, ("C", "A"))
-            setattr(desc, name, arrays[name].ctypes.data_as(pointer))
-        if self._scene is not None:
-            c.light_set_many(self._scene._handle, self._handles, len(self), desc)
 
 
 @dataclass(frozen=True)

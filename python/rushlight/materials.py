@@ -8,21 +8,21 @@ from typing import Any, Literal, Union
 import numpy as np
 
 from ._entity import Entity, load, store
-from ._native import Resource, header
-from ._values import Array, Vector, as_array, to_image, view_of
-from .errors import InvalidArgumentError
+from ._native import Resource, c, header
+from ._values import Array, Vector, as_array, to_c, to_image, view_of
+from .errors import InvalidArgumentError, InvalidIdError
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 
 
-def _as_rgba(value: object) -> Array:
-    image = as_array("image", value)
+def _as_rgba(value: object, name: str = "image") -> Array:
+    image = as_array(name, value)
     if image.ndim not in (2, 3) or np.atleast_3d(image).shape[2] not in (1, 3, 4):
-        raise InvalidArgumentError(f"image: must have shape (height, width[, 3 or 4]), got {image.shape}")
+        raise InvalidArgumentError(f"{name}: must have shape (height, width[, 3 or 4]), got {image.shape}")
     if image.dtype.kind == "f" and np.all((image >= 0) & (image <= 1)):
         image = np.rint(image * 255).astype(np.uint8)
     if image.dtype != np.uint8:
-        raise InvalidArgumentError(f"image: must be uint8, or floats from 0 to 1 with no NaN, got other {image.dtype}")
+        raise InvalidArgumentError(f"{name}: must be uint8, or floats from 0 to 1 with no NaN, got other {image.dtype}")
     image = np.atleast_3d(image)
     rgba = np.full((*image.shape[:2], 4), 255, np.uint8)
     rgba[..., :max(image.shape[2], 3)] = image
@@ -38,6 +38,14 @@ class Texture(Entity, noun="texture"):
     wrap_v: Wrap = "repeat"
     filter: Literal["linear", "nearest"] = "linear"
     mipmaps: bool = True
+    tiles: tuple[int, int] = (1, 1)  # The columns and rows of an atlas.
+
+    def set_texels(self, x: int, y: int, part: Array) -> None:
+        """Replaces the part whose top left texel is (x, y). It costs as much as that part, not the whole."""
+        if self._scene is None:
+            raise InvalidIdError("this Texture belongs to no scene")
+        corner = to_c(self._slots()["tiles"]._replace(name="x and y"), (x, y))
+        c.texture_set_texels(self._scene._handle, self._id, *corner, to_image("part", _as_rgba(part, "part")))
 
     def _store(self, desc: Any, fields: dict[str, Any], scene: Resource) -> None:
         super()._store(desc, {name: value for name, value in fields.items() if name != "image"}, scene)

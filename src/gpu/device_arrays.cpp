@@ -49,6 +49,10 @@ void DeviceHeap::write(FrameGraph& graph, Range range, std::span<const std::byte
   if (!items.empty()) writes_.push_back({graph.stage(items), range.first * item_bytes_});
 }
 
+void DeviceHeap::write(FrameGraph& graph, Range range, FrameGraph::Writer writer) {
+  writes_.push_back({graph.stage(range.count * item_bytes_, std::move(writer)), range.first * item_bytes_});
+}
+
 BufferId DeviceHeap::flush(FrameGraph& graph) {
   std::size_t bytes = ranges_.end() * item_bytes_;
   for (const Write& write : writes_) bytes = std::max(bytes, write.offset + write.staged.bytes);

@@ -69,6 +69,8 @@ class DeviceHeap {
   Range allocate(std::size_t items) { return ranges_.allocate(items); }
   void free(Range range) { ranges_.free(range); }
   void write(FrameGraph& graph, Range range, std::span<const std::byte> items);
+  /// All of the range, as FrameGraph::stage() does it.
+  void write(FrameGraph& graph, Range range, FrameGraph::Writer writer);
   /// Sends what was written since the last call.
   BufferId flush(FrameGraph& graph);
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "gpu/recorder.hpp"
+#include "gpu/staging_writers.hpp"
 
 namespace rushlight::gpu {
 namespace {
@@ -49,6 +50,7 @@ struct FrameGraph::State {
   // Small uploads share one buffer, and one copy.
   std::vector<std::byte> uploads;
   BufferId upload_buffer;
+  StagingWriters writers;  // They finish before the submissions' memory is freed.
 
   Submission& submission() { return submissions[frame % submissions.size()]; }
 };
@@ -168,6 +170,19 @@ BufferId FrameGraph::stage(std::span<const std::byte> bytes) {
   return whole;
 }
 
+BufferId FrameGraph::stage(std::size_t bytes, Writer write) {
+  constexpr std::size_t bytes_worth_a_task = 4096;
+  if (bytes > capabilities().max_block_bytes) {
+    std::vector<std::byte> whole(bytes);
+    write(whole);
+    return stage(whole);
+  }
+  const auto [buffer, offset] = state_->submission().stage(bytes);
+  const std::span room(buffer->mapped + offset, bytes);
+  bytes < bytes_worth_a_task ? write(room) : state_->writers.start(std::move(write), room);
+  return import(buffer).part(offset, bytes);
+}
+
 BufferId FrameGraph::stage_in_block(std::span<const std::byte> bytes) {
   const auto [buffer, offset] = state_->submission().stage(bytes.size());
   // GCC 12's ranges::copy() takes constant bytes one at a time.
@@ -250,6 +265,11 @@ void FrameGraph::copy(BufferId from, BufferId to) {
 
 void FrameGraph::copy(BufferId from, ImageId to, int layer) {
   add_pass(Pass::Kind::upload_image).read(from).use_image(to, true).groups({layer, 1});
+}
+
+void FrameGraph::copy(BufferId from, ImageId to, int x, int y, Size size) {
+  to.size = size;
+  add_pass(Pass::Kind::upload_image).read(from).use_image(to, true).constants(VkOffset3D{x, y, 0}).groups({0, 1});
 }
 
 void FrameGraph::copy(ImageId from, BufferId to) {
@@ -365,6 +385,7 @@ std::shared_ptr<Ticket> FrameGraph::submit(Timing timing) {
   }
   state.transients.assign(state.passes, state.resources, state.view);
   state.recorder.record(state.passes, state.resources, state.submission(), timing);
+  state.writers.wait();
   state.submission().submit(std::exchange(state.resources, {}), state.ticket);
   state.passes.clear();
   section("changes");

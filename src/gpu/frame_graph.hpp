@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <utility>
@@ -101,6 +102,9 @@ class FrameGraph {
 
   /// A copy in host memory, for the GPU to read once.
   BufferId stage(std::span<const std::byte> bytes);
+  /// The same, but another thread writes the bytes while the frame is put together. `write` must own what it reads.
+  using Writer = std::function<void(std::span<std::byte>)>;
+  BufferId stage(std::size_t bytes, Writer write);
   /// A copy in device memory, for the GPU to read often.
   BufferId upload(std::span<const std::byte> bytes);
 
@@ -119,6 +123,8 @@ class FrameGraph {
   void update(BufferId buffer, std::span<const std::byte> bytes);
   void copy(BufferId from, BufferId to);
   void copy(BufferId from, ImageId to, int layer = 0);
+  /// To a part of its first level.
+  void copy(BufferId from, ImageId to, int x, int y, Size size);
   /// All of its layers, one after another.
   void copy(ImageId from, BufferId to);
   /// The first `layers` layers, at every level.
@@ -158,6 +164,12 @@ class FrameGraph {
 template <class Item>
 std::span<const std::byte> bytes_of(const std::vector<Item>& items) {
   return std::as_bytes(std::span(items));
+}
+
+/// For what a FrameGraph::Writer is given.
+template <class Item>
+std::span<Item> items_in(std::span<std::byte> bytes) {
+  return {reinterpret_cast<Item*>(bytes.data()), bytes.size() / sizeof(Item)};
 }
 
 template <class Header, class Item>

@@ -220,7 +220,8 @@ void Recorder::transfer(const Pass& pass) {
       break;
     }
     case Pass::Kind::upload_image: {
-      const VkBufferImageCopy region{from.offset, 0, 0, layers(target), {}, extent_of(target.size)};
+      VkBufferImageCopy region{from.offset, 0, 0, layers(target), {}, extent_of(target.size)};
+      std::copy(pass.constants_.begin(), pass.constants_.end(), reinterpret_cast<std::byte*>(&region.imageOffset));
       vkCmdCopyBufferToImage(commands_, all[from].handle, all[target].handle, general, 1, &region);
       break;
     }

@@ -1,9 +1,12 @@
 #include "gpu_scene/world.hpp"
 
+#include <algorithm>
+
 namespace rushlight::gpu_scene {
 
 World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCursor& view, bool afresh) {
-  instances.update(scene, assets, assets.update(graph, scene));
+  const bool takes_drafts = view.is_in_hurry && frame_ > 0;
+  instances.update(scene, assets, assets.update(graph, scene, takes_drafts));
   if (afresh) instances.renumber();
 
   view.moment = ++frame_;
@@ -25,7 +28,8 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
                     .ids_by_flag = instances.ids_by_flag,
                     .texture_pools = assets.textures.variant(graph.capabilities()),
                     .caster_changes = view.caster_changes,
-                    .has_changed_instances = !view.changes->all().empty()};
+                    .has_changed_instances = !std::ranges::all_of(view.changes->all(), &InstanceChange::is_only_recut),
+                    .takes_drafts = takes_drafts};
   view.changes->clear();
   instances.posed.flush(graph, world.words);
   return latest_ = world;

@@ -22,6 +22,7 @@ struct World {
   // Since the view's last frame.
   std::span<const CasterChange> caster_changes;
   bool has_changed_instances = false;
+  bool takes_drafts = false;  ///< Whether new geometry may have quick meshlets and trees, until better ones are built.
 
   /// No fewer than the meshlets of the instances that have any of these.
   std::uint32_t ids_with(std::uint32_t any_flag) const {
@@ -43,6 +44,7 @@ struct WorldCursor {
   std::vector<CasterChange> caster_changes;
   /// Cursors that have the same one, above 0, last saw the scene in the same state.
   std::uint32_t moment = 0;
+  bool is_in_hurry = false;  ///< Set it for a frame of a real-time sequence.
 };
 
 /// Keeps a copy of one scene's geometry and materials on the GPU, for any number of views.

@@ -26,6 +26,7 @@ Cameras advance_view(const FrameContext& frame) {
   ViewState& view = frame.view;
   const Job& job = frame.job;
   frame.graph.start_view(view.history);
+  view.cursor.is_in_hurry = !frame.is_still();
   if (frame.starts_afresh()) {
     view.tick = 0;
     view.last_projection.reset();

@@ -1,4 +1,5 @@
 // The scene's meshes, textures, materials and profiles: what objects and lights share.
+#include <cstring>
 #include <numeric>
 
 #include "scene/hierarchy.hpp"
@@ -131,16 +132,46 @@ void Scene::remove(MeshId id) {
 TextureId Scene::add(Texture texture) {
   validate(texture);
   const bool black = is_black(texture.image);
-  return data_->textures.add({.shared = std::make_shared<const Texture>(std::move(texture)), .is_black = black});
+  return data_->textures.add({.shared = std::make_shared<Texture>(std::move(texture)), .is_black = black});
 }
 
 void Scene::set(TextureId id, Texture texture) {
   validate(texture);
   const bool black = is_black(texture.image);
-  data_->textures.replace(id, {.shared = std::make_shared<const Texture>(std::move(texture)),
+  data_->textures.replace(id, {.shared = std::make_shared<Texture>(std::move(texture)),
                                .is_black = black,
                                .users = data_->textures[id].users,
                                .edited = true});
+  data_->origins.sources.erase(id.generation);
+  refresh_cookie(*data_, id);
+}
+
+void Scene::set_texels(TextureId id, int x, int y, const Image& part) {
+  constexpr std::size_t most_patches = 256;  // A renderer that is further behind takes the whole texture again.
+  TextureRecord& record = data_->textures.edit_quietly(id);
+  const Size size = record.texture.image.size();
+  if (part.type() != PixelType::uint8 || part.channels() != 4)
+    fail(ErrorCode::invalid_argument, "part: must have four uint8 channels");
+  if (x < 0 || y < 0 || x > size.width - part.width() || y > size.height - part.height()) {
+    fail(ErrorCode::invalid_argument, "part: {}x{} texels at ({}, {}) do not fit in a texture of {}x{}", part.width(),
+         part.height(), x, y, size.width, size.height);
+  }
+
+  // A snapshot keeps the texels that it has.
+  const std::shared_ptr<Texture> texture = record.shared.use_count() == 1
+                                               ? std::const_pointer_cast<Texture>(record.shared)
+                                               : std::make_shared<Texture>(record.texture);
+  const std::size_t row_bytes = std::size_t{4} * part.width();
+  for (std::size_t row = 0; std::cmp_less(row, part.height()); ++row)
+    std::memmove(&texture->image.bytes()[4 * ((y + row) * size.width + x)], &part.bytes()[row * row_bytes], row_bytes);
+  std::vector<TexturePatch> patches = std::move(record.patches);
+  if (patches.size() == 2 * most_patches) patches.erase(patches.begin(), patches.begin() + most_patches);
+  patches.push_back({{x, y}, {x + part.width() - 1, y + part.height() - 1}, record.version});
+  data_->textures.replace(id, {.shared = texture,
+                               .is_black = is_black(part) && (record.is_black || is_black(texture->image)),
+                               .users = record.users,
+                               .edited = true,
+                               .patches = std::move(patches)});
   data_->origins.sources.erase(id.generation);
   refresh_cookie(*data_, id);
 }

@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include <glm/mat3x2.hpp>
 #include <glm/mat4x3.hpp>
 
 #include "core/math.hpp"
@@ -61,12 +62,28 @@ struct Rig {
   std::vector<float> morph_weights;
 };
 
+/// A part of a texture that was replaced.
+struct TexturePatch {
+  ivec2 first, last;      ///< Texels.
+  std::uint32_t version;  ///< That it was made to.
+};
+
+inline bool has_tiles(const Texture& texture) {
+  return texture.tiles != Size{1, 1};
+}
+
+inline Size tile_size(const Texture& texture) {
+  return {texture.image.width() / texture.tiles.width, texture.image.height() / texture.tiles.height};
+}
+
 struct TextureRecord {
   std::shared_ptr<const Texture> shared;  ///< With snapshots.
   const Texture& texture = *shared;
   bool is_black = false;
   std::size_t users = 0;
   bool edited = false;
+  std::uint32_t version = next_generation();
+  std::vector<TexturePatch> patches;  ///< The last few that led to this version, in order.
 };
 
 struct MaterialRecord {
@@ -164,6 +181,12 @@ struct CameraRecord {
 
 /// A map's transform: the texture is read at this times (u, v, 1).
 glm::mat3x2 uv_matrix(const TextureMap& map);
+/// The same, for coordinates that count in the texture's tiles.
+inline glm::mat3x2 uv_matrix(const TextureMap& map, const Texture& texture) {
+  glm::mat3x2 matrix = uv_matrix(map);
+  for (const int column : {0, 1, 2}) matrix[column] *= vec2(texture.tiles.width, texture.tiles.height);
+  return matrix;
+}
 
 struct SceneData {
   static const SceneData& of(const Scene& scene) { return *scene.data_; }

@@ -204,6 +204,12 @@ void validate(const Texture& texture) {
   if (texture.image.type() != PixelType::uint8 || texture.image.channels() != 4) {
     fail(ErrorCode::invalid_argument, "image: a texture must have four uint8 channels");
   }
+  const auto [columns, rows] = texture.tiles;
+  for (const int count : {columns, rows}) check_between("tiles", count, 1, 256);
+  if (texture.image.width() % columns != 0 || texture.image.height() % rows != 0) {
+    fail(ErrorCode::invalid_argument, "tiles: {} by {} do not divide an image of {}x{} texels evenly", columns, rows,
+         texture.image.width(), texture.image.height());
+  }
 }
 
 void validate(const Material& material) {

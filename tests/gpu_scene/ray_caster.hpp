@@ -44,6 +44,9 @@ class RayCaster {
     service_.specializes_in_software = true;
     return *this;
   }
+  /// As in a real-time sequence, or else in a still.
+  void hurry(bool is_in_hurry) { cursor_.is_in_hurry = is_in_hurry; }
+  bool has_draft_of(MeshId mesh) const { return world_.assets.meshes[mesh.index].draft != nullptr; }
   /// A frame that has no use for rays.
   void skip(const Scene& scene);
 

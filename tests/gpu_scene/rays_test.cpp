@@ -100,6 +100,57 @@ TEST(RayService, AnswersAsTheCpuDoesWhileTheSceneChanges) {
   }
 }
 
+TEST(RayService, AnswersAsTheCpuDoesWhileDraftsGiveWayToBetterTrees) {
+  Stage scene;
+  Random random(3);
+  const auto shards = [&](int count) {
+    Mesh mesh;
+    for (int shard = 0; shard < count; ++shard) {
+      const vec3 middle = to_glm(random_point(random, 3));
+      for (int corner = 0; corner < 3; ++corner)
+        mesh.positions.push_back(to_vec3(middle + to_glm(random_direction(random)) / 2.0f));
+    }
+    return mesh;
+  };
+  const MeshId copied = scene.add(Box{});
+  const MaterialId holed = scene.add(chequered_mask(scene));
+  for (const double x : {-2, 2}) scene.add(Object{copied, holed, {{x, 0, 0}, random_rotation(random)}});
+  RayCaster caster(RayService::Spheres::tessellated);
+  caster.hurry(true);
+  caster.cast(scene, random_rays(random, 1, 4));
+
+  // The two new ones are an assembly.
+  scene.set(copied, tessellate(Torus{2, 0.7f, 24}));
+  const MeshId part = scene.add(shards(300));
+  for (const MeshId mesh : {part, scene.add(shards(513))}) scene.add(Object{mesh});
+  const std::vector<TestRay> rays = random_rays(random, 300, 4);
+  const auto steps_in_frame = [&] {
+    EXPECT_GT(expect_as_on_the_cpu(caster, scene, rays).hits, 100);
+    int steps = 0;
+    for (const Answer& answer : caster.cast(scene, rays)) steps += answer.steps;
+    return steps;
+  };
+  const int in_drafts = steps_in_frame();
+  EXPECT_TRUE(caster.has_draft_of(part));
+  int in_the_end = 0;
+  for (int frames = 0; frames < 16; ++frames) in_the_end = steps_in_frame();
+  EXPECT_FALSE(caster.has_draft_of(part));
+  EXPECT_LT(in_the_end, in_drafts);
+  EXPECT_LT(in_drafts, 2 * in_the_end);
+  RecordProperty("steps", fmt::format("{} in drafts, then {}", in_drafts, in_the_end));
+
+  // Each is replaced at another stage of the last one's building.
+  for (const int frames : {1, 3, 7, 9}) {
+    scene.set(part, shards(200 + frames));
+    for (int frame = 0; frame < frames; ++frame) steps_in_frame();
+  }
+  scene.set(part, shards(100));
+  steps_in_frame();
+  caster.hurry(false);
+  expect_as_on_the_cpu(caster, scene, rays);
+  EXPECT_FALSE(caster.has_draft_of(part));
+}
+
 TEST(RayService, AnswersAsTheCpuDoesThroughDenseFoliage) {
   Stage scene;
   Random random(2);

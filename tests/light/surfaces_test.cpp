@@ -102,6 +102,41 @@ TEST_P(EveryRenderer, AlphaMaskCutsHoles) {
   EXPECT_NEAR(stage.luminance_at({0.25, 0, 0}, GetParam()), 5, 0.05f);
 }
 
+/// Three tiles by two, each of two texels, in opaque green. A quad repeats the last tile `repeats` times along X.
+Stage atlas_quad(std::array<std::uint8_t, 8> last_tile, float repeats, Material material) {
+  Texture atlas{.image = Image({6, 2}, 4, PixelType::uint8), .tiles = {3, 2}};
+  const std::span<std::uint8_t> bytes = atlas.image.values<std::uint8_t>();
+  for (std::size_t at = 0; at < bytes.size(); ++at) bytes[at] = at % 2 == 1 ? 255 : 0;
+  std::ranges::copy(last_tile, bytes.last(8).begin());
+  Mesh mesh = tessellate(Quad{});
+  for (Vec2& uv : mesh.uvs[0]) uv = {(2 + uv.x * repeats) / 3, (1 + uv.y) / 2};
+  Stage stage;
+  material.base_color_map.texture = stage.add(atlas);
+  stage.add(Object{.mesh = stage.add(mesh), .material = stage.add(material)});
+  return stage;
+}
+
+TEST_P(EveryRenderer, AQuadRepeatsItsTileOfAnAtlasAndTakesNothingFromTheOthers) {
+  constexpr std::array<std::uint8_t, 8> red_and_blue{255, 0, 0, 255, 0, 0, 255, 255};
+  const Material unlit{.base_color = {1, 1, 1}, .unlit = true};
+  Stage near = atlas_quad(red_and_blue, 4, unlit);
+  // From the middle of the red texel, it is three eighths of a texel to the blue one of the repeat before.
+  EXPECT_TRUE(is_near(near.color_at({1.0 / 64, 0, 0.45}, GetParam()), {0.625f, 0, 0.375f}, 0.02f));
+  EXPECT_TRUE(is_near(near.color_at({0.5 - 1.0 / 32, 0, -0.45}, GetParam()), {0.25f, 0, 0.75f}, 0.02f));
+
+  Stage far = atlas_quad(red_and_blue, 1001, unlit);
+  far.shot.camera = Camera::looking_at({0, 1, 0}, {}, Orthographic{0.7f}, {0, 0, -1});
+  EXPECT_TRUE(is_near(mean_color(far.render(GetParam()).image("light")), {0.5f, 0, 0.5f}, 0.03f));
+}
+
+TEST_P(EveryRenderer, AMaskRepeatsItsTileOfAnAtlas) {
+  Stage stage = atlas_quad({255, 0, 0, 255, 255, 0, 0, 0}, 4,
+                           {.base_color = {1, 1, 1}, .alpha_mode = AlphaMode::mask, .unlit = true});
+  stage.settings().set("environment.color", "5,5,5");
+  EXPECT_TRUE(is_near(stage.color_at({1.0 / 16, 0, 0}, GetParam()), {1, 0, 0}, 0.01f));
+  EXPECT_TRUE(is_near(stage.color_at({3.0 / 16, 0, 0}, GetParam()), {5, 5, 5}, 0.01f));
+}
+
 TEST_P(EveryRenderer, HighlightFollowsGgx) {
   // Head on, a metal's BRDF is F0 / (4 pi alpha²), with alpha the square of roughness. One facet returns 91.6% of the
   // light at this roughness, and the rest comes back with a second tint.

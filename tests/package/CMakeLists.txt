@@ -8,6 +8,8 @@ add_example_test(maze maze 1)
 add_example_test(hide hide 30)
 add_example_test(opengl_host opengl_host 1)
 add_example_test(vulkan_host xvfb-run -a env SDL_VIDEODRIVER=x11 $<TARGET_FILE:vulkan_host> 2)
+add_example_test(voxels voxels 32x18 --walk=0:0.02 shadows=off indirect=off reflections=off ao=off bloom=off
+  antialiasing=none emission.scale=0)
 add_example_test(dataset ${RUSHLIGHT_PYTHON} ${PROJECT_SOURCE_DIR}/examples/dataset.py ${CMAKE_CURRENT_SOURCE_DIR}/models
   dataset --scenes 2 --views 2 --size 64 48)
 

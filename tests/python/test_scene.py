@@ -109,6 +109,29 @@ def test_a_group_of_lights_is_set_from_arrays_of_any_type_and_order() -> None:
     assert spot.intensity == 7
 
 
+def test_object_groups_and_texels() -> None:
+    scene = rl.Scene()
+    one, other = scene.add(rl.Object(scale=(2, 2, 2))), scene.add(rl.Object())
+    group = rl.ObjectGroup([one, other])
+    group.update(positions=np.arange(6).reshape(3, 2).T + 1e7, rotations=np.eye(4)[:2])
+    assert (other.position, other.rotation, one.scale) == ((1e7 + 1, 1e7 + 3, 1e7 + 5), (0, 1, 0, 0), (2, 2, 2))
+    with pytest.raises(rl.InvalidArgumentError, match=r"rotations: must have shape \(2, 4\)"):
+        group.update(rotations=np.ones((2, 3)))
+
+    atlas = scene.add(rl.Texture(np.zeros((2, 3), np.uint8), tiles=(3, 1)))
+    atlas.set_texels(1, 0, np.array([[5], [6]], np.uint8))
+    assert atlas.tiles == (3, 1) and atlas.image[..., 0].tolist() == [[0, 5, 0], [0, 6, 0]]
+    with pytest.raises(rl.InvalidArgumentError, match=r"1x1 texels at \(3, 0\) do not fit"):
+        atlas.set_texels(3, 0, np.ones((1, 1)))
+
+
+def test_a_scene_file_gives_one_image_as_an_atlas_and_as_a_whole(tmp_path: Path) -> None:
+    rl.write_image(tmp_path / "blocks.png", np.zeros((2, 6, 4), np.uint8))
+    (tmp_path / "blocks.json").write_text("""{"rushlight": 1, "objects": [{"shape": "box", "material": {
+        "base_color_map": {"image": "blocks.png", "tiles": [3, 2]}, "emission_map": "blocks.png"}}]}""")
+    assert sorted(texture.tiles for texture in rl.Scene(tmp_path / "blocks.json").textures) == [(1, 1), (3, 2)]
+
+
 def test_files_models_and_settings() -> None:
     scene = rl.Scene(SAMPLES / "version-1.json")
     assert [type(camera) for camera in scene.cameras] == [rl.PerspectiveCamera, rl.OrthographicCamera,

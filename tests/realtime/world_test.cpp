@@ -62,6 +62,38 @@ TEST(Textures, OutliveTheirPoolsGrowthAndFollowEdits) {
   }
 }
 
+TEST(Textures, TakeAPatchInOneTileOfAnAtlasOrAcrossSeveral) {
+  Random random(3);
+  Stage stage = facing_quad({});
+  const TextureId atlas = stage.add(Texture{.image = noise_image({6, 8}, random), .mipmaps = false, .tiles = {2, 2}});
+  stage.set(stage.materials().front(), {.base_color_map = {.texture = atlas, .offset = {-0.5f, 0.5f}}});
+  for (const Size size : {Size{1, 1}, {1, 2}, {4, 5}}) {
+    stage.set_texels(atlas, 6 - size.width, 8 - size.height, noise_image(size, random));
+    expect_as_traced(stage, "albedo", 0.02);
+  }
+}
+
+TEST(Meshes, ShowInTheFrameOfTheirEditAndLeaveNoTraceInAStill) {
+  Stage stage = facing_quad(matte(0.5f));
+  const MeshId mesh = stage.add(Box{});
+  stage.add(Object{.mesh = mesh, .transform = {{0, 0.2, 0}, Rotation::about({1, 0, 1}, 0.5f)}});
+  stage.add(DirectionalLight{});
+  stage.render(compute);
+  stage.shot.buffers = {"depth", "normal"};
+  Renderer& renderer = shared_renderer(compute);
+  for (const int segments : {20, 31}) {
+    stage.set(mesh, Torus{0.02f * static_cast<float>(segments), 0.15f, segments});
+    const Frame traced = shared_renderer(whitted).render_still(stage, stage.shot);
+    for (int frame = 0; frame < (segments == 20 ? 16 : 1); ++frame) {
+      const Frame drawn = renderer.render_frame(stage, stage.shot);
+      EXPECT_LE(share_differing<float>(drawn.image("normal"), traced.image("normal"), 0.01), 0.002) << frame;
+    }
+  }
+  const Frame still = renderer.render_still(stage, stage.shot), fresh = Renderer().render_still(stage, stage.shot);
+  for (const char* buffer : {"depth", "normal"})
+    EXPECT_EQ(share_differing<float>(still.image(buffer), fresh.image(buffer)), 0);
+}
+
 TEST(Lamps, ShineFromWhereAnArrayMovedThemFarFromTheOrigin) {
   constexpr double far = 1e7;
   Stage stage = Stage::matte_floor(0.5f, {far, 0, 0});

@@ -1,1 +1,1 @@
-rushlight_test(scene SOURCES light_arrays_test.cpp scene_test.cpp volumes_test.cpp USES scene view)
+rushlight_test(scene SOURCES edits_test.cpp light_arrays_test.cpp scene_test.cpp volumes_test.cpp USES scene view)

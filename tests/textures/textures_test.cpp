@@ -148,6 +148,7 @@ class GpuTextures : public testing::Test {
   }
 
   void expect_as_sampled(std::initializer_list<Size> sizes, double between_levels);
+  void expect_patches_to_read_as_a_new_texture(Size size);
   /// Adds 45 textures, and then removes most and replaces some.
   void expect_room_to_come_back();
 
@@ -194,6 +195,39 @@ void GpuTextures::expect_as_sampled(std::initializer_list<Size> sizes, double be
   }
 }
 
+void GpuTextures::expect_patches_to_read_as_a_new_texture(Size size) {
+  const auto noise = [&](Size of) { return image_of(of, [&](int, int) { return random.next(); }); };
+  const auto below = [&](int end) { return static_cast<int>(random.below(end)); };
+  for (const auto& [wrap, encoding] :
+       {std::pair(Wrap::repeat, Encoding::premultiplied_srgb), {Wrap::clamp, Encoding::linear}}) {
+    const TextureId patched = scene.add(Texture{noise(size), wrap, wrap});
+    const TextureRef before = use(patched, encoding);
+    read({{before}});
+    for (int round = 0; round < 6; ++round) {
+      // The first two are in corners, whose texels the far edges repeat.
+      const ivec2 far(size.width - 3, size.height - 2);
+      for (int patch = 0; patch <= round / 4; ++patch) {
+        const ivec2 at = round < 2 ? round * far : ivec2(below(far.x), below(far.y));
+        scene.set_texels(patched, at.x, at.y, noise({3, 2}));
+      }
+      const TextureId whole = scene.add(scene.get(patched));
+      const std::array both{use(patched, encoding), use(whole, encoding)};
+      ASSERT_EQ(both[0].bits, before.bits);
+      std::vector<Query> queries;
+      for (int level = 0; level < levels_of(size); ++level) {
+        const Size texels = gpu::level_size(size, level);
+        const vec2 step = 1.0f / vec2(texels.width, texels.height);
+        for (int texel = 0; texel < 2 * texels.width * texels.height; ++texel) {
+          const vec2 uv = (vec2(texel / 2 % texels.width, texel / 2 / texels.width) + 0.8f) * step;
+          queries.push_back({both[texel % 2], uv, {step.x, 0}, {0, step.y}});
+        }
+      }
+      const std::vector<vec4> values = read(queries);
+      for (std::size_t at = 0; at < values.size(); at += 2) ASSERT_EQ(values[at], values[at + 1]) << round << " " << at;
+    }
+  }
+}
+
 class TiledGpuTextures : public GpuTextures {
  protected:
   TiledGpuTextures() : GpuTextures(true) {}
@@ -206,6 +240,14 @@ TEST_F(GpuTextures, EveryLevelReadsAsASamplerWould) {
 
 TEST_F(TiledGpuTextures, EveryLevelOfAnyShapeReadsAsASamplerWould) {
   expect_as_sampled({{1, 1}, {2, 2}, {5, 3}, {63, 64}, {127, 130}, {4097, 1}, {1, 300}, {126, 9}}, 0.4);
+}
+
+TEST_F(GpuTextures, TakePatchesAtEveryLevel) {
+  expect_patches_to_read_as_a_new_texture({128, 64});
+}
+
+TEST_F(TiledGpuTextures, TakePatchesAtEveryLevel) {
+  expect_patches_to_read_as_a_new_texture({253, 126});
 }
 
 TEST_F(TiledGpuTextures, TheLastLevelIsTheMeanOfTheFirst) {

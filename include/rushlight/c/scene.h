@@ -90,6 +90,7 @@ typedef struct rush_texture_desc {
   rush_wrap wrap_v;
   rush_filter filter;
   bool mipmaps;
+  int32_t tiles[2];  ///< The columns and rows of an atlas.
 } rush_texture_desc;
 
 RUSH_API rush_result rush_texture_defaults(rush_texture_desc* desc);
@@ -99,6 +100,9 @@ RUSH_API rush_result rush_texture_load(rush_scene scene, const char* path, rush_
 RUSH_API rush_result rush_texture_add_lens(rush_scene scene, rush_texture* texture);
 RUSH_API rush_result rush_texture_get(rush_scene scene, rush_texture texture, rush_texture_desc* desc);
 RUSH_API rush_result rush_texture_set(rush_scene scene, rush_texture texture, const rush_texture_desc* desc);
+/// Replaces the part whose top left texel is (x, y).
+RUSH_API rush_result rush_texture_set_texels(rush_scene scene, rush_texture texture, int32_t x, int32_t y,
+                                             const rush_image* part);
 RUSH_API rush_result rush_texture_remove(rush_scene scene, rush_texture texture);
 RUSH_API rush_result rush_texture_list(rush_scene scene, rush_texture* textures, size_t capacity, size_t* count);
 
@@ -195,10 +199,20 @@ typedef struct rush_object_desc {
   const char* name;
 } rush_object_desc;
 
+/// New transforms for many objects. An array that is NULL leaves that field as it is.
+typedef struct rush_transform_arrays {
+  uint32_t struct_size;
+  const double* positions;  ///< Three an object.
+  const float* rotations;   ///< Four.
+  const float* scales;      ///< Three.
+} rush_transform_arrays;
+
 RUSH_API rush_result rush_object_defaults(rush_object_desc* desc);
 RUSH_API rush_result rush_object_add(rush_scene scene, const rush_object_desc* desc, rush_object* object);
 RUSH_API rush_result rush_object_get(rush_scene scene, rush_object object, rush_object_desc* desc);
 RUSH_API rush_result rush_object_set(rush_scene scene, rush_object object, const rush_object_desc* desc);
+RUSH_API rush_result rush_object_set_transforms(rush_scene scene, const rush_object* objects, size_t count,
+                                                const rush_transform_arrays* values);
 /// Also removes all that hangs from it.
 RUSH_API rush_result rush_object_remove(rush_scene scene, rush_object object);
 RUSH_API rush_result rush_object_list(rush_scene scene, rush_object* objects, size_t capacity, size_t* count);

@@ -61,6 +61,15 @@ std::span<const Item> items_of(const Number* numbers, std::size_t count) {
   return {reinterpret_cast<const Item*>(numbers), numbers ? count : 0};
 }
 
+template <class IdType>
+std::vector<IdType> ids_of(const char* name, const Handle auto* handles, std::size_t count) {
+  check_between("count", static_cast<double>(count), 0, UINT32_MAX);
+  if (count > 0) required(name, handles);
+  std::vector<IdType> ids(count);
+  for (std::size_t index = 0; index < count; ++index) ids[index] = to_id<IdType>(handles[index]);
+  return ids;
+}
+
 void tell_bounds(const std::optional<Bounds>& found, double* low, double* high) {
   const Bounds bounds = found.value_or(Bounds{{1, 1, 1}, {-1, -1, -1}});
   copy_out<3>("low", low, bounds.min);
@@ -181,6 +190,23 @@ rush_result rush_texture_add_lens(rush_scene scene, rush_texture* texture) {
   return edit_scene(scene, [&](Scene& it) { give(texture, it.add(lens_cookie())); });
 }
 
+rush_result rush_texture_set_texels(rush_scene scene, rush_texture texture, int32_t x, int32_t y,
+                                    const rush_image* part) {
+  return edit_scene(scene, [&](Scene& it) {
+    it.set_texels(to_id<TextureId>(texture), x, y, to_image("part", *required("part", part)));
+  });
+}
+
+rush_result rush_object_set_transforms(rush_scene scene, const rush_object* objects, size_t count,
+                                       const rush_transform_arrays* values) {
+  return edit_scene(scene, [&](Scene& it) {
+    const rush_transform_arrays given = read_sized(values, rush_transform_arrays{});
+    it.set_transforms(ids_of<ObjectId>("objects", objects, count),
+                      {items_of<Point, 3>(given.positions, count), items_of<Rotation, 4>(given.rotations, count),
+                       items_of<Vec3, 3>(given.scales, count)});
+  });
+}
+
 rush_result rush_object_find(rush_scene scene, const char* name, rush_object below, rush_object* object) {
   return look_at_scene(scene, [&](const Scene& it) {
     give(required("object", object), it.find(required("name", name), to_id<ObjectId>(below)));
@@ -298,10 +324,7 @@ rush_result rush_light_set_many(rush_scene scene, const rush_light* lights, size
                                 const rush_light_arrays* values) {
   return edit_scene(scene, [&](Scene& it) {
     const rush_light_arrays given = read_sized(values, rush_light_arrays{});
-    check_between("count", static_cast<double>(count), 0, UINT32_MAX);
-    if (count > 0) required("lights", lights);
-    std::vector<LightId> ids(count);
-    for (std::size_t index = 0; index < count; ++index) ids[index] = to_id<LightId>(lights[index]);
+    const std::vector<LightId> ids = ids_of<LightId>("lights", lights, count);
     it.set_lights(ids, {items_of<Point, 3>(given.positions, count), items_of<Vec3, 3>(given.directions, count),
                         items_of<Color, 3>(given.colors, count), items_of<float, 1>(given.intensities, count)});
   });

@@ -47,7 +47,7 @@ void link(auto way, rush_texture_desc& desc, Texture& value) {
   way("wrap_u", desc.wrap_u, value.wrap_u, RUSH_WRAP_MIRROR);
   way("wrap_v", desc.wrap_v, value.wrap_v, RUSH_WRAP_MIRROR);
   way("filter", desc.filter, value.filter, RUSH_FILTER_NEAREST);
-  LINK(mipmaps);
+  LINK(mipmaps), LINK(tiles);
 }
 
 void link(auto way, rush_map& desc, TextureMap& value) {

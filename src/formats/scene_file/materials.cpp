@@ -60,13 +60,15 @@ void Materials::read_map(const Json& json, TextureMap& map) {
     if (const Json filter = fields["filter"])
       texture.filter = static_cast<Filter>(filter.choice({"linear", "nearest"}));
     fields.take("mipmaps", texture.mipmaps);
+    fields.take("tiles", texture.tiles);
     fields.refuse_unknown_keys();
   }
   const Json image = json.is_object() ? json["image"] : json;
   const std::string& name = image.string();
   image.at_place([&] {
     const std::filesystem::path path = references_.resolve(name);
-    TextureId& id = textures_[{path, texture.wrap_u, texture.wrap_v, texture.filter, texture.mipmaps}];
+    TextureId& id = textures_[{path, texture.wrap_u, texture.wrap_v, texture.filter, texture.mipmaps,
+                               texture.tiles.width, texture.tiles.height}];
     if (!id) {
       texture.image = read_image(path);
       if (texture.image.type() != PixelType::uint8)

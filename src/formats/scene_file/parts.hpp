@@ -25,7 +25,7 @@ class Materials {
   Scene& scene_;
   const References& references_;
   std::map<std::string_view, MaterialId> named_;
-  std::map<std::tuple<std::filesystem::path, Wrap, Wrap, Filter, bool>, TextureId> textures_;
+  std::map<std::tuple<std::filesystem::path, Wrap, Wrap, Filter, bool, int, int>, TextureId> textures_;
 };
 
 /// The shapes and meshes. Equal shapes share a mesh.

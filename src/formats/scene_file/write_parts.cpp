@@ -54,6 +54,7 @@ std::string map_text(const TextureMap& map, const Texture& texture, const std::s
   if (texture.wrap_v != Wrap::repeat) members.put("wrap_v", wraps[static_cast<int>(texture.wrap_v)]);
   if (texture.filter == Filter::nearest) members.put("filter", "nearest");
   members.put("mipmaps", texture.mipmaps, true);
+  members.put("tiles", texture.tiles, Size{1, 1});
   return members.items.size() == 1 ? json_text::of(image) : members.on_one_line();
 }
 

@@ -9,11 +9,12 @@ namespace rushlight::gpu_scene {
 struct Assets {
   /// Those whose objects must be looked at again.
   struct Changes {
-    std::vector<std::uint32_t> meshes, materials;
+    Meshes::Changes meshes;
+    std::vector<std::uint32_t> materials;
   };
 
-  Changes update(gpu::FrameGraph& graph, const SceneData& scene) {
-    return {meshes.update(graph, scene), materials.update(graph, scene, textures)};
+  Changes update(gpu::FrameGraph& graph, const SceneData& scene, bool takes_drafts) {
+    return {meshes.update(graph, scene, takes_drafts), materials.update(graph, scene, textures)};
   }
 
   Meshes meshes;

@@ -22,6 +22,14 @@ vec3 cutout_corner(World world, Instance instance, MeshLayout mesh, uint vertex)
   return vec3(map_coordinates(map, vec3(uv, 1.0)), alpha);
 }
 
+// As map_on_triangle(). It changes the `corners`, which are from cutout_corner(), to suit.
+Cutout cutout_on_triangle(World world, Cutout cutout, inout mat3 corners) {
+  if (!is_grid(cutout.image)) return cutout;
+  vec3 cell = vec3(enter_cell(world, cutout.image, corners[0].xy, corners[1].xy, corners[2].xy), 0.0);
+  corners -= mat3(cell, cell, cell);
+  return cutout;
+}
+
 bool is_cut_out(World world, Cutout cutout, vec3 point) {
   // Interpolation must not take an alpha that equals the cutoff at every corner below it.
   float alpha = point.z * 1.00001;

@@ -16,12 +16,14 @@ ARGUMENTS {
   uint job_count;
   uint level;
   uint is_srgb;
+  uint is_gathered;  // Whether a source has just the texels of its tile.
 };
 
 OUTPUT(rgba8) writeonly image2DArray filled;
 
-vec4 from_source(TileJob job, uvec2 texel) {
-  return unpackUnorm4x8(sources.at[job.source + texel.y * texture_level_size(job.image, 0u).x + texel.x]);
+vec4 from_source(TileJob job, uvec2 texel, uint index_in_tile) {
+  uint index = is_gathered != 0u ? index_in_tile : texel.y * texture_level_size(job.image, 0u).x + texel.x;
+  return unpackUnorm4x8(sources.at[job.source + index]);
 }
 
 vec4 finer_texel(TextureRef image, uvec2 at) {
@@ -65,7 +67,7 @@ void main() {
     uvec2 in_tile = uvec2(index % extent.x, index / extent.x);
     uvec2 texel = tile * TEXTURE_TILE_STEP + in_tile;
     texel = mix(texel, mix(uvec2(0u), size - 1u, clamps), equal(texel, size));
-    vec4 value = is_first_level ? from_source(job, texel) : from_finer_level(job.image, texel);
+    vec4 value = is_first_level ? from_source(job, texel, index) : from_finer_level(job.image, texel);
     imageStore(filled, ivec3(place.corner + vec2(in_tile), place.page), value);
   }
 }

@@ -43,7 +43,7 @@ std::vector<std::uint32_t> Materials::update(gpu::FrameGraph& graph, const Scene
       // Anisotropy takes its tangent from these rows, even with no texture.
       layout.maps[index] = {vec3(1, 0, 0), vec3(0, 1, 0)};
       if (!map.texture) continue;
-      const glm::mat2x3 rows = glm::transpose(uv_matrix(map));
+      const glm::mat2x3 rows = glm::transpose(uv_matrix(map, scene.textures[map.texture].texture));
       const Encoding encoding = is_weighted_by_alpha(material, map) ? Encoding::premultiplied_srgb
                                 : material_maps[index].srgb         ? Encoding::srgb
                                                                     : Encoding::linear;

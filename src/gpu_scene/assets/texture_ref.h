@@ -16,7 +16,10 @@ SHARED_CONSTANT uint TEXTURE_NO_MIPMAPS = 32u;
 SHARED_CONSTANT uint TEXTURE_SECOND_UVS = 64u;
 SHARED_CONSTANT uint TEXTURE_PREMULTIPLIED = 128u;  // So that filters weigh texels by their alpha.
 SHARED_CONSTANT uint TEXTURE_OWN_IMAGE = 256u;
-SHARED_CONSTANT uint TEXTURE_FLAG_BITS = 9u;
+// It is the first cell of a grid (optics/texture_grid.h). The entry before it in the table of tiles has the columns
+// plus the rows times 65,536, and the entries from one cell to the next.
+SHARED_CONSTANT uint TEXTURE_GRID = 512u;
+SHARED_CONSTANT uint TEXTURE_FLAG_BITS = 10u;
 
 // The VARIANT of a shader that reads textures holds these, and above them a bit for each pool of tiles that it may
 // meet.

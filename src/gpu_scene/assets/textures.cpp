@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include <tbb/parallel_for.h>
-
 #include "gpu/resources.hpp"
-#include "optics/color.h"
+#include "gpu_scene/assets/texels.hpp"
 
 namespace rushlight::gpu_scene {
 namespace {
@@ -25,77 +23,55 @@ std::uint32_t sampling_bits(const Texture& texture) {
          (texture.filter == Filter::nearest ? TEXTURE_NEAREST : 0) | (texture.mipmaps ? 0 : TEXTURE_NO_MIPMAPS);
 }
 
-/// Premultiplying costs up to a step of the 8 bits, and changes nothing unless both colour and alpha vary.
-bool gains_by_premultiplying(const Image& image) {
-  const std::span texels(reinterpret_cast<const std::uint32_t*>(image.bytes().data()), image.bytes().size() / 4);
-  const auto varies = [&](std::uint32_t mask) {
-    return std::ranges::any_of(texels, [&](std::uint32_t texel) { return ((texel ^ texels[0]) & mask) != 0; });
-  };
-  return varies(0xff000000) && varies(0x00ffffff);
-}
-
-/// By alpha, then by sRGB value: their product in linear light, as sRGB.
-const auto& premultiplied_values() {
-  static const auto table = [] {
-    std::vector<std::array<std::byte, 256>> products(256);
-    for (int alpha = 0; alpha < 256; ++alpha) {
-      for (int value = 0; value < 256; ++value) {
-        const float light = srgb_to_linear(static_cast<float>(value) / 255) * static_cast<float>(alpha) / 255;
-        products[alpha][value] = static_cast<std::byte>(std::lround(255 * linear_to_srgb(vec3(light)).x));
-      }
-    }
-    return products;
-  }();
-  return table;
-}
-
-/// Level 0 as the GPU holds it: the user's own bytes, or else in `room`.
-std::span<const std::byte> stored_texels(const Texture& texture, TextureRef image, std::vector<std::byte>& room) {
-  const std::span<const std::byte> given = texture.image.bytes();
-  if (!(image.bits & TEXTURE_PREMULTIPLIED)) return given;
-  room.resize(given.size());
-  const auto& products = premultiplied_values();
-  const std::size_t row_bytes = std::size_t{4} * texture.image.size().width;
-  tbb::parallel_for(0, texture.image.size().height, [&](int row) {
-    for (std::size_t at = row * row_bytes; at < (row + 1) * row_bytes; at += 4) {
-      const auto& with_alpha = products[std::to_integer<int>(given[at + 3])];
-      for (std::size_t channel = at; channel < at + 3; ++channel)
-        room[channel] = with_alpha[std::to_integer<int>(given[channel])];
-      room[at + 3] = given[at + 3];
-    }
-  });
-  return room;
+bool is_premultiplied(const Texture& texture, Encoding encoding) {
+  return encoding == Encoding::premultiplied_srgb && gains_by_premultiplying(texture.image);
 }
 
 }  // namespace
 
 std::vector<std::uint32_t> Textures::update(const SceneData& scene) {
-  std::vector<std::uint32_t> dropped;
-  scene.textures.for_each_change(cursor_, [&](std::uint32_t slot, const TextureRecord*) {
+  std::vector<std::uint32_t> changed;
+  scene.textures.for_each_change(cursor_, [&](std::uint32_t slot, const TextureRecord* record) {
     const auto first = placed_.lower_bound({slot, Encoding{}}), end = placed_.lower_bound({slot + 1, Encoding{}});
-    if (first != end) dropped.push_back(slot);
-    for (auto texture = first; texture != end; ++texture) {
-      if (own_images_.erase(texture->first) > 0) {
+    if (first != end) changed.push_back(slot);
+    for (auto texture = first; texture != end;) {
+      const TextureKey key = texture->first;
+      if (record && note_patches(key, texture->second, *record)) {
+        ++texture;
+        continue;
+      }
+      if (own_images_.erase(key) > 0) {
         held_images_.reset();
       } else {
-        tiled_.remove(texture->first);
+        tiled_.remove(key);
       }
+      patches_.erase(key);
+      texture = placed_.erase(texture);
     }
-    placed_.erase(first, end);
   });
-  return dropped;
+  return changed;
+}
+
+bool Textures::note_patches(TextureKey key, Placed& placed, const TextureRecord& record) {
+  const auto first = std::ranges::find(record.patches, placed.version, &TexturePatch::version);
+  if (first == record.patches.end() ||
+      is_premultiplied(record.texture, key.second) != ((placed.image.bits & TEXTURE_PREMULTIPLIED) != 0))
+    return false;
+  patches_[key].insert(patches_[key].end(), first, record.patches.end());
+  placed.version = record.version;
+  return true;
 }
 
 TextureRef Textures::use(gpu::FrameGraph& graph, const SceneData& scene, std::uint32_t slot, Encoding encoding) {
   const TextureKey key{slot, encoding};
-  if (const auto known = placed_.find(key); known != placed_.end()) return known->second;
+  if (const auto known = placed_.find(key); known != placed_.end()) return known->second.image;
   const Texture& texture = scene.textures.at(slot)->texture;
-  const Size size = texture.image.size();
-  const bool premultiplied = encoding == Encoding::premultiplied_srgb && gains_by_premultiplying(texture.image);
-  const TextureRef image{sampling_bits(texture) | (premultiplied ? TEXTURE_PREMULTIPLIED : 0),
+  const Size size = tile_size(texture);
+  const TextureRef image{sampling_bits(texture) | (is_premultiplied(texture, encoding) ? TEXTURE_PREMULTIPLIED : 0),
                          static_cast<std::uint32_t>(size.width | size.height << 16)};
-  const std::optional<TextureRef> own = add_own_image(graph, texture, key, image);
-  return placed_[key] = own ? *own : tiled_.add(key, image);
+  const std::optional<TextureRef> own = has_tiles(texture) ? std::nullopt : add_own_image(graph, texture, key, image);
+  const Placed placed{own ? *own : tiled_.add(key, image, texture.tiles), scene.textures.at(slot)->version};
+  return (placed_[key] = placed).image;
 }
 
 std::optional<TextureRef> Textures::add_own_image(gpu::FrameGraph& graph, const Texture& texture, TextureKey key,
@@ -123,18 +99,35 @@ std::optional<TextureRef> Textures::add_own_image(gpu::FrameGraph& graph, const 
 
   const gpu::ImageId id = new_images_.emplace_back(graph.import(own));
   std::vector<std::byte> room;
-  graph.copy(graph.stage(stored_texels(texture, image, room)), id);
+  graph.copy(graph.stage(stored_texels(texture.image.bytes(), image, room)), id);
   graph.make_mipmaps(id, 0, 1);
   own_images_[key] = own;
   held_images_.reset();
   return TextureRef{image.bits | TEXTURE_OWN_IMAGE | *number << TEXTURE_FLAG_BITS, image.size};
 }
 
+void Textures::patch_own_image(gpu::FrameGraph& graph, const Image& source, TextureKey key,
+                               std::span<const TexturePatch> patches) {
+  const gpu::ImageId id = new_images_.emplace_back(graph.import(own_images_.at(key)));
+  for (const auto& [first, last, version] : patches) {
+    const Size size{last.x - first.x + 1, last.y - first.y + 1};
+    std::vector<std::byte> texels, room;
+    for (int row = first.y; row <= last.y; ++row) append_texels(source, {first.x, row}, size.width, texels);
+    graph.copy(graph.stage(stored_texels(texels, placed_.at(key).image, room)), id, first.x, first.y, size);
+  }
+  graph.make_mipmaps(id, 0, 1);
+}
+
 TexturePools Textures::flush(gpu::FrameGraph& graph, const SceneData& scene) {
-  std::vector<std::byte> room;
-  const TexturePools pools = tiled_.flush(graph, [&](TextureKey key) {
-    return stored_texels(scene.textures.at(key.first)->texture, placed_.at(key), room);
-  });
+  const auto source_of = [&](TextureKey key) -> const Image& { return scene.textures.at(key.first)->texture.image; };
+  for (auto& [key, patches] : std::exchange(patches_, {})) {
+    if (own_images_.contains(key)) {
+      patch_own_image(graph, source_of(key), key, patches);
+    } else {
+      tiled_.patch(key, std::move(patches));
+    }
+  }
+  const TexturePools pools = tiled_.flush(graph, source_of);
   graph.order(new_images_, pools.tiles);
   new_images_.clear();
   if (!held_images_) held_images_ = std::make_shared<const Images>(own_images_);

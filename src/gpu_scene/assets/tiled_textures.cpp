@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "gpu/resources.hpp"
+#include "gpu_scene/assets/texels.hpp"
 #include "shaders/gpu_scene.hpp"
 
 namespace rushlight::gpu_scene {
@@ -35,10 +36,42 @@ void for_each_tile(TextureRef image, Visit&& visit) {
   }
 }
 
+/// Without those that come before it in the table.
+std::uint32_t entry_count(TextureRef image) {
+  return first_tile_of_level(image, level_count(image)) - first_tile_of_level(image, 0);
+}
+
+/// Whether a tile holds any texel that is made from those of a patch.
+bool is_touched(TextureRef image, std::uint32_t level, uvec2 tile, const TexturePatch& patch) {
+  // Along an odd side, a texel of the next level also takes the first of its neighbour's.
+  const ivec2 size(texture_level_size(image, level));
+  const ivec2 low = (patch.first >> static_cast<int>(level)) - 2, high = patch.last >> static_cast<int>(level);
+  const ivec2 first(tile * TEXTURE_TILE_STEP), last = first + ivec2(tile_extent(image, level, tile)) - 1;
+  return std::ranges::all_of(std::array{0, 1}, [&](int axis) {
+    const bool wraps_to_it = last[axis] == size[axis] && (low[axis] <= 0 || high[axis] >= size[axis] - 1);
+    return wraps_to_it || (low[axis] <= last[axis] && high[axis] >= first[axis]);
+  });
+}
+
+/// Adds the texels of a tile of level 0 to `bytes`, for a cell that begins at `corner` in `source`.
+void gather_tile(const Image& source, ivec2 corner, TextureRef image, uvec2 tile, std::vector<std::byte>& bytes) {
+  const ivec2 size(texture_level_size(image, 0)), first(tile * TEXTURE_TILE_STEP);
+  const ivec2 end = first + ivec2(tile_extent(image, 0, tile));
+  const ivec2 wrapped(image.bits & TEXTURE_CLAMP_U ? size.x - 1 : 0, image.bits & TEXTURE_CLAMP_V ? size.y - 1 : 0);
+  std::vector<std::byte> texels, room;
+  for (int y = first.y; y < end.y; ++y) {
+    const int row = y == size.y ? wrapped.y : y;
+    append_texels(source, corner + ivec2(first.x, row), std::min(end.x, size.x) - first.x, texels);
+    if (end.x > size.x) append_texels(source, corner + ivec2(wrapped.x, row), 1, texels);
+  }
+  const std::span<const std::byte> stored = stored_texels(texels, image, room);
+  bytes.insert(bytes.end(), stored.begin(), stored.end());
+}
+
 using JobsByPool = std::array<std::vector<TileJob>, TEXTURE_POOLS>;
 
 void add_level_fill(gpu::FrameGraph& graph, const TexturePools& pools, std::uint32_t level, const JobsByPool& jobs,
-                    gpu::BufferId sources) {
+                    gpu::BufferId sources, std::uint32_t is_gathered = 0) {
   constexpr std::size_t threads_for_tile = 64;
   // A thread's 256 bytes of level 0 come over the bus, at 10 GB/s or more.
   constexpr double first_level_ns = 26, later_level_ns = 2;
@@ -50,7 +83,7 @@ void add_level_fill(gpu::FrameGraph& graph, const TexturePools& pools, std::uint
         .variant(level == 0)
         .read(pools, list, sources)
         .write("filled", pools.images[pool])
-        .constants(static_cast<std::uint32_t>(jobs[pool].size()), level, is_srgb)
+        .constants(static_cast<std::uint32_t>(jobs[pool].size()), level, is_srgb, is_gathered)
         .cost(level == 0 ? first_level_ns : later_level_ns)
         .cover(jobs[pool].size() * threads_for_tile);
   }
@@ -72,25 +105,29 @@ std::uint64_t texel_count(TextureRef image) {
   return texels;
 }
 
-TextureRef TiledTextures::add(TextureKey key, TextureRef image) {
+TextureRef TiledTextures::Resident::cell(std::uint32_t number) const {
+  return {image.bits + (number * entry_count(image) << TEXTURE_FLAG_BITS), image.size};
+}
+
+TextureRef TiledTextures::add(TextureKey key, TextureRef image, Size grid) {
   constexpr std::uint32_t max_entries = 1u << (32 - TEXTURE_FLAG_BITS);
-  const auto entries = entries_.allocate_below(max_entries, first_tile_of_level(image, level_count(image)));
+  const std::uint32_t cells = grid.width * grid.height, header = cells > 1 ? 1 : 0;
+  const auto entries = entries_.allocate_below(max_entries, header + cells * entry_count(image));
   if (!entries) fail(ErrorCode::limit, "the scene's textures are past the real-time limit of {} tiles", max_entries);
-  image.bits |= entries->first << TEXTURE_FLAG_BITS;
-  resident_[key] = {image, *entries};
+  image.bits |= header * TEXTURE_GRID | (entries->first + header) << TEXTURE_FLAG_BITS;
+  resident_[key] = {image, grid, *entries};
   new_.insert(key);
-  texels_ += texel_count(image);
+  texels_ += cells * texel_count(image);
   return image;
 }
 
 void TiledTextures::remove(TextureKey key) {
-  const auto node = resident_.extract(key);
-  const auto& [image, entries, tiles] = node.mapped();
-  for (const TilePacker::Place& tile : tiles) packer_->free(tile);
-  entries_.free(entries);
+  const Resident old = std::move(resident_.extract(key).mapped());
+  for (const TilePacker::Place& tile : old.tiles) packer_->free(tile);
+  entries_.free(old.entries);
   new_.erase(key);
-  texels_ -= texel_count(image);
-  texels_removed_ += texel_count(image);
+  texels_ -= old.cell_count() * texel_count(old.image);
+  texels_removed_ += old.cell_count() * texel_count(old.image);
 }
 
 std::uint32_t TiledTextures::pools_in_use() const {
@@ -110,7 +147,9 @@ TexturePools TiledTextures::flush(gpu::FrameGraph& graph, const Source& source_o
   TexturePools pools{table_.flush(graph)};
   for (std::uint32_t pool = 0; pool < TEXTURE_POOLS; ++pool) pools.images[pool] = fit_pool(graph, pool);
   add_fills(graph, source_of, pools);
+  if (!patches_.empty()) add_patch_fills(graph, source_of, pools);
   new_.clear();
+  patches_.clear();
   return pools;
 }
 
@@ -127,13 +166,23 @@ void TiledTextures::start_afresh(const gpu::Capabilities& device) {
 void TiledTextures::place_new_tiles() {
   for (const TextureKey& key : new_) {
     Resident& resident = resident_.at(key);
-    for_each_tile(resident.image, [&](std::uint32_t level, uvec2 tile) {
-      const TilePacker::Place place =
-          packer_->allocate(tile_extent(resident.image, level, tile), key.second != Encoding::linear);
-      resident.tiles.push_back(place);
-      table_.set(tile_entry(resident.image, level, tile),
-                 {glm::packHalf2x16(vec2(place.x, place.y)), glm::packHalf2x16(vec2(place.page, place.pool))});
-    });
+    if (resident.image.bits & TEXTURE_GRID) {
+      table_.set(resident.entries.first,
+                 uvec2(resident.grid.width | resident.grid.height << 16, entry_count(resident.image)));
+      patches_[key] = {{ivec2(0), ivec2(Image::max_side)}};
+    } else {
+      patches_.erase(key);
+    }
+    for (std::uint32_t cell = 0; cell < resident.cell_count(); ++cell) {
+      const TextureRef image = resident.cell(cell);
+      for_each_tile(image, [&](std::uint32_t level, uvec2 tile) {
+        const TilePacker::Place place =
+            packer_->allocate(tile_extent(image, level, tile), key.second != Encoding::linear);
+        resident.tiles.push_back(place);
+        table_.set(tile_entry(image, level, tile),
+                   {glm::packHalf2x16(vec2(place.x, place.y)), glm::packHalf2x16(vec2(place.page, place.pool))});
+      });
+    }
   }
 }
 
@@ -178,15 +227,16 @@ void TiledTextures::add_fills(gpu::FrameGraph& graph, const Source& source_of, c
   // Images under this size are sent together, so that thousands of them take a few passes.
   constexpr std::size_t batch_bytes = 1 << 20;
   std::vector<JobsByPool> levels(1);
-  std::vector<std::byte> batch;
+  std::vector<std::byte> batch, room;
   const auto send = [&](std::span<const std::byte> sources) {
     if (!sources.empty()) add_level_fill(graph, pools, 0, std::exchange(levels[0], {}), graph.stage(sources));
     batch.clear();
   };
   for (const TextureKey& key : new_) {
-    const std::span<const std::byte> source = source_of(key);
-    if (batch.size() + source.size() > batch_bytes) send(batch);
     const Resident& resident = resident_.at(key);
+    if (resident.image.bits & TEXTURE_GRID) continue;
+    const std::span<const std::byte> source = stored_texels(source_of(key).bytes(), resident.image, room);
+    if (batch.size() + source.size() > batch_bytes) send(batch);
     levels.resize(std::max<std::size_t>(levels.size(), level_count(resident.image)));
     auto place = resident.tiles.begin();
     for_each_tile(resident.image, [&](std::uint32_t level, uvec2 tile) {
@@ -202,6 +252,36 @@ void TiledTextures::add_fills(gpu::FrameGraph& graph, const Source& source_of, c
   send(batch);
   for (std::uint32_t level = 1; level < levels.size(); ++level)
     add_level_fill(graph, pools, level, levels[level], pools.tiles);
+}
+
+void TiledTextures::add_patch_fills(gpu::FrameGraph& graph, const Source& source_of, const TexturePools& pools) const {
+  std::vector<JobsByPool> levels;
+  std::vector<std::byte> gathered;
+  for (const auto& [key, patches] : patches_) {
+    const Resident& resident = resident_.at(key);
+    const ivec2 size(texture_level_size(resident.image, 0));
+    levels.resize(std::max<std::size_t>(levels.size(), level_count(resident.image)));
+    for (std::uint32_t cell = 0; cell < resident.cell_count(); ++cell) {
+      const ivec2 corner = ivec2(cell % resident.grid.width, cell / resident.grid.width) * size;
+      std::vector<TexturePatch> in_cell;
+      for (const TexturePatch& patch : patches) {
+        const ivec2 first = glm::max(patch.first - corner, 0), last = glm::min(patch.last - corner, size - 1);
+        if (first.x <= last.x && first.y <= last.y) in_cell.push_back({first, last});
+      }
+      if (in_cell.empty()) continue;
+      const TextureRef image = resident.cell(cell);
+      const TilePacker::Place* place = &resident.tiles[resident.tiles.size() / resident.cell_count() * cell];
+      for_each_tile(image, [&, &source = source_of(key)](std::uint32_t level, uvec2 tile) {
+        std::vector<TileJob>& jobs = levels[level][place++->pool];
+        if (std::ranges::none_of(in_cell, std::bind_front(is_touched, image, level, tile))) return;
+        jobs.push_back({image, tile.x | tile.y << 16, static_cast<std::uint32_t>(gathered.size() / 4)});
+        if (level == 0) gather_tile(source, corner, image, tile, gathered);
+      });
+    }
+  }
+  const gpu::BufferId sources = graph.stage(gathered);
+  for (std::uint32_t level = 0; level < levels.size(); ++level)
+    add_level_fill(graph, pools, level, levels[level], sources, 1);
 }
 
 }  // namespace rushlight::gpu_scene

@@ -4,6 +4,7 @@
 
 #include "gpu/device_arrays.hpp"
 #include "gpu_scene/assets/tile_packer.hpp"
+#include "scene/scene_data.hpp"
 
 namespace rushlight::gpu_scene {
 
@@ -29,11 +30,12 @@ struct TexturePools {
 /// Keeps textures on the GPU as tiles (texture_tiles.h).
 class TiledTextures {
  public:
-  /// Gives a texture's level 0, which need last only until the next call.
-  using Source = std::function<std::span<const std::byte>(TextureKey)>;
+  using Source = std::function<const Image&(TextureKey)>;
 
-  /// `image` has only its size and flags. Returns it with its place in the table of tiles.
-  TextureRef add(TextureKey key, TextureRef image);
+  /// `image` has only its flags and the size of a cell. Returns it with its place in the table of tiles.
+  TextureRef add(TextureKey key, TextureRef image, Size grid);
+  /// The next flush() fills the tiles that these touch again.
+  void patch(TextureKey key, std::vector<TexturePatch> patches) { patches_[key] = std::move(patches); }
   void remove(TextureKey key);
   /// Sends the textures that are new. If removals have left the pools too empty, it packs all of them afresh.
   TexturePools flush(gpu::FrameGraph& graph, const Source& source_of);
@@ -43,8 +45,12 @@ class TiledTextures {
  private:
   struct Resident {
     TextureRef image;
+    Size grid;
     gpu::Range entries;
-    std::vector<TilePacker::Place> tiles;  ///< Level by level, row by row.
+    std::vector<TilePacker::Place> tiles;  ///< Cell by cell, level by level, row by row.
+
+    std::uint32_t cell_count() const { return grid.width * grid.height; }
+    TextureRef cell(std::uint32_t number) const;
   };
 
   void place_new_tiles();
@@ -53,9 +59,11 @@ class TiledTextures {
   std::uint32_t page_capacity(std::uint32_t pool) const;
   gpu::ImageId fit_pool(gpu::FrameGraph& graph, std::uint32_t pool);
   void add_fills(gpu::FrameGraph& graph, const Source& source_of, const TexturePools& pools) const;
+  void add_patch_fills(gpu::FrameGraph& graph, const Source& source_of, const TexturePools& pools) const;
 
   std::map<TextureKey, Resident> resident_;
   std::set<TextureKey> new_;
+  std::map<TextureKey, std::vector<TexturePatch>> patches_;
   gpu::RangeAllocator entries_;
   gpu::DeviceTable<uvec2> table_;
   std::optional<TilePacker> packer_;

@@ -13,7 +13,8 @@ struct InstanceChange {
   std::uint32_t generation;  ///< 0 if the slot drew nothing.
   std::uint32_t flags;
   bool new_mesh;
-  bool new_opacity;  ///< Whether its material may now stop other light.
+  bool new_opacity;    ///< Whether its material may now stop other light.
+  bool is_only_recut;  ///< Its triangles have other ids, and it looks the same.
   mat3 linear;
   dvec3 position;
   Aabb bounds;
@@ -34,6 +35,7 @@ class InstanceChanges {
     if (!changes_[place].new_mesh) changes_[place].mesh = change.mesh;
     changes_[place].new_mesh |= change.new_mesh;
     changes_[place].new_opacity |= change.new_opacity;
+    changes_[place].is_only_recut &= change.is_only_recut;
   }
 
   std::span<const InstanceChange> all() const { return changes_; }

@@ -64,8 +64,13 @@ void Instances::update(const SceneData& scene, Assets& assets, const Assets::Cha
     causes_[slot] |= cause;
   };
   scene.objects.for_each_change(cursor_, [&](std::uint32_t slot, auto) { mark(slot, object_changed); });
-  for (const std::uint32_t mesh : changed_assets.meshes) {
+  for (const std::uint32_t mesh : changed_assets.meshes.replaced) {
     for (const std::uint32_t slot : by_mesh_.of(mesh)) mark(slot, mesh_changed);
+  }
+  for (const std::uint32_t mesh : changed_assets.meshes.recut) {
+    // A deformed copy has its vertices in the order of the old meshlets.
+    for (const std::uint32_t slot : by_mesh_.of(mesh))
+      mark(slot, flags_of(slot) & DEFORMED ? mesh_changed : mesh_recut);
   }
   for (const std::uint32_t material : changed_assets.materials) {
     for (const std::uint32_t slot : by_material_.of(material)) mark(slot, material_changed);
@@ -132,6 +137,7 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
                               .flags = old.record.flags,
                               .new_mesh = !same_mesh,
                               .new_opacity = new_material && (now.record.flags & (MASKED | TRANSLUCENT)),
+                              .is_only_recut = causes == mesh_recut,
                               .linear = old.record.linear,
                               .position = old.position,
                               .bounds = old.bounds,

@@ -32,6 +32,7 @@ class Instances {
   const Instance& record_of(std::uint32_t slot) const { return resident_[slot].record; }
   std::uint32_t flags_of(std::uint32_t slot) const { return resident_[slot].record.flags; }
   std::span<const std::uint32_t> users_of_material(std::uint32_t place) const { return by_material_.of(place); }
+  std::span<const std::uint32_t> users_of_mesh(std::uint32_t slot) const { return by_mesh_.of(slot); }
   std::uint32_t id_count() const { return ids_.end(); }
 
   gpu::DeviceTable<Instance> table;
@@ -61,7 +62,7 @@ class Instances {
     gpu::Range ids;
     std::uint32_t instance;
   };
-  enum Cause : std::uint8_t { object_changed = 1, mesh_changed = 2, material_changed = 4 };
+  enum Cause : std::uint8_t { object_changed = 1, mesh_changed = 2, material_changed = 4, mesh_recut = 8 };
 
   void update_instance(const SceneData& scene, Assets& assets, std::uint32_t slot, std::uint8_t causes);
   void set_id_count(std::uint32_t slot, std::uint32_t count);

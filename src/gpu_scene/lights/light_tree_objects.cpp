@@ -94,7 +94,7 @@ bool TreeObjects::glows(const WorldCopy& world, std::uint32_t slot) const {
 }
 
 bool TreeObjects::note_changes(const SceneData& scene, WorldCopy& world) {
-  scene.meshes.for_each_change(mesh_cursor_, [&](std::uint32_t mesh, auto) { trees_.erase(mesh); });
+  world.assets.meshes.for_each_change(mesh_cursor_, [&](std::uint32_t mesh) { trees_.erase(mesh); });
   changed_ = instance_changes_.take(world, scene);
 
   bool has_new_colours = false;

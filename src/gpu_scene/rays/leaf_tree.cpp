@@ -1,5 +1,6 @@
 #include "gpu_scene/rays/leaf_tree.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "bvh/binary_tree.hpp"
@@ -34,13 +35,12 @@ LeafTree::LeafTree(std::vector<TreeLeaf> leaves, Quality quality) : leaves_(std:
   shape_ = {bvh::build_nodes(boxes_), boxes_};
 }
 
-std::vector<TreeBlock> LeafTree::pack(std::uint32_t first_block) const {
-  std::vector<TreeBlock> blocks(shape_.block_count());
+void LeafTree::pack(std::uint32_t first_block, std::span<TreeBlock> blocks) const {
+  std::ranges::fill(blocks, TreeBlock{});
   shape_.pack(boxes_, first_block, blocks);
   shape_.for_each_leaf([&](std::uint32_t record, std::uint32_t leaf) {
     blocks[record / TREE_WIDTH][record % TREE_WIDTH] = std::bit_cast<TreeNode>(leaves_[sources_[leaf]]);
   });
-  return blocks;
 }
 
 }  // namespace rushlight::gpu_scene

@@ -16,7 +16,8 @@ class LeafTree {
   LeafTree(std::vector<TreeLeaf> leaves, Quality quality);
 
   const WideTree& shape() const { return shape_; }
-  std::vector<TreeBlock> pack(std::uint32_t first_block) const;
+  /// Fills `blocks`, which will stand in the heap from `first_block` on.
+  void pack(std::uint32_t first_block, std::span<TreeBlock> blocks) const;
 
  private:
   std::vector<TreeLeaf> leaves_;

@@ -91,7 +91,8 @@ bool is_hole(World world, uint instance_slot, uint number, vec2 uv) {
   mat3 corners;
   [[unroll]] for (int i = 0; i < 3; ++i) corners[i] =
       cutout_corner(world, triangle.instance, triangle.mesh, triangle.vertices[i]);
-  return is_cut_out(world, cutout_of(world, triangle.instance), corners * vec3(1.0 - uv.x - uv.y, uv));
+  Cutout cutout = cutout_on_triangle(world, cutout_of(world, triangle.instance), corners);
+  return is_cut_out(world, cutout, corners * vec3(1.0 - uv.x - uv.y, uv));
 }
 
 #endif

@@ -32,6 +32,7 @@ Trees RayService::trees(gpu::FrameGraph& graph, WorldCopy& world, const SceneDat
   const TopLevel::Sources sources{graph, world, scene, meshes_, origin};
   for (TopLevel* top : {&opaque_, &translucent_}) write_roots(world, top->update(sources, changed));
   write_roots(world, changed);
+  write_roots(world, meshes_.replace_drafts(graph, world));
 
   // A ray's stack has at most an entry for each node on its way down, and one more for an instance.
   const int depth = std::max(opaque_.depth(), translucent_.depth()) + 1 + meshes_.depth();

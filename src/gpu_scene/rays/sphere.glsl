@@ -19,7 +19,9 @@ bool is_sphere_hole(World world, Instance instance, vec3 point) {
   Map map = world.materials.at[instance.material].maps[MAP_BASE_COLOR];
   vec2 place = map_coordinates(map, vec3(uses_second_uvs(map) ? vec2(0.0) : sphere_uv(point), 1.0));
   float alpha = world.materials.at[instance.material].factors.base_color.a;
-  return is_cut_out(world, cutout_of(world, instance), vec3(place, alpha));
+  mat3 corners = mat3(place, alpha, place, alpha, place, alpha);
+  Cutout cutout = cutout_on_triangle(world, cutout_of(world, instance), corners);
+  return is_cut_out(world, cutout, corners[0]);
 }
 
 // Takes the sphere's first hit that is better than `hit`. `origin` and `direction` are the ray's in the mesh's space.

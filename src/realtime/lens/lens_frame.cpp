@@ -46,6 +46,7 @@ void add_lens_frame(const FrameContext& frame) {
 
   graph.start_view(view.history);
   if (!outputs.is_last_round) return;
+  view.cursor.is_in_hurry = !frame.is_still();
   const World world = world_state.geometry.update(graph, job.scene, view.cursor, frame.starts_afresh());
   const Sky sky = sky_filter.update(graph, job.environment, job.settings.shadows);
   add_picture(frame, world, sky, picture.light, picture.unlit,

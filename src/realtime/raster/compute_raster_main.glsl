@@ -37,7 +37,7 @@ TriangleSetup set_up_triangle(Draw draw, uint number) {
     setup.cutout_corners[i] =
         cutout_corner(work.world, draw.instance, draw.mesh, draw.meshlet.first_vertex + corners[i]);
   }
-  setup.cutout = cutout_of(work.world, draw.instance);
+  setup.cutout = cutout_on_triangle(work.world, cutout_of(work.world, draw.instance), setup.cutout_corners);
   return setup;
 }
 

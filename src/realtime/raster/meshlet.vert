@@ -52,7 +52,15 @@ void main() {
   cutout_point = vec3(1.0);
   if (has_masks && (draw.instance.flags & MASKED) != 0u) {
     Cutout cutout = cutout_of(work.world, draw.instance);
-    mask_and_sides.xyz = uvec3(cutout.image.bits, cutout.image.size, floatBitsToUint(cutout.cutoff));
     cutout_point = cutout_corner(work.world, draw.instance, draw.mesh, draw.meshlet.first_vertex + vertex);
+    if (exists && is_grid(cutout.image)) {
+      uvec3 vertices = draw.meshlet.first_vertex + corners_of(work.world, draw.meshlet, number);
+      mat3 corners;
+      [[unroll]] for (int i = 0; i < 3; ++i) corners[i] =
+          cutout_corner(work.world, draw.instance, draw.mesh, vertices[i]);
+      cutout = cutout_on_triangle(work.world, cutout, corners);
+      cutout_point = corners * corner_weights;
+    }
+    mask_and_sides.xyz = uvec3(cutout.image.bits, cutout.image.size, floatBitsToUint(cutout.cutoff));
   }
 }

@@ -139,6 +139,7 @@ std::uint32_t fingerprint_of_materials(const SceneData& scene, float emission_sc
   sum.add(emission_scale);
   scene.textures.for_each([&](TextureId id, const TextureRecord& record) {
     sum.add(id.index, record.texture.image, record.texture.wrap_u, record.texture.wrap_v, record.texture.filter);
+    if (has_tiles(record.texture)) sum.add(record.texture.tiles);
   });
   scene.materials.for_each([&](MaterialId id, const MaterialRecord& record) {
     sum.add(id.index);

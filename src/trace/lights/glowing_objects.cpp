@@ -62,7 +62,8 @@ class GlowingMesh {
     float glow = brightness(emission_) * least_mapped_glow;
     for (int probe = 0; probe < probes; ++probe) {
       const vec2 weights = optics::sample_triangle(optics::lattice_point(probe, probes, vec2(0.5f)));
-      const vec3 texel = map_.read(uv(0) + (uv(1) - uv(0)) * weights.x + (uv(2) - uv(0)) * weights.y);
+      const vec2 at = uv(0) + (uv(1) - uv(0)) * weights.x + (uv(2) - uv(0)) * weights.y;
+      const vec3 texel = map_.has_cells() ? map_.read(at, {uv(0), uv(1), uv(2)}) : map_.read(at);
       glow += brightness(emission_ * texel) / probes;
     }
     return glow;

@@ -44,6 +44,10 @@ class HitPoint {
 
   vec4 read(std::uint32_t which) const {
     const MapReader& map = material_.maps[which];
+    if (map.has_cells() && !sphere_ && !body_.mesh->uvs[map.uv_set()].empty()) {
+      const auto uv_at = [&](int index) { return to_glm(body_.mesh->uvs[map.uv_set()][corners_[index]]); };
+      return map.read(uvs_[map.uv_set()], {uv_at(0), uv_at(1), uv_at(2)});
+    }
     return map ? map.read(uvs_[map.uv_set()]) : vec4(1);
   }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "optics/color.h"
+#include "optics/texture_grid.h"
 
 namespace rushlight::trace {
 namespace {
@@ -55,17 +56,30 @@ MapReader::MapReader(const Texture& texture, const TextureMap& map, bool srgb, b
     : texture_(&texture),
       texels_(texture.image.values<std::uint8_t>().data()),
       decode_(decoding_table(srgb)),
-      transform_(uv_matrix(map)),
+      transform_(uv_matrix(map, texture)),
+      cell_size_(tile_size(texture)),
       uv_set_(map.uv_set),
+      has_cells_(has_tiles(texture)),
       weighted_by_alpha_(weighted_by_alpha) {}
 
 [[gnu::flatten, gnu::noinline]] vec4 MapReader::read(vec2 uv) const {
-  const vec2 place = transform_ * vec3(uv, 1);
-  const Size size = texture_->image.size();
-  const Pair x = texels_round(place.x, size.width, texture_->wrap_u);
-  const Pair y = texels_round(place.y, size.height, texture_->wrap_v);
+  return has_cells_ ? read(uv, {uv, uv, uv}) : read_cell(transform_ * vec3(uv, 1), texels_);
+}
+
+[[gnu::noinline]] vec4 MapReader::read(vec2 uv, const glm::mat3x2& corners) const {
+  const auto in_grid = [&](vec2 point) { return transform_ * vec3(point, 1); };
+  const vec2 cell = optics::cell_of_triangle(in_grid(corners[0]), in_grid(corners[1]), in_grid(corners[2]));
+  const auto [columns, rows] = texture_->tiles;
+  const std::size_t number = optics::number_of_cell(cell, glm::uvec2(columns, rows));
+  const std::size_t first = (number / columns * cell_size_.height * columns + number % columns) * cell_size_.width;
+  return read_cell(in_grid(uv) - cell, texels_ + 4 * first);
+}
+
+vec4 MapReader::read_cell(vec2 place, const std::uint8_t* cell) const {
+  const Pair x = texels_round(place.x, cell_size_.width, texture_->wrap_u);
+  const Pair y = texels_round(place.y, cell_size_.height, texture_->wrap_v);
   const auto bytes_at = [&](int column, int row) {
-    return texels_ + 4 * (static_cast<std::size_t>(row) * size.width + column);
+    return cell + 4 * (static_cast<std::size_t>(row) * texture_->image.width() + column);
   };
   const auto texel = [&](int column, int row) {
     const std::uint8_t* bytes = bytes_at(column, row);

@@ -42,7 +42,7 @@ const ObjectRecord* BottomStructures::with_triangles(const Sources& sources, std
 // Frames in flight may still trace what is released, so this frame, which ends after them, holds it.
 void BottomStructures::release_stale(const Sources& sources, std::span<const std::uint32_t> slots) {
   std::unordered_set<std::uint32_t> changed_meshes;
-  sources.scene.meshes.for_each_change(mesh_cursor_, [&](std::uint32_t slot, const MeshRecord*) {
+  sources.world.assets.meshes.for_each_change(mesh_cursor_, [&](std::uint32_t slot) {
     const auto old = of_mesh_.extract(slot);
     if (!old) return;
     changed_meshes.insert(slot);

@@ -1,4 +1,4 @@
-// Setting many lights at once.
+// Setting many lights or objects at once.
 #include "core/checks.hpp"
 #include "scene/hierarchy.hpp"
 
@@ -8,11 +8,16 @@ namespace {
 /// A light's record is large, so the time goes in waiting for memory. It is asked for this many lights ahead.
 constexpr std::size_t prefetch_distance = 12;
 
+struct Counted {
+  std::size_t count;
+  std::string_view nouns;
+};
+
 /// `check` must start its message with ": ", as a check of a field with no name does.
 template <class Value, class Check>
-void check_each(std::string_view name, std::span<const Value> values, std::size_t count, Check check) {
-  if (!values.empty() && values.size() != count)
-    fail(ErrorCode::invalid_argument, "{}: has {} values for {} lights", name, values.size(), count);
+void check_each(std::string_view name, std::span<const Value> values, Counted all, Check check) {
+  if (!values.empty() && values.size() != all.count)
+    fail(ErrorCode::invalid_argument, "{}: has {} values for {} {}", name, values.size(), all.count, all.nouns);
   std::size_t index = 0;
   try {
     for (; index < values.size(); ++index) check(values[index]);
@@ -21,17 +26,31 @@ void check_each(std::string_view name, std::span<const Value> values, std::size_
   }
 }
 
-void check_arrays(const SceneData& scene, std::span<const LightId> ids, const LightArrays& values) {
-  check_each("lights", ids, ids.size(), [&](LightId id) {
-    if (!scene.lights.contains(id)) at_place("", [&] { scene.lights.check(id); });
+template <class IdType, class Record>
+Counted check_ids_and_positions(std::string_view nouns, const Slots<IdType, Record>& slots, std::span<const IdType> ids,
+                                std::span<const Point> positions) {
+  const Counted all{ids.size(), nouns};
+  check_each(nouns, ids, all, [&](IdType id) {
+    if (!slots.contains(id)) at_place("", [&] { slots.check(id); });
   });
-  check_each("positions", values.positions, ids.size(), [](const Point& position) {
+  check_each("positions", positions, all, [](const Point& position) {
     if (!(std::abs(position.x) + std::abs(position.y) + std::abs(position.z) <= max_magnitude))
       check_finite("", position);
   });
-  check_each("directions", values.directions, ids.size(), [](Vec3 direction) { check_direction("", direction); });
-  check_each("colors", values.colors, ids.size(), [](Color color) { check_color("", color); });
-  check_each("intensities", values.intensities, ids.size(), [](float value) { check_not_negative("", value); });
+  return all;
+}
+
+void check_arrays(const SceneData& scene, std::span<const LightId> ids, const LightArrays& values) {
+  const Counted all = check_ids_and_positions("lights", scene.lights, ids, values.positions);
+  check_each("directions", values.directions, all, [](Vec3 direction) { check_direction("", direction); });
+  check_each("colors", values.colors, all, [](Color color) { check_color("", color); });
+  check_each("intensities", values.intensities, all, [](float value) { check_not_negative("", value); });
+}
+
+void check_arrays(const SceneData& scene, std::span<const ObjectId> ids, const TransformArrays& values) {
+  const Counted all = check_ids_and_positions("objects", scene.objects, ids, values.positions);
+  check_each("rotations", values.rotations, all, [](Rotation rotation) { check_rotation("", rotation); });
+  check_each("scales", values.scales, all, [](Vec3 scale) { check_finite("", scale); });
 }
 
 /// Returns whether that changed the field.
@@ -79,6 +98,20 @@ void Scene::set_lights(std::span<const LightId> ids, const LightArrays& values) 
     LightRecord& record = scene.lights.edit_quietly(ids[index]);
     std::visit([&](auto& light) { set_fields(scene, ids[index], record, light, values, index); }, record.light);
   }
+}
+
+void Scene::set_transforms(std::span<const ObjectId> ids, const TransformArrays& values) {
+  check_arrays(*data_, ids, values);
+  std::vector<ObjectId> moved;
+  moved.reserve(ids.size());
+  for (std::size_t index = 0; index < ids.size(); ++index) {
+    Transform& transform = data_->objects.edit_quietly(ids[index]).object.transform;
+    bool has_changed = assign(transform.position, values.positions, index);
+    has_changed |= assign(transform.rotation, values.rotations, index);
+    has_changed |= assign(transform.scale, values.scales, index);
+    if (has_changed) moved.push_back(ids[index]);
+  }
+  refresh_subtrees(*data_, moved);
 }
 
 }  // namespace rushlight
