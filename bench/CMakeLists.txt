@@ -24,6 +24,7 @@ add_library(rushlight_bench STATIC
   rays/rays.cpp
   table.cpp
   tracers.cpp
+  upscaling.cpp
   voxels.cpp)
 target_include_directories(rushlight_bench PUBLIC .)
 set(uses core demos flat gpu gpu_scene image optics renderer scene trace view)

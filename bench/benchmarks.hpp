@@ -76,6 +76,7 @@ void field(const Options& options, const Report& report);
 void flat_lights(const Options& options, const Report& report);
 void shadows(const Options& options, const Report& report);
 void street(const Options& options, const Report& report);
+void upscaling(const Options& options, const Report& report);
 void city(const Options& options, const Report& report);
 void voxel_walk(const Options& options, const Report& report);
 void flashlight(const Options& options, const Report& report);

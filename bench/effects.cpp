@@ -50,6 +50,7 @@ void street(const Options& options, const Report& report) {
   run("direct", {{"indirect", "off"}});
   run("indirect", {});
   run("indirect-and-fog", {{"fog.density", "0.006"}, {"fog.anisotropy", "0.4"}});
+  run("low", {{"quality", "low"}});
 }
 
 void city(const Options& options, const Report& report) {

@@ -1,7 +1,8 @@
 // A Vulkan program that owns its instance, device and swapchain, and has frames rendered straight into its images.
-// To stay short, it has a window of fixed size and one frame in flight.
+// To stay short, it has a window of fixed size.
 #include <array>
 #include <cmath>
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ using namespace rushlight;
 
 constexpr Size size{480, 270};
 constexpr VkFormat format = VK_FORMAT_B8G8R8A8_UNORM;
+constexpr std::uint32_t most_images = 16, frames_in_flight = 2;
 
 void check(VkResult result) {
   if (result < 0) throw std::runtime_error("Vulkan error " + std::to_string(result));
@@ -65,28 +67,10 @@ VkSwapchainKHR make_swapchain(const vulkan::Device& host, VkSurfaceKHR surface) 
   return swapchain;
 }
 
-/// The host's own drawing would go here, before the image is handed to the display.
-void finish_image(const vulkan::Device& host, VkCommandBuffer commands, VkImage image) {
-  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-  const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                     .oldLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                     .newLayout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
-                                     .image = image,
-                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-  check(vkBeginCommandBuffer(commands, &begin));
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, 0, 0,
-                       nullptr, 0, nullptr, 1, &barrier);
-  check(vkEndCommandBuffer(commands));
-  const VkSubmitInfo submit{
-      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
-  check(vkQueueSubmit(host.queue, 1, &submit, nullptr));
-  check(vkQueueWaitIdle(host.queue));
-}
-
-void play(Window& window, const vulkan::Device& host, VkSwapchainKHR swapchain, VkCommandBuffer commands,
-          VkFence acquired) {
-  std::vector<VkImage> images(16);
-  std::uint32_t count = 16;
+void play(Window& window, const vulkan::Device& host, VkSwapchainKHR swapchain,
+          std::span<const VkSemaphore> semaphores) {
+  std::vector<VkImage> images(most_images);
+  std::uint32_t count = most_images;
   check(vkGetSwapchainImagesKHR(host.device, swapchain, &count, images.data()));
 
   Scene scene;
@@ -96,17 +80,24 @@ void play(Window& window, const vulkan::Device& host, VkSwapchainKHR swapchain, 
   const Shot shot{size, Camera::looking_at({0, 1, 1.5}, {}), /*buffers=*/{}};
   vulkan::Renderer renderer(host);
 
-  for (double angle = 0; window.next_frame(); angle += 0.02) {
+  std::deque<Frame> in_flight;
+  for (int number = 0; window.next_frame(); ++number) {
+    // A frame that is done has finished with its semaphore.
+    if (in_flight.size() == frames_in_flight) {
+      in_flight.front().stats();
+      in_flight.pop_front();
+    }
+    VkSemaphore acquired = semaphores[most_images + number % frames_in_flight];
     std::uint32_t index;
-    check(vkAcquireNextImageKHR(host.device, swapchain, UINT64_MAX, nullptr, acquired, &index));
-    check(vkWaitForFences(host.device, 1, &acquired, VK_TRUE, UINT64_MAX));
-    check(vkResetFences(host.device, 1, &acquired));
+    check(vkAcquireNextImageKHR(host.device, swapchain, UINT64_MAX, acquired, nullptr, &index));
+    VkSemaphore drawn = semaphores[index];
 
-    scene.set(lamp, PointLight{.position = {std::cos(angle), 1, std::sin(angle)}});
-    renderer.render_frame(scene, shot, std::array{vulkan::Target{images[index], format, size}});
+    scene.set(lamp, PointLight{.position = {std::cos(0.02 * number), 1, std::sin(0.02 * number)}});
+    const vulkan::Target targets[] = {{images[index], format, size, "picture", VK_IMAGE_LAYOUT_PRESENT_SRC_KHR}};
+    in_flight.push_back(
+        renderer.render_frame(scene, shot, targets, 1.0f / 60, {.wait = {{acquired}}, .signal = {{drawn}}}));
 
-    finish_image(host, commands, images[index]);
-    const VkPresentInfoKHR present{VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, nullptr, 0, nullptr, 1, &swapchain, &index};
+    const VkPresentInfoKHR present{VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, nullptr, 1, &drawn, 1, &swapchain, &index};
     check(vkQueuePresentKHR(host.queue, &present));
   }
 }
@@ -118,23 +109,15 @@ int main(int argc, char** argv) {
   if (!SDL_Vulkan_CreateSurface(window.handle, host.instance, &surface)) throw std::runtime_error(SDL_GetError());
   VkSwapchainKHR swapchain = make_swapchain(host, surface);
 
-  VkCommandPool pool;
-  VkCommandBuffer commands;
-  VkFence acquired;
-  const VkCommandPoolCreateInfo pool_info{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
-                                          VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, host.queue_family};
-  check(vkCreateCommandPool(host.device, &pool_info, nullptr, &pool));
-  const VkCommandBufferAllocateInfo commands_info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool,
-                                                  VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-  check(vkAllocateCommandBuffers(host.device, &commands_info, &commands));
-  const VkFenceCreateInfo fence_info{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-  check(vkCreateFence(host.device, &fence_info, nullptr, &acquired));
+  // One for each image, to say that it is drawn, and one for each frame in flight, to say that its image is free.
+  std::array<VkSemaphore, most_images + frames_in_flight> semaphores;
+  const VkSemaphoreCreateInfo binary{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+  for (VkSemaphore& semaphore : semaphores) check(vkCreateSemaphore(host.device, &binary, nullptr, &semaphore));
 
-  play(window, host, swapchain, commands, acquired);
+  play(window, host, swapchain, semaphores);
 
   vkDeviceWaitIdle(host.device);
-  vkDestroyFence(host.device, acquired, nullptr);
-  vkDestroyCommandPool(host.device, pool, nullptr);
+  for (VkSemaphore semaphore : semaphores) vkDestroySemaphore(host.device, semaphore, nullptr);
   vkDestroySwapchainKHR(host.device, swapchain, nullptr);
   vkDestroyDevice(host.device, nullptr);
   vkDestroySurfaceKHR(host.instance, surface, nullptr);

@@ -53,6 +53,7 @@ std::string stats_json(std::span<const FrameStats> frames, bool realtime) {
     if (realtime) {
       members.put("shadow_faces_static", frame.shadow_faces_static);
       members.put("shadow_faces_dynamic", frame.shadow_faces_dynamic);
+      members.put_json("resolution_scale", json_figure(frame.resolution_scale));
     }
     lines += (lines.empty() ? "\n  " : ",\n  ") + members.on_one_line();
   }

@@ -107,6 +107,7 @@ struct FrameStats {
   // In real time only.
   int shadow_faces_static = 0;   ///< Faces of point and spot lights whose static casters were drawn.
   int shadow_faces_dynamic = 0;  ///< Faces whose dynamic casters were drawn.
+  double resolution_scale = 1;   ///< That the picture was drawn at. Of several views, the least.
 };
 
 struct BufferInfo {

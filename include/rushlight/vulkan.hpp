@@ -29,14 +29,28 @@ RUSHLIGHT_API Device choose_device(VkInstance instance, std::string_view choice 
 RUSHLIGHT_API void enable_features(const Device& device, VkPhysicalDeviceFeatures& v10,
                                    VkPhysicalDeviceVulkan12Features& v12, VkPhysicalDeviceVulkan13Features& v13);
 
-/// An image of the host's that a buffer is blitted into, and so stretched to fit. It needs
-/// VK_IMAGE_USAGE_TRANSFER_DST_BIT, and may be in any layout. It is left in VK_IMAGE_LAYOUT_GENERAL.
+/// An image of the host's that a buffer is stretched to fit. It may be in any layout, and loses what it held.
+/// One of colour needs VK_IMAGE_USAGE_TRANSFER_DST_BIT. One of depth needs VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
+/// takes the buffer `depth`, and gets that of opaque surfaces as the camera's HostMatrices would write it.
 struct Target {
   VkImage image = {};
-  /// One that can be blitted to: UNORM or SRGB for `picture`, R32_UINT for numbers such as `id`, and else a float one.
+  /// A depth format, or one that can be blitted to: UNORM or SRGB for `picture`, R32_UINT for numbers such as `id`, and
+  /// else a float one.
   VkFormat format = VK_FORMAT_UNDEFINED;
   Size size;  ///< For numbers, the shot's.
   std::string buffer = "picture";
+  VkImageLayout final_layout = VK_IMAGE_LAYOUT_GENERAL;
+};
+
+struct Semaphore {
+  VkSemaphore handle = {};
+  std::uint64_t value = 0;  ///< For a timeline semaphore.
+};
+
+/// A call that throws has neither waited nor signalled, unless the device is lost.
+struct Semaphores {
+  std::vector<Semaphore> wait;    ///< Before the targets are written. The rest of the frame does not wait.
+  std::vector<Semaphore> signal;  ///< Once they are written, and in their final layouts.
 };
 
 /// A real-time rushlight::Renderer, for which the `device` setting does nothing.
@@ -48,8 +62,12 @@ class RUSHLIGHT_API Renderer {
   explicit Renderer(const Device& device);
 
   Frame render_still(const Scene& scene, const Shot& shot, std::span<const Target> targets);
+  Frame render_still(const Scene& scene, const Shot& shot, std::span<const Target> targets,
+                     const Semaphores& semaphores);
   Frame render_frame(const Scene& scene, const Shot& shot, std::span<const Target> targets,
                      float elapsed_seconds = 1.0f / 60);
+  Frame render_frame(const Scene& scene, const Shot& shot, std::span<const Target> targets, float elapsed_seconds,
+                     const Semaphores& semaphores);
 
  private:
   /// Returns the shot with the targets' buffers.

@@ -43,6 +43,7 @@ class FrameStats:
     shadow_faces_static: int
     shadow_faces_dynamic: int
     exposure: float = 0  # An EV100, as the `exposure` setting takes it.
+    resolution_scale: float = 1
 
 
 def stats_from(get: Any, handle: int) -> FrameStats:

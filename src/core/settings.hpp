@@ -42,6 +42,8 @@ struct SettingValues {
   bool bloom{};
   Antialiasing antialiasing{};
   Quality quality{};
+  std::optional<double> resolution_scale;  ///< None is automatic.
+  float target_ms{};
   Background background{};
   Color background_color;
   std::optional<Color> background_picture;  ///< Linear, from 0 to 1.

@@ -142,7 +142,13 @@ std::span<const SettingRow> settings_table() {
           "What traces rays on the GPU: compute shaders, or ray queries. auto takes ray queries on a GPU that has "
           "them."),
       row("quality", choice(&Values::quality, {"high", "medium", "low"}), "high",
-          "Trades samples and resolution in real-time effects for speed."),
+          "Trades samples and resolution in real-time effects for speed. low is for integrated GPUs."),
+      row("resolution.scale", number_or_auto(&Values::resolution_scale, 0.25, 1), "auto",
+          "The share of the picture's width and height that is drawn in real time, and then upscaled. auto is 1, or "
+          "down to 0.5 in a large picture at quality=low."),
+      row("resolution.target_ms", number(&Values::target_ms, 0, 1e6f), "0",
+          "The GPU time that a sequence keeps its frames within, by drawing at down to half of resolution.scale. 0 is "
+          "no target."),
       row("shadows", toggle(&Values::shadows), "on", "Real-time shadows."),
       row("shadows.method", choice(&Values::shadow_method, {"auto", "maps", "rays"}), "auto",
           "Which lights have shadow maps: those that gain by them, as many as the budget allows, or none. The rest "

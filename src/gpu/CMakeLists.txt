@@ -10,4 +10,4 @@ rushlight_library(gpu
   USES core
   LINKS spirv-cross-core TBB::tbb ${CMAKE_DL_LIBS})
 target_include_directories(rushlight_gpu SYSTEM PUBLIC ${RUSHLIGHT_VOLK_FOLDER} ${RUSHLIGHT_VULKAN_HEADERS})
-rushlight_shaders(gpu scatter.comp)
+rushlight_shaders(gpu scatter.comp stretch_records.comp)

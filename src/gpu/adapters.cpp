@@ -131,6 +131,7 @@ Adapter describe(VkPhysicalDevice handle) {
   adapter.max_allocation_bytes = v11.maxMemoryAllocationSize;
   adapter.max_buffer_bytes = v13.maxBufferSize;
   adapter.capabilities.max_block_bytes = portable_allocation_bytes;
+  adapter.buffer_image_granularity = properties.limits.bufferImageGranularity;
   adapter.capabilities.image_table_size = image_table_size(handle, v12);
   for (unsigned i = 0; i < VK_UUID_SIZE; ++i) {
     adapter.capabilities.uuid += fmt::format("{}{:02x}", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", v11.deviceUUID[i]);

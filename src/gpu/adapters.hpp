@@ -46,6 +46,7 @@ struct Adapter {
   bool offers_ray_pipelines = false;
   std::uint64_t max_allocation_bytes = 0;
   std::uint64_t max_buffer_bytes = 0;
+  std::uint64_t buffer_image_granularity = 1;
   VkPhysicalDeviceMemoryProperties memory{};
 };
 

@@ -13,21 +13,6 @@ constexpr VkAccessFlags2 all_access = VK_ACCESS_2_MEMORY_READ_BIT | all_writes;
 }  // namespace
 
 void Recorder::place_barrier(const Step& next) {
-  std::vector<VkImageMemoryBarrier2> transitions;
-  const auto need = [&](ImageId id, VkImageLayout layout) {
-    if (!id) return;
-    Image& image = (*resources_)[id];
-    if (image.layout == layout) return;
-    transitions.push_back({VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2, nullptr, all_stages, all_writes, all_stages,
-                           all_access, std::exchange(image.layout, layout), layout, VK_QUEUE_FAMILY_IGNORED,
-                           VK_QUEUE_FAMILY_IGNORED, image.handle, image.range()});
-  };
-  for (const Pass* pass : next) {
-    for (const auto& use : pass->images_) need(use.id, VK_IMAGE_LAYOUT_GENERAL);
-    need(pass->target_.color, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
-    need(pass->target_.depth, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
-  }
-
   VkMemoryBarrier2 barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
                            .srcStageMask = all_stages,
                            .srcAccessMask = all_writes,
@@ -43,6 +28,31 @@ void Recorder::place_barrier(const Step& next) {
     if (std::ranges::any_of(next, [](const Pass* pass) { return static_cast<bool>(pass->indirect_); })) {
       barrier.dstStageMask |= VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT;
       barrier.dstAccessMask |= VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT;
+    }
+  }
+
+  std::vector<VkImageMemoryBarrier2> transitions;
+  const auto change_layout = [&](Image& image, VkImageLayout layout) {
+    if (image.layout == layout) return;
+    transitions.push_back({VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2, nullptr, barrier.srcStageMask,
+                           barrier.srcAccessMask, barrier.dstStageMask, barrier.dstAccessMask,
+                           std::exchange(image.layout, layout), layout, VK_QUEUE_FAMILY_IGNORED,
+                           VK_QUEUE_FAMILY_IGNORED, image.handle, image.range()});
+  };
+  const auto need = [&](ImageId id, VkImageLayout layout) {
+    if (!id) return;
+    auto& [spec, image, is_overwritten] = resources_->images[id.index];
+    if (std::exchange(is_overwritten, false)) image->layout = VK_IMAGE_LAYOUT_UNDEFINED;
+    change_layout(*image, layout);
+  };
+  for (const Pass* pass : next) {
+    for (const auto& use : pass->images_) need(use.id, VK_IMAGE_LAYOUT_GENERAL);
+    need(pass->target_.color, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+    need(pass->target_.depth, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
+  }
+  if (next.empty()) {
+    for (const auto& entry : resources_->images) {
+      if (entry.resource && entry.resource->final_layout) change_layout(*entry.resource, *entry.resource->final_layout);
     }
   }
   const VkDependencyInfo info{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,

@@ -7,9 +7,14 @@
 
 #include "gpu/recorder.hpp"
 #include "gpu/staging_writers.hpp"
+#include "gpu/transient_pool.hpp"
+#include "shaders/gpu.hpp"
 
 namespace rushlight::gpu {
 namespace {
+
+// What passes may take by running ahead of their turn.
+constexpr std::size_t usual_early_bytes = 512 << 20, early_bytes_when_saving = 8 << 20;
 
 // Sizes that vary a little from frame to frame fall in one class, and so reuse one buffer. It wastes at most a quarter
 // of a large buffer, and half of a small one.
@@ -43,7 +48,8 @@ struct FrameGraph::State {
   FrameResources resources;
   std::shared_ptr<Ticket> ticket = std::make_shared<Ticket>();
   const char* section = "changes";
-  int side_by_side = 0;
+  bool is_handing_over = false;
+  bool saves_memory = false;
   int strand = 0;
   History* history = nullptr;
   std::weak_ptr<const void> view;
@@ -74,12 +80,18 @@ void FrameGraph::allow_system_memory(bool allowed) {
   state_->device->memory.may_spill = allowed;
 }
 
+void FrameGraph::save_memory(bool saves) {
+  state_->saves_memory = saves;
+}
+
+bool FrameGraph::saves_memory() const {
+  return state_->saves_memory;
+}
+
 std::size_t FrameGraph::transient_bytes() const {
+  const FrameResources& all = state_->resources;
   std::size_t bytes = 0;
-  for (const auto& [spec, lasting] : state_->resources.images)
-    bytes +=
-        lasting ? 0 : bytes_per_texel(spec.format) * std::size_t{1} * spec.size.width * spec.size.height * spec.layers;
-  for (const auto& [size, lasting] : state_->resources.buffers) bytes += lasting ? 0 : size;
+  for (std::size_t number = 0; number < all.count(); ++number) bytes += all.lasting(number) ? 0 : all.bytes(number);
   return bytes;
 }
 
@@ -139,8 +151,8 @@ Format FrameGraph::format_of(ImageId image) const {
   return state_->resources.images[image.index].spec.format;
 }
 
-void FrameGraph::start_view(History& history) {
-  history.advance();
+void FrameGraph::start_view(History& history, bool is_rescaled) {
+  history.advance(is_rescaled);
   state_->history = &history;
   state_->view = history.lifetime_;
 }
@@ -149,13 +161,25 @@ ImageId FrameGraph::previous(std::string_view name, ImageId now) {
   const ImageSpec spec = state_->resources.images[now.index].spec;
   const auto& kept = state_->history->keep(name, spec, [&] { return lasting_image(spec); });
   state_->resources.images[now.index].resource = kept.now;
-  return kept.has_before ? import(kept.before) : ImageId{};
+  if (!kept.outgrown) return kept.has_before ? import(kept.before) : ImageId{};
+  const ImageId stretched = image(spec);
+  blit_nearest(import(kept.outgrown), stretched);
+  return stretched;
 }
 
-BufferId FrameGraph::previous(std::string_view name, BufferId now) {
-  const auto& kept = state_->history->keep(name, now.bytes, [&] { return lasting_buffer(now.bytes); });
+BufferId FrameGraph::previous(std::string_view name, BufferId now, Size grid) {
+  const auto& kept =
+      state_->history->keep(name, History::BufferSpec{now.bytes, grid}, [&] { return lasting_buffer(now.bytes); });
   state_->resources.buffers[now.index] = {now.bytes, kept.now};
-  return kept.has_before ? import(kept.before) : BufferId{};
+  if (!kept.outgrown || grid == Size{}) return kept.has_before ? import(kept.before) : BufferId{};
+  const BufferId stretched = buffer(now.bytes);
+  const auto words = static_cast<std::uint32_t>(now.bytes / sizeof(std::uint32_t));
+  compute(shaders::stretch_records)
+      .read(import(kept.outgrown))
+      .write(stretched)
+      .constants(kept.outgrown_spec.grid, grid, words / (grid.width * grid.height))
+      .cover(words);
+  return stretched;
 }
 
 BufferId FrameGraph::stage(std::span<const std::byte> bytes) {
@@ -205,9 +229,15 @@ BufferId FrameGraph::upload(std::span<const std::byte> bytes) {
   return state_->upload_buffer.part(offset, bytes.size());
 }
 
-void FrameGraph::section(const char* name, int side_by_side) {
+void FrameGraph::section(const char* name) {
   state_->section = name;
-  state_->side_by_side = side_by_side;
+}
+
+void FrameGraph::hand_over(Handover handover) {
+  state_->resources.handover = std::move(handover);
+  state_->is_handing_over = true;
+  // The semaphores count even if no other pass follows.
+  add_pass(Pass::Kind::order);
 }
 
 void FrameGraph::start_strand() {
@@ -219,7 +249,7 @@ Pass& FrameGraph::add_pass(Pass::Kind kind) {
   Pass& pass = state_->passes.emplace_back();
   pass.kind_ = kind;
   pass.section_ = state_->section;
-  pass.side_by_side_ = state_->side_by_side;
+  pass.is_of_handover_ = state_->is_handing_over;
   pass.strand_ = state_->strand;
   return pass;
 }
@@ -287,6 +317,10 @@ void FrameGraph::copy(ImageId from, ImageId to, int layers) {
 
 void FrameGraph::blit(ImageId from, ImageId to) {
   add_pass(Pass::Kind::blit).use_image(from, false).use_image(to, true).groups({0, 1});
+}
+
+void FrameGraph::blit_nearest(ImageId from, ImageId to) {
+  add_pass(Pass::Kind::blit_nearest).use_image(from, false).use_image(to, true).groups({0, 1});
 }
 
 void FrameGraph::clear(ImageId image) {
@@ -383,13 +417,16 @@ std::shared_ptr<Ticket> FrameGraph::submit(Timing timing) {
   for (Pass& pass : state.passes) {
     if (!pass.is_transfer()) std::ranges::stable_sort(pass.images_, {}, &Pass::ImageUse::name);
   }
-  state.transients.assign(state.passes, state.resources, state.view);
-  state.recorder.record(state.passes, state.resources, state.submission(), timing);
+  const std::vector<Step> steps =
+      schedule(state.passes, state.resources, timing, state.saves_memory ? early_bytes_when_saving : usual_early_bytes);
+  state.transients.assign(steps, state.resources, state.view);
+  state.recorder.record(steps, state.resources, state.submission(), timing);
   state.writers.wait();
   state.submission().submit(std::exchange(state.resources, {}), state.ticket);
   state.passes.clear();
   section("changes");
   state.strand = 0;
+  state.is_handing_over = false;
   ++state.frame;
 
   const auto start = std::chrono::steady_clock::now();

@@ -70,6 +70,9 @@ class FrameGraph {
   std::uint64_t resident_bytes() const;
   /// If not, running out of the device's own memory is an Error.
   void allow_system_memory(bool allowed);
+  /// Whether memory counts for more than time. Few passes then run ahead of their turn, and large ones work in bands.
+  void save_memory(bool saves);
+  bool saves_memory() const;
   /// What this frame's images and buffers would take so far, were none to share memory.
   std::size_t transient_bytes() const;
   /// How long submit() has stood waiting for earlier frames, in all.
@@ -94,11 +97,14 @@ class FrameGraph {
   Format format_of(ImageId image) const;
 
   /// Starts a frame of the view whose history this is. It must outlive the calls of previous() for that frame.
-  void start_view(History& history);
+  /// `is_rescaled` says that it shows what the last one did, at another resolution.
+  void start_view(History& history, bool is_rescaled = false);
   /// Keeps a transient resource, as it is at the end of this frame, for the view's next one. Returns what the view's
   /// last frame kept under that name, or none if it kept nothing of this size. `name` must outlive the history.
+  /// In a rescaled frame, one of another size is stretched to this: each texel is the nearest that it had.
   ImageId previous(std::string_view name, ImageId now);
-  BufferId previous(std::string_view name, BufferId now);
+  /// It can be stretched if it is the rows of a `grid` of records that lies over the picture.
+  BufferId previous(std::string_view name, BufferId now, Size grid = {});
 
   /// A copy in host memory, for the GPU to read once.
   BufferId stage(std::span<const std::byte> bytes);
@@ -109,11 +115,11 @@ class FrameGraph {
   BufferId upload(std::span<const std::byte> bytes);
 
   /// The passes from here on are timed under this name, which must outlive the frame.
-  /// Its buffers keep their memory for `side_by_side` of its passes after their last use, so that chains of passes that
-  /// are as close as that can run at once.
-  void section(const char* name, int side_by_side = 0);
-  /// The passes from here on share no memory with those before, so they can run beside them.
+  void section(const char* name);
+  /// The passes from here on can run beside those before, whatever memory that takes.
   void start_strand();
+  /// The passes from here on run after all others, and after the semaphores to wait for. The frame's end signals.
+  void hand_over(Handover handover);
   Pass& compute(const Shader& shader);
   Pass& raster(const Shader& vertex, const Shader& fragment, const Target& target);
   /// For work that is no shader or copy. Declare the buffers that it reads and writes.
@@ -131,6 +137,8 @@ class FrameGraph {
   void copy(ImageId from, ImageId to, int layers);
   /// Stretches it, and converts its format.
   void blit(ImageId from, ImageId to);
+  /// The same with no filter.
+  void blit_nearest(ImageId from, ImageId to);
   void clear(ImageId image);
   /// Fills the smaller levels of some layers from their first.
   void make_mipmaps(ImageId image, int first_layer, int layers);
@@ -147,6 +155,8 @@ class FrameGraph {
   /// What the next submit() will return. Ask nothing of it until then.
   std::shared_ptr<Ticket> next_ticket() const;
 
+  /// The one that the next submit() returns. Ask it nothing until then.
+  std::shared_ptr<Ticket> next_ticket() const;
   /// Returns at once, unless the GPU is several frames behind.
   std::shared_ptr<Ticket> submit(Timing timing = Timing::sections);
 

@@ -71,7 +71,8 @@ MemoryAllocator::Allocation MemoryAllocator::take_from(Block& block, const VkMem
       block.units.allocate_below(units_for(block.whole.bytes), units_for(needs.size), units_for(needs.alignment));
   if (!units) return {};
   const VkDeviceSize offset = units->first * unit_bytes;
-  return {new Span{block.whole.memory, offset, needs.size, block.whole.mapped ? block.whole.mapped + offset : nullptr},
+  return {new Span{block.whole.memory, offset, needs.size, block.whole.mapped ? block.whole.mapped + offset : nullptr,
+                   block.kind.memory_type},
           {this, &block, *units}};
 }
 

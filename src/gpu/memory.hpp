@@ -11,8 +11,8 @@
 namespace rushlight::gpu {
 
 enum class Residence { device, host };
-/// Buffers and images never share a block, so bufferImageGranularity never applies.
-enum class Content { buffer, image };
+/// Each kind has its own blocks, so bufferImageGranularity applies only to the last.
+enum class Content { buffer, image, both };
 
 /// The memory types that can serve, best first.
 std::vector<std::uint32_t> rank_memory_types(const VkPhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
@@ -31,6 +31,7 @@ class MemoryAllocator {
     VkDeviceSize offset;
     VkDeviceSize bytes;
     std::byte* mapped;  ///< If it resides on the host.
+    std::uint32_t memory_type;
   };
   using Allocation = std::unique_ptr<Span, Release>;
 

@@ -15,6 +15,7 @@
 #include "gpu/shader.hpp"
 
 struct VkCommandBuffer_T;
+struct VkSemaphore_T;
 
 namespace rushlight::gpu {
 
@@ -22,6 +23,15 @@ struct FrameResources;
 
 /// Records Vulkan commands, once the frame's resources have their memory.
 using Commands = std::function<void(VkCommandBuffer_T*, const FrameResources&)>;
+
+/// A host's semaphores, round the passes that write its images.
+struct Handover {
+  struct Semaphore {
+    VkSemaphore_T* handle;
+    std::uint64_t value;  ///< Of a timeline.
+  };
+  std::vector<Semaphore> waits, signals;
+};
 
 /// An image in this frame's graph.
 struct ImageId {
@@ -166,7 +176,7 @@ class Pass {
   // For the graph.
 
   const char* section() const { return section_; }
-  int side_by_side() const { return side_by_side_; }
+  bool is_of_handover() const { return is_of_handover_; }
   int strand() const { return strand_; }
   Pace pace() const { return pace_; }
 
@@ -197,6 +207,7 @@ class Pass {
     clear_image,
     copy_image,
     blit,
+    blit_nearest,
     commands,
     order
   };
@@ -231,7 +242,7 @@ class Pass {
 
   Kind kind_ = Kind::compute;
   const char* section_ = "";
-  int side_by_side_ = 0;
+  bool is_of_handover_ = false;
   int strand_ = 0;
   Pace pace_ = Pace::steady;
 

@@ -22,18 +22,18 @@ VkImageSubresourceLayers layers_of(const Image& image, int level, std::uint32_t 
 
 }  // namespace
 
-void Recorder::record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission,
-                      Timing timing) {
+void Recorder::record(std::span<const Step> steps, FrameResources& resources, Submission& submission, Timing timing) {
   resources_ = &resources;
   submission_ = &submission;
   commands_ = submission.begin();
   submitted_nanoseconds_ = 0;
   submission.start_section("changes");
-  const std::vector<Step> steps = schedule(passes, resources, timing);
   const std::vector<Arguments> arguments = upload_arguments(steps);
 
   auto next = arguments.begin();
+  bool has_to_wait = !resources.handover.waits.empty();
   for (const Step& step : steps) {
+    if (step.front()->is_of_handover_ && std::exchange(has_to_wait, false)) commands_ = submission.begin_waiting_part();
     if (timing == Timing::sections && &step != steps.data()) submission.start_section(step.front()->section_);
     place_barrier(step);
     for (const Pass* pass : step) {
@@ -54,9 +54,7 @@ void Recorder::record(const std::deque<Pass>& passes, FrameResources& resources,
 }
 
 const Pipeline& Recorder::pipeline_for(const Pass& pass) {
-  const auto format_of = [&](ImageId id) {
-    return id ? to_vulkan((*resources_)[id].spec.format) : VK_FORMAT_UNDEFINED;
-  };
+  const auto format_of = [&](ImageId id) { return id ? (*resources_)[id].format : VK_FORMAT_UNDEFINED; };
   const Target& target = pass.target_;
   const PipelineKey key{
       pass.shader_,           pass.fragment_,   pass.variant_, format_of(target.color), format_of(target.depth),
@@ -245,12 +243,14 @@ void Recorder::transfer(const Pass& pass) {
       vkCmdCopyImage(commands_, all[source].handle, general, all[target].handle, general, 1, &region);
       break;
     }
-    case Pass::Kind::blit: {
+    case Pass::Kind::blit:
+    case Pass::Kind::blit_nearest: {
       const VkImageBlit region{layers(source),
                                {{}, {source.size.width, source.size.height, 1}},
                                layers(target),
                                {{}, {target.size.width, target.size.height, 1}}};
-      vkCmdBlitImage(commands_, all[source].handle, general, all[target].handle, general, 1, &region, VK_FILTER_LINEAR);
+      vkCmdBlitImage(commands_, all[source].handle, general, all[target].handle, general, 1, &region,
+                     pass.kind_ == Pass::Kind::blit ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
       break;
     }
     case Pass::Kind::commands: pass.commands_(commands_, all); break;

@@ -13,7 +13,7 @@ class Recorder {
  public:
   explicit Recorder(std::shared_ptr<Device> device) : device_(std::move(device)) {}
 
-  void record(const std::deque<Pass>& passes, FrameResources& resources, Submission& submission, Timing timing);
+  void record(std::span<const Step> steps, FrameResources& resources, Submission& submission, Timing timing);
   double compiling_seconds() const { return compiling_seconds_; }
 
  private:

@@ -92,6 +92,19 @@ VkFormat to_vulkan(Format format) {
   return formats[static_cast<int>(format)].format;
 }
 
+VkImageAspectFlags aspects_of(VkFormat format) {
+  switch (format) {
+    case VK_FORMAT_D16_UNORM:
+    case VK_FORMAT_X8_D24_UNORM_PACK32:
+    case VK_FORMAT_D32_SFLOAT: return VK_IMAGE_ASPECT_DEPTH_BIT;
+    case VK_FORMAT_D16_UNORM_S8_UINT:
+    case VK_FORMAT_D24_UNORM_S8_UINT:
+    case VK_FORMAT_D32_SFLOAT_S8_UINT: return VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
+    case VK_FORMAT_S8_UINT: return VK_IMAGE_ASPECT_STENCIL_BIT;
+    default: return VK_IMAGE_ASPECT_COLOR_BIT;
+  }
+}
+
 int bytes_per_texel(Format format) {
   return formats[static_cast<int>(format)].bytes;
 }
@@ -104,17 +117,17 @@ Resource::~Resource() {
   if (resident_bytes_ > 0) device_->resident_bytes -= resident_bytes_;
 }
 
-const MemoryAllocator::Span& Resource::allocate(const VkMemoryRequirements& needs, Residence residence,
+const MemoryAllocator::Span& Resource::allocate(const VkMemoryRequirements& part, Residence residence,
                                                 Content content) {
-  allocations_.push_back(device_->memory.allocate(needs, residence, content));
+  allocations_.push_back(device_->memory.allocate(part, residence, content));
   if (residence == Residence::device) {
-    resident_bytes_ += needs.size;
-    device_->resident_bytes += needs.size;
+    resident_bytes_ += part.size;
+    device_->resident_bytes += part.size;
   }
   return *allocations_.back();
 }
 
-std::vector<VkSparseMemoryBind> Resource::allocate_in_blocks(const VkMemoryRequirements& needs, Content content) {
+std::vector<VkSparseMemoryBind> Resource::allocate_in_blocks(Content content) {
   const VkDeviceSize block_bytes = device_->adapter.capabilities.max_block_bytes;
   std::vector<VkSparseMemoryBind> binds;
   for (VkDeviceSize offset = 0; offset < needs.size; offset += block_bytes) {
@@ -129,26 +142,13 @@ std::vector<VkSparseMemoryBind> Resource::allocate_in_blocks(const VkMemoryRequi
 Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Residence residence, VkBufferUsageFlags more_usage)
     : Buffer(std::move(device)) {
   const Adapter& adapter = device_->adapter;
-  if (adapter.capabilities.ray_queries || adapter.capabilities.ray_pipelines)
-    more_usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
   const bool sparse = size > adapter.capabilities.max_block_bytes && residence == Residence::device &&
                       device_->logical->queue_binds_sparse;
   check_size(*device_, size,
              sparse ? adapter.max_buffer_bytes : std::min(adapter.max_buffer_bytes, adapter.max_allocation_bytes));
-  bytes = size;
-  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                .flags = sparse ? VkFlags{VK_BUFFER_CREATE_SPARSE_BINDING_BIT} : 0,
-                                .size = size,
-                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                         VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                         VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
-                                         VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                                         more_usage};
-  check(vkCreateBuffer(device_->handle, &info, nullptr, &handle), "create a buffer");
-  VkMemoryRequirements needs;
-  vkGetBufferMemoryRequirements(device_->handle, handle, &needs);
+  create(size, sparse ? VkFlags{VK_BUFFER_CREATE_SPARSE_BINDING_BIT} : 0, more_usage);
   if (sparse) {
-    const std::vector<VkSparseMemoryBind> parts = allocate_in_blocks(needs, Content::buffer);
+    const std::vector<VkSparseMemoryBind> parts = allocate_in_blocks(Content::buffer);
     const VkSparseBufferMemoryBindInfo binds{handle, static_cast<std::uint32_t>(parts.size()), parts.data()};
     bind_sparse(*device_, {.sType = VK_STRUCTURE_TYPE_BIND_SPARSE_INFO, .bufferBindCount = 1, .pBufferBinds = &binds});
   } else {
@@ -171,7 +171,6 @@ Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Export& exporte
                                 .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                          VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   check(vkCreateBuffer(device_->handle, &info, nullptr, &handle), "create a buffer");
-  VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device_->handle, handle, &needs);
   const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
                                         VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
@@ -189,6 +188,33 @@ Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Export& exporte
   exported.bytes = needs.size;
 }
 
+Buffer::Buffer(std::shared_ptr<Device> device, std::size_t size, Unbound) : Buffer(std::move(device)) {
+  create(size, 0, 0);
+}
+
+void Buffer::bind(std::shared_ptr<SharedMemory> memory, VkDeviceSize offset) {
+  check(vkBindBufferMemory(device_->handle, handle, memory->span.memory, offset), "bind memory");
+  shared_memory_ = std::move(memory);
+  find_address();
+}
+
+void Buffer::create(std::size_t size, VkBufferCreateFlags flags, VkBufferUsageFlags more_usage) {
+  const Capabilities& capabilities = device_->adapter.capabilities;
+  if (capabilities.ray_queries || capabilities.ray_pipelines)
+    more_usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
+  bytes = size;
+  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                .flags = flags,
+                                .size = size,
+                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                         VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                         VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                                         VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+                                         more_usage};
+  check(vkCreateBuffer(device_->handle, &info, nullptr, &handle), "create a buffer");
+  vkGetBufferMemoryRequirements(device_->handle, handle, &needs);
+}
+
 void Buffer::find_address() {
   const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = handle};
   address = vkGetBufferDeviceAddress(device_->handle, &query);
@@ -199,29 +225,33 @@ Buffer::~Buffer() {
   vkFreeMemory(device_->handle, own_memory_, nullptr);
 }
 
-Image::Image(std::shared_ptr<Device> device, const ImageSpec& wanted) : Image(std::move(device)) {
+VkImageCreateInfo Image::describe(const ImageSpec& wanted) {
   spec = wanted;
+  format = to_vulkan(spec.format);
   const Capabilities& capabilities = device_->adapter.capabilities;
   if (std::max(spec.size.width, spec.size.height) > capabilities.max_image_side) {
     fail(ErrorCode::limit, "an image of {}x{} is needed, and {} allows {} a side", spec.size.width, spec.size.height,
          capabilities.name, capabilities.max_image_side);
   }
-  VkImageCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-      .flags = flags_of(spec),
-      .imageType = VK_IMAGE_TYPE_2D,
-      .format = to_vulkan(spec.format),
-      .extent = {static_cast<std::uint32_t>(spec.size.width), static_cast<std::uint32_t>(spec.size.height), 1},
-      .mipLevels = static_cast<std::uint32_t>(spec.levels),
-      .arrayLayers = static_cast<std::uint32_t>(spec.layers),
-      .samples = VK_SAMPLE_COUNT_1_BIT,
-      .usage = usage_of(spec)};
+  return {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+          .flags = flags_of(spec),
+          .imageType = VK_IMAGE_TYPE_2D,
+          .format = format,
+          .extent = {static_cast<std::uint32_t>(spec.size.width), static_cast<std::uint32_t>(spec.size.height), 1},
+          .mipLevels = static_cast<std::uint32_t>(spec.levels),
+          .arrayLayers = static_cast<std::uint32_t>(spec.layers),
+          .samples = VK_SAMPLE_COUNT_1_BIT,
+          .usage = usage_of(spec)};
+}
+
+Image::Image(std::shared_ptr<Device> device, const ImageSpec& wanted) : Image(std::move(device)) {
+  VkImageCreateInfo info = describe(wanted);
   const std::uint64_t sparse_limit = max_sparse_bytes(*device_, info);
   check_size(*device_,
              std::uint64_t{1} * spec.size.width * spec.size.height * spec.layers * bytes_per_texel(spec.format),
              sparse_limit > 0 ? sparse_limit : device_->adapter.max_allocation_bytes);
-  const VkMemoryRequirements needs = create(info);
-  if (needs.size <= capabilities.max_block_bytes || sparse_limit == 0) {
+  create(info);
+  if (needs.size <= device_->adapter.capabilities.max_block_bytes || sparse_limit == 0) {
     const MemoryAllocator::Span& span = allocate(needs, Residence::device, Content::image);
     check(vkBindImageMemory(device_->handle, handle, span.memory, span.offset), "bind memory");
     return;
@@ -229,30 +259,38 @@ Image::Image(std::shared_ptr<Device> device, const ImageSpec& wanted) : Image(st
   // Only the driver knows an image's size, and only once it has made it.
   vkDestroyImage(device_->handle, std::exchange(handle, nullptr), nullptr);
   info.flags |= VK_IMAGE_CREATE_SPARSE_BINDING_BIT;
-  const std::vector<VkSparseMemoryBind> parts = allocate_in_blocks(create(info), Content::image);
+  create(info);
+  const std::vector<VkSparseMemoryBind> parts = allocate_in_blocks(Content::image);
   const VkSparseImageOpaqueMemoryBindInfo binds{handle, static_cast<std::uint32_t>(parts.size()), parts.data()};
   bind_sparse(*device_,
               {.sType = VK_STRUCTURE_TYPE_BIND_SPARSE_INFO, .imageOpaqueBindCount = 1, .pImageOpaqueBinds = &binds});
 }
 
-VkMemoryRequirements Image::create(const VkImageCreateInfo& info) {
+void Image::create(const VkImageCreateInfo& info) {
   check(vkCreateImage(device_->handle, &info, nullptr, &handle), "create an image");
-  VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(device_->handle, handle, &needs);
-  return needs;
 }
 
-Image::Image(std::shared_ptr<Device> device, VkImage borrowed, Size size)
-    : Resource(std::move(device)), handle(borrowed), spec{.size = size}, borrowed_(true) {}
+Image::Image(std::shared_ptr<Device> device, const ImageSpec& wanted, Unbound) : Image(std::move(device)) {
+  create(describe(wanted));
+}
+
+void Image::bind(std::shared_ptr<SharedMemory> memory, VkDeviceSize offset) {
+  check(vkBindImageMemory(device_->handle, handle, memory->span.memory, offset), "bind memory");
+  shared_memory_ = std::move(memory);
+}
+
+Image::Image(std::shared_ptr<Device> device, VkImage borrowed, VkFormat its_format, Size size, VkImageLayout left_in)
+    : Resource(std::move(device)), handle(borrowed), spec{.size = size}, format(its_format), final_layout(left_in) {}
 
 Image::~Image() {
   if (table_number_) device_->image_table->remove(*table_number_);
   for (const View& view : views_) vkDestroyImageView(device_->handle, view.handle, nullptr);
-  if (!borrowed_) vkDestroyImage(device_->handle, handle, nullptr);
+  if (!final_layout) vkDestroyImage(device_->handle, handle, nullptr);
 }
 
 VkImageSubresourceRange Image::range(int level) const {
-  return {.aspectMask = spec.format == Format::depth32 ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
+  return {.aspectMask = aspects_of(format),
           .baseMipLevel = static_cast<std::uint32_t>(std::max(level, 0)),
           .levelCount = static_cast<std::uint32_t>(level < 0 ? spec.levels : 1),
           .layerCount = static_cast<std::uint32_t>(spec.layers)};
@@ -276,7 +314,7 @@ VkImageView Image::view(VkImageViewType type, int level, bool storage) {
       .pNext = spec.format == Format::rgba8_srgb_writable && !storage ? &only_sampled : nullptr,
       .image = handle,
       .viewType = type,
-      .format = to_vulkan(storage ? storage_format(spec.format) : spec.format),
+      .format = storage ? to_vulkan(storage_format(spec.format)) : format,
       .subresourceRange = range(level)};
   VkImageView created = nullptr;
   check(vkCreateImageView(device_->handle, &info, nullptr, &created), "create an image view");

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "gpu/transient_pool.hpp"
+#include "gpu/frame_resources.hpp"
 
 namespace rushlight::gpu {
 
@@ -11,7 +11,9 @@ namespace rushlight::gpu {
 using Step = std::vector<const Pass*>;
 
 /// Orders the passes into few steps, with the result that they would have one after another. Transfers that wait for
-/// nothing come first. If sections are timed, every other step keeps to one.
-std::vector<Step> schedule(const std::deque<Pass>& passes, const FrameResources& resources, Timing timing);
+/// nothing come first. If sections are timed, every other step keeps to one. Passes that run ahead of their turn
+/// hold at most `early_bytes` of transient resources in each strand.
+std::vector<Step> schedule(const std::deque<Pass>& passes, const FrameResources& resources, Timing timing,
+                           std::size_t early_bytes);
 
 }  // namespace rushlight::gpu

@@ -8,6 +8,37 @@ namespace {
 
 constexpr std::uint32_t max_sections = 255;
 constexpr std::size_t staging_chunk_bytes = 4 << 20;
+constexpr std::string_view untimed;
+
+VkResult submit_part(VkQueue queue, VkCommandBuffer part, std::span<const Handover::Semaphore> waits,
+                     std::span<const Handover::Semaphore> signals, VkFence fence) {
+  std::vector<VkSemaphore> handles;
+  std::vector<std::uint64_t> values;
+  for (const auto& list : {waits, signals}) {
+    for (const auto& [handle, value] : list) {
+      handles.push_back(handle);
+      values.push_back(value);
+    }
+  }
+  const std::vector<VkPipelineStageFlags> stages(waits.size(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+  const auto wait_count = static_cast<std::uint32_t>(waits.size());
+  const auto signal_count = static_cast<std::uint32_t>(signals.size());
+  const VkTimelineSemaphoreSubmitInfo timelines{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                                .waitSemaphoreValueCount = wait_count,
+                                                .pWaitSemaphoreValues = values.data(),
+                                                .signalSemaphoreValueCount = signal_count,
+                                                .pSignalSemaphoreValues = values.data() + wait_count};
+  const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                          .pNext = handles.empty() ? nullptr : &timelines,
+                          .waitSemaphoreCount = wait_count,
+                          .pWaitSemaphores = handles.data(),
+                          .pWaitDstStageMask = stages.data(),
+                          .commandBufferCount = 1,
+                          .pCommandBuffers = &part,
+                          .signalSemaphoreCount = signal_count,
+                          .pSignalSemaphores = handles.data() + wait_count};
+  return vkQueueSubmit(queue, 1, &info, fence);
+}
 
 }  // namespace
 
@@ -53,6 +84,7 @@ VkCommandBuffer Submission::begin() {
   descriptors_->start_frame();
   sections_.clear();
   parts_used_ = 0;
+  waiting_part_ = nullptr;
   vkCmdResetQueryPool(begin_part(), timestamps_, 0, max_sections + 1);
   return commands_;
 }
@@ -72,6 +104,14 @@ VkCommandBuffer Submission::begin_part() {
   return commands_;
 }
 
+VkCommandBuffer Submission::begin_waiting_part() {
+  const std::string_view section = sections_.back();
+  start_section(untimed);
+  waiting_part_ = begin_part();
+  start_section(section);
+  return commands_;
+}
+
 void Submission::start_section(std::string_view name) {
   if (sections_.size() == max_sections || (!sections_.empty() && sections_.back() == name)) return;
   vkCmdWriteTimestamp2(commands_, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timestamps_, sections_.size());
@@ -84,9 +124,12 @@ void Submission::submit(FrameResources resources, std::shared_ptr<Ticket> ticket
   check(vkResetFences(device_->handle, 1, &fence_), "reset a fence");
   // A call for each, since drivers join the batches of one call.
   for (VkCommandBuffer part : std::span(parts_).first(parts_used_)) {
-    const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &part};
+    const auto& [waits, signals] = resources.handover;
+    const bool is_last = part == commands_;
     const std::scoped_lock lock(device_->logical->queue_mutex);
-    const VkResult result = vkQueueSubmit(device_->queue, 1, &info, part == commands_ ? fence_ : nullptr);
+    const VkResult result =
+        submit_part(device_->queue, part, std::span(waits).first(part == waiting_part_ ? waits.size() : 0),
+                    std::span(signals).first(is_last ? signals.size() : 0), is_last ? fence_ : nullptr);
     // The earlier parts still use the resources.
     if (result != VK_SUCCESS && part != parts_.front()) vkQueueWaitIdle(device_->queue);
     check(result, "submit a frame");
@@ -125,6 +168,7 @@ void Submission::read_timestamps() {
         "read timestamps");
   std::vector<Ticket::Section>& timings = ticket_->timings_;
   for (std::size_t index = 0; index < sections_.size(); ++index) {
+    if (sections_[index] == untimed) continue;
     auto timing = std::ranges::find(timings, sections_[index], &Ticket::Section::name);
     if (timing == timings.end()) timing = timings.insert(timing, {sections_[index], 0});
     const std::uint64_t elapsed = ticks[index + 1] - std::min(ticks[index], ticks[index + 1]);  // The clock may wrap.

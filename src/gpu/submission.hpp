@@ -2,7 +2,7 @@
 
 #include "gpu/descriptors.hpp"
 #include "gpu/frame_graph.hpp"
-#include "gpu/transient_pool.hpp"
+#include "gpu/frame_resources.hpp"
 
 namespace rushlight::gpu {
 
@@ -23,6 +23,8 @@ class Submission {
   VkCommandBuffer begin();
   /// The commands from here on go to the queue apart from those before.
   VkCommandBuffer begin_part();
+  /// The same, and they wait for the frame's Handover. That wait is in no section's time.
+  VkCommandBuffer begin_waiting_part();
   Descriptors& descriptors() { return *descriptors_; }
   /// Ends the section before, and starts this one.
   void start_section(std::string_view name);
@@ -40,6 +42,7 @@ class Submission {
   VkCommandPool command_pool_ = nullptr;
   std::vector<VkCommandBuffer> parts_;
   std::size_t parts_used_ = 0;
+  VkCommandBuffer waiting_part_ = nullptr;
   VkCommandBuffer commands_ = nullptr;  ///< The last of those used.
   VkQueryPool timestamps_ = nullptr;
   VkFence fence_ = nullptr;

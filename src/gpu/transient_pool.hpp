@@ -1,53 +1,64 @@
 #pragma once
 
-#include <deque>
-
-#include "gpu/pass.hpp"
-#include "gpu/resources.hpp"
+#include "gpu/schedule.hpp"
 
 namespace rushlight::gpu {
 
-/// What one frame's ids stand for. A transient resource has only its description until the frame is submitted.
-struct FrameResources {
-  struct ImageEntry {
-    ImageSpec spec;
-    std::shared_ptr<Image> resource;
-  };
-  struct BufferEntry {
-    std::size_t spec;  ///< Its size.
-    std::shared_ptr<Buffer> resource;
-  };
-
-  Image& operator[](ImageId id) const { return *images[id.index].resource; }
-  Buffer& operator[](BufferId id) const { return *buffers[id.index].resource; }
-
-  std::vector<ImageEntry> images;
-  std::vector<BufferEntry> buffers;
-  std::vector<std::shared_ptr<const void>> held;
-};
-
-/// Memory for transient resources. One that has been used for the last time hands its memory to the next of the
-/// same description, in its strand of this frame and in later frames.
+/// Memory for transient resources. Buffers and images of any description share it, if no step has both in use. The
+/// largest are placed first, each in the first gap that it fits (Pisarchyk and Lee 2020). A frame that is like an
+/// earlier one finds them all where they were, and creates nothing.
 class TransientPool {
  public:
   explicit TransientPool(std::shared_ptr<Device> device) : device_(std::move(device)) {}
 
   /// `view` stands for the frame's view, for as long as that exists.
-  void assign(const std::deque<Pass>& passes, FrameResources& resources, const std::weak_ptr<const void>& view);
+  void assign(std::span<const Step> steps, FrameResources& resources, const std::weak_ptr<const void>& view);
 
  private:
+  /// In steps, both ends included.
+  struct Lifetime {
+    int first = -1, last = -1;
+
+    bool overlaps(const Lifetime& other) const { return first <= other.last && other.first <= last; }
+  };
+  struct Extent {
+    VkDeviceSize begin = 0, end = 0;
+  };
+  struct Block {
+    struct Tenancy {
+      Extent extent;
+      Lifetime lifetime;
+    };
+
+    bool is_free(Extent extent, Lifetime lifetime) const;
+    std::optional<Extent> find_gap(const VkMemoryRequirements& needs, Lifetime lifetime) const;
+    void take(Extent extent, Lifetime lifetime);
+
+    std::shared_ptr<SharedMemory> memory;  ///< Null if it stands for one resource's own.
+    std::vector<Tenancy> tenancies;        ///< This frame's, by where they begin.
+  };
   template <class Entry>
   struct Pooled {
     Entry entry;
-    int busy_until_pass = -1;
-    int strand = 0;
+    std::shared_ptr<Block> block;
+    Extent extent;
     int idle_frames = 0;
     std::weak_ptr<const void> view;  ///< That used it last.
   };
 
+  /// Returns whether it had to create one.
+  template <class Entry>
+  bool place(Entry& entry, std::size_t bytes, Lifetime lifetime, std::vector<Pooled<Entry>>& pool);
+  std::pair<std::shared_ptr<Block>, Extent> find_room(VkMemoryRequirements needs, Lifetime lifetime);
+  void start_anew_if_oversized(std::size_t peak_bytes);
+  void drop_stale(bool grew, const std::weak_ptr<const void>& view);
+
   std::shared_ptr<Device> device_;
+  std::vector<std::shared_ptr<Block>> blocks_;  ///< Those that are shared, the largest first.
   std::vector<Pooled<FrameResources::ImageEntry>> images_;
   std::vector<Pooled<FrameResources::BufferEntry>> buffers_;
+  std::size_t most_peak_bytes_ = 0;  ///< Of the frames that the blocks were made for.
+  int oversized_frames_ = 0;
 };
 
 }  // namespace rushlight::gpu

@@ -17,6 +17,7 @@ constexpr OwnBuffer buffer_table[] = {
     {{"ao", Look::color, "The share of the sky that ambient occlusion leaves."}, 1},
     {{"reflections", Look::light, "What reflected rays found."}, 4},
     {{"indirect", Look::light, "The mean luminance of bounce light."}, 3},
+    {{"depth.opaque", Look::distance, "The depth of opaque surfaces, from the picture's own triangles."}, 1},
     {{"rays", Look::distance, "The depth as rays on the GPU find it."}, 1},
     {{"fog", Look::light, "The light that fog scatters, in cells of a few pixels."}, 4},
     {{"dust", Look::light, "The dust motes alone."}, 4},

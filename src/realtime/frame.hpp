@@ -8,6 +8,7 @@
 #include "realtime/radiance_cache/radiance_cache.hpp"
 #include "realtime/sampled_light/sampled_light.hpp"
 #include "realtime/translucent/layer_room.hpp"
+#include "realtime/upscaling/resolution.hpp"
 #include "realtime/view_group.hpp"
 
 namespace rushlight::realtime {
@@ -33,7 +34,9 @@ struct ViewState {
   std::shared_ptr<RadianceCache> radiance_cache;  ///< After a still, it may be another.
   double seconds = 0;                             ///< The scene's time at the last still, plus what has elapsed since.
   std::uint32_t tick = 0;                         ///< Frames since the last still began.
-  std::optional<Projection> last_projection;
+  std::optional<Projection> last_projection;      ///< At the picture's size.
+  Size last_drawn_size;
+  DynamicResolution resolution;
   SceneChanges changes;
   // For a lens that bends straight lines. Each face is a view of its own.
   LensFaces lens;
@@ -64,10 +67,19 @@ struct FrameContext {
   Outputs& outputs;
   ViewGroup* group = nullptr;   ///< Null for a view that is drawn alone.
   LensPicture* lens = nullptr;  ///< Null but for a face.
+  double scale = 1;
+  /// In a frame that is drawn smaller than its picture, the job as it was before its projection was scaled.
+  const Job* unscaled_job = nullptr;
 
   bool is_still() const { return !job.elapsed_seconds; }
   bool starts_afresh() const { return is_still() && round == 0; }
   bool has_taa() const { return job.settings.antialiasing == Antialiasing::taa; }
+  const Job& full_job() const { return unscaled_job ? *unscaled_job : job; }
+  FrameContext at_full_size() const {
+    return {graph, sky_filter, world, view, full_job(), round, outputs, group, lens};
+  }
+  /// How far its picture is shifted, in the pixels that are drawn.
+  dvec2 jitter() const;
 };
 
 /// Adds all of its passes.
@@ -77,6 +89,8 @@ void add_rounds(const FrameContext& first, const std::function<void()>& submit);
 
 // For the kinds of frame that add_frame() chooses between.
 
+/// It draws at the frame's `scale`.
+void add_scaled_frame(const FrameContext& frame);
 void add_pinhole_frame(const FrameContext& frame);
 void add_lens_frame(const FrameContext& frame);
 /// For rays that count from the camera.

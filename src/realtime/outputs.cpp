@@ -73,7 +73,9 @@ void Outputs::offer(std::string_view name, gpu::ImageId image, int channels) {
 std::shared_ptr<FrameResult> Outputs::submit(gpu::FrameGraph& graph, const vulkan::Host* host,
                                              std::shared_ptr<SpareImages> spares) {
   graph.section("read back");
-  std::erase_if(kept_, [&](const Kept& kept) { return host && !host->deliver(graph, kept.name, kept.image); });
+  if (host) graph.hand_over(host->handover);
+  std::erase_if(
+      kept_, [&](const Kept& kept) { return host && !host->deliver(graph, job_.projection, kept.name, kept.image); });
   for (Kept& kept : kept_) {
     kept.format = graph.format_of(kept.image);
     kept.download = graph.download(kept.image);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "realtime/host.hpp"
+#include "realtime/host/host.hpp"
 #include "view/spare_images.hpp"
 
 namespace rushlight::realtime {

@@ -11,13 +11,14 @@
 #include "realtime/reflective_shadows/reflective_shadows.hpp"
 #include "realtime/shadows/show.hpp"
 #include "realtime/sun_rays/sun_rays.hpp"
+#include "realtime/surfaces/labels.hpp"
 #include "realtime/view.hpp"
 
 namespace rushlight::realtime {
 namespace {
 
 struct Cameras {
-  Projection last;  ///< The view's in its last frame, with no jitter.
+  Projection last;  ///< The view's in its last frame, at the picture's size and with no jitter.
   Projection jittered;
   View now, before;  ///< Both with this frame's jitter, so that none shows as motion.
 };
@@ -25,7 +26,11 @@ struct Cameras {
 Cameras advance_view(const FrameContext& frame) {
   ViewState& view = frame.view;
   const Job& job = frame.job;
-  frame.graph.start_view(view.history);
+  const Projection& full = frame.full_job().projection;
+  const Size drawn = job.projection.size;
+  const bool is_resized = !view.last_projection || view.last_projection->size != full.size;
+  frame.graph.start_view(view.history,
+                         std::exchange(view.last_drawn_size, drawn) != drawn && !is_resized && !frame.is_still());
   view.cursor.is_in_hurry = !frame.is_still();
   if (frame.starts_afresh()) {
     view.tick = 0;
@@ -33,12 +38,12 @@ Cameras advance_view(const FrameContext& frame) {
   }
   view.seconds = frame.is_still() ? job.scene.time : view.seconds + *job.elapsed_seconds;
   const std::uint32_t tick = view.tick++;
-  const dvec2 jitter = frame.has_taa()
-                           ? jitter_of(tick, frame.is_still() ? std::min(rounds_for(job), jitter_cycle) : jitter_cycle)
-                           : dvec2(0);
-  const Projection last = std::exchange(view.last_projection, job.projection).value_or(job.projection);
+  const dvec2 jitter = frame.jitter();
+  const Projection last = std::exchange(view.last_projection, full).value_or(full);
   const Projection jittered = shifted(job.projection, jitter);
-  return {last, jittered, make_view(jittered, frame.has_taa() ? tick : 0), make_view(shifted(last, jitter))};
+  const float footprint = frame.has_taa() ? static_cast<float>(drawn.height) / static_cast<float>(full.size.height) : 1;
+  return {last, jittered, make_view(jittered, frame.has_taa() ? tick : 0, footprint),
+          make_view(shifted(resized(last, drawn), jitter))};
 }
 
 Shadows add_shadows(const FrameContext& frame, const World& world, Rasterizer rasterizer, ShadowUses uses) {
@@ -110,7 +115,7 @@ AmbientLighting add_ambient_lighting(const FrameContext& frame, const Surfaces& 
 }  // namespace
 
 void add_pinhole_frame(const FrameContext& frame) {
-  const auto& [graph, sky_filter, world_state, view, job, round, outputs, group, lens] = frame;
+  const auto& [graph, sky_filter, world_state, view, job, round, outputs, group, lens, scale, unscaled_job] = frame;
   const SettingValues& settings = job.settings;
   const Rasterizer rasterizer = choose_rasterizer(graph.capabilities(), settings.rasterizer);
   const Cameras cameras = advance_view(frame);
@@ -211,14 +216,17 @@ void add_pinhole_frame(const FrameContext& frame) {
   add_post_processing(frame, {world, visibility, surfaces, layers, fog, sky, settings}, direct, relighting);
 
   add_wanted_labels(frame, world, lights, cameras.last);
+  const Projection& full = frame.full_job().projection;
+  if (outputs.wants("depth.opaque"))
+    outputs.offer("depth.opaque", add_opaque_depths(graph, world, visibility, cameras.now, frame.jitter(), full.size),
+                  1);
 
   // Buffers that only show how the frame was made.
   if (outputs.wants("lights")) {
     const std::vector<Clusters> of_all = add_light_clusters(graph, job, lights, {}, surfaces, lights_the_air);
     outputs.offer("lights", add_lamp_counts(graph, of_all, surfaces), 1);
   }
-  if (outputs.wants("rays"))
-    outputs.offer("rays", add_ray_depths(graph, world, add_trees(frame), make_view(job.projection)), 1);
+  if (outputs.wants("rays")) outputs.offer("rays", add_ray_depths(graph, world, add_trees(frame), make_view(full)), 1);
   show_shadows(graph, job, shadows, split.clustered, surfaces, outputs);
   add_blank_buffers(graph, job.projection.size, outputs);
 }

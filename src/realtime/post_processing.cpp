@@ -8,22 +8,31 @@
 #include "realtime/exposure/exposure.hpp"
 #include "realtime/motion_blur/motion_blur.hpp"
 #include "realtime/tone_mapping/tone_mapping.hpp"
+#include "realtime/upscaling/upscaling.hpp"
 
 namespace rushlight::realtime {
 namespace {
 
-gpu::ImageId add_antialiasing(const FrameContext& frame, const Subjects& subjects, const char* name, gpu::ImageId light,
-                              const Relighting& relighting, gpu::BufferId exposure) {
+/// The result has the picture's size, but in the early rounds of a still without TAA.
+gpu::ImageId add_antialiasing(const FrameContext& frame, const Subjects& subjects, const HistoryNames& names,
+                              gpu::ImageId light, const Relighting& relighting, gpu::BufferId exposure) {
   gpu::FrameGraph& graph = frame.graph;
+  const Upscaling upscaling{frame.full_job().projection.size, frame.jitter()};
   if (!frame.has_taa()) {
-    if (rounds_for(frame.job) > 1) light = add_accumulation(graph, name, light, frame.round);
-    const bool has_fxaa = frame.job.settings.antialiasing == Antialiasing::fxaa && frame.outputs.is_last_round;
-    return has_fxaa ? add_fxaa(graph, light, exposure) : light;
+    if (rounds_for(frame.job) > 1) light = add_accumulation(graph, names.light, light, frame.round);
+    if (!frame.outputs.is_last_round) return light;
+    if (frame.job.settings.antialiasing == Antialiasing::fxaa) light = add_fxaa(graph, light, exposure);
+    return add_enlarged(graph, light, upscaling.size);
   }
-  if (!frame.is_still())
-    return add_taa(graph, name, subjects.world, subjects.surfaces.motion, light, relighting, exposure);
+  if (!frame.is_still()) {
+    const TemporalInputs inputs{subjects.world, subjects.surfaces.motion, light, relighting, exposure};
+    return frame.unscaled_job ? add_temporal_upscaling(graph, names, upscaling, inputs)
+                              : add_taa(graph, names.light, inputs);
+  }
   if (frame.outputs.is_last_round) keep_motion(graph, subjects.surfaces.motion);
-  return add_accumulation(graph, name, light, frame.round);
+  if (!frame.unscaled_job) return add_accumulation(graph, names.light, light, frame.round);
+  return add_upscaled_accumulation(graph, names, upscaling, light, frame.round,
+                                   std::min(rounds_for(frame.job), jitter_cycle));
 }
 
 gpu::BufferId add_own_exposure(const FrameContext& frame, const Subjects& subjects) {
@@ -37,19 +46,24 @@ gpu::BufferId add_own_exposure(const FrameContext& frame, const Subjects& subjec
 
 /// What the aperture and the shutter do to it.
 gpu::ImageId add_blur(const FrameContext& frame, const Surfaces& surfaces, gpu::ImageId light) {
-  const Job& job = frame.job;
+  gpu::FrameGraph& graph = frame.graph;
+  const Job& job = frame.full_job();
   if (job.projection.aperture_radius > 0) {
     const bool by_distance = frame.lens && optics::is_wide(frame.lens->camera.distortion);
-    light = add_depth_of_field(frame.graph, job.projection, by_distance, surfaces.depths, light);
+    const gpu::ImageId depths = add_enlarged_nearest(graph, surfaces.depths, light.size);
+    light = add_depth_of_field(graph, job.projection, by_distance, depths, light);
   }
-  if (job.shutter_share > 0)
-    light = add_motion_blur(frame.graph, light, add_streaks(frame.graph, surfaces.motion.vectors, job.shutter_share));
+  if (job.shutter_share > 0) {
+    const gpu::ImageId motions = add_enlarged_nearest(graph, surfaces.motion.vectors, light.size);
+    const float enlargement = static_cast<float>(light.size.height) / static_cast<float>(surfaces.depths.size.height);
+    light = add_motion_blur(graph, light, add_streaks(graph, motions, job.shutter_share * enlargement));
+  }
   return light;
 }
 
 void add_to_lens(const FrameContext& frame, gpu::ImageId face_light, gpu::ImageId& light) {
   if (!light) frame.graph.clear(light = frame.graph.image(gpu::Format::rgba32f, frame.lens->camera.size));
-  add_resampled(frame.graph, frame.lens->camera, frame.job.projection, frame.lens->is_cube, face_light, light);
+  add_resampled(frame.graph, frame.lens->camera, frame.full_job().projection, frame.lens->is_cube, face_light, light);
 }
 
 }  // namespace
@@ -60,18 +74,21 @@ void add_post_processing(const FrameContext& frame, const Subjects& subjects, co
   Outputs& outputs = frame.outputs;
   const gpu::BufferId exposure = outputs.is_last_round ? add_own_exposure(frame, subjects) : gpu::BufferId{};
   gpu::ImageId unlit = subjects.world.has(UNLIT) ? add_unlit_split(graph, subjects) : gpu::ImageId{};
-  gpu::ImageId light = add_antialiasing(frame, subjects, "light", subjects.surfaces.light, relighting, exposure);
+  gpu::ImageId light =
+      add_antialiasing(frame, subjects, {"light", "light weights"}, subjects.surfaces.light, relighting, exposure);
   if (unlit)
-    unlit = add_antialiasing(frame, subjects, "unlit", unlit, {}, graph.upload(gpu::bytes_of(std::vector{1.0f})));
+    unlit = add_antialiasing(frame, subjects, {"unlit", "unlit weights"}, unlit, {},
+                             graph.upload(gpu::bytes_of(std::vector{1.0f})));
   if (!outputs.is_last_round) return;
   light = add_blur(frame, subjects.surfaces, light);
   if (unlit) unlit = add_blur(frame, subjects.surfaces, unlit);
   if (frame.job.settings.particle_count > 0) {
     const gpu::BufferId motes = add_motes(graph, frame.job, subjects.surfaces, direct, exposure, frame.view.seconds);
-    if (outputs.wants("dust")) outputs.offer("dust", add_dust(graph, motes, exposure, {}, light.size), 4);
-    light = add_dust(graph, motes, exposure, light, light.size);
+    const Size drawn = frame.job.projection.size;
+    if (outputs.wants("dust")) outputs.offer("dust", add_dust(graph, motes, exposure, {}, drawn), 4);
+    light = add_dust(graph, motes, exposure, light, drawn);
   }
-  if (!frame.lens) return add_picture(frame, subjects.world, subjects.sky, light, unlit, exposure);
+  if (!frame.lens) return add_picture(frame.at_full_size(), subjects.world, subjects.sky, light, unlit, exposure);
   add_to_lens(frame, light, frame.lens->light);
   if (unlit) add_to_lens(frame, unlit, frame.lens->unlit);
 }

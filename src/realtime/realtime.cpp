@@ -73,6 +73,7 @@ class RealtimeBackend : public Backend {
       kept_others_ = follows_another || session_->scenes.size() > 1;
       // A new scene has more right to the device's memory than old ones, unless those keep coming back.
       session_->graph.allow_system_memory(!follows_another || frames_since_eviction_ < most_idle_frames);
+      session_->graph.save_memory(job.settings.quality == Quality::low);
       const auto start = std::chrono::steady_clock::now();
       const double waited_before = session_->graph.waited_ms();
       scene.world.layer_room.start_pictures();

@@ -16,7 +16,8 @@ struct View {
   float skew;
   float near_plane;
   uint orthographic;
-  uint tick;  // It varies the noise from frame to frame.
+  uint tick;        // It varies the noise from frame to frame.
+  float footprint;  // The width of the finished picture's pixels in its own, which textures are filtered for.
 };
 
 // `origin + depth * direction` is the point at that depth along the view axis.

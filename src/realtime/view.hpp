@@ -11,7 +11,7 @@ inline Projection shifted(Projection projection, dvec2 pixels) {
   return projection;
 }
 
-inline View make_view(const Projection& projection, std::uint32_t tick = 0) {
+inline View make_view(const Projection& projection, std::uint32_t tick = 0, float footprint = 1) {
   return {.axes = projection.axes,
           .origin = far_point(projection.origin),
           .size = {projection.size.width, projection.size.height},
@@ -20,7 +20,8 @@ inline View make_view(const Projection& projection, std::uint32_t tick = 0) {
           .skew = static_cast<float>(projection.skew),
           .near_plane = static_cast<float>(projection.near_plane),
           .orthographic = projection.orthographic,
-          .tick = tick};
+          .tick = tick,
+          .footprint = footprint};
 }
 
 }  // namespace rushlight::realtime

@@ -3,7 +3,7 @@
 // Vulkan's own header must not come before volk's.
 #include "core/checks.hpp"
 #include "core/error.hpp"
-#include "realtime/host.hpp"
+#include "realtime/host/host.hpp"
 #include "realtime/realtime.hpp"
 #include "rushlight/vulkan.hpp"
 
@@ -43,6 +43,38 @@ bool is_srgb(VkFormat format) {
          format == VK_FORMAT_A8B8G8R8_SRGB_PACK32;
 }
 
+Host::Delivery delivery_to(const std::shared_ptr<gpu::Device>& device, const Target& target) {
+  const auto& [image, format, size, buffer, final_layout] = target;
+  require("a target's image", image);
+  require("a target's format", format != VK_FORMAT_UNDEFINED);
+  require("a target's final_layout",
+          final_layout != VK_IMAGE_LAYOUT_UNDEFINED && final_layout != VK_IMAGE_LAYOUT_PREINITIALIZED);
+  check_between("a target's width", size.width, 1, Image::max_side);
+  check_between("a target's height", size.height, 1, Image::max_side);
+  VkFormatProperties support;
+  vkGetPhysicalDeviceFormatProperties(device->adapter.handle, format, &support);
+  const VkFlags features = support.optimalTilingFeatures, aspects = gpu::aspects_of(format);
+  auto borrowed = std::make_shared<gpu::Image>(device, image, format, size, final_layout);
+  using enum Host::Delivery::Kind;
+  if (buffer == "depth" && (aspects & VK_IMAGE_ASPECT_DEPTH_BIT)) {
+    if (!(features & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT))
+      fail(ErrorCode::invalid_argument, "the target for \"depth\" has a format that the device cannot draw into");
+    return {"depth.opaque", std::move(borrowed), depth};
+  }
+  if (!(features & VK_FORMAT_FEATURE_BLIT_DST_BIT) || aspects != VK_IMAGE_ASPECT_COLOR_BIT)
+    fail(ErrorCode::invalid_argument, "the target for \"{}\" must have a colour format that takes blits", buffer);
+  return {buffer, std::move(borrowed), is_srgb(format) ? srgb : format == VK_FORMAT_R32_UINT ? numbers : linear};
+}
+
+std::vector<gpu::Handover::Semaphore> listed(std::span<const Semaphore> semaphores) {
+  std::vector<gpu::Handover::Semaphore> list;
+  for (const auto& [handle, value] : semaphores) {
+    require("a semaphore's handle", handle);
+    list.push_back({handle, value});
+  }
+  return list;
+}
+
 }  // namespace
 
 Device choose_device(VkInstance instance, std::string_view choice) {
@@ -68,29 +100,32 @@ Renderer::Renderer(const Device& device) : host_(make_host(device)), renderer_(r
 Shot Renderer::aim(Shot shot, std::span<const Target> targets) {
   host_->read_back = shot.buffers;
   host_->deliveries.clear();
-  for (const auto& [image, format, size, buffer] : targets) {
-    require("a target's image", image);
-    require("a target's format", format != VK_FORMAT_UNDEFINED);
-    check_between("a target's width", size.width, 1, Image::max_side);
-    check_between("a target's height", size.height, 1, Image::max_side);
-    VkFormatProperties support;
-    vkGetPhysicalDeviceFormatProperties(host_->device->adapter.handle, format, &support);
-    const VkFlags features = support.optimalTilingFeatures;
-    if (!(features & VK_FORMAT_FEATURE_BLIT_DST_BIT) || (features & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT))
-      fail(ErrorCode::invalid_argument, "the target for \"{}\" must have a colour format that takes blits", buffer);
-    host_->deliveries.push_back({buffer, std::make_shared<gpu::Image>(host_->device, image, size), is_srgb(format),
-                                 format == VK_FORMAT_R32_UINT});
-    shot.buffers.push_back(buffer);
+  for (const Target& target : targets) {
+    if (std::ranges::count(targets, target.image, &Target::image) > 1)
+      fail(ErrorCode::invalid_argument, "two targets have the same image");
+    shot.buffers.push_back(host_->deliveries.emplace_back(delivery_to(host_->device, target)).buffer);
   }
   return shot;
 }
 
 Frame Renderer::render_still(const Scene& scene, const Shot& shot, std::span<const Target> targets) {
+  return render_still(scene, shot, targets, {});
+}
+
+Frame Renderer::render_still(const Scene& scene, const Shot& shot, std::span<const Target> targets,
+                             const Semaphores& semaphores) {
+  host_->handover = {listed(semaphores.wait), listed(semaphores.signal)};
   return renderer_.render_still(scene, aim(shot, targets));
 }
 
 Frame Renderer::render_frame(const Scene& scene, const Shot& shot, std::span<const Target> targets,
                              float elapsed_seconds) {
+  return render_frame(scene, shot, targets, elapsed_seconds, {});
+}
+
+Frame Renderer::render_frame(const Scene& scene, const Shot& shot, std::span<const Target> targets,
+                             float elapsed_seconds, const Semaphores& semaphores) {
+  host_->handover = {listed(semaphores.wait), listed(semaphores.signal)};
   return renderer_.render_frame(scene, aim(shot, targets), elapsed_seconds);
 }
 

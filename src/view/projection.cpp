@@ -73,6 +73,8 @@ void apply(const HostMatrices& lens, Projection& projection) {
   projection.skew = p[4] * clip_to_pixels.x * glm::sign(focal.y) * scale;
   projection.center += (projection.orthographic ? dvec2(p[12], p[13]) : dvec2(p[8], p[9]) * forward) * clip_to_pixels;
   projection.near_plane = host_z_at(clip_near) * forward * metres;
+  const dvec2 clip_z(p[10] * forward / metres, p[14]), clip_w(p[11] * forward / metres, p[15]);
+  projection.host_depth_terms = dvec4(clip_near < 0 ? (clip_z + clip_w) / 2.0 : clip_z, clip_w);
   if (projection.orthographic) {
     projection.far_plane = host_z_at(clip_far) * forward * metres;
     return;
@@ -113,6 +115,21 @@ Projection::Ray Projection::distorted_ray_through(dvec2 pixel) const {
 
 dvec3 Projection::project_distorted(dvec3 eye) const {
   return optics::project_through_lens(lens_model_of(*this), eye);
+}
+
+Projection resized(Projection projection, Size size) {
+  const dvec2 scale = extent_of(size) / extent_of(projection.size);
+  projection.size = size;
+  projection.focal *= scale;
+  projection.center *= scale;
+  projection.skew *= scale.x;
+  return projection;
+}
+
+dvec4 depth_buffer_terms(const Projection& projection) {
+  if (projection.host_depth_terms) return *projection.host_depth_terms;
+  if (!projection.orthographic) return {0, projection.near_plane, 1, 0};
+  return {-1, projection.far_plane, 0, projection.far_plane - projection.near_plane};
 }
 
 optics::LensModel lens_model_of(const Projection& projection) {

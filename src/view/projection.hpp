@@ -30,6 +30,8 @@ struct Projection {
   double inverse_focus = 0;    ///< 1 over the depth that is sharp.
   /// The pose of the camera that this one draws a part for, from another side or another point of the aperture.
   std::optional<Affine> part_of{};
+  /// From a host's matrix: see depth_buffer_terms().
+  std::optional<dvec4> host_depth_terms{};
 
   /// Whether straight lines stay straight, so that a rasteriser can draw it.
   bool is_linear() const { return distortion.kind == optics::DISTORTION_NONE; }
@@ -64,6 +66,13 @@ struct Projection {
   Ray distorted_ray_through(dvec2 pixel) const;
   dvec3 project_distorted(dvec3 eye) const;
 };
+
+/// The same pinhole or orthographic camera, for a picture of another size.
+Projection resized(Projection projection, Size size);
+
+/// A depth buffer has (x * depth + y) / (z * depth + w). That is what the host's matrix gives. With any other linear
+/// lens it runs from 1 at the near plane to 0 at the far one.
+dvec4 depth_buffer_terms(const Projection& projection);
 
 /// The same lens for optics/lens.h.
 optics::LensModel lens_model_of(const Projection& projection);

@@ -74,9 +74,68 @@ TEST(FrameGraph, BuffersInUseAtDifferentTimesShareMemory) {
   EXPECT_LT(graph.resident_bytes(), 3 * bytes);
 }
 
+TEST(FrameGraph, ImagesAndBuffersOfAnySizeShareMemory) {
+  FrameGraph graph(open_device("auto"));
+  const BufferId word = graph.buffer(4);
+  graph.fill(word, 7);
+  // Each link takes 8 MiB or less at once, and none is like another.
+  for (int link = 0; link < 4; ++link) {
+    const Size size{1024, 1024 >> link};
+    const BufferId before = graph.buffer(std::size_t{4} * size.width * size.height), after = graph.buffer(before.bytes);
+    const ImageId image = graph.image(Format::r32u, size);
+    graph.copy(word, before.part(before.bytes - 4, 4));
+    graph.copy(before, image);
+    graph.copy(image, after);
+    graph.copy(after.part(after.bytes - 4, 4), word);
+  }
+  EXPECT_EQ(read_back(graph, word, 1), Words{7});
+  EXPECT_LT(graph.resident_bytes(), 9 << 20);
+}
+
+TEST(FrameGraph, PassesWaitForTheirTurnWhenMemoryIsSaved) {
+  constexpr std::size_t bytes = 10 << 20;
+  for (const bool saves : {false, true}) {
+    FrameGraph graph(open_device("auto"));
+    graph.save_memory(saves);
+    const BufferId kept = graph.buffer(12);
+    for (std::uint32_t place = 0; place < 3; ++place) {
+      const BufferId own = graph.buffer(bytes).part(0, 4);
+      graph.fill(own, place);
+      graph.copy(own, kept.part(4 * std::size_t{place}, 4));
+    }
+    EXPECT_EQ(read_back(graph, kept, 3), (Words{0, 1, 2}));
+    EXPECT_EQ(graph.resident_bytes() / bytes, saves ? 1 : 3);
+  }
+}
+
+TEST(FrameGraph, ARescaledFrameFindsItsHistoryStretched) {
+  FrameGraph graph(open_device("auto"));
+  History history;
+  const auto add_frame = [&](Size size, bool is_rescaled) {
+    graph.start_view(history, is_rescaled);
+    Words words(std::size_t{1} * size.width * size.height);
+    std::iota(words.begin(), words.end(), 1);
+    const BufferId records = graph.buffer(4 * words.size());
+    const ImageId image = graph.image(Format::r32u, size);
+    graph.copy(graph.stage(bytes_of(words)), records);
+    graph.copy(records, image);
+    return std::pair(graph.previous("records", records, size), graph.previous("image", image));
+  };
+  add_frame({2, 2}, false);
+  graph.submit();
+  const auto [records, image] = add_frame({4, 2}, true);
+  ASSERT_TRUE(records && image);
+  const BufferId both = graph.buffer(64);
+  graph.copy(records, both.part(0, 32));
+  graph.copy(image, both.part(32, 32));
+  EXPECT_EQ(read_back(graph, both, 16), (Words{1, 1, 2, 2, 3, 3, 4, 4, 1, 1, 2, 2, 3, 3, 4, 4}));
+  EXPECT_FALSE(add_frame({3, 2}, false).second);
+}
+
 TEST(FrameGraph, StrandsShareNoMemoryWithEachOther) {
   FrameGraph graph(open_device("auto"));
-  constexpr std::size_t bytes = 1 << 20;
+  graph.save_memory(true);
+  constexpr std::size_t bytes = 10 << 20;
   const BufferId kept = graph.buffer(16);
   for (std::uint32_t strand = 0; strand < 4; ++strand) {
     const BufferId own = graph.buffer(bytes);

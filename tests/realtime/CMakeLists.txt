@@ -9,6 +9,7 @@ rushlight_test(realtime_effects VULKAN
   LINKS test_stage test_validation)
 target_compile_definitions(realtime_effects_tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 rushlight_test(realtime_batch VULKAN SOURCES batch_test.cpp LINKS test_stage test_validation)
+rushlight_test(realtime_scale VULKAN SOURCES scale_test.cpp USES realtime LINKS test_stage test_validation)
 rushlight_test(realtime_sampled VULKAN SOURCES sampled_light_test.cpp USES demos LINKS test_stage test_validation)
 rushlight_test(realtime_environment VULKAN
   SOURCES environment_test.cpp

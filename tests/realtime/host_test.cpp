@@ -60,6 +60,75 @@ TEST_F(Hosted, BuffersArriveInTheHostsImages) {
   EXPECT_TRUE(fails_with("device: must be given", [] { vulkan::Renderer{vulkan::Device{}}; }));
 }
 
+TEST_F(Hosted, ADepthAttachmentGetsWhatTheHostsMatrixWouldWrite) {
+  const std::shared_ptr<gpu::Device> own = gpu::open_device("auto");
+  gpu::FrameGraph host(own);
+  const auto attachment = host.lasting_image({.format = gpu::Format::depth32, .size = size, .attachment = true});
+  host.clear(host.import(attachment));
+  host.submit();
+  const vulkan::Target targets[] = {{attachment->handle, VK_FORMAT_D32_SFLOAT, size, "depth"}};
+  vulkan::Renderer renderer({gpu::instance(), own->adapter.handle, own->adapter.queue_family, own->handle, own->queue});
+  scene.settings().set("antialiasing", "taa");
+
+  // The eye is 1 m above the floor's near edge, and looks along it with a tangent of 1/2 up and down.
+  constexpr double near = 0.5, far = 10, x = 4.0 / 3, y = 2;
+  const auto matrix = [&](double a, double b) { return Matrix{x, 0, 0, 0, 0, y, 0, 0, 0, 0, a, -1, 0, 0, b, 0}; };
+  const HostMatrices opengl{.projection = matrix((far + near) / (near - far), 2 * far * near / (near - far))};
+  const HostMatrices reversed{.projection = matrix(0, near), .depth_range = DepthRange::one_to_zero};
+  const Perspective plain{2 * std::atan(0.5f), near};
+  for (const Lens& lens : {Lens(opengl), Lens(reversed), Lens(plain)}) {
+    const HostMatrices* matrices = std::get_if<HostMatrices>(&lens);
+    const bool rises = matrices && matrices->depth_range != DepthRange::one_to_zero;
+    scene.settings().set("resolution.scale", rises ? 1 : 0.5);
+    renderer.render_frame(scene, {size, Camera{.position = {0, 1, 2}, .lens = lens}, {}}, targets);
+    const int download = host.download(host.import(attachment));
+    const std::shared_ptr<gpu::Ticket> ticket = host.submit();
+    for (int row = 0; row < size.height; ++row) {
+      const double metres = 16 / (row + 0.5 - 8);
+      const bool sees_floor = metres > 0 && metres < 4;
+      const double expected = !sees_floor ? rises : rises ? far / (far - near) * (1 - near / metres) : near / metres;
+      EXPECT_NEAR(reinterpret_cast<const float*>(ticket->bytes(download).data())[row * size.width + 13], expected, 1e-5)
+          << row;
+    }
+  }
+  const Shot all_round{size, Camera{.lens = Equirectangular{}}, {}};
+  EXPECT_TRUE(fails_with("straight lines", [&] { renderer.render_frame(scene, all_round, targets); }));
+}
+
+TEST_F(Hosted, OnlyTheTargetsWaitForSemaphoresAndTheyAreLeftInTheirLayouts) {
+  const std::shared_ptr<gpu::Device> own = gpu::open_device("auto");
+  gpu::FrameGraph host(own);
+  const auto image = host.lasting_image({gpu::Format::r32f, size});
+  constexpr VkImageLayout layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+  const vulkan::Target targets[] = {{image->handle, VK_FORMAT_R32_SFLOAT, size, "depth", layout}};
+  vulkan::Renderer renderer({gpu::instance(), own->adapter.handle, own->adapter.queue_family, own->handle, own->queue});
+  VkSemaphore free = nullptr, drawn = nullptr;
+  const VkSemaphoreCreateInfo binary{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+  for (VkSemaphore* semaphore : {&free, &drawn}) vkCreateSemaphore(own->handle, &binary, nullptr, semaphore);
+  host.hand_over({.signals = {{free}}});
+  host.submit();
+
+  // How many semaphores each submission waits for, and signals.
+  static std::vector<std::pair<std::uint32_t, std::uint32_t>> counts;
+  static PFN_vkQueueSubmit real;
+  real = std::exchange(vkQueueSubmit, [](VkQueue queue, std::uint32_t count, const VkSubmitInfo* info, VkFence fence) {
+    counts.emplace_back(info->waitSemaphoreCount, info->signalSemaphoreCount);
+    return real(queue, count, info, fence);
+  });
+  renderer.render_frame(scene, shot, targets, 0, {.wait = {{free}}, .signal = {{drawn}}});
+  vkQueueSubmit = real;
+  EXPECT_EQ(std::exchange(counts, {}), (decltype(counts){{0, 0}, {1, 1}}));
+
+  // Validation checks the layout, and that the semaphore will be signalled.
+  image->layout = layout;
+  host.hand_over({.waits = {{drawn}}});
+  const int download = host.download(host.import(image));
+  const std::shared_ptr<gpu::Ticket> ticket = host.submit();
+  EXPECT_NEAR(reinterpret_cast<const float*>(ticket->bytes(download).data())[8 * size.width + 12], 3, 1e-4);
+  EXPECT_TRUE(fails_with("semaphore's handle", [&] { renderer.render_still(scene, shot, {}, {.wait = {{}}}); }));
+  for (VkSemaphore semaphore : {free, drawn}) vkDestroySemaphore(own->handle, semaphore, nullptr);
+}
+
 TEST_F(Hosted, RayQueriesAreUsedOnlyIfTheHostHasEnabledThem) {
   const gpu::Adapter adapter = gpu::choose_adapter("auto");
   const auto depth_of_floor = [&](bool enabled, const char* rays) {

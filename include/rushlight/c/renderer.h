@@ -39,6 +39,7 @@ typedef struct rush_frame_stats {
   int32_t shadow_faces_static;
   int32_t shadow_faces_dynamic;
   double exposure;  ///< An EV100, as the `exposure` setting takes it.
+  double resolution_scale;
 } rush_frame_stats;
 
 RUSH_API rush_result rush_renderer_create(rush_renderer_kind kind, rush_renderer* renderer);

@@ -145,7 +145,7 @@ rush_result with_frame(rush_frame frame, auto work) {
 
 void tell_stats(rush_frame_stats* stats, const FrameStats& known) {
   write_sized(stats, {0, known.device.c_str(), known.cpu_ms, known.gpu_ms, known.gpu_bytes, known.shadow_faces_static,
-                      known.shadow_faces_dynamic, known.exposure});
+                      known.shadow_faces_dynamic, known.exposure, known.resolution_scale});
 }
 
 HostPixels to_host(const rush_pixels* target, bool bottom_up) {

@@ -3,6 +3,37 @@
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
+namespace {
+
+Verdicts make_verdicts(gpu::FrameGraph& graph, gpu::ImageId first, Size size) {
+  return {first, graph.image(gpu::Format::rgba32f, size),
+          graph.image({.format = gpu::Format::rgba16f, .size = size, .layers = 2})};
+}
+
+void add_taa_pass(gpu::FrameGraph& graph, const TemporalInputs& inputs, gpu::ImageId past, const Motion& past_motion,
+                  vec2 jitter, const Verdicts& outputs) {
+  const auto& [world, motion, light, relighting, exposure] = inputs;
+  graph.section("anti-aliasing");
+  graph.compute(shaders::taa)
+      .variant(past.size != light.size)
+      .read(exposure, world.instances, world.details)
+      .read("light", light)
+      .read("lost_shares", relighting.lost_shares ? relighting.lost_shares : graph.placeholder(gpu::Format::rgba16f))
+      .read("unrest", relighting.unrest ? relighting.unrest : graph.placeholder(gpu::Format::rgba16f))
+      .read("bounce_changes",
+            relighting.bounce_changes ? relighting.bounce_changes : graph.placeholder(gpu::Format::rgba16f))
+      .read("motions", motion.vectors)
+      .read("past_light", past)
+      .read("past_motions", past_motion.vectors)
+      .read("past_instances", past_motion.instances)
+      .write("blend", outputs.least)
+      .write("most_light", outputs.most)
+      .write("verdicts", outputs.rest)
+      .constants(world.frame, relighting.unrest ? 1u : 0u, std::uint32_t{relighting.follows_an_edit}, jitter)
+      .cover(light);
+}
+
+}  // namespace
 
 // The first two dimensions of Sobol's sequence, from the pixel's middle: histories remember their first frame longest.
 dvec2 jitter_of(std::uint32_t tick, std::uint32_t cycle) {
@@ -28,27 +59,20 @@ gpu::ImageId add_accumulation(gpu::FrameGraph& graph, const char* name, gpu::Ima
   return mean;
 }
 
-gpu::ImageId add_taa(gpu::FrameGraph& graph, const char* name, const World& world, const Motion& motion,
-                     gpu::ImageId light, const Relighting& relighting, gpu::BufferId exposure) {
-  const gpu::ImageId blend = graph.image(gpu::Format::rgba32f, light.size);
+Verdicts add_verdicts(gpu::FrameGraph& graph, const TemporalInputs& inputs, gpu::ImageId past,
+                      const Motion& past_motion, vec2 jitter) {
+  const Verdicts verdicts =
+      make_verdicts(graph, graph.image(gpu::Format::rgba32f, inputs.light.size), inputs.light.size);
+  add_taa_pass(graph, inputs, past, past_motion, jitter, verdicts);
+  return verdicts;
+}
+
+gpu::ImageId add_taa(gpu::FrameGraph& graph, const char* name, const TemporalInputs& inputs) {
+  const gpu::ImageId blend = graph.image(gpu::Format::rgba32f, inputs.light.size);
   const gpu::ImageId past = graph.previous(name, blend);
-  const Motion past_motion = keep_motion(graph, motion);
-  if (!past || !past_motion.vectors) return add_accumulation(graph, name, light, 0);
-  graph.section("anti-aliasing");
-  graph.compute(shaders::taa)
-      .read(exposure, world.instances, world.details)
-      .read("light", light)
-      .read("lost_shares", relighting.lost_shares ? relighting.lost_shares : graph.placeholder(gpu::Format::rgba16f))
-      .read("unrest", relighting.unrest ? relighting.unrest : graph.placeholder(gpu::Format::rgba16f))
-      .read("bounce_changes",
-            relighting.bounce_changes ? relighting.bounce_changes : graph.placeholder(gpu::Format::rgba16f))
-      .read("motions", motion.vectors)
-      .read("past_light", past)
-      .read("past_motions", past_motion.vectors)
-      .read("past_instances", past_motion.instances)
-      .write("blend", blend)
-      .constants(world.frame, relighting.unrest ? 1u : 0u, std::uint32_t{relighting.follows_an_edit})
-      .cover(blend);
+  const Motion past_motion = keep_motion(graph, inputs.motion);
+  if (!past || !past_motion.vectors) return add_accumulation(graph, name, inputs.light, 0);
+  add_taa_pass(graph, inputs, past, past_motion, vec2(0), make_verdicts(graph, blend, {1, 1}));
   return blend;
 }
 

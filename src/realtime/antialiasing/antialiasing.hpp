@@ -19,14 +19,31 @@ struct Relighting {
   bool follows_an_edit = false;  ///< Whether any light has been edited in the last few frames.
 };
 
+/// A frame of a sequence.
+struct TemporalInputs {
+  const World& world;
+  const Motion& motion;
+  gpu::ImageId light;
+  const Relighting& relighting;
+  gpu::BufferId exposure;
+};
+
 // In both of these, `name` is the image's in the view's history.
 
 /// The plain mean of the frames of a still; `round` counts them from 0.
 gpu::ImageId add_accumulation(gpu::FrameGraph& graph, const char* name, gpu::ImageId light, std::uint32_t round);
 
 /// Temporal anti-aliasing (Karis 2014): blends the frame with those before it, as far as they still show the same.
-gpu::ImageId add_taa(gpu::FrameGraph& graph, const char* name, const World& world, const Motion& motion,
-                     gpu::ImageId light, const Relighting& relighting, gpu::BufferId exposure);
+gpu::ImageId add_taa(gpu::FrameGraph& graph, const char* name, const TemporalInputs& inputs);
+
+/// What each of a frame's pixels believes of a past that is larger than the frame. See past_light.glsl.
+struct Verdicts {
+  gpu::ImageId least, most, rest;
+};
+
+/// The half of add_taa() that judges the past.
+Verdicts add_verdicts(gpu::FrameGraph& graph, const TemporalInputs& inputs, gpu::ImageId past,
+                      const Motion& past_motion, vec2 jitter);
 
 /// Keeps the frame's motion for add_taa() in the next, and returns the last frame's, whose images may be none.
 Motion keep_motion(gpu::FrameGraph& graph, const Motion& motion);

@@ -1,14 +1,14 @@
 #version 460
 // Finds each pixel in the last frame, and keeps of that what the pixel's neighbours make believable (Salvi 2016).
+// If the past is larger than the frame, it leaves the blending to upscaling/upscale.comp.
 #include "gpu/pass.glsl"
 #include "gpu_scene/records.h"
+#include "realtime/antialiasing/past_light.glsl"
 #include "realtime/window_sums.glsl"
 
-// A lower one takes light from the edges of windows and of patches of sun, which a still keeps.
-const float SHOULDER = 48.0;
-#include "realtime/antialiasing/compress.glsl"
-
 layout(local_size_x = WINDOW_GROUP_SIDE, local_size_y = WINDOW_GROUP_SIDE) in;
+
+VARIANT(0) bool is_upscaled = false;
 
 BUFFER(Instances, Instance, 16);
 BUFFER(Details, InstanceDetail, 4);
@@ -20,6 +20,7 @@ ARGUMENTS {
   uint frame;
   uint has_relighting;
   uint follows_an_edit;
+  vec2 jitter;
 };
 
 IMAGE texture2D light;
@@ -27,37 +28,14 @@ IMAGE texture2D lost_shares;  // See Relighting.
 IMAGE texture2D unrest;
 IMAGE texture2D bounce_changes;
 IMAGE texture2D motions;  // See motion.glsl.
-IMAGE texture2D past_light;
 IMAGE texture2D past_motions;
 IMAGE utexture2D past_instances;
-OUTPUT(rgba32f) writeonly image2D blend;
+OUTPUT(rgba32f) writeonly image2D blend;  // When it is upscaled, the least light that is believable.
+OUTPUT(rgba32f) writeonly image2D most_light;
+OUTPUT(rgba16f) writeonly image2DArray verdicts;
 
 const ivec2 TILE = ivec2(gl_WorkGroupSize.xy) + 2;
 shared vec4 colors[TILE.x * TILE.y];
-
-// Catmull and Rom's spline without its corners, in five taps. It is held between them, so that it cannot ring.
-vec4 read_past(vec2 place, vec2 size) {
-  vec2 t = fract(place - 0.5);
-  vec2 center = floor(place - 0.5) + 0.5;
-  vec2 before = t * (t * (1.0 - 0.5 * t) - 0.5);
-  vec2 after = t * t * (0.5 * t - 0.5);
-  vec2 middle = 1.0 - before - after;
-  vec2 between = center + t * (0.5 + t * (2.0 - 1.5 * t)) / middle;
-  vec3 taps[5] = {vec3(between, middle.x * middle.y), vec3(center.x - 1.0, between.y, before.x * middle.y),
-                  vec3(center.x + 2.0, between.y, after.x * middle.y),
-                  vec3(between.x, center.y - 1.0, middle.x * before.y),
-                  vec3(between.x, center.y + 2.0, middle.x * after.y)};
-  vec4 sum = vec4(0.0);
-  vec4 least = vec4(3e38);
-  float total = 0.0;
-  [[unroll]] for (int i = 0; i < 5; ++i) {
-    vec4 tap = textureLod(sampler2D(past_light, linear_clamp), taps[i].xy / size, 0.0);
-    sum += tap * taps[i].z;
-    total += taps[i].z;
-    least = min(least, tap);
-  }
-  return max(sum / total, least);
-}
 
 // The motion of the nearest surface among a pixel and its diagonal neighbours, so that edges travel with their object.
 vec4 nearest_motion(texture2D image, inout ivec2 pixel, ivec2 size) {
@@ -113,6 +91,26 @@ vec3 change_of_light(vec3 now, vec3 remembered, float weight, float stirred) {
   return 1.0 + followed_in_a_frame * share * clamp(differences.rgb / max(before, 1e-30), -1.0, 8.0);
 }
 
+// The past's pixels round a sample. What lies between the samples is no reason to doubt it.
+struct PastAtSample {
+  vec4 mean;
+  vec4 least;
+  vec4 most;
+};
+
+PastAtSample past_at_sample(vec2 place, ivec2 size) {
+  ivec2 past_size = textureSize(past_light, 0);
+  place = clamp((place - jitter) * vec2(past_size) / vec2(size) - 0.5, vec2(0.0), vec2(past_size - 1));
+  PastAtSample past = PastAtSample(vec4(0.0), vec4(3e38), vec4(0.0));
+  [[unroll]] for (int i = 0; i < 4; ++i) {
+    ivec2 tap = ivec2(place) + ivec2(i & 1, i >> 1);
+    vec4 color = texelFetch(past_light, min(tap, past_size - 1), 0);
+    vec2 tent = 1.0 - abs(vec2(tap) - place);
+    past = PastAtSample(past.mean + tent.x * tent.y * color, min(past.least, color), max(past.most, color));
+  }
+  return past;
+}
+
 void main() {
   ivec2 size = imageSize(blend);
   float scale = exposure.at[0];
@@ -146,16 +144,28 @@ void main() {
   float speed = saturate(0.5 * length(motion.xy));
   vec4 clamp_width = deviation * mix(2.0, 1.1, speed);
   vec4 known = known_change(min(pixel, size - 1));
-  vec4 remembered = compressed(read_past(place, vec2(size)) * vec4(known.rgb, 1.0), scale);
+  PastAtSample around;
+  if (is_upscaled) around = past_at_sample(place, size);
+  vec4 remembered =
+      compressed((is_upscaled ? around.mean : read_past(place, vec2(size))) * vec4(known.rgb, 1.0), scale);
   bool is_inside = all(lessThan(pixel, size));
   bool is_new = was_outside || was_covered(motion, ivec2(place), size);
   // Edges say least of the light.
   float evenness = 1.0 / (length(deviation.rgb) + 0.05 * length(mean.rgb) + 1e-9);
   if (follows_an_edit != 0u || has_relighting != 0u) {
-    remembered.rgb *= change_of_light(colors[own].rgb, remembered.rgb, is_inside && !is_new ? evenness : 0.0,
-                                      saturate(2.0 * known.a));
+    vec3 change = change_of_light(colors[own].rgb, remembered.rgb, is_inside && !is_new ? evenness : 0.0,
+                                  saturate(2.0 * known.a));
+    remembered.rgb *= change;
+    known.rgb *= change;
   }
   if (!is_inside) return;
+  // A wire that all samples miss would be wiped out. So the past stands if the sample could be one end of
+  // the edge that it has there. In motion that would leave smears, since a missed wire has no motion of its own.
+  if (is_upscaled) {
+    vec4 gain = vec4(known.rgb, 1.0), span = (around.most - around.least) * saturate(1.0 - 8.0 * speed);
+    remembered = compressed(
+        clamp(texelFetch(light, pixel, 0), (around.least - span) * gain, (around.most + span) * gain), scale);
+  }
   vec4 past = clamp(remembered, max(least, mean - clamp_width), min(most, mean + clamp_width));
   // A past that is far from anything nearby is not worth even its nearest believable value: the light has changed.
   float rejection =
@@ -164,6 +174,17 @@ void main() {
   // Where lamps move, a short memory costs less in aliasing than a long one does in lag.
   float bounce_unrest = textureLod(sampler2D(bounce_changes, linear_clamp), (vec2(pixel) + 0.5) / vec2(size), 0.0).a;
   float renewed = mix(mix(0.07, 0.2, speed), 0.5, max(known.a, saturate(4.0 * bounce_unrest - 0.2)));
+  if (is_upscaled) {
+    const float full_doubt_at = 0.125;  // Of the contrast nearby.
+    const float doubt_at_speed = 0.5;   // Resampling smears the past.
+    float doubt = saturate(distance(remembered, past) /
+                           (full_doubt_at * (distance(least, most) + 0.2 * length(most.rgb)) + 1e-9));
+    imageStore(blend, pixel, max(least, mean - clamp_width));
+    imageStore(most_light, pixel, min(most, mean + clamp_width));
+    imageStore(verdicts, ivec3(pixel, 0), vec4(min(known.rgb, 6e4), max(doubt, doubt_at_speed * speed)));
+    imageStore(verdicts, ivec3(pixel, 1), vec4(motion.xy, rejection, renewed));
+    return;
+  }
   vec4 result = mix(mix(past, mix(colors[own], mean, 0.3), rejection), colors[own], renewed);
   // Light too bright to squeeze stays as it is.
   imageStore(blend, pixel, max_component(result.rgb) > 0.999 ? texelFetch(light, pixel, 0) : expanded(result, scale));

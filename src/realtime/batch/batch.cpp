@@ -18,6 +18,7 @@ void add_view(const BatchContext& context, std::size_t place, ViewGroup* group) 
   for (const Outputs::Kept& kept : outputs.kept()) all.keep(place, kept.name, kept.image, kept.channels);
   all.stats.shadow_faces_static += outputs.stats.shadow_faces_static;
   all.stats.shadow_faces_dynamic += outputs.stats.shadow_faces_dynamic;
+  all.stats.resolution_scale = std::min(all.stats.resolution_scale, outputs.stats.resolution_scale);
 }
 
 bool can_share(const Job& job, const Job& other) {
@@ -34,9 +35,10 @@ std::size_t add_frames(const BatchContext& context, std::size_t first) {
     if ((pixels += pixels_of(members[end].job)) > context.most_pixels) break;
   }
   for (std::size_t place = first; place < end;) {
-    std::vector cameras{members[place].job.projection};
+    const auto drawn = [](const Job& job) { return scaled(job.projection, largest_scale(job)); };
+    std::vector cameras{drawn(members[place].job)};
     while (place + cameras.size() < end && can_share(members[place].job, members[place + cameras.size()].job))
-      cameras.push_back(members[place + cameras.size()].job.projection);
+      cameras.push_back(drawn(members[place + cameras.size()].job));
     const std::size_t count = cameras.size();
     ViewGroup group(std::move(cameras));
     for (const std::size_t last = place + count; place < last; ++place) {

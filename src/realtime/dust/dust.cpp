@@ -55,11 +55,12 @@ gpu::BufferId add_motes(gpu::FrameGraph& graph, const Job& job, const Surfaces& 
 
 gpu::ImageId add_dust(gpu::FrameGraph& graph, gpu::BufferId motes, gpu::BufferId exposure, gpu::ImageId light,
                       Size size) {
-  const gpu::ImageId dusty = graph.image(gpu::Format::rgba32f, size);
+  const gpu::ImageId dusty = graph.image(gpu::Format::rgba32f, light ? light.size : size);
   graph.compute(shaders::composite_dust)
       .read(motes, exposure)
       .read("light", light ? light : graph.placeholder(gpu::Format::rgba32f))
       .write("dusty", dusty)
+      .constants(size, light ? 1u : 0u)
       .cover(dusty);
   return dusty;
 }

@@ -8,7 +8,7 @@ namespace rushlight::realtime {
 gpu::BufferId add_motes(gpu::FrameGraph& graph, const Job& job, const Surfaces& surfaces, const DirectLighting& direct,
                         gpu::BufferId exposure, double seconds);
 
-/// Returns the motes over `light`, or over black if that is none.
+/// Returns the motes over `light`, or over black if that is none. They were drawn at `size`, and are enlarged to fit.
 gpu::ImageId add_dust(gpu::FrameGraph& graph, gpu::BufferId motes, gpu::BufferId exposure, gpu::ImageId light,
                       Size size);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "realtime/upscaling/resolution.hpp"
 #include "shaders/realtime.hpp"
 
 namespace rushlight::realtime {
@@ -82,6 +83,13 @@ bool updates_cache(const FinalGather::Inputs& inputs) {
   return inputs.cache && !(inputs.shared && inputs.shared->update);
 }
 
+std::size_t pixels_served(const FinalGather::Inputs& inputs) {
+  const Size size = inputs.job.projection.size;
+  const std::size_t drawn = inputs.shared ? inputs.shared->pixels : std::size_t{1} * size.width * size.height;
+  // Both a low quality and its low scale take paths away. Together they would make the cells too large.
+  return inputs.job.settings.quality == Quality::low && largest_scale(inputs.job) < 1 ? 2 * drawn : drawn;
+}
+
 /// Follows a path for each block, and makes `now` of those and of `past`.
 void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const PassRules& rules,
               const Accumulated& past, const Accumulated& now) {
@@ -92,9 +100,7 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
   const Size rays{grid.size.x, grid.size.y}, tiles = tiles_of(grid);
   // The cache's own paths go with the pixels', since each pass of paths waits for its slowest.
   const Projection& camera = inputs.job.projection;
-  const CellPaths cell_paths =
-      cell_paths_for(inputs.shared ? inputs.shared->pixels : std::size_t{1} * camera.size.width * camera.size.height,
-                     inputs.job.settings.quality);
+  const CellPaths cell_paths = cell_paths_for(pixels_served(inputs), inputs.job.settings.quality);
   const bool updates = updates_cache(inputs);
   PathList list = make_path_list(graph, std::size_t{1} * rays.width * rays.height + (updates ? cell_paths.most : 0));
   const bool may_have_changed = rules.has_moved && inputs.changes.follow_any_edit();
@@ -221,9 +227,12 @@ GatheredLight FinalGather::add(gpu::FrameGraph& graph, const Inputs& inputs) {
   const Accumulated last = make_accumulated(graph, grid, size);
   const GatheredLight gathered{graph.image(gpu::Format::rgba32f, size), graph.image(gpu::Format::rgba32u, size),
                                last.changes};
-  Accumulated past{graph.previous("path guides", last.guides),   graph.previous("path tallies", last.tallies),
-                   graph.previous("path signals", last.signals), graph.previous("path features", last.features),
-                   graph.previous("path ages", last.ages),       graph.previous("path changes", last.changes)};
+  Accumulated past{graph.previous("path guides", last.guides, tiles_of(grid)),
+                   graph.previous("path tallies", last.tallies, tiles_of(grid)),
+                   graph.previous("path signals", last.signals),
+                   graph.previous("path features", last.features),
+                   graph.previous("path ages", last.ages),
+                   graph.previous("path changes", last.changes)};
   const gpu::ImageId shown = graph.previous("gathered light", gathered.lobes);
   const bool has_past = std::exchange(block_, grid.block) == grid.block && past.signals && !starts_afresh;
   if (!has_past) {

@@ -19,19 +19,21 @@ void add_face(const FrameContext& frame, const LensFaces::Face& face, ViewGroup*
   Outputs outputs(own);
   outputs.is_last_round = frame.outputs.is_last_round;
   outputs.stats = frame.outputs.stats;
-  add_pinhole_frame({frame.graph, frame.sky_filter, frame.world, *view, own, frame.round, outputs, group, &picture});
+  add_scaled_frame(
+      {frame.graph, frame.sky_filter, frame.world, *view, own, frame.round, outputs, group, &picture, frame.scale});
   frame.outputs.stats = outputs.stats;
 }
 
 }  // namespace
 
 void add_lens_frame(const FrameContext& frame) {
-  const auto& [graph, sky_filter, world_state, view, job, round, outputs, no_group, no_lens] = frame;
+  const auto& [graph, sky_filter, world_state, view, job, round, outputs, no_group, no_lens, scale, no_unscaled_job] =
+      frame;
   view.seconds = frame.is_still() ? job.scene.time : view.seconds + *job.elapsed_seconds;
   const Projection last_camera = std::exchange(view.last_projection, job.projection).value_or(job.projection);
   const std::vector<LensFaces::Face> faces = view.lens.of(job.projection);
   std::vector<Projection> pinholes;
-  for (const LensFaces::Face& face : faces) pinholes.push_back(face.pinhole);
+  for (const LensFaces::Face& face : faces) pinholes.push_back(scaled(face.pinhole, largest_scale(job)));
   for (int number = 0; number < LensFaces::most; ++number) {
     if (std::ranges::count(faces, number, &LensFaces::Face::number) == 0) view.faces[number].reset();
   }

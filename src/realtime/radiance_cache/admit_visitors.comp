@@ -12,7 +12,7 @@ ARGUMENTS {
 };
 
 void main() {
-  if (THREAD_INDEX >= min(visitors.count, MOST_VISITORS)) return;
+  if (THREAD_INDEX >= min(visitors.count, grid.slots)) return;
   QuadsIn quads = QuadsIn(visitors);
   uvec4 head = quads.at[1u + 3u * THREAD_INDEX];
   uint slot = head.x, ticket = head.y;

@@ -12,11 +12,15 @@ constexpr double cell_in_heights = 1.0 / 32, least_cell_pixels = 10;
 // Cells lie all round the camera, so those of a long lens would be too many, and those of a tiny picture too coarse.
 constexpr double narrowest_cell = 1.0 / 40, widest_cell = 1.0 / 4;  // Radians.
 constexpr std::uint32_t frames_while_cold = 4;
-constexpr std::uint32_t pixels_for_a_path = 10, least_paths = 2048, most_paths = CACHE_SLOTS / 2;
+constexpr std::uint32_t pixels_for_a_path = 10, least_paths = 2048;
 // Times the usual paths: cells take a while to grow when there are too many.
 constexpr std::uint32_t room_for_cells = 12;
 // The paths that a cell remembers. Pixels average many cells and frames, which hides a cell's noise but not its lag.
 constexpr float paths_among_changes = 3, paths_at_rest = 32;
+
+std::uint32_t cache_slots_for(Quality quality) {
+  return quality == Quality::low ? CACHE_SLOTS / 2 : CACHE_SLOTS;
+}
 
 }  // namespace
 
@@ -33,6 +37,7 @@ CacheGrid cache_grid_for(const Job& job) {
 }
 
 CellPaths cell_paths_for(std::size_t pixels, Quality quality) {
+  const std::uint32_t most_paths = cache_slots_for(quality) / 2;
   const auto usual = static_cast<std::uint32_t>(
       std::clamp<std::size_t>(pixels / pixels_for_a_path >> static_cast<int>(quality), least_paths, most_paths));
   return {usual, std::min(usual * room_for_cells, most_paths)};
@@ -40,17 +45,21 @@ CellPaths cell_paths_for(std::size_t pixels, Quality quality) {
 
 CacheView RadianceCache::view(gpu::FrameGraph& graph, CacheGrid grid) const {
   grid.frame = frame_ - 1;
-  return {graph.import(table_), graph.work_list(MOST_VISITORS, VISITOR_BYTES), graph.import(cells_), grid,
+  grid.slots = slots_;
+  return {graph.import(table_), graph.work_list(slots_, VISITOR_BYTES), graph.import(cells_), grid,
           grid.frame < frames_while_cold};
 }
 
 CacheUpdate RadianceCache::start_update(gpu::FrameGraph& graph, const CacheGrid& grid, const CellPaths& paths,
                                         const PathScene& scene, const SceneChanges& changes, const PathList& list) {
   graph.section("radiance cache");
-  if (!table_) {
+  // Views of different qualities may share it, so it shrinks only when it is empty.
+  if (const std::uint32_t slots = cache_slots_for(scene.quality); slots > slots_ || (slots < slots_ && frame_ == 0)) {
+    slots_ = slots;
+    frame_ = 0;
     table_ = graph.lasting_buffer(sizeof(std::uint32_t) * TABLE_WORDS);
-    replays_ = graph.lasting_buffer(std::size_t{REPLAY_BYTES} * CACHE_SLOTS);
-    cells_ = graph.lasting_buffer(std::size_t{CELL_BYTES} * CACHE_SLOTS);
+    replays_ = graph.lasting_buffer(std::size_t{REPLAY_BYTES} * slots_);
+    cells_ = graph.lasting_buffer(std::size_t{CELL_BYTES} * slots_);
   }
   ++frame_;
   const CacheView cache = view(graph, grid);
@@ -65,7 +74,7 @@ CacheUpdate RadianceCache::start_update(gpu::FrameGraph& graph, const CacheGrid&
   graph.compute(shaders::list_cells)
       .write(cache.table, update.live)
       .constants(cache.grid.frame, update.paths)
-      .cover(CACHE_SLOTS / BUCKET_SLOTS);
+      .cover(slots_ / BUCKET_SLOTS);
   graph.compute(shaders::light_cells)
       .variant(scene.world.texture_pools, scene.world.has(TRANSLUCENT))
       .read(scene, cache, update.live)

@@ -36,6 +36,7 @@ class RadianceCache {
 
  private:
   std::shared_ptr<gpu::Buffer> table_, cells_, replays_;
+  std::uint32_t slots_ = 0;
   std::uint32_t frame_ = 0;
 };
 

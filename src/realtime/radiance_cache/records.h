@@ -14,8 +14,7 @@ SHARED_CONSTANT uint CELL_BYTES = 128u;
 SHARED_CONSTANT uint REPLAY_BYTES = 48u;
 SHARED_CONSTANT uint CELL_SAMPLE_BYTES = 32u;
 SHARED_CONSTANT uint TABLE_WORDS = 3u * CACHE_SLOTS + 1u;  // See cells.glsl.
-// In a frame. Those that find no room come again.
-SHARED_CONSTANT uint MOST_VISITORS = 1u << 19u;
+// A frame has room for a visitor for each slot in use. Those that find none come again.
 SHARED_CONSTANT uint VISITOR_BYTES = 48u;
 
 // The paths that cells share in a frame. Each cell has at least one, and cells past the most are freed.
@@ -33,6 +32,7 @@ struct CacheGrid {
   // Whether a path that ends in a cell which is partly sunlit takes its own shadow rays. Large cells need that, or a
   // patch of sun spreads to the shade beside it.
   uint checks_sun_patches;
+  uint slots;  // Of the table that are in use: a power of two.
 };
 
 SHARED_END

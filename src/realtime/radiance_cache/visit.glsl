@@ -59,11 +59,11 @@ uint find_slot(WordsOut table, uint bucket, uint key, bool inserts) {
 }
 
 // The highest ticket is admitted, so the choice does not depend on the order of threads.
-void apply_to_visit(RadianceCache cache, uint slot, Visitor visitor, vec3 lookout_in_cell) {
+void apply_to_visit(RadianceCache cache, uint slots, uint slot, Visitor visitor, vec3 lookout_in_cell) {
   uint ticket = (LAST_GENERATION - visitor.generation) << 30u | mix_bits(visitor.seed) >> 2u;
   if (cache.table.at[TICKETS + slot] >= ticket || atomicMax(cache.table.at[TICKETS + slot], ticket) >= ticket) return;
   uint place = reserve(cache.visitors, 1u, 64u);
-  if (place >= MOST_VISITORS) return;
+  if (place >= slots) return;
   QuadsOut quads = QuadsOut(cache.visitors);
   quads.at[1u + 3u * place] = uvec4(slot, ticket, 0u, 0u);
   quads.at[2u + 3u * place] = uvec4(floatBitsToUint(visitor.position), pack_direction(visitor.normal));
@@ -80,7 +80,7 @@ uint visit_cell(RadianceCache cache, CacheGrid grid, World world, Trees trees, T
   vec3 corner = floor(place + visitor.jitter);
   uvec3 numbers = uvec3(ivec3(whole - period * floor(whole / period) + corner)) & uint(period) - 1u;
   uint kind = floatBitsToUint(size) | facing_of(visitor.normal);
-  uint bucket = mix_bits(numbers.x + mix_bits(numbers.y + mix_bits(numbers.z + kind))) % (CACHE_SLOTS / BUCKET_SLOTS);
+  uint bucket = mix_bits(numbers.x + mix_bits(numbers.y + mix_bits(numbers.z + kind))) & grid.slots / BUCKET_SLOTS - 1u;
   uint key = max(mix_bits(kind + mix_bits(numbers.z + mix_bits(numbers.y + mix_bits(~numbers.x)))), 1u);
 
   bool may_visit = visitor.generation < LAST_GENERATION;
@@ -94,7 +94,7 @@ uint visit_cell(RadianceCache cache, CacheGrid grid, World world, Trees trees, T
             .triangle_id != ABSENT)
       return ABSENT;
   }
-  if (may_visit) apply_to_visit(cache, slot, visitor, own_lookout);
+  if (may_visit) apply_to_visit(cache, grid.slots, slot, visitor, own_lookout);
   return (state & IS_LIT) != 0u ? slot : ABSENT;
 }
 

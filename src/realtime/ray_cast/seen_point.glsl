@@ -26,7 +26,7 @@ View view_along(SeenRay ray, float width, FarPoint trees_origin, vec3 down) {
   vec3 right = normalize_or(cross(down, ray.direction), basis_around(ray.direction)[0]);
   return View(mat3(right, cross(ray.direction, right), ray.direction),
               FarPoint(trees_origin.high, trees_origin.low + ray.origin), ivec2(1), vec2(1.0 / max(width, 1e-30)),
-              vec2(0.0), 0.0, 0.0, 1u, 0u);
+              vec2(0.0), 0.0, 0.0, 1u, 0u, 1.0);
 }
 
 SeenPoint seen_point(World world, CastRules rules, SeenRay ray, uvec4 found, FarPoint trees_origin, vec3 down,

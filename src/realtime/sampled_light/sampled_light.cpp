@@ -19,7 +19,7 @@ constexpr std::uint32_t scouting_samplings = 3, first_samplings = 2;
 // What a still has in all, at each quality, if it has fewer rounds than this.
 constexpr std::uint32_t samplings_in_full_still = 16;
 // Samples and their rays take 230 bytes a pixel, so a large picture is sampled in bands.
-constexpr int most_blocks_in_band = 1 << 14;
+constexpr int most_blocks_in_band = 1 << 14, most_blocks_when_saving = 384;
 // For Pass::cost().
 constexpr double nanoseconds_per_cut = 20;
 
@@ -47,11 +47,17 @@ Sampling new_sampling(gpu::FrameGraph& graph, const Surfaces& surfaces) {
 }
 
 /// Keeps it for the view's next frame, and returns the last frame's.
-Sampling keep_sampling(gpu::FrameGraph& graph, const Sampling& now) {
-  return {graph.previous("light cuts", now.cuts),       graph.previous("light tallies", now.tallies),
-          graph.previous("sampled light", now.light),   graph.previous("light guides", now.guides),
-          graph.previous("near lamps", now.near_lamps), graph.previous("depths", now.depths),
-          graph.previous("face normals", now.normals)};
+Sampling keep_sampling(gpu::FrameGraph& graph, const Sampling& now, Size blocks) {
+  Sampling past{graph.previous("light cuts", now.cuts, {blocks.width + 1, blocks.height + 1}),
+                graph.previous("light tallies", now.tallies),
+                graph.previous("sampled light", now.light),
+                graph.previous("light guides", now.guides),
+                graph.previous("near lamps", now.near_lamps),
+                graph.previous("depths", now.depths),
+                graph.previous("face normals", now.normals)};
+  // Cuts can be stretched to another resolution. Tallies cannot, since each is of four particular cuts.
+  if (past.cuts && !past.tallies) graph.fill(past.tallies = graph.buffer(now.tallies.bytes));
+  return past;
 }
 
 Sampling no_sampling(gpu::FrameGraph& graph) {
@@ -136,7 +142,8 @@ void add_sampling(gpu::FrameGraph& graph, const Inputs& inputs, const Sampling& 
       .cost(nanoseconds_per_cut / CUT_SIZE)
       .groups({blocks.width + 1, blocks.height + 1});
 
-  const int rows_in_band = most_blocks_in_band / blocks.width;
+  const int rows_in_band =
+      std::max((graph.saves_memory() ? most_blocks_when_saving : most_blocks_in_band) / blocks.width, 1);
   for (int first_row = 0; first_row < blocks.height; first_row += rows_in_band) {
     const Size band{blocks.width, std::min(rows_in_band, blocks.height - first_row)};
     const auto [samples, picks, rays] = add_samples(graph, inputs, past, now.cuts, first_row, band, rules);
@@ -191,7 +198,7 @@ Relighting SampledLight::add(gpu::FrameGraph& graph, const Inputs& inputs) {
   const bool afresh = is_still && inputs.round == 0;
   if (afresh) sequence_ = 0;
   const Sampling last = new_sampling(graph, inputs.surfaces);
-  Sampling past = keep_sampling(graph, last);
+  Sampling past = keep_sampling(graph, last, blocks_of(inputs.surfaces));
   const bool has_past = past && !afresh;
   const bool has_moved = has_past && !is_still;
   if (!has_past) past = no_sampling(graph);
@@ -203,7 +210,8 @@ Relighting SampledLight::add(gpu::FrameGraph& graph, const Inputs& inputs) {
   const Size size = inputs.surfaces.light.size;
   const Relighting relighting{graph.image(gpu::Format::rgba16f, size), graph.image(gpu::Format::rg16f, size)};
   for (std::uint32_t index = 0; index < count; ++index) {
-    const Sampling now = index + 1 == count ? last : new_sampling(graph, inputs.surfaces);
+    // Every other one goes where the last will, to save memory.
+    const Sampling now = (count - index) % 2 == 1 ? last : new_sampling(graph, inputs.surfaces);
     add_sampling(graph, inputs, past, now,
                  {.sequence = sequence_++,
                   .has_past = has_past || index > 0,

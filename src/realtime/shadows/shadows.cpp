@@ -50,8 +50,7 @@ Cascade record_of(const Cascades::Map& map) {
 void ShadowCache::update(gpu::FrameGraph& graph, const World& world, const Job& job,
                          std::span<const Projection> cameras, Rasterizer rasterizer, ShadowUses uses, bool afresh,
                          FrameStats& stats) {
-  constexpr int passes_of_two_layers = 20;
-  graph.section("shadows", passes_of_two_layers);
+  graph.section("shadows");
   const int side = atlas_side_for(job, cameras, graph.capabilities());
   if (atlas_ && (atlas_->side != side || atlas_->rasterizer != rasterizer || !job.settings.shadows)) atlas_.reset();
   if (!job.settings.shadows) plan_.reset();

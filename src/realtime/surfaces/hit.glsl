@@ -55,7 +55,7 @@ Hit find_hit(World world, View view, uint triangle_id, vec2 pixel) {
   hit.weights /= hit.weights.x + hit.weights.y + hit.weights.z;
 
   // Ray differentials (Igehy 1999).
-  float spread = view.orthographic != 0u ? 1.0 : hit.depth;
+  float spread = view.footprint * (view.orthographic != 0u ? 1.0 : hit.depth);
   vec3 right = view.axes[0] * (spread / view.focal.x);
   vec3 down = (view.axes[1] * spread - view.skew * right) / view.focal.y;
   const float widest_step = 1e6;  // In triangles. Wider ones read the same mip level, and could overflow.

@@ -103,4 +103,16 @@ void add_labels(gpu::FrameGraph& graph, const Job& job, const LabelledViews& vie
   offer("distance", distance, 1);
 }
 
+gpu::ImageId add_opaque_depths(gpu::FrameGraph& graph, const World& world, const Visibility& visibility,
+                               const View& drawn, vec2 jitter, Size size) {
+  graph.section("labels");
+  const gpu::ImageId depths = graph.image(gpu::Format::r32f, size);
+  graph.compute(shaders::opaque_depths)
+      .read(world, visibility)
+      .write("depths", depths)
+      .constants(drawn, jitter)
+      .cover(depths);
+  return depths;
+}
+
 }  // namespace rushlight::realtime

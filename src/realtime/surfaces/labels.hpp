@@ -26,4 +26,8 @@ using KeepLabel = std::function<void(const char* name, gpu::ImageId image, int c
 /// visibility buffer of their own. Several linear cameras need the compute rasteriser.
 void add_labels(gpu::FrameGraph& graph, const Job& job, const LabelledViews& views, const KeepLabel& keep);
 
+/// The `depth.opaque` buffer, from the visibility of a frame that was drawn with some jitter.
+gpu::ImageId add_opaque_depths(gpu::FrameGraph& graph, const World& world, const Visibility& visibility,
+                               const View& drawn, vec2 jitter, Size size);
+
 }  // namespace rushlight::realtime

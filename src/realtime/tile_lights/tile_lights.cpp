@@ -27,7 +27,8 @@ void TileLights::learn(const char* name, gpu::BufferId spans, const View& before
     for (int pass = 0; pass < passes; ++pass) sample(last, pass);
     return;
   }
-  gpu::BufferId past = graph_.previous(name, last);
+  const ivec2 counts = tile_counts(view_.size);
+  gpu::BufferId past = graph_.previous(name, last, {counts.x, counts.y});
   if (timeline.starts_afresh) past = {};
   for (int pass = past ? 0 : -1; pass < passes; ++pass) {
     const gpu::BufferId tiles = pass + 1 == passes ? last : make_tiles();

@@ -13,7 +13,7 @@ std::size_t LayerRoom::capacity(const gpu::FrameGraph& graph, std::size_t pixels
   while (!awaited_.empty() && awaited_.front().ticket != graph.next_ticket() && awaited_.front().ticket->is_done())
     take_oldest_count();
   // At least 32 layers over all of a small picture, and 5 over a large one.
-  const std::size_t least = std::clamp<std::size_t>(8 << 20, 5 * pixels, 32 * pixels);
+  const std::size_t least = std::clamp<std::size_t>(graph.saves_memory() ? 2 << 20 : 8 << 20, 5 * pixels, 32 * pixels);
   return std::min(std::max(least, room_), most_layer_nodes);
 }
 

@@ -10,7 +10,7 @@ namespace {
 // TAA averages frames, so with it a quarter as many look alike.
 constexpr int layer_passes_without_taa = 4;
 // The lists have room for a pane over all of a pass's rows, so a large picture takes several.
-constexpr int most_pixels_in_pass = 1 << 21;
+constexpr int most_pixels_in_pass = 1 << 21, most_layer_pixels_when_saving = 1 << 18;
 
 /// What each pass of a frame reads and adds to.
 struct LayerSampling {
@@ -73,7 +73,7 @@ void add_traced_layers(gpu::FrameGraph& graph, const Layers& layers, const Surfa
       .cover(size);
 
   const int passes = settings.antialiasing == Antialiasing::taa ? 1 : layer_passes_without_taa;
-  const int rows = most_pixels_in_pass / size.width;
+  const int rows = (graph.saves_memory() ? most_layer_pixels_when_saving : most_pixels_in_pass) / size.width;
   TileLights(graph, traced.tree, fog, surfaces.view)
       .learn("layer tiles", spans, surfaces.motion.before, timeline, passes, [&](gpu::BufferId tiles, int number) {
         for (int first = 0; first < size.height; first += rows) {
