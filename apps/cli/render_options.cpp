@@ -154,6 +154,8 @@ int RenderOptions::frames_in_a_turn() const {
 void add_loading_arguments(std::vector<Argument>& arguments, LoadOptions& options) {
   arguments.push_back(
       {"--confine", "", "Refuses references that lead out of the scene's folder", take_flag(options.confined)});
+  arguments.push_back(
+      {"--trust-code", "", "With --confine, still runs the scene's shaders", take_flag(options.trust_code)});
   arguments.push_back({"--allow", "FOLDER", "Lets models read from this folder too; give it once for each",
                        [&](const std::string& folder) { options.allowed.push_back(path_from_utf8(folder)); }, false,
                        /*repeats=*/true});

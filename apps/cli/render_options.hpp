@@ -88,7 +88,7 @@ RenderOptions with_implied_frames(RenderOptions options);
 /// Throws Error if they contradict each other.
 void check_options(const RenderOptions& options);
 
-/// --confine and --allow.
+/// --confine, --trust-code and --allow.
 void add_loading_arguments(std::vector<Argument>& arguments, LoadOptions& options);
 
 std::string_view name_of(RendererKind kind);

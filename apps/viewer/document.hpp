@@ -30,6 +30,10 @@ class Document {
   virtual void save(const std::filesystem::path& path) = 0;
   /// Those that it was read from.
   virtual std::vector<std::filesystem::path> files() const = 0;
+  /// Those that reload_code() reads, which are not among the others.
+  virtual std::vector<std::filesystem::path> code_files() const { return {}; }
+  /// It keeps the edits, the view and the time, and the last good code of a shader that now has an error.
+  virtual void reload_code() {}
   /// Goes on from where an earlier reading of the same file was.
   virtual void keep_view_of(const Document& earlier) = 0;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 #include <vector>
@@ -19,6 +20,16 @@ class FileWatcher {
     next_look_ = glfwGetTime() + interval;
     const std::vector<std::filesystem::file_time_type> now = stamps();
     return std::exchange(last_, now) == now && std::exchange(known_, now) != now;
+  }
+
+  /// A change that is on its way to those that it already watches is not lost.
+  void watch_too(const std::vector<std::filesystem::path>& files) {
+    for (const std::filesystem::path& file : files) {
+      if (std::ranges::count(files_, file) > 0) continue;
+      files_.push_back(file);
+      known_.push_back(stamps().back());
+      last_.push_back(known_.back());
+    }
   }
 
   static constexpr double interval = 0.3;

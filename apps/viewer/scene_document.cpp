@@ -4,6 +4,7 @@
 #include "core/files.hpp"
 #include "document.hpp"
 #include "editor.hpp"
+#include "formats/shader_files.hpp"
 #include "pictures.hpp"
 #include "rushlight/demos.hpp"
 #include "scene/scene_data.hpp"
@@ -13,7 +14,7 @@ namespace rushlight::viewer {
 namespace {
 
 double duration_of(const Demo& demo) {
-  double longest = demo.animate ? Timeline::endless_duration : 0;
+  double longest = demo.animate || has_code_that_reads_time(SceneData::of(demo.scene)) ? Timeline::endless_duration : 0;
   for (const ObjectId copy : demo.scene.copies()) {
     for (const Playback& playback : demo.scene.playing(copy)) {
       const std::vector<ClipInfo> clips = demo.scene.clips(demo.scene.model_of(copy));
@@ -28,8 +29,9 @@ double duration_of(const Demo& demo) {
 
 class SceneDocument final : public Document {
  public:
-  SceneDocument(Demo demo, Screen& screen, RendererKind kind, bool chooses_quality)
+  SceneDocument(Demo demo, Screen& screen, RendererKind kind, bool chooses_quality, LoadOptions loading)
       : demo_(std::move(demo)),
+        loading_(std::move(loading)),
         pictures_(screen, kind),
         editor_(
             scene_, [this]() -> Scene& { return pause_and_edit(); }, history) {
@@ -144,7 +146,18 @@ class SceneDocument final : public Document {
     const Origins& origins = SceneData::of(scene_).origins;
     std::vector<std::filesystem::path> paths = origins.inputs->list();
     std::erase(paths, origins.scene_file);  // It may have been saved under another name since.
+    std::erase_if(paths, [&](const std::filesystem::path& path) { return origins.code_files.contains(path); });
     return paths;
+  }
+
+  std::vector<std::filesystem::path> code_files() const override {
+    const std::set<std::filesystem::path>& paths = SceneData::of(scene_).origins.code_files;
+    return {paths.begin(), paths.end()};
+  }
+
+  void reload_code() override {
+    reload_shaders(edit(), loading_);
+    timeline.duration = duration_of(demo_);
   }
 
   void keep_view_of(const Document& earlier) override {
@@ -182,6 +195,7 @@ class SceneDocument final : public Document {
   }
 
   Demo demo_;
+  LoadOptions loading_;
   const Scene& scene_ = demo_.scene;
   std::optional<std::string> own_quality_;  ///< The scene's, while the viewer has lowered it for a software driver.
   Pictures pictures_;
@@ -206,8 +220,8 @@ LoadedDocument read_scene(const std::string& name, const Options& options) {
     at_place("--set", [&] { settings.set(setting.first, setting.second); });
     chooses_quality &= setting.first != "quality";
   }
-  const auto make = [=, kind = options.renderer](Screen& screen) {
-    return std::make_unique<SceneDocument>(std::move(*demo), screen, kind, chooses_quality);
+  const auto make = [=, kind = options.renderer, loading = options.loading](Screen& screen) {
+    return std::make_unique<SceneDocument>(std::move(*demo), screen, kind, chooses_quality, loading);
   };
   return {make, settings.get("device")};
 }

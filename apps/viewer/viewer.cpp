@@ -93,6 +93,12 @@ class Viewer {
     std::vector<fs::path> files = document_->files();
     if (!is_demo(name_)) files.push_back(path_from_utf8(name_));
     watcher_ = FileWatcher(std::move(files));
+    code_watcher_ = FileWatcher(document_->code_files());
+  }
+
+  void reload_code() {
+    document_->reload_code();
+    code_watcher_.watch_too(document_->code_files());
   }
 
   /// If the file is bad, the scene that is open stays.
@@ -121,7 +127,9 @@ class Viewer {
     if (changed && !closed) open(name_);
     if (changed && !closed) purpose_ = "Reload " + name_ + ", which has changed on disk";
     if (!dropped.empty()) open(dropped);
-    if (!due_) return closed || changed || !dropped.empty();
+    const bool has_new_code = code_watcher_.take_change();
+    if (has_new_code) reload_code();
+    if (!due_) return closed || changed || has_new_code || !dropped.empty();
     screen_.wait();
     std::exchange(due_, {})();
     return true;
@@ -339,7 +347,7 @@ class Viewer {
   Picture font_{screen_.imgui()};
   std::unique_ptr<Document> document_;
   std::string name_, saved_as_, title_;
-  FileWatcher watcher_;
+  FileWatcher watcher_, code_watcher_;
   Dialog dialog_ = Dialog::none;
   std::string typed_, purpose_;
   std::function<void()> due_, after_asking_;

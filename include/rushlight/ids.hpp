@@ -18,6 +18,7 @@ struct Id {
 using MeshId = Id<struct MeshTag>;
 using TextureId = Id<struct TextureTag>;
 using MaterialId = Id<struct MaterialTag>;
+using ShaderId = Id<struct ShaderTag>;
 using ObjectId = Id<struct ObjectTag>;
 using LightId = Id<struct LightTag>;
 using ProfileId = Id<struct ProfileTag>;

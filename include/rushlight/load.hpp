@@ -13,6 +13,8 @@ struct LoadOptions {
   bool confined = false;
   /// More folders that may be reached, with all below them. `--allow` on the command line.
   std::vector<std::filesystem::path> allowed;
+  /// Lets a confined file name shaders. They run on the GPU, which an endless loop in one would hang.
+  bool trust_code = false;
 };
 
 /// Reads a scene file, or a model, which it places once.
@@ -27,6 +29,9 @@ RUSHLIGHT_API ModelId load_model(Scene& scene, const std::filesystem::path& path
 /// and replaces one of its name. The file appears whole or not at all, and one with comments is kept as NAME.json.old.
 RUSHLIGHT_API void save_scene(const Scene& scene, const std::filesystem::path& path,
                               const std::optional<Camera>& first_camera = {});
+
+/// Reads a file of GLSL, with all that it includes, for Scene::add() or Scene::set().
+RUSHLIGHT_API MaterialShader load_shader(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// Reads a luminaire's measurements from an IES LM-63 file of any edition, with photometry of type A, B or C.
 RUSHLIGHT_API LightProfile load_ies(const std::filesystem::path& path);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <limits>
+#include <map>
 #include <string>
+#include <vector>
 
 #include "rushlight/ids.hpp"
 #include "rushlight/image.hpp"
@@ -31,6 +33,15 @@ struct TextureMap {
   Vec2 offset;
   float rotation = 0;
   Vec2 scale{1, 1};
+};
+
+/// Your own GLSL for materials, as docs/shaders.md describes it. It has either or both of these functions:
+///
+///     void surface(Point at, inout Surface s) { s.base_color *= noise(at.position + at.time); }
+///     void vertex(Point at, inout Vertex v) { v.offset.y = 0.1 * sin(at.position.x + at.time); }
+struct MaterialShader {
+  std::string source;           ///< It includes no files; load_shader() reads code that does.
+  std::string name = "shader";  ///< Its file, as errors give it.
 };
 
 enum class AlphaMode { opaque, mask, blend };
@@ -104,6 +115,11 @@ struct Material {
   TextureMap diffuse_transmission_color_map;
 
   float dispersion = 0;  ///< Of a volume: 20 over its Abbe number.
+
+  ShaderId shader;  ///< None by default.
+  /// Values for the shader's uniforms, by name: one to four numbers each. The others keep their defaults.
+  std::map<std::string, std::vector<float>> parameters;
+  float max_displacement = 0.5f;  ///< Metres. The shader's vertex() moves no vertex further.
 };
 
 }  // namespace rushlight

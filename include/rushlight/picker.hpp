@@ -22,6 +22,7 @@ class RUSHLIGHT_API Picker {
   ~Picker();
 
   /// The surface that the `id` buffer has there, if any. `pixel` counts from the top left, with centres at +0.5.
+  /// It runs no shaders, and warns if one moves vertices or cuts holes.
   std::optional<Pick> pick(const Scene& scene, const Camera& camera, Size size, Vec2 pixel);
 
  private:

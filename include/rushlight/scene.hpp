@@ -77,6 +77,8 @@ class RUSHLIGHT_API Scene {
   MeshId add(const Shape& shape);
   TextureId add(Texture texture);
   MaterialId add(const Material& material);
+  /// Compiles it. An Error gives the file and the line.
+  ShaderId add(const MaterialShader& shader);
   ObjectId add(const Object& object);
   LightId add(const Light& light);
   ProfileId add(LightProfile profile);
@@ -86,6 +88,7 @@ class RUSHLIGHT_API Scene {
   const Mesh& get(MeshId id) const;
   const Texture& get(TextureId id) const;
   const Material& get(MaterialId id) const;
+  const MaterialShader& get(ShaderId id) const;
   const Object& get(ObjectId id) const;
   const Light& get(LightId id) const;
   const LightProfile& get(ProfileId id) const;
@@ -96,6 +99,7 @@ class RUSHLIGHT_API Scene {
   void set(MeshId id, const Shape& shape);
   void set(TextureId id, Texture texture);
   void set(MaterialId id, const Material& material);
+  void set(ShaderId id, const MaterialShader& shader);
   void set(ObjectId id, const Object& object);
   void set(LightId id, const Light& light);
   void set(FogId id, const Fog& fog);
@@ -131,7 +135,7 @@ class RUSHLIGHT_API Scene {
   /// Replaces what a copy plays, and poses it.
   void play(ObjectId copy, std::vector<Playback> clips);
   const std::vector<Playback>& playing(ObjectId copy) const;
-  /// Sets the scene's clock, which starts at 0, and poses every copy.
+  /// Sets the scene's clock, which starts at 0, and poses every copy. Shaders read it too.
   void set_time(double seconds);
   double time() const;
 
@@ -144,6 +148,7 @@ class RUSHLIGHT_API Scene {
   void remove(MeshId id);
   void remove(TextureId id);
   void remove(MaterialId id);
+  void remove(ShaderId id);
   void remove(ProfileId id);
   /// Also removes the objects, lights, fogs and cameras that hang from it.
   void remove(ObjectId id);
@@ -157,6 +162,7 @@ class RUSHLIGHT_API Scene {
   std::vector<MeshId> meshes() const;
   std::vector<TextureId> textures() const;
   std::vector<MaterialId> materials() const;
+  std::vector<ShaderId> shaders() const;
   std::vector<ObjectId> objects() const;
   std::vector<LightId> lights() const;
   std::vector<FogId> fogs() const;

@@ -19,6 +19,7 @@ from .lights import DirectionalLight, Fog, Light, PointLight, Profile, Rectangle
 from .materials import Material, Texture, TextureMap
 from .renderer import Renderer
 from .scene import Scene, Settings
+from .shaders import MaterialShader
 from .views import Frames, Poses, View
 
 __version__: str = _native.c.version().decode()
@@ -27,7 +28,8 @@ __all__ = [
     "Box", "CalibratedCamera", "Camera", "Cone", "Cylinder", "DeviceError", "DirectionalLight",
     "EquirectangularCamera", "Error", "FileError", "Fog", "FormatError", "Frame", "FrameStats", "Frames", "GpuArray",
     "InUseError", "InvalidArgumentError", "InvalidIdError", "Light", "LightGroup", "LimitError", "Material",
-    "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object", "ObjectGroup", "OrthographicCamera", "OutOfMemoryError",
+    "MaterialShader", "MatrixCamera", "Mesh", "Model", "NoDeviceError", "Object", "ObjectGroup", "OrthographicCamera",
+    "OutOfMemoryError",
     "PerspectiveCamera", "Playback", "PointLight", "Poses", "Profile", "Quad", "RectangleLight", "Renderer",
     "RushlightWarning", "Scene", "Settings", "Shape", "Sphere", "SphereLight", "SpotLight", "Texture", "TextureMap",
     "Torus", "View", "Volume", "facing", "flat", "program", "write_depth_png", "write_image"]

@@ -87,10 +87,11 @@ def encoded(text: PathLike) -> bytes:
     return data
 
 
-def load_options(confined: bool, allow: PathLike | Sequence[PathLike]) -> Any:
+def load_options(confined: bool, allow: PathLike | Sequence[PathLike], trust_code: bool = False) -> Any:
     folders = [encoded(folder) for folder in ([allow] if isinstance(allow, (str, os.PathLike)) else allow)]
     options = sized("load_options")
     options.confined = confined
+    options.trust_code = trust_code
     options.allowed = (ctypes.c_char_p * len(folders))(*folders)
     options.allowed_count = len(folders)
     return options

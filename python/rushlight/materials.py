@@ -2,15 +2,16 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from typing import Any, Literal, Union
+from dataclasses import dataclass, field
+from typing import Any, Literal, MutableMapping, Union
 
 import numpy as np
 
 from ._entity import Entity, load, store
 from ._native import Resource, c, header
 from ._values import Array, Vector, as_array, to_c, to_image, view_of
-from .errors import InvalidArgumentError, InvalidIdError
+from .errors import Error, InvalidArgumentError, InvalidIdError
+from .shaders import MaterialShader, Parameters, ParameterValue, to_parameters
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 
@@ -131,9 +132,37 @@ class Material(Entity, noun="material"):
     diffuse_transmission_map: Map = None
     diffuse_transmission_color_map: Map = None
     name: str = ""
+    shader: MaterialShader | None = None  # Changing it drops the parameters.
+    parameters: MutableMapping[str, ParameterValue] = field(default_factory=dict)  # For the shader's uniforms.
+    max_displacement: float = 0.5  # Metres. The shader's vertex() moves no vertex further.
+
+    def update(self, **fields: Any) -> None:
+        if self._scene is None or "parameters" not in fields:
+            return super().update(**fields)
+        parameters = to_parameters(fields.pop("parameters"))
+        if fields:
+            super().update(**fields)
+        c.material_set_parameters(self._scene._handle, self._id, parameters, len(parameters))
+
+    def __copy__(self) -> Material:
+        copy = super().__copy__()
+        copy.parameters = dict(self.parameters)
+        return copy
+
+    def _join(self, scene: Resource) -> Material:
+        fields, parameters = dict(self.__dict__), to_parameters(self.parameters)
+        super()._join(scene)
+        try:
+            if parameters:
+                c.material_set_parameters(scene._handle, self._id, parameters, len(parameters))
+        except Error:
+            c.material_remove(scene._handle, self._id)
+            self.__dict__ = fields
+            raise
+        return self
 
     def _store(self, desc: Any, fields: dict[str, Any], scene: Resource) -> None:
-        factors = {name: value for name, value in fields.items()
+        factors = {name: value for name, value in fields.items() if name != "parameters"
                    if not name.endswith("_map") and not (name in ("alpha_mode", "alpha_cutoff") and value is None)}
         super()._store(desc, factors, scene)
         if "alpha_mode" not in factors and load(self._slots()["alpha_mode"], desc.alpha_mode, scene) == "opaque":
@@ -145,6 +174,8 @@ class Material(Entity, noun="material"):
                 store(getattr(desc, name), header.structs["rush_map"], vars(use), scene)
 
     def _load(self, desc: Any, name: str) -> Any:
+        if name == "parameters":
+            return Parameters(self)
         if not name.endswith("_map"):
             return super()._load(desc, name)
         assert self._scene is not None

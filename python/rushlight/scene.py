@@ -13,6 +13,7 @@ from .errors import InvalidArgumentError
 from .geometry import Bounds, Mesh, Model, Object, Shape, bounds_from
 from .lights import Light, Profile, Volume
 from .materials import Material, Texture
+from .shaders import MaterialShader
 
 SettingValue = Union[str, bool, float, Vector, PathLike]
 
@@ -63,12 +64,13 @@ class Scene(Resource):
     _original: Scene | None = None  # Of a snapshot.
 
     def __init__(self, path: PathLike | None = None, *, confined: bool = False,
-                 allow: PathLike | Sequence[PathLike] = ()) -> None:
+                 allow: PathLike | Sequence[PathLike] = (), trust_code: bool = False) -> None:
         """Empty; or from a scene file, a model, or "demo:NAME".
 
-        A model reads only from its own folders, and from those in `allow`. `confined` keeps a scene file to its too.
+        A model reads only from its own folders, and from those in `allow`. `confined` keeps a scene file to its too,
+        and refuses its shaders unless you add `trust_code`.
         """
-        options = load_options(confined, allow)
+        options = load_options(confined, allow, trust_code)
         handle = made(c.scene_create) if path is None else made(c.scene_load_with, encoded(path), options)
         self._own(handle, c.scene_destroy)
 
@@ -127,6 +129,10 @@ class Scene(Resource):
 
     def load_texture(self, path: PathLike) -> Texture:
         return part_of(self, Texture, made(c.texture_load, self._handle, encoded(path)))
+
+    def load_shader(self, path: PathLike) -> MaterialShader:
+        """Reads and compiles a file of GLSL, with all that it includes."""
+        return part_of(self, MaterialShader, made(c.shader_load, self._handle, encoded(path), None))
 
     def add_lens_cookie(self) -> Texture:
         """The built-in cookie of a torch, for a SpotLight."""
@@ -194,6 +200,10 @@ class Scene(Resource):
     @property
     def materials(self) -> list[Material]:
         return self._list(Material, c.material_list)
+
+    @property
+    def shaders(self) -> list[MaterialShader]:
+        return self._list(MaterialShader, c.shader_list)
 
     @property
     def objects(self) -> list[Object]:

@@ -122,7 +122,7 @@ void write_sized(Desc* target, Desc desc) {
 
 inline LoadOptions take_load_options(const rush_load_options* given) {
   const rush_load_options desc = read_sized(given, rush_load_options{});
-  LoadOptions options{desc.confined};
+  LoadOptions options{.confined = desc.confined, .trust_code = desc.trust_code};
   for (std::size_t index = 0; index < desc.allowed_count; ++index)
     options.allowed.push_back(to_path(required("allowed", desc.allowed)[index]));
   return options;

@@ -213,7 +213,8 @@ std::span<const SettingRow> settings_table() {
           "Above fog.height, density falls by e to this power in each metre. 0 is uniform fog."),
       row("particles.count", count(&Values::particle_count, 1 << 24), "0", "Dust motes round the camera."),
       row("tracer.backend", choice(&Values::tracer_backend, {"auto", "cpu", "vulkan"}), "auto",
-          "What the path and Whitted tracers run on. auto takes a real GPU where there is one, and else the CPU."),
+          "What the path and Whitted tracers run on. auto takes a real GPU where there is one, and else the CPU. For "
+          "materials with shaders it takes any Vulkan device."),
       row("limit.seconds", number(&Values::time_limit, 0, 1e9f), "0",
           "The path tracer stops a picture after this time. 0 is no limit."),
       row("limit.noise", number(&Values::noise_limit, 0, 1), "0",

@@ -9,7 +9,7 @@ pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
 find_package(tinyobjloader REQUIRED GLOBAL)
 
 rushlight_library(formats
-  SOURCES ies.cpp load.cpp model_building.cpp omissions.cpp parents_first.cpp words.cpp
+  SOURCES ies.cpp load.cpp model_building.cpp omissions.cpp parents_first.cpp shader_files.cpp words.cpp
           assimp/assimp.cpp assimp/materials.cpp assimp/meshes.cpp assimp/nodes.cpp
           gltf/accessor.cpp gltf/animations.cpp gltf/attachments.cpp gltf/draco.cpp gltf/file.cpp gltf/gltf.cpp
           gltf/materials.cpp gltf/nodes.cpp gltf/primitives.cpp gltf/textures.cpp gltf/uri.cpp
@@ -22,7 +22,7 @@ rushlight_library(formats
           phong/metallic_roughness.cpp polygons/fans.cpp polygons/point_spacing.cpp polygons/points_and_lines.cpp
           polygons/smoothing.cpp polygons/tangents.cpp polygons/vertices.cpp
           gltf/meshes.cpp gltf/pointers.cpp
-  USES core image optics reading scene
+  USES core glsl image optics reading scene
   LINKS meshoptimizer::meshoptimizer PkgConfig::assimp PkgConfig::draco TBB::tbb
         tinyobjloader::tinyobjloader_double)
 set_source_files_properties(obj/tinyobjloader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,6 +5,7 @@ find_package(spirv_cross_core REQUIRED)
 
 rushlight_library(gpu
   SOURCES acceleration.cpp adapters.cpp barriers.cpp cuda.cpp descriptors.cpp device.cpp device_arrays.cpp frame_graph.cpp
+          edited_pipelines.cpp
           image_table.cpp memory.cpp pipeline.cpp range_allocator.cpp recorder.cpp reflection.cpp resources.cpp
           schedule.cpp submission.cpp transient_pool.cpp vulkan.cpp watchdog.cpp ${RUSHLIGHT_VOLK_FOLDER}/volk.c
   USES core

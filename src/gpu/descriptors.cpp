@@ -31,7 +31,7 @@ void Descriptors::start_frame() {
 VkDescriptorSet Descriptors::find(const Pipeline& pipeline, const Buffer& arguments,
                                   std::span<const BoundImage> images) {
   ++found_in_frame_;
-  key_ = {reinterpret_cast<std::uintptr_t>(&pipeline), arguments.serial};
+  key_ = {pipeline.serial, arguments.serial};
   for (const auto& [image, level] : images) key_.push_back(image->serial * 32 + level + 1);
   if (const auto known = sets_.find(key_); known != sets_.end()) return known->second;
 

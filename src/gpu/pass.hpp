@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -20,6 +21,7 @@ struct VkSemaphore_T;
 namespace rushlight::gpu {
 
 struct FrameResources;
+class ShaderEditor;
 
 /// Records Vulkan commands, once the frame's resources have their memory.
 using Commands = std::function<void(VkCommandBuffer_T*, const FrameResources&)>;
@@ -137,6 +139,13 @@ class Pass {
   /// Takes the build of the shader that has RAY_QUERIES defined.
   Pass& with_ray_queries() {
     if (shader_->with_ray_queries) shader_ = shader_->with_ray_queries;
+    has_ray_queries_ = true;
+    return *this;
+  }
+
+  /// Takes the compute or fragment shader as the editor changes it, if there is one.
+  Pass& edited_by(const std::shared_ptr<const ShaderEditor>& editor) {
+    editor_ = editor;
     return *this;
   }
 
@@ -248,6 +257,8 @@ class Pass {
 
   const Shader* shader_ = nullptr;
   const Shader* fragment_ = nullptr;
+  std::shared_ptr<const ShaderEditor> editor_;
+  bool has_ray_queries_ = false;
   Commands commands_;
   Target target_;
   Variant variant_{};

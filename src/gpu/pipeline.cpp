@@ -1,5 +1,7 @@
 #include "gpu/pipeline.hpp"
 
+#include <atomic>
+
 #include <spirv_cross/spirv.h>
 
 namespace rushlight::gpu {
@@ -17,6 +19,11 @@ void read_arguments_from_storage(std::span<unsigned> words) {
 }
 
 }  // namespace
+
+std::uint64_t Pipeline::next_serial() {
+  static std::atomic<std::uint64_t> made = 0;
+  return ++made;
+}
 
 Pipeline::Pipeline(const LogicalDevice& device, const PipelineKey& key) : Pipeline(device) {
   interface = reflect(key.fragment ? *key.fragment : *key.shader);

@@ -28,6 +28,7 @@ class Pipeline {
   Pipeline(const Pipeline&) = delete;
   ~Pipeline();
 
+  const std::uint64_t serial = next_serial();  ///< Unlike its address, it is never used again.
   Interface interface;
   VkDescriptorType arguments_type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
   VkDescriptorSetLayout set_layout = nullptr;
@@ -36,6 +37,7 @@ class Pipeline {
   VkPipeline handle = nullptr;
 
  private:
+  static std::uint64_t next_serial();
   explicit Pipeline(const LogicalDevice& device) : device_(&device) {}
   void create_layout(VkShaderStageFlags stages);
   VkPipelineShaderStageCreateInfo load(const Shader& shader, VkShaderStageFlagBits stage,

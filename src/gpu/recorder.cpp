@@ -53,12 +53,28 @@ void Recorder::record(std::span<const Step> steps, FrameResources& resources, Su
   place_barrier({});
 }
 
-const Pipeline& Recorder::pipeline_for(const Pass& pass) {
+PipelineKey Recorder::key_of(const Pass& pass) const {
   const auto format_of = [&](ImageId id) { return id ? (*resources_)[id].format : VK_FORMAT_UNDEFINED; };
   const Target& target = pass.target_;
-  const PipelineKey key{
-      pass.shader_,           pass.fragment_,   pass.variant_, format_of(target.color), format_of(target.depth),
-      target.cull_back_faces, target.depth_test};
+  return {pass.shader_,           pass.fragment_,   pass.variant_, format_of(target.color), format_of(target.depth),
+          target.cull_back_faces, target.depth_test};
+}
+
+void Recorder::compile_edited_shaders(std::span<const Pass* const> passes) {
+  std::vector<EditedPipelines::Request> requests;
+  for (const Pass* pass : passes) {
+    if (pass->editor_) requests.push_back({key_of(*pass), pass->editor_.get(), pass->has_ray_queries_});
+  }
+  if (requests.empty()) return;
+  const auto start = std::chrono::steady_clock::now();
+  if (edited_.prepare(*device_->logical, requests))
+    compiling_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+const Pipeline& Recorder::pipeline_for(const Pass& pass) {
+  const PipelineKey key = key_of(pass);
+  if (const Pipeline* edited = pass.editor_ ? edited_.find({key, pass.editor_.get(), pass.has_ray_queries_}) : nullptr)
+    return *edited;
   const Pipeline*& pipeline = pipelines_[key];
   if (!pipeline) {
     const auto start = std::chrono::steady_clock::now();
@@ -100,6 +116,7 @@ void Recorder::check_against_shader(const Pass& pass, const Interface& interface
 std::vector<Recorder::Arguments> Recorder::upload_arguments(std::span<const Step> steps) {
   std::vector<const Pass*> passes;
   for (const Step& step : steps) std::ranges::remove_copy_if(step, std::back_inserter(passes), &Pass::is_transfer);
+  compile_edited_shaders(passes);
   std::vector<Arguments> all;
   std::size_t total = uniform_alignment;
   for (const Pass* pass : passes) {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "gpu/pipeline.hpp"
+#include "gpu/edited_pipelines.hpp"
 #include "gpu/schedule.hpp"
 #include "gpu/submission.hpp"
 
@@ -22,6 +22,8 @@ class Recorder {
     std::uint32_t offset = 0;
   };
 
+  PipelineKey key_of(const Pass& pass) const;
+  void compile_edited_shaders(std::span<const Pass* const> passes);
   const Pipeline& pipeline_for(const Pass& pass);
   std::vector<Arguments> upload_arguments(std::span<const Step> steps);
   void check_against_shader(const Pass& pass, const Interface& interface) const;
@@ -44,6 +46,7 @@ class Recorder {
 
   std::shared_ptr<Device> device_;
   std::map<PipelineKey, const Pipeline*> pipelines_;  ///< The logical device's, to be found without its lock.
+  EditedPipelines edited_;
   double compiling_seconds_ = 0;
   std::shared_ptr<Buffer> arguments_;
 

@@ -4,10 +4,17 @@
 
 namespace rushlight::gpu_scene {
 
+void WorldCopy::update_code(const SceneData& scene) {
+  const bool cuts_holes = assets.materials.code_values.any_cuts_holes();
+  if (scene.shaders.catch_up(shader_cursor_) || (code_ && code_->cuts_holes != cuts_holes))
+    code_ = scene.shaders.size() > 0 ? std::make_shared<const CodeProgram>(scene, cuts_holes) : nullptr;
+}
+
 World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCursor& view, bool afresh) {
   const bool takes_drafts = view.is_in_hurry && frame_ > 0;
   instances.update(scene, assets, assets.update(graph, scene, takes_drafts));
   if (afresh) instances.renumber();
+  update_code(scene);
 
   view.moment = ++frame_;
   if (!view.changes) view.changes = instances.watch();
@@ -29,9 +36,10 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
                     .texture_pools = assets.textures.variant(graph.capabilities()),
                     .caster_changes = view.caster_changes,
                     .has_changed_instances = !std::ranges::all_of(view.changes->all(), &InstanceChange::is_only_recut),
-                    .takes_drafts = takes_drafts};
+                    .takes_drafts = takes_drafts,
+ .code = code_};
   view.changes->clear();
-  instances.posed.flush(graph, world.words);
+  instances.posed.flush(graph, world.words, world.code);
   return latest_ = world;
 }
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "gpu_scene/code/code_program.hpp"
 #include "gpu_scene/instances/instances.hpp"
 
 namespace rushlight::gpu_scene {
@@ -23,6 +24,7 @@ struct World {
   std::span<const CasterChange> caster_changes;
   bool has_changed_instances = false;
   bool takes_drafts = false;  ///< Whether new geometry may have quick meshlets and trees, until better ones are built.
+  std::shared_ptr<const gpu::ShaderEditor> code;  ///< The scene's shaders. Null if it has none.
 
   /// No fewer than the meshlets of the instances that have any of these.
   std::uint32_t ids_with(std::uint32_t any_flag) const {
@@ -35,6 +37,7 @@ struct World {
   void declare(gpu::Pass& pass) const {
     pass.read(instances, details, owners, meshes, meshlets, words, materials, textures);
     pass.variant_at(rare_layers_variant, has(RARE_LAYERS));
+    pass.edited_by(code);
   }
 };
 
@@ -60,6 +63,10 @@ class WorldCopy {
   Instances instances;
 
  private:
+  void update_code(const SceneData& scene);
+
+  std::shared_ptr<const CodeProgram> code_;
+  ChangeCursor shader_cursor_;
   std::uint32_t frame_ = 0;
   World latest_;
 };

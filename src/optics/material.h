@@ -77,7 +77,8 @@ struct MaterialFactors {
   float iridescence_thickness_max;
   float anisotropy;
   float anisotropy_rotation;
-  vec3 padding;
+  uint code;  // On the GPU, what its shader's surface() takes: see gpu_scene/code/records.h. 0 if it has none.
+  vec2 padding;
 };
 SHARED_SIZE(MaterialFactors, 176)
 

@@ -35,6 +35,10 @@ struct MaterialSample {
   MaterialFactors factors;       // Times their maps.
   LayerNormals tangent_normals;  // In tangent space, and of any length.
   float occlusion;
+#ifdef CODED_SURFACES
+  vec3 coded_normal;  // In the world, out of the front. Zero unless its shader has bent it.
+  float coded_alpha;  // In any alpha mode.
+#endif
 };
 
 // Before any map.
@@ -48,6 +52,10 @@ SHARED MaterialSample make_material_sample(SHARED_IN(MaterialFactors) factors) {
     material.tangent_normals.of[ANISOTROPY_DIRECTION] =
         vec3(on_circle(fract(factors.anisotropy_rotation / (2.0f * PI))), 0.0f);
   material.occlusion = 1.0f;
+#ifdef CODED_SURFACES
+  material.coded_normal = vec3(0.0f);
+  material.coded_alpha = 1.0f;
+#endif
   return material;
 }
 

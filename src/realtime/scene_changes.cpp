@@ -10,6 +10,10 @@ void SceneChanges::update(const World& world, const Job& job) {
   is_relit |= job.scene.lights.catch_up(lights_);
   is_relit |= job.scene.textures.catch_up(textures_);
   is_relit |= job.scene.materials.catch_up(materials_);
+  const bool has_ticked = std::exchange(time_, job.scene.time) != job.scene.time;
+  const auto flickers = [](const BoundCode& bound) { return bound.code->reads_time && bound.code->sets_emission; };
+  is_relit |= has_ticked && find_shader_in_use(job.scene, flickers) != nullptr;
+  const bool is_repainted = has_ticked && has_code_that_reads_time(job.scene);
   const Affine pose = job.projection.body();
   is_relit |= std::exchange(camera_, pose) != pose && !job.scene.camera_lights.empty();
 
@@ -19,7 +23,7 @@ void SceneChanges::update(const World& world, const Job& job) {
   count(frames_since_calm_, !follow_any_edit());
   count(frames_since_steady_light_, !follow_a_relighting());
   count(frames_since_relighting_, is_relit);
-  count(frames_since_any_edit_, is_relit || world.has_changed_instances);
+  count(frames_since_any_edit_, is_relit || is_repainted || world.has_changed_instances);
 }
 
 }  // namespace rushlight::realtime

@@ -30,6 +30,7 @@ class SceneChanges {
   int frames_since_relighting_ = 0, frames_since_any_edit_ = 0;
   ChangeCursor lights_, textures_, materials_;
   Affine camera_;
+  double time_ = 0;
   SettingValues settings_;
 };
 

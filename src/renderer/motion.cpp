@@ -29,6 +29,15 @@ void check_next_moment(const Scene& scene, const Shot& shot) {
     fail(ErrorCode::invalid_argument,
          "next_scene: is another scene; the two must be one scene and a snapshot of it, or two of its snapshots");
   }
+  for (const Scene* moment : {&scene, shot.next_scene}) {
+    const MaterialShader* shader =
+        moment && asks_for_flow(shot) ? find_shader_that_reshapes(SceneData::of(*moment)) : nullptr;
+    if (!shader) continue;
+    fail(ErrorCode::invalid_argument,
+         "flow and occlusion are found on the CPU, which cannot run {} to move vertices or cut holes; the real-time "
+         "renderer's motion buffer follows it",
+         shader->name);
+  }
   if (asks_for_flow(shot) && !names_next_moment(shot)) {
     fail(ErrorCode::invalid_argument,
          "flow and occlusion lead to a next moment; give next_seconds, next_scene or next_camera");
@@ -87,7 +96,7 @@ const Camera& ShotMotion::camera_in(const SceneData& scene) const {
 
 /// `other` and `other_camera` are those of the moment `seconds` from now, as far as they are given.
 void ShotMotion::open_shutter(const SceneData* other, const Camera* other_camera, double seconds) {
-  if (!other && !other_camera && !shot_.camera_path && !is_animated(now_)) return;
+  if (!other && !other_camera && !shot_.camera_path && !follows_clock(now_)) return;
   if (!kept_.drawn) kept_.drawn.emplace();
   const InBetween motion(*kept_.drawn, now_, other, seconds);
   if (other && !other_camera) other_camera = &camera_in(*other);

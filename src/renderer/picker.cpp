@@ -9,6 +9,7 @@ namespace rushlight {
 struct Picker::State {
   std::uint32_t scene;
   trace::World world;
+  bool has_warned = false;
 };
 
 Picker::Picker() = default;
@@ -27,6 +28,9 @@ std::optional<Pick> Picker::pick(const Scene& scene, const Camera& camera, Size 
   std::unique_ptr<State> state = std::move(state_);
   if (!state || state->scene != data.identity) state = std::make_unique<State>(State{data.identity});
   state->world.update(data, /*emission_scale=*/1, /*still=*/false);
+  const MaterialShader* shader = state->has_warned ? nullptr : find_shader_that_reshapes(data);
+  if (shader) warn("picking cannot run {}, so it finds surfaces as they are without their shaders", shader->name);
+  state->has_warned |= shader != nullptr;
   state_ = std::move(state);
 
   const auto [origin, direction, exists] = projection.ray_through(to_glm(pixel));

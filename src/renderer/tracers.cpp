@@ -66,8 +66,10 @@ class EitherTracer final : public Backend {
 
  private:
   std::shared_ptr<FrameResult> render_on_either(const Job& job) {
-    const bool is_automatic = job.settings.tracer_backend == TracerBackend::automatic;
+    const MaterialShader* shader = find_shader_in_use(job.scene, [](const BoundCode&) { return true; });
+    const bool is_automatic = job.settings.tracer_backend == TracerBackend::automatic && !shader;
     const bool only_hierarchy = !trace::wants_light(job) && std::ranges::all_of(job.shot.buffers, shows_hierarchy);
+    if (shader && !only_hierarchy) require_device(job, *shader);
     if (job.settings.tracer_backend == TracerBackend::cpu || (only_hierarchy && !job.shot.buffers.empty()) ||
         (is_automatic && failed_ == Demands(job)) || !open_device(job.settings.device, is_automatic))
       return cpu_->render(job);
@@ -82,6 +84,15 @@ class EitherTracer final : public Backend {
     }
     failed_.emplace(job);
     return handover.finish_on(*cpu_);
+  }
+
+  /// Any Vulkan device will do for a shader, a software one too.
+  void require_device(const Job& job, const MaterialShader& shader) {
+    if (job.settings.tracer_backend == TracerBackend::cpu) {
+      fail(ErrorCode::invalid_argument,
+           "tracer.backend=cpu cannot run a material's shader, such as {}; use auto or vulkan", shader.name);
+    }
+    at_place(shader.name + " needs Vulkan", [&] { open_device(job.settings.device, /*automatic=*/false); });
   }
 
   /// Returns whether there is one to trace on. `automatic` takes only a real GPU.

@@ -169,6 +169,7 @@ void Scene::set_time(double seconds) {
   check_finite("time", seconds);
   data_->time = seconds;
   for (auto& [index, copy] : data_->copies) pose_copy(*this, copy, copy.playing);
+  refresh_displacements(*data_);
 }
 
 double Scene::time() const {

@@ -56,6 +56,9 @@ void replace(SceneData& scene, MeshId id, MeshRecord fresh) {
   fresh.users = record.users;
   fresh.edited = true;
   scene.meshes.replace(id, std::move(fresh));
+  for (const std::uint32_t slot : scene.displaced) {
+    if (scene.objects.at(slot)->object.mesh == id) refresh_pose(scene, scene.objects.id_at(slot));
+  }
   if (!poses_change) return;
   for (const auto& [index, rig] : scene.rigs) {
     if (scene.objects.at(index)->object.mesh == id) refresh_pose(scene, scene.objects.id_at(index));
@@ -78,7 +81,8 @@ bool is_black(const Image& image) {
   return true;
 }
 
-void count_texture_users(SceneData& scene, const Material& material, int change) {
+void count_asset_users(SceneData& scene, const Material& material, int change) {
+  if (material.shader) scene.shaders.edit_quietly(material.shader).users += change;
   for (const MapSlot& slot : material_maps) {
     if (const TextureId texture = (material.*slot.map).texture) scene.textures.edit_quietly(texture).users += change;
   }
@@ -104,7 +108,14 @@ const Material& SceneData::material_or_default(MaterialId id) const {
   return id ? materials[id].material : default_material;
 }
 
+vec3 SceneData::expected_emission(const Material& material) const {
+  constexpr float guess_for_code = 100;
+  if (is_emissive(material)) return to_glm(material.emission);
+  return vec3(glows(material) ? guess_for_code : 0);
+}
+
 bool SceneData::glows(const Material& material) const {
+  if (material.shader && !material.unlit && shaders[material.shader].code->sets_emission) return true;
   return is_emissive(material) && !(material.emission_map.texture && textures[material.emission_map.texture].is_black);
 }
 
@@ -197,25 +208,28 @@ void Scene::remove(ProfileId id) {
 
 MaterialId Scene::add(const Material& material) {
   check_material(*data_, material);
-  count_texture_users(*data_, material, +1);
-  return data_->materials.add({material});
+  MaterialRecord record{.material = material, .code = bind_code(*data_, material)};
+  count_asset_users(*data_, material, +1);
+  return data_->materials.add(std::move(record));
 }
 
 void Scene::set(MaterialId id, const Material& material) {
   check_material(*data_, material);
+  std::shared_ptr<const BoundCode> code = bind_code(*data_, material);
   MaterialRecord& record = data_->materials.edit(id);
-  count_texture_users(*data_, record.material, -1);
-  count_texture_users(*data_, material, +1);
-  if (is_emissive(record.material)) data_->emissive_objects -= record.objects;
-  if (is_emissive(material)) data_->emissive_objects += record.objects;
+  count_asset_users(*data_, record.material, -1);
+  count_asset_users(*data_, material, +1);
+  if (record.is_emissive()) data_->emissive_objects -= record.objects;
   record.glows_as_in_model &= material.emission == record.material.emission;
   record.material = material;
   record.edited = true;
+  if (record.is_emissive()) data_->emissive_objects += record.objects;
+  set_code(*data_, id, std::move(code));
 }
 
 void Scene::remove(MaterialId id) {
   check_unused(data_->materials, id, "material");
-  count_texture_users(*data_, data_->materials[id].material, -1);
+  count_asset_users(*data_, data_->materials[id].material, -1);
   data_->materials.remove(id);
 }
 

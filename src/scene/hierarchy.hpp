@@ -9,7 +9,7 @@ namespace rushlight {
 void refresh_subtree(SceneData& scene, ObjectId root);
 /// The same for several objects, with each refreshed once if they come parents first.
 void refresh_subtrees(SceneData& scene, std::span<const ObjectId> roots);
-/// Recomputes an object's pose from its rig, if it has one, and logs a change.
+/// Recomputes an object's pose from its rig and its material's code, and logs a change.
 void refresh_pose(SceneData& scene, ObjectId id);
 /// Takes an object off the `skinned` lists that its rig put it on.
 void leave_joints(SceneData& scene, ObjectId id, const Rig& rig);

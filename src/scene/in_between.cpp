@@ -97,9 +97,9 @@ InBetween::InBetween(Puppet& puppet, const SceneData& now, const SceneData* next
     : puppet_(puppet),
       now_(now),
       next_(next ? *next : now),
-      clock_step_(!is_animated(now) ? 0
-                  : next            ? next->time - now.time
-                                    : seconds) {
+      clock_step_(!follows_clock(now) ? 0
+                  : next              ? next->time - now.time
+                                      : seconds) {
   puppet_.imitate_for_posing(now_);
   find_scripted_objects(now_);
   if (next) {

@@ -22,7 +22,7 @@ void count_users(SceneData& scene, const Object& object, int change) {
   MaterialRecord& record = scene.materials.edit_quietly(object.material);
   record.users += change;
   record.objects += change;
-  if (is_emissive(record.material)) scene.emissive_objects += change;
+  if (record.is_emissive()) scene.emissive_objects += change;
 }
 
 // Calls `visit` on an object and all below it, parents first, without recursion: a file may nest deeply.
@@ -40,7 +40,7 @@ void walk(const SceneData& scene, ObjectId id, Visit&& visit) {
   }
 }
 
-/// Adds the objects whose joints moved to `skinned`.
+/// Adds the objects whose joints moved to `skinned`, and those whose code moves their vertices by where they are.
 void refresh_hierarchy(SceneData& scene, ObjectId root, std::vector<ObjectId>& skinned) {
   walk(scene, root, [&](ObjectId id) {
     ObjectRecord& record = scene.objects.edit(id);
@@ -63,6 +63,7 @@ void refresh_hierarchy(SceneData& scene, ObjectId root, std::vector<ObjectId>& s
     for (const LightId light : record.lights) refresh_light(scene, scene.lights.edit(light));
     for (const FogId fog : record.fogs) refresh_fog(scene, scene.fogs.edit(fog));
     if (!record.skinned.empty()) skinned.insert(skinned.end(), record.skinned.begin(), record.skinned.end());
+    if (scene.shaders.size() > 0 && has_vertex_code(scene, record)) skinned.push_back(id);
     record.awaits_refresh = false;
   });
 }
@@ -76,6 +77,7 @@ void refresh_poses(SceneData& scene, std::vector<ObjectId>& skinned) {
 /// Drops what the scene keeps about an object outside its record.
 void forget(SceneData& scene, ObjectId id) {
   release_number(scene, id);
+  scene.displaced.erase(id.index);
   if (const auto rig = scene.rigs.extract(id.index)) leave_joints(scene, id, rig.mapped());
   if (const auto copy = scene.copies.extract(id.index)) --scene.models.edit_quietly(copy.mapped().model).users;
 }
@@ -167,7 +169,7 @@ const Sphere* SceneData::exact_sphere(const ObjectRecord& object) const {
   constexpr double least_determinant = 1e-9;
   const MeshRecord& mesh = meshes[object.object.mesh];
   const Sphere* sphere = mesh.shape && !object.pose ? std::get_if<Sphere>(&*mesh.shape) : nullptr;
-  if (!sphere) return nullptr;
+  if (!sphere || code_of(*this, object)) return nullptr;
   const dmat3 axes = object.mesh_to_world().linear;
   const double stretch = std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
   return std::abs(glm::determinant(axes / stretch)) > least_determinant ? sphere : nullptr;

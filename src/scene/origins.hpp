@@ -29,7 +29,7 @@ class InputFiles {
 
 /// Where a scene's parts came from. Paths are absolute.
 struct Origins {
-  /// The files of models, textures and profiles, by their ids' generations.
+  /// The files of models, textures, shaders and profiles, by their ids' generations.
   std::map<std::uint32_t, std::filesystem::path> sources;
   std::shared_ptr<InputFiles> inputs = std::make_shared<InputFiles>();
 
@@ -37,6 +37,7 @@ struct Origins {
   std::filesystem::path scene_file;
   std::string schema;
   std::map<std::filesystem::path, std::string> spellings;  ///< How it wrote each file's name.
+  std::set<std::filesystem::path> code_files;              ///< Its shaders, and all that they include.
 };
 
 }  // namespace rushlight

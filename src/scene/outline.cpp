@@ -73,7 +73,8 @@ void Outline::add(const PosedMesh& part) {
   if (mesh.mesh.indices.empty() || !has_area(to_world.linear)) return;
   const std::vector<Vec3> posed = part.pose ? deform(mesh.mesh, *part.pose).positions : std::vector<Vec3>();
   const std::vector<Vec3>& positions = part.pose ? posed : mesh.mesh.positions;
-  const Sphere* sphere = mesh.shape && !part.pose ? std::get_if<Sphere>(&*mesh.shape) : nullptr;
+  const Sphere* sphere =
+      mesh.shape && !(part.pose && part.pose->is_rigged()) ? std::get_if<Sphere>(&*mesh.shape) : nullptr;
   // A mesh may hold vertices that no triangle uses.
   std::vector<bool> used(sphere ? 0 : positions.size());
   for (const std::uint32_t index : sphere ? std::span<const std::uint32_t>() : mesh.mesh.indices) used[index] = true;
@@ -126,6 +127,10 @@ bool is_animated(const SceneData& scene) {
       return scene.models[entry.second.model].model.find_clip(playback.clip).duration > 0;
     });
   });
+}
+
+bool follows_clock(const SceneData& scene) {
+  return is_animated(scene) || has_code_that_reads_time(scene);
 }
 
 void for_each_moment(const SceneData& scene, const std::function<void(const SceneData&)>& visit) {

@@ -44,6 +44,8 @@ std::vector<dvec3> axis_directions();
 
 /// Whether anything plays a clip that has a length.
 bool is_animated(const SceneData& scene);
+/// By its clips, or by its shaders.
+bool follows_clock(const SceneData& scene);
 
 /// Calls `visit` with the scene's objects as they would stand at moments all through the clips that they play.
 void for_each_moment(const SceneData& scene, const std::function<void(const SceneData&)>& visit);

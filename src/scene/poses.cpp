@@ -76,8 +76,14 @@ std::shared_ptr<const Pose> make_pose(const SceneData& scene, const ObjectRecord
     pose.morph_weights.resize(mesh.mesh.morph_targets.size());
   }
   if (!rig.joints.empty() && !mesh.joint_bounds.empty()) place_joints(scene, record, rig, pose);
-  if (pose.morph_weights.empty() && pose.joints.empty()) return nullptr;
+  if (has_vertex_code(scene, record)) {
+    const std::shared_ptr<const BoundCode>& bound = code_of(scene, record);
+    pose.displacement = Displacement{bound, bound->code->reads_time ? static_cast<float>(scene.time) : 0,
+                                     pose.to_world.value_or(record.world)};
+  }
+  if (!pose.is_rigged() && !pose.displacement) return nullptr;
   pose.bounds = posed_bounds(mesh, pose);
+  if (pose.displacement) pose.bounds = pose.displacement->reach_of(pose.bounds);
   return record.pose && *record.pose == pose ? record.pose : std::make_shared<const Pose>(std::move(pose));
 }
 
@@ -85,9 +91,17 @@ std::shared_ptr<const Pose> make_pose(const SceneData& scene, const ObjectRecord
 
 void refresh_pose(SceneData& scene, ObjectId id) {
   const auto rig = scene.rigs.find(id.index);
-  if (rig == scene.rigs.end()) return;
-  std::shared_ptr<const Pose> pose = make_pose(scene, scene.objects[id], rig->second);
-  if (pose != scene.objects[id].pose) scene.objects.edit(id).pose = std::move(pose);
+  const ObjectRecord& record = scene.objects[id];
+  if (rig == scene.rigs.end() && !record.pose && !has_vertex_code(scene, record)) return;
+  static const Rig no_rig;
+  std::shared_ptr<const Pose> pose = make_pose(scene, record, rig == scene.rigs.end() ? no_rig : rig->second);
+  if (pose == record.pose) return;
+  if (pose && pose->displacement) {
+    scene.displaced.insert(id.index);
+  } else {
+    scene.displaced.erase(id.index);
+  }
+  scene.objects.edit(id).pose = std::move(pose);
 }
 
 void leave_joints(SceneData& scene, ObjectId id, const Rig& rig) {

@@ -15,6 +15,7 @@ void copy_for_drawing(const SceneData& from, SceneData& to) {
 void copy_for_posing(const SceneData& from, SceneData& to) {
   to.copies = from.copies;
   to.rigs = from.rigs;
+  to.displaced = from.displaced;
   to.numbers = from.numbers;
   to.patterns = from.patterns;
 }
@@ -32,6 +33,7 @@ std::shared_ptr<const Scene> Scene::snapshot() const {
   };
   take(&SceneData::meshes, &SceneData::textures, &SceneData::materials, &SceneData::objects, &SceneData::lights,
        &SceneData::profiles, &SceneData::fogs, &SceneData::cameras, &SceneData::models, &SceneData::origins);
+  take(&SceneData::shaders);
   copy_for_drawing(from, to);
   copy_for_posing(from, to);
   return copy;
@@ -43,6 +45,7 @@ void Puppet::imitate(const SceneData& source) {
   own.meshes.mirror(source.meshes, meshes_);
   own.textures.mirror(source.textures, textures_);
   own.materials.mirror(source.materials, materials_);
+  own.shaders.mirror(source.shaders, shaders_);
   own.objects.mirror(source.objects, objects_);
   own.lights.mirror(source.lights, lights_);
   own.profiles.mirror(source.profiles, profiles_);

@@ -19,6 +19,7 @@
 #include "scene/model_data.hpp"
 #include "scene/numbers.hpp"
 #include "scene/origins.hpp"
+#include "scene/shaders.hpp"
 #include "scene/spatial_index.hpp"
 
 // A scene as the renderers read it. They read the changes of each Slots with a ChangeCursor of their own.
@@ -51,7 +52,9 @@ struct Pose {
   Aabb bounds;                       ///< Holds every deformed vertex.
   /// A skin ignores its object's transform. It is posed in the object's space if that will do, and else in this one.
   std::optional<Affine> to_world;
+  std::optional<Displacement> displacement;  ///< It comes last. deform() leaves it out, and `bounds` allows for it.
 
+  bool is_rigged() const { return !morph_weights.empty() || !joints.empty(); }
   bool operator==(const Pose&) const = default;
 };
 
@@ -91,11 +94,20 @@ struct MaterialRecord {
   std::size_t users = 0;
   std::size_t objects = 0;  ///< The users that are objects.
   bool edited = false;
-  bool glows_as_in_model = false;  ///< It came with a model, and its emission has not been changed.
+  bool glows_as_in_model = false;         ///< It came with a model, and its emission has not been changed.
+  std::shared_ptr<const BoundCode> code;  ///< Null if it has no shader.
+
+  bool has_glowing_code() const { return code && code->code->sets_emission && !material.unlit; }
+  /// By its own emission, or by its code.
+  bool is_emissive() const;
 };
 
 inline bool is_emissive(const Material& material) {
   return !material.unlit && material.emission != Color{};
+}
+
+inline bool MaterialRecord::is_emissive() const {
+  return rushlight::is_emissive(material) || has_glowing_code();
 }
 
 /// Whether a map's texels count by their alpha when they are filtered, so that the colour of clear ones does not show.
@@ -196,8 +208,10 @@ struct SceneData {
   const Material& material_or_default(MaterialId id) const;
   /// The sphere that the ray tracers take a drawn object for. Null if it is none, or is too flat to take rays into.
   const Sphere* exact_sphere(const ObjectRecord& object) const;
-  /// Whether it is emissive, with a map that is not all black.
+  /// Whether it is emissive, with a map that is not all black, or has code that may make it so.
   bool glows(const Material& material) const;
+  /// What samplers are to expect of it, in cd/m². It is black only if the material gives off nothing.
+  vec3 expected_emission(const Material& material) const;
   /// Round every object's own box, so loosely. See scene/outline.hpp for tight ones.
   Aabb bounds() const;
   /// Round an object's mesh as it is posed, in the object's own space. It must have a mesh.
@@ -216,6 +230,7 @@ struct SceneData {
   Slots<MeshId, MeshRecord> meshes{"mesh"};
   Slots<TextureId, TextureRecord> textures{"texture"};
   Slots<MaterialId, MaterialRecord> materials{"material"};
+  Slots<ShaderId, ShaderRecord> shaders{"shader"};
   Slots<ObjectId, ObjectRecord> objects{"object"};
   Slots<LightId, LightRecord> lights{"light"};
   Slots<ProfileId, ProfileRecord> profiles{"profile"};
@@ -224,6 +239,7 @@ struct SceneData {
   Slots<ModelId, ModelRecord> models{"model"};
   std::map<std::uint32_t, Copy> copies;        ///< By the index of the root object.
   std::map<std::uint32_t, Rig> rigs;           ///< By the index of the object.
+  std::set<std::uint32_t> displaced;           ///< The slots of the objects whose pose has a displacement.
   std::set<std::uint32_t> camera_lights;       ///< The slots of the lights that are on the camera.
   std::set<std::uint32_t> directional_lights;  ///< Their slots, dark ones too.
   NumberUses numbers;

@@ -59,11 +59,13 @@ bool agree(const Material& a, const Material& b, const MaterialParameter& parame
 }
 
 TEST(MaterialTable, ItHasTheFieldsOfTheCppCAndPythonMaterials) {
-  const Names names = with(table_names(), {"name"});
-  EXPECT_EQ(names_in("include/rushlight/material.hpp", "struct Material {", "\n};", R"(\n  [\w:]+ (\w+))"), names);
+  const Names names = with(table_names(), {"name", "shader", "max_displacement"});
+  EXPECT_EQ(names_in("include/rushlight/material.hpp", "struct Material {", "\n};", R"(\n  [\w:]+(?:<.*>)? (\w+))"),
+            with(names, {"parameters"}));
   EXPECT_EQ(names_in("include/rushlight/c/scene.h", "struct rush_material_desc {", "}", R"((\w+)(?:\[\d\])?;)"),
             with(names, {"struct_size"}));
-  EXPECT_EQ(names_in("python/rushlight/materials.py", "class Material(", "def ", R"(\n    (\w+): )"), names);
+  EXPECT_EQ(names_in("python/rushlight/materials.py", "class Material(", "def ", R"(\n    (\w+): )"),
+            with(names, {"parameters"}));
 }
 
 TEST(MaterialTable, TheManualNamesEveryRow) {
@@ -76,7 +78,7 @@ TEST(MaterialTable, TheSchemaHasItsFieldsAndTheirRanges) {
   const Json definitions = schema.root()["definitions"], fields = definitions["material"]["properties"];
   Names names;
   for (const Json& field : fields.members()) names.emplace(field.key());
-  EXPECT_EQ(names, table_names());
+  EXPECT_EQ(names, with(table_names(), {"shader", "parameters", "max_displacement"}));
 
   for (const auto& [name, member, range, fingerprinted] : material_parameters) {
     SCOPED_TRACE(name);

@@ -31,7 +31,7 @@ def test_defaults_are_the_librarys(kind: Any) -> None:
     type_ = [_native.header.enums[slots["type"].base].index(kind._type)] if kind._type else []
     getattr(_native.c, kind._noun + "_defaults")(*type_, desc)
     for field in dataclasses.fields(kind):
-        if field.default is not None:
+        if field.default not in (None, dataclasses.MISSING):
             assert from_c(slots[field.name], getattr(desc, field.name)) == pytest.approx(field.default), field.name
 
 

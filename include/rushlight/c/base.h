@@ -50,6 +50,7 @@ typedef struct rush_load_options {
   bool confined;
   const char** allowed;  ///< More folders, as `--allow` gives them.
   size_t allowed_count;
+  bool trust_code;  ///< Lets a confined file name shaders.
 } rush_load_options;
 
 /// The message of this thread's last failed call. It lasts until the next one.

@@ -10,6 +10,7 @@ RUSH_HANDLE(rush_scene);
 RUSH_HANDLE(rush_mesh);
 RUSH_HANDLE(rush_texture);
 RUSH_HANDLE(rush_material);
+RUSH_HANDLE(rush_shader);
 RUSH_HANDLE(rush_object);
 RUSH_HANDLE(rush_light);
 RUSH_HANDLE(rush_profile);
@@ -171,6 +172,8 @@ typedef struct rush_material_desc {
   rush_map anisotropy_map;
   rush_map diffuse_transmission_map;
   rush_map diffuse_transmission_color_map;
+  rush_shader shader;
+  float max_displacement;
 } rush_material_desc;
 
 RUSH_API rush_result rush_material_defaults(rush_material_desc* desc);
@@ -179,6 +182,38 @@ RUSH_API rush_result rush_material_get(rush_scene scene, rush_material material,
 RUSH_API rush_result rush_material_set(rush_scene scene, rush_material material, const rush_material_desc* desc);
 RUSH_API rush_result rush_material_remove(rush_scene scene, rush_material material);
 RUSH_API rush_result rush_material_list(rush_scene scene, rush_material* materials, size_t capacity, size_t* count);
+
+// Shaders: your own GLSL for materials
+
+typedef struct rush_shader_desc {
+  uint32_t struct_size;
+  const char* source;
+  const char* name;  ///< Its file, as errors give it.
+} rush_shader_desc;
+
+/// The value of one of a shader's uniforms.
+typedef struct rush_parameter {
+  const char* name;
+  float values[4];
+  uint32_t count;
+} rush_parameter;
+
+RUSH_API rush_result rush_shader_defaults(rush_shader_desc* desc);
+RUSH_API rush_result rush_shader_add(rush_scene scene, const rush_shader_desc* desc, rush_shader* shader);
+/// Reads a file, with all that it includes. `options` may be NULL.
+RUSH_API rush_result rush_shader_load(rush_scene scene, const char* path, const rush_load_options* options,
+                                      rush_shader* shader);
+/// The same in place of a shader's code, from the file that its `name` gives.
+RUSH_API rush_result rush_shader_reload(rush_scene scene, rush_shader shader, const rush_load_options* options);
+RUSH_API rush_result rush_shader_get(rush_scene scene, rush_shader shader, rush_shader_desc* desc);
+RUSH_API rush_result rush_shader_set(rush_scene scene, rush_shader shader, const rush_shader_desc* desc);
+RUSH_API rush_result rush_shader_remove(rush_scene scene, rush_shader shader);
+RUSH_API rush_result rush_shader_list(rush_scene scene, rush_shader* shaders, size_t capacity, size_t* count);
+/// Replaces all of a material's parameters. rush_material_set keeps them, unless it changes the shader.
+RUSH_API rush_result rush_material_set_parameters(rush_scene scene, rush_material material,
+                                                  const rush_parameter* parameters, size_t count);
+RUSH_API rush_result rush_parameter_list(rush_scene scene, rush_material material, rush_parameter* parameters,
+                                         size_t capacity, size_t* count);
 
 // Objects and models
 

@@ -463,7 +463,12 @@ rush_result rush_material_get(rush_scene scene, rush_material material, rush_mat
 }
 
 rush_result rush_material_set(rush_scene scene, rush_material material, const rush_material_desc* desc) {
-  return set<MaterialId, Material>(scene, material, desc);
+  return edit_scene(scene, [&](Scene& it) {
+    Material fresh = take<Material>(desc);
+    const Material& before = it.get(to_id<MaterialId>(material));
+    if (fresh.shader == before.shader) fresh.parameters = before.parameters;
+    it.set(to_id<MaterialId>(material), fresh);
+  });
 }
 
 rush_result rush_material_remove(rush_scene scene, rush_material material) {

@@ -63,13 +63,17 @@ void link_parameter(auto way, const char* name, rush_alpha_mode& desc, AlphaMode
 }
 
 void link(auto way, rush_material_desc& desc, Material& value) {
-  LINK(name);
+  LINK(name), LINK(shader), LINK(max_displacement);
 #define ROW(field, ...) link_parameter(way, #field, desc.field, value.field);
   MATERIAL_PARAMETERS(ROW)
 #undef ROW
 #define ROW(field, ...) link(way, desc.field, value.field);
   MATERIAL_MAPS(ROW)
 #undef ROW
+}
+
+void link(auto way, rush_shader_desc& desc, MaterialShader& value) {
+  LINK(source), LINK(name);
 }
 
 void link_transform(auto way, auto& desc, Transform& value) {

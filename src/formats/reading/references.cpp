@@ -93,6 +93,7 @@ struct References::Load {
   }
 
   bool confined = false;
+  bool trust_code = false;
   std::vector<Root> users_roots;  ///< The folder of the file that the user gave, and those that are allowed.
   std::mutex mutex;
   std::map<std::pair<fs::path, bool>, Listing> listings;
@@ -107,6 +108,7 @@ bool is_model_name(const fs::path& path) {
 References::References(const fs::path& file, const LoadOptions& options)
     : load_(std::make_shared<Load>()), folder_(file.parent_path()) {
   load_->confined = options.confined;
+  load_->trust_code = options.trust_code;
   load_->users_roots.push_back({folder_, real_path_of(folder_of(file))});
   for (const fs::path& folder : options.allowed) {
     if (std::error_code ignored; !fs::is_directory(folder, ignored))
@@ -220,6 +222,10 @@ const fs::path& References::noted(const fs::path& path, std::string_view name) c
   std::string& written = load_->named[fs::absolute(path, ignored)];
   if (written.empty() && !in_model_) written = name;
   return path;
+}
+
+bool References::may_run_code() const {
+  return !load_->confined || load_->trust_code;
 }
 
 std::map<fs::path, std::string> References::named_files() const {

@@ -39,6 +39,9 @@ class References {
   /// For a file that is named and not read. An output must not replace that either.
   void mention(std::string_view name) const;
 
+  /// Whether code that the file names may be run.
+  bool may_run_code() const;
+
   /// The absolute path of each file that has been named in this load, with how a scene file or a map wrote it.
   std::map<std::filesystem::path, std::string> named_files() const;
 

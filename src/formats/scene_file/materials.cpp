@@ -1,6 +1,7 @@
 // A scene file's materials and their maps.
 #include "core/spelling.hpp"
 #include "formats/scene_file/parts.hpp"
+#include "formats/shader_files.hpp"
 #include "scene/scene_data.hpp"
 
 namespace rushlight::scene_file {
@@ -8,6 +9,13 @@ namespace {
 
 void read_wrap(const Json& json, Wrap& wrap) {
   if (json) wrap = static_cast<Wrap>(json.choice({"repeat", "clamp", "mirror"}));
+}
+
+std::vector<float> read_parameter(const Json& json) {
+  if (json.is_boolean()) return {json.boolean() ? 1.0f : 0.0f};
+  std::vector<float> values;
+  for (const Json& item : json.is_array() ? json.items() : std::vector{json}) read(item, values.emplace_back());
+  return values;
 }
 
 }  // namespace
@@ -32,6 +40,11 @@ MaterialId Materials::add(const Json& json) {
   for (const MaterialParameter& parameter : material_parameters)
     std::visit([&](auto member) { fields.take(parameter.name, material.*member); }, parameter.member);
   for (const MapSlot& slot : material_maps) read_map(fields[slot.name], material.*slot.map);
+  material.shader = find_shader(fields["shader"]);
+  for (const Json& parameter : fields["parameters"].members()) {
+    if (parameter) material.parameters[std::string(parameter.key())] = read_parameter(parameter);
+  }
+  fields.take("max_displacement", material.max_displacement);
 
   // Whoever writes an alpha, a cutoff or a picture means it to show.
   if (!json["alpha_mode"] && (json["alpha_cutoff"] || material.alpha < 1)) {
@@ -43,6 +56,20 @@ MaterialId Materials::add(const Json& json) {
   if (json["metallic_roughness_map"] && !json["roughness"]) material.roughness = 1;
   fields.refuse_unknown_keys();
   return json.at_field([&] { return scene_.add(material); });
+}
+
+ShaderId Materials::find_shader(const Json& json) {
+  if (!json) return {};
+  const std::string& name = json.string();
+  return json.at_place([&] {
+    const std::filesystem::path path = references_.resolve(name);
+    ShaderId& id = shaders_[path.lexically_normal()];
+    if (id) return id;
+    Origins& origins = SceneData::of(scene_).origins;
+    id = scene_.add(read_shader(path, references_, origins.code_files));
+    origins.sources[id.generation] = std::filesystem::absolute(path);
+    return id;
+  });
 }
 
 void Materials::read_map(const Json& json, TextureMap& map) {

@@ -21,11 +21,13 @@ class Materials {
  private:
   MaterialId add(const Json& json);
   void read_map(const Json& json, TextureMap& map);
+  ShaderId find_shader(const Json& json);
 
   Scene& scene_;
   const References& references_;
   std::map<std::string_view, MaterialId> named_;
   std::map<std::tuple<std::filesystem::path, Wrap, Wrap, Filter, bool, int, int>, TextureId> textures_;
+  std::map<std::filesystem::path, ShaderId> shaders_;
 };
 
 /// The shapes and meshes. Equal shapes share a mesh.

@@ -181,6 +181,17 @@ std::string FileNames::of(ProfileId profile) {
   return name = of(file);
 }
 
+std::string FileNames::of(ShaderId shader) {
+  std::string& name = known_[shader.generation];
+  if (!name.empty()) return name;
+  if (const auto source = scene_.origins.sources.find(shader.generation); source != scene_.origins.sources.end())
+    return name = of(source->second);
+  const std::span<const std::byte> text = text_bytes(scene_.shaders[shader].shader.source);
+  const std::filesystem::path file = new_file(text, ".glsl");
+  write_file(file, text);
+  return name = of(file);
+}
+
 void put_transform(Members& members, const Transform& transform, const Transform& usual) {
   members.put("position", transform.position, usual.position);
   const Rotation turn = transform.rotation;
@@ -230,6 +241,12 @@ Members material_members(const Material& material, const SceneData& scene, FileN
     if (const TextureMap& map = material.*slot.map; map.texture)
       members.put_json(slot.name, map_text(map, scene.textures[map.texture].texture, files.of(map.texture)));
   }
+  if (material.shader) members.put("shader", files.of(material.shader));
+  Members parameters;
+  for (const auto& [name, values] : material.parameters)
+    parameters.put_json(name, values.size() == 1 ? json_text::of(values[0]) : list_of(values));
+  if (!parameters.items.empty()) members.put_json("parameters", parameters.on_one_line());
+  members.put("max_displacement", material.max_displacement, Material{}.max_displacement);
   return members;
 }
 

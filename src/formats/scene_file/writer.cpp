@@ -219,7 +219,7 @@ class Writer {
 
   void put_geometry(Members& members, const ObjectRecord& record) {
     const MeshRecord& mesh = data_.meshes[record.object.mesh];
-    if (record.pose) {
+    if (record.pose && record.pose->is_rigged()) {
       Mesh posed = mesh.mesh;
       DeformedVertices vertices = deform(posed, *record.pose);
       posed.positions = std::move(vertices.positions);

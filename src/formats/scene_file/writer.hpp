@@ -23,6 +23,7 @@ class FileNames {
   std::string of(TextureId texture);
   std::string of_cookie(TextureId texture);
   std::string of(ProfileId profile);
+  std::string of(ShaderId shader);
 
  private:
   /// Named after its content, so that saving never changes what an earlier scene file shows.

@@ -14,7 +14,7 @@ struct Assets {
   };
 
   Changes update(gpu::FrameGraph& graph, const SceneData& scene, bool takes_drafts) {
-    return {meshes.update(graph, scene, takes_drafts), materials.update(graph, scene, textures)};
+    return {meshes.update(graph, scene, takes_drafts), materials.update(graph, scene, textures, meshes.words)};
   }
 
   Meshes meshes;

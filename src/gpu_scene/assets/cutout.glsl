@@ -4,6 +4,10 @@
 
 #include "gpu_scene/assets/maps.glsl"
 
+#ifdef CODED_CUTOUTS
+#include "gpu_scene/assets/material_sample.glsl"
+#endif
+
 struct Cutout {
   TextureRef image;  // Of size 0 if there is none.
   float cutoff;
@@ -35,6 +39,18 @@ bool is_cut_out(World world, Cutout cutout, vec3 point) {
   float alpha = point.z * 1.00001;
   if (cutout.image.size != 0u) alpha *= read_sharp_texture(world.tiles, cutout.image, point.xy).a;
   return alpha < cutout.cutoff;
+}
+
+// The same for a point of a triangle, whose material may have code that sets its alpha.
+bool is_cut_out(World world, Cutout cutout, vec3 point, uint triangle_id, vec3 weights) {
+#ifdef CODED_CUTOUTS
+  uint material = world.instances.at[world.owners.at[triangle_id / MESHLET_SIZE]].material;
+  if (has_code_trait(world, material, CODE_CUTS_HOLES)) {
+    mat3 unfiltered = mat3(weights, vec3(0.0), vec3(0.0));
+    return sample_material(world, find_triangle(world, triangle_id), unfiltered).coded_alpha * 1.00001 < cutout.cutoff;
+  }
+#endif
+  return is_cut_out(world, cutout, point);
 }
 
 #endif

@@ -42,10 +42,17 @@ vec4 triangle_tangent(World world, Triangle triangle, vec3 weights, mat2x3 edges
                           map_coordinates(map, vec3(uvs[2] - uvs[0], 0.0)), normal);
 }
 
+#ifdef CODED_SURFACES
+#include "gpu_scene/code/surface_code.glsl"
+#endif
+
 // `weights` has the corners' weights, then their changes to the next pixels in x and y.
 MaterialSample sample_maps(World world, Triangle triangle, mat3 weights, uint wanted_maps) {
   MaterialSample sampled = make_material_sample(world.materials.at[triangle.instance.material].factors);
   sampled.factors.base_color *= vertex_color(world, triangle, weights[0]);
+#ifdef CODED_SURFACES
+  if (sampled.factors.code != 0u) wanted_maps = ALL_MAPS;
+#endif
   // One loop, so that the choice of pool is compiled once.
   for (uint maps = sampled.factors.flags & wanted_maps; maps != 0u; maps &= maps - 1u) {
     uint index = uint(findLSB(maps));
@@ -58,6 +65,9 @@ MaterialSample sample_maps(World world, Triangle triangle, mat3 weights, uint wa
                               map_coordinates(map, vec3(uv[1], 0.0)), map_coordinates(map, vec3(uv[2], 0.0)));
     apply_map(sampled, index, texel);
   }
+#ifdef CODED_SURFACES
+  run_surface_code(world, triangle, weights, sampled);
+#endif
   if ((sampled.factors.flags & MATERIAL_BLENDED) == 0u) sampled.factors.base_color.a = 1.0;
   return sampled;
 }

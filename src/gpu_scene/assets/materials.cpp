@@ -34,10 +34,12 @@ bool uses_any(const Material& material, const std::vector<std::uint32_t>& sorted
 
 }  // namespace
 
-std::vector<std::uint32_t> Materials::update(gpu::FrameGraph& graph, const SceneData& scene, Textures& textures) {
+std::vector<std::uint32_t> Materials::update(gpu::FrameGraph& graph, const SceneData& scene, Textures& textures,
+                                             gpu::DeviceHeap& words) {
   std::vector<std::uint32_t> changed;
   const auto write = [&](std::uint32_t place, const Material& material) {
     MaterialLayout layout{to_factors(material)};
+    layout.factors.code = code_values.code_of(place);
     for (std::uint32_t index = 0; index < MAP_COUNT; ++index) {
       const TextureMap& map = material.*material_maps[index].map;
       // Anisotropy takes its tangent from these rows, even with no texture.
@@ -51,7 +53,8 @@ std::vector<std::uint32_t> Materials::update(gpu::FrameGraph& graph, const Scene
       if (map.uv_set == 1) layout.maps[index].image.bits |= TEXTURE_SECOND_UVS;
     }
     table.set(place, layout);
-    const std::uint32_t flags = flags_of(material);
+    const bool may_polish = material.shader && scene.shaders[material.shader].code->sets_roughness;
+    const std::uint32_t flags = flags_of(material) | (may_polish ? POLISHED : 0);
     if (std::exchange(instance_flags_[place], flags) != flags || (flags & (MASKED | TRANSLUCENT)))
       changed.push_back(place);
   };
@@ -60,8 +63,10 @@ std::vector<std::uint32_t> Materials::update(gpu::FrameGraph& graph, const Scene
   instance_flags_.resize(scene.materials.capacity() + 1);
   if (table.size() == 0) write(0, Material{});
   scene.materials.for_each_change(cursor_, [&](std::uint32_t slot, const MaterialRecord* record) {
+    code_values.set(graph, words, slot + 1, record ? record->code : nullptr, scene.time);
     if (record) write(slot + 1, record->material);
   });
+  code_values.follow_clock(graph, words, scene.time, changed);
   std::erase_if(dropped, [&](std::uint32_t slot) { return !scene.textures.at(slot); });
   if (dropped.empty()) return changed;
   std::ranges::sort(dropped);

@@ -117,7 +117,7 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
     Instance& record = now.record;
     record.material = Materials::place_of(object->object.material);
     const std::uint32_t material_flags = assets.materials.instance_flags(record.material);
-    record.flags |= material_flags | caster_flag(object->object.cast_shadows, material_flags) |
+    record.flags |= material_flags | caster_flag(shadows_of(scene, *object), material_flags) |
                     (now.pose ? DEFORMED : 0) | (sphere ? SPHERE : 0);
     record.first_id = now.ids.first;
     record.mesh = now.pose ? old.record.mesh : mesh->place.first;
@@ -163,7 +163,8 @@ void Instances::record_motion(gpu::FrameGraph& graph, std::span<const InstanceCh
       if (now.pose != before.pose) positions = posed.positions_in(before.slot, rest, before.pose);
     } else if (before.new_mesh || now.pose != before.pose) {
       const Mesh& earlier = before.mesh ? *before.mesh : *now.vertices;
-      if (have_same_triangles(earlier, *now.vertices))
+      // The CPU cannot tell where code had put them.
+      if (have_same_triangles(earlier, *now.vertices) && !(before.pose && before.pose->displacement))
         positions = earlier_positions.send(graph, meshes, rest, earlier, before.pose.get());
     }
     details.set(before.slot, {now.label, frame, before.linear, before.position - now.position, positions});

@@ -24,6 +24,10 @@ vec3 joint_column(uint place) {
   return vec3(floats.at[place], floats.at[place + 1u], floats.at[place + 2u]);
 }
 
+#ifdef CODED_VERTICES
+#include "gpu_scene/code/vertex_code.glsl"
+#endif
+
 void main() {
   if (GROUP_INDEX >= group_count) return;
   PoseJob job = jobs.at[groups.at[GROUP_INDEX].x];
@@ -54,11 +58,15 @@ void main() {
   mat3 linear = mat3(blend);
   float handedness = determinant(linear) < 0.0 ? -1.0 : 1.0;
 
-  uvec3 posed = floatBitsToUint(blend * vec4(position, 1.0));
+  vec3 moved = blend * vec4(position, 1.0);
+  normal = cofactors(linear) * normal * handedness;
+#ifdef CODED_VERTICES
+  run_vertex_code(job, vertex, moved, normal);
+#endif
+
+  uvec3 posed = floatBitsToUint(moved);
   for (uint axis = 0u; axis < 3u; ++axis) words.at[job.posed.positions + 3u * vertex + axis] = posed[axis];
-  if (job.posed.normals != ABSENT) {
-    words.at[job.posed.normals + vertex] = pack_direction(cofactors(linear) * normal * handedness);
-  }
+  if (job.posed.normals != ABSENT) words.at[job.posed.normals + vertex] = pack_direction(normal);
   if (job.posed.tangents != ABSENT) {
     words.at[job.posed.tangents + vertex] = pack_tangent(vec4(linear * tangent.xyz, tangent.w * handedness));
   }

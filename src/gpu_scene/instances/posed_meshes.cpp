@@ -1,5 +1,6 @@
 #include "gpu_scene/instances/posed_meshes.hpp"
 
+#include "gpu_scene/code/code_values.hpp"
 #include "shaders/gpu_scene.hpp"
 
 namespace rushlight::gpu_scene {
@@ -48,6 +49,8 @@ void PosedMeshes::add_job(const Meshes::Resident& rest, const MeshLayout& posed,
     floats_.insert(floats_.end(), {static_cast<float>(target), pose.morph_weights[target]});
     ++job.morph_count;
   }
+  job.displacement = pose.displacement ? static_cast<std::uint32_t>(floats_.size()) : ABSENT;
+  if (pose.displacement) append_displacement(*pose.displacement, floats_);
   for (std::uint32_t first = 0; first < rest.rig.vertex_count; first += POSE_GROUP_SIZE)
     groups_.emplace_back(jobs_.size(), first);
   jobs_.push_back(job);
@@ -60,12 +63,14 @@ void PosedMeshes::release(Meshes& meshes, std::uint32_t instance) {
   }
 }
 
-void PosedMeshes::flush(gpu::FrameGraph& graph, gpu::BufferId words) {
+void PosedMeshes::flush(gpu::FrameGraph& graph, gpu::BufferId words,
+                        const std::shared_ptr<const gpu::ShaderEditor>& code) {
   if (jobs_.empty()) return;
   const gpu::BufferId jobs = graph.upload(gpu::bytes_of(jobs_));
   const gpu::BufferId groups = graph.upload(gpu::bytes_of(groups_));
   const gpu::BufferId floats = graph.upload(gpu::bytes_of(floats_));
   graph.compute(shaders::pose)
+      .edited_by(code)
       .read(jobs, groups, floats)
       .write(words)
       .constants(static_cast<std::uint32_t>(groups_.size()))

@@ -7,7 +7,7 @@
 
 namespace rushlight::gpu_scene {
 
-/// The vertices of skinned and morphed instances. Each is posed once, when its pose changes, for all passes.
+/// The vertices of skinned, morphed and displaced instances. Each is posed once, when its pose changes, for all passes.
 class PosedMeshes {
  public:
   /// Returns the posed copy's place in the table of layouts.
@@ -23,7 +23,7 @@ class PosedMeshes {
                              const std::shared_ptr<const Pose>& earlier);
   /// Call it too when the instance's mesh changes.
   void release(Meshes& meshes, std::uint32_t instance);
-  void flush(gpu::FrameGraph& graph, gpu::BufferId words);
+  void flush(gpu::FrameGraph& graph, gpu::BufferId words, const std::shared_ptr<const gpu::ShaderEditor>& code);
 
  private:
   struct Copy {

@@ -15,6 +15,7 @@ struct PoseJob {
   uint joints;    // In the frame's floats: twelve for each, by columns.
   uint morphs;    // There too: a target's number and its weight, for each that is not 0.
   uint morph_count;
+  uint displacement;  // There too, as in code/records.h; or ABSENT.
 };
 
 SHARED_END

@@ -28,7 +28,7 @@ EmitterBounds bounds_in_world(const SceneData& scene, const ObjectRecord& object
                    glm::cross(linear[0], linear[1]));
   const double stretch = std::max({glm::length(turn[0]), glm::length(turn[1]), glm::length(turn[2]), 1e-100});
   const double leaning = material.double_sided || object.pose ? 0 : glm::determinant(linear) < 0 ? -1 : 1;
-  const double glow = luminance(to_glm(material.emission)) * (material.double_sided ? 0.5 : 0.25);
+  const double glow = luminance(scene.expected_emission(material)) * (material.double_sided ? 0.5 : 0.25);
   return EmitterBounds::of(world * (object.pose ? object.pose->bounds : local.box()),
                            Affine{turn * (leaning / stretch)} * local.box(EmitterBounds::first_lean), 0,
                            glow * stretch * local.power);

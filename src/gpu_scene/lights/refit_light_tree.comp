@@ -59,6 +59,13 @@ EmitterNode read_triangle(uint index, uint slot, uint number, out LeafState stat
   vec3 emission = world.materials.at[instance.material].factors.emission * emission_scale;
   emission = (flags & MATERIAL_UNLIT) != 0u ? vec3(0.0) : min(emission, MOST_CANDELA);
   bool is_uneven = (flags & (1u << MAP_EMISSION | MATERIAL_BLENDED | MATERIAL_MASKED)) != 0u;
+  float inverse_luminance = inverse_luminance_of(emission);
+#ifdef CODED_GLOW
+  if ((flags & MATERIAL_UNLIT) == 0u && has_code_trait(world, instance.material, CODE_SHAPES_GLOW)) {
+    emission = vec3(min(coded_glow_unit(world, instance.material) * emission_scale, MOST_CANDELA));
+    is_uneven = true;
+  }
+#endif
   vec3 glow = emission;
   if (is_uneven) glow *= mean_glow_filter(world, triangle);
 
@@ -78,7 +85,7 @@ EmitterNode read_triangle(uint index, uint slot, uint number, out LeafState stat
     [[unroll]] for (uint i = 0u; i < 3u; ++i) corners.at[3u * index + i] = vec4(placed[i], marked[i]);
   }
   EmitterNode leaf = triangle_leaf(instance.first_id * MESHLET_SIZE + number, placed, glow, traits[EMITS_BOTH_WAYS]);
-  leaf.inverse_luminance = inverse_luminance_of(emission);
+  leaf.inverse_luminance = inverse_luminance;
   return leaf;
 }
 

@@ -92,7 +92,8 @@ bool is_hole(World world, uint instance_slot, uint number, vec2 uv) {
   [[unroll]] for (int i = 0; i < 3; ++i) corners[i] =
       cutout_corner(world, triangle.instance, triangle.mesh, triangle.vertices[i]);
   Cutout cutout = cutout_on_triangle(world, cutout_of(world, triangle.instance), corners);
-  return is_cut_out(world, cutout, corners * vec3(1.0 - uv.x - uv.y, uv));
+  vec3 weights = vec3(1.0 - uv.x - uv.y, uv);
+  return is_cut_out(world, cutout, corners * weights, triangle.instance.first_id * MESHLET_SIZE + number, weights);
 }
 
 #endif

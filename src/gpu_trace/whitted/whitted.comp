@@ -110,6 +110,9 @@ bool is_cut(Branch branch) {
 // Or what lies behind it, with no light to scatter.
 bool may_show_itself(Layer layer) {
   Instance instance = world.instances.at[layer.hit.instance];
+#ifdef CODED_SURFACES
+  if (has_code_trait(world, instance.material, CODE_SHAPES_GLOW)) return true;
+#endif
   return (HAS(GLOWING_OBJECTS) && world.materials.at[instance.material].factors.emission != vec3(0.0)) ||
          (instance.flags & (UNLIT | BLENDED)) != 0u;
 }

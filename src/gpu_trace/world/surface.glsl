@@ -122,6 +122,9 @@ MaterialSample material_at(HitPoint point, uint wanted_maps) {
   uint material = point.triangle.instance.material;
   MaterialSample sampled = make_material_sample(world.materials.at[material].factors);
   if (!point.is_on_sphere) sampled.factors.base_color *= vertex_color(world, point.triangle, point.weights);
+#ifdef CODED_SURFACES
+  if (sampled.factors.code != 0u) wanted_maps = TRACED_MAPS;
+#endif
   for (uint maps = sampled.factors.flags & wanted_maps; maps != 0u; maps &= maps - 1u) {
     uint index = uint(findLSB(maps));
     Map map = world.materials.at[material].maps[index];
@@ -131,6 +134,9 @@ MaterialSample material_at(HitPoint point, uint wanted_maps) {
     vec4 texel = read_sharp_texture(world.tiles, map.image, map_coordinates(map, vec3(uv, 1.0)));
     apply_map(sampled, index, with_straight_alpha(map.image, texel));
   }
+#ifdef CODED_SURFACES
+  run_surface_code(world, point.triangle, mat3(point.weights, vec3(0.0), vec3(0.0)), sampled);
+#endif
   if (!HAS(EXTRA_LAYERS)) drop_extra_layers(sampled.factors);
   if (!HAS(GLASS) || (sampled.factors.flags & MATERIAL_UNLIT) != 0u) sampled.factors.transmission = 0.0;
   return sampled;
@@ -199,6 +205,9 @@ Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps) {
       normal = apply_normal_map(normal, tangent_at(point, map, normal), sampled.tangent_normals.of[layer]);
     normals.of[layer] = normal * side;
   }
+#ifdef CODED_SURFACES
+  if (sampled.coded_normal != vec3(0.0)) normals.of[BASE_NORMAL] = sampled.coded_normal * side;
+#endif
   // The normals of a flat mesh are packed, which must not bend it.
   const float packing_error = 1e-4;
   vec3 normal = normals.of[BASE_NORMAL];

@@ -50,6 +50,10 @@ RaySurface surface_of_hit(World world, FarPoint origin, Ray ray, RayHit hit, flo
 
 // On the ray's side.
 vec3 smooth_normal_of(World world, RaySurface met, RayHit hit) {
+#ifdef CODED_SURFACES
+  vec3 coded = met.sampled.coded_normal;
+  if (coded != vec3(0.0)) return dot(coded, met.normal) < 0.0 ? -coded : coded;
+#endif
   Hit on_triangle;
   on_triangle.triangle = met.triangle;
   on_triangle.weights = vec3(1.0 - hit.uv.x - hit.uv.y, hit.uv);

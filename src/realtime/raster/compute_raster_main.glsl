@@ -64,7 +64,8 @@ void draw_pixels(TriangleSetup setup, ScreenTriangle triangle, ivec4 pixels, ive
       ivec2 pixel = pixels.xy + ivec2(x, y);
       float depth = depth_at(triangle, slopes, pixel);
       vec3 weights = setup.masked || emit_takes_weights ? corner_weights(setup.corners, vec2(pixel) + 0.5) : vec3(0.0);
-      if (depth <= 0.0 || (setup.masked && is_cut_out(work.world, setup.cutout, setup.cutout_corners * weights)))
+      if (depth <= 0.0 ||
+          (setup.masked && is_cut_out(work.world, setup.cutout, setup.cutout_corners * weights, setup.id, weights)))
         continue;
       emit(setup.corner + pixel, depth, setup.id, weights);
     }

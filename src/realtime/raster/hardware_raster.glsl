@@ -30,7 +30,9 @@ layout(location = 3) VARYING vec3 corner_weights;
 void discard_if_cut_out(World world) {
   if (!has_masks) return;
   Cutout cutout = Cutout(TextureRef(mask_and_sides.x, mask_and_sides.y), uintBitsToFloat(mask_and_sides.z));
-  if ((!gl_FrontFacing && mask_and_sides.w == 0u) || is_cut_out(world, cutout, cutout_point)) discard;
+  if ((!gl_FrontFacing && mask_and_sides.w == 0u) ||
+      is_cut_out(world, cutout, cutout_point, triangle_id, corner_weights))
+    discard;
 }
 #endif
 

@@ -56,6 +56,9 @@ Surface resolve_surface(World world, View view, Hit hit, MaterialSample sampled)
       normal = apply_normal_map(normal, tangent_for(world, hit, map, normal), sampled.tangent_normals.of[layer]);
     normals.of[layer] = normal * side;
   }
+#ifdef CODED_SURFACES
+  if (sampled.coded_normal != vec3(0.0)) normals.of[BASE_NORMAL] = sampled.coded_normal * side;
+#endif
 
   Reflectance base = reflectance_of(sampled.factors);
   ExtraLayers layers = extra_layers_of(sampled.factors, normals, to_eye);

@@ -99,6 +99,11 @@ void add_map(Checksum& sum, const SceneData& scene, const Material& material, co
   if (slot.holds_normals && map.texture && (map.rotation != 0 || map.scale.x < 0 || map.scale.y < 0)) sum.add('n');
 }
 
+void add_code(Checksum& sum, const BoundCode& bound, double time) {
+  sum.add_text(bound.code->definitions(0));
+  sum.add(bound.given, bound.values, bound.max_displacement, bound.code->reads_time ? time : 0);
+}
+
 std::uint32_t of_lights(const Job& job) {
   Checksum sum;
   sum.add(job.settings.light_scale);
@@ -145,6 +150,7 @@ std::uint32_t fingerprint_of_materials(const SceneData& scene, float emission_sc
     sum.add(id.index);
     for (const MaterialParameter& parameter : parameters) add_parameter(sum, record.material, parameter);
     for (const MapSlot& slot : maps) add_map(sum, scene, record.material, slot);
+    if (record.code) add_code(sum, *record.code, scene.time);
   });
   return sum.value();
 }

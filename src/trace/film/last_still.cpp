@@ -18,7 +18,8 @@ std::optional<LastStill::Key> LastStill::key_of(const Job& job, const TraceOptio
              job.environment.backdrop,
              job.shot.film.first_sample,
              options.bounces,
-             options.seed};
+             options.seed,
+             has_code_that_reads_time(scene) ? scene.time : 0};
 }
 
 bool LastStill::is_continued_by(const Job& job, const TraceOptions& options) {

@@ -26,6 +26,7 @@ class LastStill {
     std::optional<vec4> backdrop;
     int first_sample, bounces;
     std::uint32_t seed;
+    double time_of_shaders;
 
     bool operator==(const Key&) const = default;
   };

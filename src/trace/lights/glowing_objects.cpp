@@ -5,7 +5,6 @@
 #include <tbb/parallel_for.h>
 
 #include "scene/deform.hpp"
-#include "scene/material_table.hpp"
 #include "trace/world/texture.hpp"
 
 namespace rushlight::trace {
@@ -13,10 +12,6 @@ namespace {
 
 /// A triangle whose map looks dark where it was probed keeps this share of its weight, in case it is not.
 constexpr float least_mapped_glow = 0.003f;
-
-vec3 emission_of(const Material& material, float scale) {
-  return material.unlit ? vec3(0) : to_factors(material).emission * scale;
-}
 
 LightBounds ellipsoid_bounds(const Affine& world, float radius, vec3 emission) {
   const dmat3 rows = glm::transpose(world.linear * double{radius});
@@ -34,7 +29,9 @@ class GlowingMesh {
         world_(record.mesh_to_world()),
         emission_(emission) {
     if (record.pose) posed_ = deform(mesh_, *record.pose).positions;
-    if (const TextureMap& map = material_.emission_map; map.texture)
+    const std::shared_ptr<const BoundCode>& bound = code_of(scene, record);
+    if (bound && bound->code->has_vertex) max_displacement_ = bound->max_displacement;
+    if (const TextureMap& map = material_.emission_map; map.texture && !(bound && bound->code->sets_emission))
       map_ = MapReader(scene.textures[map.texture].texture, map, true);
   }
 
@@ -45,9 +42,10 @@ class GlowingMesh {
     const std::array corners{corner(0), corner(1), corner(2)};
     const dvec3 across = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
     const double twice_area = glm::length(across);
-    LightBounds bounds{.cos_spread = material_.double_sided ? -1.0f : 1.0f};
+    LightBounds bounds{.cos_spread = material_.double_sided || max_displacement_ > 0 ? -1.0f : 1.0f};
     if (twice_area == 0) return bounds;
     for (const dvec3& point : corners) bounds.box.grow(point);
+    bounds.box = {bounds.box.min - max_displacement_, bounds.box.max + max_displacement_};
     bounds.axis = across / (glm::determinant(world_.linear) < 0 ? -twice_area : twice_area);
     bounds.intensity = mean_glow(vertices) * static_cast<float>(twice_area / 2);
     return bounds;
@@ -74,6 +72,7 @@ class GlowingMesh {
   Affine world_;
   vec3 emission_;
   std::vector<Vec3> posed_;
+  double max_displacement_ = 0;  ///< Of its shader, which may turn a triangle any way.
   MapReader map_;
 };
 
@@ -87,7 +86,7 @@ bool GlowingObjects::update(const SceneData& scene, float emission_scale) {
   const auto glows = [&](const ObjectRecord* record) {
     return record && record->is_drawn() && record->object.cast_shadows != CastShadows::disabled &&
            !scene.meshes[record->object.mesh].mesh.indices.empty() &&
-           emission_of(scene.material_or_default(record->object.material), emission_scale) != vec3(0);
+           scene.expected_emission(scene.material_or_default(record->object.material)) * emission_scale != vec3(0);
   };
   bool changed = false;
   scene.objects.for_each_change(object_cursor_, [&](std::uint32_t object, const ObjectRecord* record) {
@@ -105,7 +104,7 @@ bool GlowingObjects::update(const SceneData& scene, float emission_scale) {
 GlowingParts glowing_parts(const SceneData& scene, std::uint32_t object, float emission_scale,
                            const TriangleNumbering& numbering) {
   const ObjectRecord& record = *scene.objects.at(object);
-  const vec3 emission = emission_of(scene.material_or_default(record.object.material), emission_scale);
+  const vec3 emission = scene.expected_emission(scene.material_or_default(record.object.material)) * emission_scale;
   if (const Sphere* sphere = scene.exact_sphere(record))
     return {true, {ellipsoid_bounds(record.mesh_to_world(), sphere->radius, emission)}};
 

@@ -1,0 +1,5 @@
+if(NOT RUSHLIGHT_SHADER_COMPILER)
+  return()
+endif()
+rushlight_test(shader_code SOURCES code_test.cpp files_test.cpp USES formats renderer scene trace)
+rushlight_test(shader_pictures VULKAN SOURCES pictures_test.cpp LINKS test_stage test_validation)
