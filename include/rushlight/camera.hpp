@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "rushlight/ids.hpp"
+#include "rushlight/layers.hpp"
 #include "rushlight/math.hpp"
 
 namespace rushlight {
@@ -64,6 +65,8 @@ struct RUSHLIGHT_API Camera {
   float sensor_height = 0.024f;  ///< Metres. With the field of view it gives the focal length.
   /// Seconds for which the shutter is open, centred on the picture's moment. Above 0, what moves is blurred.
   double shutter = 0;
+  /// It looks through objects in none of these layers. They still cast shadows, and show in mirrors.
+  std::uint32_t layer_mask = all_layers;
 
   static Camera looking_at(Point eye, Point target, const Lens& lens = Perspective{}, Vec3 up = {0, 1, 0});
 };

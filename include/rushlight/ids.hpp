@@ -23,6 +23,8 @@ using ObjectId = Id<struct ObjectTag>;
 using LightId = Id<struct LightTag>;
 using ProfileId = Id<struct ProfileTag>;
 using FogId = Id<struct FogTag>;
+using DecalId = Id<struct DecalTag>;
+using BillboardsId = Id<struct BillboardsTag>;
 using CameraId = Id<struct CameraTag>;
 using ModelId = Id<struct ModelTag>;
 

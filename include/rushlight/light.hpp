@@ -7,11 +7,13 @@
 #include <vector>
 
 #include "rushlight/ids.hpp"
+#include "rushlight/layers.hpp"
 #include "rushlight/material.hpp"
 #include "rushlight/math.hpp"
 
 // A light with a parent gives its position and direction in the parent's space, and goes out when the parent is
 // hidden. The parent's scale never changes a light's intensity, range or size. Its name is for Scene::find_light().
+// An object in no layer of a light's `layer_mask` neither takes its light nor blocks it.
 namespace rushlight {
 
 inline constexpr float unlimited_range = std::numeric_limits<float>::infinity();
@@ -44,6 +46,7 @@ struct PointLight {
   Vec3 direction{0, -1, 0};  ///< With `up`, it aims the profile.
   Vec3 up{0, 1, 0};
   std::string name;
+  std::uint32_t layer_mask = all_layers;
 };
 
 struct SpotLight {
@@ -62,6 +65,7 @@ struct SpotLight {
   TextureId cookie;   ///< A slide that spans the outer cone, up to 80° from the axis. Its colour and alpha multiply.
   Vec3 up{0, 1, 0};   ///< The top of the cookie is as close to this as it can be; along Z if it shines along this.
   std::string name;
+  std::uint32_t layer_mask = all_layers;
 };
 
 /// Under `environment.sky` it is a sun or a moon: it has its intensity and colour when it stands overhead.
@@ -73,6 +77,7 @@ struct DirectionalLight {
   bool cast_shadows = true;
   ObjectId parent;
   std::string name;
+  std::uint32_t layer_mask = all_layers;
 };
 
 /// A glowing ball, seen by the camera and in reflections. It blocks no other light.
@@ -86,6 +91,7 @@ struct SphereLight {
   ObjectId parent;
   std::uint32_t id = 0;  ///< Its number in the `id` buffer. With 0 the scene gives it one of its own.
   std::string name;
+  std::uint32_t layer_mask = all_layers;
 };
 
 /// A glowing rectangle, seen from the front by the camera and in reflections. It blocks no other light.
@@ -101,6 +107,7 @@ struct RectangleLight {
   ObjectId parent;
   std::uint32_t id = 0;  ///< Its number in the `id` buffer. With 0 the scene gives it one of its own.
   std::string name;
+  std::uint32_t layer_mask = all_layers;
 };
 
 using Light = std::variant<PointLight, SpotLight, DirectionalLight, SphereLight, RectangleLight>;

@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "rushlight/animation.hpp"
+#include "rushlight/billboards.hpp"
 #include "rushlight/camera.hpp"
+#include "rushlight/decal.hpp"
 #include "rushlight/ids.hpp"
 #include "rushlight/light.hpp"
 #include "rushlight/material.hpp"
@@ -35,6 +37,10 @@ struct Object {
   /// one that nothing else has. That changes only if you later give the same number to something.
   std::uint32_t id = 0;
   std::string name;
+  /// Multiplies the base colour, of all that hangs from it too. Each channel is from 0 to 1.
+  Color tint{1, 1, 1};
+  /// The layers that it is in, a bit for each: see layers.hpp. With 0 it is in its parent's, or else in default_layer.
+  std::uint32_t layers = 0;
 };
 
 /// Where and how a copy of a model stands.
@@ -50,6 +56,8 @@ struct Placement {
   std::optional<std::vector<Playback>> animation;  ///< By default the model's first clip; empty is the rest pose.
   std::string name;
   std::string variant;  ///< One of Scene::variants(). By default the model's own materials.
+  Color tint{1, 1, 1};
+  std::uint32_t layers = 0;
 };
 
 /// For Scene::set_transforms(). Each array has a value for every object, or is empty and leaves that field as it is.
@@ -144,13 +152,13 @@ class RUSHLIGHT_API Scene {
   /// One for each of its mesh's morph targets. Those left out are 0.
   void set_morph_weights(ObjectId id, std::vector<float> weights);
 
-  /// Throws Error while an object, material, light or model still uses it.
+  /// Throws Error while an object, material, light, decal, set of billboards or model still uses it.
   void remove(MeshId id);
   void remove(TextureId id);
   void remove(MaterialId id);
   void remove(ShaderId id);
   void remove(ProfileId id);
-  /// Also removes the objects, lights, fogs and cameras that hang from it.
+  /// Also removes the objects, lights, fogs, decals and cameras that hang from it.
   void remove(ObjectId id);
   void remove(LightId id);
   void remove(FogId id);
@@ -171,6 +179,22 @@ class RUSHLIGHT_API Scene {
   std::vector<ModelId> models() const;
   /// The objects that place() returned.
   std::vector<ObjectId> copies() const;
+
+  DecalId add(const Decal& decal);
+  const Decal& get(DecalId id) const;
+  void set(DecalId id, const Decal& decal);
+  void remove(DecalId id);
+  /// From the lowest to the one on top.
+  std::vector<DecalId> decals() const;
+
+  /// The set starts empty.
+  BillboardsId add(const Billboards& billboards);
+  const Billboards& get(BillboardsId id) const;
+  void set(BillboardsId id, const Billboards& billboards);
+  /// Replaces all of a set's billboards with a copy of these. They may differ in number and order from the last.
+  void set_billboards(BillboardsId id, const BillboardArrays& arrays);
+  void remove(BillboardsId id);
+  std::vector<BillboardsId> billboards() const;
 
   /// Object to world.
   Matrix world_matrix(ObjectId id) const;

@@ -10,6 +10,7 @@ from . import _native, flat
 from ._dlpack import GpuArray
 from .cameras import (CalibratedCamera, Camera, EquirectangularCamera, MatrixCamera, OrthographicCamera,
                       PerspectiveCamera)
+from .effects import Billboards, Decal
 from .errors import (DeviceError, Error, FileError, FormatError, InUseError, InvalidArgumentError, InvalidIdError,
                      LimitError, NoDeviceError, OutOfMemoryError, RushlightWarning)
 from .frame import Frame, FrameStats, write_depth_png, write_image
@@ -33,6 +34,7 @@ __all__ = [
     "PerspectiveCamera", "Playback", "PointLight", "Poses", "Profile", "Quad", "RectangleLight", "Renderer",
     "RushlightWarning", "Scene", "Settings", "Shape", "Sphere", "SphereLight", "SpotLight", "Texture", "TextureMap",
     "Torus", "View", "Volume", "facing", "flat", "program", "write_depth_png", "write_image"]
+__all__ += ["Billboards", "Decal"]
 
 
 def program() -> Path:

@@ -33,6 +33,7 @@ class Camera(Entity, noun="camera"):
     focus_distance: float = 0  # The depth that is sharp. An f_stop needs one.
     sensor_height: float = 0.024  # Metres. With the field of view it gives the focal length.
     shutter: float = 0  # Seconds, centred on the picture's moment. Above 0, what moves is blurred.
+    layer_mask: int = 255  # It looks through objects in none of these layers.
 
     def look_at(self: AnyCamera, eye: Vector, target: Vector, up: Vector = (0, 1, 0)) -> AnyCamera:
         """Moves and turns it, and returns it."""

@@ -159,6 +159,8 @@ class Object(Entity, noun="object"):
     cast_shadows: Literal["static", "dynamic", "disabled"] = "static"
     id: int = 0  # Its number in the `id` buffer. With 0 the scene fills it in: one given above it, or its own.
     name: str = ""
+    tint: Vector = (1, 1, 1)  # Multiplies the base colour, of all that hangs from it too.
+    layers: int = 0  # Eight bits, for the masks of lights and cameras. With 0, its parent's, or else 1.
 
     def world_matrix(self) -> Array:
         """4x4, from the object's space to the world, for column vectors."""

@@ -31,6 +31,7 @@ class Light(Entity, noun="light"):
     cast_shadows: bool = True
     parent: Object | None = None
     name: str = ""
+    layer_mask: int = 255  # An object in none of these layers neither takes its light nor blocks it.
 
 
 @dataclass(eq=False, kw_only=True)

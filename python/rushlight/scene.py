@@ -9,6 +9,7 @@ from ._entity import Entity, Part, field_names, part_of
 from ._native import PathLike, Resource, c, encoded, listed, load_options, made, sized
 from ._values import Vector, from_c
 from .cameras import Camera, PerspectiveCamera
+from .effects import Billboards, Decal
 from .errors import InvalidArgumentError
 from .geometry import Bounds, Mesh, Model, Object, Shape, bounds_from
 from .lights import Light, Profile, Volume
@@ -121,9 +122,9 @@ class Scene(Resource):
     def place(self, model: Model, *, position: Vector = (0, 0, 0), rotation: Vector = (0, 0, 0, 1),
               scale: Vector = (1, 1, 1), parent: Object | None = None, material: Material | None = None,
               cast_shadows: Literal["static", "dynamic", "disabled"] = "static", id: int = 0, name: str = "",
-              variant: str = "") -> Object:
+              variant: str = "", tint: Vector = (1, 1, 1), layers: int = 0) -> Object:
         """Adds a copy that shares the model's meshes and textures. A material replaces all of the model's own."""
-        root = Object(None, material, position, rotation, scale, parent, True, cast_shadows, id, name)
+        root = Object(None, material, position, rotation, scale, parent, True, cast_shadows, id, name, tint, layers)
         copy = made(c.model_place_variant, self._handle, model._id_in(self), root._describe(self), encoded(variant))
         return part_of(self, Object, copy)
 
@@ -212,6 +213,14 @@ class Scene(Resource):
     @property
     def lights(self) -> list[Light]:
         return self._list(Light, c.light_list)
+
+    @property
+    def decals(self) -> list[Decal]:
+        return self._list(Decal, c.decal_list)
+
+    @property
+    def billboards(self) -> list[Billboards]:
+        return self._list(Billboards, c.billboards_list)
 
     @property
     def cameras(self) -> list[Camera]:

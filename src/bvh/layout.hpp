@@ -104,6 +104,11 @@ struct SceneTree {
   std::vector<TriangleTree> trees;
   std::vector<std::uint8_t> traits;  ///< By object.
   std::vector<Tint> tints;           ///< Likewise.
+  std::vector<std::uint8_t> layers;  ///< Likewise, for rays that have unseen ones.
+
+  bool is_overlooked(std::uint32_t object, std::uint8_t unseen_layers) const {
+    return unseen_layers != 0 && (layers[object] & ~unseen_layers) == 0;
+  }
 };
 
 }  // namespace rushlight::bvh

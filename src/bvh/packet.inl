@@ -135,6 +135,7 @@ struct PacketSearch {
 
   /// Offers one triangle's crossings to the vector of rays from `first`.
   HWY_INLINE void offer(const ShearedTriangles::Crossing& crossing, Mask found, Primitive primitive, int first) {
+    if (scene.is_overlooked(primitive.object, packet.unseen_layers)) return;
     const Floats earlier = load(hits.order + first);
     const unsigned all_traits = scene.traits[primitive.object], traits = all_traits & packet.heeds;
     Floats order = crossing.t;

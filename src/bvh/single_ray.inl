@@ -20,6 +20,7 @@ struct Search {
 
   /// Takes a hit that is in range, unless the ray passes it.
   HWY_INLINE bool offer(float t, Primitive primitive, vec2 barycentrics, bool clockwise) {
+    if (scene.is_overlooked(primitive.object, ray.unseen_layers)) return false;
     float order = t;
     if constexpr (goal == Goal::nearest) {
       if (ray.heeds & faces_clockwise) order *= order_factor(scene.traits[primitive.object], clockwise);

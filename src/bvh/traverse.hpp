@@ -22,8 +22,9 @@ struct Ray {
   vec3 direction;
   float t_min = 0;  ///< Not negative.
   float t_max = infinity;
-  Primitive leaving;       ///< A triangle that it cannot hit, since it starts there.
-  std::uint8_t heeds = 0;  ///< Traits.
+  Primitive leaving;               ///< A triangle that it cannot hit, since it starts there.
+  std::uint8_t heeds = 0;          ///< Traits.
+  std::uint8_t unseen_layers = 0;  ///< It passes an object whose layers are all among these.
 };
 
 struct Hit {
@@ -58,12 +59,14 @@ struct Packet {
   static constexpr int size = 64;
 
   Ray ray(int index) const {
-    return {origin, {directions[0][index], directions[1][index], directions[2][index]}, t_min, infinity, {}, heeds};
+    return {
+        origin,       {directions[0][index], directions[1][index], directions[2][index]}, t_min, infinity, {}, heeds,
+        unseen_layers};
   }
 
   dvec3 origin;
   float t_min = 0;
-  std::uint8_t heeds = 0;
+  std::uint8_t heeds = 0, unseen_layers = 0;
   alignas(32) float directions[3][size];
 };
 

@@ -15,7 +15,8 @@ rushlight_library(formats
           gltf/materials.cpp gltf/nodes.cpp gltf/primitives.cpp gltf/textures.cpp gltf/uri.cpp
           light_files.cpp scene_file/fogs.cpp scene_file/geometry.cpp
           scene_file/lights_and_cameras.cpp scene_file/materials.cpp scene_file/scene_file.cpp
-          scene_file/copies.cpp scene_file/write_parts.cpp scene_file/writer.cpp
+          scene_file/billboards.cpp scene_file/copies.cpp scene_file/decals.cpp
+          scene_file/write_parts.cpp scene_file/writer.cpp
           obj/geometry.cpp obj/mtl.cpp obj/obj.cpp obj/statements.cpp obj/tinyobjloader.cpp
           ply/file.cpp ply/ply.cpp ply/surface.cpp
           phong/converter.cpp phong/opacity.cpp polygons/polygons.cpp polygons/triangulation.cpp polygons/welder.cpp

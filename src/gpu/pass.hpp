@@ -81,7 +81,7 @@ struct Target {
 };
 
 /// The values of a shader's VARIANT constants.
-using Variant = std::array<std::uint32_t, 9>;
+using Variant = std::array<std::uint32_t, 11>;
 
 /// One step of the frame, and all that it touches. See pass.glsl for how the declarations reach a shader.
 class Pass {

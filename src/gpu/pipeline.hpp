@@ -7,7 +7,7 @@
 namespace rushlight::gpu {
 
 /// The most that a shader's ARGUMENTS may hold.
-inline constexpr std::size_t max_argument_bytes = 1024;
+inline constexpr std::size_t max_argument_bytes = 2048;
 
 struct PipelineKey {
   const Shader* shader = nullptr;  ///< Compute, or vertex.

@@ -4,6 +4,7 @@
 
 #include "gpu_scene/assets/texture_ref.h"
 #include "gpu_scene/shared.h"
+#include "optics/layer_masks.h"
 #include "optics/material.h"
 
 GPU_SCENE_BEGIN
@@ -59,6 +60,13 @@ SHARED_CONSTANT uint RARE_LAYERS = 32768u;  // See optics/material.h. The next t
 SHARED_CONSTANT uint BACKLIT = 65536u;      // It is OPAQUE, and has diffuse transmission.
 SHARED_CONSTANT uint DISPERSIVE = 131072u;
 SHARED_CONSTANT uint INSTANCE_FLAG_COUNT = 18u;
+// The rest are not counted.
+SHARED_CONSTANT uint TINTED = 1u << 23u;  // Its InstanceDetail has a tint other than white.
+SHARED_CONSTANT uint LAYERS_SHIFT = 24u;  // The top byte is Object::layers.
+
+SHARED uint layers_of(uint instance_flags) {
+  return instance_flags >> LAYERS_SHIFT;
+}
 
 struct Instance {
   vec4 sphere;  // From its position, on the world's axes.
@@ -80,6 +88,7 @@ SHARED mat3 cofactors(mat3 m) {
 // What few passes need of an instance.
 struct InstanceDetail {
   uint label;
+  vec3 tint;
   uint moved_in_frame;  // The rest holds only in that frame.
   mat3 previous_linear;
   vec3 previous_offset;     // From its position now.

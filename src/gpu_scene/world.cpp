@@ -21,6 +21,7 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
   if (!afresh) instances.record_motion(graph, view.changes->all(), assets.meshes, frame_);
   instances.list_caster_changes(view.changes->all(), view.caster_changes);
 
+  const BillboardSets billboards = billboards_.update(graph, scene, assets.textures);
   const World world{.instances = instances.table.flush(graph),
                     .details = instances.details.flush(graph),
                     .owners = instances.flush_owners(graph),
@@ -29,15 +30,18 @@ World WorldCopy::update(gpu::FrameGraph& graph, const SceneData& scene, WorldCur
                     .words = assets.meshes.words.flush(graph),
                     .materials = assets.materials.table.flush(graph),
                     .textures = assets.textures.flush(graph, scene),
+                    .decals = decals_.update(graph, scene),
+                    .billboards = billboards,
                     .frame = frame_,
                     .instance_count = instances.table.size(),
                     .id_count = instances.id_count(),
                     .ids_by_flag = instances.ids_by_flag,
                     .texture_pools = assets.textures.variant(graph.capabilities()),
+                    .has_masked_lights = scene.masked_lights > 0,
                     .caster_changes = view.caster_changes,
                     .has_changed_instances = !std::ranges::all_of(view.changes->all(), &InstanceChange::is_only_recut),
                     .takes_drafts = takes_drafts,
- .code = code_};
+                    .code = code_};
   view.changes->clear();
   instances.posed.flush(graph, world.words, world.code);
   return latest_ = world;

@@ -4,7 +4,13 @@
 
 #include "gpu/pass.glsl"
 #include "gpu_scene/assets/texture_pools.glsl"
+#include "gpu_scene/decals/records.h"
 #include "gpu_scene/records.glsl"
+
+layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Decals {
+  DecalsHeader header;
+  PlacedDecal at[];
+};
 
 struct World {
   InstancesIn instances;
@@ -14,6 +20,8 @@ struct World {
   MeshletsIn meshlets;
   WordsIn words;
   MaterialsIn materials;
+  Decals decals;
+  PairsIn decal_tree;
   PairsIn tiles;  // Of textures.
 };
 

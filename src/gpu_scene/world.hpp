@@ -2,24 +2,31 @@
 
 #include <bit>
 
+#include "gpu_scene/billboards/billboards.hpp"
 #include "gpu_scene/code/code_program.hpp"
+#include "gpu_scene/decals/decals.hpp"
 #include "gpu_scene/instances/instances.hpp"
 
 namespace rushlight::gpu_scene {
 
 /// The number of WITH_RARE_LAYERS, in optics/material.h.
 inline constexpr int rare_layers_variant = 8;
+/// That of `has_decals`, in decals/decals.glsl. Only the passes that are to show decals set it.
+inline constexpr int decals_variant = 10;
 
 /// The scene's geometry and materials in this frame's graph. Shaders take it as `World` (world.glsl).
 struct World {
   gpu::BufferId instances, details, owners, meshes, meshlets, words, materials;
   TexturePools textures;
+  Decals decals;
+  BillboardSets billboards;  ///< Passes declare them apart.
 
   std::uint32_t frame = 0;  ///< It counts the frames of all views, from 1.
   std::uint32_t instance_count = 0;
   std::uint32_t id_count = 0;
   std::array<std::uint32_t, INSTANCE_FLAG_COUNT> ids_by_flag{};
   std::uint32_t texture_pools = 0;  ///< The first VARIANT of a shader that reads maps.
+  bool has_masked_lights = false;
   // Since the view's last frame.
   std::span<const CasterChange> caster_changes;
   bool has_changed_instances = false;
@@ -35,7 +42,7 @@ struct World {
   bool has(std::uint32_t any_flag) const { return ids_with(any_flag) > 0; }
 
   void declare(gpu::Pass& pass) const {
-    pass.read(instances, details, owners, meshes, meshlets, words, materials, textures);
+    pass.read(instances, details, owners, meshes, meshlets, words, materials, decals.placed, decals.tree, textures);
     pass.variant_at(rare_layers_variant, has(RARE_LAYERS));
     pass.edited_by(code);
   }
@@ -68,6 +75,8 @@ class WorldCopy {
   std::shared_ptr<const CodeProgram> code_;
   ChangeCursor shader_cursor_;
   std::uint32_t frame_ = 0;
+  DecalsCopy decals_;
+  BillboardsCopy billboards_;
   World latest_;
 };
 

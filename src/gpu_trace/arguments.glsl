@@ -3,6 +3,7 @@
 #ifndef RUSHLIGHT_GPU_TRACE_ARGUMENTS_GLSL
 #define RUSHLIGHT_GPU_TRACE_ARGUMENTS_GLSL
 
+#include "gpu_scene/billboards/billboards.glsl"
 #include "gpu_scene/fog/records.h"
 #include "gpu_scene/lights/records.h"
 #include "gpu_scene/rays/ray.glsl"
@@ -36,12 +37,20 @@ struct SkyBuffers {
   FloatsIn cell_shares;
 };
 
+struct BillboardBuffers {
+  Billboards all;
+  VectorsIn boxes;  // For each node, its lowest corner and its count, and then its highest corner.
+  WordsIn numbers;  // Of the leaves' billboards.
+};
+BUFFER(BillboardEvents, BillboardEvent, 4);
+
 ARGUMENTS {
   World world;
   LightBuffers lights;
   SkyBuffers sky;
   FogVolumesIn fog_volumes;
   VectorsIn fog_faces;
+  BillboardBuffers billboards;
 #ifdef TRACES_RAYS
   Trees trees;
 #endif
@@ -56,6 +65,11 @@ ARGUMENTS {
   MORE_CONSTANTS;
 #endif
 };
+
+// Of a light or the camera. It is a constant 0 where nothing has a mask.
+uint if_masked(uint unseen_layers) {
+  return HAS(MASKS) ? unseen_layers : 0u;
+}
 
 // It stands for a ray with no end.
 const float ENDLESS = 1e30;

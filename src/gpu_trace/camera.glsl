@@ -8,7 +8,7 @@
 // Outside the lens's circle it has no length.
 Ray clipped(LensRay ray) {
   return Ray(setup.camera.origin + ray.origin, ray.direction, ray.exists ? setup.camera.reach : 0.0,
-             ray.exists ? setup.camera.start : 0.0, ABSENT);
+             ray.exists ? setup.camera.start : 0.0, ABSENT, if_masked(setup.camera.unseen_layers));
 }
 
 // Through the middle of the aperture.

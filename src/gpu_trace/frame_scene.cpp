@@ -19,7 +19,8 @@ CameraSetup camera_setup(const Projection& camera, dvec3 origin) {
       .start = static_cast<float>(camera.near_plane - first_depth),
       .reach = static_cast<float>(std::min(camera.orthographic ? camera.far_plane - first_depth : endless, endless)),
       .first_depth = static_cast<float>(first_depth),
-      .size = {camera.size.width, camera.size.height}};
+      .size = {camera.size.width, camera.size.height},
+      .unseen_layers = camera.unseen_layers};
 }
 
 /// Appends the buffers of the volumes and of their faces.
@@ -43,7 +44,8 @@ std::uint32_t features_of(const World& world) {
   const bool all_cast = world.ids_with(OPAQUE) == world.ids_with(STATIC_CASTER | DYNAMIC_CASTER);
   return (world.has(TRANSLUCENT) ? HAS_GLASS | HAS_DIMMED_SHADOWS : 0) | (all_cast ? 0 : HAS_DIMMED_SHADOWS) |
          (world.has(EXTRA_LAYERS) ? HAS_EXTRA_LAYERS : 0) | (world.has(SPHERE) ? HAS_SPHERES : 0) |
-         (world.has(BLENDED) ? HAS_BLENDS : 0) | (world.has(RARE_LAYERS) ? HAS_RARE_LAYERS : 0);
+         (world.has(BLENDED) ? HAS_BLENDS : 0) | (world.has(RARE_LAYERS) ? HAS_RARE_LAYERS : 0) |
+         (world.billboards.count > 0 ? HAS_BILLBOARDS : 0);
 }
 
 }  // namespace
@@ -82,12 +84,14 @@ FrameScene SceneCopy::in(gpu::FrameGraph& graph, const Job& job, const trace::Tr
                  .lights = lights.setup,
                  .sky = sky.setup,
                  .fog = fog,
+                 .billboards = billboards_.in(graph, job, scene.world.billboards, origin, scene.tables),
                  .seed = options.seed,
                  .samples = static_cast<std::uint32_t>(options.samples),
                  .bounces = options.bounces,
                  .two = 2};
-  scene.features = features_of(scene.world) | lights.features | (job.environment.map ? HAS_SKY_MAP : 0) |
-                   (fog.density > 0 || fog.volume_count > 0 ? HAS_FOG : 0);
+  scene.features = features_of(scene.world) | lights.features |
+                   (scene.world.has_masked_lights || job.projection.unseen_layers != 0 ? HAS_MASKS : 0) |
+                   (job.environment.map ? HAS_SKY_MAP : 0) | (fog.density > 0 || fog.volume_count > 0 ? HAS_FOG : 0);
   // A software driver takes longer to compile a variant than to draw a small picture with any, and minutes to compile
   // fog along with all the rest.
   if (graph.capabilities().software)

@@ -1,10 +1,14 @@
 #pragma once
 
 #include "gpu_scene/rays/ray_service.hpp"
+#include "gpu_trace/billboards/billboard_tree.hpp"
 #include "gpu_trace/lights/lights.hpp"
 #include "trace/options.hpp"
 
 namespace rushlight::gpu_trace {
+
+/// The number of `has_billboards`, in billboards/meet.glsl.
+inline constexpr int billboards_variant = 3;
 
 /// All that rays read, in the graph of one submission. Shaders take it through arguments.glsl.
 struct FrameScene {
@@ -18,7 +22,7 @@ struct FrameScene {
 
   World world;
   Trees trees;
-  std::vector<gpu::BufferId> tables;  ///< Of the lights, the sky and the fog.
+  std::vector<gpu::BufferId> tables;  ///< Of the lights, the sky, the fog and the billboards.
   dvec3 origin;                       ///< That rays count from.
   Setup setup;
   std::uint32_t features;
@@ -43,6 +47,7 @@ class SceneCopy {
   RayService rays_{RayService::Spheres::exact};
   LightTables lights_;
   SkyTables sky_;
+  BillboardTree billboards_;
   Aabb bounds_;
   ChangeCursor object_cursor_, mesh_cursor_;
 };

@@ -2,7 +2,7 @@
 #ifndef RUSHLIGHT_GPU_TRACE_RECORDS_H
 #define RUSHLIGHT_GPU_TRACE_RECORDS_H
 
-#include "gpu_scene/shared.h"
+#include "gpu_scene/billboards/records.h"
 #include "optics/lens.h"
 #include "optics/light_tree.h"
 #include "optics/sky_discs.h"
@@ -24,8 +24,10 @@ SHARED_CONSTANT uint HAS_GLOWING_OBJECTS = 128u;
 SHARED_CONSTANT uint HAS_SKY_MAP = 256u;
 SHARED_CONSTANT uint HAS_BLENDS = 512u;
 SHARED_CONSTANT uint HAS_RARE_LAYERS = 1024u;
-SHARED_CONSTANT uint EVERY_FEATURE = 2047u;
-SHARED_CONSTANT uint HAS_SOFT_FOG = 0x40000000u;  // Only ever with HAS_FOG.
+SHARED_CONSTANT uint HAS_MASKS = 2048u;  // A light or the camera does not see all layers.
+SHARED_CONSTANT uint HAS_BILLBOARDS = 4096u;
+SHARED_CONSTANT uint EVERY_FEATURE = 8191u;
+SHARED_CONSTANT uint HAS_SOFT_FOG = 8192u;  // Only ever with HAS_FOG.
 
 // Places count from the origin of the rays. See Projection.
 struct CameraSetup {
@@ -36,6 +38,7 @@ struct CameraSetup {
   float reach;        // and the end.
   float first_depth;  // At a t of 0.
   ivec2 size;
+  uint unseen_layers;
 };
 
 // Lights are numbered as trace::Lights has them: those that are sampled, with the lamps first and the glowing objects
@@ -75,12 +78,32 @@ struct FogSetup {
   uint volume_count;
 };
 
+// See BillboardTree.
+struct BillboardsSetup {
+  BillboardEye eye;
+  vec3 tree_origin;
+  uint leaf_count;  // 0 if there are none.
+  uint has_additive;
+};
+SHARED_CONSTANT uint BILLBOARDS_IN_LEAF = 4u;
+
+// What billboards do to a path's ray.
+struct BillboardEvent {
+  vec3 glow;
+  float transparency;  // To add to the picture's.
+  float weight;        // For all but those two.
+  vec3 color;          // Of the one at which it scatters,
+  float t;             // which is here. It is negative if there is none.
+  uint is_additive;    // Then the path stands for that one's light alone, and `weight` has the fog before it.
+};
+
 struct Setup {
   FarPoint origin;
   CameraSetup camera;
   LightsSetup lights;
   SkySetup sky;
   FogSetup fog;
+  BillboardsSetup billboards;
   uint seed;
   uint samples;
   int bounces;

@@ -39,6 +39,8 @@ class DeviceTracer final : public Backend {
   DeviceTracer(RendererKind kind, std::shared_ptr<gpu::Device> device) : kind_(kind), device_(std::move(device)) {}
 
   std::shared_ptr<FrameResult> render(const Job& job) override {
+    if (kind_ == RendererKind::whitted && job.scene.billboard_count > 0 && trace::wants_light(job))
+      fail(ErrorCode::invalid_argument, "billboards: Whitted's tracer cannot draw them; use the path tracer");
     const auto start = std::chrono::steady_clock::now();
     const int threads = trace::threads_for(job.shot);
     if (!arena_ || arena_->max_concurrency() != threads) arena_.emplace(threads);

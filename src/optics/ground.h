@@ -41,7 +41,7 @@ struct GroundLight {
   LightSource source;
   vec3 position;
 };
-SHARED_SIZE(GroundLight, 88)
+SHARED_SIZE(GroundLight, 92)
 
 #ifdef __cplusplus
 struct GroundSums {

@@ -5,6 +5,7 @@
 #ifndef RUSHLIGHT_OPTICS_LIGHTS_H
 #define RUSHLIGHT_OPTICS_LIGHTS_H
 
+#include "optics/layer_masks.h"
 #include "optics/patterns.h"
 
 SHARED_BEGIN
@@ -37,8 +38,9 @@ struct LightSource {
   float inverse_range_squared;  // 0 for no range.
   uint casts_shadows;
   uint id;  // Of a sphere or a rectangle, in the `id` buffer.
+  uint unseen_layers;
 };
-SHARED_SIZE(LightSource, 76)
+SHARED_SIZE(LightSource, 80)
 
 // Rays can hit a light with an area. The others are punctual, and only light sampling finds them.
 SHARED bool has_area(uint kind) {

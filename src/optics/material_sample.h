@@ -39,6 +39,7 @@ struct MaterialSample {
   vec3 coded_normal;  // In the world, out of the front. Zero unless its shader has bent it.
   float coded_alpha;  // In any alpha mode.
 #endif
+  vec3 bump;  // What decals add to the unit normal of its front, in the world.
 };
 
 // Before any map.
@@ -56,6 +57,7 @@ SHARED MaterialSample make_material_sample(SHARED_IN(MaterialFactors) factors) {
   material.coded_normal = vec3(0.0f);
   material.coded_alpha = 1.0f;
 #endif
+  material.bump = vec3(0.0f);
   return material;
 }
 

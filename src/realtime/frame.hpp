@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu_scene/lights/light_tree.hpp"
+#include "realtime/billboards/billboard_light.hpp"
 #include "realtime/environment/sky.hpp"
 #include "realtime/indirect/indirect.hpp"
 #include "realtime/lens/lens_faces.hpp"
@@ -31,6 +32,7 @@ struct ViewState {
   ShadowCache shadows;
   SampledLight sampled_light;
   FinalGather gather;
+  BillboardLight billboard_light;
   std::shared_ptr<RadianceCache> radiance_cache;  ///< After a still, it may be another.
   double seconds = 0;                             ///< The scene's time at the last still, plus what has elapsed since.
   std::uint32_t tick = 0;                         ///< Frames since the last still began.

@@ -154,7 +154,7 @@ void add_pinhole_frame(const FrameContext& frame) {
   if (settings.indirect && settings.indirect_bounces == IndirectBounces::one)
     reflective_maps = add_reflective_shadow_maps(graph, world, rasterizer, job, lights);
   std::optional<PathScene> path_scene;
-  if (settings.indirect || world.has(BACKLIT))
+  if (settings.indirect || world.has(BACKLIT) || !world.billboards.lit_bounds.empty())
     path_scene.emplace(
         add_path_scene(graph, job, world_state.geometry, sky, fog, add_trees(frame), lights, world_state.light_tree));
   std::optional<Bounces> bounces;
@@ -207,13 +207,18 @@ void add_pinhole_frame(const FrameContext& frame) {
     add_translucent_light(graph, world, *layers, surfaces, direct, ambient, inscattering, pyramid, settings, timeline);
   }
 
+  std::optional<ReadyBillboards> billboards;
+  if (world.billboards.count > 0) {
+    billboards = add_billboard_setup(frame, world, surfaces, fog, inscattering, path_scene ? &*path_scene : nullptr,
+                                     ambient.bounces);
+  }
   if (bounces && group) {
     group->cache.visited.push_back(bounces->cache);
   } else if (bounces) {
     admit_visitors(graph, bounces->cache);
   }
 
-  add_post_processing(frame, {world, visibility, surfaces, layers, fog, sky, settings}, direct, relighting);
+  add_post_processing(frame, {world, visibility, surfaces, layers, fog, sky, settings}, direct, relighting, billboards);
 
   add_wanted_labels(frame, world, lights, cameras.last);
   const Projection& full = frame.full_job().projection;

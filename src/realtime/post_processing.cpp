@@ -69,7 +69,7 @@ void add_to_lens(const FrameContext& frame, gpu::ImageId face_light, gpu::ImageI
 }  // namespace
 
 void add_post_processing(const FrameContext& frame, const Subjects& subjects, const DirectLighting& direct,
-                         const Relighting& relighting) {
+                         const Relighting& relighting, const std::optional<ReadyBillboards>& billboards) {
   gpu::FrameGraph& graph = frame.graph;
   Outputs& outputs = frame.outputs;
   const gpu::BufferId exposure = outputs.is_last_round ? add_own_exposure(frame, subjects) : gpu::BufferId{};
@@ -82,6 +82,7 @@ void add_post_processing(const FrameContext& frame, const Subjects& subjects, co
   if (!outputs.is_last_round) return;
   light = add_blur(frame, subjects.surfaces, light);
   if (unlit) unlit = add_blur(frame, subjects.surfaces, unlit);
+  if (billboards) add_billboards(graph, *billboards, subjects, light, unlit);
   if (frame.job.settings.particle_count > 0) {
     const gpu::BufferId motes = add_motes(graph, frame.job, subjects.surfaces, direct, exposure, frame.view.seconds);
     const Size drawn = frame.job.projection.size;

@@ -23,7 +23,8 @@ void SceneChanges::update(const World& world, const Job& job) {
   count(frames_since_calm_, !follow_any_edit());
   count(frames_since_steady_light_, !follow_a_relighting());
   count(frames_since_relighting_, is_relit);
-  count(frames_since_any_edit_, is_relit || is_repainted || world.has_changed_instances);
+  const bool has_new_decals = job.scene.decals.catch_up(decals_);
+  count(frames_since_any_edit_, is_relit || is_repainted || has_new_decals || world.has_changed_instances);
 }
 
 }  // namespace rushlight::realtime

@@ -28,7 +28,7 @@ class SceneChanges {
 
   int frames_since_calm_ = 0, frames_since_steady_light_ = 0;
   int frames_since_relighting_ = 0, frames_since_any_edit_ = 0;
-  ChangeCursor lights_, textures_, materials_;
+  ChangeCursor lights_, textures_, materials_, decals_;
   Affine camera_;
   double time_ = 0;
   SettingValues settings_;

@@ -15,6 +15,9 @@ void refresh_pose(SceneData& scene, ObjectId id);
 void leave_joints(SceneData& scene, ObjectId id, const Rig& rig);
 void refresh_light(const SceneData& scene, LightRecord& record);
 void refresh_fog(const SceneData& scene, FogRecord& record);
+void refresh_decal(const SceneData& scene, DecalRecord& record);
+/// Removes a decal, but not from its parent's list.
+void discard_decal(SceneData& scene, DecalId id);
 /// Remakes the patterns of the lights that have this texture as their cookie.
 void refresh_cookie(SceneData& scene, TextureId cookie);
 /// Where an object with no mesh is a copy of a model or one of its nodes, what draws it follows a change to its

@@ -28,6 +28,8 @@ void count_users(SceneData& scene, const Light& light, int change) {
   const PatternSource source = pattern_source(light);
   if (source.cookie) scene.textures.edit_quietly(source.cookie).users += change;
   if (source.profile) scene.profiles.edit_quietly(source.profile).users += change;
+  if (std::visit([](const auto& any) { return unseen_layers_of(any.layer_mask); }, light) != 0)
+    scene.masked_lights += change;
 }
 
 /// Null for a light that cannot be seen.
@@ -61,7 +63,9 @@ dvec3 world_direction(const Affine& parent, Vec3 local) {
 
 template <class Kind>
 WorldLight to_world(const Kind& light, const Affine& parent, bool patterned) {
-  WorldLight world{.strength = to_glm(light.color), .cast_shadows = light.cast_shadows};
+  WorldLight world{.strength = to_glm(light.color),
+                   .cast_shadows = light.cast_shadows,
+                   .unseen_layers = unseen_layers_of(light.layer_mask)};
   if constexpr (requires { light.position; }) {
     world.position = parent * to_glm(light.position);
     world.range = light.range;

@@ -35,7 +35,9 @@ class Placer {
                                    .visible = placement_.visible,
                                    .cast_shadows = shadows_of(from_root),
                                    .id = placement_.id,
-                                   .name = placement_.name});
+                                   .name = placement_.name,
+                                   .tint = placement_.tint,
+                                   .layers = placement_.layers});
     number_as(SceneData::of(scene_), copy_.root, preferred_number_ != 0 ? NumberRole::covering : NumberRole::own,
               preferred_number_);
     add_own_materials(scene_, model_, copy_);

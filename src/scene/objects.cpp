@@ -11,6 +11,8 @@ namespace {
 
 void check_object(const SceneData& scene, const Object& object) {
   check_transform(object.transform);
+  check_color("tint", object.tint, 1);
+  check_between("layers", object.layers, 0, all_layers);
   if (object.mesh) scene.meshes.check(object.mesh);
   if (object.material) scene.materials.check(object.material);
   if (object.parent) at_place("parent", [&] { scene.objects.check(object.parent); });
@@ -47,12 +49,16 @@ void refresh_hierarchy(SceneData& scene, ObjectId root, std::vector<ObjectId>& s
     Object& object = record.object;
     record.world = to_affine(object.transform);
     record.shown = object.visible;
+    record.tint = to_glm(object.tint);
+    record.layers = object.layers != 0 ? object.layers : default_layer;
     object.id = record.numbering.number;
     record.shares_number = record.numbering.given || record.numbering.role == NumberRole::covering;
     if (object.parent) {
       const ObjectRecord& parent = scene.objects[object.parent];
       record.world = parent.world * record.world;
       record.shown = record.shown && parent.shown;
+      record.tint *= parent.tint;
+      if (object.layers == 0) record.layers = parent.layers;
       const NumberRole role = record.numbering.role;
       if (!record.numbering.given &&
           (role == NumberRole::part || (role == NumberRole::below_given && parent.shares_number))) {
@@ -62,6 +68,7 @@ void refresh_hierarchy(SceneData& scene, ObjectId root, std::vector<ObjectId>& s
     }
     for (const LightId light : record.lights) refresh_light(scene, scene.lights.edit(light));
     for (const FogId fog : record.fogs) refresh_fog(scene, scene.fogs.edit(fog));
+    for (const DecalId decal : record.decals) refresh_decal(scene, scene.decals.edit(decal));
     if (!record.skinned.empty()) skinned.insert(skinned.end(), record.skinned.begin(), record.skinned.end());
     if (scene.shaders.size() > 0 && has_vertex_code(scene, record)) skinned.push_back(id);
     record.awaits_refresh = false;
@@ -145,6 +152,7 @@ void Scene::remove(ObjectId id) {
     const ObjectRecord& record = data_->objects[below];
     for (const LightId light : record.lights) discard_light(*data_, light);
     for (const FogId fog : record.fogs) data_->fogs.remove(fog);
+    for (const DecalId decal : record.decals) discard_decal(*data_, decal);
     for (const CameraId camera : record.cameras) data_->cameras.remove(camera);
     count_users(*data_, record.object, -1);
     forget(*data_, below);

@@ -10,6 +10,8 @@ void copy_for_drawing(const SceneData& from, SceneData& to) {
   to.time = from.time;
   if (to.settings != from.settings) to.settings = from.settings;
   to.emissive_objects = from.emissive_objects;
+  to.masked_lights = from.masked_lights;
+  to.billboard_count = from.billboard_count;
 }
 
 void copy_for_posing(const SceneData& from, SceneData& to) {
@@ -32,8 +34,8 @@ std::shared_ptr<const Scene> Scene::snapshot() const {
     ((to.*tables = std::remove_cvref_t<decltype(from.*tables)>(from.*tables)), ...);
   };
   take(&SceneData::meshes, &SceneData::textures, &SceneData::materials, &SceneData::objects, &SceneData::lights,
-       &SceneData::profiles, &SceneData::fogs, &SceneData::cameras, &SceneData::models, &SceneData::origins);
-  take(&SceneData::shaders);
+       &SceneData::profiles, &SceneData::fogs, &SceneData::decals, &SceneData::billboards, &SceneData::cameras,
+       &SceneData::models, &SceneData::origins, &SceneData::shaders);
   copy_for_drawing(from, to);
   copy_for_posing(from, to);
   return copy;
@@ -50,6 +52,8 @@ void Puppet::imitate(const SceneData& source) {
   own.lights.mirror(source.lights, lights_);
   own.profiles.mirror(source.profiles, profiles_);
   own.fogs.mirror(source.fogs, fogs_);
+  own.decals.mirror(source.decals, decals_);
+  own.billboards.mirror(source.billboards, billboards_);
   own.cameras.mirror(source.cameras, cameras_);
   copy_for_drawing(source, own);
   if (has_exact_spheres_) return;
@@ -67,6 +71,7 @@ void Puppet::imitate_for_posing(const SceneData& source) {
   own.objects.mirror_quiet_edits(source.objects);
   own.lights.mirror_quiet_edits(source.lights);
   own.fogs.mirror_quiet_edits(source.fogs);
+  own.decals.mirror_quiet_edits(source.decals);
   own.cameras.mirror_quiet_edits(source.cameras);
   copy_for_posing(source, own);
 }

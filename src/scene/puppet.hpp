@@ -22,7 +22,8 @@ class Puppet {
  private:
   Scene scene_;
   bool has_exact_spheres_;
-  MirrorCursor meshes_, textures_, materials_, shaders_, objects_, lights_, profiles_, fogs_, cameras_, models_;
+  MirrorCursor meshes_, textures_, materials_, shaders_, objects_, lights_, profiles_, fogs_, decals_, billboards_,
+      cameras_, models_;
 };
 
 }  // namespace rushlight

@@ -13,6 +13,7 @@
 #include "core/math.hpp"
 #include "core/slots.hpp"
 #include "rushlight/scene.hpp"
+#include "scene/billboards.hpp"
 #include "scene/fogs.hpp"
 #include "scene/light_patterns.hpp"
 #include "scene/material_table.hpp"
@@ -118,6 +119,10 @@ inline bool is_weighted_by_alpha(const Material& material, const TextureMap& map
          (&map == &material.base_color_map || &map == &material.emission_map);
 }
 
+inline std::uint32_t unseen_layers_of(std::uint32_t layer_mask) {
+  return all_layers & ~layer_mask;
+}
+
 /// A change to an object is logged for everything below it too. A change to its mesh or material is not.
 struct ObjectRecord {
   Object object;
@@ -125,6 +130,8 @@ struct ObjectRecord {
   // What the hierarchy makes of it.
   Affine world;
   bool shown = true;
+  vec3 tint{1};
+  std::uint32_t layers = default_layer;
   bool shares_number = false;  ///< Whether `object.id` is also that of what hangs from it.
   Numbering numbering;
   /// Null if it is rigid. A new pose is a new pointer and a logged change, so a reader can keep and compare the last.
@@ -133,6 +140,7 @@ struct ObjectRecord {
   std::vector<ObjectId> children;
   std::vector<LightId> lights;
   std::vector<FogId> fogs;
+  std::vector<DecalId> decals;
   std::vector<CameraId> cameras;
   std::vector<ObjectId> skinned;  ///< The objects whose pose changes when this one moves.
   std::uint32_t place_in_parent = 0;
@@ -162,7 +170,8 @@ struct WorldLight {
   bool on_camera = false;  ///< Then it is in the camera's space, not the world's: see LightCursor.
   /// Its cookie and profile in one image; null if it has neither. Equal patterns are one pointer.
   std::shared_ptr<const LightPattern> pattern;
-  float pattern_scale = 0;  ///< For optics::pattern_uv().
+  float pattern_scale = 0;          ///< For optics::pattern_uv().
+  std::uint32_t unseen_layers = 0;  ///< See optics/layer_masks.h.
 };
 
 struct ProfileRecord {
@@ -183,6 +192,17 @@ struct LightRecord {
   std::uint32_t place_in_parent = 0;
   WorldLight world;
   Numbering numbering;
+};
+
+struct DecalRecord {
+  Decal decal;
+  std::uint64_t order = 0;  ///< A higher one lies on top.
+  std::uint32_t place_in_parent = 0;
+
+  // In the world.
+  dvec3 position{0};
+  mat3 axes{1};  ///< Its right, its up and its normal.
+  bool shown = true;
 };
 
 struct CameraRecord {
@@ -212,6 +232,8 @@ struct SceneData {
   bool glows(const Material& material) const;
   /// What samplers are to expect of it, in cd/m². It is black only if the material gives off nothing.
   vec3 expected_emission(const Material& material) const;
+  /// The decals, from the lowest to the one on top.
+  std::vector<DecalId> decals_in_order() const;
   /// Round every object's own box, so loosely. See scene/outline.hpp for tight ones.
   Aabb bounds() const;
   /// Round an object's mesh as it is posed, in the object's own space. It must have a mesh.
@@ -235,6 +257,8 @@ struct SceneData {
   Slots<LightId, LightRecord> lights{"light"};
   Slots<ProfileId, ProfileRecord> profiles{"profile"};
   Slots<FogId, FogRecord> fogs{"fog"};
+  Slots<DecalId, DecalRecord> decals{"decal"};
+  Slots<BillboardsId, BillboardsRecord> billboards{"set of billboards"};
   Slots<CameraId, CameraRecord> cameras{"camera"};
   Slots<ModelId, ModelRecord> models{"model"};
   std::map<std::uint32_t, Copy> copies;        ///< By the index of the root object.
@@ -250,7 +274,10 @@ struct SceneData {
   mutable SpatialIndex index;
 
   std::size_t emissive_objects = 0;
+  std::size_t masked_lights = 0;  ///< Those that do not see all layers.
   std::uint64_t cameras_added = 0;
+  std::uint64_t decals_laid = 0;
+  std::size_t billboard_count = 0;  ///< In all sets.
 };
 
 }  // namespace rushlight

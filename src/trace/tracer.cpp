@@ -17,11 +17,20 @@
 namespace rushlight::trace {
 namespace {
 
+void refuse_what_needs_vulkan(const Job& job) {
+  if (job.scene.decals.size() > 0 && (wants_light(job) || job.wants("albedo") || job.wants("normal")))
+    fail(ErrorCode::invalid_argument, "decals: the CPU's ray tracers cannot draw them; set tracer.backend=vulkan");
+  if (job.scene.billboard_count > 0 && wants_light(job))
+    fail(ErrorCode::invalid_argument,
+         "billboards: the CPU's ray tracers cannot draw them; use the path tracer with tracer.backend=vulkan");
+}
+
 class Tracer final : public Backend {
  public:
   explicit Tracer(RendererKind kind) : kind_(kind) {}
 
   std::shared_ptr<FrameResult> render(const Job& job) override {
+    refuse_what_needs_vulkan(job);
     const auto start = std::chrono::steady_clock::now();
     const int threads = threads_for(job.shot);
     if (!arena_ || arena_->max_concurrency() != threads) arena_.emplace(threads);

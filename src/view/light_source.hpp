@@ -23,7 +23,8 @@ inline optics::LightSource to_light_source(const WorldLight& light) {
       .pattern_scale = light.pattern_scale,
       .inverse_range_squared = std::min(1 / (light.range * light.range), most_inverse_range_squared),
       .casts_shadows = light.cast_shadows,
-      .id = light.id};
+      .id = light.id,
+      .unseen_layers = light.unseen_layers};
   switch (light.kind) {
     case LightKind::point: source.kind = light.pattern ? optics::LIGHT_SPOT : optics::LIGHT_POINT; break;
     case LightKind::spot:

@@ -98,7 +98,8 @@ Projection make_projection(const SceneData& scene, const Camera& camera, Size si
                         .axes = orthonormal({pose.linear[0], -pose.linear[1], -pose.linear[2]}),
                         .size = size,
                         .center = extent_of(size) / 2.0,
-                        .far_plane = std::numeric_limits<double>::infinity()};
+                        .far_plane = std::numeric_limits<double>::infinity(),
+                        .unseen_layers = unseen_layers_of(camera.layer_mask)};
   std::visit([&](const auto& lens) { apply(lens, projection); }, camera.lens);
   if (camera.f_stop > 0) {
     const double focal_length = camera.sensor_height * projection.focal.y / size.height;

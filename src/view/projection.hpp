@@ -32,6 +32,7 @@ struct Projection {
   std::optional<Affine> part_of{};
   /// From a host's matrix: see depth_buffer_terms().
   std::optional<dvec4> host_depth_terms{};
+  std::uint32_t unseen_layers = 0;  ///< See optics/layer_masks.h.
 
   /// Whether straight lines stay straight, so that a rasteriser can draw it.
   bool is_linear() const { return distortion.kind == optics::DISTORTION_NONE; }

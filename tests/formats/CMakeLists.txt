@@ -1,7 +1,7 @@
 rushlight_test(formats
   SOURCES animation_test.cpp assimp_materials_test.cpp defaults_test.cpp gltf_faults_test.cpp gltf_test.cpp
           light_patterns_test.cpp material_table_test.cpp mtl_test.cpp obj_test.cpp other_models_test.cpp ply_test.cpp
-          scene_file_test.cpp text_test.cpp
+          game_effects_test.cpp scene_file_test.cpp text_test.cpp
           fbx_materials_test.cpp pointers_test.cpp points_and_lines_test.cpp smoothing_test.cpp tangents_test.cpp
           variants_test.cpp
   USES formats view)

@@ -1,4 +1,4 @@
-rushlight_test(realtime_light VULKAN SOURCES light_test.cpp LINKS light_suite test_validation)
+rushlight_test(realtime_light VULKAN SOURCES game_effects_test.cpp light_test.cpp LINKS light_suite test_validation)
 rushlight_test(realtime VULKAN
   SOURCES clusters_test.cpp host_test.cpp raster_test.cpp recovery_test.cpp world_test.cpp
   LINKS test_stage test_validation)

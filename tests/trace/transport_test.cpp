@@ -1,5 +1,6 @@
 // How the ray tracers carry light, against closed forms and against Cycles.
 #include "image/flip.hpp"
+#include "light/game_effects.hpp"
 #include "light/product_shot.hpp"
 #include "rushlight/demos.hpp"
 #include "rushlight/error.hpp"
@@ -15,6 +16,8 @@ INSTANTIATE_TEST_SUITE_P(Traced, EveryRenderer, testing::Values(whitted_tracer, 
 INSTANTIATE_TEST_SUITE_P(Traced, ProductShot, testing::Values(whitted_tracer, path_tracer),
                          testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Traced, BothTracers, testing::Values(whitted_tracer, path_tracer),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Traced, MaskedShadows, testing::Values(whitted_tracer, path_tracer),
                          testing::PrintToStringParamName());
 
 namespace {

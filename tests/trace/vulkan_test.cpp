@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "image/flip.hpp"
+#include "light/game_effects.hpp"
 #include "rushlight/demos.hpp"
 #include "support/scratch_folder.hpp"
 #include "trace/tracers.hpp"
@@ -9,6 +10,8 @@
 namespace rushlight {
 
 const char* const tested_backend = "vulkan";
+
+INSTANTIATE_TEST_SUITE_P(Traced, GameEffects, testing::Values(path_tracer), testing::PrintToStringParamName());
 
 namespace {
 

@@ -15,6 +15,8 @@ RUSH_HANDLE(rush_object);
 RUSH_HANDLE(rush_light);
 RUSH_HANDLE(rush_profile);
 RUSH_HANDLE(rush_fog);
+RUSH_HANDLE(rush_decal);
+RUSH_HANDLE(rush_billboards);
 RUSH_HANDLE(rush_camera);
 RUSH_HANDLE(rush_model);
 
@@ -232,6 +234,8 @@ typedef struct rush_object_desc {
   rush_cast_shadows cast_shadows;
   uint32_t id;
   const char* name;
+  float tint[3];
+  uint32_t layers;  ///< Eight bits. With 0 it is in its parent's layers, or else in the first.
 } rush_object_desc;
 
 /// New transforms for many objects. An array that is NULL leaves that field as it is.
@@ -331,6 +335,7 @@ typedef struct rush_light_desc {
   rush_texture cookie;
   uint32_t id;
   const char* name;
+  uint32_t layer_mask;  ///< An object in none of these layers neither takes its light nor blocks it.
 } rush_light_desc;
 
 /// New values for many lights. An array that is NULL leaves that field as it is, so its defaults are all zero.
@@ -390,6 +395,71 @@ RUSH_API rush_result rush_fog_add(rush_scene scene, const rush_fog_desc* desc, r
 RUSH_API rush_result rush_fog_set(rush_scene scene, rush_fog fog, const rush_fog_desc* desc);
 RUSH_API rush_result rush_fog_remove(rush_scene scene, rush_fog fog);
 
+// Decals
+
+/// See decal.hpp.
+typedef struct rush_decal_desc {
+  uint32_t struct_size;
+  rush_material material;
+  double position[3];
+  float normal[3];
+  float up[3];
+  float size[2];
+  float depth;
+  uint32_t layer_mask;
+  rush_object parent;
+} rush_decal_desc;
+
+RUSH_API rush_result rush_decal_defaults(rush_decal_desc* desc);
+RUSH_API rush_result rush_decal_add(rush_scene scene, const rush_decal_desc* desc, rush_decal* decal);
+RUSH_API rush_result rush_decal_get(rush_scene scene, rush_decal decal, rush_decal_desc* desc);
+RUSH_API rush_result rush_decal_set(rush_scene scene, rush_decal decal, const rush_decal_desc* desc);
+RUSH_API rush_result rush_decal_remove(rush_scene scene, rush_decal decal);
+RUSH_API rush_result rush_decal_list(rush_scene scene, rush_decal* decals, size_t capacity, size_t* count);
+
+// Billboards
+
+/// See billboards.hpp.
+typedef struct rush_billboards_desc {
+  uint32_t struct_size;
+  rush_texture texture;
+  bool additive;
+  float size;
+  float color[3];
+  float opacity;
+  float emission[3];
+  float softness;
+  int32_t columns;
+  int32_t rows;
+  uint32_t layers;
+} rush_billboards_desc;
+
+/// Its defaults are all zero. Any array but `positions` may be NULL.
+typedef struct rush_billboard_arrays {
+  uint32_t struct_size;
+  size_t count;
+  const double* positions;  ///< Three a billboard.
+  const float* sizes;       ///< One.
+  const float* colors;      ///< Three.
+  const float* opacities;   ///< One.
+  const float* emissions;   ///< Three.
+  const float* rotations;   ///< One.
+  const float* stretches;   ///< Three.
+  const uint32_t* frames;   ///< One.
+} rush_billboard_arrays;
+
+RUSH_API rush_result rush_billboards_defaults(rush_billboards_desc* desc);
+RUSH_API rush_result rush_billboards_add(rush_scene scene, const rush_billboards_desc* desc,
+                                         rush_billboards* billboards);
+RUSH_API rush_result rush_billboards_get(rush_scene scene, rush_billboards billboards, rush_billboards_desc* desc);
+RUSH_API rush_result rush_billboards_set(rush_scene scene, rush_billboards billboards,
+                                         const rush_billboards_desc* desc);
+/// Replaces all of the set's billboards.
+RUSH_API rush_result rush_billboards_set_arrays(rush_scene scene, rush_billboards billboards,
+                                                const rush_billboard_arrays* arrays);
+RUSH_API rush_result rush_billboards_remove(rush_scene scene, rush_billboards billboards);
+RUSH_API rush_result rush_billboards_list(rush_scene scene, rush_billboards* sets, size_t capacity, size_t* count);
+
 // Cameras
 
 typedef int32_t rush_lens;
@@ -430,7 +500,8 @@ typedef struct rush_camera_desc {
   float f_stop;
   float focus_distance;
   float sensor_height;
-  double shutter;  ///< Seconds, centred on the picture's moment. Above 0, what moves is blurred.
+  double shutter;       ///< Seconds, centred on the picture's moment. Above 0, what moves is blurred.
+  uint32_t layer_mask;  ///< It looks through objects in none of these layers.
 } rush_camera_desc;
 
 RUSH_API rush_result rush_camera_defaults(rush_lens type, rush_camera_desc* desc);

@@ -258,6 +258,8 @@ rush_result rush_model_place_variant(rush_scene scene, rush_model model, const r
     Placement placement{root.transform, root.parent, root.visible, {}, root.id, root.material, {}, root.name};
     if (root.cast_shadows != CastShadows::static_caster) placement.cast_shadows = root.cast_shadows;
     placement.variant = variant ? variant : "";
+    placement.tint = root.tint;
+    placement.layers = root.layers;
     give(copy, it.place(to_id<ModelId>(model), placement));
   });
 }
@@ -354,6 +356,21 @@ rush_result rush_volume_lights(rush_scene scene, const rush_volume* volume, rush
 rush_result rush_volume_share(rush_scene scene, const rush_volume* volume, rush_object object, float* share) {
   return look_at_scene(scene, [&](const Scene& it) {
     *required("share", share) = submerged_share(it, to_id<ObjectId>(object), to_volume(volume));
+  });
+}
+
+rush_result rush_billboards_set_arrays(rush_scene scene, rush_billboards billboards,
+                                       const rush_billboard_arrays* arrays) {
+  return edit_scene(scene, [&](Scene& it) {
+    const rush_billboard_arrays given = read_sized(arrays, rush_billboard_arrays{});
+    const std::size_t count = given.count;
+    check_between("count", static_cast<double>(count), 0, UINT32_MAX);
+    if (count > 0) required("positions", given.positions);
+    it.set_billboards(to_id<BillboardsId>(billboards),
+                      {items_of<Point, 3>(given.positions, count), items_of<float, 1>(given.sizes, count),
+                       items_of<Color, 3>(given.colors, count), items_of<float, 1>(given.opacities, count),
+                       items_of<Color, 3>(given.emissions, count), items_of<float, 1>(given.rotations, count),
+                       items_of<Vec3, 3>(given.stretches, count), items_of<std::uint32_t, 1>(given.frames, count)});
   });
 }
 
@@ -541,6 +558,44 @@ rush_result rush_fog_set(rush_scene scene, rush_fog fog, const rush_fog_desc* de
 
 rush_result rush_fog_remove(rush_scene scene, rush_fog fog) {
   return discard<FogId>(scene, fog);
+}
+
+rush_result rush_decal_defaults(rush_decal_desc* desc) {
+  return tell_defaults<Decal>(desc);
+}
+rush_result rush_decal_add(rush_scene scene, const rush_decal_desc* desc, rush_decal* decal) {
+  return add<Decal>(scene, desc, decal);
+}
+rush_result rush_decal_get(rush_scene scene, rush_decal decal, rush_decal_desc* desc) {
+  return get<DecalId>(scene, decal, desc);
+}
+rush_result rush_decal_set(rush_scene scene, rush_decal decal, const rush_decal_desc* desc) {
+  return set<DecalId, Decal>(scene, decal, desc);
+}
+rush_result rush_decal_remove(rush_scene scene, rush_decal decal) {
+  return discard<DecalId>(scene, decal);
+}
+rush_result rush_decal_list(rush_scene scene, rush_decal* decals, size_t capacity, size_t* count) {
+  return list(scene, &Scene::decals, decals, capacity, count);
+}
+
+rush_result rush_billboards_defaults(rush_billboards_desc* desc) {
+  return tell_defaults<Billboards>(desc);
+}
+rush_result rush_billboards_add(rush_scene scene, const rush_billboards_desc* desc, rush_billboards* billboards) {
+  return add<Billboards>(scene, desc, billboards);
+}
+rush_result rush_billboards_get(rush_scene scene, rush_billboards billboards, rush_billboards_desc* desc) {
+  return get<BillboardsId>(scene, billboards, desc);
+}
+rush_result rush_billboards_set(rush_scene scene, rush_billboards billboards, const rush_billboards_desc* desc) {
+  return set<BillboardsId, Billboards>(scene, billboards, desc);
+}
+rush_result rush_billboards_remove(rush_scene scene, rush_billboards billboards) {
+  return discard<BillboardsId>(scene, billboards);
+}
+rush_result rush_billboards_list(rush_scene scene, rush_billboards* sets, size_t capacity, size_t* count) {
+  return list(scene, &Scene::billboards, sets, capacity, count);
 }
 
 rush_result rush_camera_get(rush_scene scene, rush_camera camera, rush_camera_desc* desc) {

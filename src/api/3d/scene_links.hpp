@@ -81,14 +81,14 @@ void link_transform(auto way, auto& desc, Transform& value) {
 }
 
 void link(auto way, rush_object_desc& desc, Object& value) {
-  LINK(mesh), LINK(material), LINK(parent), LINK(visible), LINK(id), LINK(name);
+  LINK(mesh), LINK(material), LINK(parent), LINK(visible), LINK(id), LINK(name), LINK(tint), LINK(layers);
   link_transform(way, desc, value.transform);
   way("cast_shadows", desc.cast_shadows, value.cast_shadows, RUSH_SHADOWS_DYNAMIC);
 }
 
 void link(auto way, rush_light_desc& desc, Light& light) {
   link_variant(way, desc.type, light, [&](auto& value) {
-    LINK(color), LINK(cast_shadows), LINK(parent), LINK(name);
+    LINK(color), LINK(cast_shadows), LINK(parent), LINK(name), LINK(layer_mask);
     LINK_IF_THERE(position);
     LINK_IF_THERE(direction);
     LINK_IF_THERE(up);
@@ -135,6 +135,15 @@ void link(Way way, rush_fog_desc& desc, Fog& value) {
   }
 }
 
+void link(auto way, rush_decal_desc& desc, Decal& value) {
+  LINK(material), LINK(position), LINK(normal), LINK(up), LINK(size), LINK(depth), LINK(layer_mask), LINK(parent);
+}
+
+void link(auto way, rush_billboards_desc& desc, Billboards& value) {
+  LINK(texture), LINK(additive), LINK(size), LINK(color), LINK(opacity), LINK(emission);
+  LINK(softness), LINK(columns), LINK(rows), LINK(layers);
+}
+
 template <class Way>
 void link_distortion(Way, rush_camera_desc& desc, std::vector<double>& coefficients) {
   if constexpr (Way::reads_c) {
@@ -149,7 +158,7 @@ void link_distortion(Way, rush_camera_desc& desc, std::vector<double>& coefficie
 void link(auto way, rush_camera_desc& desc, Camera& camera) {
   [&](Camera& value) {
     LINK(position), LINK(rotation), LINK(parent), LINK(name);
-    LINK(f_stop), LINK(focus_distance), LINK(sensor_height), LINK(shutter);
+    LINK(f_stop), LINK(focus_distance), LINK(sensor_height), LINK(shutter), LINK(layer_mask);
   }(camera);
   link_variant(way, desc.type, camera.lens, [&](auto& value) {
     LINK_IF_THERE(vertical_fov);

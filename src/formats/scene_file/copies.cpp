@@ -28,6 +28,8 @@ void change_copy(Scene& scene, ObjectId copy, const Json& nodes, const Json& mod
     Object object = scene.get(id);
     object.transform = read_transform(fields, object.transform);
     fields.take("visible", object.visible);
+    fields.take("tint", object.tint);
+    read_layers(fields["layers"], object.layers);
     fields.take("cast_shadows", shadows[id.index]);
     fields.refuse_unknown_keys();
     json.at_field([&] { scene.set(id, object); });

@@ -11,6 +11,7 @@ void read_kind(Fields& fields, LightFiles& files, auto& light) {
   fields.take("name", light.name);
   fields.take("color", light.color);
   fields.take("cast_shadows", light.cast_shadows);
+  read_layers(fields["layer_mask"], light.layer_mask);
   if constexpr (requires { light.position; }) fields.take("position", light.position);
   if constexpr (requires { light.direction; }) fields.take("direction", light.direction);
   if constexpr (requires { light.intensity; }) fields.take("intensity", light.intensity);
@@ -117,6 +118,7 @@ Camera read_camera(Fields& fields) {
   fields.take("f_stop", camera.f_stop);
   fields.take("focus_distance", camera.focus_distance);
   fields.take("sensor_height", camera.sensor_height);
+  read_layers(fields["layer_mask"], camera.layer_mask);
   if (const Json shutter = fields["shutter"]) camera.shutter = shutter.number();
   fields.take("eye", camera.position);
   read_rotation(fields["rotation"], camera.rotation);

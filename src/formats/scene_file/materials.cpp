@@ -34,6 +34,13 @@ MaterialId Materials::find(const Json& json) {
   json.fail("no material is named \"{}\"; {}", json.string(), suggest(json.string(), names));
 }
 
+TextureId Materials::find_texture(const Json& json) {
+  if (json.is_object()) json.allow_keys({"image", "wrap_u", "wrap_v", "filter", "mipmaps"});
+  TextureMap map;
+  read_map(json, map);
+  return map.texture;
+}
+
 MaterialId Materials::add(const Json& json) {
   Fields fields(json);
   Material material{.name = std::string(json.key())};

@@ -17,6 +17,8 @@ class Materials {
 
   /// From a name, or a material written in place. None if it is absent.
   MaterialId find(const Json& json);
+  /// From what is written as a map, but with no place on a mesh. None if it is absent.
+  TextureId find_texture(const Json& json);
 
  private:
   MaterialId add(const Json& json);
@@ -49,15 +51,21 @@ class Geometry {
 
 /// Three angles in degrees or a quaternion.
 void read_rotation(const Json& json, Rotation& rotation);
+/// A bit for each of the eight.
+inline void read_layers(const Json& json, std::uint32_t& layers) {
+  layers = json.integer_or(layers, 0, all_layers);
+}
 /// What is not given stays as in `transform`.
 Transform read_transform(Fields& fields, Transform transform = {});
 /// A copy's node, by its name or its place in the model.
 ObjectId node_of(const Scene& scene, ObjectId copy, const Json& json);
 /// From an object's keys of those names, which may be absent.
 void change_copy(Scene& scene, ObjectId copy, const Json& nodes, const Json& model_lights);
+void add_billboards(Scene& scene, Materials& materials, const Json& json);
 /// Each leaves the keys "parent" and "joint" to the caller.
 Light read_light(Fields& fields, LightFiles& files);
 Fog read_fog(Fields& fields);
+Decal read_decal(Fields& fields, Materials& materials);
 Camera read_camera(Fields& fields);
 
 }  // namespace rushlight::scene_file

@@ -22,8 +22,8 @@ void check_header(const Json& root) {
   if (!declared) root.fail("not a scene file or glTF; a scene file starts with {{ \"rushlight\": {},", version);
   if (declared.number() != version) declared.fail("is version {}; this program reads {}", declared.number(), version);
   if (root["kind"] && root["kind"].choice({"3d", "2d"}) == 1) root["kind"].fail("this is a 2D scene, not a 3D one");
-  root.allow_keys(
-      {"$schema", "rushlight", "kind", "materials", "meshes", "objects", "lights", "fogs", "cameras", "settings"});
+  root.allow_keys({"$schema", "rushlight", "kind", "materials", "meshes", "objects", "lights", "fogs", "decals",
+                   "billboards", "cameras", "settings"});
 }
 
 /// As it would be written on the command line.
@@ -79,6 +79,14 @@ class Reader {
       fields.refuse_unknown_keys();
       json.at_field([&] { scene_.add(fog); });
     }
+    for (const Json& json : root_["decals"].items()) {
+      Fields fields(json);
+      Decal decal = read_decal(fields, materials_);
+      decal.parent = find_parent(fields);
+      fields.refuse_unknown_keys();
+      json.at_field([&] { scene_.add(decal); });
+    }
+    for (const Json& json : root_["billboards"].items()) add_billboards(scene_, materials_, json);
     for (std::size_t index = 0; index < cameras.size(); ++index) {
       Fields fields(root_["cameras"].item(index));
       Camera camera = read_camera(fields);
@@ -149,6 +157,8 @@ class Reader {
     if (!!model + !!json["shape"] + !!json["mesh"] > 1) json.fail("must have only one of model, shape and mesh");
     Placement placement{.transform = read_transform(fields), .parent = find_parent(fields)};
     fields.take("visible", placement.visible);
+    fields.take("tint", placement.tint);
+    read_layers(fields["layers"], placement.layers);
     fields.take("cast_shadows", placement.cast_shadows);
     placement.id = fields["id"].integer_or(0, 0, std::numeric_limits<std::uint32_t>::max());
     const auto preferred_number = static_cast<std::uint32_t>(json["id"] ? 0 : index + 1);
@@ -175,7 +185,8 @@ class Reader {
     const CastShadows usual = carried ? CastShadows::dynamic_caster : CastShadows::static_caster;
     const ObjectId object = json.at_field([&] {
       return scene_.add(Object{mesh, placement.material, placement.transform, placement.parent, placement.visible,
-                               placement.cast_shadows.value_or(usual), placement.id, placement.name});
+                               placement.cast_shadows.value_or(usual), placement.id, placement.name, placement.tint,
+                               placement.layers});
     });
     if (preferred_number != 0) number_as(SceneData::of(scene_), object, NumberRole::covering, preferred_number);
     return object;

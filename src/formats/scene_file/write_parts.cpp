@@ -99,6 +99,7 @@ void put_light(Members& members, const Kind& light, FileNames& files) {
   }
   if constexpr (requires { light.id; }) members.put("id", light.id, 0);
   members.put("cast_shadows", light.cast_shadows, true);
+  members.put("layer_mask", light.layer_mask & all_layers, all_layers);
 }
 
 template <class Kind>
@@ -226,6 +227,10 @@ Members mesh_members(const Mesh& mesh) {
   return members;
 }
 
+std::string texture_text(TextureId texture, const SceneData& scene, FileNames& files) {
+  return map_text({texture}, scene.textures[texture].texture, files.of(texture));
+}
+
 Members material_members(const Material& material, const SceneData& scene, FileNames& files) {
   Members members;
   for (const MaterialParameter& parameter : material_parameters) {
@@ -280,6 +285,7 @@ Members camera_members(const Camera& camera) {
   constexpr float as_good_as_infinite = 1e12f;  // JSON has no infinity.
   members.put("focus_distance", std::min(camera.focus_distance, as_good_as_infinite), 0);
   members.put("sensor_height", camera.sensor_height, Camera{}.sensor_height);
+  members.put("layer_mask", camera.layer_mask & all_layers, all_layers);
   return members;
 }
 

@@ -62,13 +62,15 @@ class Writer {
     }
     data_.objects.for_each([&](ObjectId id, const ObjectRecord& record) {
       if (within_models_.contains(id.index)) return;
-      const bool bears = record.children.size() + record.lights.size() + record.fogs.size() + record.cameras.size() > 0;
+      const bool bears = record.children.size() + record.lights.size() + record.fogs.size() + record.decals.size() +
+                             record.cameras.size() >
+                         0;
       if (bears || !record.object.name.empty()) names_[id.index] = object_names_.take(record.object.name, "object");
     });
   }
 
   Members write(const std::optional<Camera>& first_camera) {
-    std::vector<std::string> objects, lights, fogs, cameras;
+    std::vector<std::string> objects, lights, fogs, decals, billboards, cameras;
     data_.objects.for_each([&](ObjectId id, const ObjectRecord& record) {
       if (!within_models_.contains(id.index)) objects.push_back(object_text(id, record, objects.size()));
     });
@@ -85,6 +87,13 @@ class Writer {
     });
     for (const FogId id : scene_.fogs())
       fogs.push_back(hung(fog_members(scene_.get(id)), scene_.get(id).volume.parent));
+    for (const DecalId id : scene_.decals()) {
+      const Decal& decal = scene_.get(id);
+      decals.push_back(hung(decal_members(decal, material_name(decal.material)), decal.parent));
+    }
+    data_.billboards.for_each([&](BillboardsId, const BillboardsRecord& record) {
+      billboards.push_back(billboards_members(record, data_, files_).on_one_line());
+    });
     if (first_camera) cameras.push_back(hung(camera_members(*first_camera), first_camera->parent));
     for (const CameraId id : scene_.cameras()) {
       const Camera& camera = scene_.get(id);
@@ -98,8 +107,12 @@ class Writer {
     root.put("rushlight", 1);
     root.put("$schema", data_.origins.schema, "");
     root.put_json("settings", settings_text());
-    for (const auto& [key, list] :
-         {std::pair("cameras", &cameras), {"lights", &lights}, {"fogs", &fogs}, {"objects", &objects}}) {
+    for (const auto& [key, list] : {std::pair("cameras", &cameras),
+                                    {"lights", &lights},
+                                    {"fogs", &fogs},
+                                    {"decals", &decals},
+                                    {"billboards", &billboards},
+                                    {"objects", &objects}}) {
       if (!list->empty()) root.put_json(key, lines_of(*list));
     }
     if (!materials_.items.empty()) root.put_json("materials", lines_of(materials_.items, '{'));
@@ -206,6 +219,8 @@ class Writer {
     }
     put_transform(members, object.transform);
     members.put("visible", object.visible, true);
+    members.put("tint", object.tint, Object{}.tint);
+    members.put("layers", object.layers, 0);
     if (object.cast_shadows != CastShadows::static_caster || object.parent || copy != copies_.end())
       members.put("cast_shadows", word_for(object.cast_shadows));
     // The nodes of a copy keep their own numbers, and so does what takes its number from above.
@@ -310,6 +325,8 @@ class Writer {
         put_transform(members, object.transform, usual);
         if (!animated.contains({index, AnimatedProperty::visibility}))
           members.put("visible", object.visible, node.visible);
+        members.put("tint", object.tint, Object{}.tint);
+        members.put("layers", object.layers, 0);
         if (object.cast_shadows != expected) {
           members.put("cast_shadows", word_for(expected = object.cast_shadows));
           overruled = true;

@@ -37,10 +37,13 @@ class FileNames {
 void put_transform(Members& members, const Transform& transform, const Transform& usual = {});
 void put_shape(Members& members, const Shape& shape);
 Members mesh_members(const Mesh& mesh);
+std::string texture_text(TextureId texture, const SceneData& scene, FileNames& files);
+Members billboards_members(const BillboardsRecord& record, const SceneData& scene, FileNames& files);
 Members material_members(const Material& material, const SceneData& scene, FileNames& files);
 // Each leaves the parent to the caller.
 Members light_members(const Light& light, FileNames& files);
 Members fog_members(const Fog& fog);
+Members decal_members(const Decal& decal, const std::string& material);
 Members camera_members(const Camera& camera);
 
 }  // namespace rushlight::scene_file

@@ -17,6 +17,10 @@ vec4 vertex_color(World world, Triangle triangle, vec3 weights) {
          read_color(world, triangle.mesh.colors, triangle.vertices.z) * weights.z;
 }
 
+vec3 tint_of(World world, Triangle triangle) {
+  return (triangle.instance.flags & TINTED) != 0u ? world.details.at[triangle.instance_slot].tint : vec3(1.0);
+}
+
 // Of an attribute that takes one word for each vertex.
 uvec3 corner_words(World world, Triangle triangle, uint place) {
   uvec3 places = place + triangle.vertices;
@@ -50,6 +54,7 @@ vec4 triangle_tangent(World world, Triangle triangle, vec3 weights, mat2x3 edges
 MaterialSample sample_maps(World world, Triangle triangle, mat3 weights, uint wanted_maps) {
   MaterialSample sampled = make_material_sample(world.materials.at[triangle.instance.material].factors);
   sampled.factors.base_color *= vertex_color(world, triangle, weights[0]);
+  sampled.factors.base_color.rgb *= tint_of(world, triangle);
 #ifdef CODED_SURFACES
   if (sampled.factors.code != 0u) wanted_maps = ALL_MAPS;
 #endif

@@ -108,6 +108,7 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
                                                                  : mesh->sphere),
            .generation = scene.objects.id_at(slot).generation,
            .label = object->object.id,
+           .tint = object->tint,
            .mesh = object->object.mesh,
            .ids = now.ids,
            .position = object->mesh_to_world().translation,
@@ -118,7 +119,8 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
     record.material = Materials::place_of(object->object.material);
     const std::uint32_t material_flags = assets.materials.instance_flags(record.material);
     record.flags |= material_flags | caster_flag(shadows_of(scene, *object), material_flags) |
-                    (now.pose ? DEFORMED : 0) | (sphere ? SPHERE : 0);
+                    (now.pose ? DEFORMED : 0) | (sphere ? SPHERE : 0) | (now.tint != vec3(1) ? TINTED : 0) |
+                    object->layers << LAYERS_SHIFT;
     record.first_id = now.ids.first;
     record.mesh = now.pose ? old.record.mesh : mesh->place.first;
     if (now.pose && (now.pose != old.pose || !same_mesh))
@@ -126,12 +128,14 @@ void Instances::update_instance(const SceneData& scene, Assets& assets, std::uin
   }
 
   table.set(slot, now.record);
-  if (now.ids.count > 0 && (now.generation != old.generation || now.label != old.label)) details.set(slot, {now.label});
+  if (now.ids.count > 0 && (now.generation != old.generation || now.label != old.label || now.tint != old.tint))
+    details.set(slot, {now.label, now.tint});
   if (now.record.flags != old.record.flags || now.ids.count != old_id_count) {
     count_ids(old.record.flags, 0 - old_id_count);
     count_ids(now.record.flags, now.ids.count);
   }
-  const bool new_material = (causes & material_changed) || now.record.material != old.record.material;
+  const bool new_material =
+      (causes & material_changed) || now.record.material != old.record.material || now.tint != old.tint;
   const InstanceChange change{.slot = slot,
                               .generation = old.generation,
                               .flags = old.record.flags,
@@ -167,7 +171,7 @@ void Instances::record_motion(gpu::FrameGraph& graph, std::span<const InstanceCh
       if (have_same_triangles(earlier, *now.vertices) && !(before.pose && before.pose->displacement))
         positions = earlier_positions.send(graph, meshes, rest, earlier, before.pose.get());
     }
-    details.set(before.slot, {now.label, frame, before.linear, before.position - now.position, positions});
+    details.set(before.slot, {now.label, now.tint, frame, before.linear, before.position - now.position, positions});
   }
 }
 

@@ -46,6 +46,7 @@ class Instances {
     Instance record{};
     std::uint32_t generation = 0;
     std::uint32_t label = 0;
+    vec3 tint{1};
     MeshId mesh;
     gpu::Range ids;
     dvec3 position{0};

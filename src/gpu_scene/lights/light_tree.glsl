@@ -12,6 +12,11 @@ struct EmitterSample {
   vec3 lux;        // Across the beam, over the pdf of the point on the light. Not over the walk's probability.
 };
 
+// Of a leaf, by its kind and its link.
+uint unseen_by_emitter(Lights lights, uint kind, uint link) {
+  return kind < LIGHT_TRIANGLE ? lights.lamps.at[link].source.unseen_layers : 0u;
+}
+
 // The cd/m² of a triangle leaf, under any clearcoat. `at` has the weights of the second and third of emitter_corners().
 vec3 emitter_radiance(World world, LightTree tree, uint node, vec2 at) {
   // Whole, because lavapipe 22.3 gives 1 for a w that is read alone after emitter_corners().

@@ -21,6 +21,11 @@ struct Lights {
   WordsIn patterns;
 };
 
+// It reads nothing for a surface that is SEEN_BY_ALL.
+bool lamp_overlooks(Lights lights, uint slot, uint layers) {
+  return layers != SEEN_BY_ALL && overlooks(lights.lamps.at[slot].source.unseen_layers, layers);
+}
+
 // What a lamp's cone, cookie and profile leave of its strength in a direction.
 vec3 spot_filter(Lights lights, uint slot, uint kind, vec3 away) {
   if (kind != LIGHT_SPOT) return vec3(1.0);

@@ -15,7 +15,6 @@ struct Lamp {
   uint pattern;        // A place in the heap of patterns, or ABSENT.
   FarPoint position;
   float range;  // 0 in a slot that holds no lamp, or a dark one.
-  uint padding;
 };
 SHARED_SIZE(Lamp, 112)
 
@@ -38,7 +37,7 @@ struct Sun {
   LightSource source;
   uint slot;  // In the scene, or ABSENT for a bright part of the environment.
 };
-SHARED_SIZE(Sun, 80)
+SHARED_SIZE(Sun, 84)
 
 SHARED_END
 #endif

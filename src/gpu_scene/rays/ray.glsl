@@ -14,11 +14,17 @@ struct Ray {
   vec3 direction;
   float reach;
   float start;
-  uint leaving;  // The id of a triangle that it never hits, or ABSENT.
+  uint leaving;        // The id of a triangle that it never hits, or ABSENT.
+  uint unseen_layers;  // Those of its light or its camera: see optics/layer_masks.h.
 };
 
 Ray ray_to(vec3 origin, vec3 direction, float reach) {
-  return Ray(origin, direction, reach, 0.0, ABSENT);
+  return Ray(origin, direction, reach, 0.0, ABSENT, 0u);
+}
+
+Ray masked_ray(Ray ray, uint unseen_layers) {
+  ray.unseen_layers = unseen_layers;
+  return ray;
 }
 
 // The head of a list of rays: see stream.glsl. Its user zeroes it, and then raises `count`.
@@ -80,6 +86,7 @@ RayHit candidate_hit(uint id, float t, vec2 uv, bool from_behind, uint instance,
 bool is_better_hit(RayHit candidate, uint flags, Ray ray, uint mask, RayHit passed, RayHit best) {
   bool is_skipped = (mask & RAY_SKIPS_BACKS) != 0u && candidate.from_behind && (flags & DOUBLE_SIDED) == 0u;
   return candidate.t > ray.start && candidate.t <= ray.reach && candidate.triangle_id != ray.leaving && !is_skipped &&
+         !overlooks(ray.unseen_layers, layers_of(flags)) &&
          comes_before(candidate.order, candidate.triangle_id, best.order, best.triangle_id) &&
          (passed.triangle_id == ABSENT ||
           comes_before(passed.order, passed.triangle_id, candidate.order, candidate.triangle_id));

@@ -30,6 +30,8 @@ std::shared_ptr<gpu::Buffer> trace_blurred_unlit(Work& work, DeviceFilm& film, S
     const gpu::BufferId kinds = graph.buffer(resolved.counts.bytes), faults = work.faults();
     graph.fill(kinds, SOME_UNLIT | SOME_LIT);
     scene.tracing(graph, shaders::trace_unlit)
+        .variant_at(billboards_variant, scene.world.billboards.count > 0)
+        .variant_at(decals_variant, scene.world.decals.any)
         .read(resolved.counts, resolved.light)
         .write(means, unlit, kinds, faults)
         .constants(samples, sample, sample + 1)
@@ -70,6 +72,7 @@ void add_labels(Work& work, Downloads& downloads, FrameResult& result) {
   const gpu::BufferId depth = pixel_buffer(work, 1), normal = pixel_buffer(work, 3), albedo = pixel_buffer(work, 3);
   const gpu::BufferId id = pixel_buffer(work, 1), faults = work.faults();
   scene.tracing(work.graph, shaders::trace_labels)
+      .variant_at(decals_variant, scene.world.decals.any)
       .write(depth, normal, albedo, id, faults)
       .cost(nanoseconds_per_ray)
       .cover(job.shot.size);
@@ -95,6 +98,8 @@ void add_guides(Work& work, int light_samples, Downloads& downloads, trace::Guid
     std::ranges::transform(kept, sums.begin(), [&](const auto& buffer) { return graph.import(buffer); });
     const gpu::BufferId faults = work.faults();
     scene.tracing(graph, shaders::trace_guides)
+        .variant_at(billboards_variant, scene.world.billboards.count > 0)
+        .variant_at(decals_variant, scene.world.decals.any)
         .write(sums[0], sums[1], sums[2], sums[3], faults)
         .constants(samples, first, first + together)
         .cost(together * nanoseconds_per_ray)
@@ -113,6 +118,8 @@ gpu::BufferId add_meter(Work& work, const ResolvedFilm& film, SampleSet samples)
   const Size size = work.job.shot.size;
   const int stride = meter_stride({size.width, size.height});
   scene.tracing(graph, shaders::meter_subject)
+      .variant_at(billboards_variant, scene.world.billboards.count > 0)
+      .variant_at(decals_variant, scene.world.decals.any)
       .read(film.counts, film.light)
       .write(histogram, faults)
       .constants(samples)
@@ -136,6 +143,8 @@ std::shared_ptr<gpu::Buffer> trace_unlit(Work& work, DeviceFilm& film, SampleSet
   const std::int64_t most = std::max<std::int64_t>(std::ranges::max(film.sample_counts()), 1);
   for (std::uint32_t first = 0, end = FIRST_SUBJECT_SAMPLES; first < most; first = end, end += round_samples) {
     scene.tracing(graph, shaders::trace_unlit)
+        .variant_at(billboards_variant, scene.world.billboards.count > 0)
+        .variant_at(decals_variant, scene.world.decals.any)
         .read(resolved.counts, resolved.light)
         .write(means, unlit, kinds, faults)
         .constants(samples, first, end)

@@ -3,6 +3,7 @@
 #ifndef RUSHLIGHT_GPU_TRACE_BUFFERS_SUBJECT_GLSL
 #define RUSHLIGHT_GPU_TRACE_BUFFERS_SUBJECT_GLSL
 
+#include "gpu_trace/billboards/meet.glsl"
 #include "gpu_trace/camera.glsl"
 #include "gpu_trace/integrators/direct_light.glsl"
 #include "gpu_trace/world/visibility.glsl"
@@ -20,6 +21,11 @@ Subject subject_along(Ray ray, Sampler numbers) {
     if (layer.hit.instance != ABSENT) part.reach = layer.found.t;
     RayEmission emission = emission_along(state_at_camera(), part, layer.hit.instance != ABSENT);
     part.reach = emission.t;
+    if (has_billboards) {
+      MetBillboards met = meet_billboards_before(part, layer.hit.instance, billboard_seed(numbers, vertex));
+      subject.emitted += luminance(subject.through * met.glow);
+      if (met.t >= 0.0) return with_fog(subject, 0.0);
+    }
     float left = fog_transmittance(part);
     if (emission.lamp != ABSENT) return with_lamp(subject, emission.end.rgb * left);
     if (emission.ends) return with_background(subject, emission.end.rgb * left);
@@ -29,7 +35,7 @@ Subject subject_along(Ray ray, Sampler numbers) {
     subject = surface.is_unlit ? with_unlit(subject, surface.bsdf.base.base_color, alpha)
                                : with_surface(subject, surface.bsdf, alpha, surface.emission, surface.bounds_volume);
     if (surface.bsdf.base.transmission > 0.0 && alpha > 0.0) {
-      ray = ray_towards(surface, ray.direction);
+      ray = masked_ray(ray_towards(surface, ray.direction), ray.unseen_layers);
       layer.found = NO_HIT;
       ++vertex;
       passed = 0u;

@@ -11,6 +11,7 @@
   uint samples;        \
   uint first;          \
   uint end
+#include "gpu_trace/billboards/meet.glsl"
 #include "gpu_trace/camera.glsl"
 #include "gpu_trace/integrators/direct_light.glsl"
 #include "gpu_trace/world/visibility.glsl"
@@ -23,7 +24,7 @@ vec3 albedo = vec3(0.0), normal = vec3(0.0);
 float depth = 0.0, emission = 0.0;
 
 // Adds `share` of what a camera ray shows. Blended surfaces count by their alpha.
-void add_guide(Ray ray, float share) {
+void add_guide(Ray ray, float share, Sampler numbers) {
   PathState state = state_at_camera();
   vec3 tint = vec3(1.0);
   float depth_before = setup.camera.first_depth;
@@ -32,7 +33,17 @@ void add_guide(Ray ray, float share) {
     Layer layer = next_layer(ray, state.history.from_camera, passed);
     bool has_surface = layer.hit.instance != ABSENT;
     Ray part =
-        Ray(ray.origin, ray.direction, has_surface ? layer.found.t : ray.reach, max(ray.start, passed.t), ABSENT);
+        Ray(ray.origin, ray.direction, has_surface ? layer.found.t : ray.reach, max(ray.start, passed.t), ABSENT, 0u);
+    if (has_billboards && state.history.only_transmitted) {
+      MetBillboards met = meet_billboards_before(part, layer.hit.instance, billboard_seed(numbers, 0u));
+      emission += luminance(tint * met.glow) * share;
+      if (met.t >= 0.0) {
+        albedo += tint * met.color * share;
+        normal -= normalize(ray.direction) * share;
+        depth += (depth_before + met.t) * share;
+        return;
+      }
+    }
     RayEmission along = emission_along(state, part, has_surface);
     emission += luminance(tint * (along.lamps + along.end.rgb)) * share;
     if (!has_surface) return;
@@ -47,7 +58,7 @@ void add_guide(Ray ray, float share) {
       tint *= next.weight;
       depth_before += surface.t;
       scatter(state, surface, lobe, next.pdf);
-      ray = ray_towards(surface, next.direction);
+      ray = masked_ray(ray_towards(surface, next.direction), unseen_by_path(state.history));
       passed = NO_HIT;
       continue;
     }
@@ -74,7 +85,8 @@ void main() {
     }
   }
   for (uint index = first; index < end; ++index)
-    add_guide(sample_camera(pixel, first_square(seed, index), seed, index), 1.0 / float(samples));
+    add_guide(sample_camera(pixel, first_square(seed, index), seed, index), 1.0 / float(samples),
+              make_sampler(seed, index));
   depths.at[place] = depth;
   emissions.at[place] = emission;
   [[unroll]] for (uint axis = 0u; axis < 3u; ++axis) {

@@ -27,12 +27,14 @@ MatteRay follow_to_backdrop(inout Ray ray, Sampler numbers) {
     if ((world.instances.at[layer.hit.instance].flags & TRANSLUCENT) == 0u) break;
     Surface surface = surface_at(ray, layer.hit);
     bool is_glass = prepare_to_scatter(state, surface).of[LOBE_TRANSMISSION] > 0.0;
-    way.through *= volume_transmittance(state, surface,
-                                        Ray(ray.origin, ray.direction, ray.reach, max(ray.start, passed.t), ABSENT));
+    way.through *= volume_transmittance(
+        state, surface, Ray(ray.origin, ray.direction, ray.reach, max(ray.start, passed.t), ABSENT, 0u));
     start_vertex(numbers, count);
     passed = layer.found;
     if (passes_by_alpha(way, layer.alpha, is_glass, draw_line(numbers))) continue;
-    ray = ray_towards(surface, refract_matte_ray(way, surface.bsdf, surface.geometric_normal, draw_square(numbers)));
+    ray = masked_ray(
+        ray_towards(surface, refract_matte_ray(way, surface.bsdf, surface.geometric_normal, draw_square(numbers))),
+        ray.unseen_layers);
     scatter(state, surface, LOBE_TRANSMISSION, 0.0);
     passed = NO_HIT;
   }

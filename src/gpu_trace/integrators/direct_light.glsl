@@ -28,6 +28,14 @@ Ray ray_to_sample(Surface surface, LightSample picked) {
   return ray;
 }
 
+// For a ray to a lamp or a glowing object. Scattered rays know no mask, so they have no share in a light that has one.
+void apply_mask(Surface surface, uint light, inout LightRay ray) {
+  ray.ray.unseen_layers = unseen_by_light(light);
+  if (ray.ray.unseen_layers == 0u) return;
+  ray.light.open = ray.light.dimmed;
+  if (is_overlooked(surface, ray.ray.unseen_layers)) ray.light = unshared_light(vec3(0.0));
+}
+
 // The share of a punctual light's beam that fog lets reach a point.
 float fog_transmittance_from(Source source, IncidentLight incident, vec3 point) {
   return source.light.kind == LIGHT_SUN ? 1.0 : fog_transmittance(ray_to(point, incident.direction, incident.distance));
@@ -40,7 +48,7 @@ LightRay unaimed_light_ray(Surface surface, LobeProbabilities lobes, PathHistory
   result.casts_shadows = source.light.casts_shadows != 0u;
   result.is_far = source.light.kind == LIGHT_SUN;
   bool is_open = start_shadow_ray(surface, incident.direction, result.ray) || !result.casts_shadows;
-  if (!is_open || incident.lux == vec3(0.0)) return result;
+  if (!is_open || incident.lux == vec3(0.0) || is_overlooked(surface, source.light.unseen_layers)) return result;
   result.light = unshared_light(incident.lux * punctual_response(surface.bsdf, lobes, history, incident.direction) *
                                 fog_transmittance_from(source, incident, surface.position));
   return result;
@@ -96,6 +104,7 @@ LightRay surface_light_ray(Surface surface, LobeProbabilities lobes, PathHistory
       picked.radiance * ((is_sky ? 1.0 : fog_transmittance(result.ray)) / pdf));
   result.casts_shadows = is_sky || casts_shadows(choice.light);
   result.is_far = is_sky;
+  if (!is_sky) apply_mask(surface, choice.light, result);
   return result;
 }
 
@@ -103,7 +112,7 @@ LightRay surface_light_ray(Surface surface, LobeProbabilities lobes, PathHistory
 float emission_weight(PathState state, Ray ray, uint light, float pdf) {
   if (sources_are_counted(state.history)) return 0.0;
   if (state.history.pdf == 0.0) return 1.0;
-  if (!casts_shadows(light)) return 0.0;
+  if (!casts_shadows(light) || unseen_by_light(light) != 0u) return 0.0;
   return mis_weight(state.history.pdf,
                     pdf * probability_of(light, Receiver(ray.origin, state.receiver_normal, vec3(0.0))));
 }
@@ -128,7 +137,7 @@ RayEmission emission_along(PathState state, Ray ray, bool has_surface) {
     vec3 offset = lamp.position - ray.origin;
     if (!state.history.from_camera) {
       float share = emission_weight(state, ray, light, area_light_pdf(lamp.light, offset, ray.direction * t));
-      float left = fog_transmittance(Ray(ray.origin, ray.direction, t, ray.start, ABSENT));
+      float left = fog_transmittance(Ray(ray.origin, ray.direction, t, ray.start, ABSENT, 0u));
       emission.lamps += area_light_radiance(lamp.light, offset) * (share * left);
     } else if (t <= emission.t) {
       emission = RayEmission(t, vec3(0.0), true, vec4(lamp.light.strength, 1.0), light);

@@ -49,7 +49,7 @@ LightRay fog_ray_to(FogLine line, float metres, uint light, vec2 u, float weight
     reach = result.is_far ? 0.0 : incident.distance;
   } else {
     LightSample picked = sample_emitter(light, result.ray.origin, u);
-    result.ray = ray_to(result.ray.origin, picked.target - result.ray.origin, 1.0);
+    result.ray = masked_ray(ray_to(result.ray.origin, picked.target - result.ray.origin, 1.0), unseen_by_light(light));
     direction = picked.direction;
     lux = picked.pdf > 0.0 ? picked.radiance / picked.pdf : vec3(0.0);
     reach = length(result.ray.direction);

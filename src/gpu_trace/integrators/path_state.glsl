@@ -30,6 +30,11 @@ PathHistory unpack_history(uint bits, float pdf) {
                      (bits & 32u) != 0u, (bits & 64u) != 0u, (bits & 128u) != 0u, (bits & 256u) != 0u, pdf);
 }
 
+// The camera's mask holds through glass, and not in mirrors.
+uint unseen_by_path(PathHistory history) {
+  return history.only_transmitted ? if_masked(setup.camera.unseen_layers) : 0u;
+}
+
 bool is_in_volume(PathState state) {
   return HAS(GLASS) && state.volumes.x != ABSENT;
 }

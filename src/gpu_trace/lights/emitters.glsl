@@ -42,6 +42,10 @@ bool casts_shadows(uint light) {
   return is_glowing_object(light) || source_of(light).light.casts_shadows != 0u;
 }
 
+uint unseen_by_light(uint light) {
+  return HAS(MASKS) && !is_glowing_object(light) ? source_of(light).light.unseen_layers : 0u;
+}
+
 // Of a surface that glows.
 uint light_of(Surface surface) {
   uint first_id = world.instances.at[surface.instance].first_id * MESHLET_SIZE;
@@ -65,6 +69,7 @@ void aim_at(Source source, vec2 u, vec3 normal, inout Ray ray) {
     way = shadow_disc_ray(shadow_disc(source.light, source.position - ray.origin, normal), sample_disc(u));
   ray.direction = way.xyz;
   ray.reach = min(way.w, ENDLESS);
+  ray.unseen_layers = if_masked(source.light.unseen_layers);
 }
 
 // A point of an emitter with a size, or a direction to the sky.
@@ -129,7 +134,7 @@ LightSample sample_glowing_object(uint light, vec3 from, vec2 u) {
   uint maps = HAS(EXTRA_LAYERS) && (instance.flags & EXTRA_LAYERS) != 0u
                   ? TRACED_MAPS
                   : 1u << MAP_EMISSION | ((instance.flags & (MASKED | BLENDED)) != 0u ? 1u << MAP_BASE_COLOR : 0u);
-  Surface surface = surface_with(ray, hit, point, maps);
+  Surface surface = surface_with(ray, hit, point, maps, false);
   float margin = surface.clearance + AIM_ROUNDING * surface.t;
   return LightSample(ray.direction, surface.emission * surface.alpha, glow_pdf(surface, from),
                      surface.position + surface.geometric_normal * margin);

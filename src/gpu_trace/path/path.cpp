@@ -198,13 +198,25 @@ class PathIntegrator final : public Integrator {
           .constants(size_, vertex)
           .indirect(command);
 
+    const bool has_billboards = scene.world.billboards.count > 0;
+    const gpu::BufferId events = graph.buffer(has_billboards ? size_ * sizeof(BillboardEvent) : 0);
+    if (has_billboards) {
+      graph.section("billboards");
+      scene.shading(graph, shaders::meet_billboards)
+          .read(now, hits, command)
+          .write(events, faults)
+          .constants(size_, vertex)
+          .indirect(command);
+    }
+
     graph.section("shading");
     const std::uint32_t shadow_size = size_ * shadow_rays(scene);
     const gpu::BufferId shadows = shadows_.of(graph, shadow_size * shadow_fields(scene) * field_bytes);
     const gpu::BufferId next_stream = zeroed_head(graph), shadow_stream = zeroed_head(graph);
     const gpu::BufferId records = records_.of(graph, record_bytes());
     scene.shading(graph, shaders::shade_paths)
-        .read(now, hits, command, guide.nodes, guide.cells, guide.words)
+        .variant_at(decals_variant, scene.world.decals.any)
+        .read(now, hits, command, events, guide.nodes, guide.cells, guide.words)
         .write(next_stream, next, shadow_stream, shadows, light, records, faults)
         .constants(guide_setup(work), size_, shadow_size, vertex, last)
         .indirect(command);

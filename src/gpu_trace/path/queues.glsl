@@ -3,6 +3,7 @@
 #ifndef RUSHLIGHT_GPU_TRACE_PATH_QUEUES_GLSL
 #define RUSHLIGHT_GPU_TRACE_PATH_QUEUES_GLSL
 
+#include "gpu_scene/rays/listed_reach.glsl"
 #include "gpu_trace/integrators/path_state.glsl"
 #include "optics/sampler.h"
 
@@ -53,7 +54,8 @@ Path path_from_camera(Ray ray, Sampler numbers, uint number) {
 Ray read_path_ray(QuadsIn paths, uint size, uint index, bool from_camera) {
   uvec4 head = paths.at[index];
   return Ray(floats_of(head), floats_of(paths.at[size + index]), from_camera ? setup.camera.reach : ENDLESS,
-             from_camera ? setup.camera.start : 0.0, head.w);
+             from_camera ? setup.camera.start : 0.0, head.w,
+             HAS(MASKS) ? unseen_by_path(unpack_history(paths.at[2u * size + index].w, 0.0)) : 0u);
 }
 
 Path read_path(QuadsIn paths, uint size, uint index) {
@@ -101,7 +103,7 @@ Hit unpack_hit(uvec4 words) {
 // threads add to the same one, and the order of additions is fixed.
 void write_shadow_ray(QuadsOut shadows, uint size, uint index, Ray ray, UnshadowedLight light, uint sum) {
   shadows.at[index] = quad_of(ray.origin, ray.leaving);
-  shadows.at[size + index] = quad_of(ray.direction, floatBitsToUint(ray.reach));
+  shadows.at[size + index] = quad_of(ray.direction, pack_reach(ray.reach, if_masked(ray.unseen_layers)));
   shadows.at[2u * size + index] = quad_of(light.open, sum);
   if (!HAS(DIMMED_SHADOWS)) return;
   shadows.at[3u * size + index] = quad_of(light.dimmed, 0u);
@@ -111,7 +113,7 @@ void write_shadow_ray(QuadsOut shadows, uint size, uint index, Ray ray, Unshadow
 Ray read_shadow_ray(QuadsIn shadows, uint size, uint index) {
   uvec4 head = shadows.at[index];
   uvec4 way = shadows.at[size + index];
-  return Ray(floats_of(head), floats_of(way), uintBitsToFloat(way.w), 0.0, head.w);
+  return Ray(floats_of(head), floats_of(way), unpack_reach(way.w), 0.0, head.w, if_masked(unpack_unseen_layers(way.w)));
 }
 
 #endif

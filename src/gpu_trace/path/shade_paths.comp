@@ -1,19 +1,20 @@
 #version 460
 // Takes each path one vertex on, as trace/integrators/path.cpp does: it takes in what lies along its ray and at its
 // hit, queues shadow rays, and scatters.
-#define MORE_BUFFERS        \
-  QuadsIn paths;            \
-  QuadsIn hits;             \
-  QuadsIn command;          \
-  PairsIn guide_nodes;      \
-  GuideCellsIn guide_cells; \
-  GuideWords guide_words;   \
-  RayStream next_stream;    \
-  QuadsOut next_paths;      \
-  RayStream shadow_stream;  \
-  QuadsOut shadows;         \
-  VectorsOut sums;          \
-  GuideRecordsOut records;  \
+#define MORE_BUFFERS                  \
+  QuadsIn paths;                      \
+  QuadsIn hits;                       \
+  QuadsIn command;                    \
+  BillboardEventsIn billboard_events; \
+  PairsIn guide_nodes;                \
+  GuideCellsIn guide_cells;           \
+  GuideWords guide_words;             \
+  RayStream next_stream;              \
+  QuadsOut next_paths;                \
+  RayStream shadow_stream;            \
+  QuadsOut shadows;                   \
+  VectorsOut sums;                    \
+  GuideRecordsOut records;            \
   WordsOut faults
 #define MORE_CONSTANTS \
   GuideSetup guide;    \
@@ -70,7 +71,7 @@ void queue(LightRay ray, UnshadowedLight light, uint sum) {
 // Adds the fog's own light. Returns false to go on to the end of the ray. Otherwise the path has scattered in the fog,
 // or has ended and carries nothing.
 bool cross_fog(RayEmission emission) {
-  FogLine line = fog_along(Ray(path.ray.origin, path.ray.direction, emission.t, path.ray.start, ABSENT));
+  FogLine line = fog_along(Ray(path.ray.origin, path.ray.direction, emission.t, path.ray.start, ABSENT, 0u));
   if (!(line.depth > 0.0)) return false;
   float stopped = -expm1(-line.depth);
   float left = exp(-line.depth);
@@ -158,17 +159,27 @@ bool scatter_from(Surface surface) {
 
 // Returns whether the path has a new ray.
 bool shade(Hit hit) {
+  BillboardEvent billboard = BillboardEvent(vec3(0.0), 0.0, 1.0, vec3(0.0), -1.0, 0u);
+  if (HAS(BILLBOARDS) && setup.billboards.leaf_count > 0u && path.state.history.only_transmitted) {
+    billboard = billboard_events.at[THREAD_INDEX];
+    found_light += vec4(path.near * billboard.glow, billboard.transparency);
+    scale(vec3(billboard.weight));
+  }
   Surface surface;
-  if (hit.instance != ABSENT) {
+  bool has_surface = billboard.t >= 0.0 || hit.instance != ABSENT;
+  if (billboard.t >= 0.0) {
+    surface = billboard_surface(path.ray, billboard.t, billboard.color, draw_square(path.numbers));
+    path.ray.reach = surface.t;
+  } else if (has_surface) {
     surface = surface_at(path.ray, hit);
     path.ray.reach = surface.t;
   } else {
     path.state.sky_guide = sky_guide_of(path);
   }
   path.guide_cell = NO_CELL;
-  RayEmission emission = emission_along(path.state, path.ray, hit.instance != ABSENT);
-  found_light.rgb += path.near * emission.lamps;
-  if (!air_is_clear() && !is_in_volume(path.state) && cross_fog(emission)) return true;
+  RayEmission emission = emission_along(path.state, path.ray, has_surface);
+  if (billboard.is_additive == 0u) found_light.rgb += path.near * emission.lamps;
+  if (billboard.is_additive == 0u && !air_is_clear() && !is_in_volume(path.state) && cross_fog(emission)) return true;
   if (emission.ends) {
     found_light += vec4(path.far * emission.end.rgb, 1.0 - emission.end.a);
     return false;

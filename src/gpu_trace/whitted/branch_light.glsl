@@ -59,8 +59,11 @@ LightRay sampled_light_ray(Surface surface, LobeProbabilities lobes, PathHistory
   UnshadowedLight light = is_diffuse ? unshared_light(response * cosine)
                                      : area_light_response(surface.bsdf, lobes, history, surface.geometric_normal,
                                                            picked.direction, pdf, true, unguided_pdf());
-  return LightRay(ray, scaled_light(light, picked.radiance * ((is_sky ? 1.0 : fog_transmittance(ray)) / pdf)),
-                  is_sky || casts_shadows(choice.light), is_sky);
+  LightRay result =
+      LightRay(ray, scaled_light(light, picked.radiance * ((is_sky ? 1.0 : fog_transmittance(ray)) / pdf)),
+               is_sky || casts_shadows(choice.light), is_sky);
+  if (!is_sky) apply_mask(surface, choice.light, result);
+  return result;
 }
 
 // The fog that a branch passes on its way to a surface.

@@ -57,6 +57,7 @@ Fan make_fan(Surface surface, LobeProbabilities lobes, PathHistory history, vec3
   if (is_lamp(light)) {
     vec3 offset = fan.source.position - surface.position;
     vec3 unshadowed = area_light_radiance(source, offset) * response;
+    if (is_overlooked(surface, source.unseen_layers)) unshadowed = vec3(0.0);
     if (unshadowed != vec3(0.0))
       unshadowed *=
           projected_solid_angle(source, offset, fan.normal) * fog_transmittance(ray_to(surface.position, offset, 1.0));
@@ -68,6 +69,7 @@ Fan make_fan(Surface surface, LobeProbabilities lobes, PathHistory history, vec3
     fan.start = ray.ray;
     if (source.radius == 0.0) fan.count = 1;
   }
+  fan.start.unseen_layers = if_masked(source.unseen_layers);
   if (source.casts_shadows == 0u) fan.count = 0;
   return fan;
 }
@@ -144,7 +146,8 @@ vec3 trace_fan(Fan fan, vec2 shift) {
     Ray ray = fan_ray(fan, lattice_point(index, fan.count, shift), weight);
     if (!(weight > 0.0)) continue;
     vec3 share;
-    if (!is_screened || !screen_ray(occluders, met, ray.origin, ray.direction, ray.reach, share)) {
+    if (!is_screened || if_masked(ray.unseen_layers) != 0u ||
+        !screen_ray(occluders, met, ray.origin, ray.direction, ray.reach, share)) {
       ShadowTransmittance transmittance = transmittance_along(ray);
       if (!is_screened) return shadowed_light(fan.light, transmittance);
       share = transmittance.light;

@@ -21,7 +21,8 @@ Occluder everything() {
 std::optional<Occluder> as_sphere(const SceneData& scene, ObjectId id, const ObjectRecord& record, dvec3 origin) {
   const Sphere* sphere = scene.exact_sphere(record);
   const Material& material = scene.material_or_default(record.object.material);
-  const MaterialFactors factors = to_factors(material);
+  MaterialFactors factors = to_factors(material);
+  factors.base_color *= vec4(record.tint, 1);
   const bool is_clear = factors.transmission > 0 && !material.unlit;
   if (!sphere || material.alpha_mode != AlphaMode::opaque || (is_clear && (factors.flags & ALL_MAPS) != 0))
     return std::nullopt;

@@ -47,7 +47,7 @@ bool reach_surface(inout Visit at, out Ray part, inout FogPassage fog) {
   RayEmission emission = emission_along(branch.state, part, at.layer.hit.instance != ABSENT);
   light += branch.throughput * emission.lamps;
   if (!air_is_clear() && !is_in_volume(branch.state) && (branch.state.history.sharp || !emission.ends)) {
-    fog = FogPassage(fog_along(Ray(part.origin, part.direction, emission.t, part.start, ABSENT)), branch.throughput,
+    fog = FogPassage(fog_along(Ray(part.origin, part.direction, emission.t, part.start, ABSENT, 0u)), branch.throughput,
                      at.layers_passed);
     at.branch.throughput *= exp(-fog.line.depth);
   }
@@ -90,7 +90,7 @@ Branch child_of(Branch branch, Surface surface, LobeProbabilities lobes, int chi
   LobeSample scattered =
       sample_lobe(surface.bsdf, lobe, is_rough ? draw_square(numbers) : vec2(0.0), surface.geometric_normal);
   scatter(branch.state, surface, lobe, scattered.pdf);
-  branch.ray = ray_towards(surface, scattered.direction);
+  branch.ray = masked_ray(ray_towards(surface, scattered.direction), unseen_by_path(branch.state.history));
   branch.throughput *= scattered.weight / float(is_rough ? rays : 1);
   branch.key = child_key(branch.key, lobe, index);
   ++branch.events;

@@ -19,6 +19,7 @@ class WhittedIntegrator final : public Integrator {
     const gpu::BufferId occluders = graph.upload(gpu::bytes_of(list));
     const double fans = 1.0 + scene.setup.lights.lamp_count + scene.setup.lights.listed_count;
     scene.tracing(graph, shaders::whitted)
+        .variant_at(decals_variant, scene.world.decals.any)
         .read(tiles, occluders)
         .write(sums, faults)
         .constants(wave, static_cast<std::uint32_t>(list.size()))

@@ -2,7 +2,7 @@
 #ifndef RUSHLIGHT_GPU_TRACE_WORLD_SURFACE_GLSL
 #define RUSHLIGHT_GPU_TRACE_WORLD_SURFACE_GLSL
 
-#include "gpu_scene/assets/material_sample.glsl"
+#include "gpu_scene/decals/decals.glsl"
 #include "gpu_scene/packing.h"
 #include "gpu_scene/rays/sphere.glsl"
 #include "gpu_trace/arguments.glsl"
@@ -122,6 +122,7 @@ MaterialSample material_at(HitPoint point, uint wanted_maps) {
   uint material = point.triangle.instance.material;
   MaterialSample sampled = make_material_sample(world.materials.at[material].factors);
   if (!point.is_on_sphere) sampled.factors.base_color *= vertex_color(world, point.triangle, point.weights);
+  sampled.factors.base_color.rgb *= tint_of(world, point.triangle);
 #ifdef CODED_SURFACES
   if (sampled.factors.code != 0u) wanted_maps = TRACED_MAPS;
 #endif
@@ -178,7 +179,7 @@ vec3 bend_normal(HitPoint point, inout Surface surface) {
 }
 
 // With only some of its maps.
-Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps) {
+Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps, bool takes_decals) {
   Instance instance = point.triangle.instance;
   vec3 to_eye = -normalize(ray.direction);
   Surface surface;
@@ -197,13 +198,17 @@ Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps) {
 
   vec3 unmapped = bend_normal(point, surface);
   MaterialSample sampled = material_at(point, wanted_maps);
+  if (has_decals && takes_decals) {
+    vec3 offset = point.position - relative_to(instance.position, setup.origin);
+    apply_decals(world, instance, DecalPoint(offset, unmapped, vec3(0.0), vec3(0.0)), sampled);
+  }
   LayerNormals normals;
   [[unroll]] for (uint layer = 0u; layer < NORMAL_COUNT; ++layer) {
     uint map = normal_map_of(layer);
     vec3 normal = unmapped;
     if ((wanted_maps & 1u << map) != 0u && needs_tangent(sampled.factors, layer))
       normal = apply_normal_map(normal, tangent_at(point, map, normal), sampled.tangent_normals.of[layer]);
-    normals.of[layer] = normal * side;
+    normals.of[layer] = with_decal_bump(normal, layer, sampled) * side;
   }
 #ifdef CODED_SURFACES
   if (sampled.coded_normal != vec3(0.0)) normals.of[BASE_NORMAL] = sampled.coded_normal * side;
@@ -228,16 +233,29 @@ Surface surface_with(Ray ray, Hit hit, HitPoint point, uint wanted_maps) {
 }
 
 Surface surface_at(Ray ray, Hit hit) {
-  Surface surface = surface_with(ray, hit, hit_point(ray, hit), TRACED_MAPS);
+  Surface surface = surface_with(ray, hit, hit_point(ray, hit), TRACED_MAPS, true);
   // The ray has found that this is no hole.
   if (!HAS(BLENDS) || (world.instances.at[hit.instance].flags & BLENDED) == 0u) surface.alpha = 1.0;
   return surface;
 }
 
+// A matte surface that faces any way by chance scatters evenly in all directions, as a billboard does.
+Surface billboard_surface(Ray ray, float t, vec3 color, vec2 u) {
+  vec3 normal = sample_cone(u, 2.0);
+  Bsdf bsdf = make_bsdf(Reflectance(color, 0.0, vec3(0.0), 0.0, 1.0, 0.0), no_extra_layers(), normal, normal);
+  return Surface(ray.origin + ray.direction * t, t, 0.0, ABSENT, ABSENT, true, normal, vec3(0.0), vec3(0.0), 0u, false,
+                 false, bsdf, 1.0, vec3(0.0));
+}
+
+bool is_overlooked(Surface surface, uint unseen_layers) {
+  return if_masked(unseen_layers) != 0u && surface.instance != ABSENT &&
+         overlooks(unseen_layers, layers_of(world.instances.at[surface.instance].flags));
+}
+
 // A ray that cannot hit the surface where it starts, on whichever side `direction` is.
 Ray ray_towards(Surface surface, vec3 direction) {
   float side = dot(direction, surface.geometric_normal) < 0.0 ? -surface.clearance : surface.clearance;
-  return Ray(surface.position + surface.geometric_normal * side, direction, ENDLESS, 0.0, surface.triangle_id);
+  return Ray(surface.position + surface.geometric_normal * side, direction, ENDLESS, 0.0, surface.triangle_id, 0u);
 }
 
 // The start of shadow rays from a surface towards a unit direction. Returns false if the surface itself is in the way.

@@ -10,7 +10,7 @@ std::optional<DeviceMattes> add_backdrop(gpu::FrameGraph& graph, const Job& job,
     return graph.compute(shaders::find_backdrop)
         .variant(world.texture_pools)
         .read(world, built, sky)
-        .constants(built.tops, static_cast<float>(job.projection.near_plane));
+        .constants(built.tops, static_cast<float>(job.projection.near_plane), job.projection.unseen_layers);
   };
   return add_mattes(graph, job, {world, job.projection.origin, std::move(trees), start_pass});
 }

@@ -13,6 +13,7 @@ ARGUMENTS {
   MattesOut mattes;
   TreeTops tops;
   float near_plane;
+  uint unseen_layers;
   GroundView ground;
   uint first;
   uint end;
@@ -24,7 +25,7 @@ MatteRay follow_to_backdrop(inout Ray ray, Sampler numbers) {
   MatteRay way = matte_ray_at_camera();
   uint volume = ABSENT;
   for (uint count = 0u; count < MOST_MATTE_SURFACES && way.through != vec3(0.0); ++count) {
-    RayHit hit = trace_ray(world, trees, tops, ray,
+    RayHit hit = trace_ray(world, trees, tops, masked_ray(ray, unseen_layers),
                            RAY_OPAQUE | RAY_TRANSLUCENT | (way.is_behind_glass ? 0u : RAY_SKIPS_BACKS), false);
     if (hit.triangle_id == ABSENT) return way;
     if (hit.triangle_id == UNFINISHED || (world.instances.at[hit.instance].flags & TRANSLUCENT) == 0u) break;

@@ -27,7 +27,7 @@ void main() {
   vec4 random = vec4(noise_at(view, pixel), noise_at(view, pixel.yx));
   vec3 sum = vec3(0.0);
   for (uint group = 0u; group < LIGHT_GROUPS; ++group) {
-    Reservoir picked = pick_light(scene, rules, group, origin, -surface.bsdf.normal, random);
+    Reservoir picked = pick_light(scene, rules, group, origin, -surface.bsdf.normal, surface.object_layers, random);
     if (has_shadows == 0u) picked.reach = 0.0;
     sum += diffuse_color(surface.bsdf, LOBE_DIFFUSE_TRANSMISSION, picked.direction) *
            shadowed_lux(scene, rules, origin, picked);

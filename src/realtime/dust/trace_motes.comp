@@ -41,6 +41,7 @@ vec3 light_on(Mote mote, uint first) {
   for (uint number = first; number < lamp_rays + lights.suns.count; number += THREADS_FOR_MOTE) {
     vec3 lux;
     vec4 way;
+    uint unseen_layers;
     if (number < lamp_rays) {
       float u = shifts.z;
       float probability = 1.0;
@@ -56,13 +57,16 @@ vec3 light_on(Mote mote, uint first) {
             transmittance(fog, mote.position, sampled.direction, sampled.reach);
       way = softened_way(vec4(sampled.direction, sampled.reach), lights, picked.kind, picked.link, mote.position,
                          vec3(0.0), shifts.xy);
+      unseen_layers = picked.probability > 0.0 ? unseen_by_emitter(lights, picked.kind, picked.link) : 0u;
     } else {
       LightSource sun = lights.suns.at[number - lamp_rays].source;
       lux = sun.strength;
+      unseen_layers = sun.unseen_layers;
       way = way_to_sun(sun, vec3(0.0), shifts.xy);
     }
     if (has_shadows && lux != vec3(0.0) && way.w > 0.0)
-      lux *= trace_transmittance(world, trees, tops, ray_to(mote.position, way.xyz, way.w)).light;
+      lux *= trace_transmittance(world, trees, tops, masked_ray(ray_to(mote.position, way.xyz, way.w), unseen_layers))
+                 .light;
     sum += lux * henyey_greenstein(-dot(normalize(way.xyz), direction_to_eye(view, mote.position)), ANISOTROPY);
   }
   return finite_light(sum);

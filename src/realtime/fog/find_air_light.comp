@@ -43,8 +43,9 @@ void main() {
     vec3 jitter = random_triple(seed) - 0.5;
     float size = AIR_CELL_SCALE * cell_size_at(cache, grid, position);
     // Of the last generation that visits, so that fog does not spread the cache.
-    uint slot = visit_cell(cache, grid, world, trees, tops,
-                           Visitor(position, vec3(0.0), position, size, jitter, LAST_GENERATION - 1u, seed));
+    uint slot =
+        visit_cell(cache, grid, world, trees, tops,
+                   Visitor(position, vec3(0.0), position, size, jitter, LAST_GENERATION - 1u, seed, SEEN_BY_ALL));
     if (slot != ABSENT) found = vec4(read_cell(cache.cells, slot, CELL_STEADY).rgb, 1.0);
   }
   imageStore(air_light, cell, found);

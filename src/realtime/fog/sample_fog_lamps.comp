@@ -85,9 +85,10 @@ struct Candidate {
   vec3 light;  // Unshadowed, and over its probability.
   float t;
   vec4 way;  // The shadow ray's direction and reach.
+  uint unseen_layers;
 };
 
-const Candidate NO_CANDIDATE = Candidate(vec3(0.0), 0.0, vec4(0.0));
+const Candidate NO_CANDIDATE = Candidate(vec3(0.0), 0.0, vec4(0.0), 0u);
 
 Candidate scatter(FogRay ray, vec2 span, uint index, EmitterNode leaf, float u, float probability, vec2 on_light) {
   vec3 source;
@@ -133,7 +134,7 @@ Candidate scatter(FogRay ray, vec2 span, uint index, EmitterNode leaf, float u, 
   float kept = transmittance(fog, ray.origin, ray.direction, t) * transmittance(fog, source, away, metres);
   return Candidate(candela * scattered_share(fog, medium, -dot(away, ray.direction)) *
                        (kept * density_at(fog, medium, position) * sweep / (passing.gap * probability)),
-                   t, way);
+                   t, way, unseen_by_emitter(lights, leaf.kind, leaf.link));
 }
 
 void main() {
@@ -185,6 +186,7 @@ void main() {
     uint place = sample_index(counts, cell, pass.sun_rays + number);
     samples.at[place] =
         pack_fog_sample(light, flags | (is_unlisted ? IS_UNLISTED : 0u), best.t / max(ray.metres, 1e-30));
-    add_shadow_ray(list, place, point_in_air(ray, best.t), best.way.xyz, pass.has_shadows != 0u ? best.way.w : 0.0);
+    add_shadow_ray(list, place, point_in_air(ray, best.t), best.way.xyz, pass.has_shadows != 0u ? best.way.w : 0.0,
+                   best.unseen_layers);
   }
 }

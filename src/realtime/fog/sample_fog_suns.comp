@@ -65,6 +65,6 @@ void main() {
     samples.at[index] = pack_fog_sample(light, NO_ENTRY, found.z / max(ray.metres, 1e-30));
     vec4 way = way_to_sun(sun, vec3(0.0), random_triple(seed).xy);
     bool is_traced = pass.has_shadows != 0u && max_component(light) > 0.0;
-    add_shadow_ray(list, index, point_in_air(ray, found.z), way.xyz, is_traced ? way.w : 0.0);
+    add_shadow_ray(list, index, point_in_air(ray, found.z), way.xyz, is_traced ? way.w : 0.0, sun.unseen_layers);
   }
 }

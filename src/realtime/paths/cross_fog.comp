@@ -35,12 +35,13 @@ vec3 scattering_at(vec3 position, vec3 direction, vec3 to_light) {
 // Only a scene's listed lamps take part. The light of suns is even, so rough paths have it as ambient light.
 vec3 inscattered_light(FogRay ray, uint seed) {
   vec3 random = random_triple(seed);
-  Reservoir picked = Reservoir(vec3(0.0), ray.direction, 0.0, ABSENT, 0.0, random.y);
+  Reservoir picked = Reservoir(vec3(0.0), ray.direction, 0.0, ABSENT, 0u, 0.0, random.y);
   float picked_t = 0.0;
   uint suns = are_seen != 0u ? scene.lights.suns.count : 0u;
   for (uint candidate = 0u; candidate < rules.listed_lamps + suns; ++candidate) {
     float t, reach = 1e30;
     vec3 light, to_light;
+    uint unseen_layers;
     if (candidate < suns) {
       Sun sun = scene.lights.suns.at[candidate];
       float metres =
@@ -48,6 +49,7 @@ vec3 inscattered_light(FogRay ray, uint seed) {
       t = metres * random.x;
       light = sun.source.strength * metres;
       to_light = -sun.source.direction;
+      unseen_layers = sun.source.unseen_layers;
     } else {
       uint slot = candidate - suns;
       PlacedLamp lamp = scene.lights.placed.at[slot];
@@ -64,10 +66,11 @@ vec3 inscattered_light(FogRay ray, uint seed) {
               range_window(reach * reach, lamp.inverse_range_squared) *
               transmittance(fog, lamp.position, -to_light, reach);
       reach = 0.999 * reach - scene.lights.lamps.at[slot].source.radius;
+      unseen_layers = scene.lights.lamps.at[slot].source.unseen_layers;
     }
     light *=
         scattering_at(point_in_air(ray, t), ray.direction, to_light) * transmittance(fog, ray.origin, ray.direction, t);
-    offer(picked, light, to_light, reach, candidate);
+    offer(picked, light, to_light, reach, candidate, unseen_layers);
     if (picked.slot == candidate) picked_t = t;
   }
   picked.lux *= picked.total;

@@ -11,11 +11,12 @@ ARGUMENTS {
   QuadsOut hits;
   TreeTops tops;
   uint mask;
+  uint unseen_layers;
 };
 
 Ray fetch_ray(uint index) {
   PathStart start = read_path_start(starts, index);
-  return ray_to(start.origin, start.direction, 1e30);
+  return masked_ray(ray_to(start.origin, start.direction, 1e30), unseen_by_path(start.flags, unseen_layers));
 }
 
 void finish_ray(uint index, RayHit hit) {

@@ -117,7 +117,8 @@ bool ends_in_cache(RaySurface met, float metres, bool is_last) {
   uint cell =
       visit_cell(cache, grid, scene.world, scene.trees, rules.tops,
                  Visitor(met.position, met.normal, lookout_before(met.position, path.ray.direction, metres, size), size,
-                         vec3(0.0), may_end ? path.flags & GENERATION_BITS : LAST_GENERATION, path.seed));
+                         vec3(0.0), may_end ? path.flags & GENERATION_BITS : LAST_GENERATION, path.seed,
+                         layers_of(met.triangle.instance.flags)));
   if (asks) change.a = float(cell != ABSENT);
   if (cell == ABSENT) return false;
   if (may_end && grid.checks_sun_patches != 0u && is_sun_patch(cell, met.normal)) {
@@ -136,8 +137,9 @@ bool turn(RaySurface met, RayHit hit, bool is_last) {
   Bsdf bsdf = bsdf_of(met, smooth_normal_of(scene.world, met, hit), -path.ray.direction);
   vec3 random = random_triple(path.seed);
   for (uint group = 0u; group < LIGHT_GROUPS && has_rough_lobe(bsdf); ++group) {
-    Reservoir picked = pick_light(scene, rules, group, met.position, bsdf.normal,
-                                  vec4(random_triple(path.seed), random_triple(path.seed).x));
+    Reservoir picked =
+        pick_light(scene, rules, group, met.position, bsdf.normal, layers_of(met.triangle.instance.flags),
+                   vec4(random_triple(path.seed), random_triple(path.seed).x));
     vec3 light = path.throughput * rough_response(bsdf, picked.direction, MIN_BOUNCE_ROUGHNESS) *
                  shadowed_lux(scene, rules, met.position, picked);
     if (!is_mapped(rules, picked.slot)) {

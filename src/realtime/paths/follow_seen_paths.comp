@@ -98,7 +98,8 @@ bool pass_mirrors(bool is_first_branch, out RaySurface met, inout RayHit hit) {
   int most_rays = is_first_branch ? ray_limits.x : ray_limits.y;
   for (int rays = 1; path.throughput != vec3(0.0); ++rays) {
     if (!is_first_try && (rays > 1 || !is_first_branch))
-      hit = trace_ray(scene.world, scene.trees, rules.tops, path.ray,
+      hit = trace_ray(scene.world, scene.trees, rules.tops,
+                      masked_ray(path.ray, unseen_by_path(path.flags, rules.unseen_layers)),
                       RAY_OPAQUE | (has_translucent ? RAY_TRANSLUCENT : 0u), false);
     if (hit.triangle_id == UNFINISHED) {
       end.is_finished = false;
@@ -184,7 +185,7 @@ uint find_cell(RaySurface met, float metres) {
     uint cell =
         visit_cell(cache, grid, scene.world, scene.trees, rules.tops,
                    Visitor(met.position, met.normal, lookout_before(met.position, path.ray.direction, metres, size),
-                           size, jitter, 0u, path.seed));
+                           size, jitter, 0u, path.seed, layers_of(met.triangle.instance.flags)));
     float frames = cell == ABSENT ? 0.0 : read_cell(cache.cells, cell, CELL_STEADY).a;
     if (frames > best_frames) best = cell;
     best_frames = max(best_frames, frames);
@@ -200,8 +201,9 @@ void light_surface(RaySurface met, RayHit hit) {
   Bsdf bsdf = bsdf_of(met, smooth_normal_of(scene.world, met, hit), -path.ray.direction);
   vec3 albedo = path.throughput * reflected_albedo(bsdf);
   for (uint group = 0u; group < LIGHT_GROUPS && has_shadow_rays != 0u; ++group) {
-    Reservoir picked = pick_light(scene, rules, group, met.position, bsdf.normal,
-                                  vec4(random_triple(path.seed), random_triple(path.seed).x));
+    Reservoir picked =
+        pick_light(scene, rules, group, met.position, bsdf.normal, layers_of(met.triangle.instance.flags),
+                   vec4(random_triple(path.seed), random_triple(path.seed).x));
     vec3 response = path.throughput * rough_response(bsdf, picked.direction, least_roughness);
     end.light += response * shadowed_lux(scene, rules, met.position, picked);
   }

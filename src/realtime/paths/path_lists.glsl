@@ -16,6 +16,11 @@ const uint PATH_TURNS = 32u;         // At its first surface, wherever that is.
 // Two bits: 0, or one more than the channel whose wavelength it has.
 const uint PATH_CHANNEL = 64u;
 
+// The camera's mask holds through glass, and not in mirrors.
+uint unseen_by_path(uint flags, uint unseen_by_camera) {
+  return (flags & PATH_SEES_BACKDROP) != 0u ? unseen_by_camera : 0u;
+}
+
 // How fast a path widens, in metres for each metre. For a glossy lobe it is twice alpha.
 const float DIFFUSE_SPREAD = 0.7;
 

@@ -22,7 +22,7 @@ gpu::BufferId add_first_hits(gpu::FrameGraph& graph, const PathScene& scene, con
                          .read(scene.world, trees, list.starts)
                          .variant_at(6, trees.features | (trees.structures ? 0 : TREES_TAKE_TWO_NODES))
                          .write(stream, hits)
-                         .constants(trees.tops, mask),
+                         .constants(trees.tops, mask, scene.rules.unseen_layers),
                      stream, list.capacity);
   return hits;
 }
@@ -64,17 +64,18 @@ PathScene add_path_scene(gpu::FrameGraph& graph, const Job& job, WorldCopy& worl
   unlisted.slots -= listed;
   const bool needs_tree = unlisted.slots > 0 || (job.scene.emissive_objects > 0 && light_tree.prepare(job, world));
   const std::uint32_t walks = needs_tree ? walks_at_a_surface : 0;
-  return {.world = world.latest(),
-          .sky = sky,
-          .fog = fog,
-          .trees = trees,
-          .lights = lights,
-          .tree = needs_tree ? light_tree.update(graph, job, world, unlisted) : empty_light_tree(graph),
-          .rules = {trees.tops, uvec4(ABSENT), listed, walks, job.settings.emission_scale},
-          .quality = job.settings.quality,
-          .is_still = !job.elapsed_seconds,
-          .nanoseconds_per_surface =
-              2 * nanoseconds_per_ray + listed * nanoseconds_per_lamp + walks * nanoseconds_per_light_walk};
+  return {
+      .world = world.latest(),
+      .sky = sky,
+      .fog = fog,
+      .trees = trees,
+      .lights = lights,
+      .tree = needs_tree ? light_tree.update(graph, job, world, unlisted) : empty_light_tree(graph),
+      .rules = {trees.tops, uvec4(ABSENT), listed, walks, job.settings.emission_scale, job.projection.unseen_layers},
+      .quality = job.settings.quality,
+      .is_still = !job.elapsed_seconds,
+      .nanoseconds_per_surface =
+          2 * nanoseconds_per_ray + listed * nanoseconds_per_lamp + walks * nanoseconds_per_light_walk};
 }
 
 PathList make_path_list(gpu::FrameGraph& graph, std::size_t capacity) {
@@ -90,6 +91,7 @@ void follow_rough_paths(gpu::FrameGraph& graph, const Bounces& bounces, const Pa
       add_first_hits(graph, scene, list, RAY_OPAQUE_CASTERS | (has_translucent ? RAY_TRANSLUCENT_CASTERS : 0));
   add_stages(graph, scene, list, [&](const Stage& stage) -> gpu::Pass& {
     return graph.compute(shaders::follow_rough_paths)
+        .variant_at(decals_variant, scene.world.decals.any)
         .variant(scene.world.texture_pools, has_translucent, stage.is_first_try)
         .read(scene, cache, list.starts, hits, stage.listed, scene.sky)
         .write(stage.unended, list.ends, list.changes ? list.changes : graph.buffer(0))
@@ -108,6 +110,7 @@ void follow_seen_paths(gpu::FrameGraph& graph, const Bounces& bounces, const Pat
   const bool has_shadow_rays = scene.quality == Quality::high || scene.rules.walks == 0 || cache.grid.least_size == 0;
   add_stages(graph, scene, list, [&](const Stage& stage) -> gpu::Pass& {
     return graph.compute(shaders::follow_seen_paths)
+        .variant_at(decals_variant, scene.world.decals.any)
         .variant(scene.world.texture_pools, scene.world.has(TRANSLUCENT), stage.is_first_try)
         .read(scene, cache, list.starts, hits, stage.listed, scene.sky)
         .read("picture", picture.light)

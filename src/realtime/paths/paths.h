@@ -12,6 +12,7 @@ struct PathRules {
   uint listed_lamps;  // So many slots are each tried, and are not in the tree.
   uint walks;         // Of the tree, at each surface.
   float emission_scale;
+  uint unseen_layers;  // The camera's.
 };
 
 // As path_lists.glsl packs them.

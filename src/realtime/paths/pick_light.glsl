@@ -23,20 +23,27 @@ struct Reservoir {
   vec3 direction;
   float reach;
   uint slot;  // ABSENT for a triangle.
+  uint unseen_layers;
   float total;
   float random;
 };
 
-void offer(inout Reservoir reservoir, vec3 lux, vec3 direction, float reach, uint slot) {
+void offer(inout Reservoir reservoir, vec3 lux, vec3 direction, float reach, uint slot, uint unseen_layers) {
   float weight = luminance(lux);
   if (!(weight > 0.0)) return;
   reservoir.total += weight;
   float chance = weight / reservoir.total;
   if (reservoir.random < chance) {
-    reservoir = Reservoir(lux / weight, direction, reach, slot, reservoir.total, reservoir.random / chance);
+    reservoir =
+        Reservoir(lux / weight, direction, reach, slot, unseen_layers, reservoir.total, reservoir.random / chance);
   } else {
     reservoir.random = min((reservoir.random - chance) / (1.0 - chance), 0.9999);
   }
+}
+
+// A point in the air has a zero normal, and takes light from all round.
+float facing_share(vec3 normal, vec3 direction) {
+  return normal == vec3(0.0) ? 1.0 : dot(normal, direction);
 }
 
 bool is_mapped(PathRules rules, uint slot) {
@@ -49,13 +56,14 @@ const uint SUNS = 0u, LAMPS_AND_EMITTERS = 1u, LIGHT_GROUPS = 2u;
 // The candidates are the suns; or the listed lamps, and what some walks of the tree find. Of those it takes every
 // `every`th, from `first` on.
 Reservoir pick_among(PathScene scene, PathRules rules, uint group, uint first, uint every, vec3 position, vec3 normal,
-                     vec4 random) {
+                     uint object_layers, vec4 random) {
   Lights lights = scene.lights;
-  Reservoir reservoir = Reservoir(vec3(0.0), normal, 0.0, ABSENT, 0.0, random.z);
+  Reservoir reservoir = Reservoir(vec3(0.0), normal, 0.0, ABSENT, 0u, 0.0, random.z);
   for (uint index = first; group == SUNS && index < lights.suns.count; index += every) {
     Sun sun = lights.suns.at[index];
-    offer(reservoir, sun.source.strength * dot(normal, -sun.source.direction), -sun.source.direction,
-          sun.source.casts_shadows != 0u ? 1e30 : 0.0, sun.slot);
+    if (overlooks(sun.source.unseen_layers, object_layers)) continue;
+    offer(reservoir, sun.source.strength * facing_share(normal, -sun.source.direction), -sun.source.direction,
+          sun.source.casts_shadows != 0u ? 1e30 : 0.0, sun.slot, sun.source.unseen_layers);
   }
   // One loop, so that the sampling is compiled once.
   for (uint candidate = first; group != SUNS && candidate < rules.listed_lamps + rules.walks; candidate += every) {
@@ -72,6 +80,8 @@ Reservoir pick_among(PathScene scene, PathRules rules, uint group, uint first, u
     }
     uint slot = picked.kind == LIGHT_TRIANGLE ? ABSENT : picked.link;
     if (picked.probability == 0.0) continue;
+    uint unseen_layers = unseen_by_emitter(lights, picked.kind, picked.link);
+    if (overlooks(unseen_layers, object_layers)) continue;
     vec2 on_light = fract(random.xy + float(candidate) * vec2(0.75487767, 0.56984029));
     EmitterSample found = sample_picked_emitter(scene.world, lights, scene.tree, picked, position, on_light);
     if (!has_area(picked.kind)) {
@@ -80,20 +90,21 @@ Reservoir pick_among(PathScene scene, PathRules rules, uint group, uint first, u
       found.lux *= square(min(distance(lights.placed.at[picked.link].position, position) / max(radius, 1e-20), 1.0));
       found.reach -= radius;
     }
-    offer(reservoir, found.lux * (dot(normal, found.direction) / picked.probability), found.direction,
-          0.999 * found.reach, slot);
+    offer(reservoir, found.lux * (facing_share(normal, found.direction) / picked.probability), found.direction,
+          0.999 * found.reach, slot, unseen_layers);
   }
   reservoir.lux *= reservoir.total;
   return reservoir;
 }
 
-Reservoir pick_light(PathScene scene, PathRules rules, uint group, vec3 position, vec3 normal, vec4 random) {
-  return pick_among(scene, rules, group, 0u, 1u, position, normal, random);
+Reservoir pick_light(PathScene scene, PathRules rules, uint group, vec3 position, vec3 normal, uint object_layers,
+                     vec4 random) {
+  return pick_among(scene, rules, group, 0u, 1u, position, normal, object_layers, random);
 }
 
 vec3 shadowed_lux(PathScene scene, PathRules rules, vec3 position, Reservoir picked) {
   if (picked.total == 0.0 || !(picked.reach > 0.0)) return picked.lux;
-  Ray ray = ray_to(position, picked.direction, picked.reach);
+  Ray ray = masked_ray(ray_to(position, picked.direction, picked.reach), picked.unseen_layers);
   if (has_translucent) return picked.lux * trace_transmittance(scene.world, scene.trees, rules.tops, ray).light;
   return picked.lux *
          float(trace_ray(scene.world, scene.trees, rules.tops, ray, RAY_OPAQUE_CASTERS, true).triangle_id == ABSENT);

@@ -38,6 +38,12 @@ RaySurface surface_of_hit(World world, FarPoint origin, Ray ray, RayHit hit, flo
   met.sampled = sample_maps(
       world, met.triangle,
       mat3(vec3(1.0 - hit.uv.x - hit.uv.y, hit.uv), vec3(0.0, footprint.x, 0.0), vec3(0.0, 0.0, footprint.y)), maps);
+  if (has_decals) {
+    apply_decals(world, instance,
+                 DecalPoint(corners[0] + edges * hit.uv, from_behind ? -met.normal : met.normal, edges[0] * footprint.x,
+                            edges[1] * footprint.y),
+                 met.sampled);
+  }
   bool glows = !is_unlit(met.sampled) && (!from_behind || (instance.flags & DOUBLE_SIDED) != 0u);
   met.emission = glows ? met.sampled.factors.emission : vec3(0.0);
   // From the triangle's own corners, the point is on its plane however long the ray was.

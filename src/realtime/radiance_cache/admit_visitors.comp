@@ -20,7 +20,7 @@ void main() {
   uvec4 point = quads.at[2u + 3u * THREAD_INDEX];
   cells.at[CELL_QUADS * slot + CELL_LOOKOUT] = quads.at[3u + 3u * THREAD_INDEX];
   cells.at[CELL_QUADS * slot + CELL_HIGH] = uvec4(floatBitsToUint(grid.origin.high), point.w);
-  write_cell(cells, slot, CELL_LOW, vec4(grid.origin.low + uintBitsToFloat(point.xyz), 0.0));
+  cells.at[CELL_QUADS * slot + CELL_LOW] = uvec4(floatBitsToUint(grid.origin.low + uintBitsToFloat(point.xyz)), head.z);
   table.at[STATES + slot] = grid.frame << STATE_FRAME_SHIFT | IS_ADMITTED | table.at[STATES + slot] & IS_LIT |
                             LAST_GENERATION - (ticket >> 30u);
 }

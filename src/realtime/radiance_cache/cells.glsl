@@ -27,7 +27,7 @@ const uint CELL_DIRECT = 2u;   // And the samples in its mean.
 const uint CELL_TOWARDS = 3u;
 const uint CELL_STEADY = 4u;  // A longer mean of the bounced light, to be looked at; and its frames.
 const uint CELL_HIGH = 5u;    // The last visitor's FarPoint, and its normal: zero in the air.
-const uint CELL_LOW = 6u;
+const uint CELL_LOW = 6u;     // And its object's layers.
 const uint CELL_CHANGE = 7u;  // Of all its light, since the last frame; and its age in frames.
 
 vec4 read_cell(QuadsIn cells, uint slot, uint quad) {

@@ -30,14 +30,14 @@ struct DirectSample {
   vec3 direction;  // Of one of its lights, by their shares.
 };
 
-DirectSample sample_direct_light(vec3 position, vec3 normal, uint key, uint number) {
+DirectSample sample_direct_light(vec3 position, vec3 normal, uint object_layers, uint key, uint number) {
   Sampler numbers = make_sampler(key, number & 0xffffu);
   start_vertex(numbers, 1u);
   vec4 random = vec4(draw_square(numbers), draw_square(numbers));
   float u = draw_line(numbers);
   DirectSample found = DirectSample(vec3(0.0), normal);
   for (uint group = 0u; group < LIGHT_GROUPS; ++group) {
-    Reservoir picked = pick_light(scene, rules, group, position, normal, random);
+    Reservoir picked = pick_light(scene, rules, group, position, normal, object_layers, random);
     vec3 light = finite_light(shadowed_lux(scene, rules, position, picked) / PI);
     found.light += light;
     if (u * luminance(found.light) < luminance(light)) found.direction = picked.direction;
@@ -46,13 +46,13 @@ DirectSample sample_direct_light(vec3 position, vec3 normal, uint key, uint numb
 }
 
 // The steady light of a cell nearby on the same surface, which smooths this one's.
-uvec2 neighbour_light(uint slot, vec3 position, vec3 normal, vec2 u) {
+uvec2 neighbour_light(uint slot, vec3 position, vec3 normal, uint object_layers, vec2 u) {
   const float reach = 1.5;  // In cells.
   float size = read_cell(cache.cells, slot, CELL_LOOKOUT).w;
   vec3 jitter = reach * (normal == vec3(0.0) ? sample_cone(u, 2.0) : basis_around(normal) * vec3(sample_disc(u), 0.0));
-  uint other =
-      visit_cell(cache, grid, scene.world, scene.trees, rules.tops,
-                 Visitor(position, normal, position + normal * (1e-3 * size), size, jitter, LAST_GENERATION, 0u));
+  uint other = visit_cell(
+      cache, grid, scene.world, scene.trees, rules.tops,
+      Visitor(position, normal, position + normal * (1e-3 * size), size, jitter, LAST_GENERATION, 0u, object_layers));
   if (other == ABSENT) return pack_light(vec3(0.0), 0u);
   vec4 steady = read_cell(cache.cells, other, CELL_STEADY);
   return pack_light(steady.rgb, uint(steady.a));
@@ -79,7 +79,7 @@ void main() {
 
   bool is_first = THREAD_INDEX % each == 0u;
   uvec4 found = uvec2(pack_light(vec3(0.0), 0u)).xyxy;
-  if (is_first) found.zw = neighbour_light(entry.x, position, normal, draw_square(numbers));
+  if (is_first) found.zw = neighbour_light(entry.x, position, normal, low.w, draw_square(numbers));
   vec3 change = vec3(0.0);
   uint replay = 3u * entry.x;
   bool replays_last = is_first && may_have_changed != 0u && (cache.table.at[STATES + entry.x] & IS_LIT) != 0u;
@@ -88,7 +88,7 @@ void main() {
     uvec4 own_high = turn == 0 ? replays.at[replay] : high;
     uvec4 own_low = turn == 0 ? replays.at[replay + 1u] : uvec4(low.xyz, number);
     vec3 point = relative_to(FarPoint(uintBitsToFloat(own_high.xyz), uintBitsToFloat(own_low.xyz)), grid.origin);
-    DirectSample direct = sample_direct_light(point, unpack_direction(own_high.w), entry.y, own_low.w);
+    DirectSample direct = sample_direct_light(point, unpack_direction(own_high.w), low.w, entry.y, own_low.w);
     if (turn == 0) {
       change = direct.light - uintBitsToFloat(replays.at[replay + 2u].rgb);
       continue;

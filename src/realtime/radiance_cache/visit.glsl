@@ -29,6 +29,7 @@ struct Visitor {
   vec3 jitter;    // In cells: it moves the search, to blur the cells' edges.
   uint generation;
   uint seed;
+  uint object_layers;  // Each set of them has cells of its own, since other lights may see it.
 };
 
 // For a surface that lies so far along a unit vector.
@@ -65,7 +66,7 @@ void apply_to_visit(RadianceCache cache, uint slots, uint slot, Visitor visitor,
   uint place = reserve(cache.visitors, 1u, 64u);
   if (place >= slots) return;
   QuadsOut quads = QuadsOut(cache.visitors);
-  quads.at[1u + 3u * place] = uvec4(slot, ticket, 0u, 0u);
+  quads.at[1u + 3u * place] = uvec4(slot, ticket, visitor.object_layers, 0u);
   quads.at[2u + 3u * place] = uvec4(floatBitsToUint(visitor.position), pack_direction(visitor.normal));
   quads.at[3u + 3u * place] = floatBitsToUint(vec4(lookout_in_cell, visitor.size));
 }
@@ -79,7 +80,7 @@ uint visit_cell(RadianceCache cache, CacheGrid grid, World world, Trees trees, T
   vec3 place = (grid.origin.high / size - whole) + (grid.origin.low + visitor.position) / size + offset;
   vec3 corner = floor(place + visitor.jitter);
   uvec3 numbers = uvec3(ivec3(whole - period * floor(whole / period) + corner)) & uint(period) - 1u;
-  uint kind = floatBitsToUint(size) | facing_of(visitor.normal);
+  uint kind = floatBitsToUint(size) | facing_of(visitor.normal) | (visitor.object_layers ^ 1u) << 3u;
   uint bucket = mix_bits(numbers.x + mix_bits(numbers.y + mix_bits(numbers.z + kind))) & grid.slots / BUCKET_SLOTS - 1u;
   uint key = max(mix_bits(kind + mix_bits(numbers.z + mix_bits(numbers.y + mix_bits(~numbers.x)))), 1u);
 

@@ -26,6 +26,7 @@ void main() {
     vec4 sphere =
         padded(relative_to(instance.position, views.at[view].origin) + instance.sphere.xyz, instance.sphere.w);
     bool seen = THREAD_INDEX < instance_count && (instance.flags & views.at[view].draws) != 0u &&
+                !overlooks(views.at[view].flags >> UNSEEN_LAYERS_SHIFT, layers_of(instance.flags)) &&
                 (phase != PHASE_EARLY || was_early) && is_in_view(views, view, sphere);
     if (phase == PHASE_LATE && seen) {
       seen = !is_occluded(pyramid, camera, views, sphere);

@@ -24,7 +24,8 @@ RasterView make_raster_view(const Projection& projection, std::uint32_t draws) {
           .corner = {0, 0},
           .size = size,
           .forward = axes[2],
-          .flags = (projection.orthographic ? VIEW_ORTHOGRAPHIC : 0) | (mirrored ? VIEW_MIRRORED : 0)};
+          .flags = (projection.orthographic ? VIEW_ORTHOGRAPHIC : 0) | (mirrored ? VIEW_MIRRORED : 0) |
+                   projection.unseen_layers << UNSEEN_LAYERS_SHIFT};
 }
 
 }  // namespace rushlight::realtime

@@ -164,7 +164,9 @@ bool suits_ray_casting(const Job& job) {
   };
   const bool has_air = settings.fog_density > 0 || job.scene.fogs.size() > 0 || settings.particle_count > 0;
   const bool has_plain_paths = settings.indirect_bounces == IndirectBounces::many && settings.reflections;
-  return std::int64_t{job.projection.size.width} * job.projection.size.height <= most_cast_pixels && !has_air &&
+  const bool has_masks = job.projection.unseen_layers != 0 || job.scene.masked_lights > 0;
+  return !has_masks && job.scene.decals.size() == 0 && job.scene.billboard_count == 0 &&
+         std::int64_t{job.projection.size.width} * job.projection.size.height <= most_cast_pixels && !has_air &&
          !job.ground && !job.environment.is_cut_out && job.scene.camera_lights.empty() &&
          job.projection.aperture_radius == 0 && settings.antialiasing != Antialiasing::fxaa &&
          (!settings.indirect || has_plain_paths) && std::ranges::all_of(job.shot.buffers, is_made);

@@ -107,7 +107,7 @@ void offer_by_ray(uint slot, SeenPoint point, vec3 light, uint kind, vec4 way) {
   vec3 origin = origin_towards(point, normalize(way.xyz), false);
   // It ends where it would have from the surface, and so never behind a light that lies in a wall.
   if (way.w > 0.0 && way.w < 1e30) way = vec4(way.xyz * way.w + point.surface.position - origin, 1.0);
-  add_shadow_ray(shadow_rays, place, origin, way.xyz, min(way.w, 1e30));
+  add_shadow_ray(shadow_rays, place, origin, way.xyz, min(way.w, 1e30), 0u);
 }
 
 void add_direct_light(SeenPoint point, vec3 weight) {
@@ -129,7 +129,7 @@ void add_direct_light(SeenPoint point, vec3 weight) {
       is_noisy = sun.source.radius > WIDEST_SHARP_LIGHT;
     } else {
       Reservoir picked = pick_among(scene, path_rules, LAMPS_AND_EMITTERS, slot - rules.sun_rays, rules.lamp_rays,
-                                    position, bsdf.normal, vec4(u, draw_square(numbers)));
+                                    position, bsdf.normal, SEEN_BY_ALL, vec4(u, draw_square(numbers)));
       if (picked.total == 0.0) continue;
       to_light = picked.direction;
       lux = picked.lux / max(dot(bsdf.normal, to_light), 1e-6);

@@ -31,8 +31,11 @@ float bounce_relevance(const WorldLight& light, const Projection& camera) {
 
 Projection projection_from(const WorldLight& light, const Job& job) {
   const dmat3 axes = optics::basis_around(light.direction);
-  Projection projection{
-      .origin = light.position, .axes = axes, .size = {map_side, map_side}, .center = dvec2(map_side / 2.0)};
+  Projection projection{.origin = light.position,
+                        .axes = axes,
+                        .size = {map_side, map_side},
+                        .center = dvec2(map_side / 2.0),
+                        .unseen_layers = light.unseen_layers};
   if (light.kind == LightKind::spot) {
     // The map turns with the light, so that its texels keep their places in the beam.
     const dvec3 across = optics::normalize_or(glm::cross(light.direction, light.up), axes[0]);

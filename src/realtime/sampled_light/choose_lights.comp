@@ -171,7 +171,7 @@ void main() {
         ray_rules.has_shadows = 0u;
         taken.places = NO_PLACES;
       }
-      float kept = send_ray(rays, index, fog, view, ray_rules, pixel, surface.position, way);
+      float kept = send_ray(rays, index, fog, view, ray_rules, pixel, surface.position, way, source.unseen_layers);
       taken.light = taken.control * (kept / taken.entry_guide);
       if (source.radius == 0.0) taken.randomness = 1.0 - choice.probability;
     }

@@ -62,7 +62,8 @@ void main() {
   vec3 offset = lamp.position - surface.position;
   vec4 way =
       way_to_disc(lights.lamps.at[slot].source, offset, surface.horizon, random_numbers(pixel, rules.sequence).zw);
-  lux *= send_ray(rays, index, fog, view, rules, pixel, surface.position, way);
+  lux *=
+      send_ray(rays, index, fog, view, rules, pixel, surface.position, way, lights.lamps.at[slot].source.unseen_layers);
   LightSample taken = no_sample(surface.diffuse_share, 1u);
   taken.guide = tinted(point_response(surface, to_light, vec2(1.0)), lux);
   taken.guide = LobeLight(min(taken.guide[0], MOST_LOBE_LIGHT), min(taken.guide[1], MOST_LOBE_LIGHT));

@@ -47,6 +47,8 @@ void main() {
 
   PickedEmitter picked = pick_emitter(tree, entry.node, position, horizon, u.y, entry.is_doubted, entry.path);
   if (picked.probability == 0.0) return;
+  uint unseen_layers = unseen_by_emitter(lights, picked.kind, picked.link);
+  if (overlooks(unseen_layers, object_layers_at(pixel))) return;
   EmitterSample point = sample_picked_emitter(world, lights, tree, picked, position, u.zw);
   if (point.lux == vec3(0.0)) return;
   picks.at[index].path = entry.path;
@@ -56,8 +58,9 @@ void main() {
     way = way_to_disc(lights.lamps.at[picked.link].source, offset, horizon, u.zw);
     picks.at[index].lamp = sampled_lamp(view, depth, picked.link, offset);
   }
-  float kept =
-      dot(point.direction, horizon) > 0.0 ? send_ray(rays, index, fog, view, rules, pixel, position, way) : 0.0;
+  float kept = dot(point.direction, horizon) > 0.0
+                   ? send_ray(rays, index, fog, view, rules, pixel, position, way, unseen_layers)
+                   : 0.0;
 
   LitSurface surface = lit_surface_at(view, tree, rules, pixel, depth);
   vec2 glossy_shares = vec2(1.0);

@@ -22,6 +22,7 @@ struct LitSurface {
   vec3 per_glossy_albedo;
   float diffuse_share;  // Of its albedo.
   HighlightSplit highlights;
+  uint object_layers;
 };
 
 LitSurface lit_surface_at(View view, LightTree tree, SampleRules rules, ivec2 pixel, float depth) {
@@ -35,7 +36,7 @@ LitSurface lit_surface_at(View view, LightTree tree, SampleRules rules, ivec2 pi
   if (has_glowing_triangles && rules.has_reflections != 0u)
     highlights = split_highlights(tree, surface.position, surface.bsdf);
   return LitSurface(surface.position, surface.is_curved ? surface.bsdf.normal : surface.face_normal, surface.bsdf,
-                    1.0 / albedos[1], diffuse_share, highlights);
+                    1.0 / albedos[1], diffuse_share, highlights, surface.object_layers);
 }
 
 // For each lux across the beam from a direction. `glossy_shares` are of the specular lobe and of the clearcoat.
@@ -83,8 +84,8 @@ vec4 way_to_disc(LightSource source, vec3 offset, vec3 horizon, vec2 u) {
 }
 
 // Lists the ray of a sample, along a `way` as above. Returns what the fog leaves of the light.
-float send_ray(ShadowRays rays, uint index, Fog fog, View view, SampleRules rules, ivec2 pixel, vec3 position,
-               vec4 way) {
+float send_ray(ShadowRays rays, uint index, Fog fog, View view, SampleRules rules, ivec2 pixel, vec3 position, vec4 way,
+               uint unseen_layers) {
   bool has_end = way.w > 0.0 && way.w < 1e30;
   Surface start;
   start.position = position;
@@ -93,7 +94,7 @@ float send_ray(ShadowRays rays, uint index, Fog fog, View view, SampleRules rule
   vec3 origin = shadow_ray_origin(view, pixel, start, way.xyz);
   // It ends where it would have from the surface, and so never behind a light that lies in a wall.
   vec3 direction = has_end ? way.xyz + (position - origin) / way.w : way.xyz;
-  add_shadow_ray(rays, index, origin, direction, rules.has_shadows != 0u ? way.w : 0.0);
+  add_shadow_ray(rays, index, origin, direction, rules.has_shadows != 0u ? way.w : 0.0, unseen_layers);
   return has_fog && has_end ? transmittance(fog, position, way.xyz, way.w) : 1.0;
 }
 

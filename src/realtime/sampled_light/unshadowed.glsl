@@ -109,7 +109,9 @@ LobeLight area_light(Lights lights, BlockLight lamp, LitSurface surface) {
   vec3 offset = lamp.center - surface.position;
   float window = range_window(dot(offset, offset), lamp.inverse_range_squared);
   LightSource source = lights.lamps.at[lamp.link].source;
-  if (window == 0.0 || (source.kind == LIGHT_RECTANGLE && dot(offset, source.direction) >= 0.0)) return LobeLight(0.0);
+  if (window == 0.0 || overlooks(source.unseen_layers, surface.object_layers) ||
+      (source.kind == LIGHT_RECTANGLE && dot(offset, source.direction) >= 0.0))
+    return LobeLight(0.0);
   float diffuse = diffuse_share(source, offset, surface.bsdf.normal);
   if (diffuse == 0.0) return LobeLight(0.0);
   Bsdf white = surface.bsdf;
@@ -128,7 +130,7 @@ bool find_lamp_lux(Lights lights, uint slot, PlacedLamp lamp, LitSurface surface
   to_light = offset * inversesqrt(distance_squared);
   lux = lamp.strength * distance_falloff(distance_squared, lamp.inverse_range_squared) *
         spot_filter(lights, slot, lamp.kind, -to_light);
-  return lux != vec3(0.0);
+  return lux != vec3(0.0) && !lamp_overlooks(lights, slot, surface.object_layers);
 }
 
 // Returns false, and may leave `light` undefined, if it gives none. `sun` is the number of one of its suns, if it has
@@ -143,7 +145,8 @@ bool find_unshadowed_light(Lights lights, LightTree tree, BlockLight entry, uint
   } else if (entry.kind == LIGHT_SUN) {
     Sun record = lights.suns.at[sun];
     to_light = -record.source.direction;
-    if (dot(to_light, surface.horizon) <= 0.0) return false;
+    if (dot(to_light, surface.horizon) <= 0.0 || overlooks(record.source.unseen_layers, surface.object_layers))
+      return false;
     lux = record.source.strength;
     glossy_shares = vec2(sun_lobe_share(record, surface.bsdf, LOBE_SPECULAR),
                          sun_lobe_share(record, surface.bsdf, top_glossy_lobe(surface.bsdf)));

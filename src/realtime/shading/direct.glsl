@@ -18,7 +18,8 @@ vec3 lamp_light(Lights lights, Shadows shadows, Fog fog, uint slot, Surface surf
   vec3 offset = lamp.position - surface.position;
   float distance_squared = max(dot(offset, offset), MIN_DISTANCE_SQUARED);
   vec3 light = lamp.strength * range_window(distance_squared, lamp.inverse_range_squared);
-  if (light == vec3(0.0)) return light;
+  if (light == vec3(0.0) || lamp_overlooks(lights, slot, surface.object_layers)) return vec3(0.0);
+
   if (has_area_lights && has_area(lamp.kind)) {
     light *= area_response(lights.lamps.at[slot].source, offset, surface.bsdf);
   } else {
@@ -62,7 +63,8 @@ vec3 direct_light(Lights lights, Clusters clusters, Shadows shadows, Fog fog, Vi
   for (uint index = 0u; index < suns_of_batch(lights, clusters); ++index) {
     Sun sun = lights.suns.at[index];
     vec3 light = sun.source.strength * evaluate_bsdf(surface.bsdf, -sun.source.direction);
-    if (light != vec3(0.0)) sum += light * cascades_shadow(shadows, view, sun, surface, noise);
+    if (light != vec3(0.0) && !overlooks(sun.source.unseen_layers, surface.object_layers))
+      sum += light * cascades_shadow(shadows, view, sun, surface, noise);
   }
   return sum;
 }

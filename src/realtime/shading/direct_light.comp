@@ -31,7 +31,7 @@ void main() {
   for (uint index = 0u; index < suns_of_batch(lights, clusters); ++index) {
     Sun sun = lights.suns.at[index];
     vec3 sunlight = sun.source.strength * evaluate_bsdf(surface.bsdf, -sun.source.direction);
-    if (sunlight == vec3(0.0)) continue;
+    if (sunlight == vec3(0.0) || overlooks(sun.source.unseen_layers, surface.object_layers)) continue;
     uint result = index < suns_with_rays ? sun_ray_result(sun_rays, view, index, pixel) : NO_SUN_RAY;
     if (result != NO_SUN_RAY) {
       sunlight *= unpack_transmittance(result);

@@ -4,9 +4,10 @@
 #include "realtime/shadow_rays/shadow_rays.glsl"
 
 Ray listed_ray(QuadsIn rays, uint index) {
-  vec4 start = uintBitsToFloat(rays.at[2u * index]);
+  uvec4 start = rays.at[2u * index];
   uvec4 way = rays.at[2u * index + 1u];
-  return ray_to(start.xyz, uintBitsToFloat(way.xyz), start.w);
+  return masked_ray(ray_to(uintBitsToFloat(start.xyz), uintBitsToFloat(way.xyz), unpack_reach(start.w)),
+                    unpack_unseen_layers(start.w));
 }
 
 uint place_of_result(QuadsIn rays, uint index) {

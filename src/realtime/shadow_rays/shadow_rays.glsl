@@ -3,6 +3,7 @@
 #define RUSHLIGHT_REALTIME_SHADOW_RAYS_SHADOW_RAYS_GLSL
 
 #include "gpu/pass.glsl"
+#include "gpu_scene/rays/listed_reach.glsl"
 
 struct ShadowRays {
   WordsOut stream;  // Its first word is the count.
@@ -27,7 +28,7 @@ vec3 unpack_transmittance(uint word) {
 }
 
 // `origin` counts from the camera. A ray with no reach is unshadowed, and is not traced.
-void add_shadow_ray(ShadowRays list, uint result, vec3 origin, vec3 direction, float reach) {
+void add_shadow_ray(ShadowRays list, uint result, vec3 origin, vec3 direction, float reach, uint unseen_layers) {
   if (!(reach > 0.0)) {
     list.results.at[result] = UNSHADOWED;
     return;
@@ -36,7 +37,7 @@ void add_shadow_ray(ShadowRays list, uint result, vec3 origin, vec3 direction, f
   uint first = 0u;
   if (subgroupElect()) first = atomicAdd(list.stream.at[0], subgroupBallotBitCount(callers));
   uint index = subgroupBroadcastFirst(first) + subgroupBallotExclusiveBitCount(callers);
-  list.rays.at[2u * index] = floatBitsToUint(vec4(origin, reach));
+  list.rays.at[2u * index] = uvec4(floatBitsToUint(origin), pack_reach(reach, unseen_layers));
   list.rays.at[2u * index + 1u] = uvec4(floatBitsToUint(direction), result);
 }
 

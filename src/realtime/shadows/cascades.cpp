@@ -91,11 +91,12 @@ std::vector<Shell> shells_of(const Projection& camera, const Aabb& scene) {
   return shells;
 }
 
-void fit(Face& face, const Shell& shell, const dmat3& axes, int side) {
+void fit(Face& face, const Shell& shell, const dmat3& axes, std::uint32_t unseen_layers, int side) {
   const double radius = shell.radius / (1 - WIDEST_SUN_FILTER - margin_texels / side);
   const FaceShape& old = face.shape();
   const dvec3 drift = glm::abs((shell.center - old.origin) * axes);
-  const bool still_fits = old.axes == axes && face.wanted_side == side && old.half_width < loosest_fit * radius &&
+  const bool still_fits = old.axes == axes && old.unseen_layers == unseen_layers && face.wanted_side == side &&
+                          old.half_width < loosest_fit * radius &&
                           std::max({drift.x, drift.y, drift.z}) + radius <= old.half_width;
   face.wanted_side = side;
   if (still_fits) return;
@@ -107,7 +108,8 @@ void fit(Face& face, const Shell& shell, const dmat3& axes, int side) {
                 .half_width = half_width,
                 .near_plane = half_width * (1 - CASCADE_DEPTH),
                 .reach = half_width,
-                .orthographic = true});
+                .orthographic = true,
+                .unseen_layers = unseen_layers});
 }
 
 }  // namespace
@@ -130,7 +132,7 @@ void Cascades::plan(const Job& job, const Projection& camera, std::span<const st
     for (const Shell& shell : shells) {
       suns[slot].maps.insert(before[slot].maps.extract(shell.rung));
       auto& [face, record] = suns[slot].maps[shell.rung];
-      fit(face, shell, axes, side);
+      fit(face, shell, axes, light.unseen_layers, side);
       for (const CasterChange& change : changes) face.notice(change);
       const dvec3 origin = face.shape().origin;
       record = {.axes = axes,

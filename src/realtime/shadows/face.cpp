@@ -32,7 +32,8 @@ RasterView Face::raster_view(Tile target, std::uint32_t casters) const {
                                       .center = dvec2(middle),
                                       .near_plane = shape_.near_plane,
                                       .far_plane = shape_.reach,
-                                      .orthographic = shape_.orthographic},
+                                      .orthographic = shape_.orthographic,
+                                      .unseen_layers = shape_.unseen_layers},
                                      casters);
   if (!shape_.orthographic) view.reach = static_cast<float>(std::min<double>(view.reach, shape_.reach));
   view.corner = target.corner;

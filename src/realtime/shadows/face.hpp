@@ -22,6 +22,7 @@ struct FaceShape {
   double near_plane = 0;
   double reach = 0;  ///< From the origin: a lamp's range, or a cascade's far plane.
   bool orthographic = false;
+  std::uint32_t unseen_layers = 0;
 
   bool operator==(const FaceShape&) const = default;
 };

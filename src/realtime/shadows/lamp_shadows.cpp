@@ -32,7 +32,8 @@ void shape_faces(ShadowedLamp& lamp, const WorldLight& light) {
                               .axes = record.slope > 0 ? optics::basis_around(light.direction) : cube,
                               .half_width = record.slope > 0 ? record.slope : 1,
                               .near_plane = record.near_plane,
-                              .reach = std::max(light.range, record.near_plane)});
+                              .reach = std::max(light.range, record.near_plane),
+                              .unseen_layers = light.unseen_layers});
   }
 }
 

@@ -71,6 +71,7 @@ void add_labels(gpu::FrameGraph& graph, const Job& job, const LabelledViews& vie
   const Labels labels{image(Format::r32f),    image(Format::rgba32f), image(Format::r32u),
                       image(Format::rgba32f), image(Format::r32u),    image(Format::rg32f)};
   graph.compute(shaders::labels)
+      .variant_at(decals_variant, views.world.decals.any)
       .variant(views.world.texture_pools, has_distortion)
       .on_demand(2, {labels.normal, labels.albedo, labels.meshlets, labels.motion})
       .read(views.world, nearest, records)

@@ -83,7 +83,7 @@ Surface unpack_surface(uvec4 material, uint face_normal, ExtraLayers layers, vec
   Reflectance base = Reflectance(unpack_reflectance(material.y), shares.z, specular.rgb * specular.rgb, specular.a,
                                  unpackUnorm2x16(material.w).x, 0.0);
   return Surface(position, unpack_direction(face_normal), (material.w & IS_CURVED) != 0u, shares.w,
-                 make_bsdf(base, layers, unpack_direction(material.x), to_eye));
+                 make_bsdf(base, layers, unpack_direction(material.x), to_eye), SEEN_BY_ALL);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef RUSHLIGHT_REALTIME_SURFACES_RESOLVE_GLSL
 #define RUSHLIGHT_REALTIME_SURFACES_RESOLVE_GLSL
 
-#include "gpu_scene/assets/material_sample.glsl"
+#include "gpu_scene/decals/decals.glsl"
 #include "gpu_scene/packing.h"
 #include "realtime/surfaces/hit.glsl"
 #include "realtime/surfaces/surface.glsl"
@@ -15,16 +15,25 @@ Hit as_jittered(Hit hit) {
   return hit;
 }
 
-MaterialSample material_at(World world, Hit hit) {
-  return sample_material(world, hit.triangle, mat3(hit.weights, hit.weights_dx, hit.weights_dy));
-}
-
 vec3 smooth_normal(World world, Hit hit) {
   if (hit.triangle.mesh.normals == ABSENT) return hit.face_normal;
   uvec3 words = corner_words(world, hit.triangle, hit.triangle.mesh.normals);
   vec3 local = mat3(unpack_direction(words.x), unpack_direction(words.y), unpack_direction(words.z)) * hit.weights;
   Instance instance = hit.triangle.instance;
   return unit_or(cofactors(instance.linear) * local * handedness_of(instance), hit.face_normal);
+}
+
+MaterialSample material_at(World world, Hit hit) {
+  MaterialSample sampled = sample_material(world, hit.triangle, mat3(hit.weights, hit.weights_dx, hit.weights_dy));
+  if (!has_decals) return sampled;
+  Triangle triangle = hit.triangle;
+  mat2x3 edges = mat2x3(hit.edge1, hit.edge2);
+  vec3 first = triangle.instance.linear * read_position(world, triangle.mesh.positions, triangle.vertices.x);
+  apply_decals(world, triangle.instance,
+               DecalPoint(first + edges * hit.weights.yz, smooth_normal(world, hit), edges * hit.weights_dx.yz,
+                          edges * hit.weights_dy.yz),
+               sampled);
+  return sampled;
 }
 
 bool is_curved(World world, Hit hit) {
@@ -54,7 +63,7 @@ Surface resolve_surface(World world, View view, Hit hit, MaterialSample sampled)
     vec3 normal = unmapped;
     if (needs_tangent(sampled.factors, layer))
       normal = apply_normal_map(normal, tangent_for(world, hit, map, normal), sampled.tangent_normals.of[layer]);
-    normals.of[layer] = normal * side;
+    normals.of[layer] = with_decal_bump(normal, layer, sampled) * side;
   }
 #ifdef CODED_SURFACES
   if (sampled.coded_normal != vec3(0.0)) normals.of[BASE_NORMAL] = sampled.coded_normal * side;
@@ -67,7 +76,8 @@ Surface resolve_surface(World world, View view, Hit hit, MaterialSample sampled)
     layers = no_extra_layers();
   }
   return Surface(hit.position, hit.face_normal * side, is_curved(world, hit), sampled.occlusion,
-                 make_bsdf(base, layers, face_the_eye(normals.of[BASE_NORMAL], to_eye), to_eye));
+                 make_bsdf(base, layers, face_the_eye(normals.of[BASE_NORMAL], to_eye), to_eye),
+                 layers_of(hit.triangle.instance.flags));
 }
 
 // What the surface gives off by itself.

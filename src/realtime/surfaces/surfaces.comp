@@ -17,6 +17,7 @@ ARGUMENTS {
   View before;
   uint frame;
   float emission_scale;
+  uint has_masked_lights;
 };
 
 OUTPUT(r32f) writeonly image2D depths;
@@ -27,6 +28,7 @@ OUTPUT(rg32ui) writeonly uimage2DArray extra_layers;
 OUTPUT(rgba32f) writeonly image2D light;
 OUTPUT(rgba16f) writeonly image2D motions;
 OUTPUT(r32ui) writeonly uimage2D instances;
+OUTPUT(r32ui) writeonly uimage2D object_layers;
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -49,6 +51,7 @@ void main() {
   imageStore(materials, pixel, pack_material(surface));
   imageStore(face_normals, pixel, uvec4(pack_direction(surface.face_normal)));
   imageStore(ray_offsets, pixel, uvec4(pack_ray_offsets(world, view, hit, surface)));
+  if (has_masked_lights != 0u) imageStore(object_layers, pixel, uvec4(surface.object_layers));
   if (has_extra_layers(surface.bsdf.layers)) {
     PackedLayers words = pack_extra_layers(surface.bsdf.layers);
     [[unroll]] for (int texel = 0; texel < EXTRA_LAYER_TEXELS; ++texel) {

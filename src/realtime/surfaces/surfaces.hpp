@@ -15,7 +15,7 @@ struct Motion {
 /// The opaque surface in each pixel. Shaders read it through surfaces.glsl.
 struct Surfaces {
   View view;
-  gpu::ImageId depths, materials, face_normals, extra_layers;
+  gpu::ImageId depths, materials, face_normals, extra_layers, object_layers;
   gpu::ImageId ray_offsets;  ///< For ray_origin.glsl, under this name.
   gpu::ImageId light;        ///< What they emit, at first. Later passes add to it. It is undefined on the background.
   Motion motion;
@@ -26,6 +26,7 @@ struct Surfaces {
         .read("surface_materials", materials)
         .read("surface_face_normals", face_normals)
         .read("surface_extra_layers", extra_layers)
+        .read("surface_object_layers", object_layers)
         .variant_at(rare_layers_variant, has_rare_layers);
   }
 };

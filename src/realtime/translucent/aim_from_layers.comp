@@ -45,9 +45,9 @@ void find_ambient(ivec2 pixel, Surface surface, inout LayerPaths paths) {
   float size = cell_size_at(cache, grid, surface.position);
   vec3 lookout = lookout_before(surface.position, -surface.bsdf.to_eye, length(surface.position), size);
   vec3 position = surface.position + surface.face_normal * (1e-4 * length(surface.position));
-  uint cell =
-      visit_cell(cache, grid, world, trees, tops,
-                 Visitor(position, surface.face_normal, lookout, size, jitter, 0u, ~seed_of(pixel, REFLECTED_PATH)));
+  uint cell = visit_cell(cache, grid, world, trees, tops,
+                         Visitor(position, surface.face_normal, lookout, size, jitter, 0u,
+                                 ~seed_of(pixel, REFLECTED_PATH), surface.object_layers));
   paths.has_ambient = cell != ABSENT;
   if (paths.has_ambient) paths.ambient = read_cell(cache.cells, cell, CELL_STEADY).rgb;
 }

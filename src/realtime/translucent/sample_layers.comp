@@ -46,6 +46,7 @@ struct Reservoir {
   float total;
   float surest;  // The largest weight of a candidate that was itself found with no noise.
   float u;
+  uint unseen_layers;
 };
 
 Reservoir reservoirs[RAYS_FOR_LAYERS];
@@ -57,6 +58,7 @@ struct Arrival {
   float preference;
   uint entry;
   bool is_exact;
+  uint unseen_layers;
 };
 
 void offer(uint ray, Arrival arrival, vec3 origin) {
@@ -66,6 +68,7 @@ void offer(uint ray, Arrival arrival, vec3 origin) {
   reservoirs[ray].light = arrival.light / weight;
   reservoirs[ray].origin = origin;
   reservoirs[ray].way = arrival.way;
+  reservoirs[ray].unseen_layers = arrival.unseen_layers;
   reservoirs[ray].entry = arrival.entry;
 }
 
@@ -191,11 +194,12 @@ void light_layer(Receiver receiver, uint tile, vec3 random) {
   start_search(receiver.polished != 0u);
   for (uint turn = 0u; turn < sun_turns + tile_turns || search_depth > 0; ++turn) {
     bool is_highlight = turn < sun_turns ? turn % 2u == 1u : turn >= sun_turns + tile_turns;
-    Arrival arrival = Arrival(receiver.share, vec4(0.0), 1.0, TILE_ENTRIES, true);
+    Arrival arrival = Arrival(receiver.share, vec4(0.0), 1.0, TILE_ENTRIES, true, 0u);
     Bsdf lit = bsdf;
     Source source;
     if (turn < sun_turns) {
       source = see_sun(receiver, turn / 2u, random.xy);
+      arrival.unseen_layers = lights.suns.at[turn / 2u].source.unseen_layers;
     } else {
       PickedEmitter picked;
       if (is_highlight) {
@@ -215,6 +219,7 @@ void light_layer(Receiver receiver, uint tile, vec3 random) {
         arrival.is_exact = picked.probability == 1.0 && picked.kind != LIGHT_TRIANGLE;
       }
       if (!(picked.probability > 0.0)) continue;
+      arrival.unseen_layers = unseen_by_emitter(lights, picked.kind, picked.link);
       if (is_highlight && picked.kind == LIGHT_TRIANGLE) {
         source = see_mirrored_triangle(receiver, picked, cone);
       } else {
@@ -225,7 +230,7 @@ void light_layer(Receiver receiver, uint tile, vec3 random) {
       if (is_highlight && !(source.is_shape && source.kind != LIGHT_TRIANGLE))
         arrival.light *= cone_window(cone, source.direction);
     }
-    if (source.light == vec3(0.0)) continue;
+    if (source.light == vec3(0.0) || overlooks(arrival.unseen_layers, receiver.surface.object_layers)) continue;
     arrival.light =
         finite_light(arrival.light * reflected(lit, is_highlight ? receiver.polished : receiver.rough, source));
     arrival.way = source.way;
@@ -251,7 +256,7 @@ void main() {
   const float lamp_rays = float(RAYS_FOR_LAYERS - FIRST_LAMP_RAY);
   [[unroll]] for (uint ray = 0u; ray < RAYS_FOR_LAYERS; ++ray) {
     float u = ray < FIRST_LAMP_RAY ? stratified : (float(ray - FIRST_LAMP_RAY) + stratified) / lamp_rays;
-    reservoirs[ray] = Reservoir(vec3(0.0), vec3(0.0), vec4(0.0), TILE_ENTRIES, 0.0, 0.0, u);
+    reservoirs[ray] = Reservoir(vec3(0.0), vec3(0.0), vec4(0.0), TILE_ENTRIES, 0.0, 0.0, u, 0u);
   }
   vec3 random = fract(vec3(noise_at(view, pixel.yx + 13), noise.y) + float(pass.number) * vec3(0.25, 0.618034, 0.25));
 
@@ -295,6 +300,7 @@ void main() {
     vec3 light = finite_light(kept.light * kept.total / (ray < FIRST_LAMP_RAY ? 1.0 : lamp_rays));
     float noisiness = kept.total > 0.0 ? 1.0 - kept.surest / kept.total : 0.0;
     samples.at[place] = uvec4(floatBitsToUint(light), kept.entry | packHalf2x16(vec2(0.0, noisiness)));
-    add_shadow_ray(list, place, kept.origin, kept.way.xyz, pass.has_shadows != 0u ? kept.way.w : 0.0);
+    add_shadow_ray(list, place, kept.origin, kept.way.xyz, pass.has_shadows != 0u ? kept.way.w : 0.0,
+                   kept.unseen_layers);
   }
 }

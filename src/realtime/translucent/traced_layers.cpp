@@ -30,6 +30,7 @@ struct LayerSampling {
     const ShadowRays rays(graph, count);
     const gpu::BufferId samples = graph.buffer(count * sizeof(uvec4));
     graph.compute(shaders::sample_layers)
+        .variant_at(decals_variant, traced.world.decals.any)
         .variant(traced.world.texture_pools, 0, traced.lights.has_areas(), fog.any, fog.has_volumes)
         .read(traced.world, layers, traced.lights, traced.tree, fog, tiles, sky)
         .write(rays, samples)

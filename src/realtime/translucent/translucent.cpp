@@ -22,6 +22,7 @@ LayerPaths add_layer_paths(gpu::FrameGraph& graph, const Layers& layers, const B
   const PathList list = make_path_list(graph, paths_in_pixel * size.width * size.height);
   const gpu::ImageId weights = graph.image(gpu::Format::rgba32u, size);
   graph.compute(shaders::aim_from_layers)
+      .variant_at(decals_variant, scene.world.decals.any)
       .variant(scene.world.texture_pools)
       .read(scene.world, scene.trees, layers, bounces.cache)
       .write(list.starts)
@@ -83,6 +84,7 @@ void add_translucent_light(gpu::FrameGraph& graph, const World& world, const Lay
                       : LayerPaths{graph.placeholder(gpu::Format::rgba32u), graph.buffer(0)};
   for (const Clusters& clusters : direct.batches) {
     graph.compute(shaders::shade_layers)
+        .variant_at(decals_variant, world.decals.any)
         .variant(world.texture_pools, direct.shadows.any, direct.lights.has_areas(), direct.fog.any,
                  direct.fog.has_volumes)
         .read(world, layers, surfaces, direct.lights, clusters, direct.shadows, direct.fog, ambient, inscattering,

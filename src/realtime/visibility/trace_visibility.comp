@@ -14,6 +14,7 @@ ARGUMENTS {
   mat3 axes;
   ivec2 size;
   float near_plane;
+  uint unseen_layers;
 };
 
 void main() {
@@ -21,7 +22,7 @@ void main() {
   if (any(greaterThanEqual(pixel, size))) return;
   LensRay ray = lens_ray(lens, axes, vec2(pixel) + 0.5);
   if (!ray.exists) return;
-  RayHit hit = trace_ray(world, trees, tops, Ray(ray.origin, ray.direction, 1e30, near_plane, ABSENT),
+  RayHit hit = trace_ray(world, trees, tops, Ray(ray.origin, ray.direction, 1e30, near_plane, ABSENT, unseen_layers),
                          RAY_OPAQUE | RAY_TRANSLUCENT | RAY_SKIPS_BACKS, false);
   if (hit.triangle_id < UNFINISHED)
     samples.at[pixel.y * size.x + pixel.x] = uvec2(hit.triangle_id, floatBitsToUint(near_plane / hit.t));

@@ -68,7 +68,7 @@ Visibility add_traced_visibility(gpu::FrameGraph& graph, const World& world, std
         .read(world, trees)
         .share(visibility.samples.part(sizeof(uvec2) + layer * bytes, bytes))
         .constants(trees.tops, lens_model_of(camera), mat3(camera.axes), ivec2(size.width, size.height),
-                   static_cast<float>(camera.near_plane))
+                   static_cast<float>(camera.near_plane), camera.unseen_layers)
         .cost(nanoseconds_per_ray)
         .cover(size);
   }

@@ -30,9 +30,10 @@ Subject subject_along(const Lighting& lighting, Ray ray, Hit hit, std::optional<
                                                                      surface.material->bounds_volume);
     if (subject.through == vec3(0)) break;
     if (surface.bsdf.base.transmission > 0 && alpha > 0) {
-      const std::uint8_t heeds = ray.heeds;
+      const Ray last = ray;
       ray = surface.ray_towards(ray.direction);
-      ray.heeds = heeds;
+      ray.heeds = last.heeds;
+      ray.unseen_layers = last.unseen_layers;
       hit = first_surface(lighting.world, ray);
     } else {
       ray.t_min = hit.t;

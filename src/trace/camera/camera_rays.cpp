@@ -7,6 +7,7 @@ namespace {
 
 Ray clipped(const Projection& projection, const Projection::Ray& through) {
   Ray ray{.origin = through.origin, .direction = through.direction, .heeds = camera_traits};
+  ray.unseen_layers = projection.unseen_layers;
   if (!through.exists) {
     ray.t_max = 0;
   } else if (projection.orthographic) {
@@ -59,6 +60,7 @@ void Tile::find_hits(bool is_sharp) {
   packet.origin = rays_[0].origin;
   packet.t_min = rays_[0].t_min;
   packet.heeds = camera_traits;
+  packet.unseen_layers = projection_.unseen_layers;
   for (int index = 0; index < area; ++index) {
     packet.directions[0][index] = rays_[index].direction.x;
     packet.directions[1][index] = rays_[index].direction.y;

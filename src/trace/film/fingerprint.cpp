@@ -60,6 +60,20 @@ std::uint32_t of_geometry(const SceneData& scene) {
     sum.add(slot_of(object.mesh), slot_of(object.material), object.cast_shadows == CastShadows::disabled,
             record.mesh_to_world());
     if (record.pose) sum.add(record.pose->morph_weights, record.pose->joints);
+    if (record.tint != vec3(1)) sum.add(record.tint);
+    if (record.layers != default_layer) sum.add(record.layers);
+  });
+  for (const DecalId id : scene.decals_in_order()) {
+    const DecalRecord& record = scene.decals[id];
+    const Decal& decal = record.decal;
+    if (record.shown)
+      sum.add(slot_of(decal.material), record.position, record.axes, decal.size, decal.depth,
+              unseen_layers_of(decal.layer_mask));
+  }
+  scene.billboards.for_each([&](BillboardsId, const BillboardsRecord& record) {
+    const Billboards& it = record.billboards;
+    sum.add(slot_of(it.texture), it.additive, it.size, it.color, it.opacity, it.emission, it.softness, it.columns,
+            it.rows, it.layers, record.values->origin, record.values->starts, record.values->floats);
   });
   return sum.value();
 }
@@ -112,6 +126,7 @@ std::uint32_t of_lights(const Job& job) {
     sum.add(it.kind, it.position, it.direction, it.up, it.strength, it.range, it.radius, it.inner_angle, it.outer_angle,
             it.size, it.cast_shadows, it.on_camera);
     if (it.pattern) sum.add(it.pattern->texels, it.pattern_scale);
+    if (it.unseen_layers != 0) sum.add(it.unseen_layers);
   });
   return sum.value();
 }
@@ -166,6 +181,7 @@ Fingerprint fingerprint_of_moment(const Job& job, int bounces) {
   if (const optics::Distortion& bend = view.distortion; !view.is_linear())
     camera.add(bend.kind, bend.numerator, bend.denominator, bend.tangential, bend.prism, bend.tilt, bend.keystone);
   if (view.aperture_radius > 0) camera.add(view.aperture_radius, view.inverse_focus);
+  if (view.unseen_layers != 0) camera.add(view.unseen_layers);
   return {camera.value(),
           job.shot.seed,
           static_cast<std::uint32_t>(bounces),

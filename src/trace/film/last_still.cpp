@@ -10,7 +10,7 @@ std::optional<LastStill::Key> LastStill::key_of(const Job& job, const TraceOptio
   return Key{scene.identity,
              {scene.meshes.now().position, scene.textures.now().position, scene.materials.now().position,
               scene.objects.now().position, scene.lights.now().position, scene.profiles.now().position,
-              scene.fogs.now().position},
+              scene.fogs.now().position, scene.decals.now().position, scene.billboards.now().position},
              job.settings,
              job.projection,
              job.environment.map,

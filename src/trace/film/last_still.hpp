@@ -18,7 +18,7 @@ class LastStill {
  private:
   struct Key {
     std::uint32_t scene;
-    std::array<std::uint64_t, 7> edits;
+    std::array<std::uint64_t, 9> edits;
     SettingValues settings;
     Projection projection;
     std::shared_ptr<const Image> sky_map;

@@ -3,21 +3,26 @@
 namespace rushlight::trace {
 namespace {
 
-/// `probability` is that of having picked the light.
+/// `probability` is that of having picked the light. `emitter` is null for the sky.
 void add_sample(const Lighting& lighting, const Vertex& vertex, Branching branching, const LightSample& sample,
-                const optics::GuidedPdf& guided, float probability, bool casts_shadows,
+                const optics::GuidedPdf& guided, float probability, const Emitter* emitter,
                 const Accumulator& accumulator) {
   const auto& [surface, lobes, state, guide] = vertex;
   const float pdf = sample.pdf * probability;
   if (!(pdf > 0) || sample.radiance == vec3(0)) return;
-  const UnshadowedLight response =
-      area_light_response(surface.bsdf, lobes, state, surface.geometric_normal, sample.direction, pdf,
-                          branching == Branching::glossy_lobes, guided);
+  UnshadowedLight response = area_light_response(surface.bsdf, lobes, state, surface.geometric_normal, sample.direction,
+                                                 pdf, branching == Branching::glossy_lobes, guided);
   if (response.dimmed == vec3(0)) return;
-  const Ray ray = ray_to(surface, sample);
+  Ray ray = ray_to(surface, sample);
+  // Scattered rays know no mask, so they have no share in a light that has one.
+  if (emitter && emitter->unseen_layers != 0) {
+    if (!emitter->sees(surface)) return;
+    ray.unseen_layers = emitter->unseen_layers;
+    response.open = response.dimmed;
+  }
   const Accumulator arriving =
       accumulator.times(sample.radiance * ((sample.target ? lighting.air.transmittance(ray) : 1) / pdf));
-  casts_shadows ? arriving.add(ray, response) : arriving.add(response.dimmed);
+  !emitter || emitter->casts_shadows ? arriving.add(ray, response) : arriving.add(response.dimmed);
 }
 
 void add_sky_light(const Lighting& lighting, const Vertex& vertex, Branching branching, vec3 normal, vec2 u,
@@ -35,7 +40,8 @@ void add_sky_light(const Lighting& lighting, const Vertex& vertex, Branching bra
   sample.pdf = optics::sky_pdf_with(sky_part_of(guided), unguided);
   if (guide.record) guide.record->sky = optics::guide_ray(sample.direction, sample.pdf, sample.pdf / unguided);
   const LobeProbabilities lobes = lobes_for_sky(vertex.lobes, vertex.state, lighting.backdrop_is_cut_out);
-  add_sample(lighting, {vertex.surface, lobes, vertex.state, guide}, branching, sample, guided, 1, true, accumulator);
+  add_sample(lighting, {vertex.surface, lobes, vertex.state, guide}, branching, sample, guided, 1, nullptr,
+             accumulator);
 }
 
 /// The share of an emitter's light that a scattered ray keeps.
@@ -43,7 +49,7 @@ float emission_weight(const Lighting& lighting, const PathState& state, std::uin
   if (sources_are_counted(state)) return 0;
   if (state.pdf == 0) return 1;
   const Emitter& emitter = lighting.lights.sampled(index);
-  if (!emitter.casts_shadows) return 0;
+  if (!emitter.casts_shadows || emitter.unseen_layers != 0) return 0;
   const float pdf = emitter_pdf(lighting.world, emitter, state.receiver.position, point);
   return optics::mis_weight(state.pdf, pdf * lighting.lights.probability_of(index, state.receiver));
 }
@@ -54,7 +60,7 @@ void add_punctual_light(const Lighting& lighting, const Vertex& vertex, const Em
                         const Accumulator& accumulator) {
   const vec2 on_disc = light.radius > 0 ? optics::sample_disc(draw_square(sampler)) : vec2(0);
   const IncidentLight incident = incident_from(light, vertex.surface.position);
-  if (incident.lux == vec3(0)) return;
+  if (incident.lux == vec3(0) || !light.sees(vertex.surface)) return;
   vec3 unshadowed = incident.lux * punctual_response(vertex, incident.direction);
   if (unshadowed == vec3(0)) return;
   unshadowed *= lighting.fog_transmittance(light, incident, vertex.surface.position);
@@ -83,8 +89,8 @@ void add_sampled_light(const Lighting& lighting, const Vertex& vertex, Branching
     if (emitter.is_punctual())
       return add_punctual_light(lighting, vertex, emitter, sampler, accumulators.near.times(1 / probability));
     const LightSample sample = sample_emitter(lighting.world, emitter, receiver.position, draw_square(sampler));
-    add_sample(lighting, vertex, branching, sample, vertex.guide.pdf_of(sample.direction), probability,
-               emitter.casts_shadows, accumulators.near);
+    add_sample(lighting, vertex, branching, sample, vertex.guide.pdf_of(sample.direction), probability, &emitter,
+               accumulators.near);
   };
   lighting.lights.for_each_choice(
       receiver, [&] { return draw_line(sampler); }, add);

@@ -76,6 +76,7 @@ class FogLight {
       const LightSample sample = sample_emitter(lighting_.world, light, point, draw_square(sampler_));
       if (!(sample.pdf > 0)) return;
       ray = {point, *sample.target - point, 0, 1};
+      ray.unseen_layers = light.unseen_layers;
       lux = sample.radiance * line_.scattering(metres, sample.direction) *
             (lighting_.air.transmittance(ray) / sample.pdf);
     }

@@ -143,8 +143,7 @@ class Path {
       scale(vec3(1 / survival));
     }
     scattered_ = true;
-    ray = next;
-    ray.heeds = scattered_traits;
+    ray = state_.onward(next, ray);
     return NextStep::find_hit;
   }
 

@@ -5,7 +5,7 @@
 #include "optics/dispersion.h"
 #include "optics/transport.h"
 #include "trace/lights/light_tree.hpp"
-#include "trace/world/surface.hpp"
+#include "trace/world/visibility.hpp"
 
 namespace rushlight::trace {
 
@@ -23,6 +23,13 @@ struct PathState : optics::PathHistory {
   vec3 transmittance(const Surface& surface, float metres) const;
   /// Goes on from a surface by a sample of one of its lobes. Its pdf includes that of having picked the lobe.
   void scatter(const Surface& surface, Lobe lobe, const LobeSample& sample);
+  /// The ray that goes on from a scattering. The camera's mask, which `last` has if this does, holds only through
+  /// glass.
+  Ray onward(Ray next, const Ray& last) const {
+    next.heeds = scattered_traits;
+    next.unseen_layers = only_transmitted ? last.unseen_layers : 0;
+    return next;
+  }
   void leave_fog() { static_cast<PathHistory&>(*this) = optics::history_after_fog(*this); }
 
   Receiver receiver;  ///< Where it last scattered.

@@ -41,6 +41,7 @@ class ShadowQueue {
     kept.t_max = ray.t_max;
     kept.leaving = ray.leaving;
     kept.heeds = shadow_traits;
+    kept.unseen_layers = ray.unseen_layers;
     lists_->waiting.emplace_back(light.open, light.dimmed, light.through_glass, sum);
   }
   void flush();

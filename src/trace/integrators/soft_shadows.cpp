@@ -1,6 +1,7 @@
 #include "trace/integrators/soft_shadows.hpp"
 
 #include <bit>
+#include <numeric>
 
 #include "optics/projected_solid_angle.h"
 
@@ -8,14 +9,19 @@ namespace rushlight::trace {
 namespace {
 
 /// The share of a fan's light that arrives.
-vec3 visibility_of(const World& world, const Fan& fan, Primitive leaving) {
-  FanVerdict verdict = screen_fan(world.tree(), fan);
+vec3 visibility_of(const World& world, const Fan& fan, const Ray& start) {
+  // The quick look knows no masks.
+  FanVerdict verdict = start.unseen_layers == 0
+                           ? screen_fan(world.tree(), fan)
+                           : FanVerdict{.weight = std::accumulate(fan.weights, fan.weights + fan.count, 0.0f),
+                                        .unsure = (Fan::Rays{1} << fan.count) - 1};
   for (Fan::Rays left = verdict.unsure; left != 0; left &= left - 1) {
     const int index = std::countr_zero(left);
     if (fan.weights[index] == 0) continue;
     const vec3 direction(fan.directions[0][index], fan.directions[1][index], fan.directions[2][index]);
-    verdict.seen +=
-        fan.weights[index] * transmittance_along(world, {fan.origin, direction, 0, fan.t_max[index], leaving}).light;
+    verdict.seen += fan.weights[index] * transmittance_along(world, {fan.origin, direction, 0, fan.t_max[index],
+                                                                     start.leaving, 0, start.unseen_layers})
+                                             .light;
   }
   return verdict.weight > 0 ? verdict.seen * (1 / verdict.weight) : vec3(0);
 }
@@ -24,7 +30,7 @@ vec3 visibility_of(const World& world, const Ray& start, FanPattern pattern, con
   Fan fan;
   fan.origin = start.origin;
   spread_fan(shape, pattern, fan);
-  return visibility_of(world, fan, start.leaving);
+  return visibility_of(world, fan, start);
 }
 
 /// `make(u, weight)` gives the direction and `t_max` for a point of the unit square, and sets the weight.
@@ -36,7 +42,7 @@ vec3 visibility_by(const World& world, const Ray& start, FanPattern pattern, con
     for (int axis = 0; axis < 3; ++axis) fan.directions[axis][index] = way[axis];
     fan.t_max[index] = way.w;
   }
-  return visibility_of(world, fan, start.leaving);
+  return visibility_of(world, fan, start);
 }
 
 }  // namespace
@@ -46,6 +52,7 @@ vec3 punctual_visibility(const World& world, const Surface& surface, const Emitt
   if (!light.casts_shadows) return vec3(1);
   std::optional<Ray> ray = shadow_ray(world, surface, incident.direction);
   if (!ray) return vec3(0);
+  ray->unseen_layers = light.unseen_layers;
   if (light.radius == 0) {
     aim_at(light, vec2(0), surface.geometric_normal, *ray);
     return transmittance_along(world, *ray).light;
@@ -61,12 +68,13 @@ vec3 punctual_visibility(const World& world, const Surface& surface, const Emitt
 vec3 lamp_irradiance(const World& world, const Surface& surface, const Emitter& lamp, FanPattern pattern) {
   const vec3 offset = lamp.offset_from(surface.position);
   const vec3 radiance = area_light_radiance(lamp, offset);
-  if (radiance == vec3(0)) return radiance;
+  if (radiance == vec3(0) || !lamp.sees(surface)) return vec3(0);
   const vec3 unshadowed = radiance * projected_solid_angle(lamp, offset, surface.bsdf.normal);
   if (unshadowed == vec3(0) || !lamp.casts_shadows) return unshadowed;
 
   const vec3 normal = surface.bsdf.normal, horizon = surface.geometric_normal;
-  const Ray start = surface.ray_towards(horizon);
+  Ray start = surface.ray_towards(horizon);
+  start.unseen_layers = lamp.unseen_layers;
   const vec3 center = lamp.offset_from(start.origin);
   if (lamp.kind == optics::LIGHT_RECTANGLE) {
     return unshadowed *

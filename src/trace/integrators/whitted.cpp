@@ -129,7 +129,7 @@ class Whitted {
     vec3 light(0);
     for (const Emitter& emitter : lighting_.lights.listed()) {
       const IncidentLight incident = incident_from(emitter, vertex.surface.position);
-      if (incident.lux == vec3(0)) continue;
+      if (incident.lux == vec3(0) || !emitter.sees(vertex.surface)) continue;
       const vec3 unshadowed = incident.lux * punctual_response(vertex, incident.direction);
       if (unshadowed == vec3(0)) continue;
       light += unshadowed * lighting_.fog_transmittance(emitter, incident, vertex.surface.position) *
@@ -200,8 +200,7 @@ class Whitted {
     branch.weight *= optics::max_component(sample.weight) * share;
     branch.key = optics::child_key(branch.key, lobe, index);
     ++branch.events;
-    Ray ray = vertex.surface.ray_towards(sample.direction);
-    ray.heeds = scattered_traits;
+    const Ray ray = branch.state.onward(vertex.surface.ray_towards(sample.direction), sample_.ray);
     return sample.weight * share * vec3(light_from(ray, first_surface(world_, ray), branch));
   }
 

@@ -16,6 +16,7 @@ struct Emitter : optics::LightSource {
   bool is_glowing_object() const { return kind >= LIGHT_TRIANGLE; }
   /// A sphere or rectangle light: rays see it, but it is not in the hierarchy.
   bool is_lamp() const { return !is_punctual() && !is_glowing_object(); }
+  bool sees(const Surface& surface) const { return !optics::overlooks(unseen_layers, surface.layers); }
   vec3 offset_from(dvec3 point) const { return position - point; }
 
   dvec3 position{0};
@@ -32,6 +33,7 @@ IncidentLight incident_from(const Emitter& light, dvec3 point);
 
 /// Aims a shadow ray from its origin at a point of a punctual light's disc. `normal` is as for shadow_disc().
 inline void aim_at(const Emitter& light, vec2 on_disc, vec3 normal, Ray& ray) {
+  ray.unseen_layers = light.unseen_layers;
   if (light.radius > 0) {
     const vec4 way = shadow_disc_ray(shadow_disc(light, light.offset_from(ray.origin), normal), on_disc);
     ray.direction = way;

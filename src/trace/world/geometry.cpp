@@ -80,6 +80,7 @@ bool Geometry::apply_changes(const SceneData& scene) {
   sources_.resize(bodies_.size());
   tree_.traits.resize(bodies_.size());
   tree_.tints.resize(bodies_.size());
+  tree_.layers.resize(bodies_.size());
   mesh_trees_.resize(scene.meshes.capacity(), no_index);
 
   std::vector<bool> changed_meshes(mesh_trees_.size());

@@ -43,6 +43,9 @@ class Geometry {
   dvec3 merged_origin() const { return merged_origin_; }
   /// Sets what rays may heed of an object. Its winding is allowed for here.
   void set_traits(std::uint32_t object, bool single_sided, std::uint8_t others, const Tint& tint);
+  void set_layers(std::uint32_t object, std::uint32_t layers) {
+    tree_.layers[object] = static_cast<std::uint8_t>(layers);
+  }
 
  private:
   /// What a ObjectGeometry was made from.

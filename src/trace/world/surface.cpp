@@ -177,6 +177,7 @@ vec3 shading_normal(const Surface& surface, vec3 normal, vec3 to_eye) {
   Surface surface;
   surface.triangle = hit.primitive;
   surface.barycentrics = hit.barycentrics;
+  surface.layers = world.tree().layers[hit.primitive.object];
   const vec3 to_eye = -glm::normalize(ray.direction);
   const vec3 normal = point.place(surface, world.geometry(), to_eye);
   // A decal and its wall may lie either way round by rounding, and neither is to shadow the other.
@@ -188,7 +189,7 @@ vec3 shading_normal(const Surface& surface, vec3 normal, vec3 to_eye) {
   const float side = surface.front ? 1 : -1;
   surface.geometric_normal *= side;
 
-  const vec4 color = point.base_color();
+  const vec4 color = point.base_color() * vec4(world.appearance(hit.primitive.object).tint, 1);
   surface.material = &prepared;
   surface.alpha = material.alpha_mode == AlphaMode::blend ? color.a : 1;
   if (prepared.is_plain) {

@@ -18,7 +18,8 @@ struct Surface {
   Primitive triangle;  ///< None on a sphere.
   vec2 barycentrics;
   bool front;
-  bool curved;  ///< Whether vertex normals bend it away from its triangle.
+  bool curved;          ///< Whether vertex normals bend it away from its triangle.
+  std::uint8_t layers;  ///< Its object's.
   vec3 geometric_normal;
 
   const PreparedMaterial* material;

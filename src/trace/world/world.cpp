@@ -41,7 +41,9 @@ std::uint8_t traits_of(const Appearance& appearance) {
 
 Tint tint_of(const Appearance& appearance) {
   if (!appearance.casts_shadows) return {};
-  return {optics::shadow_transmittance(appearance.material->bsdf.base), appearance.material->factors.absorption};
+  optics::Reflectance surface = appearance.material->bsdf.base;
+  surface.base_color *= appearance.tint;
+  return {optics::shadow_transmittance(surface), appearance.material->factors.absorption};
 }
 
 }  // namespace
@@ -66,9 +68,11 @@ void World::update(const SceneData& scene, float emission_scale, bool still) {
     if (geometry_.body(id.index).tree_kind == TreeKind::none) return;
     const PreparedMaterial& prepared =
         record.object.material ? materials_[record.object.material.index] : materials_.back();
-    appearances_[id.index] = {&prepared, record.object.id, record.object.cast_shadows != CastShadows::disabled};
+    appearances_[id.index] = {&prepared, record.object.id, record.object.cast_shadows != CastShadows::disabled,
+                              record.tint};
     geometry_.set_traits(id.index, !prepared.source->double_sided, traits_of(appearances_[id.index]),
                          tint_of(appearances_[id.index]));
+    geometry_.set_layers(id.index, record.layers);
     has_unlit_ = has_unlit_ || prepared.source->unlit;
   });
 }

@@ -26,6 +26,7 @@ struct Appearance {
   const PreparedMaterial* material = nullptr;
   std::uint32_t label = 0;
   bool casts_shadows = true;
+  vec3 tint{1};
 };
 
 /// A scene's surfaces, ready for rays. It points into the scene, and holds until that is next edited.
