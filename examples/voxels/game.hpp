@@ -1,7 +1,9 @@
 #pragma once
 
+#include "daylight.hpp"
+#include "effects.hpp"
+#include "figure.hpp"
 #include "landscape.hpp"
-#include "miner.hpp"
 #include "player.hpp"
 
 namespace voxels {
@@ -20,13 +22,21 @@ class Game {
   Landscape landscape;
   Player player;
   int slot = 0;
-  double time = 0;
+  double time = 0;   ///< Seconds played.
+  double hour = 10;  ///< Of the day, which passes in 24 minutes.
 
  private:
+  /// Decals leave people alone, and the camera its own body, which still has a shadow.
+  static constexpr std::uint32_t others_layer = 2, own_layer = 4;
+
   void show();
 
   Scene& scene_;
-  Miner miner_{scene_};
+  Daylight daylight_{scene_};
+  Fumes fumes_{scene_};
+  Cracks cracks_{scene_};
+  Figure miner_{scene_, {0.55f, 0.06f, 0.04f}, others_layer}, own_body_{scene_, {0.05f, 0.3f, 0.4f}, own_layer};
+  double metres_walked_ = 0;
   CameraId camera_ = scene_.add(Camera{});
 };
 

@@ -1,9 +1,24 @@
 // All that the engine is told of the blocks. It finds their shadows, bounce light and reflections by itself.
 #include "landscape.hpp"
 
+#include <cstdio>
 #include <utility>
 
+#include <rushlight/error.hpp>
+
 namespace voxels {
+namespace {
+
+constexpr const char* ripples = R"(
+void surface(Point at, inout Surface s) {
+  for (int wave = 0; wave < 5; ++wave) {
+    float size = 2.3 * pow(0.68, wave), fade = 1.0 - smoothstep(0.25, 0.75, at.footprint / size);
+    vec2 way = vec2(cos(2.4 * wave), sin(2.4 * wave));
+    s.normal.xz += way * at.normal.y * 0.025 * fade * cos(6.28 / size * dot(way, at.position.xz) - 3.0 * at.time);
+  }
+})";
+
+}  // namespace
 
 Landscape::Landscape(Scene& scene, int reach) : scene_(scene), reach_(reach) {
   const TextureMap atlas{
@@ -24,10 +39,16 @@ Landscape::Landscape(Scene& scene, int reach) : scene_(scene), reach_(reach) {
     return Material{
         .roughness = 1, .emission = luminance, .specular = 0, .base_color_map = atlas, .emission_map = atlas};
   };
+  Material water = clear(1.33f);
+  try {
+    water.shader = scene.add(MaterialShader{ripples});
+  } catch (const Error& error) {  // The engine's compiler is optional.
+    std::fprintf(stderr, "The water will be still: %s\n", error.what());
+  }
   materials_ = {scene.add(rough),
                 scene.add(leaves),
                 scene.add(clear(1.5f)),
-                scene.add(clear(1.33f)),
+                scene.add(water),
                 scene.add(glowing({20, 32, 16})),
                 scene.add(glowing({6000, 12000, 120000}))};
 }
@@ -56,6 +77,7 @@ void Landscape::remesh(Column column) {
     if (mesh.positions != old.positions || mesh.uvs != old.uvs) scene_.set(chunk.meshes[surface], std::move(mesh));
   }
 
+  chunk.vents = std::move(shape.vents);
   std::erase_if(chunk.torches, [&](const auto& torch) {
     const bool is_gone = shape.torches.erase(torch.first) == 0;
     if (is_gone) scene_.remove(torch.second);
@@ -78,6 +100,15 @@ void Landscape::set(Cell cell, Block block) {
   chunk.at(x, y, z) = block;
   chunk.is_edited = true;
   for (const int step : {-1, 1}) edited_.insert({column_of({x + step, y, z}), column_of({x, y, z + step})});
+}
+
+std::vector<Cell> Landscape::vents_near(Point player) const {
+  std::vector<Cell> vents;
+  for (const auto& [column, chunk] : shown_) {
+    if (chunks_between(column, column_of(cell_at(player))) <= 1)
+      vents.insert(vents.end(), chunk.vents.begin(), chunk.vents.end());
+  }
+  return vents;
 }
 
 void Landscape::follow(Point player, int most_added) {

@@ -16,6 +16,9 @@ class Landscape {
   /// Shows the edits, drops the chunks that are out of reach, and adds up to so many that have come within it.
   void follow(Point player, int most_added);
 
+  /// Those of the nine nearest chunks.
+  std::vector<Cell> vents_near(Point player) const;
+
   Terrain terrain;
 
  private:
@@ -23,6 +26,7 @@ class Landscape {
     ObjectId root;
     std::array<MeshId, surface_count> meshes;
     std::map<Cell, LightId> torches;
+    std::vector<Cell> vents;
   };
 
   void add(Column column);

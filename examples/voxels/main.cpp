@@ -1,4 +1,5 @@
-// A block world. WASD and the mouse move, Space jumps, the buttons dig and build, and 1 to 6 choose a block.
+// A block world. WASD and the mouse move, Space jumps, the buttons dig and build, 1 to 6 choose a block, and T hurries
+// the day.
 #include <algorithm>
 #include <cstdio>
 #include <stdexcept>
@@ -15,7 +16,7 @@ using namespace voxels;
 namespace {
 
 constexpr const char* usage =
-    "usage: voxels [WIDTHxHEIGHT] [--walk=FROM:TO] [SETTING=VALUE ...]\n"
+    "usage: voxels [WIDTHxHEIGHT] [--hour=10] [--walk=FROM:TO] [SETTING=VALUE ...]\n"
     "--walk plays those seconds of a scripted walk without a window, and writes its last frame to voxels.png.";
 
 Image with_hud(const Frame& frame, const Game& game) {
@@ -47,7 +48,8 @@ class Controls {
                 .tilt = static_cast<float>((y - y_) * radians_in_pixel),
                 .jumps = held(GLFW_KEY_SPACE) > 0,
                 .digs = clicked(GLFW_MOUSE_BUTTON_LEFT),
-                .builds = clicked(GLFW_MOUSE_BUTTON_RIGHT)};
+                .builds = clicked(GLFW_MOUSE_BUTTON_RIGHT),
+                .waits = held(GLFW_KEY_T) > 0};
     for (int slot = 0; slot < std::ssize(hotbar); ++slot) {
       if (held(GLFW_KEY_1 + slot) > 0) input.slot = slot;
     }
@@ -109,9 +111,11 @@ int main(int argc, char** argv) try {
     if (std::sscanf(argument.c_str(), "%5dx%5d", &size.width, &size.height) == 2) continue;
     if (std::sscanf(argument.c_str(), "--walk=%lf:%lf", &from, &to) == 2 && from >= 0 && from <= to && to <= 3600)
       continue;
+    if (std::sscanf(argument.c_str(), "--hour=%lf", &game.hour) == 1 && game.hour >= 0 && game.hour <= 24) continue;
     if (equals == std::string::npos || argument[0] == '-') throw std::runtime_error(usage);
     scene.settings().set(argument.substr(0, equals), argument.substr(equals + 1));
   }
+  game.step({}, 0);
   to < 0 ? play(scene, game, size) : walk(scene, game, size, from, to);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -129,6 +129,9 @@ ChunkShape mesh_chunk(Terrain& terrain, Column column) {
     const Block* pile = blocks.at({x, 0, z});
     for (int y = 0; y < world_height; ++y) {
       if (pile[y] == Block::tuft) add_tuft(shape, x, y, z);
+      // A pool smokes only here and there.
+      if (pile[y] == Block::lava && pile[y + 1] == Block::air && (y >= lava_level || chance_at(x, y, z) < 0.015f))
+        shape.vents.push_back({column[0] * chunk_side + x, y, column[1] * chunk_side + z});
       if (pile[y] != Block::torch) continue;
       add_torch(shape, x, y, z);
       shape.torches.insert({x, y, z});

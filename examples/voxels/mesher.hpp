@@ -15,6 +15,7 @@ inline constexpr float flame_height = 0.7f;
 struct ChunkShape {
   std::array<Mesh, surface_count> meshes;
   std::set<Cell> torches;
+  std::vector<Cell> vents;  ///< Blocks of lava that smoke.
 };
 
 ChunkShape mesh_chunk(Terrain& terrain, Column column);

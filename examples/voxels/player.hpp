@@ -11,6 +11,7 @@ struct Input {
   float forward = 0, right = 0;  ///< From -1 to 1.
   float turn = 0, tilt = 0;      ///< Radians, to the left and up.
   bool jumps = false, digs = false, builds = false;
+  bool waits = false;       ///< An hour passes in each second.
   std::optional<int> slot;  ///< Of the block to hold.
 };
 

@@ -5,7 +5,7 @@
 namespace voxels {
 namespace {
 
-constexpr int sea_level = 25, lava_level = 8, road_level = 28, torches_in_chunk = 42;
+constexpr int sea_level = 25, road_level = 28, torches_in_chunk = 42;
 
 /// Value noise, from -1 to 1.
 float noise_at(float x, float y, float z) {
@@ -122,6 +122,7 @@ Chunk generate(Column column) {
   }
   for (const auto& [x, ground, z] : trees) plant_tree(chunk, x, ground, z);
   if (column == Column{0, 0}) build_glasshouse(chunk);
+  if (column == Column{0, -1}) chunk.at(12, road_level - 1, -3) = Block::lava;  // A fire by the road.
   scatter_torches(chunk, column);
   return chunk;
 }

@@ -9,7 +9,7 @@
 
 namespace voxels {
 
-inline constexpr int chunk_side = 32, world_height = 64;
+inline constexpr int chunk_side = 32, world_height = 64, lava_level = 8;
 
 /// A chunk's x and z, in chunks.
 using Column = std::array<int, 2>;

@@ -1,6 +1,8 @@
 // The game of examples/voxels, without a window.
 #include <gtest/gtest.h>
 
+#include "gpu/device.hpp"
+#include "rushlight/renderer.hpp"
 #include "voxels/game.hpp"
 
 namespace voxels {
@@ -44,6 +46,34 @@ TEST(Voxels, ThePlayerDigsFallsAndBuildsButNotIntoThemselves) {
   EXPECT_EQ(scene.lights().size(), lamps + 1);
   game.step({.digs = true}, 0.05f);
   EXPECT_EQ(scene.lights().size(), lamps);
+}
+
+TEST(Voxels, ATorchInASealedCaveLightsNothingOutsideIt) {
+  if (!gpu::open_real_gpu("auto")) GTEST_SKIP() << "a software driver takes minutes to compile the game's shaders";
+  Scene scene;
+  Game game(scene, 0);
+  for (const LightId light : scene.lights()) scene.remove(light);
+  scene.settings().set("environment.sky", "off");
+  scene.settings().set("environment.intensity", 0);
+  scene.settings().set("emission.scale", 0);
+  // One block of the road's verge is its roof.
+  const Cell roof{6, game.landscape.terrain.floor_under({6, 40, 6})[1] - 1, 6};
+  game.landscape.set({6, roof[1] - 1, 6}, Block::torch);
+  const auto brightest_in_frames = [&](Renderer& renderer) {
+    game.landscape.follow(game.player.feet, 0);
+    float most = 0;
+    for (int frame = 0; frame < 30; ++frame) {
+      const Camera camera = Camera::looking_at({3 + 0.02 * frame, roof[1] + 4.0, 3}, {6.5, roof[1] + 1.0, 6.5});
+      const Image light = renderer.render_frame(scene, {{1920, 1080}, camera, {"light"}}).image("light");
+      const auto values = light.values<float>();
+      for (std::size_t red = 0; red < values.size(); red += 4) most = std::max(most, values[red]);
+    }
+    return most;
+  };
+  Renderer renderer;
+  EXPECT_EQ(brightest_in_frames(renderer), 0);
+  game.landscape.set(roof, Block::air);
+  EXPECT_GT(brightest_in_frames(renderer), 1);
 }
 
 }  // namespace

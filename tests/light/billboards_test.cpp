@@ -98,6 +98,8 @@ TEST_P(GameEffects, BillboardsTurnStretchAndShowTheirFrames) {
                                                {26, 20, {}},    {20, 17, {}}};
   for (const auto& [x, y, color] : expected)
     EXPECT_LT(glm::distance(to_glm(color_at(frame.image("light"), x, y)), to_glm(color)), 0.01) << x << ", " << y;
+  stage.set(sheet, Texture{.image = image, .filter = Filter::nearest, .tiles = {2, 1}});
+  EXPECT_TRUE(is_near(color_at(stage.render(GetParam()).image("light"), 20, 12), blue, 0.01f)) << "as an atlas";
   stage.shot.camera->layer_mask = 1;
   EXPECT_TRUE(is_near(mean_color(stage.render(GetParam()).image("light")), {}, 0));
 }

@@ -50,6 +50,16 @@ TEST_P(GameEffects, ADecalKeepsItsLengthsRoundOuterAndInnerCorners) {
   }
 }
 
+TEST_P(GameEffects, ADecalShowsTheTileOfAnAtlasThatItsMapIsMovedTo) {
+  Stage stage = floor_for_decals(0.5f);
+  Material blue = stage.get(add_stripes(stage));
+  Texture atlas = stage.get(blue.base_color_map.texture);
+  atlas.tiles = {4, 1};
+  blue.base_color_map = {.texture = stage.add(atlas), .offset = {0.5f, 0}, .scale = {0.25f, 1}};
+  stage.add(Decal{.material = stage.add(blue)});
+  for (const double x : {-0.4, 0.4}) EXPECT_TRUE(is_near(stage.color_at({x, 0, 0}, GetParam()), {0, 0, 1}, 0.01f)) << x;
+}
+
 TEST_P(GameEffects, OfHundredsOfDecalsTheOneThatWasAddedOrSetLastLiesOnTop) {
   Stage stage = floor_for_decals(0);
   stage.shot.camera = Camera::looking_at({0, 5, 0}, {}, Orthographic{24}, {0, 0, -1});

@@ -29,7 +29,7 @@ vec3 cutout_corner(World world, Instance instance, MeshLayout mesh, uint vertex)
 // As map_on_triangle(). It changes the `corners`, which are from cutout_corner(), to suit.
 Cutout cutout_on_triangle(World world, Cutout cutout, inout mat3 corners) {
   if (!is_grid(cutout.image)) return cutout;
-  vec3 cell = vec3(enter_cell(world, cutout.image, corners[0].xy, corners[1].xy, corners[2].xy), 0.0);
+  vec3 cell = vec3(enter_cell(world.tiles, cutout.image, corners[0].xy, corners[1].xy, corners[2].xy), 0.0);
   corners -= mat3(cell, cell, cell);
   return cutout;
 }

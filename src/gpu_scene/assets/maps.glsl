@@ -19,8 +19,8 @@ bool is_grid(TextureRef image) {
 }
 
 // Makes a grid the cell that a triangle shows. Returns where that begins in the grid's coordinates.
-vec2 enter_cell(World world, inout TextureRef image, vec2 first, vec2 second, vec2 third) {
-  uvec2 grid = world.tiles.at[(image.bits >> TEXTURE_FLAG_BITS) - 1u];
+vec2 enter_cell(PairsIn tiles, inout TextureRef image, vec2 first, vec2 second, vec2 third) {
+  uvec2 grid = tiles.at[(image.bits >> TEXTURE_FLAG_BITS) - 1u];
   vec2 cell = cell_of_triangle(first, second, third);
   image.bits += number_of_cell(cell, uvec2(grid.x & 0xffffu, grid.x >> 16u)) * grid.y << TEXTURE_FLAG_BITS;
   image.bits &= ~TEXTURE_GRID;
@@ -28,9 +28,9 @@ vec2 enter_cell(World world, inout TextureRef image, vec2 first, vec2 second, ve
 }
 
 // What a map is on a triangle with these coordinates at its corners. Read no map without it.
-Map map_on_triangle(World world, Map map, mat3x2 uvs) {
+Map map_on_triangle(PairsIn tiles, Map map, mat3x2 uvs) {
   if (!is_grid(map.image)) return map;
-  vec2 cell = enter_cell(world, map.image, map_coordinates(map, vec3(uvs[0], 1.0)),
+  vec2 cell = enter_cell(tiles, map.image, map_coordinates(map, vec3(uvs[0], 1.0)),
                          map_coordinates(map, vec3(uvs[1], 1.0)), map_coordinates(map, vec3(uvs[2], 1.0)));
   map.u_row.z -= cell.x;
   map.v_row.z -= cell.y;

@@ -63,7 +63,7 @@ MaterialSample sample_maps(World world, Triangle triangle, mat3 weights, uint wa
     uint index = uint(findLSB(maps));
     Map map = world.materials.at[triangle.instance.material].maps[index];
     mat3x2 corners = uvs_for(world, triangle, map);
-    map = map_on_triangle(world, map, corners);
+    map = map_on_triangle(world.tiles, map, corners);
     mat3x2 uv =
         mat2(corners[1] - corners[0], corners[2] - corners[0]) * mat3x2(weights[0].yz, weights[1].yz, weights[2].yz);
     vec4 texel = read_texture(world.tiles, map.image, map_coordinates(map, vec3(corners[0] + uv[0], 1.0)),

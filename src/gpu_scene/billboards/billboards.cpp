@@ -32,12 +32,15 @@ BillboardSets BillboardsCopy::update(gpu::FrameGraph& graph, const SceneData& sc
     const auto place = [&](BillboardValues::Array array) {
       return values.of(array).empty() ? ABSENT : resident_[id.index].place.first + values.starts[array];
     };
+    // The tiles of an atlas are its frames.
+    const Size tiles = set.texture ? scene.textures[set.texture].texture.tiles : Size{1, 1};
+    const uvec2 sheet = tiles == Size{1, 1} ? uvec2(set.columns, set.rows) : uvec2(tiles.width, tiles.height);
     sets.push_back(
         {all.count, far_point(values.origin), place(positions), place(sizes), place(colors), place(opacities),
          place(emissions), place(rotations), place(stretches), place(frames),
          set.texture ? textures.use(graph, scene, set.texture.index, Encoding::premultiplied_srgb) : TextureRef{},
-         set.additive, set.size, to_glm(set.color), set.opacity, to_glm(set.emission), set.softness,
-         uvec2(set.columns, set.rows), set.layers});
+         set.additive, set.size, to_glm(set.color), set.opacity, to_glm(set.emission), set.softness, sheet,
+         set.layers});
     all.count += static_cast<std::uint32_t>(values.count);
     if (set.color != Color{} || !values.of(colors).empty()) all.lit_bounds.grow(values.bounds);
   });

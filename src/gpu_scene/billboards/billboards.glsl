@@ -3,7 +3,7 @@
 #ifndef RUSHLIGHT_GPU_SCENE_BILLBOARDS_BILLBOARDS_GLSL
 #define RUSHLIGHT_GPU_SCENE_BILLBOARDS_BILLBOARDS_GLSL
 
-#include "gpu_scene/assets/textures.glsl"
+#include "gpu_scene/assets/maps.glsl"
 #include "gpu_scene/billboards/records.h"
 #include "optics/layer_masks.h"
 
@@ -93,6 +93,11 @@ vec4 billboard_texel(PairsIn tiles, BillboardPicture picture, vec2 place, vec2 f
   if (picture.image.size == 0u) return vec4(1.0, 1.0, 1.0, square(saturate(1.0 - dot(place, place))));
   vec2 inside = clamp((1.0 - abs(place)) / max(footprint, 1e-9) + 0.5, 0.0, 1.0);
   if (inside.x * inside.y == 0.0) return vec4(0.0);
+  if (is_grid(picture.image)) {
+    vec2 middle = vec2(picture.frame & 0xffffu, picture.frame >> 16u) + 0.5;
+    enter_cell(tiles, picture.image, middle, middle, middle);
+    picture = BillboardPicture(picture.image, 1u | 1u << 16u, 0u);
+  }
   vec2 frame_size = 1.0 / vec2(picture.sheet & 0xffffu, picture.sheet >> 16u);
   vec2 change = 0.5 * footprint * frame_size;
   // The filter stays within the frame.

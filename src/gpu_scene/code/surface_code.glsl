@@ -7,6 +7,7 @@ WordsIn code_words;
 MaterialsIn code_materials;
 PairsIn code_tiles;
 uint code_place, code_material;
+mat3x2 code_corner_uvs;
 mat2 code_uv_steps;  // To the next pixels.
 
 float code_float(uint place) {
@@ -17,7 +18,7 @@ float code_float(uint place) {
 
 vec4 read_code_map(uint index, vec2 uv, vec4 absent) {
   if ((code_materials.at[code_material].factors.flags & 1u << index) == 0u) return absent;
-  Map map = code_materials.at[code_material].maps[index];
+  Map map = map_on_triangle(code_tiles, code_materials.at[code_material].maps[index], code_corner_uvs);
   return read_texture(code_tiles, map.image, map_coordinates(map, vec3(tamed(vec3(uv, 0.0), -1e6, 1e6).xy, 1.0)),
                       map_coordinates(map, vec3(code_uv_steps[0], 0.0)),
                       map_coordinates(map, vec3(code_uv_steps[1], 0.0)));
@@ -69,6 +70,7 @@ CodePoint code_point(World world, Triangle triangle, mat3 weights, out vec4 tang
   mat3x2 uvs = read_uvs(world, triangle.mesh.uvs.x, triangle.vertices);
   mat2 uv_edges = mat2(uvs[1] - uvs[0], uvs[2] - uvs[0]);
   at.uv = uvs[0] + uv_edges * weights[0].yz;
+  code_corner_uvs = uvs;
   code_uv_steps = uv_edges * steps;
   at.second_uv = read_uvs(world, triangle.mesh.uvs.y, triangle.vertices) * weights[0];
   at.color = vertex_color(world, triangle, weights[0]);

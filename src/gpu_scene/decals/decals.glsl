@@ -50,7 +50,7 @@ void apply_decal(World world, PlacedDecal decal, Instance instance, DecalPoint a
   vec2 dx = unfolded(at.dx * decal.axes, normal) * to_uv, dy = unfolded(at.dy * decal.axes, normal) * to_uv;
   for (uint maps = own.factors.flags & DECAL_MAPS; maps != 0u; maps &= maps - 1u) {
     uint index = uint(findLSB(maps));
-    Map map = world.materials.at[decal.material].maps[index];
+    Map map = map_on_triangle(world.tiles, world.materials.at[decal.material].maps[index], mat3x2(0, 0, 1, 0, 0, 1));
     apply_map(own, index,
               read_texture(world.tiles, map.image, map_coordinates(map, vec3(uv + 0.5, 1.0)),
                            map_coordinates(map, vec3(dx, 0.0)), map_coordinates(map, vec3(dy, 0.0))));

@@ -35,7 +35,7 @@ vec3 glow_filter(World world, Triangle triangle, vec2 at, float blur) {
     uint index = uint(findLSB(maps));
     Map map = world.materials.at[material].maps[index];
     mat3x2 uvs = uvs_for(world, triangle, map);
-    map = map_on_triangle(world, map, uvs);
+    map = map_on_triangle(world.tiles, map, uvs);
     vec4 texel = read_texture(world.tiles, map.image, map_coordinates(map, vec3(uvs * weights, 1.0)),
                               map_coordinates(map, vec3(blur * (uvs[1] - uvs[0]), 0.0)),
                               map_coordinates(map, vec3(blur * (uvs[2] - uvs[0]), 0.0)));

@@ -131,7 +131,8 @@ MaterialSample material_at(HitPoint point, uint wanted_maps) {
     Map map = world.materials.at[material].maps[index];
     vec2 uv = mesh_uv(point, map);
     if (is_grid(map.image))
-      map = map_on_triangle(world, map, point.is_on_sphere ? mat3x2(uv, uv, uv) : uvs_for(world, point.triangle, map));
+      map = map_on_triangle(world.tiles, map,
+                            point.is_on_sphere ? mat3x2(uv, uv, uv) : uvs_for(world, point.triangle, map));
     vec4 texel = read_sharp_texture(world.tiles, map.image, map_coordinates(map, vec3(uv, 1.0)));
     apply_map(sampled, index, with_straight_alpha(map.image, texel));
   }

@@ -47,7 +47,7 @@ ReadyBillboards add_billboard_setup(const FrameContext& frame, const World& worl
   gpu::FrameGraph& graph = frame.graph;
   const Job& job = frame.job;
   // The camera of the picture that they are drawn into, which may have more pixels than the surfaces.
-  const Projection& camera = job.projection;
+  const Projection& camera = frame.full_job().projection;
   graph.section("billboard sort");
   ReadyBillboards ready{.grid = light_grid_for(camera, world.billboards, job.settings.quality),
                         .view = make_view(camera),
