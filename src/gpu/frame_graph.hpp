@@ -154,9 +154,6 @@ class FrameGraph {
   int download(BufferId buffer);
   /// What the next submit() will return. Ask nothing of it until then.
   std::shared_ptr<Ticket> next_ticket() const;
-
-  /// The one that the next submit() returns. Ask it nothing until then.
-  std::shared_ptr<Ticket> next_ticket() const;
   /// Returns at once, unless the GPU is several frames behind.
   std::shared_ptr<Ticket> submit(Timing timing = Timing::sections);
 

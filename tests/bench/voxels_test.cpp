@@ -1,7 +1,7 @@
 // The game of examples/voxels, without a window.
 #include <gtest/gtest.h>
 
-#include "gpu/device.hpp"
+#include "gpu/capabilities.hpp"
 #include "rushlight/renderer.hpp"
 #include "voxels/game.hpp"
 
@@ -54,7 +54,7 @@ TEST(Voxels, ATorchInASealedCaveLightsNothingOutsideIt) {
   Game game(scene, 0);
   for (const LightId light : scene.lights()) scene.remove(light);
   scene.settings().set("environment.sky", "off");
-  scene.settings().set("environment.intensity", 0);
+  scene.settings().set("environment.studio", "off");
   scene.settings().set("emission.scale", 0);
   // One block of the road's verge is its roof.
   const Cell roof{6, game.landscape.terrain.floor_under({6, 40, 6})[1] - 1, 6};

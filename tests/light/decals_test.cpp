@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/math.hpp"
 #include "core/random.hpp"
 #include "light/game_effects.hpp"

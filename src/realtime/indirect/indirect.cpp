@@ -99,7 +99,6 @@ void add_pass(gpu::FrameGraph& graph, const FinalGather::Inputs& inputs, const P
   const RayGrid& grid = rules.grid;
   const Size rays{grid.size.x, grid.size.y}, tiles = tiles_of(grid);
   // The cache's own paths go with the pixels', since each pass of paths waits for its slowest.
-  const Projection& camera = inputs.job.projection;
   const CellPaths cell_paths = cell_paths_for(pixels_served(inputs), inputs.job.settings.quality);
   const bool updates = updates_cache(inputs);
   PathList list = make_path_list(graph, std::size_t{1} * rays.width * rays.height + (updates ? cell_paths.most : 0));

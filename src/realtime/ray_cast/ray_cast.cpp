@@ -203,7 +203,7 @@ CastLight add_cast_light(gpu::FrameGraph& graph, const Job& job, const Bounces& 
       .write(cast.histograms)
       .write("light", cast.light)
       .write("unlit", cast.unlit ? cast.unlit : graph.image(spec.format, {1, 1}))
-      .constants(rules, std::uint32_t{scene.job.environment.is_metered()})
+      .constants(rules, std::uint32_t{job.environment.is_metered()})
       .cover(spec.size, layers);
   return cast;
 }
