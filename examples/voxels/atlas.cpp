@@ -28,7 +28,7 @@ Paint paint_at(Tile tile, int x, int y) {
     case Tile::rings: return {{178, 142, 92}, from_middle == 7 ? 0.6f : from_middle % 2 == 0 ? grain : 0.8f};
     case Tile::planks:
       return {{184, 144, 90}, y % 4 == 3 || x == y / 4 * 7 % 16 ? 0.62f : 0.9f + 0.12f * noise(x / 4, y)};
-    case Tile::leaves: return {{66, 126, 48}, 0.7f + 0.45f * noise(x, y), noise(y, x + 1) < 0.28f};
+    case Tile::leaves: return {{92, 150, 60}, 0.7f + 0.45f * noise(x, y), noise(y, x + 1) < 0.28f};
     case Tile::tuft: return {{106, 160, 66}, grain, x % 2 == 0 || y < 5 + static_cast<int>(9 * noise(x, 0))};
     case Tile::glass: return {from_middle == 7 ? std::array{120, 160, 170} : std::array{244, 252, 252}};
     case Tile::lava: return {{255, 70 + static_cast<int>(70 * noise(x / 3, y / 2) + 30 * noise(x, y)), 14}};

@@ -45,7 +45,7 @@ Image paint_cracks() {
 Fumes::Fumes(Scene& scene)
     : scene_(scene),
       smoke_(scene.add(Billboards{.color = {0.55f, 0.55f, 0.55f}})),
-      sparks_(scene.add(Billboards{.additive = true, .size = 0.03f, .color = {}, .emission = {900, 260, 30}})) {}
+      sparks_(scene.add(Billboards{.additive = true, .size = 0.03f, .color = {}, .emission = {120, 35, 4}})) {}
 
 void Fumes::show(std::span<const Cell> vents, double seconds) {
   constexpr int puffs_from_vent = 40, sparks_from_vent = 4;

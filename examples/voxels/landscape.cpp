@@ -49,8 +49,8 @@ Landscape::Landscape(Scene& scene, int reach) : scene_(scene), reach_(reach) {
                 scene.add(leaves),
                 scene.add(clear(1.5f)),
                 scene.add(water),
-                scene.add(glowing({20, 32, 16})),
-                scene.add(glowing({6000, 12000, 120000}))};
+                scene.add(glowing({8, 11, 6})),
+                scene.add(glowing({1500, 3000, 30000}))};
 }
 
 void Landscape::add(Column column) {
@@ -85,7 +85,7 @@ void Landscape::remesh(Column column) {
   });
   for (const Cell& cell : shape.torches) {
     chunk.torches[cell] = scene_.add(PointLight{.position = {cell[0] + 0.5, cell[1] + flame_height, cell[2] + 0.5},
-                                                .intensity = 400,
+                                                .intensity = 100,
                                                 .color = {1, 0.62f, 0.3f},
                                                 .range = 12,
                                                 .radius = 0.06f,

@@ -5,7 +5,7 @@
 namespace voxels {
 namespace {
 
-constexpr int sea_level = 25, road_level = 28, torches_in_chunk = 42;
+constexpr int sea_level = 25, road_level = 28, torches_in_chunk = 43;
 
 /// Value noise, from -1 to 1.
 float noise_at(float x, float y, float z) {
@@ -97,7 +97,8 @@ void scatter_torches(Chunk& chunk, Column column) {
     if (is_by_road(column[0] * chunk_side + x, column[1] * chunk_side + z, 0)) continue;
     for (int y = 1; y < world_height; ++y) {
       const Block floor = chunk.at(x, y - 1, z);
-      if (chunk.at(x, y, z) != Block::air || !is_opaque(floor) || (floor != Block::stone && attempt % 40 != 0))
+      if (chunk.at(x, y, z) != Block::air || !is_opaque(floor) || floor == Block::sand ||
+          (floor != Block::stone && attempt % 40 != 0))
         continue;
       chunk.at(x, y, z) = Block::torch;
       ++placed;
@@ -122,7 +123,8 @@ Chunk generate(Column column) {
   }
   for (const auto& [x, ground, z] : trees) plant_tree(chunk, x, ground, z);
   if (column == Column{0, 0}) build_glasshouse(chunk);
-  if (column == Column{0, -1}) chunk.at(12, road_level - 1, -3) = Block::lava;  // A fire by the road.
+  if (column == Column{0, -1})
+    chunk.at(8, road_level - 1, -3) = Block::lava, chunk.at(8, road_level, -3) = Block::air;  // A fire by the road.
   scatter_torches(chunk, column);
   return chunk;
 }

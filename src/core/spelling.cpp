@@ -10,15 +10,19 @@
 namespace rushlight {
 namespace {
 
-// Levenshtein's distance, blind to letter case.
+// Levenshtein's distance, in which swapping two neighbours is one edit too. It is blind to letter case.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
+  const auto same = [](unsigned char one, unsigned char other) { return std::tolower(one) == std::tolower(other); };
+  std::vector<std::size_t> row(b.size() + 1), last = row, before_last = row;
   std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : a) {
-    std::size_t diagonal = row[0]++;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    before_last.swap(last);
+    last.swap(row);
+    row[0] = i;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      const bool same = std::tolower(letter) == std::tolower(static_cast<unsigned char>(b[j - 1]));
-      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (same ? 0 : 1)}));
+      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (same(a[i - 1], b[j - 1]) ? 0 : 1)});
+      if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1]))
+        row[j] = std::min(row[j], before_last[j - 2] + 1);
     }
   }
   return row.back();

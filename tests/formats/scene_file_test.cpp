@@ -60,7 +60,8 @@ TEST(SceneFile, TheSchemaAndTheSampleHaveTheSameKeys) {
   std::set<std::string> declared, used;
   collect_keys(JsonDocument(read_file(project / "docs/scene.schema.json")).root(), "properties", declared);
   collect_keys(JsonDocument(read_file(version_1)).root(), "", used);
-  collect_keys(JsonDocument(read_file(version_1.parent_path() / "game-effects.json")).root(), "", used);
+  for (const char* more : {"game-effects.json", "shader.json"})
+    collect_keys(JsonDocument(read_file(version_1.parent_path() / more)).root(), "", used);
   for (const MapSlot& slot : material_maps) used.emplace(slot.name);
   EXPECT_EQ(declared, used);
 }

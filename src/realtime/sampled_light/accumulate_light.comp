@@ -104,6 +104,7 @@ void main() {
   uint links = find_links(view, pixel, depth, position_at(view, vec2(pixel) + 0.5, depth), normal);
   if (gl_LocalInvocationIndex < TALLIES_IN_BLOCK) counts[gl_LocalInvocationIndex] = 0u;
   if (gl_LocalInvocationIndex == 0u) brightest_find = 0u;
+  if (gl_LocalInvocationIndex < STRATA) find_counts[gl_LocalInvocationIndex] = 0u;
   ivec4 window = window_of(links);
   Estimate now = estimate_light(window);
   if (gl_LocalInvocationIndex < TALLIES_IN_BLOCK)

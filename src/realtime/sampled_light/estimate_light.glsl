@@ -18,6 +18,25 @@ void tally(LightSample taken) {
   }
 }
 
+// A sample is an outlier if it finds more than this many times its guide.
+const float MOST_USUAL_FIND = 12.0;
+// Of the block's samples, for each stratum: the outliers, and in the upper half the others that found much light.
+shared uint find_counts[STRATA];
+
+// A lone outlier among samples that agree with their guides is a light that the cuts have yet to learn of, and would
+// show as a blot. It is cut down, once it has been tallied. Where outliers are many, or all there is, they are kept.
+float outlier_scale(LightSample taken, uint stratum, float found) {
+  const uint most_lone = 2u, least_agreeing = BLOCK_PIXELS / 8u;
+  const float agreeing_find = 0.25;
+  float find = found / max(brightness_of(taken.guide, taken.diffuse_share), 1e-37);
+  uint count = subgroupAdd(find > MOST_USUAL_FIND ? 1u : find > agreeing_find ? 1u << 16u : 0u);
+  if (subgroupElect()) atomicAdd(find_counts[stratum], count);
+  barrier();
+  count = find_counts[stratum];
+  bool is_lone = has_moved != 0u && (count & 0xffffu) <= most_lone && count >> 16u >= least_agreeing;
+  return is_lone && find > MOST_USUAL_FIND ? MOST_USUAL_FIND / find : 1.0;
+}
+
 struct Estimate {
   LobeLight light;
   LobeLight guide;
@@ -69,6 +88,7 @@ Estimate estimate_light(ivec4 window) {
       sum.find = pick.path;
       atomicMax(brightest_find, floatBitsToUint(found) / BLOCK_PIXELS * BLOCK_PIXELS + gl_LocalInvocationIndex);
     }
+    taken.light *= outlier_scale(taken, stratum, found);
     if (strata < STRATA) add_near_lamp(sum, taken, pick.lamp);
 
     vec4 sums = window_sum(vec4(luminances(taken.light), luminances(taken.control)), window);
