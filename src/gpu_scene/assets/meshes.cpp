@@ -5,7 +5,8 @@
 namespace rushlight::gpu_scene {
 namespace {
 
-constexpr int frames_before_recut = 4;
+// A recut takes the mesh back to a draft of a tree, which costs more than rough meshlets do. So it waits for a lull.
+constexpr int frames_before_recut = 60;
 constexpr double triangles_cut_in_a_millisecond = 1500;
 
 /// The tree of a posed mesh has no draft, so it would be built twice.

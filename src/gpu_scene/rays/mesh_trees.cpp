@@ -130,8 +130,9 @@ void MeshTrees::start_builds(const WorldCopy& world) {
   std::erase_if(waiting_, [&](const std::weak_ptr<Build>& waiting) {
     const std::shared_ptr<Build> build = waiting.lock();
     if (!build) return true;
-    if (std::ranges::any_of(build->parts, will_be_recut)) return false;
     const bool is_best = build->quality == LeafTree::Quality::best;
+    // A quick tree is worth building twice: a mesh that is edited often would otherwise never have one.
+    if (is_best && std::ranges::any_of(build->parts, will_be_recut)) return false;
     jobs.push_back({build, [copy = *build] { return LeafTree(leaves_of(copy.parts), copy.quality); },
                     static_cast<double>(triangles_in(build->parts)) /
                         (is_best ? best_triangles_in_a_millisecond : quick_triangles_in_a_millisecond)});

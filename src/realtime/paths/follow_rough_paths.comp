@@ -9,7 +9,7 @@
 
 layout(local_size_x = 64) in;
 
-// Most paths end at their first surface. This variant goes no farther, nor through glass, and lists the rest again.
+// Most paths end at their first surface. This variant traces no ray to find one, and lists the rest again.
 VARIANT(2) bool is_first_try = false;
 
 ARGUMENTS {
@@ -17,6 +17,8 @@ ARGUMENTS {
   RadianceCache cache;
   WorkListIn starts;
   QuadsIn hits;
+  QuadsIn
+      hits_behind;    // Of first rays that met a translucent surface. Only a first try, and what follows it, has them.
   WorkListIn listed;  // After a first try, the starts to take and their sun patches. Otherwise all the starts.
   WorkListOut unended;
   QuadsOut ends;
@@ -38,13 +40,13 @@ const float LEAST_WIDTH = 0.3;
 
 Path path;
 PathEnd end = NO_PATH_END;
-bool met_translucent = false;
+bool traced_to_first_surface = false;
 uint sun_patch = ABSENT;                 // The partly sunlit cell that the path is to end in.
 vec4 change = vec4(0.0, 0.0, 0.0, 1.0);  // Its alpha is 1 if it is known.
 
-// Whether a first try has asked for the first surface's cell. It has not if glass was in its way.
+// Whether a first try has asked for the first surface's cell.
 bool was_tried() {
-  return !is_first_try && follows_first_try != 0u && !met_translucent;
+  return !is_first_try && follows_first_try != 0u && !traced_to_first_surface;
 }
 
 // It goes straight through glass, as shadow rays do. Returns whether it did.
@@ -72,20 +74,27 @@ bool passes_through(RaySurface met, float metres, vec2 u) {
 }
 
 // Returns false if the path has escaped or run out of steps. `hit` is already that of its first ray.
-bool find_surface(out RaySurface met, inout RayHit hit) {
-  for (int layer = 0; layer <= (has_translucent && !is_first_try ? MOST_TRANSLUCENT_LAYERS : 0); ++layer) {
-    if (!is_first_try && (layer > 0 || path.turns > 0u))
+bool find_surface(uint index, out RaySurface met, inout RayHit hit) {
+  vec3 first_direction = path.ray.direction;
+  for (int layer = 0; layer <= (!has_translucent ? 0 : is_first_try ? 2 : MOST_TRANSLUCENT_LAYERS); ++layer) {
+    if (layer == 1 && path.turns == 0u && (is_first_try || follows_first_try != 0u) &&
+        path.ray.direction == first_direction) {
+      float passed = hit.t;
+      hit = read_first_hit(hits_behind, index);
+      hit.t -= passed;
+    } else if (layer > 0 || path.turns > 0u) {
+      traced_to_first_surface = traced_to_first_surface || path.turns == 0u;
+      if (is_first_try) return true;
       hit = trace_ray(scene.world, scene.trees, rules.tops, path.ray,
                       RAY_OPAQUE_CASTERS | (has_translucent ? RAY_TRANSLUCENT_CASTERS : 0u), false);
+    }
     end.is_finished = hit.triangle_id != UNFINISHED;
     if (hit.triangle_id >= UNFINISHED) break;
     met = arrive(path, scene.world, rules, hit);
     if (path.turns == 0u && scene.world.details.at[met.triangle.instance_slot].moved_in_frame == frame)
       end.met_motion = true;
-    if (has_translucent && (met.triangle.instance.flags & TRANSLUCENT) != 0u)
-      met_translucent = met_translucent || path.turns == 0u;
-    if (is_first_try && met_translucent) return true;
-    if (!has_translucent || !passes_through(met, hit.t, random_triple(path.seed).xy)) return !is_unlit(met.sampled);
+    bool is_translucent = has_translucent && (met.triangle.instance.flags & TRANSLUCENT) != 0u;
+    if (!is_translucent || !passes_through(met, hit.t, random_triple(path.seed).xy)) return !is_unlit(met.sampled);
   }
   if (hit.triangle_id != ABSENT) return false;
   end.has_escaped = (path.flags & PATH_LEAVES_SKY) != 0u;
@@ -107,7 +116,7 @@ bool is_sun_patch(uint cell, vec3 normal) {
 
 bool ends_in_cache(RaySurface met, float metres, bool is_last) {
   if (grid.least_size == 0.0) return is_last;
-  if (path.turns == 0u && (is_first_try ? met_translucent : was_tried())) return false;
+  if (path.turns == 0u && (is_first_try ? traced_to_first_surface : was_tried())) return false;
   float size = cell_size_at(cache, grid, met.position);
   bool may_end = is_last || (path.width > LEAST_WIDTH * size && !is_mirror(met.sampled.factors) &&
                              (path.flags & PATH_TURNS) == 0u);
@@ -176,7 +185,7 @@ void main() {
   RaySurface met;
   RayHit hit = read_first_hit(hits, index);
   bool has_ended = true;
-  while (find_surface(met, hit)) {
+  while (find_surface(index, met, hit)) {
     if (has_translucent) leave_out_glass(met.sampled.factors);
     met.sampled.factors.transmission = 0.0;
     add_emission(end, path, scene.world, scene.tree, rules, met);

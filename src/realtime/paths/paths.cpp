@@ -13,18 +13,32 @@ constexpr std::size_t least_paths_to_try_first = 1 << 16;
 // A pass takes as long as its longest path. These are for the stronger way through glass, and for the weaker.
 constexpr ivec2 most_seen_rays(7, 3), most_seen_rays_in_a_still(14, 10);
 
-gpu::BufferId add_first_hits(gpu::FrameGraph& graph, const PathScene& scene, const PathList& list, std::uint32_t mask) {
-  const gpu::BufferId stream = graph.buffer(sizeof(uvec4)), hits = graph.buffer(list.capacity * sizeof(uvec4));
+bool tries_first(const PathList& list) {
+  return list.capacity >= least_paths_to_try_first;
+}
+
+struct FirstHits {
+  gpu::BufferId hits;
+  gpu::BufferId veiled;  ///< A list of the paths whose hit is translucent.
+};
+
+/// With `earlier`, it finds the hits behind those.
+FirstHits add_first_hits(gpu::FrameGraph& graph, const PathScene& scene, const PathList& list, std::uint32_t mask,
+                         bool lists_veiled = false, const FirstHits* earlier = nullptr) {
+  const gpu::BufferId stream = graph.buffer(sizeof(uvec4));
+  const FirstHits found{graph.buffer(list.capacity * sizeof(uvec4)), graph.work_list(lists_veiled ? list.capacity : 0)};
   graph.fill(stream);
   const Trees& trees = scene.trees;
-  trees.cover_stream(graph.compute(shaders::find_first_hits)
-                         .variant(scene.world.texture_pools)
-                         .read(scene.world, trees, list.starts)
-                         .variant_at(6, trees.features | (trees.structures ? 0 : TREES_TAKE_TWO_NODES))
-                         .write(stream, hits)
-                         .constants(trees.tops, mask, scene.rules.unseen_layers),
-                     stream, list.capacity);
-  return hits;
+  trees.cover_stream(
+      graph.compute(shaders::find_first_hits)
+          .variant(scene.world.texture_pools)
+          .read(scene.world, trees, list.starts, earlier ? earlier->veiled : list.starts,
+                earlier ? earlier->hits : list.starts)
+          .variant_at(6, trees.features | (trees.structures ? 0 : TREES_TAKE_TWO_NODES))
+          .write(stream, found.hits, found.veiled)
+          .constants(trees.tops, mask, scene.rules.unseen_layers, std::uint32_t{lists_veiled}, earlier ? 1u : 0u),
+      stream, list.capacity);
+  return found;
 }
 
 struct Stage {
@@ -36,11 +50,10 @@ struct Stage {
 /// A long list is first tried by a lean shader that ends most paths, so that the rest are packed together.
 template <class Declare>
 void add_stages(gpu::FrameGraph& graph, const PathScene& scene, const PathList& list, const Declare& declare) {
-  const bool tries_first = list.capacity >= least_paths_to_try_first;
-  const gpu::BufferId unended = tries_first ? graph.work_list(list.capacity) : list.starts;
-  if (tries_first)
+  const gpu::BufferId unended = tries_first(list) ? graph.work_list(list.capacity) : list.starts;
+  if (tries_first(list))
     cover_list(declare({true, 0, list.starts, unended}), list.starts, list.capacity, nanoseconds_per_ray);
-  cover_list(declare({false, tries_first, unended, graph.buffer(0)}), unended, list.capacity,
+  cover_list(declare({false, tries_first(list), unended, graph.buffer(0)}), unended, list.capacity,
              scene.nanoseconds_per_surface);
 }
 
@@ -87,13 +100,17 @@ void follow_rough_paths(gpu::FrameGraph& graph, const Bounces& bounces, const Pa
   const PathScene& scene = bounces.scene;
   const CacheView& cache = bounces.cache;
   const bool has_translucent = scene.world.has(TRANSLUCENT);
-  const gpu::BufferId hits =
-      add_first_hits(graph, scene, list, RAY_OPAQUE_CASTERS | (has_translucent ? RAY_TRANSLUCENT_CASTERS : 0));
+  const std::uint32_t mask = RAY_OPAQUE_CASTERS | (has_translucent ? RAY_TRANSLUCENT_CASTERS : 0);
+  // Under water or behind a window, most paths pass one surface. With the hit behind it, a first try can end those too.
+  const bool looks_behind = has_translucent && tries_first(list);
+  const FirstHits first = add_first_hits(graph, scene, list, mask, looks_behind);
+  const gpu::BufferId hits = first.hits;
+  const gpu::BufferId behind = looks_behind ? add_first_hits(graph, scene, list, mask, false, &first).hits : hits;
   add_stages(graph, scene, list, [&](const Stage& stage) -> gpu::Pass& {
     return graph.compute(shaders::follow_rough_paths)
         .variant_at(decals_variant, scene.world.decals.any)
         .variant(scene.world.texture_pools, has_translucent, stage.is_first_try)
-        .read(scene, cache, list.starts, hits, stage.listed, scene.sky)
+        .read(scene, cache, list.starts, hits, behind, stage.listed, scene.sky)
         .write(stage.unended, list.ends, list.changes ? list.changes : graph.buffer(0))
         .constants(scene.rules, cache.grid, scene.sky.factors, stage.follows_first_try, scene.world.frame,
                    list.changes ? 1u : 0u, most_turns);
@@ -105,7 +122,7 @@ void follow_seen_paths(gpu::FrameGraph& graph, const Bounces& bounces, const Pat
                        const LitPicture& picture) {
   const PathScene& scene = bounces.scene;
   const CacheView& cache = bounces.cache;
-  const gpu::BufferId hits = add_first_hits(graph, scene, list, RAY_OPAQUE | RAY_TRANSLUCENT);
+  const gpu::BufferId hits = add_first_hits(graph, scene, list, RAY_OPAQUE | RAY_TRANSLUCENT).hits;
   // Among many lights, a shadow ray and its walks of the tree are most of a path's cost.
   const bool has_shadow_rays = scene.quality == Quality::high || scene.rules.walks == 0 || cache.grid.least_size == 0;
   add_stages(graph, scene, list, [&](const Stage& stage) -> gpu::Pass& {

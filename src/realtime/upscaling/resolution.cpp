@@ -6,8 +6,9 @@
 namespace rushlight::realtime {
 namespace {
 
-// What quality=low draws, unless that is less than a quarter of the picture.
-constexpr double pixels_at_low_quality = 960 * 540;
+// What quality=low draws, unless that takes a smaller scale than this. Drivers pad images to 128 rows, so 540 would
+// waste a sixth.
+constexpr double pixels_at_low_quality = 910 * 512, least_scale_at_low_quality = 0.47;
 
 // Each has about a sixth fewer pixels than the one above, and the last has half of the width.
 constexpr int steps_to_half = 8;
@@ -28,7 +29,8 @@ double largest_scale(const Job& job) {
   const SettingValues& settings = job.settings;
   if (settings.resolution_scale) return *settings.resolution_scale;
   if (settings.quality != Quality::low || settings.antialiasing != Antialiasing::taa) return 1;
-  return std::clamp(std::sqrt(pixels_at_low_quality / job.shot.size.width / job.shot.size.height), 0.5, 1.0);
+  return std::clamp(std::sqrt(pixels_at_low_quality / job.shot.size.width / job.shot.size.height),
+                    least_scale_at_low_quality, 1.0);
 }
 
 Projection scaled(const Projection& camera, double scale) {
