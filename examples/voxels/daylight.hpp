@@ -16,10 +16,11 @@ class Daylight {
     scene.settings().set("exposure.compensation", 0.5);
   }
 
-  /// The sun rises in -X at 6, and sets in +X at 18.
+  /// The sun rises at 6, and sets over the lake at 18.
   void set_hour(double hour) {
     const auto angle = static_cast<float>(std::fmod(hour, 24) / 12 * pi);
-    const Vec3 down = Rotation::about({1, 0, 0}, radians(35)) * Vec3{std::sin(angle), std::cos(angle), 0};
+    const Vec3 down = Rotation::about({0, 1, 0}, radians(35)) * Rotation::about({1, 0, 0}, radians(35)) *
+                      Vec3{std::sin(angle), std::cos(angle), 0};
     scene_.set_lights(lights_, {.directions = std::array{down, Vec3{-down.x, -down.y, -down.z}}});
   }
 

@@ -21,6 +21,12 @@ class ShaderFiles : public testing::Test {
     {"shape": "box", "material": {"shader": "./code/reed.glsl"}}]})");
 };
 
+TEST(ShaderSample, TheSampleOfVersion1Opens) {
+  const Scene scene = load_scene(PROJECT_FOLDER "/tests/formats/samples/shader.json");
+  EXPECT_EQ(scene.shaders().size(), 1u);
+  EXPECT_EQ(scene.get(scene.materials().at(0)).max_displacement, 0.25f);
+}
+
 TEST_F(ShaderFiles, ASceneKeepsItsShadersWhenItIsSaved) {
   Scene scene = load_scene(scene_file);
   ASSERT_EQ(scene.shaders().size(), 1u);
