@@ -56,16 +56,15 @@ SHARED float table_roughness(SHARED_IN(Bsdf) bsdf, uint lobe) {
   return sqrt(mix(alphas.y, alphas.x, mix(0.05f, 1.0f, along)));
 }
 
-// `integrals` are for the lobe's own normal and table_roughness(). The transmitted lobe's albedo is an estimate, good
-// for glass that is seen nearly head on: it takes what gets under the specular layer to be the same as for the diffuse
-// lobe.
+// `integrals` are for the lobe's own normal and table_roughness(). The transmitted lobe's albedo is that of a thin
+// sheet, which passes what its facets do not reflect.
 SHARED vec3 lobe_albedo(SHARED_IN(Bsdf) bsdf, uint lobe, LobeIntegrals integrals) {
   if (is_glossy_reflection(lobe))
     return lobe_tint(bsdf, lobe, integrals.specular_weight) *
            (is_anisotropic(bsdf, lobe) ? single_scattering_albedo(bsdf) : integrals.ggx_albedo);
   if (is_sheen(lobe)) return sheen_albedo(bsdf);
   if (is_diffuse(lobe)) return diffuse_albedo(bsdf, lobe, integrals.diffuse_weight);
-  return lobe_tint(bsdf, lobe, integrals.diffuse_weight) / (1.0f + bsdf.glass_gain);
+  return lobe_tint(bsdf, lobe, integrals.specular_weight) / (1.0f + bsdf.glass_gain);
 }
 
 // An estimate of the whole albedo that needs no table, for light that has already bounced.

@@ -116,6 +116,17 @@ Stage atlas_quad(std::array<std::uint8_t, 8> last_tile, float repeats, Material 
   return stage;
 }
 
+TEST_P(EveryRenderer, ASheetOfGlassPassesLessAtAGrazingAngle) {
+  Stage stage;
+  stage.place(Quad{{20, 20}}, {.base_color = {1, 1, 1}, .roughness = 0, .transmission = 1});
+  stage.place(Quad{{200, 200}}, {.base_color = {1, 1, 1}, .unlit = true}, {{0, -1, 0}});
+  stage.shot.samples = 256;
+  for (const float cosine : {1.0f, 0.2f}) {
+    stage.eye_offset = {0, cosine, std::sqrt(1 - cosine * cosine)};
+    EXPECT_NEAR(stage.luminance_at({}, GetParam()), 0.96 * (1 - std::pow(1 - cosine, 5)), 0.02) << cosine;
+  }
+}
+
 TEST_P(EveryRenderer, AQuadRepeatsItsTileOfAnAtlasAndTakesNothingFromTheOthers) {
   constexpr std::array<std::uint8_t, 8> red_and_blue{255, 0, 0, 255, 0, 0, 255, 255};
   const Material unlit{.base_color = {1, 1, 1}, .unlit = true};
