@@ -1,5 +1,9 @@
 # The C API, and the two shared libraries that users link. Each is whole in itself, so a program links one of them.
-rushlight_library(flat_c SOURCES base.cpp flat.cpp USES core flat flat_formats image)
+rushlight_library(flat_c
+  SOURCES base.cpp flat.cpp flat_links.cpp flat_map.cpp flat_renderer.cpp
+          # Only these need readers and codecs.
+          flat_files.cpp image_files.cpp
+  USES core flat flat_demos flat_formats image)
 set_source_files_properties(base.cpp PROPERTIES COMPILE_DEFINITIONS RUSHLIGHT_VERSION="${PROJECT_VERSION}")
 rushlight_shared_library(flat rushlight-flat core image reading flat flat_formats flat_demos flat_c)
 

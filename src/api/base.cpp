@@ -86,11 +86,3 @@ rush_result rush_set_warning_handler(rush_warning_handler handler, void* user) {
     set_warning_handler(handler ? WarningHandler(pass_on) : nullptr);
   });
 }
-
-rush_result rush_write_depth_png(const char* path, const rush_image* metres, double scale) {
-  return guard([&] { write_depth_png(to_path(path), to_image("metres", *required("metres", metres)), scale); });
-}
-
-rush_result rush_write_image(const char* path, const rush_image* image) {
-  return guard([&] { write_image(to_path(path), to_image("image", *required("image", image))); });
-}

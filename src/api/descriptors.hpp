@@ -158,11 +158,11 @@ rush_result tell_defaults(Desc* target) {
   });
 }
 
-template <class Item, class Source>
-void tell_list(const std::vector<Source>& all, Item* items, std::size_t capacity, std::size_t* count, auto convert) {
+template <class Item>
+void tell_list(const auto& all, Item* items, std::size_t capacity, std::size_t* count, auto convert) {
   *required("count", count) = all.size();
   if (capacity > 0) required("the list", items);
-  for (std::size_t index = 0; index < std::min(capacity, all.size()); ++index) items[index] = convert(all[index]);
+  std::transform(all.begin(), std::next(all.begin(), std::min(capacity, all.size())), items, convert);
 }
 
 template <Handle HandleType, class Tag>

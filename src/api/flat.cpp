@@ -1,71 +1,37 @@
-// rushlight/c/flat.h
-#include <shared_mutex>
-
-#include "api/flat_links.hpp"
-#include "rushlight/flat/level.hpp"
+// rushlight/c/flat.h: scenes, their looks and their parts.
+#include "api/flat_scenes.hpp"
 
 using namespace rushlight::c;
 using namespace rushlight::flat;
-using rushlight::Color;
+
+Registry<rush_flat_scene, SharedLevel>& rushlight::c::levels() {
+  // It is never destroyed: a host's own statics may destroy handles as the process ends.
+  static auto& all = *new Registry<rush_flat_scene, SharedLevel>("2D scene");
+  return all;
+}
 
 namespace {
 
-struct SharedLevel {
-  Level level;
-  std::shared_mutex mutex;
-};
-
-struct SharedRenderer {
-  Renderer renderer;
-  std::mutex mutex;
-};
-
-// They are never destroyed: a host's own statics may destroy handles as the process ends.
-auto& levels = *new Registry<rush_flat_scene, SharedLevel>("2D scene");
-auto& renderers = *new Registry<rush_flat_renderer, SharedRenderer>("2D renderer");
-
-rush_result look_at(rush_flat_scene scene, auto work) {
-  return with_locked<std::shared_lock>(levels, scene, [&](const SharedLevel& shared) { work(shared.level); });
-}
-
-rush_result edit(rush_flat_scene scene, auto work) {
-  return with_locked<std::unique_lock>(levels, scene, [&](SharedLevel& shared) { work(shared.level.scene); });
-}
-
 template <class Value>
 rush_result add(rush_flat_scene scene, const auto* desc, auto* handle) {
-  return edit(scene, [&](Scene& it) { give(handle, it.add(take<Value>(desc))); });
+  return edit_level(scene, [&](Scene& it) { give(handle, it.add(take<Value>(desc))); });
 }
 
 template <class IdType>
 rush_result get(rush_flat_scene scene, Handle auto handle, auto* desc) {
-  return look_at(scene, [&](const Level& it) { tell(desc, it.scene.get(to_id<IdType>(handle))); });
+  return look_at_level(scene, [&](const Level& it) { tell(desc, it.scene.get(to_id<IdType>(handle))); });
 }
 
 /// What the descriptor does not have, such as a layer's properties, stays.
 template <class IdType>
 rush_result set(rush_flat_scene scene, Handle auto handle, const auto* desc) {
   const auto id = to_id<IdType>(handle);
-  return edit(scene, [&](Scene& it) { it.set(id, take(desc, it.get(id))); });
+  return edit_level(scene, [&](Scene& it) { it.set(id, take(desc, it.get(id))); });
 }
 
 template <class IdType>
 rush_result discard(rush_flat_scene scene, Handle auto handle) {
-  return edit(scene, [&](Scene& it) { it.remove(to_id<IdType>(handle)); });
-}
-
-template <class Pixels>
-Pixels to_pixels(const rush_pixels* given) {
-  if (!given) return {};
-  return {given->data, {given->size[0], given->size[1]}, given->stride, given->bgra};
-}
-
-rush_result draw(rush_flat_renderer renderer, rush_flat_scene scene, auto work) {
-  return look_at(scene, [&](const Level& it) {
-    const std::shared_ptr<SharedRenderer> shared = renderers[renderer];
-    const std::scoped_lock lock(shared->mutex);
-    work(shared->renderer, it.scene);
-  });
+  return edit_level(scene, [&](Scene& it) { it.remove(to_id<IdType>(handle)); });
 }
 
 }  // namespace
@@ -73,64 +39,101 @@ rush_result draw(rush_flat_renderer renderer, rush_flat_scene scene, auto work) 
 rush_result rush_flat_scene_create(rush_flat_scene* scene) {
   return guard([&] {
     required("scene", scene);
-    *scene = levels.add(std::make_shared<SharedLevel>());
+    *scene = levels().add(std::make_shared<SharedLevel>());
   });
 }
 
-rush_result rush_flat_scene_load(const char* path, bool confined, rush_flat_scene* scene) {
-  const rush_load_options options{sizeof options, confined};
-  return rush_flat_scene_load_with(path, &options, scene);
-}
-
-rush_result rush_flat_scene_load_with(const char* path, const rush_load_options* options, rush_flat_scene* scene) {
+rush_result rush_flat_scene_create_dungeon(rush_flat_scene* scene) {
   return guard([&] {
     required("scene", scene);
     const auto shared = std::make_shared<SharedLevel>();
-    shared->level = load_level(to_path(path), take_load_options(options));
-    *scene = levels.add(shared);
+    shared->level = make_dungeon();
+    *scene = levels().add(shared);
   });
 }
 
 rush_result rush_flat_scene_destroy(rush_flat_scene scene) {
-  return guard([&] { levels.remove(scene); });
+  return guard([&] { levels().remove(scene); });
 }
 
 rush_result rush_flat_scene_view(rush_flat_scene scene, rush_flat_view* view) {
-  return look_at(scene, [&](const Level& it) { tell(view, it.view); });
+  return look_at_level(scene, [&](const Level& it) { tell(view, it.view); });
+}
+
+rush_result rush_flat_scene_animate(rush_flat_scene scene, double seconds) {
+  return with_locked<std::unique_lock>(levels(), scene, [&](SharedLevel& shared) {
+    rushlight::check_finite("seconds", seconds);
+    if (shared.level.animate) shared.level.animate(shared.level.scene, seconds);
+  });
+}
+
+rush_result rush_flat_look_defaults(rush_flat_look_desc* desc) {
+  return tell_defaults<Look>(desc);
+}
+
+rush_result rush_flat_look_get(rush_flat_scene scene, rush_flat_look_desc* desc) {
+  return look_at_level(scene, [&](const Level& it) { tell(desc, it.scene.look()); });
+}
+
+rush_result rush_flat_look_set(rush_flat_scene scene, const rush_flat_look_desc* desc) {
+  return edit_level(scene, [&](Scene& it) { it.set(take(desc, it.look())); });
+}
+
+rush_result rush_flat_setting_get(rush_flat_scene scene, const char* key, const char** value) {
+  return look_at_level(scene, [&](const Level& it) {
+    thread_local std::string text;
+    text = setting_of(it.scene.look(), required("key", key));
+    *required("value", value) = text.c_str();
+  });
+}
+
+const char* rush_flat_setting_key(size_t index) {
+  const char* key = nullptr;
+  guard([&] { key = index < list_settings().size() ? list_settings()[index].key.c_str() : nullptr; });
+  return key;
 }
 
 rush_result rush_flat_setting_set(rush_flat_scene scene, const char* key, const char* value) {
-  return edit(scene, [&](Scene& it) {
+  return edit_level(scene, [&](Scene& it) {
     Look look = it.look();
     apply_setting(look, required("key", key), required("value", value));
     it.set(std::move(look));
   });
 }
 
-rush_result rush_flat_map_object_list(rush_flat_scene scene, rush_flat_map_object* objects, size_t capacity,
-                                      size_t* count) {
-  return look_at(scene, [&](const Level& it) {
-    tell_list(it.objects, objects, capacity, count, [way = ToC{}](const MapObject& value) {
-      rush_flat_map_object desc{};
-      LINK(name), LINK(type), LINK(position), LINK(size), LINK(sprite), LINK(light), LINK(occluder);
-      return desc;
-    });
-  });
-}
-
-rush_result rush_flat_sheet_load(rush_flat_scene scene, const char* path, rush_flat_sheet* sheet) {
-  return edit(scene, [&](Scene& it) { give(sheet, it.add(load_sheet(to_path(path)))); });
-}
-
 rush_result rush_flat_tile_add(rush_flat_scene scene, rush_flat_sheet sheet, const int32_t area[4],
                                rush_flat_tile* tile) {
   const Rect rectangle = area ? Rect{area[0], area[1], area[2], area[3]} : Rect{};
-  return edit(scene, [&](Scene& it) { give(tile, it.add(Tile{to_id<SheetId>(sheet), rectangle})); });
+  return edit_level(scene, [&](Scene& it) { give(tile, it.add(Tile{to_id<SheetId>(sheet), rectangle})); });
+}
+
+rush_result rush_flat_tile_add_with(rush_flat_scene scene, const rush_flat_tile_desc* desc, rush_flat_tile* tile) {
+  return edit_level(scene, [&](Scene& it) { give(tile, it.add(take_tile(desc))); });
+}
+
+rush_result rush_flat_tile_get(rush_flat_scene scene, rush_flat_tile tile, rush_flat_tile_desc* desc) {
+  return look_at_level(scene, [&](const Level& it) { tell_tile(desc, it.scene.get(to_id<TileId>(tile))); });
+}
+
+rush_result rush_flat_layer_property_list(rush_flat_scene scene, rush_flat_layer layer, rush_flat_property* properties,
+                                          size_t capacity, size_t* count) {
+  return look_at_level(scene, [&](const Level& it) {
+    tell_list(it.scene.get(to_id<LayerId>(layer)).properties, properties, capacity, count, to_c_property);
+  });
+}
+
+rush_result rush_flat_layer_set_properties(rush_flat_scene scene, rush_flat_layer layer,
+                                           const rush_flat_property* properties, size_t count) {
+  return edit_level(scene, [&](Scene& it) {
+    Layer changed = it.get(to_id<LayerId>(layer));
+    changed.properties = take_properties(properties, count);
+    it.set(to_id<LayerId>(layer), std::move(changed));
+  });
 }
 
 rush_result rush_flat_cell_get(rush_flat_scene scene, rush_flat_layer layer, int32_t column, int32_t row,
                                rush_flat_tile* tile, rush_flat_flip* flip) {
-  return look_at(scene, [&](const Level& it) {
+  return look_at_level(scene, [&](const Level& it) {
     const Cell cell = it.scene.cell(to_id<LayerId>(layer), column, row);
     give(required("tile", tile), cell.tile);
     if (flip) *flip = {cell.flip.horizontal, cell.flip.vertical, cell.flip.diagonal};
@@ -140,61 +143,55 @@ rush_result rush_flat_cell_get(rush_flat_scene scene, rush_flat_layer layer, int
 rush_result rush_flat_cell_set(rush_flat_scene scene, rush_flat_layer layer, int32_t column, int32_t row,
                                rush_flat_tile tile, const rush_flat_flip* flip) {
   const Cell cell{to_id<TileId>(tile), flip ? Flip{flip->horizontal, flip->vertical, flip->diagonal} : Flip{}};
-  return edit(scene, [&](Scene& it) { it.set_cell(to_id<LayerId>(layer), column, row, cell); });
+  return edit_level(scene, [&](Scene& it) { it.set_cell(to_id<LayerId>(layer), column, row, cell); });
 }
 
 rush_result rush_flat_layer_list(rush_flat_scene scene, rush_flat_layer* layers, size_t capacity, size_t* count) {
-  return look_at(scene, [&](const Level& it) { tell_list(it.scene.layers(), layers, capacity, count); });
+  return look_at_level(scene, [&](const Level& it) { tell_list(it.scene.layers(), layers, capacity, count); });
 }
 
 rush_result rush_flat_light_list(rush_flat_scene scene, rush_flat_light* lights, size_t capacity, size_t* count) {
-  return look_at(scene, [&](const Level& it) { tell_list(it.scene.lights(), lights, capacity, count); });
+  return look_at_level(scene, [&](const Level& it) { tell_list(it.scene.lights(), lights, capacity, count); });
 }
 
 rush_result rush_flat_light_at(rush_flat_scene scene, float x, float y, rush_flat_sprite ignoring, float color[3]) {
-  return look_at(scene, [&](const Level& it) {
-    const Color light = it.scene.light_at({.position = {x, y}, .ignoring = to_id<SpriteId>(ignoring)});
+  const rush_flat_probe probe{sizeof probe, {x, y}, every_mask, ignoring};
+  return rush_flat_light_at_probe(scene, &probe, color);
+}
+
+rush_result rush_flat_light_at_probe(rush_flat_scene scene, const rush_flat_probe* probe, float color[3]) {
+  return look_at_level(scene, [&](const Level& it) {
+    const rushlight::Color light = it.scene.light_at(take<Probe>(probe));
     std::memcpy(required("color", color), &light, sizeof light);
   });
 }
 
-rush_result rush_flat_renderer_create(rush_flat_renderer* renderer) {
-  return guard([&] {
-    required("renderer", renderer);
-    *renderer = renderers.add(std::make_shared<SharedRenderer>());
-  });
-}
-
-rush_result rush_flat_renderer_destroy(rush_flat_renderer renderer) {
-  return guard([&] { renderers.remove(renderer); });
-}
-
-rush_result rush_flat_output_size(rush_flat_scene scene, const rush_flat_view* view, int32_t size[2]) {
-  return look_at(scene, [&](const Level& it) {
-    const auto [width, height] = take<View>(view).size;
-    rushlight::check_between("width", width, 1, rushlight::Image::max_side);
-    rushlight::check_between("height", height, 1, rushlight::Image::max_side);
-    required("size", size)[0] = width * it.scene.look().upscale;
-    size[1] = height * it.scene.look().upscale;
-  });
-}
-
-rush_result rush_flat_render(rush_flat_renderer renderer, rush_flat_scene scene, const rush_flat_view* view,
-                             const rush_pixels* target) {
-  return draw(renderer, scene, [&](Renderer& drawing, const Scene& it) {
-    drawing.render(it, take<View>(view), to_pixels<Pixels>(required("target", target)));
-  });
-}
-
-rush_result rush_flat_relight(rush_flat_renderer renderer, rush_flat_scene scene, const rush_flat_view* view,
-                              const rush_pixels* color, const rush_pixels* normal, const rush_pixels* target) {
-  return draw(renderer, scene, [&](Renderer& drawing, const Scene& it) {
-    drawing.relight(it, take<View>(view), {to_pixels<ConstPixels>(color), to_pixels<ConstPixels>(normal)},
-                    to_pixels<Pixels>(required("target", target)));
-  });
-}
-
 // The rest differ only in their types.
+
+rush_result rush_flat_probe_defaults(rush_flat_probe* probe) {
+  return tell_defaults<Probe>(probe);
+}
+
+rush_result rush_flat_tile_defaults(rush_flat_tile_desc* desc) {
+  return tell_defaults<Tile>(desc);
+}
+
+rush_result rush_flat_sheet_list(rush_flat_scene scene, rush_flat_sheet* sheets, size_t capacity, size_t* count) {
+  return look_at_level(scene, [&](const Level& it) { tell_list(it.scene.sheets(), sheets, capacity, count); });
+}
+
+rush_result rush_flat_tile_list(rush_flat_scene scene, rush_flat_tile* tiles, size_t capacity, size_t* count) {
+  return look_at_level(scene, [&](const Level& it) { tell_list(it.scene.tiles(), tiles, capacity, count); });
+}
+
+rush_result rush_flat_sprite_list(rush_flat_scene scene, rush_flat_sprite* sprites, size_t capacity, size_t* count) {
+  return look_at_level(scene, [&](const Level& it) { tell_list(it.scene.sprites(), sprites, capacity, count); });
+}
+
+rush_result rush_flat_occluder_list(rush_flat_scene scene, rush_flat_occluder* occluders, size_t capacity,
+                                    size_t* count) {
+  return look_at_level(scene, [&](const Level& it) { tell_list(it.scene.occluders(), occluders, capacity, count); });
+}
 
 rush_result rush_flat_sheet_defaults(rush_flat_sheet_desc* desc) {
   return tell_defaults<Sheet>(desc);

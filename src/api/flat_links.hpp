@@ -2,7 +2,7 @@
 
 #include "api/descriptors.hpp"
 #include "rushlight/c/flat.h"
-#include "rushlight/flat/renderer.hpp"
+#include "rushlight/flat/level.hpp"
 
 // The 2D scene's structs, field by field.
 namespace rushlight::c {
@@ -45,14 +45,57 @@ void link(auto way, rush_flat_light_desc& desc, flat::Light& value) {
   LINK(angle), LINK(spread), LINK(cone_softness), LINK(softness), LINK(glow), LINK(cast_shadows), LINK(mask);
 }
 
+/// For any struct with `points`, `point_count` and `closed`.
 template <class Way>
-void link(Way way, rush_flat_occluder_desc& desc, flat::Occluder& value) {
-  if constexpr (!Way::reads_c) desc.point_count = value.outline.points.size();
+void link_outline(Way way, auto& desc, flat::Outline& value) {
+  if constexpr (!Way::reads_c) desc.point_count = value.points.size();
   if (Way::reads_c && desc.point_count > 0) required("points", desc.points);
-  link_array(way, "point_count", desc.points, desc.point_count, value.outline.points);
-  way("closed", desc.closed, value.outline.closed);
+  link_array(way, "point_count", desc.points, desc.point_count, value.points);
+  LINK(closed);
+}
+
+void link(auto way, rush_flat_occluder_desc& desc, flat::Occluder& value) {
+  link_outline(way, desc, value.outline);
   LINK(position);
   link(way, desc.blocking, value.blocking);
 }
+
+template <class Way>
+void link(Way way, rush_flat_look_desc& desc, flat::Look& value) {
+  LINK(ambient), LINK(background), LINK(shadows), LINK(wall_depth), LINK(light_scale), LINK(emission_scale);
+  LINK(bounce), LINK(emission_glow), LINK(bounce_distance), LINK(exposure), LINK(bands), LINK(upscale), LINK(scanlines);
+  way("tonemap", desc.tonemap, value.tonemap, RUSH_TONEMAP_NONE);
+  way("dither", desc.dither, value.dither, RUSH_DITHER_BLUE_NOISE);
+  if constexpr (!Way::reads_c) desc.palette_count = value.palette.size();
+  if (Way::reads_c && desc.palette_count > 0) required("palette", desc.palette);
+  link_array(way, "palette_count", desc.palette, desc.palette_count, value.palette);
+}
+
+void link(auto way, rush_flat_probe& desc, flat::Probe& value) {
+  LINK(position), LINK(mask), LINK(ignoring), LINK(time);
+}
+
+void link(auto way, rush_flat_stats& desc, flat::Stats& value) {
+  LINK(frame_ms), LINK(compose_ms), LINK(light_ms), LINK(bounce_ms), LINK(finish_ms);
+  LINK(lights), LINK(edges), LINK(rows_composed);
+}
+
+void link(auto way, rush_flat_map_object_desc& desc, flat::MapObject& value) {
+  LINK(id), LINK(name), LINK(type), LINK(layer), LINK(position), LINK(size), LINK(rotation);
+  LINK(sprite), LINK(light), LINK(occluder);
+  link_outline(way, desc.outline, value.outline);
+}
+
+/// All but its arrays, whose items C lays out differently: take_tile() and tell_tile() add those.
+void link(auto way, rush_flat_tile_desc& desc, flat::Tile& value) {
+  LINK(sheet), LINK(area), LINK(offset), LINK(scale);
+}
+
+flat::Tile take_tile(const rush_flat_tile_desc* given);
+void tell_tile(rush_flat_tile_desc* target, const flat::Tile& tile);
+
+flat::Properties take_properties(const rush_flat_property* properties, std::size_t count);
+/// Its text points into `entry`.
+rush_flat_property to_c_property(const flat::Properties::value_type& entry);
 
 }  // namespace rushlight::c
