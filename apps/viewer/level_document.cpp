@@ -26,6 +26,7 @@ bool edit_light(flat::Light& light) {
                                           {"glow", &light.glow, 0.002f}}) {
     changed |= edit_amount(name, *value, step);
   }
+  changed |= ImGui::SliderFloat("flicker", &light.flicker, 0, 1, "%.2f", ImGuiSliderFlags_AlwaysClamp);
   if (light.type != flat::LightType::point) changed |= edit_angle("angle", light.angle, -180, 360);
   if (light.type == flat::LightType::cone) {
     changed |= edit_angle("spread", light.spread, 0, 360);

@@ -35,6 +35,8 @@ class Light(Entity, noun="flat_light"):
     glow: float = 0
     cast_shadows: bool = True
     mask: int = 0xFFFFFFFF
+    flicker: float = 0
+    flicker_speed: float = 8
 
 
 @dataclass(eq=False)

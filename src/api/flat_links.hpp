@@ -43,6 +43,7 @@ void link(auto way, rush_flat_light_desc& desc, flat::Light& value) {
   way("type", desc.type, value.type, RUSH_FLAT_DIRECTIONAL);
   LINK(position), LINK(radius), LINK(color), LINK(intensity), LINK(radial_falloff), LINK(height), LINK(normal_strength);
   LINK(angle), LINK(spread), LINK(cone_softness), LINK(softness), LINK(glow), LINK(cast_shadows), LINK(mask);
+  LINK(flicker), LINK(flicker_speed);
 }
 
 /// For any struct with `points`, `point_count` and `closed`.

@@ -6,7 +6,7 @@ rushlight_library(flat
     scene/tiles.cpp scene/validation.cpp
     compose/draw_list.cpp
     occluders/edges.cpp occluders/walls.cpp
-    lighting/light_list.cpp lighting/shadow.cpp lighting/probe.cpp
+    lighting/flicker.cpp lighting/light_list.cpp lighting/shadow.cpp lighting/probe.cpp
     bounce/bounce.cpp
     post/dither.cpp post/palette.cpp post/output.cpp
   USES core optics image

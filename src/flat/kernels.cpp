@@ -1,5 +1,7 @@
 // Compiles the kernels of every stage for each instruction set. They share a unit, as most of the cost is Highway's
 // headers. Each .inl file ends with the functions that pick an instruction set at run time.
+#include <cstring>
+
 #include "flat/bounce/sweep.hpp"
 #include "flat/bounce/upsample.hpp"
 #include "flat/compose/compose.hpp"

@@ -23,10 +23,10 @@ void Pipeline::run(const Job& job) {
   stats_ = {};
   timed(stats_.frame_ms, [&] {
     const Look& look = job.scene.look;
-    viewport_ = {glm::floor(to_glm(job.view.position) + 0.5f), job.view.size, job.view.time, job.view.parallax};
+    place_view(job);
     timed(stats_.compose_ms, [&] { list_art(job); });
     bounces_ = look.bounce > 0 || (look.emission_glow > 0 && draws_.has_emission());
-    keeps_light_ = bounces_ || !job.target;
+    keeps_light_ = bounces_ || !job.has_output();
     timed(stats_.light_ms, [&] { lights_.build(job.scene, viewport_, draws_.tallest(), keeps_light_); });
     prepare_workers(job);
 
@@ -47,7 +47,7 @@ void Pipeline::run(const Job& job) {
         for (int column = 0; column < lit_.columns; ++column)
           bounce_.add_to(blocks[column], ivec2(column, band) * block_side);
       });
-      if (!job.target) return;
+      if (!job.has_output()) return;
       resolve(job, blocks, {0, band * block_side}, worker);
       write(job, band, worker);
     });
@@ -61,6 +61,16 @@ void Pipeline::run(const Job& job) {
     }
     stats_.rows_composed += worker.stats.rows_composed;
   }
+}
+
+// To scroll smoothly, the frame has a pixel more all round, and the target shows a part of it.
+void Pipeline::place_view(const Job& job) {
+  const Look& look = job.scene.look;
+  const vec2 position = to_glm(job.view.position), rounded = glm::floor(position + 0.5f);
+  const int rim = look.smooth_scroll && look.upscale > 1 && job.target && !job.surfaces ? 1 : 0;
+  const Size size{job.view.size.width + 2 * rim, job.view.size.height + 2 * rim};
+  viewport_ = {rounded - static_cast<float>(rim), size, job.view.time, job.view.parallax};
+  crop_ = ivec2(glm::floor((position - rounded + 1.0f) * static_cast<float>(look.upscale) + 0.5f)) * rim;
 }
 
 void Pipeline::list_art(const Job& job) {
@@ -132,19 +142,21 @@ void Pipeline::light(const Job& job, int band, Worker& worker) {
 void Pipeline::resolve(const Job& job, std::span<const BlockLight> blocks, ivec2 corner, Worker& worker) const {
   timed(worker.stats.finish_ms, [&] {
     for (const BlockLight& block : blocks) {
-      resolve_block(art_, block, job.scene.look, corner, viewport_.origin, worker.resolved);
+      job.light_map ? write_light(block, job.scene.look, corner, viewport_.origin, *job.light_map)
+                    : resolve_block(art_, block, job.scene.look, corner, viewport_.origin, worker.resolved);
       corner.x += block_side;
     }
   });
 }
 
 void Pipeline::write(const Job& job, int band, Worker& worker) const {
+  if (!job.target) return;
   timed(worker.stats.finish_ms, [&] {
     const Look& look = job.scene.look;
     for (int y = band * block_side; y < std::min((band + 1) * block_side, viewport_.size.height); ++y) {
       const std::span row(worker.resolved.row(y % block_side), static_cast<std::size_t>(viewport_.size.width));
       if (!look.palette.empty()) worker.palette.map(row, look.dither, ivec2(viewport_.origin) + ivec2(0, y));
-      write_row(row, y, look, *job.target);
+      write_row(row, y, look, crop_, *job.target);
     }
   });
 }

@@ -13,7 +13,11 @@ struct Job {
   const SceneData& scene;
   const View& view;
   const Surfaces* surfaces = nullptr;  ///< In place of the scene's art.
-  const Pixels* target = nullptr;      ///< With none, the frame is kept for art() and lit() instead.
+  const Pixels* target = nullptr;
+  const LinearPixels* light_map = nullptr;  ///< In place of a target.
+
+  /// With no output, the frame is kept for art() and lit().
+  bool has_output() const { return target || light_map; }
 };
 
 /// The 2D frame. Each band of rows goes from art to finished pixels on one thread, unless bounce light needs them all.
@@ -40,6 +44,7 @@ class Pipeline {
     Stats stats;
   };
 
+  void place_view(const Job& job);
   void list_art(const Job& job);
   void prepare_workers(const Job& job);
   void compose(const Job& job, int band, Worker& worker);
@@ -48,6 +53,7 @@ class Pipeline {
   void write(const Job& job, int band, Worker& worker) const;
 
   Viewport viewport_;
+  ivec2 crop_{0};  ///< The output pixels to the left of the target, and above it.
   DrawList draws_, earlier_draws_;
   ArtPlanes art_;
   std::uint32_t texels_identity_ = 0;

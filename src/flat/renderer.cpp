@@ -21,14 +21,14 @@ Size check_view(const View& view, int upscale) {
 }
 
 /// With its stride filled in.
-template <class Data>
-BasicPixels<Data> checked(std::string_view field, BasicPixels<Data> pixels, Size size) {
+template <class Buffer>
+Buffer checked(std::string_view field, Buffer pixels, Size size, std::size_t pixel_bytes = 4) {
   if (!pixels.data) fail(ErrorCode::invalid_argument, "{}: has no data", field);
   if (pixels.size != size) {
     fail(ErrorCode::invalid_argument, "{}: must be {}x{} for this view, got {}x{}", field, size.width, size.height,
          pixels.size.width, pixels.size.height);
   }
-  const std::size_t row_bytes = std::size_t{4} * size.width;
+  const std::size_t row_bytes = pixel_bytes * size.width;
   if (pixels.stride == 0) pixels.stride = row_bytes;
   if (pixels.stride < row_bytes) {
     fail(ErrorCode::invalid_argument, "{}: the stride must be at least {} bytes, got {}", field, row_bytes,
@@ -55,6 +55,13 @@ void Renderer::relight(const Scene& scene, const View& view, const Surfaces& sur
   if (input.color.data) input.color = checked("color", input.color, view.size);
   if (input.normal.data) input.normal = checked("normal", input.normal, view.size);
   pipeline_->run({SceneData::of(scene), view, &input, &output});
+}
+
+void Renderer::light_map(const Scene& scene, const View& view, const LinearPixels& target, const ConstPixels& normal,
+                         NormalFormat normal_format) {
+  const LinearPixels output = checked("target", target, check_view(view, 1), 4 * sizeof(float));
+  const Surfaces input{{}, normal.data ? checked("normal", normal, view.size) : normal, normal_format};
+  pipeline_->run({SceneData::of(scene), view, &input, nullptr, &output});
 }
 
 Image Renderer::image(const Scene& scene, const View& view, std::string_view buffer) {

@@ -250,6 +250,8 @@ typedef struct rush_flat_light_desc {
   float glow;
   bool cast_shadows;
   uint32_t mask;
+  float flicker;
+  float flicker_speed;
 } rush_flat_light_desc;
 
 RUSH_API rush_result rush_flat_light_defaults(rush_flat_light_desc* desc);

@@ -42,6 +42,9 @@ struct Light {
   float glow = 0;             ///< The share of its light that shows in the air, whatever lies below.
   bool cast_shadows = true;
   Mask mask = every_mask;
+  /// From 0 to 1: the share by which its brightness wavers each way as time passes. Flames far apart are out of step.
+  float flicker = 0;
+  float flicker_speed = 8;  ///< About how often it wavers in a second.
 
   bool operator==(const Light&) const = default;
 };

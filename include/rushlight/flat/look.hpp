@@ -32,6 +32,8 @@ struct Look {
   std::vector<Rgba> palette;     ///< Up to 256 colours that the picture keeps to.
   int upscale = 1;               ///< Output pixels along the side of one pixel of art.
   float scanlines = 0;           ///< From 0 to 1: darkens the last output row of each row of art.
+  /// With `upscale`, Renderer::render() follows the view's position to a pixel of the output, not of the art.
+  bool smooth_scroll = false;
 
   bool operator==(const Look&) const = default;
 };

@@ -12,7 +12,7 @@ namespace rushlight::flat {
 /// What to render.
 struct View {
   Size size{480, 270};   ///< In pixels of art. The output is Look::upscale times as large.
-  Vec2 position;         ///< The top left corner in the world. It is rounded to whole pixels.
+  Vec2 position;         ///< The top left corner in the world. It is rounded, unless Look::smooth_scroll is on.
   double time = 0;       ///< For animations, in seconds.
   bool parallax = true;  ///< Off, every layer is in its own place, as in an overview of a map.
   int threads = 0;       ///< 0 is every core. The picture does not depend on it.
@@ -28,6 +28,13 @@ struct BasicPixels {
 };
 using Pixels = BasicPixels<void>;
 using ConstPixels = BasicPixels<const void>;
+
+/// The caller's own floats: linear red, green, blue and alpha, in rows from the top.
+struct LinearPixels {
+  float* data = nullptr;
+  Size size;
+  std::size_t stride = 0;  ///< Bytes from one row to the next. 0 is sixteen times the width.
+};
 
 /// A frame that a game drew itself, of the view's size.
 struct Surfaces {
@@ -70,6 +77,11 @@ class RUSHLIGHT_API Renderer {
 
   /// Lights `surfaces` in place of the scene's art, with the scene's lights and shadows. `target` may be their colour.
   void relight(const Scene& scene, const View& view, const Surfaces& surfaces, const Pixels& target);
+
+  /// The light map of relight() in linear light that goes above 1, with an alpha of 1. Bands and exposure apply; the
+  /// tone curve and the other post effects do not. `target` and the optional `normal` have the view's size.
+  void light_map(const Scene& scene, const View& view, const LinearPixels& target, const ConstPixels& normal = {},
+                 NormalFormat normal_format = {});
 
   /// Renders one of list_buffers(), with its real values.
   Image image(const Scene& scene, const View& view, std::string_view buffer = "picture");

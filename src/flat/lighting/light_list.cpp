@@ -1,5 +1,7 @@
 #include "flat/lighting/light_list.hpp"
 
+#include "flat/lighting/flicker.hpp"
+
 namespace rushlight::flat {
 namespace {
 
@@ -19,7 +21,7 @@ constexpr float whole_turn = radians(359.999f);
 Lamp to_lamp(const Light& light, const Look& look, const Viewport& viewport) {
   Lamp lamp{.type = light.type,
             .position = to_glm(light.position) - viewport.origin,
-            .color = to_glm(light.color) * light.intensity * look.light_scale,
+            .color = to_glm(light.color) * light.intensity * look.light_scale * flicker_at(light, viewport.time),
             .radius = std::max(light.radius, least_radius),
             .radial_falloff = light.radial_falloff,
             .height = light.height,

@@ -165,6 +165,29 @@ void resolve(const ArtPlanes& art, const BlockLight& light, const Look& look, iv
   });
 }
 
+void resolve_linear(const BlockLight& light, const Look& look, ivec2 corner, ivec2 origin, const LinearPixels& target) {
+  BlockColors sum, banded;
+  for (int at = 0; at < block_pixels; at += lanes) store(all(to_glm(look.ambient)), sum, at);
+  const auto add = [&](const BlockColors& colors) HWY_ATTR {
+    if (look.bands > 0) band_light(colors, look, origin + corner, banded);
+    const BlockColors& more = look.bands > 0 ? banded : colors;
+    for (int at = 0; at < block_pixels; at += lanes) store(add_scaled(load(sum, at), load(more, at), all(1)), sum, at);
+  };
+  if (light.has_direct) add(light.direct);
+  if (light.has_glow) add(light.glow);
+  const Floats exposure = all(std::exp2(look.exposure));
+  const ivec2 size = glm::min(ivec2(target.size.width, target.size.height) - corner, block_side);
+  for (int y = 0; y < size.y; ++y) {
+    float row[4 * block_side];
+    for (int x = 0; x < block_side; x += lanes) {
+      const Colors color = scaled(load(sum, y * block_side + x), exposure);
+      StoreInterleaved4(color.r, color.g, color.b, all(1), floats, &row[std::ptrdiff_t{4} * x]);
+    }
+    std::byte* const output = reinterpret_cast<std::byte*>(target.data) + target.stride * (corner.y + y);
+    std::memcpy(output + 4 * sizeof(float) * corner.x, row, 4 * sizeof(float) * size.x);
+  }
+}
+
 }  // namespace rushlight::flat::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -172,6 +195,11 @@ HWY_AFTER_NAMESPACE();
 namespace rushlight::flat {
 
 HWY_EXPORT(resolve);
+HWY_EXPORT(resolve_linear);
+
+void write_light(const BlockLight& light, const Look& look, ivec2 corner, ivec2 origin, const LinearPixels& target) {
+  HWY_DYNAMIC_DISPATCH(resolve_linear)(light, look, corner, origin, target);
+}
 
 void resolve_block(const ArtPlanes& art, const BlockLight& light, const Look& look, ivec2 corner, ivec2 origin,
                    Plane& band) {

@@ -43,12 +43,16 @@ Accessor choice(Enum Look::*field, const std::vector<std::string_view>& words) {
   return {parse, [=](const Look& look) { return std::string(words[static_cast<int>(look.*field)]); }};
 }
 
-std::string to_hex(Rgba color) {
-  return fmt::format("#{:02x}{:02x}{:02x}{:02x}", color.r, color.g, color.b, color.a).substr(0, color.a == 255 ? 7 : 9);
+Accessor on_or_off(bool Look::*field) {
+  const auto parse = [=](std::string_view text, Look& look) {
+    look.*field = text == "on" || text == "true" || text == "1";
+    return look.*field || text == "off" || text == "false" || text == "0";
+  };
+  return {parse, [=](const Look& look) { return std::string(look.*field ? "on" : "off"); }};
 }
 
-std::string print_shadows(const Look& look) {
-  return look.shadows ? "on" : "off";
+std::string to_hex(Rgba color) {
+  return fmt::format("#{:02x}{:02x}{:02x}{:02x}", color.r, color.g, color.b, color.a).substr(0, color.a == 255 ? 7 : 9);
 }
 
 std::string print_ambient(const Look& look) {
@@ -64,11 +68,6 @@ std::string print_palette(const Look& look) {
   std::string text;
   for (const Rgba color : look.palette) text += (text.empty() ? "" : ",") + to_hex(color);
   return text.empty() ? "none" : text;
-}
-
-bool parse_shadows(std::string_view text, Look& look) {
-  look.shadows = text == "on" || text == "true" || text == "1";
-  return look.shadows || text == "off" || text == "false" || text == "0";
 }
 
 bool parse_ambient(std::string_view text, Look& look) {
@@ -101,7 +100,7 @@ const std::vector<Row>& table() {
        {parse_ambient, print_ambient}},
       {{"background", "transparent, R,G,B or #rrggbb", "transparent", "Behind everything, and unlit."},
        {parse_background, print_background}},
-      {{"shadows", "on or off", "on", "Whether lights cast shadows."}, {parse_shadows, print_shadows}},
+      {{"shadows", "on or off", "on", "Whether lights cast shadows."}, on_or_off(&Look::shadows)},
       {{"walls.depth", "pixels, from 0", "8", "How far light reaches into an occluder."}, number(&Look::wall_depth)},
       {{"lights.scale", "a number from 0 to 1e6", "1", "Multiplies every light."}, number(&Look::light_scale)},
       {{"emission.scale", "a number from 0 to 1e6", "1", "Multiplies all emission."}, number(&Look::emission_scale)},
@@ -124,6 +123,8 @@ const std::vector<Row>& table() {
        number(&Look::upscale)},
       {{"scanlines", "a number from 0 to 1", "0", "Darkens the last output row of each row of art."},
        number(&Look::scanlines)},
+      {{"smooth_scroll", "on or off", "off", "With upscale, the view moves by pixels of the output."},
+       on_or_off(&Look::smooth_scroll)},
   };
   return rows;
 }

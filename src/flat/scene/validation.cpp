@@ -116,6 +116,8 @@ void validate(const Light& light) {
   check_between("cone_softness", light.cone_softness, 0, 1);
   check_length("softness", light.softness);
   check_between("glow", light.glow, 0, 100);
+  check_between("flicker", light.flicker, 0, 1);
+  check_between("flicker_speed", light.flicker_speed, 0, 1000);
 }
 
 void validate(const Occluder& occluder) {

@@ -53,6 +53,8 @@ inline constexpr LightField light_fields[] = {
     {"cone_softness", &Light::cone_softness},
     {"softness", &Light::softness},
     {"glow", &Light::glow},
+    {"flicker", &Light::flicker},
+    {"flicker_speed", &Light::flicker_speed},
 };
 
 /// From the layer's own properties. `usual` is what `occluder: true` stands for on it.
