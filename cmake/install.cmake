@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(libraries rushlight_shared_flat)
+set(libraries rushlight_shared_flat_core rushlight_shared_flat)
 if(RUSHLIGHT_3D)
   list(APPEND libraries rushlight_shared_rushlight)
 endif()

@@ -50,10 +50,11 @@ function(rushlight_check_includes name)
   add_dependencies(rushlight_${name} rushlight_${name}_includes)
 endfunction()
 
-# rushlight_library(NAME SOURCES ... [USES folder ...] [LINKS library ...])
-# One folder of src/. USES names the folders that it may include; LINKS names outside libraries.
+# rushlight_library(NAME [SELF_CONTAINED] SOURCES ... [USES folder ...] [LINKS library ...])
+# One folder of src/. USES names the folders that it may include; LINKS names outside libraries. SELF_CONTAINED is for
+# the parts of the 2D core: it compiles fmt into them, which takes longer than linking it.
 function(rushlight_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SELF_CONTAINED" "" "SOURCES;USES;LINKS")
   add_library(rushlight_${name} STATIC ${arg_SOURCES})
   rushlight_check_includes(${name} ${arg_USES})
   list(TRANSFORM arg_USES PREPEND rushlight_)
@@ -66,6 +67,9 @@ function(rushlight_library name)
   endforeach()
   target_include_directories(rushlight_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(rushlight_${name} PUBLIC rushlight_options ${arg_USES} ${arg_LINKS})
+  if(arg_SELF_CONTAINED)
+    target_link_libraries(rushlight_${name} PRIVATE fmt::fmt-header-only)
+  endif()
   # It ends up in a shared library, which exports only what RUSHLIGHT_API marks.
   set_target_properties(rushlight_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
                                                      CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

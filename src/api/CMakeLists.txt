@@ -5,7 +5,8 @@ rushlight_library(flat_c
           flat_files.cpp image_files.cpp
   USES core flat flat_demos flat_formats image)
 set_source_files_properties(base.cpp PROPERTIES COMPILE_DEFINITIONS RUSHLIGHT_VERSION="${PROJECT_VERSION}")
-rushlight_shared_library(flat rushlight-flat core image reading flat flat_formats flat_demos flat_c)
+rushlight_shared_library(flat rushlight-flat base core image reading flat flat_formats flat_demos flat_c)
+rushlight_shared_library(flat_core rushlight-flat-core base flat flat_demos)
 
 if(RUSHLIGHT_3D)
   add_subdirectory(3d)

@@ -1,4 +1,4 @@
-rushlight_library(flat
+rushlight_library(flat SELF_CONTAINED
   SOURCES
     # The frame, which runs the stages below in order. kernels.cpp compiles their .inl files.
     renderer.cpp pipeline.cpp thread_pool.cpp buffers.cpp kernels.cpp
@@ -9,8 +9,8 @@ rushlight_library(flat
     lighting/flicker.cpp lighting/light_list.cpp lighting/shadow.cpp lighting/probe.cpp
     bounce/bounce.cpp
     post/dither.cpp post/palette.cpp post/output.cpp
-  USES core optics image
-  LINKS hwy::hwy TBB::tbb)
+  USES base optics
+  LINKS hwy::hwy Threads::Threads)
 
 # The kernels keep vectors in structs, which needs a width that is known when they are compiled.
 target_compile_definitions(rushlight_flat PRIVATE

@@ -1,7 +1,7 @@
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL OpenEXR spng libturbojpeg libwebp libwebpdemux libzstd stb zlib)
 
 rushlight_library(image
-  SOURCES bitmaps.cpp codecs.cpp exr.cpp exr_layers.cpp flip.cpp gif.cpp image.cpp jpeg.cpp metadata.cpp pfm.cpp
+  SOURCES bitmaps.cpp codecs.cpp exr.cpp exr_layers.cpp flip.cpp gif.cpp jpeg.cpp metadata.cpp pfm.cpp
           png.cpp radiance.cpp webp.cpp
           ktx2/container.cpp ktx2/etc1s.cpp ktx2/etc1s_slice.cpp ktx2/huffman.cpp ktx2/ktx2.cpp ktx2/uastc.cpp
   USES core optics

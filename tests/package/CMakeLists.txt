@@ -13,3 +13,6 @@ add_example_test(dataset ${RUSHLIGHT_PYTHON} ${PROJECT_SOURCE_DIR}/examples/data
 
 add_test(NAME public_names COMMAND ${RUSHLIGHT_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/public_names.py)
 set_tests_properties(public_names PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+
+add_test(NAME flat_core_stands_alone
+         COMMAND ${RUSHLIGHT_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/stands_alone.py $<TARGET_FILE:rushlight::flat_core>)

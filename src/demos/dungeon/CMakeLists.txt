@@ -1,1 +1,1 @@
-rushlight_library(flat_demos SOURCES dungeon.cpp figures.cpp masonry.cpp USES core flat)
+rushlight_library(flat_demos SELF_CONTAINED SOURCES dungeon.cpp figures.cpp masonry.cpp USES base flat)
