@@ -106,6 +106,11 @@ void print_level(const std::string& name, const LoadOptions& options) {
   const flat::Scene& scene = level.scene;
   const auto [width, height] = level.view.size;
   fmt::print("view        {}x{} from {:.7g},{:.7g}\n", width, height, level.view.position.x, level.view.position.y);
+  if (!level.levels.empty()) fmt::print("levels      {}\n", level.levels.size());
+  for (const flat::LevelInfo& info : level.levels) {
+    fmt::print("  {}, {}x{} from {:.7g},{:.7g}\n", json_text::of(info.name), info.size.width, info.size.height,
+               info.position.x, info.position.y);
+  }
   fmt::print("layers      {}\n", scene.layers().size());
   std::vector<std::string> listed;
   for (const flat::LayerId id : scene.layers()) {

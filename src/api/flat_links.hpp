@@ -63,7 +63,8 @@ void link(auto way, rush_flat_occluder_desc& desc, flat::Occluder& value) {
 
 template <class Way>
 void link(Way way, rush_flat_look_desc& desc, flat::Look& value) {
-  LINK(ambient), LINK(background), LINK(shadows), LINK(wall_depth), LINK(light_scale), LINK(emission_scale);
+  way("ambient", desc.ambient, static_cast<Color&>(value.ambient));
+  LINK(background), LINK(shadows), LINK(wall_depth), LINK(light_scale), LINK(emission_scale);
   LINK(bounce), LINK(emission_glow), LINK(bounce_distance), LINK(exposure), LINK(bands), LINK(upscale), LINK(scanlines);
   way("tonemap", desc.tonemap, value.tonemap, RUSH_TONEMAP_NONE);
   way("dither", desc.dither, value.dither, RUSH_DITHER_BLUE_NOISE);

@@ -56,7 +56,7 @@ struct Segment {
   vec2 from, to;
 };
 
-/// From a tile's texels to the view. The axes are at right angles.
+/// From a tile's texels to the view. Art is only drawn with axes at right angles.
 struct Placement {
   vec2 x_axis{1, 0}, y_axis{0, 1}, origin{0, 0};
 

@@ -51,7 +51,8 @@ TEST_F(FlatFiles, ALevelHidesTheArtLightsAndWallsOfOneBelowIt) {
   EXPECT_EQ(pixel(picture, 31, 12), (Rgba{255, 0, 0}));
   EXPECT_EQ(pixel(picture, 34, 4), (Rgba{0, 255, 0}));
   EXPECT_EQ(pixel(picture, 40, 12), white);
-  EXPECT_TRUE(warns("a.json", R"({"rushlight": 1, "kind": "2d", "map": "a.ldtk", "level": "Cellar"})", {}));
+  EXPECT_TRUE(warns("a.json", R"({"rushlight": 1, "kind": "2d", "map": "a.ldtk", "level": "Cellar"})",
+                    {R"("Cellar" is moved from 12,0 to 0,0)"}));
   EXPECT_EQ(pixel(unlit(std::move(loaded)), 12, 4), white);
 }
 

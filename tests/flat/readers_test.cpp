@@ -204,8 +204,7 @@ TEST_F(FlatFiles, AFileSavedOnWindowsGivesTheSamePicture) {
 
 TEST_F(FlatFiles, AMistakeIsNamedWithItsPlace) {
   const std::string room = sample("room.tmx"), scene = sample("version-1.json");
-  EXPECT_TRUE(refused("a.tmx", replaced(room, "orthogonal", "isometric"), "isometric maps are not supported"));
-  EXPECT_TRUE(refused("a.tmx", replaced(room, "orthogonal", "hexagonal"), "hexagonal maps are not supported"));
+  EXPECT_TRUE(refused("a.tmx", replaced(room, "orthogonal", "oblique"), "orientation: must be one of orthogonal, iso"));
   EXPECT_TRUE(refused("a.tmx", replaced(room, "0.8", "0,8"), "line 12, group \"above\": opacity: must be a number"));
   EXPECT_TRUE(refused("a.tmx", replaced(room, "\"40\"", "\"40,5\""), "radius: must be a number, with a point"));
   EXPECT_TRUE(refused("a.tmx", room.substr(0, 400), "is not valid XML"));

@@ -72,7 +72,30 @@ struct Flip {
 struct Cell {
   TileId tile;  ///< None for an empty cell.
   Flip flip;
+  int turns = 0;  ///< From 0 to 5: sixths of a turn, clockwise about the tile's middle, after the flip.
   bool operator==(const Cell&) const = default;
+};
+
+struct CellIndex {
+  int column = 0, row = 0;
+  bool operator==(const CellIndex&) const = default;
+};
+
+enum class Orientation {
+  orthogonal,
+  isometric,  ///< Diamonds. The column grows down to the right, and the row down to the left.
+  staggered,  ///< Diamonds, with every other row or column shifted by half a cell.
+  hexagonal,  ///< Hexagons, shifted likewise.
+};
+
+/// How a layer's cells lie, as in Tiled. A layer's `cell_size` is the box round one cell.
+struct Grid {
+  Orientation orientation = Orientation::orthogonal;
+  Vec2 origin;                   ///< The top left of cell 0,0, before any shift. It does not move sprites.
+  bool stagger_columns = false;  ///< Columns are shifted down, and not rows to the right.
+  bool stagger_even = false;     ///< The even ones are shifted, and not the odd.
+  int hex_side = 0;              ///< The length of a hexagon's two level or upright sides.
+  bool operator==(const Grid&) const = default;
 };
 
 /// What casts a cell's or a sprite's shadow.
@@ -81,7 +104,7 @@ enum class Casts {
   automatic,
   none,
   // These cast from a hidden layer too.
-  box,     ///< The whole cell, or the sprite's rectangle.
+  box,     ///< The cell's rectangle, diamond or hexagon, or the sprite's rectangle.
   shapes,  ///< The tile's collision shapes.
   alpha,   ///< The texels that are at least half opaque.
 };
@@ -95,7 +118,7 @@ struct Layer {
   int order = 0;  ///< Higher is in front. Of equals, the one added later is.
   Size cell_size{16, 16};
   DrawOrder draw_order = DrawOrder::right_down;
-  Vec2 offset;
+  Vec2 offset;           ///< Moves its cells and its sprites. A map's layers start with none.
   Vec2 parallax{1, 1};   ///< How fast it scrolls; 0 stays on the screen.
   Vec2 parallax_origin;  ///< It is in its own place when the view is centred here.
   Vec2 repeat;           ///< Along an axis where this is above 0, its sprites are drawn again at this spacing.
@@ -106,6 +129,8 @@ struct Layer {
   Casts casts = Casts::automatic;
   Blocking blocking;  ///< For its cells.
   Properties properties;
+  Grid grid;
+  std::string level;  ///< The LDtk level that it belongs to.
 };
 
 struct Sprite {

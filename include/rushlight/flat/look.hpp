@@ -12,9 +12,28 @@ namespace rushlight::flat {
 enum class Dither { none, ordered, blue_noise };
 enum class Tonemap { neutral, agx, aces, none };
 
+/// The light on all lit art.
+struct Ambient : Color {
+  constexpr Ambient() = default;
+  constexpr Ambient(Color color) : Color(color) {}
+  constexpr Ambient(float red, float green, float blue) : Color{red, green, blue} {}
+
+  /// 1 until the scene has a light, and 0 from then on.
+  static constexpr Ambient until_lit() {
+    Ambient ambient(1, 1, 1);
+    ambient.automatic = true;
+    return ambient;
+  }
+
+  bool automatic = false;  ///< From until_lit(). It counts only while the colour is still 1.
+
+  using Color::operator==;
+  bool operator==(const Ambient&) const = default;
+};
+
 /// What applies to a whole scene. With these defaults and no lights, art comes out exactly as drawn.
 struct Look {
-  Color ambient{1, 1, 1};
+  Ambient ambient = Ambient::until_lit();
   Rgba background{0, 0, 0, 0};  ///< Behind everything, and unlit.
   bool shadows = true;
   float wall_depth = 8;  ///< How far light reaches into an occluder, fading.

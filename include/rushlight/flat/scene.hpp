@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "rushlight/flat/art.hpp"
@@ -60,6 +61,13 @@ class RUSHLIGHT_API Scene {
   /// Columns and rows may be negative.
   Cell cell(LayerId layer, int column, int row) const;
   void set_cell(LayerId layer, int column, int row, Cell cell);
+  /// The cell that holds a point of the world, and the middle of a cell. Both leave parallax out.
+  CellIndex cell_at(LayerId layer, Vec2 position) const;
+  Vec2 cell_center(LayerId layer, int column, int row) const;
+
+  /// The first layer that was added with this name, which may be written `level/name`. Throws Error if there is none,
+  /// or if several levels have one.
+  LayerId find_layer(std::string_view name) const;
 
   std::vector<SheetId> sheets() const;
   std::vector<TileId> tiles() const;

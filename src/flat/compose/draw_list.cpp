@@ -80,20 +80,21 @@ bool DrawList::add(const TileRecord& shown, const Placement& placement, Draw dra
 void DrawList::add_cells(const SceneData& scene, const LayerRecord& record) {
   const Layer& layer = record.layer;
   if (!layer.visible || record.cells.used().empty()) return;
-  const vec2 shift = layer_shift(layer, viewport_);
-  const LayerScaling scaled{shift, record.scale};
+  const CellPlacer placer(record, viewport_);
+  const CellLayout& layout = placer.layout();
   const Draw draw{.tint = premultiplied(layer.tint), .receiver = ground_receiver(layer.mask), .lit = layer.lit};
   const bool by_y = layer.draw_order == DrawOrder::by_y;
   const bool upwards = layer.draw_order == DrawOrder::right_up || layer.draw_order == DrawOrder::left_up;
   const bool leftwards = layer.draw_order == DrawOrder::left_down || layer.draw_order == DrawOrder::left_up;
-  const CellRange range = cells_near(record, shift, viewport_.box());
+  const CellRange range = placer.cells_near(viewport_.box());
   record.cells.for_each(range, [&](int column, int row, PackedCell cell) {
     const TileRecord& tile = *scene.tiles.at(cell.tile());
     const TileRecord& shown = scene.shown(tile, viewport_.time);
-    const vec2 corner = cell_corner(layer, shift, column, row);
-    const float y = scaled(corner).y;
+    // What stands beside a diamond or a hexagon is in front of it if it is lower than its middle.
+    const ivec2 at(column, row);
+    const float y = placer.to_view(layout.orthogonal() ? layout.art_corner(at) : layout.center(at)).y;
     const auto along = static_cast<std::uint64_t>(leftwards ? range.last.x - column : column - range.first.x);
-    add(shown, scaled(place_in_cell(tile.tile, shown.size(), cell.flip(), corner), shown.size()), draw,
+    add(shown, placer.place(tile.tile, shown.size(), cell, at), draw,
         {layer.order, record.sequence, by_y ? 0 : std::numeric_limits<int>::min(), upwards ? -y : y, along});
   });
 }
@@ -104,16 +105,15 @@ void DrawList::add_sprite(const SceneData& scene, SpriteId id, const SpriteRecor
   if (!sprite.visible || !layer.visible) return;
   const TileRecord& shown = scene.shown(*scene.tiles.at(sprite.tile.index), viewport_.time - sprite.animation_start);
   const vec2 shift = layer_shift(layer, viewport_);
-  const LayerScaling scaled{shift, scene.layer_scale_of(sprite)};
-  const Placement placement = scaled(place_sprite(sprite, shown.size(), shift), shown.size());
+  const Placement placement = place_sprite(sprite, shown.size(), shift);
   const Box box = placement.bounds({vec2(0), shown.size()});
   if (layer.repeat == Vec2{} && !box.touches(viewport_.box())) return;
 
-  const vec2 foot = scaled(to_glm(sprite.position) + shift);
+  const vec2 foot = to_glm(sprite.position) + shift;
   Draw draw{.tint = premultiplied(times(sprite.tint, layer.tint)), .lit = layer.lit};
   if (sprite.upright && layer.repeat == Vec2{} && receivers_.size() < max_receivers) {
     draw.receiver = static_cast<std::uint16_t>(receivers_.size());
-    receivers_.push_back({layer.mask, id.index + 1, foot, sprite.footprint.x * scaled.scale / 2});
+    receivers_.push_back({layer.mask, id.index + 1, foot, sprite.footprint.x / 2});
     tallest_ = std::max(tallest_, glm::length(glm::max(foot - box.min, box.max - foot)));
   } else {
     draw.receiver = ground_receiver(layer.mask);

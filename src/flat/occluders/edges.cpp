@@ -1,7 +1,5 @@
 #include "flat/occluders/edges.hpp"
 
-#include "flat/scene/outline.hpp"
-
 namespace rushlight::flat {
 namespace {
 
@@ -64,41 +62,6 @@ void EdgeList::add_sides(std::span<const Segment> sides, const Placement& placem
   }
 }
 
-void EdgeList::add_cells(const SceneData& scene, const LayerRecord& record) {
-  const Layer& layer = record.layer;
-  const Casts casts = layer.casts == Casts::automatic ? (layer.visible ? Casts::shapes : Casts::none) : layer.casts;
-  if (casts == Casts::none || (casts == Casts::shapes && !record.has_shapes)) return;
-  const vec2 shift = layer_shift(layer, viewport_), cell_size(layer.cell_size.width, layer.cell_size.height);
-  const LayerScaling scaled{shift, record.scale};
-  // One cell more all round, so that a wall which the region cuts off ends where no light sees the cut.
-  const CellRange range =
-      cells_near(record, shift, {region_.min - cell_size * scaled.scale, region_.max + cell_size * scaled.scale});
-  if (range.empty()) return;
-  const ivec2 count = range.last - range.first + 1;
-  solid_.assign(static_cast<std::size_t>(count.x) * count.y, 0);
-  const auto solid = [&](int x, int y) -> std::uint8_t& { return solid_[static_cast<std::size_t>(y) * count.x + x]; };
-
-  begin_caster(layer.blocking);
-  record.cells.for_each(range, [&](int column, int row, PackedCell cell) {
-    if (casts != Casts::box) {
-      const TileRecord& tile = *scene.tiles.at(cell.tile());
-      const TileRecord& source = casts == Casts::alpha ? scene.shown(tile, viewport_.time) : tile;
-      const bool fills_cell = source.size() * to_glm(tile.tile.scale) == cell_size && tile.tile.offset == Vec2{} &&
-                              (!cell.flip().diagonal || cell_size.x == cell_size.y);
-      if (!fills_cell || !(casts == Casts::alpha ? source.opaque : source.shape_is_whole)) {
-        const vec2 corner = cell_corner(layer, shift, column, row);
-        return add_sides(casts == Casts::alpha ? source.alpha_outline() : source.shape_sides,
-                         scaled(place_in_cell(tile.tile, source.size(), cell.flip(), corner), source.size()));
-      }
-    }
-    solid(column - range.first.x, row - range.first.y) = 1;
-  });
-  const Placement grid{{cell_size.x, 0}, {0, cell_size.y}, vec2(range.first) * cell_size + shift};
-  trace_boundary({count.x, count.y}, solid, [&](vec2 from, vec2 to) {
-    add_sides(std::array{Segment{scaled(grid * from), scaled(grid * to)}}, {});
-  });
-}
-
 void EdgeList::add_sprite(const SceneData& scene, SpriteId id, const Sprite& sprite) {
   const Layer& layer = scene.layer_of(sprite);
   if (!sprite.visible || (!layer.visible && (layer.casts == Casts::automatic || layer.casts == Casts::none))) return;
@@ -109,19 +72,18 @@ void EdgeList::add_sprite(const SceneData& scene, SpriteId id, const Sprite& spr
   if (casts == Casts::none || (!from_footprint && from_shapes && tile.shape_sides.empty())) return;
 
   const vec2 shift = layer_shift(layer, viewport_);
-  const LayerScaling scaled{shift, scene.layer_scale_of(sprite)};
   const auto cast = [&](std::span<const Segment> sides, const Box& extent, const Placement& placement) {
     if (cross(placement.x_axis, placement.y_axis) == 0 || !placement.bounds(extent).touches(region_)) return;
     begin_caster(sprite.blocking, id.index + 1, sprite.upright);
     add_sides(sides, placement);
   };
   if (from_footprint) {
-    const vec2 footprint = to_glm(sprite.footprint) * scaled.scale;
+    const vec2 footprint = to_glm(sprite.footprint);
     return cast(unit_footprint, {vec2(-0.5f), vec2(0.5f)},
-                {{footprint.x, 0}, {0, footprint.y}, scaled(to_glm(sprite.position) + shift)});
+                {{footprint.x, 0}, {0, footprint.y}, to_glm(sprite.position) + shift});
   }
   const TileRecord& source = from_shapes ? tile : scene.shown(tile, viewport_.time - sprite.animation_start);
-  const Placement placement = scaled(place_sprite(sprite, source.size(), shift), source.size());
+  const Placement placement = place_sprite(sprite, source.size(), shift);
   if (casts == Casts::box) {
     return cast(unit_square, {vec2(0), vec2(1)},
                 {placement.x_axis * source.size().x, placement.y_axis * source.size().y, placement.origin});

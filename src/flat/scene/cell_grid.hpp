@@ -10,16 +10,18 @@
 
 namespace rushlight::flat {
 
-/// A cell in one word: its tile's slot and its flip. 0 is empty.
+/// A cell in one word: its tile's slot, its turns and its flip. 0 is empty.
 struct PackedCell {
   std::uint32_t bits = 0;
 
   static PackedCell of(Cell cell) {
     if (!cell.tile) return {};
-    return {(cell.tile.index + 1) << 3 | cell.flip.horizontal << 2 | cell.flip.vertical << 1 | cell.flip.diagonal};
+    return {(cell.tile.index + 1) << 6 | cell.turns << 3 | cell.flip.horizontal << 2 | cell.flip.vertical << 1 |
+            cell.flip.diagonal};
   }
   explicit operator bool() const { return bits != 0; }
-  std::uint32_t tile() const { return (bits >> 3) - 1; }
+  std::uint32_t tile() const { return (bits >> 6) - 1; }
+  int turns() const { return static_cast<int>(bits >> 3 & 7); }
   Flip flip() const { return {(bits & 4) != 0, (bits & 2) != 0, (bits & 1) != 0}; }
 };
 

@@ -56,7 +56,8 @@ std::string to_hex(Rgba color) {
 }
 
 std::string print_ambient(const Look& look) {
-  const auto [r, g, b] = look.ambient;
+  if (look.ambient == Ambient::until_lit()) return "auto";
+  const auto [r, g, b] = static_cast<const Color&>(look.ambient);
   return r == g && g == b ? fmt::format("{}", r) : fmt::format("{},{},{}", r, g, b);
 }
 
@@ -72,8 +73,8 @@ std::string print_palette(const Look& look) {
 
 bool parse_ambient(std::string_view text, Look& look) {
   const std::optional<Color> color = parse_color(text);
-  look.ambient = color.value_or(Color{});
-  return color.has_value();
+  look.ambient = color ? Ambient(*color) : Ambient::until_lit();
+  return color || text == "auto";
 }
 
 bool parse_background(std::string_view text, Look& look) {
@@ -96,7 +97,8 @@ bool parse_palette(std::string_view text, Look& look) {
 
 const std::vector<Row>& table() {
   static const std::vector<Row> rows{
-      {{"ambient", "R,G,B, one number or #rrggbb", "1", "Light on all lit art; 0 in a file that has lights."},
+      {{"ambient", "auto, R,G,B, one number or #rrggbb", "auto",
+        "Light on all lit art; auto is 1 until there is a light, then 0."},
        {parse_ambient, print_ambient}},
       {{"background", "transparent, R,G,B or #rrggbb", "transparent", "Behind everything, and unlit."},
        {parse_background, print_background}},

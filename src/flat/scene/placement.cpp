@@ -1,5 +1,7 @@
 #include "flat/scene/placement.hpp"
 
+#include <numbers>
+
 namespace rushlight::flat {
 namespace {
 
@@ -15,6 +17,13 @@ Placement flipped(vec2 size, Flip flip) {
   return {flip.diagonal ? down : across, flip.diagonal ? across : down, size * (1.0f - sign) * 0.5f};
 }
 
+Placement turned_by_sixths(const Placement& placement, vec2 middle, int sixths) {
+  constexpr float sine = std::numbers::sqrt3_v<float> / 2;
+  const vec2 ways[] = {{1, 0}, {0.5f, sine}, {-0.5f, sine}, {-1, 0}, {-0.5f, -sine}, {0.5f, -sine}};
+  const Placement turn{ways[sixths], {-ways[sixths].y, ways[sixths].x}};
+  return {turn * placement.x_axis, turn * placement.y_axis, middle + turn * (placement.origin - middle)};
+}
+
 }  // namespace
 
 vec2 layer_shift(const Layer& layer, const Viewport& viewport) {
@@ -26,29 +35,33 @@ vec2 layer_shift(const Layer& layer, const Viewport& viewport) {
   return rounded(shift) - viewport.origin;
 }
 
-Placement LayerScaling::scaled(const Placement& placement, vec2 size) const {
-  const vec2 origin = (*this)(placement.origin);
-  if (placement.x_axis.x * placement.x_axis.y != 0) return {placement.x_axis * scale, placement.y_axis * scale, origin};
-  return {((*this)(placement * vec2(size.x, 0)) - origin) / size.x,
-          ((*this)(placement * vec2(0, size.y)) - origin) / size.y, origin};
+CellPlacer::CellPlacer(const LayerRecord& record, const Viewport& viewport)
+    : record_(record),
+      layout_(record.layer),
+      shift_(layer_shift(record.layer, viewport) + rounded(to_glm(record.layer.grid.origin))),
+      scale_(record.scale) {}
+
+CellRange CellPlacer::cells_near(const Box& box) const {
+  const Box unscaled{(box.min - shift_) / scale_, (box.max - shift_) / scale_};
+  const CellRange range = layout_.covering(unscaled.widened(record_.overhang)), &used = record_.cells.used();
+  return {glm::max(used.first, range.first), glm::min(used.last, range.last)};
 }
 
-CellRange cells_near(const LayerRecord& layer, vec2 shift, const Box& box) {
-  const vec2 cell(layer.layer.cell_size.width, layer.layer.cell_size.height);
-  const vec2 first = ((box.min - shift) / layer.scale - layer.overhang) / cell,
-             last = ((box.max - shift) / layer.scale + layer.overhang) / cell;
-  const CellRange& used = layer.cells.used();
-  return {glm::max(used.first, ivec2(floor_to_int(first.x), floor_to_int(first.y))),
-          glm::min(used.last, ivec2(floor_to_int(last.x), floor_to_int(last.y)))};
-}
-
-Placement place_in_cell(const Tile& tile, vec2 shown_size, Flip flip, vec2 corner) {
+Placement CellPlacer::place(const Tile& tile, vec2 shown_size, PackedCell cell, ivec2 at) const {
   const vec2 size = shown_size * to_glm(tile.scale);
-  Placement placement = flipped(size, flip);
+  Placement placement = flipped(size, cell.flip());
   placement.x_axis *= tile.scale.x;
   placement.y_axis *= tile.scale.y;
-  placement.origin += corner + to_glm(tile.offset) - vec2(0, flip.diagonal ? size.x : size.y);
-  return placement;
+  if (cell.turns() != 0) placement = turned_by_sixths(placement, placement * (shown_size * 0.5f), cell.turns());
+  const vec2 corner = layout_.art_corner(at),
+             step = to_glm(tile.offset) - vec2(0, cell.flip().diagonal ? size.x : size.y);
+  if (scale_ == 1) return {placement.x_axis, placement.y_axis, placement.origin + (corner + shift_ + step)};
+
+  placement.origin += corner + step;
+  const vec2 origin = to_view(placement.origin);
+  if (cell.turns() % 3 != 0) return {placement.x_axis * scale_, placement.y_axis * scale_, origin};
+  return {(to_view(placement * vec2(shown_size.x, 0)) - origin) / shown_size.x,
+          (to_view(placement * vec2(0, shown_size.y)) - origin) / shown_size.y, origin};
 }
 
 Placement place_sprite(const Sprite& sprite, vec2 shown_size, vec2 shift) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "flat/scene/cell_layout.hpp"
 #include "flat/scene/scene_data.hpp"
 
 // Where art lies in the view. Drawing and shadow casting both ask here, so that a shadow always fits its art.
@@ -19,30 +20,25 @@ struct Viewport {
 /// From a layer's space to the view. Layers move by whole pixels, to keep their art on the grid.
 vec2 layer_shift(const Layer& layer, const Viewport& viewport);
 
-/// Takes what was placed with a layer's shift to where the layer's scale puts it.
-struct LayerScaling {
-  vec2 shift;
-  float scale;
+/// Where a layer's cells lie in the view.
+class CellPlacer {
+ public:
+  CellPlacer(const LayerRecord& record, const Viewport& viewport);
 
-  /// To a whole pixel, so that tiles which met still meet.
-  vec2 operator()(vec2 point) const { return scale == 1 ? point : shift + glm::floor((point - shift) * scale + 0.5f); }
-  Placement operator()(const Placement& placement, vec2 size) const {
-    return scale == 1 ? placement : scaled(placement, size);
-  }
+  const CellLayout& layout() const { return layout_; }
+  /// From the layout's space. A scaled layer's points go to whole pixels, so that tiles which met still meet.
+  vec2 to_view(vec2 point) const { return shift_ + (scale_ == 1 ? point : glm::floor(point * scale_ + 0.5f)); }
+  /// The cells whose tiles may touch a box of the view.
+  CellRange cells_near(const Box& box) const;
+  /// `shown_size` is that of the step of the tile's animation.
+  Placement place(const Tile& tile, vec2 shown_size, PackedCell cell, ivec2 at) const;
 
  private:
-  Placement scaled(const Placement& placement, vec2 size) const;
+  const LayerRecord& record_;
+  CellLayout layout_;
+  vec2 shift_;
+  float scale_;
 };
-
-/// The cells whose tiles may touch a box of the view.
-CellRange cells_near(const LayerRecord& layer, vec2 shift, const Box& box);
-
-/// `corner` is the cell's bottom left. `shown` is the step of the tile's animation.
-Placement place_in_cell(const Tile& tile, vec2 shown_size, Flip flip, vec2 corner);
-
-inline vec2 cell_corner(const Layer& layer, vec2 shift, int column, int row) {
-  return vec2(column, row + 1) * vec2(layer.cell_size.width, layer.cell_size.height) + shift;
-}
 
 Placement place_sprite(const Sprite& sprite, vec2 shown_size, vec2 shift);
 

@@ -1,5 +1,8 @@
+#include <set>
 #include <tuple>
 
+#include "core/error.hpp"
+#include "core/spelling.hpp"
 #include "flat/scene/outline.hpp"
 #include "flat/scene/scene_data.hpp"
 #include "flat/scene/validation.hpp"
@@ -49,7 +52,9 @@ void Scene::remove(SpriteId id) {
 
 LightId Scene::add(const Light& light) {
   validate(light);
-  return data_->lights.add(light);
+  const LightId id = data_->lights.add(light);
+  if (data_->look.ambient.automatic) data_->look.ambient = {};
+  return id;
 }
 
 void Scene::set(LightId id, const Light& light) {
@@ -79,6 +84,8 @@ const Look& Scene::look() const {
 
 void Scene::set(Look look) {
   validate(look);
+  look.ambient.automatic = look.ambient == Ambient::until_lit();
+  if (look.ambient.automatic && data_->lights.size() > 0) look.ambient = {};
   data_->look = std::move(look);
 }
 
@@ -126,6 +133,24 @@ std::vector<LayerId> Scene::layers() const {
   std::vector<LayerId> ids = data_->layers.ids();
   std::ranges::sort(ids, {}, [&](LayerId id) { return std::tuple(get(id).order, data_->layers[id].sequence); });
   return ids;
+}
+
+LayerId Scene::find_layer(std::string_view name) const {
+  LayerId found;
+  std::set<std::string> known;
+  data_->layers.for_each([&](LayerId id, const LayerRecord& record) {
+    const Layer& layer = record.layer;
+    const std::string path = layer.level.empty() ? layer.name : layer.level + "/" + layer.name;
+    known.insert(name.find('/') == name.npos ? layer.name : path);
+    if (name != layer.name && name != path) return;
+    if (found && get(found).level != layer.level) {
+      fail(ErrorCode::invalid_argument, R"(several levels have a layer "{:.60}"; write it as "{:.120}")", name, path);
+    }
+    if (!found || record.sequence < data_->layers[found].sequence) found = id;
+  });
+  if (found) return found;
+  const std::vector<std::string_view> names(known.begin(), known.end());
+  fail(ErrorCode::invalid_argument, "there is no layer \"{:.120}\"; {}", name, suggest(name, names));
 }
 
 }  // namespace rushlight::flat

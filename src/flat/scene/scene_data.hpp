@@ -46,7 +46,13 @@ struct LayerRecord {
   CellGrid cells;
   float overhang = 0;       ///< No tile that was ever set reaches further out of its cell.
   bool has_shapes = false;  ///< Whether a tile with collision shapes was ever set.
-  float scale = 1;          ///< Of its cells and sprites, about its offset.
+  float scale = 1;          ///< Of its cells, about the origin of their grid.
+
+  /// Never `automatic`.
+  Casts cells_cast() const {
+    const Casts casts = layer.casts == Casts::automatic ? (layer.visible ? Casts::shapes : Casts::none) : layer.casts;
+    return casts == Casts::shapes && !has_shapes ? Casts::none : casts;
+  }
 };
 
 struct SpriteRecord {
@@ -69,7 +75,7 @@ struct SceneData {
   /// The tiles of one for which it gives no image are not drawn.
   static SheetId reserve_sheet(Scene& scene, Size size);
   static void fill_sheets(Scene& scene, const std::function<Sheet(SheetId)>& art_of);
-  /// For LDtk, which draws a layer smaller the further away it is.
+  /// For LDtk, which draws a layer's cells smaller the further away it is.
   static void scale_layer(Scene& scene, LayerId layer, float scale);
 
   Slots<SheetId, SheetRecord> sheets{"sheet"};
@@ -86,8 +92,6 @@ struct SceneData {
   const Layer& layer_of(const Sprite& sprite) const {
     return sprite.layer ? layers.at(sprite.layer.index)->layer : front_layer;
   }
-
-  float layer_scale_of(const Sprite& sprite) const { return sprite.layer ? layers.at(sprite.layer.index)->scale : 1; }
 
   /// The step of a tile's animation at a time, or else the tile itself.
   const TileRecord& shown(const TileRecord& tile, double seconds) const;

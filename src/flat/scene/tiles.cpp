@@ -1,5 +1,6 @@
 // The scene's art: sheets, the tiles cut from them, and the cells that show those.
 #include "core/checks.hpp"
+#include "flat/scene/cell_layout.hpp"
 #include "flat/scene/outline.hpp"
 #include "flat/scene/scene_data.hpp"
 #include "flat/scene/validation.hpp"
@@ -24,13 +25,27 @@ bool is_whole_rectangle(const std::vector<Segment>& sides, vec2 size) {
 }
 
 /// How far a tile can reach out of its cell, in any flip.
-float overhang(const TileRecord& record, Size cell_size) {
+float overhang(const TileRecord& record, Size cell_size, int turns) {
   const Tile& tile = record.tile;
   const vec2 beyond = glm::max(-record.extent.min, record.extent.max - record.size());
   const float side = std::max(record.size().x, record.size().y) + std::max(beyond.x, beyond.y);
   const float scale = std::max(tile.scale.x, tile.scale.y);
   const float excess = side * scale - static_cast<float>(std::min(cell_size.width, cell_size.height));
-  return std::max({excess, beyond.x * scale, beyond.y * scale}) + std::abs(tile.offset.x) + std::abs(tile.offset.y);
+  const float swing = turns == 0 ? 0 : side * scale;
+  return std::max({excess, beyond.x * scale, beyond.y * scale}) + swing + std::abs(tile.offset.x) +
+         std::abs(tile.offset.y);
+}
+
+void check_cell_index(Size cell_size, int column, int row) {
+  const double columns = std::floor(max_coordinate / cell_size.width),
+               rows = std::floor(max_coordinate / cell_size.height);
+  check_between("column", column, -columns, columns);
+  check_between("row", row, -rows, rows);
+}
+
+/// Where it is drawn, which is on whole pixels.
+vec2 grid_origin_of(const Layer& layer) {
+  return glm::floor(to_glm(layer.offset) + 0.5f) + glm::floor(to_glm(layer.grid.origin) + 0.5f);
 }
 
 float bevel_of(const Sheet& sheet) {
@@ -153,7 +168,8 @@ void Scene::set(LayerId id, Layer layer) {
   LayerRecord& record = data_->layers.edit_quietly(id);
   if (layer.cell_size != record.layer.cell_size) {
     record.cells.for_each([&](PackedCell cell) {
-      record.overhang = std::max(record.overhang, overhang(*data_->tiles.at(cell.tile()), layer.cell_size));
+      record.overhang =
+          std::max(record.overhang, overhang(*data_->tiles.at(cell.tile()), layer.cell_size, cell.turns()));
     });
   }
   record.layer = std::move(layer);
@@ -170,26 +186,38 @@ void Scene::remove(LayerId id) {
 
 Cell Scene::cell(LayerId layer, int column, int row) const {
   const PackedCell cell = data_->layers[layer].cells.at(column, row);
-  return cell ? Cell{data_->tiles.id_at(cell.tile()), cell.flip()} : Cell{};
+  return cell ? Cell{data_->tiles.id_at(cell.tile()), cell.flip(), cell.turns()} : Cell{};
 }
 
 void Scene::set_cell(LayerId layer, int column, int row, Cell cell) {
   LayerRecord& record = data_->layers.edit_quietly(layer);
   const Size cell_size = record.layer.cell_size;
-  const double columns = std::floor(max_coordinate / cell_size.width),
-               rows = std::floor(max_coordinate / cell_size.height);
-  check_between("column", column, -columns, columns);
-  check_between("row", row, -rows, rows);
+  check_cell_index(cell_size, column, row);
+  check_between("turns", cell.turns, 0, 5);
   if (cell.tile) {
     TileRecord& tile = data_->tiles.edit_quietly(cell.tile);
     ++tile.users;
-    record.overhang = std::max(record.overhang, overhang(tile, cell_size));
+    record.overhang = std::max(record.overhang, overhang(tile, cell_size, cell.turns));
     record.has_shapes |= !tile.shape_sides.empty();
   }
   if (const PackedCell old = record.cells.at(column, row)) {
     --data_->tiles.edit_quietly(data_->tiles.id_at(old.tile())).users;
   }
   record.cells.set(column, row, PackedCell::of(cell));
+}
+
+CellIndex Scene::cell_at(LayerId layer, Vec2 position) const {
+  const LayerRecord& record = data_->layers[layer];
+  check_position("position", position);
+  const ivec2 cell = CellLayout(record.layer).cell_at((to_glm(position) - grid_origin_of(record.layer)) / record.scale);
+  return {cell.x, cell.y};
+}
+
+Vec2 Scene::cell_center(LayerId layer, int column, int row) const {
+  const LayerRecord& record = data_->layers[layer];
+  check_cell_index(record.layer.cell_size, column, row);
+  const vec2 center = CellLayout(record.layer).center({column, row}) * record.scale + grid_origin_of(record.layer);
+  return {center.x, center.y};
 }
 
 }  // namespace rushlight::flat

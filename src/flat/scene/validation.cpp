@@ -74,9 +74,12 @@ void validate(const Tile& tile, Size sheet_size) {
 }
 
 void validate(const Layer& layer) {
+  check_choice("orientation", layer.grid.orientation, Orientation::hexagonal);
   for (const int side : {layer.cell_size.width, layer.cell_size.height}) {
-    check_between("cell_size", side, 1, Image::max_side);
+    check_between("cell_size", side, layer.grid.orientation == Orientation::orthogonal ? 1 : 2, Image::max_side);
   }
+  check_between("hex_side", layer.grid.hex_side, 0, Image::max_side);
+  check_position("origin", layer.grid.origin);
   check_choice("draw_order", layer.draw_order, DrawOrder::by_y);
   check_position("offset", layer.offset);
   check_each("parallax", layer.parallax, -100, 100);

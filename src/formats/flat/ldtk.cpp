@@ -70,8 +70,11 @@ class LevelReader {
     const auto first_order = static_cast<int>(-std::min<std::int64_t>(place.sunk * orders_per_level_, 1 << 30));
     const Vec2 size{static_cast<float>(whole(level["pxWid"], 1)), static_cast<float>(whole(level["pxHei"], 1))};
     const LayerId back = level.at_place([&] {
-      return scene_.add(Layer{.name = "Background", .order = first_order - 1, .offset = {corner.x, corner.y}});
+      Layer layer{.name = "Background", .order = first_order - 1, .grid = {.origin = place.info.position}};
+      layer.level = place.info.name;
+      return scene_.add(std::move(layer));
     });
+    draft_.level.levels.push_back(place.info);
     add_background(level, back, size);
     MapObject itself{
         level["iid"].string_or(""), level["identifier"].string(), "Level", back, {corner.x, corner.y}, size};
@@ -88,7 +91,8 @@ class LevelReader {
     constexpr int side = 512;
     // A tile, not one texel, so that the largest levels stay within a sprite's scale.
     if (!white_) white_ = add_plain_tile(scene_, {255, 255, 255, 255}, {.area = {0, 0, side, side}});
-    scene_.add(Sprite{white_, layer, {}, {}, {size.x / side, size.y / side}, 0, {}, color_of(level["__bgColor"])});
+    const auto show = [&](const Sprite& sprite) { scene_.add(in_world(scene_, sprite, layer)); };
+    show({white_, layer, {}, {}, {size.x / side, size.y / side}, 0, {}, color_of(level["__bgColor"])});
     const Json place = level["__bgPos"];
     if (!level["bgRelPath"]) return;
     const std::string& name = level["bgRelPath"].string();
@@ -115,14 +119,14 @@ class LevelReader {
                               .shift = texels(std::round(level[pivot].number_or(0.5) * (filled - period)))};
         };
         const Tiling tiling{axis(left, width, size.x, "bgPivotX"), axis(top, height, size.y, "bgPivotY")};
-        scene_.add(Sprite{draft_.sheets.add_tiled(scene_, sheet, tiling), layer});
+        show({draft_.sheets.add_tiled(scene_, sheet, tiling), layer});
         return;
       }
       const Rect area{texels(left), texels(top), texels(width), texels(height)};
       if (area.x + area.width > image.whole.area.width || area.y + area.height > image.whole.area.height)
         return warn_of_change();
       const TileId tile = scene_.add(Tile{sheet, area});
-      scene_.add(Sprite{tile, layer, {position.x, position.y}, {}, {scale.x, scale.y}});
+      show({tile, layer, {position.x, position.y}, {}, {scale.x, scale.y}});
     });
   }
 
@@ -138,15 +142,18 @@ class LevelReader {
     Layer layer{.name = json["__identifier"].string(),
                 .order = order,
                 .cell_size = {side, side},
-                .offset = {offset.x, offset.y},
                 .parallax = {1 - factor.x, 1 - factor.y},
                 .parallax_origin = {middle.x, middle.y},
                 .tint = {255, 255, 255, to_byte(json["__opacity"].number_or(1))},
-                .visible = json["visible"].boolean_or(true)};
-    draft_.layer_names.insert(layer.name);
-    const Properties chosen = choices_.for_layer(layer.name);
+                .visible = json["visible"].boolean_or(true),
+                .grid = {.origin = {offset.x, offset.y}}};
+    layer.level = place.info.name;
+    const std::string path = layer.level + "/" + layer.name;
+    draft_.layer_names.insert({layer.name, path});
+    const Properties chosen = merged(choices_.for_layer(path), choices_.for_layer(layer.name));
     layer.properties = merged(chosen, marks_of_doc(definition["doc"].string_or("")));
-    draft_.count(layer.properties);
+    // Each layer of a stack has a copy of the names.
+    draft_.count(layer.properties, path.size() * max_stack);
     const std::string& type = json["__type"].string();
     const LayerId id = json.at_place([&] {
       PropertyReader(chosen).take("visible", layer.visible);
@@ -201,7 +208,7 @@ class LevelReader {
       const auto tile = tiles.find(whole(values.item(index)));
       if (tile == tiles.end()) continue;
       const ivec2 at(index % columns, index / columns);
-      if (place.hides(to_glm(layer.offset) + (vec2(at) + 0.5f) * scaled_side)) continue;
+      if (place.hides(to_glm(layer.grid.origin) + (vec2(at) + 0.5f) * scaled_side)) continue;
       values.at_place([&] { scene_.set_cell(id, at.x, at.y, {tile->second}); });
     }
   }
@@ -229,7 +236,8 @@ class LevelReader {
       const ivec2 at(whole(entry["px"].item(0)), whole(entry["px"].item(1)));
       const Rect area{whole(entry["src"].item(0)), whole(entry["src"].item(1)), tile_side, tile_side};
       const auto flips = entry["f"].integer_or(0, 0, 3);
-      if (place.hides(to_glm(layer.offset) + (vec2(at) + shift + static_cast<float>(tile_side) / 2) * scale)) continue;
+      if (place.hides(to_glm(layer.grid.origin) + (vec2(at) + shift + static_cast<float>(tile_side) / 2) * scale))
+        continue;
       const TileId art = json.at_place([&] { return definitions_.tile(tileset, area); });
       const Cell cell{art ? art : definitions_.blank(side), {(flips & 1) != 0, (flips & 2) != 0}};
       const std::uint8_t alpha = to_byte(entry["a"].number_or(1));
@@ -252,10 +260,7 @@ class LevelReader {
       entry.at_place([&] { scene_.set_cell(stack[height++].first, at.x / side, at.y / side, cell); });
     }
     const LayerId top = loose.empty() ? LayerId{} : add_scaled(layer, definition);
-    for (Sprite& sprite : loose) {
-      sprite.layer = top;
-      scene_.add(sprite);
-    }
+    for (const Sprite& sprite : loose) scene_.add(in_world(scene_, sprite, top));
   }
 
   const References& references_;
@@ -276,7 +281,7 @@ Draft read_ldtk(const Json& project, const References& references, const MapChoi
   Draft draft;
   ldtk::LevelReader reader(project, references, choices, draft);
   Box bounds;
-  for (const ldtk::PlacedLevel& level : ldtk::lay_out(project, choices.level)) {
+  for (const ldtk::PlacedLevel& level : ldtk::lay_out(project, choices)) {
     reader.add(level);
     bounds.grow(level.box.min);
     bounds.grow(level.box.max);

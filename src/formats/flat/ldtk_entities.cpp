@@ -166,11 +166,29 @@ Properties read_fields(const Json& fields) {
   return properties;
 }
 
+Sprite in_world(const Scene& scene, Sprite sprite, LayerId layer) {
+  const LayerRecord& record = SceneData::of(scene).layers[layer];
+  const auto nearest = [](vec2 point) { return glm::floor(point + 0.5f); };
+  vec2 position = to_glm(sprite.position);
+  if (record.scale != 1) {
+    const Rect area = scene.get(sprite.tile).area;
+    const vec2 size(area.width, area.height), pivot = to_glm(sprite.pivot);
+    const vec2 first = nearest((position - pivot * to_glm(sprite.scale)) * record.scale);
+    const vec2 scale = (nearest((position + (size - pivot) * to_glm(sprite.scale)) * record.scale) - first) / size;
+    sprite.scale = {scale.x, scale.y};
+    position = first + pivot * scale;
+  }
+  position += nearest(to_glm(record.layer.grid.origin));
+  sprite.position = {position.x, position.y};
+  sprite.layer = layer;
+  return sprite;
+}
+
 void add_entity(Level& level, Definitions& definitions, const Json& entity, const PlacedLevel& place, LayerId layer) {
   const vec2 own_size(entity["width"].number(), entity["height"].number());
   const LayerRecord& record = SceneData::of(level.scene).layers[layer];
   const vec2 size = own_size * record.scale;
-  const vec2 position = pair_of(entity["px"]) * record.scale + to_glm(record.layer.offset);
+  const vec2 position = pair_of(entity["px"]) * record.scale + to_glm(record.layer.grid.origin);
   const vec2 corner = position - pair_of(entity["__pivot"]) * size;
   PlacedObject placed{.object = {.id = entity["iid"].string_or(""),
                                  .name = entity["__identifier"].string(),
@@ -184,6 +202,7 @@ void add_entity(Level& level, Definitions& definitions, const Json& entity, cons
   if (place.hides(corner + size * 0.5f)) return level.objects.push_back(std::move(placed.object));
   // Not in the braces: GCC 12 destroys a nested aggregate twice if a later initialiser throws.
   placed.sprite = sprite_of(definitions, entity, own_size);
+  if (placed.sprite) placed.sprite = in_world(level.scene, *placed.sprite, layer);
   entity.at_place([&] { add_object(level, std::move(placed)); });
 }
 

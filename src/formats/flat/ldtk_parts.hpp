@@ -22,6 +22,7 @@ inline std::uint8_t to_byte(double opacity) {
 /// A level in its world.
 struct PlacedLevel {
   Json json;
+  LevelInfo info;
   Box box;
   int sunk = 0;  ///< How many levels are stacked on it.
   std::vector<Box>
@@ -30,8 +31,11 @@ struct PlacedLevel {
   bool hides(vec2 point) const;
 };
 
-/// The levels of the world that has this name, or the one level that has it; with no name, those of the first world.
-std::vector<PlacedLevel> lay_out(const Json& project, const std::string& name);
+/// The levels of the world that was chosen, or the one level; with no choice, those of the first world.
+std::vector<PlacedLevel> lay_out(const Json& project, const MapChoices& choices);
+
+/// Takes a sprite from a layer's own space to the world. Its corners go to whole pixels, as those of the cells do.
+Sprite in_world(const Scene& scene, Sprite sprite, LayerId layer);
 
 /// A project's definitions, and the tiles cut from its tilesets.
 class Definitions {

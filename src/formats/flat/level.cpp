@@ -17,20 +17,20 @@ Kind kind_of(const Json& root) {
   return root["tilewidth"] ? Kind::tiled : Kind::none;
 }
 
-/// `choices` is null unless a scene file named this one.
 Draft read_any(const std::filesystem::path& path, std::span<const std::byte> content, const References& outer,
-               const MapChoices* choices) {
+               const MapChoices& choices, bool maps_only) {
   const References references = outer.from(path);
-  const MapChoices none;
   return at_place(to_utf8(path), [&] {
     check_has_content(content);
-    if (is_xml(path, content)) return read_tiled(read_xml(content), references, choices ? *choices : none);
+    if (is_xml(path, content)) return read_tiled(read_xml(content), references, choices);
     const JsonDocument document(content);
     const Kind kind = kind_of(document.root());
-    if (kind == Kind::tiled) return read_tiled(to_element(document.root()), references, choices ? *choices : none);
-    if (kind == Kind::ldtk) return read_ldtk(document.root(), references, choices ? *choices : none);
+    if (kind == Kind::tiled) return read_tiled(to_element(document.root()), references, choices);
+    if (kind == Kind::ldtk) return read_ldtk(document.root(), references, choices);
     if (extension_of(path) == ".ldtkl") fail(ErrorCode::format, "is one level of an LDtk project; give the .ldtk file");
-    if (choices) fail(ErrorCode::format, "is not a Tiled map or an LDtk project");
+    if (maps_only) fail(ErrorCode::format, "is not a Tiled map or an LDtk project");
+    if (kind == Kind::scene_file && !choices.level.empty())
+      fail(ErrorCode::format, R"(is a scene file, which picks its own "level"; give the .ldtk file to choose one)");
     if (kind == Kind::scene_file) return read_scene_file(document, references);
     fail(ErrorCode::format, R"(is not a Tiled map, an LDtk project or a scene file with "rushlight": 1, "kind": "2d")");
   });
@@ -74,7 +74,7 @@ void Draft::frame(const Box& box) {
 }
 
 Draft read_map(const std::filesystem::path& path, const References& references, const MapChoices& choices) {
-  return read_any(path, read_file(path), references, &choices);
+  return read_any(path, read_file(path), references, choices, /*maps_only=*/true);
 }
 
 bool is_scene_file(const std::filesystem::path& path, std::span<const std::byte> content) {
@@ -96,22 +96,36 @@ bool is_level(const std::filesystem::path& path) {
   }
 }
 
-Level read_level(const std::filesystem::path& path, std::span<const std::byte> content, const LoadOptions& options) {
+Level read_level(const std::filesystem::path& path, std::span<const std::byte> content, const LoadOptions& options,
+                 std::string_view level) {
   const References references(path, options);
-  Draft draft = read_any(path, content, references, nullptr);
+  Draft draft =
+      read_any(path, content, references, {.level = std::string(level), .level_in_place = true}, /*maps_only=*/false);
   Scene& scene = draft.level.scene;
   at_place(to_utf8(path), [&] { draft.sheets.unpack(scene); });
-  if (!draft.has_ambient && !scene.lights().empty()) {
+  if (!draft.has_ambient) {
+    // The lights that count are those that are left, not any that a scene file took out.
     Look look = scene.look();
-    look.ambient = {};
+    look.ambient = Ambient::until_lit();
     scene.set(std::move(look));
   }
   for (const auto& [file, spelling] : references.named_files()) draft.level.files.push_back(file);
   return std::move(draft.level);
 }
 
-Level load_level(const std::filesystem::path& path, const LoadOptions& options) {
-  return read_level(path, read_file(path), options);
+Level load_level(const std::filesystem::path& path, const LoadOptions& options, std::string_view level) {
+  return read_level(path, read_file(path), options, level);
+}
+
+std::vector<LevelInfo> list_levels(const std::filesystem::path& path) {
+  const std::vector<std::byte> content = read_file(path);
+  return at_place(to_utf8(path), [&]() -> std::vector<LevelInfo> {
+    check_has_content(content);
+    if (is_xml(path, content)) return {};
+    const JsonDocument document(content);
+    if (kind_of(document.root()) != Kind::ldtk) return {};
+    return list_ldtk_levels(document.root());
+  });
 }
 
 }  // namespace rushlight::flat

@@ -36,7 +36,7 @@ Light marked_light(const PlacedObject& placed, LightType type) {
   Light light{.type = type == LightType::point && marks.is_set("spread") ? LightType::cone : type,
               .position = {middle.x, middle.y},
               .angle = object.rotation};
-  if (placed.round && object.size.x > 0) light.radius = object.size.x / 2;
+  if (placed.radius > 0) light.radius = placed.radius;
   for (const auto& [name, member, unit] : light_fields) {
     if (name == "radius" || name == "spread" ? !marks.is_set(name) : !marks.find(name)) continue;
     marks.take(name, light.*member);

@@ -66,9 +66,9 @@ Outline rectangle(Vec2 size);
 /// An object as its editor placed it.
 struct PlacedObject {
   MapObject object;
-  std::optional<Sprite> sprite;
+  std::optional<Sprite> sprite;  ///< In the world.
   bool visible = true;
-  bool round = false;  ///< An ellipse, whose width gives a light's radius.
+  float radius = 0;  ///< Half the width of an ellipse, for a light.
   bool text = false;
 };
 

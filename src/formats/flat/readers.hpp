@@ -13,9 +13,11 @@ namespace rushlight::flat {
 
 /// What a scene file says about its map, over what the map says itself.
 struct MapChoices {
-  std::map<std::string, Properties, std::less<>> layers;  ///< By the layer's name.
+  std::map<std::string, Properties, std::less<>> layers;  ///< By the layer's name, or `level/name`.
   Properties tilesets;
   std::string level;  ///< One level, or one world, of an LDtk project.
+  /// Whether a level keeps its place in the world. If nothing says, it goes to the origin, with a warning.
+  std::optional<bool> level_in_place;
 
   Properties for_layer(std::string_view name) const {
     const auto found = layers.find(name);
@@ -45,7 +47,8 @@ struct Draft {
 bool is_scene_file(const std::filesystem::path& path, std::span<const std::byte> content);
 
 /// As load_level(), for a file that is already in memory.
-Level read_level(const std::filesystem::path& path, std::span<const std::byte> content, const LoadOptions& options);
+Level read_level(const std::filesystem::path& path, std::span<const std::byte> content, const LoadOptions& options,
+                 std::string_view level = {});
 
 /// A Tiled map or an LDtk project.
 Draft read_map(const std::filesystem::path& path, const References& references, const MapChoices& choices);
@@ -54,6 +57,7 @@ Draft read_map(const std::filesystem::path& path, const References& references, 
 struct Element;
 Draft read_tiled(const Element& map, const References& references, const MapChoices& choices);
 Draft read_ldtk(const Json& project, const References& references, const MapChoices& choices);
+std::vector<LevelInfo> list_ldtk_levels(const Json& project);
 Draft read_scene_file(const JsonDocument& document, const References& references);
 
 }  // namespace rushlight::flat

@@ -86,6 +86,7 @@ Occluder read_occluder(const Json& json) {
 
 MapChoices read_choices(const Json& root) {
   MapChoices choices{.level = root["level"].string_or("")};
+  if (const Json in_place = root["level_in_place"]) choices.level_in_place = in_place.boolean();
   const std::initializer_list<std::string_view> for_layers = {
       "order",           "visible",         "lit",           "y_sort",      "light_mask", "occluder",
       "occluder_values", "occluder_height", "occluder_mask", "transmission"};
@@ -103,7 +104,11 @@ class SpriteReader {
  public:
   SpriteReader(Draft& draft, const References& references)
       : draft_(draft), scene_(draft.level.scene), references_(references) {
-    for (const LayerId id : scene_.layers()) layers_[scene_.get(id).name] = id;
+    for (const LayerId id : scene_.layers()) {
+      const Layer& layer = scene_.get(id);
+      layers_[layer.name] = id;
+      if (!layer.level.empty()) layers_[layer.level + "/" + layer.name] = id;
+    }
   }
 
   void add(const Json& json) {
@@ -211,7 +216,8 @@ void add_layers(const Json& root, const MapChoices& choices, Draft& draft) {
   }
   for (const LayerId id : scene.layers()) {
     Layer layer = scene.get(id);
-    layer.order += order_of(root["layers"][layer.name]["order"]);
+    const Json own = root["layers"][layer.level + "/" + layer.name]["order"];
+    layer.order += order_of(own ? own : root["layers"][layer.name]["order"]);
     scene.set(id, std::move(layer));
   }
 }
@@ -245,8 +251,8 @@ Draft read_scene_file(const JsonDocument& document, const References& references
   const Json root = document.root(), declared = root["rushlight"];
   if (declared.number() != version) declared.fail("is version {}; this program reads {}", declared.number(), version);
   document.refuse_repeated_keys();
-  root.allow_keys({"$schema", "rushlight", "kind", "size", "camera", "map", "map_lights", "level", "layers", "tilesets",
-                   "ambient", "sprites", "occluders", "lights", "settings"});
+  root.allow_keys({"$schema", "rushlight", "kind", "size", "camera", "map", "map_lights", "level", "level_in_place",
+                   "layers", "tilesets", "ambient", "sprites", "occluders", "lights", "settings"});
   const MapChoices choices = read_choices(root);
   Draft draft;
   if (const Json map = root["map"]) {

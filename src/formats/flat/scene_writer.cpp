@@ -65,10 +65,11 @@ std::vector<Light> lights_to_write(const Scene& scene, const Level& original, bo
 
 }  // namespace
 
-void save_lighting(const Scene& scene, const std::filesystem::path& source, const std::filesystem::path& path) {
+void save_lighting(const Scene& scene, const std::filesystem::path& source, const std::filesystem::path& path,
+                   std::string_view level) {
   json_text::check_scene_file_name(path);
   const std::vector<std::byte> content = read_file(source);
-  const Level original = read_level(source, content, {});
+  const Level original = read_level(source, content, {}, level);
   const bool from_scene_file = is_scene_file(source, content);
   ProtectedFiles inputs;
   for (const std::filesystem::path& file : original.files) {
@@ -87,12 +88,16 @@ void save_lighting(const Scene& scene, const std::filesystem::path& source, cons
     const auto move = [&](const std::string& name) {
       return json_text::moved_path(name, References(source).resolve(name), source, path);
     };
-    for (const char* key :
-         {"$schema", "size", "camera", "map", "level", "layers", "tilesets", "sprites", "occluders"}) {
+    for (const char* key : {"$schema", "size", "camera", "map", "level", "level_in_place", "layers", "tilesets",
+                            "sprites", "occluders"}) {
       if (const Json part = document.root()[key]) root.put_json(key, copy_of(part, move));
     }
   } else {
     root.put("map", json_text::path_from(path.parent_path(), source));
+    if (!level.empty()) {
+      root.put("level", std::string(level));
+      root.put("level_in_place", true);
+    }
   }
 
   std::vector<std::string> lights;

@@ -1,4 +1,5 @@
 // A Tiled map's layers.
+#include "flat/scene/cell_layout.hpp"
 #include "flat/scene/texels.hpp"
 #include "flat/scene/text_values.hpp"
 #include "formats/flat/tiled_parts.hpp"
@@ -11,6 +12,7 @@ namespace {
 constexpr std::int64_t max_cells = 1 << 26;
 /// Tiled measures an infinite map in chunks of this side, whatever size it saves them in.
 constexpr int chunk_side = 16;
+constexpr int furthest_cell = 1 << 24;
 
 /// Counts whole chunks, as the scene stores them, before any is unpacked.
 void count_cells(const Element& element, std::int64_t& total) {
@@ -24,7 +26,8 @@ void count_cells(const Element& element, std::int64_t& total) {
   for (const Element& child : element.children) count_cells(child, total);
 }
 
-DrawOrder draw_order_of(const Element& map) {
+DrawOrder draw_order_of(const Element& map, Orientation orientation) {
+  if (orientation != Orientation::orthogonal) return DrawOrder::right_down;
   const std::string order = map.text("renderorder");
   if (order == "right-up") return DrawOrder::right_up;
   if (order == "left-down") return DrawOrder::left_down;
@@ -35,7 +38,8 @@ DrawOrder draw_order_of(const Element& map) {
 Layer nested(const Element& element, const Layer& group, const MapChoices& choices, Classes& classes) {
   Layer layer = group;
   layer.name = element.text("name");
-  layer.offset = {group.offset.x + element.number("offsetx"), group.offset.y + element.number("offsety")};
+  layer.grid.origin = {group.grid.origin.x + element.number("offsetx"),
+                       group.grid.origin.y + element.number("offsety")};
   layer.parallax = {group.parallax.x * element.number("parallaxx", 1),
                     group.parallax.y * element.number("parallaxy", 1)};
   layer.tint = times(group.tint, element.color("tintcolor").value_or(Rgba{255, 255, 255, 255}));
@@ -60,24 +64,27 @@ class MapReader {
         choices_(choices),
         draft_(draft),
         level_(draft.level),
-        cell_size_{map.count("tilewidth", {}, 1, Image::max_side), map.count("tileheight", {}, 1, Image::max_side)},
+        geometry_(map),
         infinite_(map.flag("infinite", false)),
         classes_(references, draft),
-        tilesets_(draft, classes_, choices, cell_size_),
+        tilesets_(draft, classes_, choices, geometry_),
         numbering_(tilesets_.add(map, references)),
         objects_(draft, classes_, tilesets_, numbering_, references) {}
 
   /// Returns the box that Tiled exports.
   Box read() {
     level_.properties = classes_.resolved(map_, "map");
-    add_layers(map_, {.cell_size = cell_size_,
-                      .draw_order = draw_order_of(map_),
-                      .parallax_origin = {map_.number("parallaxoriginx"), map_.number("parallaxoriginy")}});
+    add_layers(map_, {.cell_size = geometry_.cell_size,
+                      .draw_order = draw_order_of(map_, geometry_.grid.orientation),
+                      .parallax_origin = {map_.number("parallaxoriginx"), map_.number("parallaxoriginy")},
+                      .grid = geometry_.grid});
     tilesets_.warn_of_stale_tiles();
-    const Box cells =
-        infinite_ && !filled_.empty() ? filled_ : Box{vec2(0), {map_.count("width", {}), map_.count("height", {})}};
-    const vec2 cell(cell_size_.width, cell_size_.height);
-    return {cells.min * cell + offsets_.min, cells.max * cell + offsets_.max};
+    const auto last = [&](const char* side) { return map_.count(side, {}, 0, furthest_cell) - 1; };
+    const CellRange cells =
+        infinite_ && !filled_.empty() ? filled_ : CellRange{{0, 0}, {last("width"), last("height")}};
+    const Box box = CellLayout(geometry_.cell_size, geometry_.grid).bounds(cells);
+    const vec2 origin = to_glm(geometry_.grid.origin);
+    return {box.min + origin + offsets_.min, box.max + origin + offsets_.max};
   }
 
  private:
@@ -92,11 +99,15 @@ class MapReader {
         add_layers(element, layer);
         continue;
       }
-      offsets_.grow(to_glm(layer.offset));
+      const vec2 offset = to_glm(layer.grid.origin) - to_glm(geometry_.grid.origin);
+      offsets_.grow(offset);
       element.at([&] { mark_layer(layer, tag == "layer" ? Casts::box : Casts::alpha); });
       if (tag == "layer") element.at([&] { add_tile_layer(element, layer); });
-      if (tag == "imagelayer") element.at([&] { add_image_layer(element, layer); });
-      if (tag == "objectgroup") objects_.add(element, element.at([&] { return layer_for_objects(layer); }));
+      if (tag == "imagelayer") element.at([&] { add_image_layer(element, layer, offset); });
+      if (tag == "objectgroup") {
+        const auto& [x_axis, y_axis, origin] = geometry_.objects;
+        objects_.add(element, element.at([&] { return layer_for_objects(layer); }), {x_axis, y_axis, origin + offset});
+      }
       if (tag != "layer") sorting_tiles_ = {};
     }
   }
@@ -106,7 +117,7 @@ class MapReader {
     const LayerId own = level_.scene.add(layer);
     if (!sorting_tiles_ || layer.draw_order != DrawOrder::by_y || !layer.visible) return own;
     const Layer& below = level_.scene.get(sorting_tiles_);
-    return below.visible && below.offset == layer.offset && below.parallax == layer.parallax ? sorting_tiles_ : own;
+    return below.visible && below.parallax == layer.parallax ? sorting_tiles_ : own;
   }
 
   void add_tile_layer(const Element& element, const Layer& layer) {
@@ -121,16 +132,15 @@ class MapReader {
   }
 
   void add_cells(LayerId layer, const Element& area, const Element& data, std::string_view content) {
-    constexpr int furthest = 1 << 24;
-    const ivec2 first(area.count("x", 0, -furthest, furthest), area.count("y", 0, -furthest, furthest));
+    const ivec2 first(area.count("x", 0, -furthest_cell, furthest_cell),
+                      area.count("y", 0, -furthest_cell, furthest_cell));
     const std::int64_t width = area.count("width", {}), count = width * area.count("height", {});
     const std::vector<std::uint32_t> gids = decode_cells(data, content, count);
     for (std::int64_t index = 0; index < count; ++index) {
       if ((gids[index] & 0x0fffffff) == 0) continue;
       const ivec2 at = first + ivec2(index % width, index / width), chunk = at & -chunk_side;
       level_.scene.set_cell(layer, at.x, at.y, tilesets_.use_in_cell(numbering_, gids[index]));
-      filled_.grow(chunk);
-      filled_.grow(chunk + chunk_side);
+      filled_ = {glm::min(filled_.first, chunk), glm::max(filled_.last, chunk + (chunk_side - 1))};
     }
   }
 
@@ -144,9 +154,10 @@ class MapReader {
     return whole;
   }
 
-  void add_image_layer(const Element& element, Layer layer) {
+  void add_image_layer(const Element& element, Layer layer, vec2 offset) {
     const Element& image = element.child("image");
-    Sprite sprite{.position = {element.number("x"), element.number("y")}, .blocking = layer.blocking};
+    Sprite sprite{.position = {element.number("x") + offset.x, element.number("y") + offset.y},
+                  .blocking = layer.blocking};
     if (const Tile whole = add_image(image, layer); whole.sheet) {
       if (element.flag("repeatx", false)) layer.repeat.x = static_cast<float>(whole.area.width);
       if (element.flag("repeaty", false)) layer.repeat.y = static_cast<float>(whole.area.height);
@@ -161,14 +172,14 @@ class MapReader {
   const MapChoices& choices_;
   Draft& draft_;
   Level& level_;
-  Size cell_size_;
+  Geometry geometry_;
   bool infinite_;
   Classes classes_;
   Tilesets tilesets_;
   Tilesets::Numbering numbering_;
   Objects objects_;
   LayerId sorting_tiles_;
-  Box filled_;
+  CellRange filled_;
   Box offsets_{vec2(0), vec2(0)};
 };
 
@@ -177,9 +188,6 @@ class MapReader {
 
 Draft read_tiled(const Element& map, const References& references, const MapChoices& choices) {
   if (map.tag != "map") fail(ErrorCode::format, "must be a Tiled map, but is a {:.60}", map.tag);
-  if (const std::string orientation = map.text("orientation", "orthogonal"); orientation != "orthogonal") {
-    fail(ErrorCode::format, "{:.60} maps are not supported, only orthogonal ones", orientation);
-  }
   if (!choices.level.empty()) fail(ErrorCode::format, "is a Tiled map, which has no levels to choose from");
   std::int64_t cells = 0;
   tiled::count_cells(map, cells);

@@ -55,7 +55,7 @@ Element convert(const Json& json, std::string tag, std::string place) {
   }
   std::vector<Element>& children = element.children;
   if (json["properties"]) children.push_back(to_properties(json["properties"]));
-  for (const char* key : {"tileoffset", "objectgroup", "tileset", "object", "text"}) {
+  for (const char* key : {"tileoffset", "grid", "objectgroup", "tileset", "object", "text"}) {
     if (json[key].is_object()) children.push_back(convert(json[key], key, prefix + key));
   }
   add_list(element, json, "tilesets", "tileset", prefix);

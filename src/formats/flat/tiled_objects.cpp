@@ -37,16 +37,20 @@ Outline rounded(vec2 size, vec2 radii) {
   return outline;
 }
 
-/// Moves points from an object's own space, less `pivot`, to that of its layer.
-Outline placed_like(const Element& object, Outline outline, vec2 pivot) {
+/// Moves points from an object's own space, less `pivot`, to where they are shown. Tiled turns what it has projected.
+Outline placed_like(const Element& object, Outline outline, vec2 pivot, const Placement& projection, vec2 position) {
   const float angle = radians(object.number("rotation"));
   const vec2 across(std::cos(angle), std::sin(angle));
-  const Placement placement{across, {-across.y, across.x}, {object.number("x"), object.number("y")}};
+  const Placement placement{across, {-across.y, across.x}, position};
   for (Vec2& point : outline.points) {
-    const vec2 moved = placement * (to_glm(point) - pivot);
+    const vec2 moved = placement * (projection * (to_glm(point) - pivot));
     point = {moved.x, moved.y};
   }
   return outline;
+}
+
+vec2 position_in(const Placement& space, const Element& object) {
+  return space * vec2(object.number("x"), object.number("y"));
 }
 
 /// An instance has all that it does not say itself from its template.
@@ -61,7 +65,7 @@ void inherit(Element& object, const Element& from) {
 
 }  // namespace
 
-Outline outline_of(const Element& object) {
+Outline outline_of(const Element& object, const Placement& space) {
   const vec2 size(object.number("width"), object.number("height"));
   Outline outline;
   if (const Element& line = object.child("polygon") ? object.child("polygon") : object.child("polyline")) {
@@ -75,7 +79,7 @@ Outline outline_of(const Element& object) {
   } else {
     outline = rectangle({size.x, size.y});
   }
-  return placed_like(object, std::move(outline), vec2(0));
+  return placed_like(object, std::move(outline), vec2(0), {space.x_axis, space.y_axis}, position_in(space, object));
 }
 
 const Objects::Template& Objects::find_template(std::string_view name) {
@@ -94,7 +98,7 @@ void Objects::show_tile(PlacedObject& placed, const Element& object, const TileE
   const vec2 texels(area.width, area.height);
   if (made.size.x == 0 || made.size.y == 0) made.size = {texels.x, texels.y};
   vec2 scale = to_glm(made.size) / texels, pivot = texels * entry.anchor - entry.offset;
-  made.outline = placed_like(object, rectangle(made.size), pivot * scale);
+  made.outline = placed_like(object, rectangle(made.size), pivot * scale, {}, to_glm(made.position));
   if (entry.keeps_aspect) {
     // It lies in the middle of the object.
     scale = vec2(std::min(scale.x, scale.y));
@@ -102,7 +106,7 @@ void Objects::show_tile(PlacedObject& placed, const Element& object, const TileE
   }
   const float opacity = std::clamp(object.number("opacity", 1), 0.0f, 1.0f);
   placed.sprite = Sprite{.tile = entry.id,
-                         .position = {object.number("x"), object.number("y")},
+                         .position = made.position,
                          .pivot = {pivot.x, pivot.y},
                          .scale = {scale.x, scale.y},
                          .rotation = made.rotation,
@@ -110,7 +114,7 @@ void Objects::show_tile(PlacedObject& placed, const Element& object, const TileE
                          .tint = {255, 255, 255, static_cast<std::uint8_t>(std::lround(opacity * 255))}};
 }
 
-PlacedObject Objects::place(Element object, vec2 offset) {
+PlacedObject Objects::place(Element object, const Placement& space) {
   Properties properties = classes_.own(object);
   const Tilesets::Numbering* numbering = &numbering_;
   if (object.has("template")) {
@@ -119,17 +123,18 @@ PlacedObject Objects::place(Element object, vec2 offset) {
     properties = merged(std::move(properties), classes_.own(from.object));
     inherit(object, from.object);
   }
+  const vec2 position = position_in(space, object);
   PlacedObject placed{.object = {.id = object.text("id"),
                                  .name = object.text("name"),
                                  .type = class_of(object),
-                                 .position = {object.number("x") + offset.x, object.number("y") + offset.y},
+                                 .position = {position.x, position.y},
                                  .size = {object.number("width"), object.number("height")},
                                  .rotation = radians(object.number("rotation")),
-                                 .outline = outline_of(object),
+                                 .outline = outline_of(object, space),
                                  .properties = std::move(properties)}};
   // Not in the braces: GCC 12 destroys a nested aggregate twice if a later initialiser throws.
   placed.visible = object.flag("visible", true);
-  placed.round = bool(object.child("ellipse"));
+  if (object.child("ellipse")) placed.radius = placed.object.size.x / 2 * std::hypot(space.x_axis.x, space.y_axis.x);
   placed.text = bool(object.child("text"));
   MapObject& made = placed.object;
 
@@ -142,17 +147,15 @@ PlacedObject Objects::place(Element object, vec2 offset) {
                              made.type == entry.type ? level_.scene.get(entry.id).properties : entry.own_properties);
   }
   made.properties = merged(std::move(made.properties), classes_.defaults(made.type, "object"));
-  for (Vec2& point : made.outline.points) point = {point.x + offset.x, point.y + offset.y};
   // A point is kept twice over, and again as the side of an occluder.
   draft_.count(made.properties, made.name.size() + made.type.size() + 4 * sizeof(Vec2) * made.outline.points.size());
   return placed;
 }
 
-void Objects::add(const Element& group, LayerId layer) {
+void Objects::add(const Element& group, LayerId layer, const Placement& space) {
   std::vector<std::pair<PlacedObject, const Element*>> objects;
-  const vec2 offset = to_glm(level_.scene.get(layer).offset);
   for (const Element& object : group.children) {
-    if (object.tag == "object") objects.emplace_back(object.at([&] { return place(object, offset); }), &object);
+    if (object.tag == "object") objects.emplace_back(object.at([&] { return place(object, space); }), &object);
   }
   if (group.text("draworder") != "index") {
     std::ranges::stable_sort(objects, {}, [](const auto& entry) { return entry.first.object.position.y; });

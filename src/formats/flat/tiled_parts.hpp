@@ -4,6 +4,7 @@
 #include "formats/flat/readers.hpp"
 #include "formats/flat/tiled_classes.hpp"
 #include "formats/flat/tiled_element.hpp"
+#include "formats/flat/tiled_geometry.hpp"
 
 // The parts of the Tiled reader.
 namespace rushlight::flat::tiled {
@@ -41,8 +42,8 @@ class Tilesets {
   /// Tilesets by their first global id.
   using Numbering = std::map<std::uint32_t, std::size_t>;
 
-  Tilesets(Draft& draft, Classes& classes, const MapChoices& choices, Size cell_size)
-      : draft_(draft), level_(draft.level), classes_(classes), choices_(choices), cell_size_(cell_size) {}
+  Tilesets(Draft& draft, Classes& classes, const MapChoices& choices, const Geometry& geometry)
+      : draft_(draft), level_(draft.level), classes_(classes), choices_(choices), geometry_(geometry) {}
 
   /// Reads the tilesets of a map or a template.
   Numbering add(const Element& owner, const References& references);
@@ -71,15 +72,15 @@ class Tilesets {
   Level& level_;
   Classes& classes_;
   const MapChoices& choices_;
-  Size cell_size_;
+  const Geometry& geometry_;
   int tile_count_ = 0;
   std::vector<Set> sets_;
   Set unnumbered_;  ///< For global ids below the first tileset's.
   std::map<std::filesystem::path, std::size_t> by_path_;
 };
 
-/// An object's shape, in the space of its layer. It has no points if the object has no extent.
-Outline outline_of(const Element& object);
+/// An object's shape, as `space` shows it. It has no points if the object has no extent.
+Outline outline_of(const Element& object, const Placement& space);
 
 class Objects {
  public:
@@ -92,7 +93,8 @@ class Objects {
         numbering_(numbering),
         references_(references) {}
 
-  void add(const Element& group, LayerId layer);
+  /// `space` takes the objects' numbers to the world.
+  void add(const Element& group, LayerId layer, const Placement& space);
 
  private:
   struct Template {
@@ -101,7 +103,7 @@ class Objects {
   };
 
   const Template& find_template(std::string_view name);
-  PlacedObject place(Element object, vec2 offset);
+  PlacedObject place(Element object, const Placement& space);
   void show_tile(PlacedObject& placed, const Element& object, const TileEntry& entry, Flip flip) const;
 
   Draft& draft_;

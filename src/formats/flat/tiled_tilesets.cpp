@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/files.hpp"
+#include "flat/scene/cell_layout.hpp"
 #include "formats/flat/tiled_parts.hpp"
 
 namespace rushlight::flat::tiled {
@@ -10,9 +11,9 @@ namespace {
 constexpr int max_tiles = 1 << 19;
 constexpr std::size_t most_stale_named = 8;
 
-vec2 anchor_of(const std::string& alignment) {
+vec2 anchor_of(const std::string& alignment, Orientation orientation) {
   const auto has = [&](std::string_view word) { return alignment.find(word) != std::string::npos; };
-  if (alignment == "unspecified") return {0, 1};
+  if (alignment == "unspecified") return {orientation == Orientation::isometric ? 0.5f : 0, 1};
   return {has("left") ? 0 : has("right") ? 1 : 0.5f, has("top") ? 0 : has("bottom") ? 1 : 0.5f};
 }
 
@@ -39,16 +40,31 @@ std::map<int, Tile> cut_up(const Element& tileset, const Tile& whole, int& total
   return tiles;
 }
 
-void describe(Tile& tile, const Element& element) {
+/// The diamond or hexagon that a tile stands on, in its texels.
+Outline cell_under(vec2 size, const CellLayout& layout, const Element& tileset) {
+  const vec2 offset(tileset.child("tileoffset").number("x"), tileset.child("tileoffset").number("y"));
+  const vec2 scale = tileset.text("tilerendersize") == "grid" ? size / layout.size() : vec2(1);
+  Outline outline;
+  for (const CellLayout::Side& side : layout.sides()) {
+    const vec2 corner = (side.segment.from - vec2(0, layout.size().y)) * scale + vec2(0, size.y) - offset;
+    if (side.segment.from != side.segment.to) outline.points.push_back({corner.x, corner.y});
+  }
+  return outline;
+}
+
+void describe(Tile& tile, const Element& element, const Element& tileset, const Geometry& map) {
   for (const Element& object : element.child("objectgroup").children) {
-    if (Outline shape = outline_of(object); !shape.points.empty()) tile.shapes.push_back(std::move(shape));
+    if (Outline shape = outline_of(object, collision_space(tileset, tile.area)); !shape.points.empty())
+      tile.shapes.push_back(std::move(shape));
   }
   Casts casts = Casts::automatic;
   PropertyReader(tile.properties).take(casts, tile.shapes.empty() ? Casts::box : Casts::shapes);
   if (casts == Casts::alpha) fail(ErrorCode::format, "occluder: alpha is set on a layer or an object, not on a tile");
   if (casts == Casts::none) tile.shapes.clear();
-  if (casts == Casts::box)
-    tile.shapes = {rectangle({static_cast<float>(tile.area.width), static_cast<float>(tile.area.height)})};
+  if (casts != Casts::box) return;
+  const CellLayout layout(map.cell_size, map.grid);
+  const vec2 size(tile.area.width, tile.area.height);
+  tile.shapes = {layout.orthogonal() ? rectangle({size.x, size.y}) : cell_under(size, layout, tileset)};
 }
 
 /// For a tileset that is drawn at the size of the map's grid. Returns the gap on each side.
@@ -157,7 +173,7 @@ void Tilesets::read_tiles(const Element& element, const References& references, 
         entry.faults = set.blank.faults;
       }
       tiles[id].properties = std::move(properties);
-      describe(tiles[id], tile);
+      describe(tiles[id], tile, element, geometry_);
       entry.type = class_of(tile);
       entry.own_properties = classes_.own(tile);
       described[id] = &tile;
@@ -165,7 +181,8 @@ void Tilesets::read_tiles(const Element& element, const References& references, 
   }
 
   const vec2 offset(element.child("tileoffset").number("x"), element.child("tileoffset").number("y"));
-  const vec2 anchor = set.blank.anchor = anchor_of(element.text("objectalignment", "unspecified"));
+  const vec2 anchor = set.blank.anchor =
+      anchor_of(element.text("objectalignment", "unspecified"), geometry_.grid.orientation);
   const bool fits_cell = element.text("tilerendersize") == "grid",
              keeps_aspect = element.text("fillmode") == "preserve-aspect-fit";
   for (auto& [id, tile] : tiles) {
@@ -174,7 +191,8 @@ void Tilesets::read_tiles(const Element& element, const References& references, 
     entry.anchor = anchor;
     entry.keeps_aspect = keeps_aspect;
     tile.offset = {offset.x, offset.y};
-    if (fits_cell) entry.gap = fit_to_cell(tile, vec2(cell_size_.width, cell_size_.height), keeps_aspect);
+    if (fits_cell)
+      entry.gap = fit_to_cell(tile, vec2(geometry_.cell_size.width, geometry_.cell_size.height), keeps_aspect);
     entry.id = level_.scene.add(std::move(tile));
   }
   animate(set, described);
@@ -211,7 +229,8 @@ void Tilesets::animate(Set& set, const std::map<int, const Element*>& described)
 }
 
 TileEntry& Tilesets::blank_of(Set& set) {
-  if (!set.blank.id) set.blank.id = level_.scene.add(Tile{.area = {0, 0, cell_size_.width, cell_size_.height}});
+  if (!set.blank.id)
+    set.blank.id = level_.scene.add(Tile{.area = {0, 0, geometry_.cell_size.width, geometry_.cell_size.height}});
   return set.blank;
 }
 
@@ -236,6 +255,10 @@ TileEntry& Tilesets::use(const Numbering& numbering, std::uint32_t gid) {
 Cell Tilesets::use_in_cell(const Numbering& numbering, std::uint32_t gid) {
   TileEntry& entry = use(numbering, gid);
   const Flip flip = flip_of(gid);
+  if (geometry_.grid.orientation == Orientation::hexagonal) {
+    // The bit of the diagonal flip stands for 60 degrees here, and the next for 120.
+    return {entry.id, {flip.horizontal, flip.vertical}, flip.diagonal + 2 * static_cast<int>(gid >> 28 & 1)};
+  }
   if (!flip.diagonal || entry.gap.x == entry.gap.y) return {entry.id, flip};
   if (!entry.turned) {
     // The gaps turn with the art.
