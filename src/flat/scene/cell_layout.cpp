@@ -40,7 +40,7 @@ ivec2 CellLayout::cell_of(ivec2 node) const {
 
 vec2 CellLayout::art_corner(ivec2 cell) const {
   const vec2 corner = top_left(node_of(cell)) + vec2(0, size_.y);
-  return grid_.orientation == Orientation::isometric ? glm::ceil(corner) : corner;
+  return orthogonal() ? corner : vec2(std::ceil(corner.x), std::floor(corner.y));
 }
 
 ivec2 CellLayout::cell_at(vec2 point) const {

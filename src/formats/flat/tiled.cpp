@@ -83,8 +83,8 @@ class MapReader {
     const CellRange cells =
         infinite_ && !filled_.empty() ? filled_ : CellRange{{0, 0}, {last("width"), last("height")}};
     const Box box = CellLayout(geometry_.cell_size, geometry_.grid).bounds(cells);
-    const vec2 origin = to_glm(geometry_.grid.origin);
-    return {box.min + origin + offsets_.min, box.max + origin + offsets_.max};
+    const vec2 corner = glm::floor(box.min + vec2(geometry_.grid.origin.x, 0));
+    return {corner + offsets_.min, corner + glm::floor(box.max - box.min) + offsets_.max};
   }
 
  private:

@@ -30,10 +30,10 @@ Geometry::Geometry(const Element& map) {
   const int least = grid.orientation == Orientation::orthogonal ? 1 : 2;
   cell_size = {map.count("tilewidth", {}, least, Image::max_side), map.count("tileheight", {}, least, Image::max_side)};
   if (grid.orientation == Orientation::isometric) {
-    // The last row starts at the left edge.
+    // The last row starts at the left edge. Cells of an odd size are rounded as Tiled exports them.
     const float half_width = static_cast<float>(cell_size.width) / 2;
     const float top_corner = std::floor(static_cast<float>(map.count("height", {})) * half_width);
-    grid.origin.x = top_corner - std::floor(half_width);
+    grid.origin = {top_corner - std::floor(half_width), static_cast<float>(cell_size.height % 2)};
     objects = isometric_projection(cell_size, {top_corner, 0});
   } else if (grid.orientation != Orientation::orthogonal) {
     grid.stagger_columns = word_index(map, "staggeraxis", {"y", "x"}) == 1;
