@@ -3,7 +3,7 @@ rushlight_library(flat SELF_CONTAINED
     # The frame, which runs the stages below in order. kernels.cpp compiles their .inl files.
     renderer.cpp pipeline.cpp thread_pool.cpp buffers.cpp kernels.cpp
     scene/look_settings.cpp scene/outline.cpp scene/placement.cpp scene/scene.cpp scene/texels.cpp scene/text_values.cpp
-    scene/cell_layout.cpp scene/tiles.cpp scene/validation.cpp
+    scene/cell_layout.cpp scene/cell_shape.cpp scene/tiles.cpp scene/validation.cpp
     compose/draw_list.cpp
     occluders/cell_edges.cpp occluders/edges.cpp occluders/walls.cpp
     lighting/flicker.cpp lighting/light_list.cpp lighting/shadow.cpp lighting/probe.cpp

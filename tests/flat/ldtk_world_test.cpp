@@ -97,6 +97,62 @@ TEST_F(FlatFiles, AParallaxLayerIsScaledAsInLdtk) {
   EXPECT_GT(lit.scene.light_at({{40, 18}}).r, 0.5f);
 }
 
+TEST_F(FlatFiles, ASpriteAtAnObjectsPositionAndLayerIsDrawnThere) {
+  const std::string shifted = replaced(lamp_at(4), R"("__gridSize")", R"("__pxTotalOffsetY": 2, "__gridSize")");
+  const std::string levels = level_at("A", -32, 0, "#000000") + "," + level_at("B", 8, 0, "#000000", shifted);
+  const std::string tiled = small_map(R"(<group offsetx="3"><objectgroup offsetx="-1" offsety="4">
+      <object x="5" y="2"/></objectgroup></group>)");
+  const std::tuple<const char*, std::string, Vec2> files[] = {
+      {"a.ldtk", world_of(levels), {12, 6}},
+      {"a.ldtk", world_of(levels, R"(, "parallaxFactorX": 0.5, "parallaxFactorY": 0.5)"), {18, 7}},
+      {"a.tmx", tiled, {7, 6}},
+      {"a.tmx", replaced(tiled, "orthogonal", "isometric"), {11.5f, 7.5f}}};
+  for (const auto& [name, text, position] : files) {
+    Level level = load(name, text);
+    const MapObject object = level.objects.back();
+    EXPECT_EQ(object.position, position);
+    const TileId tile = level.scene.add(Tile{level.scene.add(Sheet{paint({1, 1}, white)})});
+    level.scene.add(Sprite{tile, object.layer, object.position});
+    level.view = {.size = {1, 1}, .position = position, .parallax = false};
+    EXPECT_EQ(pixel(unlit(std::move(level)), 0, 0), white) << text;
+  }
+}
+
+TEST_F(FlatFiles, LevelsAreListedAndChosenInTheirPlaces) {
+  const auto two = level_at("A", -32, 0, "#ff0000", walls("1,0,0,0, 0,0,0,0")) + "," +
+                   level_at("B", 40, 1, "#00ff00", lamp_at(4) + "," + walls("0,0,0,0, 0,0,0,1"));
+  const auto path = folder.write("a.ldtk", replaced(world_of(two), R"("B",)", R"("B", "iid": "b-1",)"));
+  const std::vector<LevelInfo> listed = list_levels(path);
+  ASSERT_EQ(listed.size(), 2u);
+  EXPECT_EQ(std::tie(listed[1].name, listed[1].id, listed[1].position, listed[1].size, listed[1].depth),
+            std::tuple("B", "b-1", Vec2{40, 0}, Size{32, 16}, 1));
+  EXPECT_TRUE(list_levels(samples / "room.tmx").empty());
+
+  const Level world = load_level(path);
+  EXPECT_TRUE(fails_with(R"(write it as "B/Walls")", [&] { world.scene.find_layer("Walls"); }));
+  EXPECT_TRUE(fails_with(R"(did you mean "B/Walls"?)", [&] { world.scene.find_layer("B/Wals"); }));
+  EXPECT_EQ(world.scene.cell_at(world.scene.find_layer("B/Walls"), {70, 9}), (CellIndex{3, 1}));
+  for (const char* name : {"B", "b-1"}) {
+    const Level level = load_level(path, {}, name);
+    ASSERT_EQ(level.levels.size(), 1u);
+    EXPECT_EQ(level.view.position, (Vec2{40, 0}));
+    EXPECT_EQ(level.objects.back().position, (Vec2{44, 4}));
+    EXPECT_TRUE(level.scene.cell(level.scene.find_layer("Walls"), 3, 1).tile);
+    save_lighting(level.scene, path, folder / "saved.json", name);
+    EXPECT_TRUE(warns("again.json", std::string(as_text(read_file(folder / "saved.json"))), {}));
+    EXPECT_EQ(loaded.view.position, level.view.position);
+    EXPECT_EQ(largest_difference(picture_of(loaded), picture_of(level)), 0);
+  }
+  EXPECT_TRUE(fails_with("picks its own", [&] { load_level(folder / "saved.json", {}, "A"); }));
+
+  const std::string start = R"({"rushlight": 1, "kind": "2d", "map": "a.ldtk", )";
+  EXPECT_TRUE(warns("a.json", start + R"("level": "B", "level_in_place": false})", {}));
+  EXPECT_EQ(loaded.objects.back().position, (Vec2{4, 4}));
+  const Scene scene = load("a.json", start + R"("layers": {"Walls": {"lit": false}, "A/Walls": {"lit": true}}})").scene;
+  EXPECT_TRUE(scene.get(scene.find_layer("A/Walls")).lit);
+  EXPECT_FALSE(scene.get(scene.find_layer("B/Walls")).lit);
+}
+
 TEST_F(FlatFiles, AnEntityHasItsDefinitionsOpacity) {
   write_image(folder / "white.png", paint({8, 8}, white));
   const Level level = load("a.ldtk", small_project("white.png", narrow_entity, R"(, "tileOpacity": 0.2)"));

@@ -105,6 +105,29 @@ TEST_F(FlatFiles, AMapsObjectsBecomeLightsAndOccluders) {
   }
 }
 
+TEST_F(FlatFiles, AmbientLightGoesOutWithTheFirstLightUnlessItWasSet) {
+  const auto far_from_a_torch = [&](const std::string& map, const std::function<void(Look&)>& change) {
+    Scene scene = load("a.tmx", map).scene;
+    Look look = scene.look();
+    change(look);
+    scene.set(look);
+    const float before = scene.light_at({{500, 0}}).g;
+    scene.remove(scene.add(Light{}));
+    return std::pair(before, scene.light_at({{500, 0}}).g);
+  };
+  const std::string plain = small_map(""),
+                    bright = small_map(R"(<properties><property name="ambient" value="1"/></properties>)");
+  EXPECT_EQ(far_from_a_torch(plain, [](Look& look) { look.bands = 4; }), std::pair(1.0f, 0.0f));
+  EXPECT_EQ(far_from_a_torch(plain, [](Look& look) { look.ambient = {1, 1, 1}; }), std::pair(1.0f, 1.0f));
+  EXPECT_EQ(far_from_a_torch(plain, [](Look& look) { look.ambient.g = 0.5f; }), std::pair(0.5f, 0.5f));
+  EXPECT_EQ(far_from_a_torch(plain, [](Look& look) { apply_setting(look, "ambient", "1"); }), std::pair(1.0f, 1.0f));
+  EXPECT_EQ(far_from_a_torch(bright, [](Look&) {}), std::pair(1.0f, 1.0f));
+  EXPECT_EQ(far_from_a_torch(bright, [](Look& look) { apply_setting(look, "ambient", "auto"); }),
+            std::pair(1.0f, 0.0f));
+  const char* no_lights = R"({"rushlight": 1, "kind": "2d", "map": "world.ldtk", "map_lights": false})";
+  EXPECT_EQ(load("a.json", no_lights).scene.light_at({{500, 0}}).g, 1);
+}
+
 TEST_F(FlatFiles, AnLdtkWorldHasItsTilesWallsAndLights) {
   const Level level = load_level(samples / "world.ldtk");
   const Image picture = unlit(load_level(samples / "world.ldtk")), tiles = read_image(samples / "tiles.png");

@@ -11,6 +11,9 @@ constexpr std::size_t max_receivers = 1 << 16;
 /// In pixels. Art that is squashed flatter has no inverse to sample it by.
 constexpr float least_texel_area = 1e-12f;
 
+/// In pixels. A standing tile takes its shadows this far in front of its base, where its own do not fall.
+constexpr float base_clearance = 1;
+
 struct Copies {
   int first = 0, last = 0;
 };
@@ -27,6 +30,7 @@ void DrawList::clear(const Viewport& viewport) {
   viewport_ = viewport;
   draws_.clear();
   orders_.clear();
+  bases_.clear();
   receivers_.assign(1, {});
   grounds_.assign(1, 0);
   band_starts_.assign(divide_up(viewport.size.height, block_side) + 2, 0);
@@ -82,6 +86,7 @@ void DrawList::add_cells(const SceneData& scene, const LayerRecord& record) {
   if (!layer.visible || record.cells.used().empty()) return;
   const CellPlacer placer(record, viewport_);
   const CellLayout& layout = placer.layout();
+  const CellShapes shapes(scene, record, placer, viewport_.time);
   const Draw draw{.tint = premultiplied(layer.tint), .receiver = ground_receiver(layer.mask), .lit = layer.lit};
   const bool by_y = layer.draw_order == DrawOrder::by_y;
   const bool upwards = layer.draw_order == DrawOrder::right_up || layer.draw_order == DrawOrder::left_up;
@@ -94,9 +99,31 @@ void DrawList::add_cells(const SceneData& scene, const LayerRecord& record) {
     const ivec2 at(column, row);
     const float y = placer.to_view(layout.orthogonal() ? layout.art_corner(at) : layout.center(at)).y;
     const auto along = static_cast<std::uint64_t>(leftwards ? range.last.x - column : column - range.first.x);
-    add(shown, placer.place(tile.tile, shown.size(), cell, at), draw,
-        {layer.order, record.sequence, by_y ? 0 : std::numeric_limits<int>::min(), upwards ? -y : y, along});
+    const Placement placement = placer.place(tile.tile, shown.size(), cell, at);
+    const Order order{layer.order, record.sequence, by_y ? 0 : std::numeric_limits<int>::min(), upwards ? -y : y,
+                      along};
+    if (add(shown, placement, draw, order) && shapes.stands(shown, placement, cell, at))
+      stand_on_base(shapes, cell, at, layer.mask);
   });
+}
+
+/// Gives the last draw a receiver of its own, if its cell casts a shadow.
+void DrawList::stand_on_base(const CellShapes& shapes, PackedCell cell, ivec2 at, Mask mask) {
+  Base base{&bases_, bases_.size()};
+  shapes.append_base(cell, at, bases_);
+  base.count = bases_.size() - base.first;
+  if (base.count == 0 || receivers_.size() == max_receivers) return;
+  for (Segment& side : std::span(bases_).subspan(base.first)) {
+    for (vec2* end : {&side.from, &side.to}) {
+      end->y += base_clearance;
+      base.box.grow(*end);
+    }
+  }
+  Draw& draw = draws_.back();
+  draw.receiver = static_cast<std::uint16_t>(receivers_.size());
+  receivers_.push_back({.mask = mask, .owner = std::numeric_limits<std::uint32_t>::max(), .base = base});
+  const vec2 first(draw.pixels.x, draw.pixels.y), last = first + vec2(draw.pixels.width, draw.pixels.height);
+  tallest_ = std::max(tallest_, glm::length(glm::max(base.box.max - first, last - base.box.min)));
 }
 
 void DrawList::add_sprite(const SceneData& scene, SpriteId id, const SpriteRecord& record) {

@@ -3,19 +3,34 @@
 #include <span>
 #include <vector>
 
-#include "flat/scene/placement.hpp"
+#include "flat/scene/cell_shape.hpp"
 
 namespace rushlight::flat {
 
 /// The frame is drawn in bands of this many rows, and lit in square blocks of this side.
 inline constexpr int block_side = 16;
 
-/// A class of pixels that take light alike: the ground of some mask, or one upright sprite.
+/// Where a tile that stands on its cell meets the ground in front: some of the draw list's sides.
+struct Base {
+  const std::vector<Segment>* all = nullptr;
+  std::size_t first = 0, count = 0;
+  Box box;
+
+  std::span<const Segment> sides() const { return std::span(*all).subspan(first, count); }
+};
+
+/// A class of pixels that take light alike: the ground of some mask, one upright sprite, or one standing tile.
 struct Receiver {
   Mask mask = every_mask;
-  std::uint32_t owner = 0;  ///< An upright sprite's slot + 1.
+  std::uint32_t owner = 0;  ///< An upright sprite's slot + 1. A standing tile has one that no sprite has.
   vec2 foot{0};
   float foot_half_width = 0;
+  Base base;
+
+  /// Round the points whose shadows it takes.
+  Box reach() const {
+    return base.count > 0 ? base.box : Box{foot - vec2(foot_half_width, 0), foot + vec2(foot_half_width, 0)};
+  }
 };
 
 /// One tile, placed in the view.
@@ -65,6 +80,7 @@ class DrawList {
   };
 
   void add_cells(const SceneData& scene, const LayerRecord& layer);
+  void stand_on_base(const CellShapes& shapes, PackedCell cell, ivec2 at, Mask mask);
   void add_sprite(const SceneData& scene, SpriteId id, const SpriteRecord& record);
   bool add(const TileRecord& shown, const Placement& placement, Draw draw, Order order);
   std::uint16_t ground_receiver(Mask mask);
@@ -75,6 +91,7 @@ class DrawList {
   std::vector<Order> orders_;
   std::vector<std::uint32_t> binned_, band_starts_;
   std::vector<Receiver> receivers_;
+  std::vector<Segment> bases_;
   std::vector<std::uint16_t> grounds_;
   float tallest_ = 0;
   bool has_unlit_ = false, has_emission_ = false;

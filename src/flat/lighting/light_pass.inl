@@ -8,6 +8,8 @@ namespace {
 #include "flat/lighting/block_masks.inl"
 #include "flat/lighting/shading.inl"
 #include "flat/lighting/visibility.inl"
+// After what it uses.
+#include "flat/lighting/standing.inl"
 
 void sort_by_receiver(const Patch& patch, ivec2 corner, std::vector<ReceiverPixels>& found) {
   const auto first = static_cast<std::ptrdiff_t>(found.size());
@@ -179,8 +181,7 @@ class LampPass {
 
   /// Each column of an upright sprite takes the shadow of the nearest point across its foot.
   HWY_NOINLINE void light_upright(int block, const Receiver& receiver) {
-    const vec2 half_width(receiver.foot_half_width, 0);
-    const Box foot{receiver.foot - half_width, receiver.foot + half_width}, near = foot.widened(1);
+    const Box foot = receiver.reach(), near = foot.widened(1);
     const std::span<const Shadow> shadows = patch_.lights.shadows(lamp_);
     const std::span<const Box> bounds = patch_.lights.shadow_bounds(lamp_);
     scratch_.in_reach.clear();
@@ -194,9 +195,13 @@ class LampPass {
       if (rows == 0) continue;
       const Strip strip{scratch_.surfaces[block], patch_.blocks[block], corner_of(block), column};
       const Floats x = Min(Max(centres_from(strip.corner.x + column), all(foot.min.x)), all(foot.max.x));
-      Visibility visibility(lamp_, x, receiver.foot.y, FirstN(floats, 0), 0);
-      for (const Shadow* shadow : scratch_.in_reach) visibility.add(*shadow);
-      const Colors color = visibility.color();
+      const Colors color = [&]() HWY_ATTR {
+        if (receiver.base.count > 0)
+          return visibility_along_base(lamp_, receiver.base, strip.corner.x + column, scratch_.in_reach);
+        Visibility visibility(lamp_, x, receiver.foot.y, FirstN(floats, 0), 0);
+        for (const Shadow* shadow : scratch_.in_reach) visibility.add(*shadow);
+        return visibility.color();
+      }();
       shade<false>(lamp_, strip, lit_, rows, [&](int) HWY_ATTR { return Colors{color.r, color.g, color.b}; });
     }
   }

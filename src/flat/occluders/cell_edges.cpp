@@ -1,23 +1,10 @@
 // The sides of a layer's cells. Cells that are solid join into one wall, with no side between two of them.
 #include "flat/occluders/edges.hpp"
+#include "flat/scene/cell_shape.hpp"
 #include "flat/scene/outline.hpp"
 
 namespace rushlight::flat {
 namespace {
-
-/// In pixels. A collision shape whose corners were drawn this near to those of a diamond or a hexagon stands for it.
-constexpr float corner_tolerance = 1.5f;
-
-bool traces_cell(std::span<const Segment> shape, const Placement& placement, const CellPlacer& placer, ivec2 at) {
-  const CellLayout& layout = placer.layout();
-  if (shape.size() != (layout.diamonds() ? 4u : 6u)) return false;
-  const vec2 top_left = layout.top_left(layout.node_of(at));
-  return std::ranges::all_of(layout.sides(), [&](const CellLayout::Side& side) {
-    const vec2 corner = placer.to_view(top_left + side.segment.from);
-    return std::ranges::any_of(
-        shape, [&](const Segment& own) { return glm::distance(placement * own.from, corner) <= corner_tolerance; });
-  });
-}
 
 /// As trace_boundary(), for the sides of one solid diamond or hexagon. A straight run is given by its first cell.
 template <class Solid, class Emit>
@@ -38,8 +25,7 @@ void trace_lattice_cell(const CellLayout& layout, ivec2 node, Solid&& solid, Emi
 }  // namespace
 
 void EdgeList::add_cells(const SceneData& scene, const LayerRecord& record) {
-  const Casts casts = record.cells_cast();
-  if (casts == Casts::none) return;
+  if (record.cells_cast() == Casts::none) return;
   const CellPlacer placer(record, viewport_);
   const CellLayout& layout = placer.layout();
   // One cell more all round, so that a wall which the region cuts off ends where no light sees the cut.
@@ -50,22 +36,11 @@ void EdgeList::add_cells(const SceneData& scene, const LayerRecord& record) {
   solid_.assign(static_cast<std::size_t>(count.x) * count.y, 0);
   const auto solid = [&](int x, int y) -> std::uint8_t& { return solid_[static_cast<std::size_t>(y) * count.x + x]; };
 
+  const CellShapes shapes(scene, record, placer, viewport_.time);
   begin_caster(record.layer.blocking);
   record.cells.for_each(range, [&](int column, int row, PackedCell cell) {
-    if (casts != Casts::box) {
-      const TileRecord& tile = *scene.tiles.at(cell.tile());
-      const TileRecord& source = casts == Casts::alpha ? scene.shown(tile, viewport_.time) : tile;
-      const bool fills_rectangle = layout.orthogonal() && source.size() * to_glm(tile.tile.scale) == cell_size &&
-                                   tile.tile.offset == Vec2{} && cell.turns() % 3 == 0 &&
-                                   (!cell.flip().diagonal || cell_size.x == cell_size.y);
-      if (!fills_rectangle || !(casts == Casts::alpha ? source.opaque : source.shape_is_whole)) {
-        const std::vector<Segment>& sides = casts == Casts::alpha ? source.alpha_outline() : source.shape_sides;
-        if (sides.empty()) return;
-        const Placement placement = placer.place(tile.tile, source.size(), cell, {column, row});
-        if (layout.orthogonal() || !traces_cell(sides, placement, placer, {column, row}))
-          return add_sides(sides, placement);
-      }
-    }
+    const CellShape shape = shapes.of(cell, {column, row});
+    if (!shape.solid) return add_sides(shape.sides, shape.placement);
     solid(column - range.first.x, row - range.first.y) = 1;
   });
 

@@ -25,7 +25,8 @@ struct TileRecord {
   std::vector<Segment> shape_sides;
   bool shape_is_whole = false;  ///< Its only shape is its whole rectangle.
   bool opaque = false;
-  Box extent;  ///< Round its texels, shapes and animation.
+  int clear_rows = 0;  ///< Above its art.
+  Box extent;          ///< Round its texels, shapes and animation.
   double animation_seconds = 0;
   std::size_t users = 0;
 

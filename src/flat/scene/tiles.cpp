@@ -17,6 +17,15 @@ bool is_opaque(const Texels& texels, Rect area) {
   return true;
 }
 
+int count_clear_rows(const Texels& texels, Rect area) {
+  for (int y = 0; y < area.height; ++y) {
+    for (int x = area.x; x < area.x + area.width; ++x) {
+      if (texels.alpha(x, area.y + y) >= half_opaque) return y;
+    }
+  }
+  return area.height;
+}
+
 bool is_whole_rectangle(const std::vector<Segment>& sides, vec2 size) {
   const auto is_corner = [&](vec2 at) { return (at.x == 0 || at.x == size.x) && (at.y == 0 || at.y == size.y); };
   float area = 0;
@@ -60,6 +69,7 @@ void cut_out(TileRecord& record, SheetRecord& sheet, SceneData& scene) {
   }
   record.texels = sheet.texels.get();
   record.opaque = is_opaque(*record.texels, record.tile.area);
+  record.clear_rows = count_clear_rows(*record.texels, record.tile.area);
 }
 
 }  // namespace
