@@ -24,6 +24,7 @@ class Entity:
 
     _noun: ClassVar[str]  # As in the C functions' names.
     _type: ClassVar[str] = ""  # Its descriptor's `type`, if that tells classes apart.
+    _adder: ClassVar[str] = "_add"  # How the name of the C function that takes its descriptor ends.
     _scene: Resource | None = None
     _id = 0
     _kept: Any = None  # Its last descriptor, if C cannot give that back.
@@ -44,7 +45,7 @@ class Entity:
             return
         desc = self._fetch()
         self._store(desc, fields, self._scene)
-        getattr(c, self._noun + "_set")(self._scene._handle, self._id, desc)
+        self._send(desc, self._scene)
         self._kept = self._kept and desc
 
     # Hidden from type checkers, which would otherwise allow any attribute.
@@ -95,6 +96,9 @@ class Entity:
         getattr(c, self._noun + "_get")(self._scene._handle, self._id, desc)
         return desc
 
+    def _send(self, desc: Any, scene: Resource) -> None:
+        getattr(c, self._noun + "_set")(scene._handle, self._id, desc)
+
     def _store(self, desc: Any, fields: dict[str, Any], scene: Resource) -> None:
         store(desc, self._slots(), fields, scene)
 
@@ -106,7 +110,7 @@ class Entity:
         if self._scene is not None:
             raise InvalidArgumentError(f"this {type(self).__name__} was added before; add a copy.copy() of it")
         desc = self._describe(scene)
-        self._id = made(getattr(c, self._noun + "_add"), scene._handle, desc)
+        self._id = made(getattr(c, self._noun + self._adder), scene._handle, desc)
         self._kept = None if hasattr(c, self._noun + "_get") else desc
         self._scene = scene
         for name in field_names(type(self)):

@@ -74,6 +74,10 @@ def from_c(slot: Slot, value: Any) -> Any:
     return value.decode(errors="replace") if slot.base == "char" else value
 
 
+def scalar(name: str, base: str, value: object) -> Any:
+    return to_c(Slot(name, base, header.types[base]), value)
+
+
 def vector(name: str, value: Vector) -> Any:
     return to_c(Slot(name, "float", ctypes.c_float * 3, 3), value)
 

@@ -29,11 +29,12 @@ def setting_text(value: SettingValue) -> bytes:
 class Settings(Mapping[str, str]):
     """The settings, by their keys. A value is read back as text."""
 
-    def __init__(self, scene: Resource) -> None:
+    def __init__(self, scene: Resource, noun: str = "setting") -> None:
         self._scene = scene
+        self._set, self._get, self._key = (getattr(c, f"{noun}_{verb}") for verb in ("set", "get", "key"))
 
     def __setitem__(self, key: str, value: SettingValue) -> None:
-        c.setting_set(self._scene._handle, encoded(key), setting_text(value))
+        self._set(self._scene._handle, encoded(key), setting_text(value))
 
     def update(self, values: Mapping[str, SettingValue]) -> None:
         for key, value in values.items():
@@ -42,13 +43,13 @@ class Settings(Mapping[str, str]):
     def __getitem__(self, key: str) -> str:
         value = ctypes.c_char_p()
         try:
-            c.setting_get(self._scene._handle, encoded(key), value)
+            self._get(self._scene._handle, encoded(key), value)
         except InvalidArgumentError as error:
             raise KeyError(str(error)) from None
         return (value.value or b"").decode(errors="surrogateescape")
 
     def __iter__(self) -> Iterator[str]:
-        return (key.decode() for key in itertools.takewhile(bool, map(c.setting_key, itertools.count())))
+        return (key.decode() for key in itertools.takewhile(bool, map(self._key, itertools.count())))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

@@ -146,6 +146,44 @@ rush_result rush_flat_cell_set(rush_flat_scene scene, rush_flat_layer layer, int
   return edit_level(scene, [&](Scene& it) { it.set_cell(to_id<LayerId>(layer), column, row, cell); });
 }
 
+rush_result rush_flat_cell_get_with(rush_flat_scene scene, rush_flat_layer layer, int32_t column, int32_t row,
+                                    rush_flat_cell* cell) {
+  return look_at_level(scene, [&](const Level& it) {
+    Cell value = it.scene.cell(to_id<LayerId>(layer), column, row);
+    link(ToC{}, *required("cell", cell), value);
+  });
+}
+
+rush_result rush_flat_cell_set_with(rush_flat_scene scene, rush_flat_layer layer, int32_t column, int32_t row,
+                                    const rush_flat_cell* cell) {
+  return edit_level(scene, [&](Scene& it) {
+    rush_flat_cell given = *required("cell", cell);
+    Cell value;
+    link(FromC{}, given, value);
+    it.set_cell(to_id<LayerId>(layer), column, row, value);
+  });
+}
+
+rush_result rush_flat_cell_at(rush_flat_scene scene, rush_flat_layer layer, float x, float y, int32_t index[2]) {
+  return look_at_level(scene, [&](const Level& it) {
+    const CellIndex found = it.scene.cell_at(to_id<LayerId>(layer), {x, y});
+    std::memcpy(required("index", index), &found, sizeof found);
+  });
+}
+
+rush_result rush_flat_cell_center(rush_flat_scene scene, rush_flat_layer layer, int32_t column, int32_t row,
+                                  float point[2]) {
+  return look_at_level(scene, [&](const Level& it) {
+    const rushlight::Vec2 center = it.scene.cell_center(to_id<LayerId>(layer), column, row);
+    std::memcpy(required("point", point), &center, sizeof center);
+  });
+}
+
+rush_result rush_flat_layer_find(rush_flat_scene scene, const char* name, rush_flat_layer* layer) {
+  return look_at_level(
+      scene, [&](const Level& it) { give(required("layer", layer), it.scene.find_layer(required("name", name))); });
+}
+
 rush_result rush_flat_layer_list(rush_flat_scene scene, rush_flat_layer* layers, size_t capacity, size_t* count) {
   return look_at_level(scene, [&](const Level& it) { tell_list(it.scene.layers(), layers, capacity, count); });
 }

@@ -10,13 +10,26 @@ rush_result rush_flat_scene_load(const char* path, bool confined, rush_flat_scen
 }
 
 rush_result rush_flat_scene_load_with(const char* path, const rush_load_options* options, rush_flat_scene* scene) {
+  return rush_flat_scene_load_level(path, options, nullptr, scene);
+}
+
+rush_result rush_flat_scene_load_level(const char* path, const rush_load_options* options, const char* level,
+                                       rush_flat_scene* scene) {
   if (path && std::string_view(path) == "demo:dungeon") return rush_flat_scene_create_dungeon(scene);
   return guard([&] {
     required("scene", scene);
     const auto shared = std::make_shared<SharedLevel>();
-    shared->level = load_level(to_path(path), take_load_options(options));
+    shared->level = load_level(to_path(path), take_load_options(options), level ? level : "");
     for (const std::filesystem::path& file : shared->level.files) shared->files.push_back(rushlight::to_utf8(file));
     *scene = levels().add(shared);
+  });
+}
+
+rush_result rush_flat_file_level_list(const char* path, rush_flat_level* levels, size_t capacity, size_t* count) {
+  return guard([&] {
+    thread_local std::vector<LevelInfo> all;
+    all = list_levels(to_path(path));
+    tell_list(all, levels, capacity, count, to_c_level);
   });
 }
 
@@ -30,9 +43,10 @@ rush_result rush_flat_file_list(rush_flat_scene scene, const char** paths, size_
   });
 }
 
-rush_result rush_flat_lighting_save(rush_flat_scene scene, const char* source, const char* path) {
-  return look_at_level(
-      scene, [&](const Level& it) { save_lighting(it.scene, to_path(required("source", source)), to_path(path)); });
+rush_result rush_flat_lighting_save(rush_flat_scene scene, const char* source, const char* path, const char* level) {
+  return look_at_level(scene, [&](const Level& it) {
+    save_lighting(it.scene, to_path(required("source", source)), to_path(path), level ? level : "");
+  });
 }
 
 rush_result rush_flat_sheet_load(rush_flat_scene scene, const char* path, rush_flat_sheet* sheet) {

@@ -24,9 +24,19 @@ void link(auto way, rush_flat_blocking& desc, flat::Blocking& value) {
   LINK(transmission), LINK(height), LINK(mask);
 }
 
+void link(auto way, rush_flat_grid& desc, flat::Grid& value) {
+  way("orientation", desc.orientation, value.orientation, RUSH_GRID_HEXAGONAL);
+  LINK(origin), LINK(stagger_columns), LINK(stagger_even), LINK(hex_side);
+}
+
+void link(auto way, rush_flat_cell& desc, flat::Cell& value) {
+  LINK(tile), LINK(flip), LINK(turns);
+}
+
 void link(auto way, rush_flat_layer_desc& desc, flat::Layer& value) {
   LINK(name), LINK(order), LINK(cell_size), LINK(offset), LINK(parallax), LINK(parallax_origin), LINK(repeat);
-  LINK(tint), LINK(visible), LINK(lit), LINK(mask);
+  LINK(tint), LINK(visible), LINK(lit), LINK(mask), LINK(level);
+  link(way, desc.grid, value.grid);
   way("draw_order", desc.draw_order, value.draw_order, RUSH_ORDER_BY_Y);
   way("casts", desc.casts, value.casts, RUSH_CASTS_ALPHA);
   link(way, desc.blocking, value.blocking);
@@ -66,6 +76,8 @@ void link(Way way, rush_flat_look_desc& desc, flat::Look& value) {
   way("ambient", desc.ambient, static_cast<Color&>(value.ambient));
   LINK(background), LINK(shadows), LINK(wall_depth), LINK(light_scale), LINK(emission_scale);
   LINK(bounce), LINK(emission_glow), LINK(bounce_distance), LINK(exposure), LINK(bands), LINK(upscale), LINK(scanlines);
+  LINK(smooth_scroll);
+  way("automatic_ambient", desc.automatic_ambient, value.ambient.automatic);
   way("tonemap", desc.tonemap, value.tonemap, RUSH_TONEMAP_NONE);
   way("dither", desc.dither, value.dither, RUSH_DITHER_BLUE_NOISE);
   if constexpr (!Way::reads_c) desc.palette_count = value.palette.size();
@@ -91,6 +103,14 @@ void link(auto way, rush_flat_map_object_desc& desc, flat::MapObject& value) {
 /// All but its arrays, whose items C lays out differently: take_tile() and tell_tile() add those.
 void link(auto way, rush_flat_tile_desc& desc, flat::Tile& value) {
   LINK(sheet), LINK(area), LINK(offset), LINK(scale);
+}
+
+/// Its text points into `value`.
+inline rush_flat_level to_c_level(const flat::LevelInfo& value) {
+  const ToC way;
+  rush_flat_level desc{};
+  LINK(name), LINK(id), LINK(world), LINK(position), LINK(size), LINK(depth);
+  return desc;
 }
 
 flat::Tile take_tile(const rush_flat_tile_desc* given);

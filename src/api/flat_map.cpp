@@ -16,6 +16,10 @@ const Item& listed_at(const std::vector<Item>& items, std::size_t index) {
 
 }  // namespace
 
+rush_result rush_flat_level_list(rush_flat_scene scene, rush_flat_level* levels, size_t capacity, size_t* count) {
+  return look_at_level(scene, [&](const Level& it) { tell_list(it.levels, levels, capacity, count, to_c_level); });
+}
+
 rush_result rush_flat_map_property_list(rush_flat_scene scene, rush_flat_property* properties, size_t capacity,
                                         size_t* count) {
   return look_at_level(scene,

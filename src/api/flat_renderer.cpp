@@ -78,6 +78,18 @@ rush_result rush_flat_relight_with(rush_flat_renderer renderer, rush_flat_scene 
   });
 }
 
+rush_result rush_flat_light_map(rush_flat_renderer renderer, rush_flat_scene scene, const rush_flat_view* view,
+                                const rush_flat_surfaces* surfaces, const rush_flat_linear_pixels* target) {
+  return draw(renderer, scene, [&](SharedFlatRenderer& shared, const Scene& it) {
+    const rush_flat_surfaces given = surfaces ? read_sized(surfaces, rush_flat_surfaces{}) : rush_flat_surfaces{};
+    if (given.color.data)
+      rushlight::fail(rushlight::ErrorCode::invalid_argument, "color: a light map takes none; use relight");
+    const auto& [data, size, stride] = *required("target", target);
+    shared.renderer.light_map(it, take<View>(view), {data, {size[0], size[1]}, stride},
+                              to_pixels<ConstPixels>(given.normal), {given.green_down, given.red_left});
+  });
+}
+
 const char* rush_flat_buffer_name(size_t index) {
   // Each name is a whole string literal, so it ends in a null.
   return index < list_buffers().size() ? list_buffers()[index].name.data() : nullptr;

@@ -219,6 +219,55 @@ TEST_F(CApi, EditsFromAnotherThreadWaitForRenders) {
   }
 }
 
+TEST(CApiFlat, ATileComesBackWithItsArraysAndCanBeAddedAgain) {
+  rush_flat_scene scene;
+  ASSERT_TRUE(ok(rush_flat_scene_create(&scene)));
+  rush_flat_tile_desc desc{sizeof desc};
+  rush_flat_tile_defaults(&desc);
+  desc.area[2] = desc.area[3] = 4;
+  rush_flat_tile frame, tile;
+  ASSERT_TRUE(ok(rush_flat_tile_add_with(scene, &desc, &frame)));
+  const float points[] = {0, 0, 4, 3};
+  const rush_flat_outline shape{points, 2, false};
+  const rush_flat_animation_step step{frame, 0.5f};
+  rush_flat_property property{"kind", RUSH_PROPERTY_TEXT};
+  desc.shape_count = desc.animation_count = desc.property_count = 1;
+  EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "shapes: must not be NULL", rush_flat_tile_add_with(scene, &desc, &tile)));
+  desc.shapes = &shape, desc.animation = &step, desc.properties = &property;
+  EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "text: must not be NULL", rush_flat_tile_add_with(scene, &desc, &tile)));
+  property.text = "lava";
+  for (int copy = 0; copy < 2; ++copy) {
+    ASSERT_TRUE(ok(rush_flat_tile_add_with(scene, &desc, &tile)));
+    desc = {sizeof desc};
+    ASSERT_TRUE(ok(rush_flat_tile_get(scene, tile, &desc)));
+    ASSERT_EQ((std::array{desc.shape_count, desc.animation_count, desc.property_count}),
+              (std::array<size_t, 3>{1, 1, 1}));
+    EXPECT_EQ(desc.shapes[0].points[3], 3);
+    EXPECT_EQ(desc.animation[0].tile.id, frame.id);
+    EXPECT_STREQ(desc.properties[0].text, "lava");
+  }
+  rush_flat_map_object_desc object{sizeof object};
+  EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "index: must be below 0", rush_flat_map_object_get(scene, 0, &object)));
+  EXPECT_TRUE(ok(rush_flat_scene_destroy(scene)));
+}
+
+TEST(CApiFlat, ALayerFromAnEarlierHeaderKeepsItsGrid) {
+  rush_flat_scene scene;
+  ASSERT_TRUE(ok(rush_flat_scene_create(&scene)));
+  rush_flat_layer_desc desc{sizeof desc};
+  rush_flat_layer_defaults(&desc);
+  desc.grid.orientation = RUSH_GRID_ISOMETRIC;
+  rush_flat_layer layer;
+  ASSERT_TRUE(ok(rush_flat_layer_add(scene, &desc, &layer)));
+  desc.struct_size = offsetof(rush_flat_layer_desc, level), desc.grid = {}, desc.order = 3;
+  ASSERT_TRUE(ok(rush_flat_layer_set(scene, layer, &desc)));
+  desc = {sizeof desc};
+  ASSERT_TRUE(ok(rush_flat_layer_get(scene, layer, &desc)));
+  EXPECT_EQ(desc.order, 3);
+  EXPECT_EQ(desc.grid.orientation, RUSH_GRID_ISOMETRIC);
+  EXPECT_TRUE(ok(rush_flat_scene_destroy(scene)));
+}
+
 TEST(CApiFlat, LightsAndShadowsATileFromACell) {
   rush_flat_scene scene;
   rush_flat_renderer renderer;

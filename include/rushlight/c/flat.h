@@ -62,6 +62,8 @@ typedef struct rush_flat_look_desc {
   size_t palette_count;
   int32_t upscale;
   float scanlines;
+  bool smooth_scroll;
+  bool automatic_ambient;  ///< An `ambient` of 1 then turns to 0 with the scene's first light.
 } rush_flat_look_desc;
 
 RUSH_API rush_result rush_flat_look_defaults(rush_flat_look_desc* desc);
@@ -160,6 +162,17 @@ typedef struct rush_flat_flip {
   bool diagonal;
 } rush_flat_flip;
 
+typedef int32_t rush_flat_orientation;
+enum { RUSH_GRID_ORTHOGONAL, RUSH_GRID_ISOMETRIC, RUSH_GRID_STAGGERED, RUSH_GRID_HEXAGONAL };
+
+typedef struct rush_flat_grid {
+  rush_flat_orientation orientation;
+  float origin[2];
+  bool stagger_columns;
+  bool stagger_even;
+  int32_t hex_side;
+} rush_flat_grid;
+
 typedef struct rush_flat_layer_desc {
   uint32_t struct_size;
   const char* name;
@@ -176,6 +189,8 @@ typedef struct rush_flat_layer_desc {
   uint32_t mask;
   rush_flat_casts casts;
   rush_flat_blocking blocking;
+  const char* level;
+  rush_flat_grid grid;
 } rush_flat_layer_desc;
 
 RUSH_API rush_result rush_flat_layer_defaults(rush_flat_layer_desc* desc);
@@ -188,6 +203,8 @@ RUSH_API rush_result rush_flat_layer_remove(rush_flat_scene scene, rush_flat_lay
 /// From back to front.
 RUSH_API rush_result rush_flat_layer_list(rush_flat_scene scene, rush_flat_layer* layers, size_t capacity,
                                           size_t* count);
+/// By its name, or as "LEVEL/NAME" where several levels have one.
+RUSH_API rush_result rush_flat_layer_find(rush_flat_scene scene, const char* name, rush_flat_layer* layer);
 RUSH_API rush_result rush_flat_layer_property_list(rush_flat_scene scene, rush_flat_layer layer,
                                                    rush_flat_property* properties, size_t capacity, size_t* count);
 /// Replaces them all.
@@ -198,6 +215,22 @@ RUSH_API rush_result rush_flat_cell_get(rush_flat_scene scene, rush_flat_layer l
                                         rush_flat_tile* tile, rush_flat_flip* flip);
 RUSH_API rush_result rush_flat_cell_set(rush_flat_scene scene, rush_flat_layer layer, int32_t column, int32_t row,
                                         rush_flat_tile tile, const rush_flat_flip* flip);
+
+typedef struct rush_flat_cell {
+  rush_flat_tile tile;
+  rush_flat_flip flip;
+  int32_t turns;
+} rush_flat_cell;
+
+RUSH_API rush_result rush_flat_cell_get_with(rush_flat_scene scene, rush_flat_layer layer, int32_t column, int32_t row,
+                                             rush_flat_cell* cell);
+RUSH_API rush_result rush_flat_cell_set_with(rush_flat_scene scene, rush_flat_layer layer, int32_t column, int32_t row,
+                                             const rush_flat_cell* cell);
+/// The column and the row at a point of the world.
+RUSH_API rush_result rush_flat_cell_at(rush_flat_scene scene, rush_flat_layer layer, float x, float y,
+                                       int32_t index[2]);
+RUSH_API rush_result rush_flat_cell_center(rush_flat_scene scene, rush_flat_layer layer, int32_t column, int32_t row,
+                                           float point[2]);
 
 typedef struct rush_flat_sprite_desc {
   uint32_t struct_size;
@@ -323,6 +356,17 @@ RUSH_API rush_result rush_flat_relight_with(rush_flat_renderer renderer, rush_fl
                                             const rush_flat_view* view, const rush_flat_surfaces* surfaces,
                                             const rush_pixels* target);
 
+/// The caller's own floats, four for each pixel.
+typedef struct rush_flat_linear_pixels {
+  float* data;
+  int32_t size[2];
+  size_t stride;  ///< Bytes from one row to the next. 0 is sixteen times the width.
+} rush_flat_linear_pixels;
+
+/// Linear light that goes above 1, at the view's own size. `surfaces` may be NULL, and must have no `color`.
+RUSH_API rush_result rush_flat_light_map(rush_flat_renderer renderer, rush_flat_scene scene, const rush_flat_view* view,
+                                         const rush_flat_surfaces* surfaces, const rush_flat_linear_pixels* target);
+
 /// The buffers' names in turn, then NULL.
 RUSH_API const char* rush_flat_buffer_name(size_t index);
 /// Renders a buffer, with its real values. The pixels last until the renderer's next image or picture.
@@ -381,6 +425,19 @@ typedef struct rush_flat_numbered_tile {
   rush_flat_tile tile;
 } rush_flat_numbered_tile;
 
+/// A level of an LDtk project.
+typedef struct rush_flat_level {
+  const char* name;
+  const char* id;
+  const char* world;
+  float position[2];
+  int32_t size[2];
+  int32_t depth;
+} rush_flat_level;
+
+/// Those that are in the scene.
+RUSH_API rush_result rush_flat_level_list(rush_flat_scene scene, rush_flat_level* levels, size_t capacity,
+                                          size_t* count);
 RUSH_API rush_result rush_flat_map_property_list(rush_flat_scene scene, rush_flat_property* properties, size_t capacity,
                                                  size_t* count);
 RUSH_API rush_result rush_flat_map_object_list(rush_flat_scene scene, rush_flat_map_object* objects, size_t capacity,
@@ -400,11 +457,19 @@ RUSH_API rush_result rush_flat_tileset_tile_list(rush_flat_scene scene, size_t i
 RUSH_API rush_result rush_flat_scene_load(const char* path, bool confined, rush_flat_scene* scene);
 RUSH_API rush_result rush_flat_scene_load_with(const char* path, const rush_load_options* options,
                                                rush_flat_scene* scene);
+/// One level or world of an LDtk project, by its name or id. NULL or "" chooses none.
+RUSH_API rush_result rush_flat_scene_load_level(const char* path, const rush_load_options* options, const char* level,
+                                                rush_flat_scene* scene);
+/// All the levels of an LDtk project. Their text lasts until this thread next calls this function.
+RUSH_API rush_result rush_flat_file_level_list(const char* path, rush_flat_level* levels, size_t capacity,
+                                               size_t* count);
 RUSH_API rush_result rush_flat_is_level(const char* path, bool* is_level);
 /// The scene's own file and all that it names, to watch for changes.
 RUSH_API rush_result rush_flat_file_list(rush_flat_scene scene, const char** paths, size_t capacity, size_t* count);
 /// Writes a 2D scene file that is `source` with the lights and settings of `scene`, which was loaded from it.
-RUSH_API rush_result rush_flat_lighting_save(rush_flat_scene scene, const char* source, const char* path);
+/// `level` is the one that was chosen then, or NULL.
+RUSH_API rush_result rush_flat_lighting_save(rush_flat_scene scene, const char* source, const char* path,
+                                             const char* level);
 /// Reads an image, with the normal map and the emission that lie beside it.
 RUSH_API rush_result rush_flat_sheet_load(rush_flat_scene scene, const char* path, rush_flat_sheet* sheet);
 /// The same, with all of `desc` but its images.

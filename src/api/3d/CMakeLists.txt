@@ -1,1 +1,1 @@
-rushlight_library(c SOURCES renderer.cpp scene.cpp USES core demos flat_c formats renderer scene)
+rushlight_library(c SOURCES renderer.cpp scene.cpp USES core demos flat_c flat_files_c formats renderer scene)
