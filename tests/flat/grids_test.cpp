@@ -75,6 +75,11 @@ TEST_F(FlatGrids, EveryGridIsWhatTiledDraws) {
   }
 }
 
+TEST_F(FlatGrids, TheSamplesAreWhatTiledDraws) {
+  for (const char* name : {"hexagons.tmx", "diamonds.tmj"})
+    EXPECT_LE(largest_difference(unlit(load_level(samples / name)), rasterized(samples / name)), 2) << name;
+}
+
 TEST_F(FlatGrids, CellsOfAnOddSizeAreWhatTiledDraws) {
   for (const int index : {0, 2, 7}) {
     const auto map = map_of(every_grid()[index], layer_of(cells(20, 0)), {15, 11}, "");
@@ -187,6 +192,20 @@ TEST_F(FlatGrids, TilesThatCastFromTheirWholeCellsJoinIntoOneWall) {
     EXPECT_EQ(renderer.stats().edges, 4) << tile;
     EXPECT_EQ(level.scene.light_at({{20, 36}}).r, 0) << tile;
     EXPECT_GT(level.scene.light_at({{48, 23}}).r, 0.9f) << "just before it";
+  }
+}
+
+TEST_F(FlatGrids, APixelOnTheSideOfAHexagonIsLit) {
+  Room room;
+  const LayerId walls = room.scene.add(Layer{.cell_size = {14, 12},
+                                             .visible = false,
+                                             .casts = Casts::box,
+                                             .grid = {.orientation = Orientation::hexagonal, .hex_side = 6}});
+  room.scene.set_cell(walls, 1, 2, {room.tile});
+  for (const auto& [from_y, y] : {std::pair(-50.0f, 19), {100.0f, 28}}) {
+    const LightId lamp = room.scene.add(Light{.position = {21, from_y}, .radius = 1e5, .softness = 1});
+    for (const int x : {17, 24}) EXPECT_GT(room.light(x, y), 0.9f) << x << "," << y;
+    room.scene.remove(lamp);
   }
 }
 

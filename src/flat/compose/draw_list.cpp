@@ -12,7 +12,7 @@ constexpr std::size_t max_receivers = 1 << 16;
 constexpr float least_texel_area = 1e-12f;
 
 /// In pixels. A standing tile takes its shadows this far in front of its base, where its own do not fall.
-constexpr float base_clearance = 1;
+constexpr float base_clearance = 1.0f / 16;
 
 struct Copies {
   int first = 0, last = 0;

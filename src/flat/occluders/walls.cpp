@@ -5,6 +5,9 @@
 namespace rushlight::flat {
 namespace {
 
+/// In pixels. A pixel whose centre lies on a side counts as wall: a shadow may round it in, and leave a black speck.
+constexpr float wall_rounding = 1.0f / 1024;
+
 void mark(std::span<BlockMask> blocks, int row, int from, int to) {
   for (int block = from / block_side; block * block_side < to; ++block) {
     const int first = std::max(from - block * block_side, 0), end = std::min(to - block * block_side, block_side);
@@ -26,7 +29,8 @@ void WallRasterizer::fill(const EdgeList& edges, int band, std::span<BlockMask> 
   edges.for_each_near({{-far, top}, {far, top + block_side}}, [&](const Edge& edge) {
     if (edge.from.y == edge.to.y || !edges.caster(edge.caster).wall) return;
     const bool enters = edge.to.y < edge.from.y;
-    const vec2 upper = enters ? edge.to : edge.from, lower = enters ? edge.from : edge.to;
+    const vec2 outwards(enters ? -wall_rounding : wall_rounding, 0);
+    const vec2 upper = (enters ? edge.to : edge.from) + outwards, lower = (enters ? edge.from : edge.to) + outwards;
     const float slope = (lower.x - upper.x) / std::max(lower.y - upper.y, 1e-20f);
     const int end = std::min(first_pixel_from(lower.y), top + block_side);
     for (int y = std::max(first_pixel_from(upper.y), top); y < end; ++y) {
