@@ -28,7 +28,7 @@ local body_radius, sidestep, shade_sight = 4, 8, 150
 
 -- Every light reaches the art, whose mask is 1. Only those that have the next bit too can hold a shade back.
 local harmless, harmful = 1, 2
-local painful_light = 0.25
+local painful_light, dazed_seconds = 0.25, 0.6
 
 local Game = {}
 Game.__index = Game
@@ -149,10 +149,11 @@ function Game:haunt(shade, seconds)
   local towards = math.atan2(self.player.y - shade.y, self.player.x - shade.x)
   if light > painful_light then
     self:move(shade, towards, -shade_speed * math.min(light / painful_light - 1, 1) * seconds)
-  elseif distance(shade, self.player) < shade_sight then
+    shade.wakes = self.time + dazed_seconds
+  elseif self.time >= (shade.wakes or 0) and distance(shade, self.player) < shade_sight then
     self:move(shade, towards, shade_speed * seconds)
+    if distance(shade, self.player) < 2 * body_radius then self.ending = self.ending or "caught" end
   end
-  if distance(shade, self.player) < 2 * body_radius then self.ending = self.ending or "caught" end
 end
 
 --- `right` and `down` are each -1, 0 or 1.
