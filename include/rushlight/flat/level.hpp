@@ -61,19 +61,23 @@ struct Level {
 /// Whether the file is one for load_level(), by its extension and, for JSON, by what it says it is.
 RUSHLIGHT_API bool is_level(const std::filesystem::path& path);
 
-/// Reads a Tiled map (.tmx, .tmj, .json), an LDtk project (.ldtk) or a 2D scene file. `level` picks one level or world
-/// of an LDtk project, by name or id. A level keeps its place in the world, and the view starts on it.
-RUSHLIGHT_API Level load_level(const std::filesystem::path& path, const LoadOptions& options = {},
-                               std::string_view level = {});
+/// Reads a Tiled map (.tmx, .tmj, .json), an LDtk project (.ldtk) or a 2D scene file.
+RUSHLIGHT_API Level load_level(const std::filesystem::path& path, const LoadOptions& options = {});
+/// Reads one level or world of an LDtk project, by name or id; with an empty name, as above. A level keeps its place in
+/// the world, and the view starts on it.
+RUSHLIGHT_API Level load_level(const std::filesystem::path& path, const LoadOptions& options, std::string_view level);
 
 /// The levels of every world of an LDtk project. It reads no other file. Other maps and scene files have none.
 RUSHLIGHT_API std::vector<LevelInfo> list_levels(const std::filesystem::path& path);
 
 /// Writes a 2D scene file that is `source` with the lights and settings of `scene`, which was loaded from it. A map is
 /// referred to, and a scene file is copied. The file appears whole or not at all, and one with comments is kept as
-/// NAME.json.old. `level` is the one that load_level() was given.
+/// NAME.json.old.
 RUSHLIGHT_API void save_lighting(const Scene& scene, const std::filesystem::path& source,
-                                 const std::filesystem::path& path, std::string_view level = {});
+                                 const std::filesystem::path& path);
+/// The same, for a scene that load_level() read with this `level`.
+RUSHLIGHT_API void save_lighting(const Scene& scene, const std::filesystem::path& source,
+                                 const std::filesystem::path& path, std::string_view level);
 
 /// Reads an image, with `name_n` or `name_normal` and `name_emission` if they lie beside it.
 RUSHLIGHT_API Sheet load_sheet(const std::filesystem::path& path);

@@ -113,6 +113,10 @@ Level read_level(const std::filesystem::path& path, std::span<const std::byte> c
   return std::move(draft.level);
 }
 
+Level load_level(const std::filesystem::path& path, const LoadOptions& options) {
+  return load_level(path, options, {});
+}
+
 Level load_level(const std::filesystem::path& path, const LoadOptions& options, std::string_view level) {
   return read_level(path, read_file(path), options, level);
 }

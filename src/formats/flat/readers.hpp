@@ -48,7 +48,7 @@ bool is_scene_file(const std::filesystem::path& path, std::span<const std::byte>
 
 /// As load_level(), for a file that is already in memory.
 Level read_level(const std::filesystem::path& path, std::span<const std::byte> content, const LoadOptions& options,
-                 std::string_view level = {});
+                 std::string_view level);
 
 /// A Tiled map or an LDtk project.
 Draft read_map(const std::filesystem::path& path, const References& references, const MapChoices& choices);

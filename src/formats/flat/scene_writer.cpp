@@ -65,6 +65,10 @@ std::vector<Light> lights_to_write(const Scene& scene, const Level& original, bo
 
 }  // namespace
 
+void save_lighting(const Scene& scene, const std::filesystem::path& source, const std::filesystem::path& path) {
+  save_lighting(scene, source, path, {});
+}
+
 void save_lighting(const Scene& scene, const std::filesystem::path& source, const std::filesystem::path& path,
                    std::string_view level) {
   json_text::check_scene_file_name(path);
