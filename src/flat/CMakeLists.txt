@@ -6,7 +6,7 @@ rushlight_library(flat SELF_CONTAINED
     scene/cell_layout.cpp scene/cell_shape.cpp scene/tiles.cpp scene/validation.cpp
     compose/draw_list.cpp
     occluders/cell_edges.cpp occluders/edges.cpp occluders/walls.cpp
-    lighting/flicker.cpp lighting/light_list.cpp lighting/shadow.cpp lighting/probe.cpp
+    lighting/flicker.cpp lighting/light_list.cpp lighting/shadow.cpp lighting/probe.cpp lighting/wall_mount.cpp
     bounce/bounce.cpp
     post/dither.cpp post/palette.cpp post/output.cpp
   USES base optics

@@ -77,21 +77,25 @@ const BufferRow& find_buffer(std::string_view name) {
 template <class T, class Convert>
 Image make_image(const Pipeline& pipeline, const Look& look, std::string_view name, PixelType type, Convert&& convert) {
   const auto read = find_buffer(name).read;
-  const Size size = pipeline.art().size;
-  Image image(size, 4, type);
+  const Rect view = pipeline.view();
+  Image image({view.width, view.height}, 4, type);
   const std::span<T> values = image.values<T>();
   const auto bounce = std::make_unique<BlockLight>();
-  for (int top = 0; top < size.height; top += block_side) {
-    for (int left = 0; left < size.width; left += block_side) {
+  for (int top = 0; top < view.y + view.height; top += block_side) {
+    for (int left = 0; left < view.x + view.width; left += block_side) {
       bounce->has_direct = false;
       if (read == &Pixel::bounced && pipeline.bounce()) pipeline.bounce()->add_to(*bounce, {left, top});
       for (int at = 0; at < block_pixels; ++at) {
-        const int x = left + at % block_side, y = top + at / block_side;
-        if (x >= size.width || y >= size.height) continue;
-        const Pixel pixel{pipeline, look, x, y, {bounce->direct[0][at], bounce->direct[1][at], bounce->direct[2][at]}};
+        const int x = left + at % block_side - view.x, y = top + at / block_side - view.y;
+        if (x < 0 || y < 0 || x >= view.width || y >= view.height) continue;
+        const Pixel pixel{pipeline,
+                          look,
+                          view.x + x,
+                          view.y + y,
+                          {bounce->direct[0][at], bounce->direct[1][at], bounce->direct[2][at]}};
         const vec4 value = convert((pixel.*read)());
         for (int c = 0; c < 4; ++c)
-          values[(static_cast<std::size_t>(y) * size.width + x) * 4 + c] = static_cast<T>(value[c]);
+          values[(static_cast<std::size_t>(y) * view.width + x) * 4 + c] = static_cast<T>(value[c]);
       }
     }
   }

@@ -21,7 +21,10 @@ inline float nonzero_length(vec2 vector) {
 
 /// Rounds down, and keeps what is far off the screen within the range of an int.
 inline int floor_to_int(float value) {
-  return static_cast<int>(std::floor(std::clamp(value, -1e9f, 1e9f)));
+  // Not std::floor, for which the oldest x86-64 has no instruction.
+  const float bounded = std::min(std::max(value, -1e9f), 1e9f);
+  const int whole = static_cast<int>(bounded);
+  return whole - (bounded < static_cast<float>(whole) ? 1 : 0);
 }
 
 /// The first pixel whose centre is at or past `edge`.

@@ -24,6 +24,29 @@ HWY_INLINE Floats saturate(Floats value) {
   return Min(Max(value, Zero(floats)), all(1));
 }
 
+// The processor's estimate of an inverse square root is good to 1 part in 2,700 on x86, but to only 1 in 256 elsewhere.
+constexpr bool estimates_roots = HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128;
+
+HWY_INLINE Floats inverse_sqrt(Floats value) {
+  return estimates_roots ? ApproximateReciprocalSqrt(value) : all(1) / Sqrt(value);
+}
+
+// Floats compare as their bits do, unless both are negative. More of a processor's units can compare integers.
+
+HWY_INLINE Floats at_least(Floats value, Floats not_negative) {
+  return BitCast(floats, Max(BitCast(ints, value), BitCast(ints, not_negative)));
+}
+
+HWY_INLINE Floats at_most(Floats value, Floats not_negative) {
+  return BitCast(floats, Min(BitCast(ints, value), BitCast(ints, not_negative)));
+}
+
+/// Starts to bring a block of a plane into the cache. Its rows lie too far apart for the processor to foresee.
+HWY_INLINE void prefetch_block(const std::uint32_t* first, std::size_t stride) {
+  HWY_UNROLL(16)
+  for (int row = 0; row < block_side; ++row) hwy::Prefetch(first + row * stride);
+}
+
 /// Applies `map` to each channel of some colours.
 template <class Map, class... More>
 HWY_INLINE Colors each_channel(Map&& map, const More&... colors) {
@@ -34,11 +57,11 @@ HWY_INLINE Colors all(vec3 color) {
   return {all(color.r), all(color.g), all(color.b)};
 }
 
-HWY_INLINE Colors load(const BlockColors& colors, int at) {
+HWY_INLINE Colors load(const BlockColors& colors, std::size_t at) {
   return {Load(floats, &colors[0][at]), Load(floats, &colors[1][at]), Load(floats, &colors[2][at])};
 }
 
-HWY_INLINE void store(const Colors& color, BlockColors& colors, int at) {
+HWY_INLINE void store(const Colors& color, BlockColors& colors, std::size_t at) {
   Store(color.r, floats, &colors[0][at]);
   Store(color.g, floats, &colors[1][at]);
   Store(color.b, floats, &colors[2][at]);
@@ -53,9 +76,24 @@ HWY_INLINE Colors add_scaled(const Colors& sum, const Colors& color, Floats fact
   return {MulAdd(color.r, factor, sum.r), MulAdd(color.g, factor, sum.g), MulAdd(color.b, factor, sum.b)};
 }
 
+/// `value(index)` in each lane, from `first` on. Highway's Iota() is a loop through memory on some compilers.
+template <class T, class Value>
+HWY_INLINE auto counted(Value, int first = 0) {
+  alignas(64) static constexpr auto values = [] {
+    std::array<T, max_lanes> all_values{};
+    for (int index = 0; index < max_lanes; ++index) all_values[index] = static_cast<T>(Value()(index));
+    return all_values;
+  }();
+  return Load(hn::Rebind<T, decltype(floats)>(), &values[first]);
+}
+
+HWY_INLINE Ints lane_indices() {
+  return counted<std::int32_t>(std::identity());
+}
+
 /// The centres of the pixels from `first` on.
 HWY_INLINE Floats centres_from(int first) {
-  return Iota(floats, 0) + all(static_cast<float>(first) + 0.5f);
+  return counted<float>(std::identity()) + all(static_cast<float>(first) + 0.5f);
 }
 
 /// One of the four bytes of each word, from 0 to 255.

@@ -1,58 +1,62 @@
 #include "flat/pipeline.hpp"
 
-#include <chrono>
-#include <utility>
-
 #include "flat/compose/compose.hpp"
 #include "flat/post/output.hpp"
 #include "flat/post/resolve.hpp"
 
 namespace rushlight::flat {
-namespace {
 
 template <class Work>
-void timed(double& milliseconds, Work&& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  milliseconds += std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+void Pipeline::for_each_band(int count, const Work& work) {
+  threads_.for_each(count, [&](int band, int thread) {
+    workers_[thread].clock.lap();
+    work(band, workers_[thread]);
+  });
 }
 
-}  // namespace
-
 void Pipeline::run(const Job& job) {
+  Stopwatch frame_clock, clock;
   stats_ = {};
-  timed(stats_.frame_ms, [&] {
-    const Look& look = job.scene.look;
-    place_view(job);
-    timed(stats_.compose_ms, [&] { list_art(job); });
-    bounces_ = look.bounce > 0 || (look.emission_glow > 0 && draws_.has_emission());
-    keeps_light_ = bounces_ || !job.has_output();
-    timed(stats_.light_ms, [&] { lights_.build(job.scene, viewport_, draws_.tallest(), keeps_light_); });
-    prepare_workers(job);
+  const Look& look = job.scene.look;
+  place_view(job);
+  std::swap(draws_, earlier_draws_);
+  job.surfaces ? draws_.clear(viewport_) : draws_.build(job.scene, viewport_);
+  plan(job);
+  stats_.compose_ms += clock.lap();
+  const bool keeps_walls = bounces_ || !job.has_output();
+  lights_.build(job.scene, viewport_, draws_.tallest(), keeps_walls);
+  prepare_workers(job);
+  stats_.light_ms += clock.lap();
 
-    const int bands = divide_up(viewport_.size.height, block_side);
-    threads_.for_each(bands, [&](int band, int thread) {
-      compose(job, band, workers_[thread]);
-      light(job, band, workers_[thread]);
-      if (!keeps_light_) write(job, band, workers_[thread]);
+  if (keeps_walls) {
+    for_each_band(lit_blocks_.y, [&](int band, Worker& worker) {
+      worker.wall_rasterizer.fill(lights_.edges(), band, lit_.walls_in(band));
+      worker.stats.light_ms += worker.clock.lap();
     });
-    art_is_whole_ = !job.surfaces;
-    if (!bounces_) return;
-
-    timed(stats_.bounce_ms, [&] { bounce_.solve(art_, lit_, lights_.edges(), look, viewport_.origin, threads_); });
-    threads_.for_each(bands, [&](int band, int thread) {
-      Worker& worker = workers_[thread];
-      const auto blocks = std::span(lit_.light).subspan(static_cast<std::size_t>(band) * lit_.columns, lit_.columns);
-      timed(worker.stats.bounce_ms, [&] {
-        for (int column = 0; column < lit_.columns; ++column)
-          bounce_.add_to(blocks[column], ivec2(column, band) * block_side);
-      });
-      if (!job.has_output()) return;
-      resolve(job, blocks, {0, band * block_side}, worker);
+  }
+  if (bounces_) {
+    clock.lap();
+    bounce_.start(view_, art_, lit_, lights_.edges(), look);
+    stats_.bounce_ms += clock.lap();
+  }
+  for_each_band(job.surfaces ? lit_blocks_.y : viewport_.size.height / block_side, [&](int band, Worker& worker) {
+    compose(job, band, worker);
+    if (band >= lit_blocks_.y) return;
+    light(job, band, worker);
+    if (!bounces_) write(job, band, worker);
+  });
+  art_is_whole_ = keeps_art_ && !job.surfaces;
+  if (bounces_) {
+    clock.lap();
+    bounce_.solve(look, threads_);
+    stats_.bounce_ms += clock.lap();
+    for_each_band(lit_blocks_.y, [&](int band, Worker& worker) {
+      add_bounce(job, band, worker);
       write(job, band, worker);
     });
-  });
+  }
 
+  stats_.frame_ms = frame_clock.lap();
   stats_.lights = static_cast<int>(lights_.lamps().size());
   stats_.edges = static_cast<int>(lights_.edges().size());
   for (const Worker& worker : workers_) {
@@ -63,102 +67,134 @@ void Pipeline::run(const Job& job) {
   }
 }
 
-// To scroll smoothly, the frame has a pixel more all round, and the target shows a part of it.
 void Pipeline::place_view(const Job& job) {
   const Look& look = job.scene.look;
   const vec2 position = to_glm(job.view.position), rounded = glm::floor(position + 0.5f);
+  // To scroll smoothly, the view has a pixel more all round, and the target shows a part of it.
   const int rim = look.smooth_scroll && look.upscale > 1 && job.target && !job.surfaces ? 1 : 0;
-  const Size size{job.view.size.width + 2 * rim, job.view.size.height + 2 * rim};
-  viewport_ = {rounded - static_cast<float>(rim), size, job.view.time, job.view.parallax};
   crop_ = ivec2(glm::floor((position - rounded + 1.0f) * static_cast<float>(look.upscale) + 0.5f)) * rim;
+  const ivec2 corner = ivec2(rounded) - rim, within = corner & (block_side - 1);
+  const ivec2 size = ivec2(job.view.size.width, job.view.size.height) + 2 * rim;
+  view_ = {within.x, within.y, size.x, size.y};
+  // One size wherever the view lies, so that scrolling allocates nothing.
+  const Rect most = Bounce::cells_over({block_side - 1, block_side - 1, size.x, size.y});
+  const ivec2 frame =
+      ivec2(divide_up(most.x + most.width, block_side), divide_up(most.y + most.height, block_side)) * block_side;
+  earlier_origin_ = viewport_.origin;
+  viewport_ = {.origin = corner - within,
+               .size = {frame.x, frame.y},
+               .time = job.view.time,
+               .parallax = job.view.parallax,
+               .off_center = vec2(within) + vec2(size - frame) / 2.0f};
 }
 
-void Pipeline::list_art(const Job& job) {
+void Pipeline::plan(const Job& job) {
+  const Look& look = job.scene.look;
+  bounces_ = look.bounce > 0 || (look.emission_glow > 0 && draws_.has_emission());
+  const Rect needed = bounces_ ? Bounce::cells_over(view_) : view_;
+  lit_blocks_ = {divide_up(needed.x + needed.width, block_side), divide_up(needed.y + needed.height, block_side)};
+  writes_blocks_ = job.target && takes_blocks(look, *job.target);
+
+  // Art that has just scrolled will likely scroll again, and one band of it stays in the cache.
+  keeps_art_ = bounces_ || !job.has_output() || (!job.surfaces && viewport_.origin == earlier_origin_);
   const bool was_whole = std::exchange(art_is_whole_, false);
-  std::swap(draws_, earlier_draws_);
-  job.surfaces ? draws_.clear(viewport_) : draws_.build(job.scene, viewport_);
-  const Size size = viewport_.size;
-  reuses_art_ = was_whole && art_.size == size && texels_identity_ == job.scene.texels_identity &&
-                draws_.has_unlit() == earlier_draws_.has_unlit() &&
+  reuses_art_ = keeps_art_ && was_whole && art_.size == viewport_.size &&
+                texels_identity_ == job.scene.texels_identity && draws_.has_unlit() == earlier_draws_.has_unlit() &&
                 draws_.has_emission() == earlier_draws_.has_emission();
   texels_identity_ = job.scene.texels_identity;
-  art_.size = size;
-  art_.color.resize(size);
-  art_.surface.resize(size);
-  art_.unlit.resize(draws_.has_unlit() ? size : Size{});
-  art_.emission.resize(draws_.has_emission() ? size : Size{});
+  art_.resize(viewport_.size, draws_, false);
+  if (bounces_ || !job.has_output()) lit_.resize(viewport_.size, !job.has_output());
 }
 
 // Any worker may get any band, so each has room for the worst.
 void Pipeline::prepare_workers(const Job& job) {
   threads_.resize(job.view.threads);
   workers_.resize(threads_.size());
-  if (keeps_light_) lit_.resize(viewport_.size);
+  const bool glows = std::ranges::any_of(lights_.lamps(), [](const Lamp& lamp) { return lamp.glow > 0; });
+  if (bounces_ && job.has_output()) packed_light_.resize(lit_.walls.size(), glows);
   for (Worker& worker : workers_) {
-    worker.scratch.reserve(lights_);
-    worker.lamps.reserve(std::bit_ceil(lights_.lamps().size()));
+    worker.art.resize(viewport_.size, draws_, true);
+    worker.scratch.reserve(lights_, viewport_.size.width / block_side);
     worker.wall_rasterizer.reserve(lights_.edges());
-    worker.walls.resize(divide_up(viewport_.size.width, block_side));
-    worker.resolved.resize({viewport_.size.width, block_side});
+    worker.walls.resize(viewport_.size.width / block_side);
+    worker.resolved.resize(viewport_.size, true);
     worker.palette.use(job.scene.look.palette);
     worker.stats = {};
   }
 }
 
 void Pipeline::compose(const Job& job, int band, Worker& worker) {
-  timed(worker.stats.compose_ms, [&] {
-    if (!job.surfaces && reuses_art_ && draws_.same_band(earlier_draws_, band)) return;
-    job.surfaces ? import_band(*job.surfaces, band, art_) : compose_band(draws_, band, art_);
-    worker.stats.rows_composed += std::min(block_side, viewport_.size.height - band * block_side);
-  });
+  if (job.surfaces || !reuses_art_ || !draws_.same_band(earlier_draws_, band)) {
+    job.surfaces ? import_band(*job.surfaces, view_, band, art_of(worker)) : compose_band(draws_, band, art_of(worker));
+    const auto rows_above = [&](int y) { return std::clamp(y - view_.y, 0, view_.height); };
+    worker.stats.rows_composed += rows_above((band + 1) * block_side) - rows_above(band * block_side);
+  }
+  worker.stats.compose_ms += worker.clock.lap();
 }
 
 void Pipeline::light(const Job& job, int band, Worker& worker) {
-  const std::size_t columns = worker.walls.size(), first_block = band * columns;
-  const std::span<BlockMask> walls = keeps_light_ ? std::span(lit_.walls).subspan(first_block, columns) : worker.walls;
-  timed(worker.stats.light_ms, [&] {
-    worker.wall_rasterizer.fill(lights_.edges(), band, walls);
-    const Box rows{{0, band * block_side}, {viewport_.size.width, (band + 1) * block_side}};
-    worker.lamps.clear();
-    for (const Lamp& lamp : lights_.lamps()) {
-      if (lamp.bounds.touches(rows)) worker.lamps.push_back(&lamp);
+  const bool keeps_walls = bounces_ || !job.has_output();
+  const std::span<BlockMask> walls = (keeps_walls ? lit_.walls_in(band) : worker.walls).first(lit_blocks_.x);
+  if (!keeps_walls) worker.wall_rasterizer.fill(lights_.edges(), band, walls);
+  const Band row{art_of(worker), draws_.receivers(), draws_.tallest() > 0, lights_, band * block_side, walls};
+  find_lit_pixels(row, worker.scratch);
+  for (int first = 0; first < lit_blocks_.x; first += batch_blocks) {
+    const int end = std::min(first + batch_blocks, lit_blocks_.x);
+    for (int column = first; column < end; ++column)
+      light_block(row, column, worker.scratch, block_at(job, {column, band}, worker));
+    worker.stats.light_ms += worker.clock.lap();
+    for (ivec2 block(first, band); block.x < end; ++block.x) {
+      const BlockLight& light = block_at(job, block, worker);
+      if (!bounces_) {
+        resolve(job, light, block, worker);
+        continue;
+      }
+      bounce_.gather({art_, light, walls[block.x], block * block_side}, job.scene.look);
+      if (job.has_output()) packed_light_.put(band * lit_.columns + block.x, light);
     }
-  });
-  for (std::size_t column = 0; column < columns; column += patch_blocks) {
-    const std::size_t count = std::min<std::size_t>(patch_blocks, columns - column);
-    const std::span blocks(keeps_light_ ? &lit_.light[first_block + column] : worker.blocks.data(), count);
-    const Patch patch{art_,
-                      draws_.receivers(),
-                      lights_,
-                      worker.lamps,
-                      ivec2(column, band) * block_side,
-                      walls.subspan(column, count),
-                      blocks};
-    timed(worker.stats.light_ms, [&] { light_patch(patch, worker.scratch); });
-    if (!keeps_light_) resolve(job, blocks, patch.corner, worker);
+    (bounces_ ? worker.stats.bounce_ms : worker.stats.finish_ms) += worker.clock.lap();
   }
 }
 
-void Pipeline::resolve(const Job& job, std::span<const BlockLight> blocks, ivec2 corner, Worker& worker) const {
-  timed(worker.stats.finish_ms, [&] {
-    for (const BlockLight& block : blocks) {
-      job.light_map ? write_light(block, job.scene.look, corner, viewport_.origin, *job.light_map)
-                    : resolve_block(art_, block, job.scene.look, corner, viewport_.origin, worker.resolved);
-      corner.x += block_side;
+void Pipeline::add_bounce(const Job& job, int band, Worker& worker) {
+  for (int first = 0; first < lit_blocks_.x; first += batch_blocks) {
+    const int end = std::min(first + batch_blocks, lit_blocks_.x);
+    for (ivec2 block(first, band); block.x < end; ++block.x) {
+      BlockLight& light = block_at(job, block, worker);
+      if (job.has_output()) packed_light_.get(band * lit_.columns + block.x, light);
+      bounce_.add_to(light, block * block_side);
     }
-  });
+    worker.stats.bounce_ms += worker.clock.lap();
+    for (ivec2 block(first, band); block.x < end; ++block.x) resolve(job, block_at(job, block, worker), block, worker);
+    worker.stats.finish_ms += worker.clock.lap();
+  }
+}
+
+BlockLight& Pipeline::block_at(const Job& job, ivec2 block, Worker& worker) {
+  return job.has_output() ? worker.blocks[block.x % batch_blocks] : lit_.light_in(block.y)[block.x];
+}
+
+void Pipeline::resolve(const Job& job, const BlockLight& light, ivec2 block, Worker& worker) {
+  const ivec2 corner = block * block_side, origin = viewport_.origin, in_view = corner - ivec2(view_.x, view_.y);
+  if (job.light_map) write_light(light, job.scene.look, in_view, origin + corner - in_view, *job.light_map);
+  if (!job.target) return;
+  const std::optional<BlockOutput> in_target = writes_blocks_ ? block_in(*job.target, in_view) : std::nullopt;
+  const BlockOutput in_band{worker.resolved.row(0) + corner.x, worker.resolved.stride(),
+                            writes_blocks_ && job.target->bgra};
+  resolve_block(art_of(worker), light, job.scene.look, corner, origin, in_target.value_or(in_band));
+  if (writes_blocks_ && !in_target) write_part(in_band, in_view, *job.target);
 }
 
 void Pipeline::write(const Job& job, int band, Worker& worker) const {
-  if (!job.target) return;
-  timed(worker.stats.finish_ms, [&] {
-    const Look& look = job.scene.look;
-    for (int y = band * block_side; y < std::min((band + 1) * block_side, viewport_.size.height); ++y) {
-      const std::span row(worker.resolved.row(y % block_side), static_cast<std::size_t>(viewport_.size.width));
-      if (!look.palette.empty()) worker.palette.map(row, look.dither, ivec2(viewport_.origin) + ivec2(0, y));
-      write_row(row, y, look, crop_, *job.target);
-    }
-  });
+  if (!job.target || writes_blocks_) return;
+  const Look& look = job.scene.look;
+  const int end = std::min((band + 1) * block_side, view_.y + view_.height);
+  for (int y = std::max(band * block_side, view_.y); y < end; ++y) {
+    const std::span row(worker.resolved.row(y) + view_.x, static_cast<std::size_t>(view_.width));
+    if (!look.palette.empty()) worker.palette.map(row, look.dither, ivec2(viewport_.origin) + ivec2(view_.x, y));
+    write_row(row, y - view_.y, look, crop_, *job.target);
+  }
+  worker.stats.finish_ms += worker.clock.lap();
 }
 
 }  // namespace rushlight::flat

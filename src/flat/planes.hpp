@@ -11,14 +11,19 @@ namespace rushlight::flat {
 /// One word for each pixel, in whole blocks, with a vector's slack after each row. It keeps its memory when resized.
 class Plane {
  public:
-  void resize(Size size) {
-    stride_ = static_cast<std::size_t>(divide_up(size.width, block_side)) * block_side + max_lanes;
-    values_.resize(stride_ * divide_up(size.height, block_side) * block_side);
+  /// With `one_band`, every band shares the same rows.
+  void resize(Size size, bool one_band = false) {
+    // An odd number of cache lines, so that the rows of a block do not push each other out of the cache.
+    stride_ = static_cast<std::size_t>((divide_up(size.width, block_side) + 1) | 1) * block_side;
+    row_mask_ = one_band ? block_side - 1 : ~0;
+    lines_.resize(stride_ * std::min(divide_up(size.height, block_side), one_band ? 1 : size.height));
   }
-  bool empty() const { return values_.empty(); }
+  bool empty() const { return lines_.empty(); }
   std::size_t stride() const { return stride_; }
-  std::uint32_t* row(int y) { return values_.data() + y * stride_; }
-  const std::uint32_t* row(int y) const { return values_.data() + y * stride_; }
+  std::uint32_t* row(int y) { return reinterpret_cast<std::uint32_t*>(lines_.data()) + (y & row_mask_) * stride_; }
+  const std::uint32_t* row(int y) const {
+    return reinterpret_cast<const std::uint32_t*>(lines_.data()) + (y & row_mask_) * stride_;
+  }
   /// 0 if the plane is empty.
   std::uint32_t at(int x, int y) const { return empty() ? 0 : row(y)[x]; }
   void clear_band(int band) {
@@ -26,8 +31,11 @@ class Plane {
   }
 
  private:
-  std::vector<std::uint32_t> values_;
+  struct alignas(64) Line : std::array<std::uint32_t, block_side> {};
+
+  std::vector<Line> lines_;
   std::size_t stride_ = 0;
+  int row_mask_ = ~0;
 };
 
 /// The composed art. Lit and unlit art are kept apart, each premultiplied, and add up to the picture as drawn.
@@ -37,6 +45,14 @@ struct ArtPlanes {
   Plane surface;   ///< A packed normal, under the index of a Receiver in the high half.
   Plane unlit;     ///< Empty if no unlit art is in view.
   Plane emission;  ///< Empty if no emission is in view.
+
+  void resize(Size new_size, const DrawList& draws, bool one_band) {
+    size = new_size;
+    color.resize(size, one_band);
+    surface.resize(size, one_band);
+    unlit.resize(draws.has_unlit() ? size : Size{}, one_band);
+    emission.resize(draws.has_emission() ? size : Size{}, one_band);
+  }
 };
 
 inline constexpr int block_pixels = block_side * block_side;

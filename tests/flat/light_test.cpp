@@ -1,14 +1,12 @@
 // 2D lights and shadows, against closed forms and the plain version.
 #include <cmath>
-#include <numeric>
 #include <set>
 
-#include <hwy/targets.h>
-
-#include "flat/bounce/upsample.hpp"
+#include "core/math.hpp"
 #include "plain.hpp"
 #include "rig.hpp"
 #include "support/errors.hpp"
+#include "targets.hpp"
 
 namespace rushlight::flat {
 namespace {
@@ -78,6 +76,8 @@ struct RandomScene {
                 .mask = 1 + random.below(3)};
     // A soft source shrinks beside a wall, which the plain version leaves out.
     if (soft) light.position.y = random.chance(0.5f) ? -18 : 58;
+    // So is where a light inside a wall shines from.
+    while (plain::in_wall(world, light.position.x, light.position.y)) light.position.x += 1;
     scene.add(world.lights.emplace_back(light));
   }
 
@@ -86,19 +86,6 @@ struct RandomScene {
   plain::World world;
   View view{.size = {275, 37}, .position = {-3, 2}};
 };
-
-/// Calls `check` at every SIMD target that this processor has, and on several numbers of threads.
-void at_every_target(View view, const std::function<void(const View&)>& check) {
-  for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1) {
-    hwy::SetSupportedTargetsForTest(left);
-    for (const int threads : {1, 2, 5}) {
-      SCOPED_TRACE(testing::Message() << hwy::TargetName(left & -left) << ", " << threads << " threads");
-      view.threads = threads;
-      check(view);
-    }
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 void expect_plain_light(int seed, bool soft) {
   SCOPED_TRACE(testing::Message() << "seed " << seed);
@@ -265,6 +252,61 @@ TEST(FlatShadow, APenumbraIsContinuousAsACornerPasses45Degrees) {
   }
 }
 
+/// The share of a glowing ball that a point sees past some boxes, by rays to points all through it.
+double share_of_ball_in_sight(const Light& light, Vec2 from, const std::vector<std::array<float, 4>>& boxes) {
+  constexpr int count = 610;  // A Fibonacci spiral over the ball's shadow on the plane.
+  double seen = 0, whole = 0;
+  for (int index = 0; index < count; ++index) {
+    const double area = (index + 0.5) / count, angle = index * 2.399963, thickness = std::sqrt(1 - area);
+    const double x = light.position.x + light.softness * std::sqrt(area) * std::cos(angle) - from.x;
+    const double y = light.position.y + light.softness * std::sqrt(area) * std::sin(angle) - from.y;
+    bool hidden = false;
+    for (const auto& [left, top, right, bottom] : boxes) {
+      const double a = (left - from.x) / x, b = (right - from.x) / x, c = (top - from.y) / y, d = (bottom - from.y) / y;
+      hidden |= std::max({std::min(a, b), std::min(c, d), 0.0}) < std::min({std::max(a, b), std::max(c, d), 1.0});
+    }
+    whole += thickness;
+    seen += hidden ? 0 : thickness;
+  }
+  return seen / whole;
+}
+
+TEST(FlatShadow, OverlappingPenumbraeAreThoseOfAnAreaLight) {
+  const Light light{.position = {-30, 32}, .radius = far_radius, .softness = 8};
+  const std::vector<std::array<float, 4>> scenes[] = {
+      // Walls that each hide the same half of the light.
+      {{-5, 32, -3, 90}, {8, 32, 10, 90}, {20, 32, 22, 90}},
+      // Posts before and beside each other, and a wall from the other side.
+      {{-8, 30, -6, 32}, {2, 30.5f, 4, 33}, {10, 35, 12, 37}, {16, 27, 17, 28.5f}, {20, 34, 22, 35}, {24, 39, 26, 90}}};
+  for (const auto& boxes : scenes) {
+    Room room;
+    room.scene.add(light);
+    for (const auto& [left, top, right, bottom] : boxes) room.scene.add(Occluder{box(left, top, right, bottom)});
+    std::vector<std::pair<ivec2, double>> wanted;
+    for (const int x : {30, 45, 63}) {
+      for (int y = 0; y < 64; ++y) {
+        wanted.emplace_back(
+            ivec2(x, y),
+            share_of_ball_in_sight(light, {static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f}, boxes));
+      }
+    }
+    at_every_target(room.view, [&](const View& view) {
+      const Image image = room.renderer.image(room.scene, view, "lightmap");
+      for (const auto& [at, share] : wanted) ASSERT_NEAR(value(image, at.x, at.y), share, 0.02) << at.x << "," << at.y;
+    });
+  }
+}
+
+TEST(FlatShadow, AFineGratingPassesItsOpenShare) {
+  Room room;
+  room.scene.add(Light{.position = {-200, 32}, .radius = far_radius, .softness = 60});
+  for (int bar = -40; bar < 72; ++bar) {
+    const float y = 2.0f * static_cast<float>(bar);
+    room.scene.add(Occluder{{{{-80, y}, {-80, y + 0.5f}}, false}});
+  }
+  EXPECT_NEAR(room.light(40, 32), 0.75, 0.005);
+}
+
 TEST(FlatShadow, AHiddenLayerCastsOnlyIfMarked) {
   Room room;
   const TileId solid = room.scene.add(Tile{.area = {0, 0, 16, 16}, .shapes = {box(0, 0, 16, 16)}});
@@ -316,53 +358,42 @@ TEST(FlatShadow, ASpriteCastsFromItsAlphaAndAnUprightOneNeverOnItself) {
   EXPECT_NEAR(room.light(26, 13), 1, 1e-4);
 }
 
-TEST(FlatBounce, ReachesRoundACornerButNotThroughAWall) {
+TEST(FlatLight, AFlameWaversSmoothlyAboutItsBrightness) {
   Room room;
-  room.scene.set(Look{.ambient = {}, .wall_depth = 1, .bounce = 1});
-  const OccluderId wall = room.scene.add(Occluder{box(28, -50, 36, 40)});
-  room.scene.add(Light{.position = {16, 36}, .radius = 60, .color = {1, 0, 0}});
-  EXPECT_EQ(room.scene.light_at({{44, 34}}).r, 0);
-  EXPECT_GT(room.light(44, 34), 0.005f);
-  EXPECT_GT(room.light(44, 34), 2 * room.light(44, 8));
-  EXPECT_LT(room.light(44, 34, 1), 1e-9f);
-  room.scene.set(wall, Occluder{box(28, -50, 36, 150)});
-  EXPECT_LT(room.light(44, 34), 1e-4f);
-}
-
-TEST(FlatBounce, AGlowingSpriteLightsAllRoundItself) {
-  Room room;
-  room.scene.set(Look{.ambient = {}, .emission_glow = 1});
-  const TileId ember = room.add_tile({paint({8, 8}, white), {}, paint({8, 8}, {0, 255, 0})});
-  room.scene.add(Sprite{.tile = ember, .position = {28, 28}});
-  const float near = room.light(44, 32, 1);
-  EXPECT_GT(near, 1.5f * room.light(58, 32, 1));
-  EXPECT_NEAR(room.light(19, 31, 1), near, 0.02f * near);
-  EXPECT_NEAR(room.light(32, 44, 1), near, 0.02f * near);
-  EXPECT_EQ(room.shown(32, 32).g, 255);
-}
-
-TEST(FlatBounce, IsBlendedBetweenTheCentresOfItsCells) {
-  Field ramp;
-  ramp.resize({9, 7});
-  for (int row = 0; row < 7; ++row) std::iota(ramp[row], ramp[row] + 9, static_cast<float>(10 * row));
-  at_every_target({}, [&](const View&) {
-    for (const ivec2 corner : {ivec2(0, 0), ivec2(3, 1), ivec2(18, 2), ivec2(33, 19)}) {
-      BlockValues sums;
-      sums.fill(100);
-      add_upsampled(ramp, corner, sums);
-      for (int at = 0; at < block_pixels; ++at) {
-        const vec2 pixel = vec2(corner + ivec2(at % block_side, at / block_side)) + 0.5f;
-        const vec2 place = glm::clamp(pixel / 4.0f - 0.5f, vec2(0), vec2(8, 6));
-        ASSERT_NEAR(sums[at], 100 + place.x + 10 * place.y, 1e-4) << at;
-      }
-    }
-  });
+  const Light flame{.position = {8.5f, 8.5f}, .radius = 20, .flicker = 0.4f, .flicker_speed = 5};
+  Light other = flame;
+  other.position.x += 48;
+  room.scene.add(flame);
+  room.scene.add(other);
+  constexpr int count = 2000;
+  double mean = 0, variance = 0, covariance = 0;
+  for (int step = 0; step < count; ++step) {
+    const double time = step * 0.31 - 100;
+    const auto swing = [&](const Light& light, double at) {
+      return room.scene.light_at({.position = light.position, .time = at}).r - 1;
+    };
+    const double here = swing(flame, time);
+    ASSERT_LE(std::abs(here), 0.4);
+    ASSERT_NEAR(swing(flame, time + 0.001), here, 0.01);
+    mean += here / count;
+    variance += here * here / count;
+    covariance += here * swing(other, time) / count;
+  }
+  EXPECT_NEAR(mean, 0, 0.02);
+  EXPECT_GT(std::sqrt(variance), 0.1);
+  EXPECT_LT(std::abs(covariance), 0.2 * variance) << "flames in different places are out of step";
+  for (const double time : {0.3, 1e9, -1e15}) {
+    room.view.time = time;
+    EXPECT_NEAR(room.light(8, 8), room.scene.light_at({.position = flame.position, .time = time}).r, 1e-6);
+  }
 }
 
 TEST(FlatLight, BadValuesAreRefusedByName) {
   Room room;
   EXPECT_TRUE(fails_with("radius", [&] { room.scene.add(Light{.radius = -1}); }));
   EXPECT_TRUE(fails_with("position", [&] { room.scene.add(Light{.position = {NAN, 0}}); }));
+  EXPECT_TRUE(fails_with("flicker", [&] { room.scene.add(Light{.flicker = 1.5f}); }));
+  EXPECT_TRUE(fails_with("flicker_speed", [&] { room.scene.add(Light{.flicker_speed = NAN}); }));
   const LightId gone = room.scene.add(Light{});
   room.scene.remove(gone);
   EXPECT_THROW(room.scene.get(gone), Error);

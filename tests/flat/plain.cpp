@@ -62,7 +62,7 @@ Triple shadow_term(const World& world, const Light& light, Place pixel, Place so
     const double at = (2 * sample + 1.0) / samples - 1;
     double hidden = 0;
     look_along(world, light, pixel, source + across * at, wall, hidden, passed);
-    cover += hidden * (samples == 1 ? 1 : 1.5 * (1 - at * at) / samples);
+    cover += std::min(hidden, 1.0) * (samples == 1 ? 1 : 1.5 * (1 - at * at) / samples);
   }
   for (double& share : passed) share *= std::max(1 - cover, 0.0);
   return passed;

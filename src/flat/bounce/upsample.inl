@@ -1,36 +1,60 @@
 HWY_BEFORE_NAMESPACE();
 namespace rushlight::flat::HWY_NAMESPACE {
 
-void add_bilinear(const Field& field, ivec2 corner, BlockValues& sums) {
-  const ivec2 last = field.size() - 1;
+void add_and_fill(const Field& more, const Field& open, Field& light) {
+  const ivec2 size = light.size();
+  const std::ptrdiff_t stride = light.stride();
+  // Each row is filled once the one below has its sums.
+  for (int y = -1; y < size.y; ++y) {
+    float* const row = light[y];
+    const float *const added = more[y + 1], *const opens = open[y];
+    for (int x = 0; x < size.x; x += lanes)
+      Store(Load(floats, row + stride + x) + Load(floats, added + x), floats, row + stride + x);
+    for (int x = 0; y >= 0 && x < size.x; x += lanes) {
+      const FloatMask solid = Eq(Load(floats, opens + x), Zero(floats));
+      if (AllFalse(floats, solid)) continue;
+      Floats sum = Zero(floats), count = Zero(floats);
+      HWY_UNROLL(9)
+      for (int near = 0; near < 9; ++near) {
+        const std::ptrdiff_t at = (near / 3 - 1) * stride + x + near % 3 - 1;
+        const Floats counts = LoadU(floats, opens + at);
+        sum = sum + IfThenElseZero(Gt(counts, Zero(floats)), LoadU(floats, row + at));
+        count = count + counts;
+      }
+      Store(IfThenElse(solid, sum / Max(count, all(1)), Load(floats, row + x)), floats, row + x);
+    }
+  }
+}
+
+void add_bilinear(const Field& field, ivec2 cell, BlockValues& sums) {
+  const std::ptrdiff_t stride = field.stride();
+  HWY_UNROLL(6)
+  for (int row = -1; row <= block_cells; ++row)
+    hwy::Prefetch(field[cell.y] + row * stride + cell.x + max_lanes + block_cells);
+  HWY_UNROLL(4)
   for (int column = 0; column < block_side; column += lanes) {
-    const Floats centres = MulSub(centres_from(corner.x + column), all(1.0f / cell_side), all(0.5f));
-    const Floats place = Min(Max(centres, Zero(floats)), all(static_cast<float>(last.x)));
-    const Ints left = ConvertTo(ints, place), right = Min(left + Set(ints, 1), Set(ints, last.x));
-    const Floats across = place - ConvertTo(floats, left);
-    // A vector of pixels spans fewer cells than it has lanes, so one load holds them all.
-    const int first = GetLane(left);
-    const auto lefts = IndicesFromVec(floats, left - Set(ints, first));
-    const auto rights = IndicesFromVec(floats, Min(right - Set(ints, first), Set(ints, lanes - 1)));
+    // In half pixels past the centre of the cell before the first.
+    const Ints place = hn::ShiftLeft<1>(lane_indices()) + Set(ints, 2 * column + cell_side + 1);
+    const Floats across = ConvertTo(floats, And(place, Set(ints, 2 * cell_side - 1))) * all(0.5f / cell_side);
+    // A vector of pixels spans no more cells than it has lanes, so one load holds them all.
+    const int first = (column + cell_side / 2) / cell_side;
+    const auto lefts = IndicesFromVec(floats, hn::ShiftRight<3>(place) - Set(ints, first));
+    const float* const cells = field[cell.y - 1] + cell.x - 1 + first;
     const auto along = [&](int row) HWY_ATTR {
-      const float* values = field[std::clamp(row, 0, last.y)];
-      const Floats cells = LoadU(floats, values + first), from = TableLookupLanes(cells, lefts);
-      const Floats to = lanes > 1 ? TableLookupLanes(cells, rights) : all(values[GetLane(right)]);
-      return MulAdd(to - from, across, from);
+      const Floats left = TableLookupLanes(LoadU(floats, cells + row * stride), lefts);
+      return MulAdd(TableLookupLanes(LoadU(floats, cells + row * stride + 1), lefts) - left, across, left);
     };
 
-    // In pixels past the centre of the cell before the first.
-    const int top = corner.y + cell_side / 2;
-    Floats above = along(top / cell_side - 1), below = along(top / cell_side);
+    Floats above = along(0), below = along(1);
+    HWY_UNROLL(16)
     for (int y = 0; y < block_side; ++y) {
-      const int step = (top + y) % cell_side;
-      if (step == 0 && y > 0) {
+      const int step = (y + cell_side / 2) % cell_side, at = y * block_side + column;
+      if (step == 0) {
         above = below;
-        below = along((top + y) / cell_side);
+        below = along(y / cell_side + 2);
       }
-      float* const at = &sums[y * block_side + column];
       const Floats down = all((static_cast<float>(step) + 0.5f) / cell_side);
-      Store(MulAdd(below - above, down, above) + Load(floats, at), floats, at);
+      Store(MulAdd(below - above, down, above) + Load(floats, &sums[at]), floats, &sums[at]);
     }
   }
 }
@@ -41,10 +65,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace rushlight::flat {
 
+HWY_EXPORT(add_and_fill);
 HWY_EXPORT(add_bilinear);
 
-void add_upsampled(const Field& field, ivec2 corner, BlockValues& sums) {
-  HWY_DYNAMIC_DISPATCH(add_bilinear)(field, corner, sums);
+void sum_and_fill_walls(const Field& more, const Field& open, Field& light) {
+  HWY_DYNAMIC_DISPATCH(add_and_fill)(more, open, light);
+}
+
+void add_upsampled(const Field& field, ivec2 cell, BlockValues& sums) {
+  HWY_DYNAMIC_DISPATCH(add_bilinear)(field, cell, sums);
 }
 
 }  // namespace rushlight::flat

@@ -161,22 +161,27 @@ void compose_band(const DrawList& draws, int band, ArtPlanes& art) {
   HWY_DYNAMIC_DISPATCH(draw_band)(draws, band, art);
 }
 
-void import_band(const Surfaces& surfaces, int band, ArtPlanes& art) {
+void import_band(const Surfaces& surfaces, Rect view, int band, ArtPlanes& art) {
   const auto pixel = [](const ConstPixels& pixels, int x, int y) {
     const std::uint8_t* bytes = static_cast<const std::uint8_t*>(pixels.data) + y * pixels.stride + 4 * std::size_t(x);
     const int red = pixels.bgra ? 2 : 0;
     return Rgba{bytes[red], bytes[1], bytes[2 - red], bytes[3]};
   };
-  art.surface.clear_band(band);
-  for (int y = band * block_side; y < std::min((band + 1) * block_side, art.size.height); ++y) {
-    std::uint32_t *color = art.color.row(y), *surface = art.surface.row(y);
-    std::fill_n(color, art.color.stride(), pack(255, 255, 255, 255));
-    for (int x = 0; surfaces.color.data && x < art.size.width; ++x)
-      color[x] = premultiplied(pixel(surfaces.color, x, y));
-    for (int x = 0; surfaces.normal.data && x < art.size.width; ++x) {
-      surface[x] = pack_normal(pixel(surfaces.normal, x, y), surfaces.normal_format);
+  const auto fill = [&](Plane& plane, const ConstPixels& pixels, std::uint32_t otherwise, auto&& to_word) {
+    for (int y = band * block_side; y < (band + 1) * block_side; ++y) {
+      std::uint32_t *const row = plane.row(y), *const first = row + view.x, *const end = first + view.width;
+      if (!pixels.data) {
+        std::fill_n(row, art.size.width, otherwise);
+        continue;
+      }
+      const int source_y = std::clamp(y - view.y, 0, view.height - 1);
+      for (int x = 0; x < view.width; ++x) first[x] = to_word(pixel(pixels, x, source_y));
+      std::fill(row, first, *first);
+      std::fill(end, row + art.size.width, end[-1]);
     }
-  }
+  };
+  fill(art.color, surfaces.color, pack(255, 255, 255, 255), [](Rgba color) { return premultiplied(color); });
+  fill(art.surface, surfaces.normal, 0, [&](Rgba normal) { return pack_normal(normal, surfaces.normal_format); });
 }
 
 }  // namespace rushlight::flat

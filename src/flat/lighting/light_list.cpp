@@ -1,12 +1,11 @@
 #include "flat/lighting/light_list.hpp"
 
+#include "flat/compose/draw_list.hpp"
 #include "flat/lighting/flicker.hpp"
+#include "flat/lighting/wall_mount.hpp"
 
 namespace rushlight::flat {
 namespace {
-
-/// A light closer than this to a wall's side counts as just outside it. Editors snap lights onto walls all the time.
-constexpr float contact_distance = 1.0f / 64;
 
 /// Occluders further than this from the view cast no shadows, so that a vast radius cannot make a frame visit a whole
 /// world.
@@ -42,7 +41,7 @@ Lamp to_lamp(const Light& light, const Look& look, const Viewport& viewport) {
     lamp.position = -lamp.axis * lamp.radius;
     lamp.bounds = viewport.box();
   }
-  lamp.inverse_radius_squared = lamp.type == LightType::directional ? 0 : 1 / (lamp.radius * lamp.radius);
+  lamp.inverse_radius = 1 / lamp.radius;
   lamp.shadow_origin = lamp.position;
   return lamp;
 }
@@ -53,15 +52,19 @@ Box sight_lines(const Lamp& lamp, Box receivers) {
     receivers = {glm::min(receivers.min, receivers.min + lamp.position),
                  glm::max(receivers.max, receivers.max + lamp.position)};
   } else {
-    receivers.grow(lamp.position);
+    receivers.grow(lamp.shadow_origin);
   }
   return receivers.widened(lamp.source_radius + 1);
 }
 
-float distance_to(const Edge& edge, vec2 point) {
-  const vec2 along = edge.to - edge.from;
-  const float share = glm::dot(point - edge.from, along) / std::max(glm::dot(along, along), 1e-30f);
-  return glm::distance(point, edge.from + along * std::clamp(share, 0.0f, 1.0f));
+/// Whether an edge lies further than `slack` beyond a side of a cone that is under half a turn wide.
+bool is_beside_cone(const Lamp& lamp, const Edge& edge, float slack) {
+  if (lamp.type != LightType::cone || lamp.half_spread.x <= 0) return false;
+  const vec2 back = -lamp.axis * lamp.half_spread.y, out = vec2(-lamp.axis.y, lamp.axis.x) * lamp.half_spread.x;
+  const auto beyond = [&](vec2 normal) {
+    return std::min(glm::dot(edge.from - lamp.position, normal), glm::dot(edge.to - lamp.position, normal));
+  };
+  return std::max(beyond(back + out), beyond(back - out)) > slack;
 }
 
 }  // namespace
@@ -82,46 +85,59 @@ void LightList::build(const SceneData& scene, const Viewport& viewport, float ma
     const Box lines = sight_lines(lamp, receivers);
     region.grow(lines.min);
     region.grow(lines.max);
+    if (lamp.type == LightType::directional) return;
+    region.grow(lamp.position - wall_search_distance - lamp.source_radius);
+    region.grow(lamp.position + wall_search_distance + lamp.source_radius);
   });
 
   edges_.build(scene, viewport, region.within(view.widened(furthest_occluder)));
-  shadows_.clear();
   shadow_bounds_.clear();
   most_shadows_ = 0;
   for (Lamp& lamp : lamps_) {
     if (!lamp.casts_shadows) continue;
-    if (lamp.type != LightType::directional) keep_clear_of_walls(lamp);
+    if (lamp.type != LightType::directional) fit_to_walls(lamp, edges_);
     cast_shadows(lamp, receivers, margin);
   }
-}
-
-// A source that reached into a wall would shine out of its far side, so it shrinks to fit.
-void LightList::keep_clear_of_walls(Lamp& lamp) const {
-  const Box near = Box{lamp.position, lamp.position}.widened(lamp.source_radius + contact_distance);
-  vec2 outwards(0);
-  edges_.for_each_near(near, [&](const Edge& edge) {
-    const Caster& caster = edges_.caster(edge.caster);
-    if (!caster.wall || (caster.mask & lamp.mask) == 0 || caster.height < lamp.height) return;
-    const float distance = distance_to(edge, lamp.position);
-    lamp.source_radius = std::min(lamp.source_radius, distance);
-    const vec2 along = edge.to - edge.from;
-    if (distance < contact_distance) outwards += vec2(along.y, -along.x) / nonzero_length(along);
-  });
-  lamp.shadow_origin += outwards * (2 * contact_distance);
-  if (lamp.source_radius < contact_distance) lamp.source_radius = 0;
+  weigh_bands(viewport.size);
 }
 
 void LightList::cast_shadows(Lamp& lamp, const Box& receivers, float margin) {
+  const bool directional = lamp.type == LightType::directional;
+  // No line of sight strays further from what the lamp lights.
+  const float slack = margin + lamp.source_radius + glm::distance(lamp.position, lamp.shadow_origin) + 1;
+  const float range = lamp.radius + slack;
   Box box = sight_lines(lamp, receivers);
-  if (lamp.type != LightType::directional) box = box.within(lamp.bounds.widened(lamp.source_radius + margin));
-  lamp.first_shadow = shadows_.size();
+  if (!directional) box = box.within(lamp.bounds.widened(slack));
+  lamp.first_shadow = shadow_bounds_.size();
   edges_.for_each_near(box, [&](const Edge& edge) {
     const Caster& caster = edges_.caster(edge.caster);
-    if ((caster.mask & lamp.mask) == 0 || !faces(lamp, edge, caster)) return;
-    shadows_.push_back(cast_shadow(lamp, edge, caster, shadow_bounds_.emplace_back()));
+    if ((caster.mask & lamp.mask) == 0 || !faces(lamp, edge, caster) || is_beside_cone(lamp, edge, slack)) return;
+    const vec2 gap = glm::clamp(lamp.position, edge.box().min, edge.box().max) - lamp.position;
+    if (!directional && glm::dot(gap, gap) > range * range) return;
+    if (shadows_.size() == shadow_bounds_.size()) shadows_.emplace_back();
+    shadow_bounds_.push_back(cast_shadow(lamp, edge, caster, range, wall_depth_, shadows_[shadow_bounds_.size()]));
   });
-  lamp.shadow_count = shadows_.size() - lamp.first_shadow;
+  lamp.shadow_count = shadow_bounds_.size() - lamp.first_shadow;
   most_shadows_ = std::max(most_shadows_, lamp.shadow_count);
+}
+
+void LightList::weigh_bands(Size size) {
+  const int bands = divide_up(size.height, block_side), columns = divide_up(size.width, block_side);
+  load_changes_.assign(bands + 1, {});
+  const auto add = [&](const Box& box, int BandLoad::*part, int amount) {
+    load_changes_[std::clamp(floor_to_int(box.min.y / block_side) - 1, 0, bands)].*part += amount;
+    load_changes_[std::clamp(floor_to_int(box.max.y / block_side) + 1, 0, bands)].*part -= amount;
+  };
+  for (const Lamp& lamp : lamps_) {
+    add(lamp.bounds, &BandLoad::blocks,
+        std::min(floor_to_int((lamp.bounds.max.x - lamp.bounds.min.x) / block_side) + 3, columns));
+  }
+  for (const Box& bounds : shadow_bounds_) add(bounds, &BandLoad::shadows, 1);
+  BandLoad load = heaviest_band_ = {};
+  for (const BandLoad& change : load_changes_) {
+    load = {load.blocks + change.blocks, load.shadows + change.shadows};
+    heaviest_band_ = {std::max(heaviest_band_.blocks, load.blocks), std::max(heaviest_band_.shadows, load.shadows)};
+  }
 }
 
 }  // namespace rushlight::flat

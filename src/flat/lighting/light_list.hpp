@@ -4,6 +4,12 @@
 
 namespace rushlight::flat {
 
+/// How much there is to do in a band, at most.
+struct BandLoad {
+  int blocks = 0;  ///< Once for each lamp that reaches them.
+  int shadows = 0;
+};
+
 /// The lights that reach a view, and what shadows each.
 class LightList {
  public:
@@ -21,16 +27,19 @@ class LightList {
     return std::span(shadow_bounds_).subspan(lamp.first_shadow, lamp.shadow_count);
   }
   std::size_t most_shadows() const { return most_shadows_; }
+  const BandLoad& heaviest_band() const { return heaviest_band_; }
   float wall_depth() const { return wall_depth_; }
 
  private:
-  void keep_clear_of_walls(Lamp& lamp) const;
   void cast_shadows(Lamp& lamp, const Box& receivers, float margin);
+  void weigh_bands(Size size);
 
   std::vector<Lamp> lamps_;
   EdgeList edges_;
   std::vector<Shadow> shadows_;
-  std::vector<Box> shadow_bounds_;
+  std::vector<Box> shadow_bounds_;  ///< One for each shadow in use.
+  std::vector<BandLoad> load_changes_;
+  BandLoad heaviest_band_;
   std::size_t most_shadows_ = 0;
   float wall_depth_ = 0;
 };

@@ -1,178 +1,137 @@
-// The light pass. For each lamp and patch, its circle, its cone and its shadows are filled into bit masks, 16 rows at
-// a time. Only vectors with a lit pixel are shaded, and only those in a penumbra, a tint or a wall look at edges.
+// The second half of the light pass. Each block stays in the nearest cache while all its lamps add to it. Only vectors
+// with a lit pixel are shaded, and only those in a penumbra, a tint or a wall look at edges.
 
 HWY_BEFORE_NAMESPACE();
 namespace rushlight::flat::HWY_NAMESPACE {
 namespace {
 
-#include "flat/lighting/block_masks.inl"
+#include "flat/lighting/coverage.inl"
 #include "flat/lighting/shading.inl"
 #include "flat/lighting/visibility.inl"
 // After what it uses.
 #include "flat/lighting/standing.inl"
 
-void sort_by_receiver(const Patch& patch, ivec2 corner, std::vector<ReceiverPixels>& found) {
-  const auto first = static_cast<std::ptrdiff_t>(found.size());
-  for (int y = 0; y < block_side; ++y) {
-    const std::uint32_t* packed = patch.art.surface.row(corner.y + y) + corner.x;
-    for (int x = 0, end = 0; x < block_side; x = end) {
-      while (end < block_side && packed[end] >> 16 == packed[x] >> 16) ++end;
-      const Receiver* receiver = &patch.receivers[packed[x] >> 16];
-      const auto known = std::ranges::find(found.begin() + first, found.end(), receiver, &ReceiverPixels::receiver);
-      ReceiverPixels& entry = known != found.end() ? *known : found.emplace_back(ReceiverPixels{{}, receiver});
-      entry.pixels.rows[y] |= (1u << end) - (1u << x);
-    }
-  }
-}
-
-void unpack(const Patch& patch, ivec2 corner, BlockSurface& surface, std::vector<ReceiverPixels>& receivers) {
-  const std::uint32_t first_receiver = patch.art.surface.row(corner.y)[corner.x] >> 16;
-  Words differences = Zero(words);
-  for (int row = 0; row < block_side; ++row) {
-    for (int column = 0; column < block_side; column += lanes) {
-      const Words packed = LoadU(words, patch.art.surface.row(corner.y + row) + corner.x + column);
-      differences = Or(differences, Xor(packed, Set(words, first_receiver << 16)));
-      const Floats x = signed_byte<0>(packed) * all(1.0f / 127), y = signed_byte<1>(packed) * all(1.0f / 127);
-      const Floats z = Sqrt(Max(NegMulAdd(x, x, NegMulAdd(y, y, all(1))), Zero(floats)));
-      const int at = row * block_side + column;
-      Store(x, floats, &surface.normal_x[at]);
-      Store(y, floats, &surface.normal_y[at]);
-      Store(z - all(1), floats, &surface.normal_z_less_one[at]);
-    }
-  }
-  surface.flat = AllTrue(words, Eq(hn::ShiftLeft<16>(differences), Zero(words)));
-  const std::size_t first = receivers.size();
-  if (AllTrue(words, Eq(hn::ShiftRight<16>(differences), Zero(words)))) {
-    store(every_row(0xffff), receivers.emplace_back(ReceiverPixels{{}, &patch.receivers[first_receiver]}).pixels);
-  } else {
-    sort_by_receiver(patch, corner, receivers);
-  }
-  surface.receivers = std::span(receivers).subspan(first);
-}
-
-/// One lamp on one patch.
-class LampPass {
+/// The lamps of one block.
+class BlockPass {
  public:
-  LampPass(const Patch& patch, const Lamp& lamp, LightScratch& scratch)
-      : patch_(patch), lamp_(lamp), scratch_(scratch) {}
-
-  void run(const Box& patch_box) {
-    const Extent extent = find_reach(patch_box);
-    if (extent.empty()) return;
-    const Box box{{extent.left, patch_box.min.y}, {extent.right, patch_box.max.y}};
-    const int first = block_at(extent.left), last = block_at(extent.right - 1);
-    for (int block = first; block <= last; ++block) {
-      store(every_row(0), scratch_.dark[block]);
-      store(every_row(0), scratch_.dimmed[block]);
-    }
-    fill_shadows(box);
-    for (int block = first; block <= last; ++block) light_block(block);
+  HWY_INLINE BlockPass(const Band& band, int column, LightScratch& scratch, BlockLight& light)
+      : band_(band),
+        corner_(column * block_side, band.top),
+        walls_(band.walls[column]),
+        scratch_(scratch),
+        light_(light) {
+    unpack();
   }
 
- private:
-  int block_at(int x) const { return (x - patch_.corner.x) / block_side; }
-  ivec2 corner_of(int block) const { return patch_.corner + ivec2(block * block_side, 0); }
-
-  Extent find_reach(const Box& box) {
-    Region cone;
-    if (lamp_.type == LightType::cone && lamp_.half_spread.x > 0) {
-      // Drawn back a little: the cone term decides the pixels on its sides.
-      const vec2 apex = lamp_.position - lamp_.axis, middle = lamp_.axis * lamp_.half_spread.x;
-      const vec2 side = vec2(-lamp_.axis.y, lamp_.axis.x) * lamp_.half_spread.y;
-      cone.keep_clockwise_of(apex, middle - side);
-      cone.keep_clockwise_of(apex, -middle - side);
+  HWY_INLINE void add(const BandLamp& entry, const BlockMask& lit) {
+    const Lamp& lamp = *entry.lamp;
+    if (lamp.glow > 0 && !light_.has_glow) {
+      light_.glow = {};
+      light_.has_glow = true;
     }
-    return find_spans(cone, box, patch_.corner.y, reach_, [&](Floats y, Floats& low, Floats& high) HWY_ATTR {
-      if (lamp_.type == LightType::directional) return;
-      const Floats rise = y - all(lamp_.position.y), room = NegMulAdd(rise, rise, all(lamp_.radius * lamp_.radius));
-      const Floats half_chord = IfThenElse(Gt(room, Zero(floats)), Sqrt(Abs(room)), all(-1));
-      low = Max(low, all(lamp_.position.x) - half_chord);
-      high = Min(high, all(lamp_.position.x) + half_chord);
-    });
-  }
-
-  void fill(std::array<BlockMask, patch_blocks>& masks, const RowSpans& spans, Extent extent) const {
-    for (int block = block_at(extent.left); block <= block_at(extent.right - 1); ++block) {
-      store(either(load(masks[block]), bits_of(spans, corner_of(block).x)), masks[block]);
+    if (only_ground_) {
+      if ((only_ground_->mask & lamp.mask) != 0) light_ground(entry, lit);
+      return;
     }
-  }
-
-  void fill_shadows(const Box& box) {
-    const std::span<const Shadow> shadows = patch_.lights.shadows(lamp_);
-    const std::span<const Box> bounds = patch_.lights.shadow_bounds(lamp_);
-    for (std::size_t index = 0; index < shadows.size(); ++index) {
-      const Shadow& shadow = shadows[index];
-      if (!bounds[index].touches(box) || !shadow.region.may_touch(box)) continue;
-      ShadowSpans& spanned = scratch_.spanned[spanned_count_];
-      const Extent extent = find_spans(shadow.region, box, patch_.corner.y, spanned.spans);
-      if (extent.empty()) continue;
-      spanned.shadow = &shadow;
-      spanned.left = extent.left;
-      spanned.right = extent.right;
-      ++spanned_count_;
-      fill(shadow.cover == Cover::whole ? scratch_.dark : scratch_.dimmed, spanned.spans, extent);
-      if (shadow.cover != Cover::umbra) continue;
-      RowSpans spans;
-      const Extent umbra = find_spans(umbra_of(lamp_, shadow), box, patch_.corner.y, spans);
-      if (!umbra.empty()) fill(scratch_.dark, spans, umbra);
-    }
-  }
-
-  void light_block(int block) {
-    BlockLight& light = patch_.blocks[block];
-    BlockSurface& surface = scratch_.surfaces[block];
-    if (!light.has_direct) {
-      light.direct = {};
-      unpack(patch_, corner_of(block), surface, scratch_.receivers);
-      light.has_direct = true;
-    }
-    if (lamp_.glow > 0 && !light.has_glow) {
-      light.glow = {};
-      light.has_glow = true;
-    }
-    const Bits reach = bits_of(reach_, corner_of(block).x);
     Bits ground = every_row(0);
-    for (const auto& [pixels, receiver] : surface.receivers) {
-      if ((receiver->mask & lamp_.mask) == 0) continue;
+    for (const auto& [pixels, receiver] : scratch_.receivers) {
+      if ((receiver->mask & lamp.mask) == 0) continue;
       if (receiver->owner != 0) {
-        store(both(load(pixels), reach), lit_);
-        light_upright(block, *receiver);
+        light_upright(entry, pixels, *receiver);
       } else {
         ground = either(ground, load(pixels));
       }
     }
-    light_ground(block, both(ground, reach));
+    BlockMask lit_ground;
+    store(both(load(lit), either(ground, to_high_half(ground))), lit_ground);
+    light_ground(entry, lit_ground);
   }
 
-  HWY_INLINE void light_ground(int block, const Bits& pixels) {
-    const Bits dark = load(scratch_.dark[block]), lit = without(pixels, without(dark, load(patch_.walls[block])));
-    const Bits partly_lit = both(lit, either(dark, load(scratch_.dimmed[block])));
-    store(lit, lit_);
-    const bool simple = lamp_.type == LightType::point && lamp_.radial_falloff == 0 && lamp_.glow == 0;
-    const auto color = [&](int) HWY_ATTR { return all(lamp_.color); };
-    for (int column = 0; column < block_side; column += lanes) {
-      const Strip strip{scratch_.surfaces[block], patch_.blocks[block], corner_of(block), column};
-      const std::uint32_t partly_lit_rows = rows_in_strip(partly_lit, column);
-      if (const std::uint32_t rows = rows_in_strip(lit, column) & ~partly_lit_rows) {
-        simple ? shade<true>(lamp_, strip, lit_, rows, color) : shade<false>(lamp_, strip, lit_, rows, color);
+ private:
+  HWY_INLINE void unpack() {
+    const std::uint32_t* const first = band_.art.surface.row(corner_.y) + corner_.x;
+    const std::size_t stride = band_.art.surface.stride();
+    prefetch_block(first + block_side, stride);
+    const Words plain = Set(words, *first & 0xffff0000);
+    const Floats zero = Zero(floats), unit = all(normal_unit);
+    Words differences = Zero(words);
+    for (int row = 0; row < block_side; ++row) {
+      HWY_UNROLL(4)
+      for (int column = 0; column < block_side; column += lanes) {
+        const Words packed = LoadU(words, first + row * stride + column);
+        differences = Or(differences, Xor(packed, plain));
+        const Floats x = signed_byte<0>(packed), y = signed_byte<1>(packed);
+        const int at = row * block_side + column;
+        Store(x, floats, &surface_.normal_x[at]);
+        Store(y, floats, &surface_.normal_y[at]);
+        Store(Sqrt(at_least(NegMulAdd(x, x, NegMulAdd(y, y, unit * unit)), zero)) - unit, floats,
+              &surface_.normal_z_less_one[at]);
+        store(Colors{zero, zero, zero}, light_.direct, at);
       }
-      if (partly_lit_rows != 0) light_by_edges(strip, patch_.walls[block], partly_lit_rows);
+    }
+    surface_.flat = AllTrue(words, Eq(hn::ShiftLeft<16>(differences), Zero(words)));
+    const Receiver& receiver = band_.receivers[*first >> 16];
+    const bool one_receiver = AllTrue(words, Eq(hn::ShiftRight<16>(differences), Zero(words)));
+    only_ground_ = one_receiver && receiver.owner == 0 ? &receiver : nullptr;
+    if (!only_ground_) sort_by_receiver();
+  }
+
+  HWY_NOINLINE void sort_by_receiver() {
+    std::vector<ReceiverPixels>& found = scratch_.receivers;
+    found.clear();
+    for (int y = 0; y < block_side; ++y) {
+      const std::uint32_t* packed = band_.art.surface.row(corner_.y + y) + corner_.x;
+      for (int x = 0, end = 0; x < block_side; x = end) {
+        while (end < block_side && packed[end] >> 16 == packed[x] >> 16) ++end;
+        const Receiver* receiver = &band_.receivers[packed[x] >> 16];
+        const auto known = std::ranges::find(found, receiver, &ReceiverPixels::receiver);
+        ReceiverPixels& entry = known != found.end() ? *known : found.emplace_back(ReceiverPixels{{}, receiver});
+        entry.pixels.rows[y] |= (1u << end) - (1u << x);
+      }
     }
   }
 
-  HWY_NOINLINE void light_by_edges(const Strip& strip, const BlockMask& walls, std::uint32_t rows) {
-    // A pixel more each way: on the line between two shadows, the spans and the edges may round differently.
-    const int left = strip.corner.x + strip.column - 1, right = left + lanes + 2;
-    scratch_.in_strip.clear();
-    for (const ShadowSpans& spanned : std::span(scratch_.spanned).first(spanned_count_)) {
-      if (spanned.left < right && spanned.right > left) scratch_.in_strip.push_back(&spanned);
+  Strip strip_at(int column) const { return {surface_, light_, corner_, column}; }
+
+  HWY_NOINLINE void light_ground(const BandLamp& entry, const BlockMask& lit) {
+    const Lamp& lamp = *entry.lamp;
+    const bool simple = lamp.type == LightType::point && lamp.radial_falloff == 0 && lamp.glow == 0;
+    const bool bumpy = !surface_.flat && lamp.normal_strength > 0;
+    HWY_UNROLL(2)
+    for (int column = 0; column < block_side; column += lanes) {
+      const std::uint32_t dimmed_rows = rows_in_strip(load(lit), block_side + column);
+      const std::uint32_t rows = rows_in_strip(load(lit), column) & ~dimmed_rows;
+      if (!simple) {
+        light_wholly(entry, column, lit, rows, all(lamp.color));
+      } else if (bumpy) {
+        shade_simply<true>(entry, strip_at(column), lit, rows);
+      } else {
+        shade_simply<false>(entry, strip_at(column), lit, rows);
+      }
+      if (dimmed_rows != 0) light_by_edges(entry, column, lit, dimmed_rows);
     }
-    const Floats x = centres_from(strip.corner.x + strip.column);
-    const Words bits = strip_bits(strip.column);
-    shade<false>(lamp_, strip, lit_, rows, [&](int row) HWY_ATTR {
-      const float y = static_cast<float>(strip.corner.y + row) + 0.5f;
-      Visibility visibility(lamp_, x, y, pixels_of(walls, row, bits), patch_.lights.wall_depth());
-      for (const ShadowSpans* spanned : scratch_.in_strip) {
+  }
+
+  HWY_NOINLINE void light_wholly(const BandLamp& entry, int column, const BlockMask& lit, std::uint32_t rows,
+                                 const Colors& color) {
+    shade(entry, strip_at(column), lit, rows, [&](int) HWY_ATTR -> const Colors& { return color; });
+  }
+
+  HWY_NOINLINE void light_by_edges(const BandLamp& entry, int column, const BlockMask& lit, std::uint32_t rows) {
+    // A pixel more each way: on the line between two shadows, the spans and the edges may round differently.
+    const int left = corner_.x + column - 1, right = left + lanes + 2;
+    std::size_t count = 0;
+    for (const ShadowSpans& spanned : entry.shadows) {
+      scratch_.in_strip[count] = &spanned;
+      count += std::min(right - spanned.left, spanned.right - left) > 0 ? 1 : 0;
+    }
+    const auto in_strip = std::span(scratch_.in_strip).first(count);
+    const Floats x = centres_from(corner_.x + column);
+    const Words bits = strip_bits(column);
+    shade(entry, strip_at(column), lit, rows, [&](int row) HWY_ATTR {
+      const float y = static_cast<float>(corner_.y + row) + 0.5f;
+      Visibility visibility(*entry.lamp, x, y, pixels_of(walls_, row, bits), band_.lights.wall_depth());
+      for (const ShadowSpans* spanned : in_strip) {
         if (spanned->spans.first[row] < right && spanned->spans.end[row] > left) visibility.add(*spanned->shadow);
       }
       return visibility.color();
@@ -180,46 +139,43 @@ class LampPass {
   }
 
   /// Each column of an upright sprite takes the shadow of the nearest point across its foot.
-  HWY_NOINLINE void light_upright(int block, const Receiver& receiver) {
+  HWY_NOINLINE void light_upright(const BandLamp& entry, const BlockMask& pixels, const Receiver& receiver) {
     const Box foot = receiver.reach(), near = foot.widened(1);
-    const std::span<const Shadow> shadows = patch_.lights.shadows(lamp_);
-    const std::span<const Box> bounds = patch_.lights.shadow_bounds(lamp_);
-    scratch_.in_reach.clear();
-    for (std::size_t index = 0; index < shadows.size(); ++index) {
-      const Shadow& shadow = shadows[index];
-      if (!bounds[index].touches(near) || !shadow.region.may_touch(near)) continue;
-      if (shadow.caster->owner != receiver.owner) scratch_.in_reach.push_back(&shadow);
-    }
+    const std::span<const Shadow*> in_rows =
+        shadows_between(band_.lights, *entry.lamp, near.min.y, near.max.y, scratch_);
+    const std::span shadows(in_rows.begin(), std::remove_if(in_rows.begin(), in_rows.end(), [&](const Shadow* shadow) {
+                              return shadow->caster->owner == receiver.owner || !shadow->region.may_touch(near);
+                            }));
     for (int column = 0; column < block_side; column += lanes) {
-      const std::uint32_t rows = rows_in_strip(load(lit_), column);
+      const std::uint32_t rows = rows_in_strip(load(pixels), column);
       if (rows == 0) continue;
-      const Strip strip{scratch_.surfaces[block], patch_.blocks[block], corner_of(block), column};
-      const Floats x = Min(Max(centres_from(strip.corner.x + column), all(foot.min.x)), all(foot.max.x));
-      const Colors color = [&]() HWY_ATTR {
-        if (receiver.base.count > 0)
-          return visibility_along_base(lamp_, receiver.base, strip.corner.x + column, scratch_.in_reach);
-        Visibility visibility(lamp_, x, receiver.foot.y, FirstN(floats, 0), 0);
-        for (const Shadow* shadow : scratch_.in_reach) visibility.add(*shadow);
-        return visibility.color();
-      }();
-      shade<false>(lamp_, strip, lit_, rows, [&](int) HWY_ATTR { return Colors{color.r, color.g, color.b}; });
+      if (receiver.base.count > 0) {
+        light_wholly(entry, column, pixels, rows,
+                     visibility_along_base(*entry.lamp, receiver.base, corner_.x + column, shadows));
+        continue;
+      }
+      const Floats x = Min(Max(centres_from(corner_.x + column), all(foot.min.x)), all(foot.max.x));
+      Visibility visibility(*entry.lamp, x, receiver.foot.y, FirstN(floats, 0), 0);
+      for (const Shadow* shadow : shadows) visibility.add(*shadow);
+      light_wholly(entry, column, pixels, rows, visibility.color());
     }
   }
 
-  RowSpans reach_;
-  BlockMask lit_;  ///< Of the block and the receivers in hand.
-  const Patch& patch_;
-  const Lamp lamp_;  // A copy, which the compiler can tell that no store changes.
+  BlockSurface surface_;
+  const Band& band_;
+  const ivec2 corner_;
+  const BlockMask& walls_;
   LightScratch& scratch_;
-  std::size_t spanned_count_ = 0;
+  BlockLight& light_;
+  const Receiver* only_ground_ = nullptr;  ///< With none, the scratch holds the block's receivers.
 };
 
 }  // namespace
 
-void add_lamps(const Patch& patch, LightScratch& scratch) {
-  const Box box{patch.corner, patch.corner + ivec2(patch.blocks.size(), 1) * block_side};
-  for (const Lamp* lamp : patch.lamps) {
-    if (lamp->bounds.touches(box)) LampPass(patch, *lamp, scratch).run(box);
+void add_lamps(const Band& band, int column, LightScratch& scratch, BlockLight& light) {
+  BlockPass pass(band, column, scratch, light);
+  for (int at = scratch.first_lamps[column]; at >= 0; at = scratch.block_lamps[at].next) {
+    pass.add(*scratch.block_lamps[at].lamp, scratch.lit[at]);
   }
 }
 
@@ -231,10 +187,10 @@ namespace rushlight::flat {
 
 HWY_EXPORT(add_lamps);
 
-void light_patch(const Patch& patch, LightScratch& scratch) {
-  for (BlockLight& block : patch.blocks) block.has_direct = block.has_glow = false;
-  scratch.receivers.clear();
-  HWY_DYNAMIC_DISPATCH(add_lamps)(patch, scratch);
+void light_block(const Band& band, int column, LightScratch& scratch, BlockLight& light) {
+  light.has_direct = scratch.first_lamps[column] >= 0;
+  light.has_glow = false;
+  if (light.has_direct) HWY_DYNAMIC_DISPATCH(add_lamps)(band, column, scratch, light);
 }
 
 }  // namespace rushlight::flat

@@ -4,17 +4,20 @@
 
 namespace rushlight::flat {
 
-/// The light and the walls of a whole frame. Only bounce light and the buffers need them all at once.
+/// The light and the walls of a whole frame. The buffers need them all at once, and bounce light the walls.
 struct LitFrame {
   int columns = 0;
   std::vector<BlockLight> light;
   std::vector<BlockMask> walls;
 
-  void resize(Size size) {
+  void resize(Size size, bool with_light) {
     columns = divide_up(size.width, block_side);
-    light.resize(static_cast<std::size_t>(columns) * divide_up(size.height, block_side));
-    walls.resize(light.size());
+    walls.resize(static_cast<std::size_t>(columns) * divide_up(size.height, block_side));
+    if (with_light) light.resize(walls.size());
   }
+
+  std::span<BlockLight> light_in(int band) { return std::span(light).subspan(index(0, band * block_side), columns); }
+  std::span<BlockMask> walls_in(int band) { return std::span(walls).subspan(index(0, band * block_side), columns); }
 
   vec3 direct(int x, int y) const { return block(x, y).has_direct ? read(block(x, y).direct, x, y) : vec3(0); }
   vec3 glow(int x, int y) const { return block(x, y).has_glow ? read(block(x, y).glow, x, y) : vec3(0); }

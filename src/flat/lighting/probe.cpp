@@ -10,7 +10,6 @@ namespace {
 struct ProbeMemory {
   ArtPlanes art;
   LightList lights;
-  std::vector<const Lamp*> lamps;
   WallRasterizer wall_rasterizer;
   LightScratch scratch;
   BlockMask walls;
@@ -23,17 +22,17 @@ Color Scene::light_at(const Probe& probe) const {
   check_position("position", probe.position);
   check_finite("time", probe.time);
   thread_local const auto memory = std::make_unique<ProbeMemory>();
-  auto& [art, lights, lamps, wall_rasterizer, scratch, walls, light] = *memory;
+  auto& [art, lights, wall_rasterizer, scratch, walls, light] = *memory;
 
   const Viewport viewport{to_glm(probe.position) - 0.5f, {1, 1}, probe.time, false, probe.ignoring};
   art.surface.resize(viewport.size);
   lights.build(*data_, viewport, 0, false);
-  lamps.clear();
-  for (const Lamp& lamp : lights.lamps()) lamps.push_back(&lamp);
   wall_rasterizer.fill(lights.edges(), 0, {&walls, 1});
-  scratch.reserve(lights);
+  scratch.reserve(lights, 1);
   const Receiver receiver{probe.mask};
-  light_patch({art, {&receiver, 1}, lights, lamps, ivec2(0), {&walls, 1}, {&light, 1}}, scratch);
+  const Band band{art, {&receiver, 1}, false, lights, 0, {&walls, 1}};
+  find_lit_pixels(band, scratch);
+  light_block(band, 0, scratch, light);
 
   const Color ambient = data_->look.ambient;
   if (!light.has_direct) return ambient;

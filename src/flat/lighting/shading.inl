@@ -1,12 +1,10 @@
 // What one lamp gives the pixels that see it.
 
-HWY_INLINE Floats inverse_sqrt(Floats value) {
-#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
-  return ApproximateReciprocalSqrt(value);  // Good to 1 part in 2,700 here, but to only 1 in 256 elsewhere.
-#else
-  return all(1) / Sqrt(value);
-#endif
-}
+/// A block's art as the lamps read it.
+struct BlockSurface {
+  BlockValues normal_x, normal_y, normal_z_less_one;
+  bool flat;
+};
 
 /// `x` and `y` lead from the pixels to the lamp.
 HWY_INLINE Floats cone_term(const Lamp& lamp, Floats x, Floats y, Floats distance_squared) {
@@ -16,7 +14,7 @@ HWY_INLINE Floats cone_term(const Lamp& lamp, Floats x, Floats y, Floats distanc
   const Floats sine = MulSub(along, all(lamp.half_spread.y), across * all(lamp.half_spread.x));
   if (lamp.edge_sharpness == 0) return IfThenElseZero(Ge(sine, Zero(floats)), all(1));
   const Floats cosine = MulAdd(along, all(lamp.half_spread.x), across * all(lamp.half_spread.y));
-  const Floats half_tangent = (sine + all(1e-12f)) / Max(Sqrt(distance_squared) + cosine, all(1e-20f));
+  const Floats half_tangent = (sine + all(1e-14f)) / Max(Sqrt(distance_squared) + cosine, all(1e-20f));
   const Floats ramp = saturate(half_tangent * all(lamp.edge_sharpness));
   return ramp * ramp * NegMulAdd(ramp, all(2), all(3));
 }
@@ -29,41 +27,76 @@ struct Strip {
   int column;
 };
 
+/// The way from the pixels of a strip to a lamp, in its radii.
+class WayToLamp {
+ public:
+  /// A directional lamp moves along with the pixel.
+  HWY_INLINE WayToLamp(const BandLamp& entry, const Strip& strip, bool directional)
+      : entry_(entry), surface_(strip.surface) {
+    const Lamp& lamp = *entry.lamp;
+    const Floats pixels = directional ? Zero(floats) : centres_from(strip.corner.x + strip.column);
+    const float height = lamp.height * lamp.inverse_radius;
+    x_ = (all(lamp.position.x) - pixels) * all(lamp.inverse_radius);
+    x_and_height_squared_ = MulAdd(x_, x_, all(height * height + 1e-20f));
+    bump_x_ = x_ * all(bump_scale(lamp));
+    bump_height_ = all(height * bump_scale(lamp));
+  }
+
+  HWY_INLINE Floats x() const { return x_; }
+  /// `at` is the strip's place in the block, on that row.
+  HWY_INLINE Floats normal_term(std::size_t row, std::size_t at) const {
+    const Floats facing = MulAdd(Load(floats, &surface_.normal_y[at]), all(entry_.bump_rise[row]),
+                                 MulAdd(Load(floats, &surface_.normal_x[at]), bump_x_,
+                                        Load(floats, &surface_.normal_z_less_one[at]) * bump_height_));
+    return at_least(MulAdd(facing, inverse_sqrt(x_and_height_squared_ + all(entry_.rise_squared[row])), all(1)),
+                    Zero(floats));
+  }
+
+ private:
+  Floats x_, x_and_height_squared_, bump_x_, bump_height_;
+  const BandLamp& entry_;
+  const BlockSurface& surface_;
+};
+
 /// Adds a lamp's light to the `lit` pixels on some rows of a strip. `tint(row)` is its colour as that row sees it.
-/// With `Simple`, the lamp is known to be a point light with the plain falloff and no glow.
-template <bool Simple, class Tint>
-HWY_INLINE void shade(const Lamp& lamp, const Strip& strip, const BlockMask& lit, std::uint32_t rows, Tint&& tint) {
-  // A directional lamp moves along with the pixel, and does not fall off.
-  const float fixed = !Simple && lamp.type == LightType::directional ? 0 : 1;
-  const Floats x = NegMulAdd(centres_from(strip.corner.x + strip.column), all(fixed), all(lamp.position.x));
-  const Floats top_y = all(lamp.position.y - (static_cast<float>(strip.corner.y) + 0.5f) * fixed);
-  const Floats x_squared = x * x, inverse_radius_squared = all(lamp.inverse_radius_squared);
-  const Floats height = all(lamp.height), height_squared = all(lamp.height * lamp.height + 1e-12f);
-  const Floats strength = all(lamp.normal_strength), zero = Zero(floats), one = all(1);
-  const Words bits = strip_bits(strip.column);
-  const bool cone = !Simple && lamp.type == LightType::cone, radial = !Simple && lamp.radial_falloff > 0;
-  const bool glows = !Simple && lamp.glow > 0;
+template <class Tint>
+HWY_INLINE void shade(const BandLamp& entry, const Strip& strip, const BlockMask& lit, std::uint32_t rows,
+                      Tint&& tint) {
+  const Lamp& lamp = *entry.lamp;
+  const bool directional = lamp.type == LightType::directional, cone = lamp.type == LightType::cone;
+  const bool radial = lamp.radial_falloff > 0 && !directional, glows = lamp.glow > 0;
   const bool bumpy = !strip.surface.flat && lamp.normal_strength > 0;
-  const BlockSurface& surface = strip.surface;
+  const WayToLamp way(entry, strip, directional);
+  const Floats one = all(1), x_squared = way.x() * way.x();
+  const Words bits = strip_bits(strip.column);
   BlockLight& light = strip.light;
 
   for (; rows != 0; rows &= rows - 1) {
-    const int row = std::countr_zero(rows), at = row * block_side + strip.column;
-    const Floats y = NegMulAdd(ConvertTo(floats, Set(ints, row)), all(fixed), top_y);
-    const Floats distance_squared = MulAdd(y, y, x_squared);
-    const Floats window = Max(NegMulAdd(distance_squared, inverse_radius_squared, one), zero);
+    const std::size_t row = hwy::Num0BitsBelowLS1Bit_Nonzero32(rows), at = row * block_side + strip.column;
+    const Floats distance_squared = x_squared + all(entry.rise_squared[row]);
+    const Floats window = directional ? one : at_least(one - distance_squared, Zero(floats));
     Floats amount = IfThenElseZero(pixels_of(lit, row, bits), window * window);
-    if (radial)
-      amount = amount / MulAdd(Sqrt(distance_squared * inverse_radius_squared), all(lamp.radial_falloff), one);
-    if (cone) amount = amount * cone_term(lamp, x, y, distance_squared);
-    const Colors color = tint(row);
+    if (radial) amount = amount / MulAdd(Sqrt(distance_squared), all(lamp.radial_falloff), one);
+    if (cone) amount = amount * cone_term(lamp, way.x(), all(entry.rise[row]), distance_squared);
+    const Colors& color = tint(static_cast<int>(row));
     if (glows) store(add_scaled(load(light.glow, at), color, amount * all(lamp.glow)), light.glow, at);
-    if (bumpy) {
-      const Floats facing =
-          MulAdd(Load(floats, &surface.normal_x[at]), x,
-                 MulAdd(Load(floats, &surface.normal_y[at]), y, Load(floats, &surface.normal_z_less_one[at]) * height));
-      amount = amount * Max(MulAdd(facing * strength, inverse_sqrt(distance_squared + height_squared), one), zero);
-    }
+    if (bumpy) amount = amount * way.normal_term(row, at);
     store(add_scaled(load(light.direct, at), color, amount), light.direct, at);
+  }
+}
+
+/// The same for a point lamp with the plain falloff and no glow, and pixels within its radius that see all of it.
+template <bool Bumpy>
+HWY_INLINE void shade_simply(const BandLamp& entry, const Strip& strip, const BlockMask& lit, std::uint32_t rows) {
+  const WayToLamp way(entry, strip, false);
+  const Floats widest_window = NegMulAdd(way.x(), way.x(), all(1));
+  const Floats red = all(entry.lamp->color.r), green = all(entry.lamp->color.g), blue = all(entry.lamp->color.b);
+  const Words bits = strip_bits(strip.column);
+  BlockColors& direct = strip.light.direct;
+  for (; rows != 0; rows &= rows - 1) {
+    const std::size_t row = hwy::Num0BitsBelowLS1Bit_Nonzero32(rows), at = row * block_side + strip.column;
+    const Floats window = IfThenElseZero(pixels_of(lit, row, bits), widest_window - all(entry.rise_squared[row]));
+    const Floats amount = Bumpy ? window * window * way.normal_term(row, at) : window * window;
+    store(add_scaled(load(direct, at), {red, green, blue}, amount), direct, at);
   }
 }

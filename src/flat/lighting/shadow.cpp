@@ -32,31 +32,47 @@ bool faces(const Lamp& lamp, const Edge& edge, const Caster& caster) {
   return cross(to - from, ray_through(lamp, from)) > -slack;
 }
 
-Shadow cast_shadow(const Lamp& lamp, const Edge& edge, const Caster& caster, Box& bounds) {
+Box cast_shadow(const Lamp& lamp, const Edge& edge, const Caster& caster, float range, float wall_depth,
+                Shadow& shadow) {
   const auto [from, to] = stopping_side(lamp, edge, caster);
   const vec2 along = to - from, ray = ray_through(lamp, from);
   const bool soft = lamp.source_radius > 0, directional = lamp.type == LightType::directional;
-  Shadow shadow{from, to, lamp.height > caster.height ? caster.height / lamp.height : 1, Cover::partial, &caster};
-  if (caster.opaque && !soft) shadow.cover = Cover::whole;
+  shadow.from = from;
+  shadow.to = to;
+  shadow.reach = lamp.height > caster.height ? caster.height / lamp.height : 1;
+  shadow.caster = &caster;
+  shadow.cover = caster.opaque && !soft ? Cover::whole : Cover::partial;
   if (caster.opaque && soft && shadow.reach == 1 && cross(along, ray) > lamp.source_radius * glm::length(along)) {
     shadow.cover = Cover::umbra;
   }
 
-  constexpr float far = std::numeric_limits<float>::infinity();
-  bounds = edge.box();
+  Box bounds = edge.box();
+  // Depths are measured towards the middle of a soft source, which is a shorter way than to its rim.
+  const Box fade = bounds.widened(soft ? 1.5f * wall_depth : wall_depth);
+  shadow.fade_first = shadow.fade_end = ivec2(std::numeric_limits<int>::min());
+  if (caster.wall) {
+    shadow.fade_first = {first_pixel_from(fade.min.x), first_pixel_from(fade.min.y)};
+    shadow.fade_end = {first_pixel_from(fade.max.x), first_pixel_from(fade.max.y)};
+  }
+
+  const Box whole_range = Box{lamp.shadow_origin, lamp.shadow_origin}.widened(range);
+  shadow.region.clear();
   shadow.region.keep_clockwise_of(from, along);
+  vec2 signs(1);
   for (const auto& [corner, turn] : {std::pair(from, 1.0f), std::pair(to, -1.0f)}) {
     const std::optional<vec2> side = rim_ray_through(lamp, corner, turn);
     if (!side || cross(along, *side) <= 0) {
-      bounds = {vec2(-far), vec2(far)};
+      bounds = whole_range;
       continue;
     }
     shadow.region.keep_clockwise_of(corner, *side * -turn);
-    for (const int axis : {0, 1}) {
-      if ((*side)[axis] < 0) bounds.min[axis] = -far;
-      if ((*side)[axis] > 0) bounds.max[axis] = far;
-    }
+    const float length = range + 2 * lamp.source_radius - glm::length(ray_through(lamp, corner));
+    bounds.grow(corner + *side * (std::max(length, 0.0f) / nonzero_length(*side)));
+    signs *= *side;
   }
+  // Between its sides, the shadow may pass the top, the bottom or a side of the range's circle.
+  if (signs.x <= 0) bounds.grow({bounds.min.x, along.x > 0 ? whole_range.max.y : whole_range.min.y});
+  if (signs.y <= 0) bounds.grow({along.y < 0 ? whole_range.max.x : whole_range.min.x, bounds.min.y});
 
   if (directional) {
     const vec2 length = soft ? ray : ray * shadow.reach;
@@ -67,7 +83,7 @@ Shadow cast_shadow(const Lamp& lamp, const Edge& edge, const Caster& caster, Box
   } else if (shadow.reach < 1 && !soft) {
     shadow.region.keep_clockwise_of(from + ray * (shadow.reach / (1 - shadow.reach)), -along);
   }
-  return shadow;
+  return bounds;
 }
 
 Region umbra_of(const Lamp& lamp, const Shadow& shadow) {

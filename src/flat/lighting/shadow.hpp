@@ -25,6 +25,7 @@ class Region {
     const float rise = std::abs(direction.y) < least_rise ? std::copysign(least_rise, direction.x) : direction.y;
     planes_[count_++] = {point, direction.x / rise, rise < 0};
   }
+  void clear() { count_ = 0; }
   std::span<const HalfPlane> planes() const { return {planes_.data(), count_}; }
 
   /// False only if it misses the box.
@@ -59,13 +60,16 @@ struct Shadow {
   Cover cover;
   const Caster* caster;
   Region region;  ///< Holds every pixel that it shadows.
+  /// The pixels of walls may get some light through the edge from `fade_first` up to `fade_end`, and nowhere else.
+  ivec2 fade_first, fade_end;
 };
 
 /// False if no ray from the lamp is stopped at this edge.
 bool faces(const Lamp& lamp, const Edge& edge, const Caster& caster);
 
-/// `bounds` gets a box round its region, which may be open on some sides.
-Shadow cast_shadow(const Lamp& lamp, const Edge& edge, const Caster& caster, Box& bounds);
+/// Returns a box round the part of its region that lies within `range` of the lamp's shadow origin.
+Box cast_shadow(const Lamp& lamp, const Edge& edge, const Caster& caster, float range, float wall_depth,
+                Shadow& shadow);
 
 /// Where a shadow with Cover::umbra hides the whole source.
 Region umbra_of(const Lamp& lamp, const Shadow& shadow);

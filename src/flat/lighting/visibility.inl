@@ -1,6 +1,5 @@
-// How much of a lamp some points see, edge by edge. A soft lamp is a line across the view from each point, and the
-// shares of it that edges hide are added up (Lembcke, "2D Lighting with Soft Shadows"). That never leaks, and no corner
-// is special; where two penumbrae overlap it is darker than the truth.
+// How much of a lamp some points see, edge by edge. A soft lamp is a line across the view from each point, of which an
+// edge hides an interval (after Lembcke, "2D Lighting with Soft Shadows"). That never leaks, and no corner is special.
 
 /// One vector of points on a row, looking at a lamp.
 class Visibility {
@@ -19,7 +18,9 @@ class Visibility {
   }
 
   HWY_INLINE void add(const Shadow& shadow) {
-    const Floats cover = cover_of(shadow);
+    const auto [low, high, weight] = hidden_by(shadow);
+    if (shadow.caster->opaque && source_radius_ > 0) return coverage_.add(low, high, weight);
+    const Floats cover = (high - low) * weight;
     if (shadow.caster->opaque) {
       opaque_cover_ = opaque_cover_ + cover;
       return;
@@ -32,12 +33,12 @@ class Visibility {
   /// The lamp's colour, as the points see it.
   HWY_INLINE Colors color() {
     apply_tint();
-    const Floats open = Max(all(1) - opaque_cover_, Zero(floats));
+    const Floats open = Max(all(1) - opaque_cover_ - coverage_.total(), Zero(floats));
     return scaled(passed_, open);
   }
 
  private:
-  HWY_INLINE Floats cover_of(const Shadow& shadow) const {
+  HWY_INLINE Coverage::Interval hidden_by(const Shadow& shadow) const {
     const Floats zero = Zero(floats), one = all(1);
     const Floats from_x = all(shadow.from.x) - x_, to_x = all(shadow.to.x) - x_;
     const float from_y = shadow.from.y - y_, to_y = shadow.to.y - y_;
@@ -48,7 +49,7 @@ class Visibility {
     const Floats to_side = MulSub(to_x_, all(to_y), all(to_y_) * to_x);
     Floats whole_way = to_side - from_side;
 
-    Floats cover;
+    Floats first = zero, last = one, cover;
     if (source_radius_ == 0) {
       cover = IfThenElseZero(And(And(Le(from_side, zero), Gt(to_side, zero)), Gt(whole_way, behind)), one);
     } else {
@@ -63,21 +64,25 @@ class Visibility {
       low = Min(IfThenElse(tilts_back, Max(low, level), low), one);
       high = Max(IfThenElse(tilts_back, high, Min(high, level)), low);
       // A round source is brightest across its middle.
-      const auto share_below = [](Floats at) HWY_ATTR { return at * NegMulAdd(at * at, all(0.25f), all(0.75f)); };
-      cover = IfThenElseZero(Gt(Max(from_ahead, to_ahead), zero), share_below(high) - share_below(low));
+      const auto share_below = [](Floats at) HWY_ATTR {
+        return MulAdd(at, NegMulAdd(at * at, all(0.25f), all(0.75f)), all(0.5f));
+      };
+      first = share_below(low);
+      last = share_below(high);
+      cover = IfThenElseZero(Gt(Max(from_ahead, to_ahead), zero), one);
       whole_way = NegMulAdd((low + high) * all(0.5f), tilt, whole_way);
     }
     cover = IfThenElseZero(Gt(behind, zero), cover);
 
-    if (shadow.reach == 1 && !(any_wall_ && shadow.caster->wall)) return cover;
+    if (shadow.reach == 1 && !(any_wall_ && shadow.caster->wall)) return {first, last, cover};
     const Floats share = saturate(behind / Max(whole_way, all(1e-20f)));
     if (shadow.reach == 1) {
       const Floats left = Max(NegMulAdd(share, depths_, one), zero);
-      return IfThenElse(in_wall_, NegMulAdd(left * left, cover, cover), cover);
+      return {first, last, IfThenElse(in_wall_, NegMulAdd(left * left, cover, cover), cover)};
     }
     // The top of a wall is taken to stand above whatever the lamp looks over.
     const Floats blur = Max(spread_ * all(2 * shadow.reach), all(1e-20f));
-    return IfThenZeroElse(in_wall_, cover * saturate((all(shadow.reach) - share) / blur + all(0.5f)));
+    return {first, last, IfThenZeroElse(in_wall_, cover * saturate((all(shadow.reach) - share) / blur + all(0.5f)))};
   }
 
   /// Tints once for each time that the lamp is covered by the caster in hand.
@@ -91,6 +96,7 @@ class Visibility {
     }
   }
 
+  Coverage coverage_;  ///< Of a soft lamp, by opaque edges.
   Floats x_, to_x_;
   Floats depths_;  ///< The distance to the lamp, in wall depths.
   Floats spread_;  ///< The source's radius over its distance.

@@ -28,6 +28,7 @@ void EdgeList::build(const SceneData& scene, const Viewport& viewport, const Box
   region_ = region;
   edges_.clear();
   casters_.clear();
+  groups_.clear();
   group_boxes_.clear();
   if (region.empty()) return;
   scene.layers.for_each([&](LayerId, const LayerRecord& layer) { add_cells(scene, layer); });
@@ -40,11 +41,37 @@ void EdgeList::build(const SceneData& scene, const Viewport& viewport, const Box
     begin_caster(record.occluder.blocking);
     add_sides(record.sides, placement);
   });
-  for (std::size_t at = 0; at < edges_.size(); ++at) {
-    if (at % group_size == 0) group_boxes_.emplace_back();
-    group_boxes_.back().grow(edges_[at].from);
-    group_boxes_.back().grow(edges_[at].to);
+  group_edges();
+}
+
+void EdgeList::group_edges() {
+  for (std::size_t first = 0; first < edges_.size(); first += group_size) {
+    Group& group = groups_.emplace_back();
+    Box& bounds = group_boxes_.emplace_back();
+    for (std::size_t at = 0; at < group_size; ++at) {
+      const Box box = first + at < edges_.size() ? edges_[first + at].box() : Box{};
+      group.left[at] = box.min.x;
+      group.top[at] = box.min.y;
+      group.right[at] = box.max.x;
+      group.bottom[at] = box.max.y;
+      bounds = {glm::min(bounds.min, box.min), glm::max(bounds.max, box.max)};
+    }
   }
+}
+
+std::uint32_t EdgeList::Group::touching(const Box& box) const {
+  static constexpr auto bits = [] {
+    std::array<std::uint32_t, group_size> values{};
+    for (std::size_t at = 0; at < group_size; ++at) values[at] = 1u << at;
+    return values;
+  }();
+  const auto all_if = [](bool holds) { return holds ? ~0u : 0u; };
+  std::uint32_t found = 0;
+  for (std::size_t at = 0; at < group_size; ++at) {
+    found |= bits[at] & all_if(left[at] <= box.max.x) & all_if(right[at] >= box.min.x) & all_if(top[at] <= box.max.y) &
+             all_if(bottom[at] >= box.min.y);
+  }
+  return found;
 }
 
 void EdgeList::begin_caster(const Blocking& blocking, std::uint32_t owner, bool upright) {
@@ -75,6 +102,8 @@ void EdgeList::add_sprite(const SceneData& scene, SpriteId id, const Sprite& spr
   const auto cast = [&](std::span<const Segment> sides, const Box& extent, const Placement& placement) {
     if (cross(placement.x_axis, placement.y_axis) == 0 || !placement.bounds(extent).touches(region_)) return;
     begin_caster(sprite.blocking, id.index + 1, sprite.upright);
+    const vec2 size = placement.bounds(extent).max - placement.bounds(extent).min;
+    casters_.back().sprite_length = std::max(size.x, size.y);
     add_sides(sides, placement);
   };
   if (from_footprint) {

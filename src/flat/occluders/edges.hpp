@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct Caster {
   std::uint32_t owner = 0;  ///< A sprite's slot + 1.
   bool opaque = true;
   bool wall = true;  ///< Opaque and no upright sprite: light fades into it, and a soft light cannot swell into it.
+  float sprite_length = 0;  ///< The longer side of a sprite's bounds.
 };
 
 struct Edge {
@@ -35,18 +37,27 @@ class EdgeList {
   /// Calls `visit(edge)` for the edges whose boxes touch `box`.
   template <class Visit>
   void for_each_near(const Box& box, Visit&& visit) const {
-    for (std::size_t group = 0; group < group_boxes_.size(); ++group) {
-      if (!group_boxes_[group].touches(box)) continue;
-      for (std::size_t at = group * group_size; at < std::min((group + 1) * group_size, edges_.size()); ++at) {
-        if (edges_[at].box().touches(box)) visit(edges_[at]);
+    for (std::size_t index = 0; index < groups_.size(); ++index) {
+      if (!group_boxes_[index].touches(box)) continue;
+      for (std::uint32_t near = groups_[index].touching(box); near != 0; near &= near - 1) {
+        visit(edges_[index * group_size + std::countr_zero(near)]);
       }
     }
   }
 
  private:
   /// Edges that follow each other lie close together, so a box round each few skips most of them.
-  static constexpr std::size_t group_size = 16;
+  static constexpr std::size_t group_size = 32;
 
+  /// The boxes of a group's edges, laid out for the compiler to test several at once.
+  struct Group {
+    std::array<float, group_size> left, top, right, bottom;
+
+    /// One bit for each.
+    std::uint32_t touching(const Box& box) const;
+  };
+
+  void group_edges();
   void begin_caster(const Blocking& blocking, std::uint32_t owner = 0, bool upright = false);
   void add_sides(std::span<const Segment> sides, const Placement& placement);
   void add_cells(const SceneData& scene, const LayerRecord& layer);
@@ -56,6 +67,7 @@ class EdgeList {
   Box region_;
   std::vector<Edge> edges_;
   std::vector<Caster> casters_;
+  std::vector<Group> groups_;
   std::vector<Box> group_boxes_;
   std::vector<std::uint8_t> solid_;
 };

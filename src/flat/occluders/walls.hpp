@@ -13,8 +13,18 @@ class WallRasterizer {
   void fill(const EdgeList& edges, int band, std::span<BlockMask> blocks);
 
  private:
-  /// For each row, twice the x of each crossing, plus 1 if it enters.
-  std::array<std::vector<int>, block_side> crossings_;
+  /// An edge within the band, from its upper end.
+  struct Side {
+    vec2 upper;
+    float slope;
+    int first_row, end_row;
+    bool enters;
+  };
+
+  void fill_row(int top, int row, std::span<BlockMask> blocks);
+
+  std::vector<Side> sides_;
+  std::vector<int> crossings_;  ///< Twice the x of each on a row, plus 1 if it enters.
 };
 
 }  // namespace rushlight::flat

@@ -35,6 +35,28 @@ void darken(std::span<std::uint32_t> row, float amount) {
 
 }  // namespace
 
+bool takes_blocks(const Look& look, const Pixels& target) {
+  const bool aligned = (reinterpret_cast<std::uintptr_t>(target.data) | target.stride) % sizeof(std::uint32_t) == 0;
+  return aligned && look.upscale == 1 && look.scanlines == 0 && look.palette.empty();
+}
+
+std::optional<BlockOutput> block_in(const Pixels& target, ivec2 corner) {
+  const ivec2 end = corner + block_side;
+  if (corner.x < 0 || corner.y < 0 || end.x > target.size.width || end.y > target.size.height) return std::nullopt;
+  const std::size_t stride = target.stride / sizeof(std::uint32_t);
+  return BlockOutput{static_cast<std::uint32_t*>(target.data) + stride * corner.y + corner.x, stride, target.bgra};
+}
+
+void write_part(const BlockOutput& block, ivec2 corner, const Pixels& target) {
+  const ivec2 first = glm::max(-corner, 0),
+              end = glm::min(ivec2(target.size.width, target.size.height) - corner, block_side);
+  for (int y = first.y; y < end.y && first.x < end.x; ++y) {
+    std::byte* const row = static_cast<std::byte*>(target.data) + target.stride * (corner.y + y);
+    std::memcpy(row + sizeof *block.first * (corner.x + first.x), block.first + block.stride * y + first.x,
+                sizeof *block.first * (end.x - first.x));
+  }
+}
+
 void write_row(std::span<std::uint32_t> row, int y, const Look& look, ivec2 crop, const Pixels& target) {
   if (target.bgra) {
     for (std::uint32_t& pixel : row) pixel = (pixel & 0xff00ff00) | (std::rotl(pixel, 16) & 0x00ff00ff);

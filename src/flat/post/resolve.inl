@@ -2,51 +2,22 @@ HWY_BEFORE_NAMESPACE();
 namespace rushlight::flat::HWY_NAMESPACE {
 namespace {
 
-// Minimax fits of the sRGB curve. There and back, they are within 0.1 of 255, so art under a light of 1 is unchanged.
-
-/// From 0 to 1 each way.
-HWY_INLINE Floats decode(Floats x) {
-  Floats curve = MulAdd(x, all(0.11660053f), all(-0.36898065f));
-  curve = MulAdd(MulAdd(curve, x, all(0.71039489f)), x, all(0.50754565f));
-  curve = MulAdd(MulAdd(curve, x, all(0.033923323f)), x, all(0.00088326774f));
-  return IfThenElse(Le(x, all(0.04045f)), x * all(1 / 12.92f), curve);
-}
-
-/// The processor's estimate and a step of Newton's method, which take a fraction of a square root's time.
-HWY_INLINE Floats inverse_root(Floats x) {
-  const Floats guess = ApproximateReciprocalSqrt(x);
-  return guess * NegMulAdd(x * all(0.5f), guess * guess, all(1.5f));
-}
-
-/// From linear light, clipped at 1, to between 0 and 255.
-HWY_INLINE Floats encode(Floats linear) {
-  const Floats root = inverse_root(inverse_root(Min(linear, all(1))));
-  const Floats curve =
-      MulAdd(MulAdd(MulAdd(root, all(-34.890712f), all(242.9077f)), root, all(65.22718f)), root, all(-18.298868f));
-  return IfThenElse(Le(linear, all(0.0031308f)), linear * all(12.92f * 255), curve);
-}
-
-HWY_INLINE Colors decode(const Colors& color) {
-  return {decode(color.r), decode(color.g), decode(color.b)};
-}
-
-HWY_INLINE Colors encode(const Colors& color) {
-  return {encode(color.r), encode(color.g), encode(color.b)};
-}
-
-HWY_INLINE Colors bytes_of(Words packed) {
-  return {unsigned_byte<0>(packed), unsigned_byte<1>(packed), unsigned_byte<2>(packed)};
-}
-
 HWY_INLINE Floats brightest(const Colors& color) {
   return Max(Max(color.r, color.g), color.b);
 }
 
+/// Adding 2^23 leaves the nearest whole number in the low byte, and more only in the high one.
+HWY_INLINE Words rounded_byte(Floats value) {
+  return BitCast(words, value + all(0x1p23f));
+}
+
+HWY_INLINE Words pack_opaque(const Colors& color) {
+  return Or(Or(rounded_byte(color.r), hn::ShiftLeft<8>(rounded_byte(color.g))),
+            Or(hn::ShiftLeft<16>(rounded_byte(color.b)), Set(words, 0xff000000)));
+}
+
 HWY_INLINE Words pack_bytes(const Colors& color, Floats alpha) {
-  // Adding 2^23 leaves the nearest whole number in the low bits.
-  const auto rounded = [](Floats value) HWY_ATTR { return BitCast(words, value + all(0x1p23f)); };
-  return Or(Or(And(rounded(color.r), Set(words, 255)), hn::ShiftLeft<8>(rounded(color.g))),
-            Or(hn::ShiftLeft<16>(rounded(color.b)), hn::ShiftLeft<24>(rounded(alpha))));
+  return Or(And(pack_opaque(color), Set(words, 0xffffff)), hn::ShiftLeft<24>(rounded_byte(alpha)));
 }
 
 /// Runs `work(at, x, y)` for each vector of a block. Each step has a loop of its own: in one long loop, the processor
@@ -54,6 +25,7 @@ HWY_INLINE Words pack_bytes(const Colors& color, Floats alpha) {
 template <class Work>
 HWY_INLINE void for_each_vector(ivec2 corner, Work&& work) {
   for (int row = 0; row < block_side; ++row) {
+    HWY_UNROLL(2)
     for (int column = 0; column < block_side; column += lanes)
       work(row * block_side + column, corner.x + column, corner.y + row);
   }
@@ -75,16 +47,25 @@ void band_light(const BlockColors& light, const Look& look, ivec2 corner, BlockC
 bool reflect(const ArtPlanes& art, ivec2 corner, const BlockColors& direct, vec3 ambient, BlockColors& result) {
   const std::uint32_t* const first = art.color.row(corner.y) + corner.x;
   const std::size_t stride = art.color.stride();
+  prefetch_block(first + block_side, stride);
   Words common = Set(words, ~0u);
   for_each_vector(ivec2(0),
                   [&](int, int x, int y) HWY_ATTR { common = And(common, LoadU(words, first + y * stride + x)); });
   const bool opaque = AllTrue(words, Eq(hn::ShiftRight<24>(common), Set(words, 255)));
-  for_each_vector(ivec2(0), [&](int at, int x, int y) HWY_ATTR {
-    const Words packed = LoadU(words, first + y * stride + x);
-    const Floats to_unit = opaque ? all(1.0f / 255) : all(1) / Max(unsigned_byte<3>(packed), all(1));
-    const auto lit = [](Floats albedo, Floats light, Floats more) HWY_ATTR { return albedo * (light + more); };
-    store(each_channel(lit, decode(scaled(bytes_of(packed), to_unit)), load(direct, at), all(ambient)), result, at);
-  });
+  const Colors more = all(ambient);
+  const auto multiply = [&](auto&& straight) HWY_ATTR {
+    for_each_vector(ivec2(0), [&](int at, int x, int y) HWY_ATTR {
+      const auto lit = [](Floats albedo, Floats light, Floats fill) HWY_ATTR { return albedo * (light + fill); };
+      store(each_channel(lit, decode(straight(LoadU(words, first + y * stride + x))), load(direct, at), more), result,
+            at);
+    });
+  };
+  if (opaque) {
+    multiply([](Words packed) HWY_ATTR { return bytes_of(packed); });
+  } else {
+    multiply([](Words packed)
+                 HWY_ATTR { return scaled(bytes_of(packed), all(255) / Max(unsigned_byte<3>(packed), all(1))); });
+  }
   return opaque;
 }
 
@@ -92,8 +73,8 @@ void add_emission(const ArtPlanes& art, ivec2 corner, float scale, BlockColors& 
   for_each_vector(corner, [&](int at, int x, int y) HWY_ATTR {
     const Words emitted = LoadU(words, art.emission.row(y) + x);
     if (AllTrue(words, Eq(emitted, Zero(words)))) return;
-    const Floats alpha = Max(unsigned_byte<3>(LoadU(words, art.color.row(y) + x)), all(1));
-    const auto straight = [&](Floats byte) HWY_ATTR { return Min(byte / alpha, all(1)); };
+    const Floats gain = all(255) / Max(unsigned_byte<3>(LoadU(words, art.color.row(y) + x)), all(1));
+    const auto straight = [&](Floats byte) HWY_ATTR { return Min(byte * gain, all(255)); };
     store(add_scaled(load(result, at), decode(each_channel(straight, bytes_of(emitted))), all(scale)), result, at);
   });
 }
@@ -110,9 +91,9 @@ void expose(const Look& look, BlockColors& colors) {
   }
 }
 
-/// Lays lit art, in straight sRGB, over what takes no light: unlit art and the background, under the glow.
+/// Lays lit art, in straight linear light, over what takes no light: unlit art and the background, under the glow.
 void composite_over_unlit(const ArtPlanes& art, ivec2 corner, const BlockColors& lit, const BlockColors* glow,
-                          Rgba background, Plane& band) {
+                          Rgba background, const BlockOutput& output) {
   const Floats full = all(255), to_unit = all(1.0f / 255);
   const Words backdrop = Set(words, premultiplied(background));
   for_each_vector(corner, [&](int at, int x, int y) HWY_ATTR {
@@ -121,21 +102,25 @@ void composite_over_unlit(const ArtPlanes& art, ivec2 corner, const BlockColors&
     const Floats uncovered = Max(rest_alpha - unsigned_byte<3>(unlit), Zero(floats)) * to_unit;
     Colors rest = add_scaled(bytes_of(unlit), bytes_of(backdrop), uncovered);
     if (glow) {
-      const Colors linear = decode(scaled(rest, all(1) / Max(rest_alpha, all(1))));
+      const Colors linear = decode(scaled(rest, full / Max(rest_alpha, all(1))));
       rest = scaled(encode(add_scaled(linear, load(*glow, at), all(1))), rest_alpha * to_unit);
     }
-    const Colors sum = add_scaled(rest, load(lit, at), lit_alpha * to_unit);
+    const Colors sum = add_scaled(rest, encode(load(lit, at)), lit_alpha * to_unit);
     // Glow over nothing is as opaque as it is bright, so that over black it looks as it should.
     const Floats alpha =
         Max(MulAdd(unsigned_byte<3>(backdrop), uncovered, lit_alpha + unsigned_byte<3>(unlit)), brightest(sum));
     const Floats to_straight = IfThenElseZero(Gt(alpha, all(0.5f)), full / Max(alpha, all(0.5f)));
-    StoreU(pack_bytes(scaled(sum, to_straight), Min(alpha, full)), words, band.row(y - corner.y) + x);
+    const Colors straight =
+        scaled(output.bgra ? Colors{sum.b, sum.g, sum.r} : Colors{sum.r, sum.g, sum.b}, to_straight);
+    StoreU(pack_bytes(straight, Min(alpha, full)), words,
+           output.first + (y - corner.y) * output.stride + (x - corner.x));
   });
 }
 
 }  // namespace
 
-void resolve(const ArtPlanes& art, const BlockLight& light, const Look& look, ivec2 corner, ivec2 origin, Plane& band) {
+void resolve(const ArtPlanes& art, const BlockLight& light, const Look& look, ivec2 corner, ivec2 origin,
+             const BlockOutput& output) {
   static constexpr BlockColors dark{};
   BlockColors color, glow;
   const bool banded = look.bands > 0;
@@ -154,15 +139,19 @@ void resolve(const ArtPlanes& art, const BlockLight& light, const Look& look, iv
     if (!opaque) expose(look, glow);
   }
   expose(look, color);
-  for (BlockValues& values : color) {
-    for (int at = 0; at < block_pixels; at += lanes) Store(encode(Load(floats, &values[at])), floats, &values[at]);
+  if (!opaque)
+    return composite_over_unlit(art, corner, color, light.has_glow ? &glow : nullptr, look.background, output);
+  const auto [first, stride, bgra] = output;
+  const BlockValues &low = color[bgra ? 2 : 0], &high = color[bgra ? 0 : 2];
+  for (int y = 0; y < block_side; ++y) {
+    hwy::Prefetch(first + y * stride + 2 * block_side - 1);
+    HWY_UNROLL(2)
+    for (int x = 0; x < block_side; x += lanes) {
+      const int at = y * block_side + x;
+      const Colors linear{Load(floats, &low[at]), Load(floats, &color[1][at]), Load(floats, &high[at])};
+      StoreU(pack_opaque(encode(linear)), words, first + y * stride + x);
+    }
   }
-  if (!opaque) return composite_over_unlit(art, corner, color, light.has_glow ? &glow : nullptr, look.background, band);
-  std::uint32_t* const output = band.row(0) + corner.x;
-  const std::size_t stride = band.stride();
-  for_each_vector(ivec2(0), [&](int at, int x, int y) HWY_ATTR {
-    StoreU(pack_bytes(load(color, at), all(255)), words, output + y * stride + x);
-  });
 }
 
 void resolve_linear(const BlockLight& light, const Look& look, ivec2 corner, ivec2 origin, const LinearPixels& target) {
@@ -176,15 +165,17 @@ void resolve_linear(const BlockLight& light, const Look& look, ivec2 corner, ive
   if (light.has_direct) add(light.direct);
   if (light.has_glow) add(light.glow);
   const Floats exposure = all(std::exp2(look.exposure));
-  const ivec2 size = glm::min(ivec2(target.size.width, target.size.height) - corner, block_side);
-  for (int y = 0; y < size.y; ++y) {
+  const ivec2 first = glm::max(-corner, 0),
+              end = glm::min(ivec2(target.size.width, target.size.height) - corner, block_side);
+  for (int y = first.y; y < end.y && first.x < end.x; ++y) {
     float row[4 * block_side];
     for (int x = 0; x < block_side; x += lanes) {
       const Colors color = scaled(load(sum, y * block_side + x), exposure);
       StoreInterleaved4(color.r, color.g, color.b, all(1), floats, &row[std::ptrdiff_t{4} * x]);
     }
     std::byte* const output = reinterpret_cast<std::byte*>(target.data) + target.stride * (corner.y + y);
-    std::memcpy(output + 4 * sizeof(float) * corner.x, row, 4 * sizeof(float) * size.x);
+    std::memcpy(output + 4 * sizeof(float) * (corner.x + first.x), &row[std::ptrdiff_t{4} * first.x],
+                4 * sizeof(float) * (end.x - first.x));
   }
 }
 
@@ -202,8 +193,8 @@ void write_light(const BlockLight& light, const Look& look, ivec2 corner, ivec2 
 }
 
 void resolve_block(const ArtPlanes& art, const BlockLight& light, const Look& look, ivec2 corner, ivec2 origin,
-                   Plane& band) {
-  HWY_DYNAMIC_DISPATCH(resolve)(art, light, look, corner, origin, band);
+                   const BlockOutput& output) {
+  HWY_DYNAMIC_DISPATCH(resolve)(art, light, look, corner, origin, output);
 }
 
 }  // namespace rushlight::flat

@@ -29,8 +29,8 @@ Placement turned_by_sixths(const Placement& placement, vec2 middle, int sixths) 
 vec2 layer_shift(const Layer& layer, const Viewport& viewport) {
   vec2 shift = to_glm(layer.offset);
   if (viewport.parallax) {
-    shift +=
-        (viewport.origin + viewport.box().max * 0.5f - to_glm(layer.parallax_origin)) * (1.0f - to_glm(layer.parallax));
+    shift += (viewport.origin + viewport.box().max * 0.5f + viewport.off_center - to_glm(layer.parallax_origin)) *
+             (1.0f - to_glm(layer.parallax));
   }
   return rounded(shift) - viewport.origin;
 }

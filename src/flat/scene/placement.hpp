@@ -12,7 +12,8 @@ struct Viewport {
   Size size;
   double time = 0;
   bool parallax = false;
-  SpriteId ignored;  ///< It casts no shadow.
+  SpriteId ignored;    ///< It casts no shadow.
+  vec2 off_center{0};  ///< From the middle of the frame to that of the view which is cut from it.
 
   Box box() const { return {vec2(0), vec2(size.width, size.height)}; }
 };
