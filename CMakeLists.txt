@@ -1,7 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(rushlight VERSION 0.1.0 DESCRIPTION "Lighting for worlds that cannot be baked" LANGUAGES C CXX)
 
-option(RUSHLIGHT_3D "Build the 3D renderers. Without them, Vulkan and the model readers' libraries are not needed" ON)
+include(CMakeDependentOption)
+option(RUSHLIGHT_FILES "Build the codecs and readers. Without them there is only the 2D core, on fmt, GLM and Highway" ON)
+cmake_dependent_option(RUSHLIGHT_3D
+  "Build the 3D renderers. Without them, Vulkan and the model readers' libraries are not needed" ON RUSHLIGHT_FILES OFF)
 option(RUSHLIGHT_PROGRAM "Build the rushlight program, which needs RUSHLIGHT_3D" ${PROJECT_IS_TOP_LEVEL})
 option(RUSHLIGHT_INSTALL "Make the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(RUSHLIGHT_TESTS "Build the tests and the benchmarks against peers" OFF)
@@ -9,7 +12,11 @@ option(RUSHLIGHT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSani
 option(RUSHLIGHT_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 option(RUSHLIGHT_WARNINGS_ARE_ERRORS "Stop the build at a compiler warning" OFF)
 
-include(cmake/dependencies.cmake)
+if(EMSCRIPTEN)
+  include(cmake/web.cmake)
+else()
+  include(cmake/dependencies.cmake)
+endif()
 include(cmake/targets.cmake)
 
 add_subdirectory(src)
@@ -18,7 +25,7 @@ if(RUSHLIGHT_3D AND RUSHLIGHT_PROGRAM)
   add_subdirectory(apps/viewer)
   add_subdirectory(apps/cli)
 endif()
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND RUSHLIGHT_FILES AND NOT EMSCRIPTEN)
   add_subdirectory(love)
 endif()
 if(RUSHLIGHT_INSTALL)

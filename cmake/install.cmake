@@ -2,7 +2,10 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(libraries rushlight_shared_flat_core rushlight_shared_flat)
+set(libraries rushlight_shared_flat_core)
+if(RUSHLIGHT_FILES)
+  list(APPEND libraries rushlight_shared_flat)
+endif()
 if(RUSHLIGHT_3D)
   list(APPEND libraries rushlight_shared_rushlight)
 endif()

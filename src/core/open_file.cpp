@@ -67,6 +67,7 @@ void OpenFile::copy_permissions(const std::filesystem::path& from) const {
   const bool same_group = fchown(descriptor_, earlier.st_uid, earlier.st_gid) == 0 ||
                           fchown(descriptor_, static_cast<uid_t>(-1), earlier.st_gid) == 0;
 
+#ifndef __EMSCRIPTEN__
   constexpr const char* access_list = "system.posix_acl_access";
   constexpr std::size_t longest_attribute = 1 << 16;
   std::vector<char> list(longest_attribute);
@@ -75,6 +76,7 @@ void OpenFile::copy_permissions(const std::filesystem::path& from) const {
   } else {
     fremovexattr(descriptor_, access_list);  // One that the folder handed down.
   }
+#endif
   // What one group was allowed is not for another. A file system without modes refuses this, to no harm.
   fchmod(descriptor_, earlier.st_mode & (same_group ? 0777 : 0707));
 }

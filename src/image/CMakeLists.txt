@@ -1,3 +1,11 @@
+if(EMSCRIPTEN)
+  # src/web/codecs.cpp answers for the other formats.
+  rushlight_library(image
+    SOURCES bitmaps.cpp codecs.cpp gif.cpp metadata.cpp png.cpp
+    USES core optics LINKS PkgConfig::codecs)
+  return()
+endif()
+
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL OpenEXR spng libturbojpeg libwebp libwebpdemux libzstd stb zlib)
 
 rushlight_library(image

@@ -5,11 +5,11 @@
 #include <cmath>
 
 #include <stb_image.h>
-#include <webp/decode.h>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/writing.hpp"
+#include "image/webp.hpp"
 
 namespace rushlight {
 
@@ -28,9 +28,8 @@ Size claimed_size(Bytes bytes) {
   if (as_text(bytes).starts_with("\xabKTX")) return claimed_ktx2_size(bytes);
   const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
   const int length = static_cast<int>(std::min<std::size_t>(bytes.size(), INT32_MAX));
-  Size size;
-  const bool read = WebPGetInfo(data, bytes.size(), &size.width, &size.height) ||
-                    stbi_info_from_memory(data, length, &size.width, &size.height, nullptr);
+  Size size = claimed_webp_size(bytes);
+  const bool read = size.width > 0 || stbi_info_from_memory(data, length, &size.width, &size.height, nullptr);
   return read && std::min(size.width, size.height) > 0 && std::max(size.width, size.height) <= Image::max_side ? size
                                                                                                                : Size{};
 }

@@ -1,10 +1,11 @@
+#include "image/webp.hpp"
+
 #include <memory>
 
 #include <webp/decode.h>
 #include <webp/demux.h>
 
 #include "core/error.hpp"
-#include "image/codecs.hpp"
 #include "image/metadata.hpp"
 
 namespace rushlight {
@@ -20,6 +21,12 @@ std::string_view chunk_of(const WebPData& file, const char* label) {
 }
 
 }  // namespace
+
+Size claimed_webp_size(Bytes bytes) {
+  Size size;
+  const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+  return WebPGetInfo(data, bytes.size(), &size.width, &size.height) ? size : Size{};
+}
 
 Image decode_webp(Bytes bytes, std::string_view name) {
   constexpr double most_pixels_per_byte = 1e9;  // A few bytes fill any size with one colour.

@@ -193,6 +193,17 @@ TEST_F(FlatFiles, SavedLightingLoadsAsItWas) {
   EXPECT_TRUE(fails_with(".json", [&] { save_lighting(Scene(), folder / "room.tmx", folder / "room.tmx"); }));
 }
 
+TEST_F(FlatFiles, ASceneFileRelightsTheDungeon) {
+  Level level = load("dungeon.json", R"({"rushlight": 1, "kind": "2d", "map": "demo:dungeon"})");
+  Level demo = make_dungeon();
+  for (Level* each : {&level, &demo}) each->scene.remove(each->scene.lights().front());
+  save_lighting(level.scene, folder / "dungeon.json", folder / "saved.json");
+  Level saved = load_level(folder / "saved.json");
+  saved.animate(saved.scene, 0);
+  EXPECT_EQ(largest_difference(picture_of(saved), picture_of(demo)), 0);
+  EXPECT_TRUE(refused("a.json", R"({"rushlight": 1, "kind": "2d", "map": "demo:dungeon", "level": "A"})", "level: is"));
+}
+
 void collect_keys(const Json& json, bool of_schema, std::set<std::string>& keys) {
   if (json.is_array()) {
     for (const Json& item : json.items()) collect_keys(item, of_schema, keys);

@@ -1,4 +1,5 @@
 // demo:dungeon, built through the public API.
+#include <algorithm>
 #include <cmath>
 
 #include "demos/dungeon/art.hpp"
@@ -35,7 +36,10 @@ struct Characters {
 
   void operator()(Scene& scene, double seconds) const {
     const auto wave = [&](double rate, double phase) { return static_cast<float>(std::sin(seconds * rate + phase)); };
+    // A scene file or a game may have taken lights out.
+    const auto is_gone = [lights = scene.lights()](LightId id) { return std::ranges::count(lights, id) == 0; };
     for (auto [id, light] : flames) {
+      if (is_gone(id)) continue;
       const float phase = light.position.x * 0.37f;
       light.intensity *= 1 + 0.07f * wave(9, phase) + 0.04f * wave(23, 2 * phase);
       light.position.x += 0.5f * wave(7, 3 * phase);
@@ -50,7 +54,7 @@ struct Characters {
       sprite.flip.horizontal = way.x < 0;
       scene.set(walker.sprite, sprite);
       for (const LightId id : {walker.light, walker.lantern}) {
-        if (!id) continue;
+        if (is_gone(id)) continue;
         Light light = scene.get(id);
         light.position = to_vec2(place - vec2(0, 1));
         light.angle = std::atan2(way.y, way.x) + 0.1f * wave(2.1, 0);

@@ -11,6 +11,9 @@
 
 namespace rushlight::flat {
 
+/// A scene file may name the demo as its map.
+inline constexpr std::string_view dungeon_name = "demo:dungeon";
+
 /// What a scene file says about its map, over what the map says itself.
 struct MapChoices {
   std::map<std::string, Properties, std::less<>> layers;  ///< By the layer's name, or `level/name`.

@@ -245,6 +245,17 @@ void read_view(const Json& root, View& view) {
   root.at_field([&] { check_position("camera", view.position); });
 }
 
+/// The demo as a map, whose objects are its lights.
+Draft read_dungeon(const Json& root) {
+  for (const char* key : {"level", "layers", "tilesets"}) {
+    if (root[key]) root[key].fail("is for a map in a file, not for {}", dungeon_name);
+  }
+  Draft draft{.level = make_dungeon(), .has_ambient = true};
+  for (const LightId id : draft.level.scene.lights())
+    draft.level.objects.push_back({.type = "light", .position = draft.level.scene.get(id).position, .light = id});
+  return draft;
+}
+
 }  // namespace
 
 Draft read_scene_file(const JsonDocument& document, const References& references) {
@@ -255,15 +266,18 @@ Draft read_scene_file(const JsonDocument& document, const References& references
                    "layers", "tilesets", "ambient", "sprites", "occluders", "lights", "settings"});
   const MapChoices choices = read_choices(root);
   Draft draft;
-  if (const Json map = root["map"]) {
+  if (root["map"].is_string() && root["map"].string() == dungeon_name) {
+    draft = read_dungeon(root);
+  } else if (const Json map = root["map"]) {
     draft = map.at_place([&, name = map.string()] { return read_map(references.resolve(name), references, choices); });
   } else if (root["level"] || root["tilesets"]) {
     root[root["level"] ? "level" : "tilesets"].fail(R"(needs a "map")");
   }
   Scene& scene = draft.level.scene;
   if (!root["map_lights"].boolean_or(true)) {
-    for (MapObject& object : draft.level.objects) {
-      if (object.light) scene.remove(std::exchange(object.light, {}));
+    // The last place to be freed is the first to be filled, so this keeps the file's lights in the order of its list.
+    for (auto object = draft.level.objects.rbegin(); object != draft.level.objects.rend(); ++object) {
+      if (object->light) scene.remove(std::exchange(object->light, {}));
     }
   }
   add_layers(root, choices, draft);

@@ -90,6 +90,7 @@ void save_lighting(const Scene& scene, const std::filesystem::path& source, cons
     const JsonDocument document(content);
     keeps_map_lights = document.root()["map_lights"].boolean_or(true);
     const auto move = [&](const std::string& name) {
+      if (name == dungeon_name) return name;
       return json_text::moved_path(name, References(source).resolve(name), source, path);
     };
     for (const char* key : {"$schema", "size", "camera", "map", "level", "level_in_place", "layers", "tilesets",

@@ -1,0 +1,53 @@
+# The libraries for WebAssembly, in place of dependencies.cmake. scripts/build-web fetches them.
+set(RUSHLIGHT_WEB_SOURCES "" CACHE PATH "A folder with the sources of libspng, libzstd, pugixml and zlib")
+set(RUSHLIGHT_WEB_HEADERS /usr/include CACHE PATH "A folder with the headers of fmt, GLM, Highway, nlohmann and stb")
+if(NOT IS_DIRECTORY "${RUSHLIGHT_WEB_SOURCES}")
+  message(FATAL_ERROR "RUSHLIGHT_WEB_SOURCES must name a folder. scripts/build-web makes one, and then builds.")
+endif()
+
+add_compile_options(-msimd128 -fwasm-exceptions)
+add_link_options(-msimd128 -fwasm-exceptions)
+
+# The host's other headers must stay out of sight.
+set(headers ${PROJECT_BINARY_DIR}/headers)
+file(MAKE_DIRECTORY ${headers})
+foreach(folder fmt glm hwy nlohmann stb)
+  file(CREATE_LINK ${RUSHLIGHT_WEB_HEADERS}/${folder} ${headers}/${folder} SYMBOLIC)
+endforeach()
+foreach(name fmt::fmt fmt::fmt-header-only glm::glm hwy::hwy nlohmann_json::nlohmann_json Threads::Threads)
+  add_library(${name} INTERFACE IMPORTED)
+  target_include_directories(${name} INTERFACE ${headers})
+endforeach()
+foreach(name fmt::fmt fmt::fmt-header-only)
+  # fmt 9 checks its formats in a way that later Clangs refuse. The native build checks the same ones.
+  target_compile_definitions(${name} INTERFACE FMT_HEADER_ONLY FMT_CONSTEVAL= FMT_STATIC_THOUSANDS_SEPARATOR=',')
+endforeach()
+target_compile_definitions(hwy::hwy INTERFACE HWY_COMPILE_ONLY_STATIC)
+
+# ported(NAME PACKAGE INCLUDE_FOLDER SOURCE_PATTERN ...)
+function(ported name package include_folder)
+  set(root ${RUSHLIGHT_WEB_SOURCES}/${package})
+  list(TRANSFORM ARGN PREPEND ${root}/)
+  file(GLOB sources ${ARGN})
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} SYSTEM PUBLIC ${root}/${include_folder})
+  target_compile_options(${name} PRIVATE -Oz -w)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+endfunction()
+ported(zlib zlib . adler32.c compress.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
+ported(zstd libzstd lib lib/common/e*.c lib/common/fse_decompress.c lib/common/xxhash.c lib/common/zstd_common.c
+       lib/decompress/*.c)
+ported(spng libspng spng spng/spng.c)
+ported(pugixml pugixml src src/pugixml.cpp)
+target_compile_definitions(zstd PRIVATE ZSTD_LIB_MINIFY HUF_FORCE_DECOMPRESS_X1 ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT
+                                        ZSTD_NO_INLINE ZSTD_STRIP_ERROR_STRINGS)
+target_compile_definitions(spng PRIVATE SPNG_DISABLE_OPT)
+target_link_libraries(spng PRIVATE zlib)
+target_compile_definitions(pugixml PUBLIC PUGIXML_NO_XPATH PUGIXML_NO_STL)
+add_library(pugixml::pugixml ALIAS pugixml)
+
+add_library(PkgConfig::compression INTERFACE IMPORTED)
+target_link_libraries(PkgConfig::compression INTERFACE zlib zstd)
+add_library(PkgConfig::codecs INTERFACE IMPORTED)
+target_link_libraries(PkgConfig::codecs INTERFACE spng)
+target_include_directories(PkgConfig::codecs INTERFACE ${headers}/stb)
