@@ -111,7 +111,8 @@ export class Editor {
     }
     this.#renderer.draw(this.#stage.canvas, this.scene, { time: this.#time });
     const count = this.#lights.length, milliseconds = this.#renderer.stats().frameMs.toFixed(1);
-    byId("figures").textContent = `${this.scene.view().size.join("×")} · ${count} light${count === 1 ? "" : "s"} · ${milliseconds} ms`;
+    const figures = [this.scene.view().size.join("×"), `${count} light${count === 1 ? "" : "s"}`, `${milliseconds} ms`];
+    byId("figures").textContent = figures.join(" · ");
     if (this.#playingSince !== undefined) this.#drawSoon();
   }
 }

@@ -53,7 +53,8 @@ async function openMap(source: typeof given, level = ""): Promise<void> {
   editor.open(await loadLevel(path, { files, level, onWarning: (message) => warnings.push(message) }));
   shown = { ...source, level };
   offer(mapChoice, paths.map((each) => [each, each]), path);
-  offer(levelChoice, levels.length > 1 ? [["", "All"], ...levels.map(({ id, name }): [string, string] => [id, name])] : [], level);
+  const named = levels.map(({ id, name }): [string, string] => [id, name]);
+  offer(levelChoice, named.length > 1 ? [["", "All"], ...named] : [], level);
   announce([path, ...levels.filter(({ id }) => id === level).map(({ name }) => name)].join(": "), warnings);
 }
 

@@ -99,7 +99,10 @@ HWY_INLINE Floats centres_from(int first) {
 /// One of the four bytes of each word, from 0 to 255.
 template <int Index>
 HWY_INLINE Floats unsigned_byte(Words packed) {
-  return ConvertTo(floats, BitCast(ints, And(hn::ShiftRight<8 * Index>(packed), Set(words, 255))));
+  const Words byte = And(hn::ShiftRight<8 * Index>(packed), Set(words, 255));
+  // For WebAssembly, Clang would see that it has no sign, and pick a conversion that costs a browser eight steps.
+  if constexpr (HWY_ARCH_WASM) return Or(BitCast(floats, byte), all(0x1p23f)) - all(0x1p23f);
+  return ConvertTo(floats, BitCast(ints, byte));
 }
 
 /// One of the four bytes of each word, from -128 to 127.

@@ -1,4 +1,5 @@
 // The package in Node.js.
+/* global Blob */
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";

@@ -62,6 +62,12 @@ HWY_INLINE Bits rows_between(int first, int end) {
 /// One bit for each row that has a pixel in the strip, one vector wide, that starts at `column`.
 HWY_INLINE std::uint32_t rows_in_strip(const Bits& bits, int column) {
   const Words strip = Set(words, ((1u << lanes) - 1) << column);
+#if HWY_TARGET == HWY_WASM
+  // Highway 1.0 would take each mask apart lane by lane.
+  const auto empty = [&](int at) { return Eq(And(bits.rows[at], strip), Zero(words)).raw; };
+  const auto eight_rows = [&](int at) { return wasm_i16x8_narrow_i32x4(empty(at), empty(at + 1)); };
+  return wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(eight_rows(0), eight_rows(2))) ^ 0xffff;
+#else
   std::uint32_t rows = 0;
   HWY_UNROLL(16)
   for (int at = 0; at < row_vectors; ++at) {
@@ -70,6 +76,7 @@ HWY_INLINE std::uint32_t rows_in_strip(const Bits& bits, int column) {
     rows |= static_cast<std::uint32_t>(bytes[0] | (lanes > 8 ? bytes[1] << 8 : 0)) << (at * lanes);
   }
   return rows;
+#endif
 }
 
 /// The bit of each lane's pixel, in the strip that starts at `column`.
