@@ -56,6 +56,8 @@ test("the packed package, installed in an empty project, runs the manual's snipp
 
   const page = await browser.newPage(), errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
+  // Time stands still, since the map has animated tiles.
+  await page.addInitScript("const own = requestAnimationFrame; requestAnimationFrame = (work) => own(() => work(0));");
   await page.goto(await serve(project));
   await page.waitForFunction("document.querySelector('canvas').width === 480");
   const first = await canvasOf(page), box = await page.locator("canvas").boundingBox();
