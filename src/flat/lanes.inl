@@ -24,11 +24,25 @@ HWY_INLINE Floats saturate(Floats value) {
   return Min(Max(value, Zero(floats)), all(1));
 }
 
-// The processor's estimate of an inverse square root is good to 1 part in 2,700 on x86, but to only 1 in 256 elsewhere.
-constexpr bool estimates_roots = HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128;
+/// A constant that is made before a loop, and stays made. A browser would build one that it knew at every use.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> constant(Tag tag, hn::TFromD<Tag> value) {
+  const std::conditional_t<HWY_ARCH_WASM, volatile hn::TFromD<Tag>, hn::TFromD<Tag>> hidden = value;
+  return Set(tag, hidden);
+}
 
-HWY_INLINE Floats inverse_sqrt(Floats value) {
-  return estimates_roots ? ApproximateReciprocalSqrt(value) : all(1) / Sqrt(value);
+HWY_INLINE Floats constant(float value) {
+  return constant(floats, value);
+}
+
+/// `value / sqrt(square) + more`.
+HWY_INLINE Floats over_sqrt_plus(Floats value, Floats square, Floats more) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+  // Good to 1 part in 2,700 here, but to only 1 in 256 elsewhere.
+  return MulAdd(value, ApproximateReciprocalSqrt(square), more);
+#else
+  return value / Sqrt(square) + more;
+#endif
 }
 
 // Floats compare as their bits do, unless both are negative. More of a processor's units can compare integers.
@@ -94,15 +108,6 @@ HWY_INLINE Ints lane_indices() {
 /// The centres of the pixels from `first` on.
 HWY_INLINE Floats centres_from(int first) {
   return counted<float>(std::identity()) + all(static_cast<float>(first) + 0.5f);
-}
-
-/// One of the four bytes of each word, from 0 to 255.
-template <int Index>
-HWY_INLINE Floats unsigned_byte(Words packed) {
-  const Words byte = And(hn::ShiftRight<8 * Index>(packed), Set(words, 255));
-  // For WebAssembly, Clang would see that it has no sign, and pick a conversion that costs a browser eight steps.
-  if constexpr (HWY_ARCH_WASM) return Or(BitCast(floats, byte), all(0x1p23f)) - all(0x1p23f);
-  return ConvertTo(floats, BitCast(ints, byte));
 }
 
 /// One of the four bytes of each word, from -128 to 127.

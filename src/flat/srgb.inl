@@ -1,32 +1,68 @@
 // Minimax fits of the sRGB curve, with short chains of steps. There and back, they are within a third of a level in
-// 255, so art under a light of 1 is unchanged.
+// 255, so art under a light of 1 is unchanged. Make these before a loop.
 
-/// From between 0 and 255 to linear light.
-HWY_INLINE Floats decode(Floats x) {
-  constexpr float unit = 1.0f / 255, area = unit * unit;
-  const Floats past_toe = at_least(x - all(10.5f), Zero(floats));
-  const Floats bend = MulAdd(MulAdd(past_toe, all(-0.1091928f * area * area), all(0.49930803f * area * unit)), past_toe,
-                             all(0.62558552f * area));
-  return MulAdd(past_toe * past_toe, bend, x * all(unit / 12.92f));
-}
+class SrgbDecoder {
+ public:
+  HWY_INLINE SrgbDecoder() {}  // NOLINT(modernize-use-equals-default): that would be for no SIMD target
 
-/// From linear light, clipped at 1, to between 0 and 255.
-HWY_INLINE Floats encode(Floats linear) {
-  const Floats x = at_most(at_least(linear, all(0.0031308f)), all(1));
-  const Floats odd = MulAdd(MulAdd(x, all(30.422935f), all(319.14224f)), x, all(-0.24692567f));
-  const Floats even = MulAdd(x, all(-91.197175f), all(-2.9851271f));
-  const Floats curve = estimates_roots ? MulAdd(odd, inverse_sqrt(x), even) : odd / Sqrt(x) + even;
-  return at_most(linear * all(12.92f * 255), curve);
-}
+  /// From 0 to 255.
+  HWY_INLINE Colors bytes_of(Words packed) const { return {byte<0>(packed), byte<1>(packed), byte<2>(packed)}; }
+  HWY_INLINE Floats alpha_of(Words packed) const { return byte<3>(packed); }
 
-HWY_INLINE Colors decode(const Colors& color) {
-  return {decode(color.r), decode(color.g), decode(color.b)};
-}
+  /// From between 0 and 255 to linear light.
+  HWY_INLINE Colors operator()(const Colors& color) const {
+    return {decode(color.r), decode(color.g), decode(color.b)};
+  }
+  HWY_INLINE Colors operator()(Words packed) const { return (*this)(bytes_of(packed)); }
 
-HWY_INLINE Colors encode(const Colors& color) {
-  return {encode(color.r), encode(color.g), encode(color.b)};
-}
+ private:
+  /// The shift is signed: for a value that is known to have no sign, WebAssembly gets a conversion of eight steps.
+  template <int Index>
+  HWY_INLINE Floats byte(Words packed) const {
+    return ConvertTo(floats, And(hn::ShiftRight<8 * Index>(BitCast(ints, packed)), byte_));
+  }
 
-HWY_INLINE Colors bytes_of(Words packed) {
-  return {unsigned_byte<0>(packed), unsigned_byte<1>(packed), unsigned_byte<2>(packed)};
-}
+  HWY_INLINE Floats decode(Floats x) const {
+    const Floats past_toe = at_least(x - toe_, Zero(floats));
+    return MulAdd(past_toe * past_toe, MulAdd(MulAdd(past_toe, bend_2_, bend_1_), past_toe, bend_0_), x * slope_);
+  }
+
+  static constexpr float unit = 1.0f / 255, area = unit * unit;
+  Ints byte_ = constant(ints, 255);
+  Floats toe_ = constant(10.5f), slope_ = constant(unit / 12.92f);
+  Floats bend_0_ = constant(0.62558552f * area), bend_1_ = constant(0.49930803f * area * unit);
+  Floats bend_2_ = constant(-0.1091928f * area * area);
+};
+
+class SrgbEncoder {
+ public:
+  HWY_INLINE SrgbEncoder() {}  // NOLINT(modernize-use-equals-default): that would be for no SIMD target
+
+  /// From linear light, clipped at 1, to between 0 and 255.
+  HWY_INLINE Colors operator()(const Colors& color) const {
+    return {encode(color.r), encode(color.g), encode(color.b)};
+  }
+
+  HWY_INLINE Words pack_opaque(const Colors& color) const {
+    return Or(Or(rounded(color.r), hn::ShiftLeft<8>(rounded(color.g))),
+              Or(hn::ShiftLeft<16>(rounded(color.b)), opaque_));
+  }
+  HWY_INLINE Words pack(const Colors& color, Floats alpha) const {
+    return Or(AndNot(opaque_, pack_opaque(color)), hn::ShiftLeft<24>(rounded(alpha)));
+  }
+
+ private:
+  HWY_INLINE Floats encode(Floats linear) const {
+    const Floats x = at_most(at_least(linear, toe_), one_);
+    const Floats odd = MulAdd(MulAdd(x, odd_2_, odd_1_), x, odd_0_);
+    return at_most(linear * slope_, over_sqrt_plus(odd, x, MulAdd(x, even_1_, even_0_)));
+  }
+
+  /// Adding 2^23 leaves the nearest whole number in the low byte, and more only in the high one.
+  HWY_INLINE Words rounded(Floats value) const { return BitCast(words, value + rounder_); }
+
+  Words opaque_ = constant(words, 0xff000000u);
+  Floats toe_ = constant(0.0031308f), slope_ = constant(12.92f * 255), one_ = constant(1), rounder_ = constant(0x1p23f);
+  Floats odd_0_ = constant(-0.24692567f), odd_1_ = constant(319.14224f), odd_2_ = constant(30.422935f);
+  Floats even_0_ = constant(-2.9851271f), even_1_ = constant(-91.197175f);
+};

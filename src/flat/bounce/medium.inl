@@ -56,6 +56,7 @@ void gather_reflection(const LitBlock& block, const Field& open, float strength,
     for (Field& field : medium.reflected) write_cells({}, field, cell);
     return;
   }
+  const SrgbDecoder decode;
   std::array<CellColumns, 3> columns;
   const std::size_t stride = block.art.color.stride();
   for (int row = 0; row < block_cells; ++row) {
@@ -75,7 +76,7 @@ void gather_reflection(const LitBlock& block, const Field& open, float strength,
       };
       const Words packed = BitCast(
           words, pick([&](int y) HWY_ATTR { return BitCast(floats, LoadU(words, art + y * stride + column)); }));
-      const Colors albedo = decode(bytes_of(IfThenElseZero(TestBit(rooks, bits), packed)));
+      const Colors albedo = decode(IfThenElseZero(TestBit(rooks, bits), packed));
       const auto reflect_channel = [&](int c, Floats share) HWY_ATTR {
         const float* const light = &block.light.direct[c][row * cell_side * block_side + column];
         Store(share * pick([&](std::ptrdiff_t y) HWY_ATTR { return Load(floats, light + y * block_side); }), floats,
@@ -91,6 +92,7 @@ void gather_reflection(const LitBlock& block, const Field& open, float strength,
 
 /// Returns the share of each cell that glows.
 BlockCells gather_emission(const LitBlock& block, float strength, ivec2 cell, Medium& medium) {
+  const SrgbDecoder decode;
   std::array<CellColumns, 3> columns;
   CellColumns counts;
   for (int row = 0; row < block_cells; ++row) {
@@ -101,7 +103,7 @@ BlockCells gather_emission(const LitBlock& block, float strength, ivec2 cell, Me
         const Words packed = LoadU(words, block.art.emission.row(block.corner.y + y) + block.corner.x + column);
         const FloatMask dark = RebindMask(floats, Eq(packed, Zero(words)));
         if (AllTrue(floats, dark)) continue;
-        sum = add_scaled(sum, decode(bytes_of(packed)), all(1));
+        sum = add_scaled(sum, decode(packed), all(1));
         count = count + IfThenZeroElse(dark, all(1));
       }
       const int at = row * block_side + column;

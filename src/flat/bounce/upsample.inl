@@ -33,16 +33,23 @@ void add_bilinear(const Field& field, ivec2 cell, BlockValues& sums) {
     hwy::Prefetch(field[cell.y] + row * stride + cell.x + max_lanes + block_cells);
   HWY_UNROLL(4)
   for (int column = 0; column < block_side; column += lanes) {
-    // In half pixels past the centre of the cell before the first.
-    const Ints place = hn::ShiftLeft<1>(lane_indices()) + Set(ints, 2 * column + cell_side + 1);
-    const Floats across = ConvertTo(floats, And(place, Set(ints, 2 * cell_side - 1))) * all(0.5f / cell_side);
-    // A vector of pixels spans no more cells than it has lanes, so one load holds them all.
-    const int first = (column + cell_side / 2) / cell_side;
-    const auto lefts = IndicesFromVec(floats, hn::ShiftRight<3>(place) - Set(ints, first));
-    const float* const cells = field[cell.y - 1] + cell.x - 1 + first;
+    // The cells whose centres lie on either side of some pixel of the strip.
+    constexpr int most_cells = lanes / cell_side + 2;
+    const int first = (column + cell_side / 2) / cell_side - 1;
+    Floats weights[most_cells];
+    HWY_UNROLL(6)
+    for (int index = 0; index < most_cells; ++index) {
+      const Floats offset =
+          MulSub(centres_from(column), all(1.0f / cell_side), all(static_cast<float>(first + index) + 0.5f));
+      weights[index] = Max(all(1) - Abs(offset), Zero(floats));
+    }
+    const float* const cells = field[cell.y - 1] + cell.x + first;
     const auto along = [&](int row) HWY_ATTR {
-      const Floats left = TableLookupLanes(LoadU(floats, cells + row * stride), lefts);
-      return MulAdd(TableLookupLanes(LoadU(floats, cells + row * stride + 1), lefts) - left, across, left);
+      Floats sum = all(cells[row * stride]) * weights[0];
+      HWY_UNROLL(6)
+      for (int index = 1; index < most_cells; ++index)
+        sum = MulAdd(all(cells[row * stride + index]), weights[index], sum);
+      return sum;
     };
 
     Floats above = along(0), below = along(1);

@@ -53,7 +53,7 @@ class BlockPass {
     const std::size_t stride = band_.art.surface.stride();
     prefetch_block(first + block_side, stride);
     const Words plain = Set(words, *first & 0xffff0000);
-    const Floats zero = Zero(floats), unit = all(normal_unit);
+    const Floats zero = Zero(floats), unit = constant(normal_unit);
     Words differences = Zero(words);
     for (int row = 0; row < block_side; ++row) {
       HWY_UNROLL(4)

@@ -5,22 +5,22 @@ namespace rushlight::flat::HWY_NAMESPACE {
 
 void pack_colors(const BlockColors& colors, PackedLight::Block& packed) {
   constexpr int half = block_pixels / 2;
+  const Words rounder = constant(words, 0x8000), kept = constant(words, 0xffff0000);
   for (int c = 0; c < 3; ++c) {
     const auto rounded = [&](int at) HWY_ATTR {
-      return hn::ShiftLeft<1>(BitCast(words, Load(floats, &colors[c][at]))) + Set(words, 0x8000);
+      return hn::ShiftLeft<1>(BitCast(words, Load(floats, &colors[c][at]))) + rounder;
     };
     HWY_UNROLL(4)
     for (int at = 0; at < half; at += lanes) {
       hwy::Prefetch(&(&packed)[1][c][at]);
-      Store(Or(And(rounded(at), Set(words, 0xffff0000)), hn::ShiftRight<16>(rounded(half + at))), words,
-            &packed[c][at]);
+      Store(Or(And(rounded(at), kept), hn::ShiftRight<16>(rounded(half + at))), words, &packed[c][at]);
     }
   }
 }
 
 void unpack_colors(const PackedLight::Block& packed, BlockColors& colors) {
   constexpr int half = block_pixels / 2;
-  const Words kept = Set(words, 0x7fff8000);
+  const Words kept = constant(words, 0x7fff8000);
   for (int c = 0; c < 3; ++c) {
     HWY_UNROLL(4)
     for (int at = 0; at < half; at += lanes) {

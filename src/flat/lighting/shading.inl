@@ -48,12 +48,11 @@ class WayToLamp {
     const Floats facing = MulAdd(Load(floats, &surface_.normal_y[at]), all(entry_.bump_rise[row]),
                                  MulAdd(Load(floats, &surface_.normal_x[at]), bump_x_,
                                         Load(floats, &surface_.normal_z_less_one[at]) * bump_height_));
-    return at_least(MulAdd(facing, inverse_sqrt(x_and_height_squared_ + all(entry_.rise_squared[row])), all(1)),
-                    Zero(floats));
+    return at_least(over_sqrt_plus(facing, x_and_height_squared_ + all(entry_.rise_squared[row]), one_), Zero(floats));
   }
 
  private:
-  Floats x_, x_and_height_squared_, bump_x_, bump_height_;
+  Floats x_, x_and_height_squared_, bump_x_, bump_height_, one_ = constant(1);
   const BandLamp& entry_;
   const BlockSurface& surface_;
 };
@@ -67,7 +66,7 @@ HWY_INLINE void shade(const BandLamp& entry, const Strip& strip, const BlockMask
   const bool radial = lamp.radial_falloff > 0 && !directional, glows = lamp.glow > 0;
   const bool bumpy = !strip.surface.flat && lamp.normal_strength > 0;
   const WayToLamp way(entry, strip, directional);
-  const Floats one = all(1), x_squared = way.x() * way.x();
+  const Floats one = constant(1), x_squared = way.x() * way.x();
   const Words bits = strip_bits(strip.column);
   BlockLight& light = strip.light;
 

@@ -6,20 +6,6 @@ HWY_INLINE Floats brightest(const Colors& color) {
   return Max(Max(color.r, color.g), color.b);
 }
 
-/// Adding 2^23 leaves the nearest whole number in the low byte, and more only in the high one.
-HWY_INLINE Words rounded_byte(Floats value) {
-  return BitCast(words, value + all(0x1p23f));
-}
-
-HWY_INLINE Words pack_opaque(const Colors& color) {
-  return Or(Or(rounded_byte(color.r), hn::ShiftLeft<8>(rounded_byte(color.g))),
-            Or(hn::ShiftLeft<16>(rounded_byte(color.b)), Set(words, 0xff000000)));
-}
-
-HWY_INLINE Words pack_bytes(const Colors& color, Floats alpha) {
-  return Or(And(pack_opaque(color), Set(words, 0xffffff)), hn::ShiftLeft<24>(rounded_byte(alpha)));
-}
-
 /// Runs `work(at, x, y)` for each vector of a block. Each step has a loop of its own: in one long loop, the processor
 /// would wait on every square root.
 template <class Work>
@@ -53,6 +39,7 @@ bool reflect(const ArtPlanes& art, ivec2 corner, const BlockColors& direct, vec3
                   [&](int, int x, int y) HWY_ATTR { common = And(common, LoadU(words, first + y * stride + x)); });
   const bool opaque = AllTrue(words, Eq(hn::ShiftRight<24>(common), Set(words, 255)));
   const Colors more = all(ambient);
+  const SrgbDecoder decode;
   const auto multiply = [&](auto&& straight) HWY_ATTR {
     for_each_vector(ivec2(0), [&](int at, int x, int y) HWY_ATTR {
       const auto lit = [](Floats albedo, Floats light, Floats fill) HWY_ATTR { return albedo * (light + fill); };
@@ -61,21 +48,23 @@ bool reflect(const ArtPlanes& art, ivec2 corner, const BlockColors& direct, vec3
     });
   };
   if (opaque) {
-    multiply([](Words packed) HWY_ATTR { return bytes_of(packed); });
+    multiply([&](Words packed) HWY_ATTR { return decode.bytes_of(packed); });
   } else {
-    multiply([](Words packed)
-                 HWY_ATTR { return scaled(bytes_of(packed), all(255) / Max(unsigned_byte<3>(packed), all(1))); });
+    multiply([&](Words packed)
+                 HWY_ATTR { return scaled(decode.bytes_of(packed), all(255) / Max(decode.alpha_of(packed), all(1))); });
   }
   return opaque;
 }
 
 void add_emission(const ArtPlanes& art, ivec2 corner, float scale, BlockColors& result) {
+  const SrgbDecoder decode;
   for_each_vector(corner, [&](int at, int x, int y) HWY_ATTR {
     const Words emitted = LoadU(words, art.emission.row(y) + x);
     if (AllTrue(words, Eq(emitted, Zero(words)))) return;
-    const Floats gain = all(255) / Max(unsigned_byte<3>(LoadU(words, art.color.row(y) + x)), all(1));
+    const Floats gain = all(255) / Max(decode.alpha_of(LoadU(words, art.color.row(y) + x)), all(1));
     const auto straight = [&](Floats byte) HWY_ATTR { return Min(byte * gain, all(255)); };
-    store(add_scaled(load(result, at), decode(each_channel(straight, bytes_of(emitted))), all(scale)), result, at);
+    store(add_scaled(load(result, at), decode(each_channel(straight, decode.bytes_of(emitted))), all(scale)), result,
+          at);
   });
 }
 
@@ -94,13 +83,15 @@ void expose(const Look& look, BlockColors& colors) {
 /// Lays lit art, in straight linear light, over what takes no light: unlit art and the background, under the glow.
 void composite_over_unlit(const ArtPlanes& art, ivec2 corner, const BlockColors& lit, const BlockColors* glow,
                           Rgba background, const BlockOutput& output) {
-  const Floats full = all(255), to_unit = all(1.0f / 255);
+  const SrgbDecoder decode;
+  const SrgbEncoder encode;
+  const Floats full = constant(255), to_unit = constant(1.0f / 255);
   const Words backdrop = Set(words, premultiplied(background));
   for_each_vector(corner, [&](int at, int x, int y) HWY_ATTR {
     const Words unlit = art.unlit.empty() ? Zero(words) : LoadU(words, art.unlit.row(y) + x);
-    const Floats lit_alpha = unsigned_byte<3>(LoadU(words, art.color.row(y) + x)), rest_alpha = full - lit_alpha;
-    const Floats uncovered = Max(rest_alpha - unsigned_byte<3>(unlit), Zero(floats)) * to_unit;
-    Colors rest = add_scaled(bytes_of(unlit), bytes_of(backdrop), uncovered);
+    const Floats lit_alpha = decode.alpha_of(LoadU(words, art.color.row(y) + x)), rest_alpha = full - lit_alpha;
+    const Floats uncovered = Max(rest_alpha - decode.alpha_of(unlit), Zero(floats)) * to_unit;
+    Colors rest = add_scaled(decode.bytes_of(unlit), decode.bytes_of(backdrop), uncovered);
     if (glow) {
       const Colors linear = decode(scaled(rest, full / Max(rest_alpha, all(1))));
       rest = scaled(encode(add_scaled(linear, load(*glow, at), all(1))), rest_alpha * to_unit);
@@ -108,11 +99,11 @@ void composite_over_unlit(const ArtPlanes& art, ivec2 corner, const BlockColors&
     const Colors sum = add_scaled(rest, encode(load(lit, at)), lit_alpha * to_unit);
     // Glow over nothing is as opaque as it is bright, so that over black it looks as it should.
     const Floats alpha =
-        Max(MulAdd(unsigned_byte<3>(backdrop), uncovered, lit_alpha + unsigned_byte<3>(unlit)), brightest(sum));
+        Max(MulAdd(decode.alpha_of(backdrop), uncovered, lit_alpha + decode.alpha_of(unlit)), brightest(sum));
     const Floats to_straight = IfThenElseZero(Gt(alpha, all(0.5f)), full / Max(alpha, all(0.5f)));
     const Colors straight =
         scaled(output.bgra ? Colors{sum.b, sum.g, sum.r} : Colors{sum.r, sum.g, sum.b}, to_straight);
-    StoreU(pack_bytes(straight, Min(alpha, full)), words,
+    StoreU(encode.pack(straight, Min(alpha, full)), words,
            output.first + (y - corner.y) * output.stride + (x - corner.x));
   });
 }
@@ -141,6 +132,7 @@ void resolve(const ArtPlanes& art, const BlockLight& light, const Look& look, iv
   expose(look, color);
   if (!opaque)
     return composite_over_unlit(art, corner, color, light.has_glow ? &glow : nullptr, look.background, output);
+  const SrgbEncoder encode;
   const auto [first, stride, bgra] = output;
   const BlockValues &low = color[bgra ? 2 : 0], &high = color[bgra ? 0 : 2];
   for (int y = 0; y < block_side; ++y) {
@@ -149,7 +141,7 @@ void resolve(const ArtPlanes& art, const BlockLight& light, const Look& look, iv
     for (int x = 0; x < block_side; x += lanes) {
       const int at = y * block_side + x;
       const Colors linear{Load(floats, &low[at]), Load(floats, &color[1][at]), Load(floats, &high[at])};
-      StoreU(pack_opaque(encode(linear)), words, first + y * stride + x);
+      StoreU(encode.pack_opaque(encode(linear)), words, first + y * stride + x);
     }
   }
 }
