@@ -1,16 +1,16 @@
-rushlight_library(flat
+rushlight_library(flat SELF_CONTAINED
   SOURCES
     # The frame, which runs the stages below in order. kernels.cpp compiles their .inl files.
     renderer.cpp pipeline.cpp thread_pool.cpp buffers.cpp kernels.cpp
     scene/look_settings.cpp scene/outline.cpp scene/placement.cpp scene/scene.cpp scene/texels.cpp scene/text_values.cpp
-    scene/tiles.cpp scene/validation.cpp
+    scene/cell_layout.cpp scene/cell_shape.cpp scene/tiles.cpp scene/validation.cpp
     compose/draw_list.cpp
-    occluders/edges.cpp occluders/walls.cpp
-    lighting/light_list.cpp lighting/shadow.cpp lighting/probe.cpp
+    occluders/cell_edges.cpp occluders/edges.cpp occluders/walls.cpp
+    lighting/flicker.cpp lighting/light_list.cpp lighting/shadow.cpp lighting/probe.cpp lighting/wall_mount.cpp
     bounce/bounce.cpp
     post/dither.cpp post/palette.cpp post/output.cpp
-  USES core optics image
-  LINKS hwy::hwy TBB::tbb)
+  USES base optics
+  LINKS hwy::hwy Threads::Threads)
 
 # The kernels keep vectors in structs, which needs a width that is known when they are compiled.
 target_compile_definitions(rushlight_flat PRIVATE

@@ -105,6 +105,29 @@ TEST_F(FlatFiles, AMapsObjectsBecomeLightsAndOccluders) {
   }
 }
 
+TEST_F(FlatFiles, AmbientLightGoesOutWithTheFirstLightUnlessItWasSet) {
+  const auto far_from_a_torch = [&](const std::string& map, const std::function<void(Look&)>& change) {
+    Scene scene = load("a.tmx", map).scene;
+    Look look = scene.look();
+    change(look);
+    scene.set(look);
+    const float before = scene.light_at({{500, 0}}).g;
+    scene.remove(scene.add(Light{}));
+    return std::pair(before, scene.light_at({{500, 0}}).g);
+  };
+  const std::string plain = small_map(""),
+                    bright = small_map(R"(<properties><property name="ambient" value="1"/></properties>)");
+  EXPECT_EQ(far_from_a_torch(plain, [](Look& look) { look.bands = 4; }), std::pair(1.0f, 0.0f));
+  EXPECT_EQ(far_from_a_torch(plain, [](Look& look) { look.ambient = {1, 1, 1}; }), std::pair(1.0f, 1.0f));
+  EXPECT_EQ(far_from_a_torch(plain, [](Look& look) { look.ambient.g = 0.5f; }), std::pair(0.5f, 0.5f));
+  EXPECT_EQ(far_from_a_torch(plain, [](Look& look) { apply_setting(look, "ambient", "1"); }), std::pair(1.0f, 1.0f));
+  EXPECT_EQ(far_from_a_torch(bright, [](Look&) {}), std::pair(1.0f, 1.0f));
+  EXPECT_EQ(far_from_a_torch(bright, [](Look& look) { apply_setting(look, "ambient", "auto"); }),
+            std::pair(1.0f, 0.0f));
+  const char* no_lights = R"({"rushlight": 1, "kind": "2d", "map": "world.ldtk", "map_lights": false})";
+  EXPECT_EQ(load("a.json", no_lights).scene.light_at({{500, 0}}).g, 1);
+}
+
 TEST_F(FlatFiles, AnLdtkWorldHasItsTilesWallsAndLights) {
   const Level level = load_level(samples / "world.ldtk");
   const Image picture = unlit(load_level(samples / "world.ldtk")), tiles = read_image(samples / "tiles.png");
@@ -170,6 +193,17 @@ TEST_F(FlatFiles, SavedLightingLoadsAsItWas) {
   EXPECT_TRUE(fails_with(".json", [&] { save_lighting(Scene(), folder / "room.tmx", folder / "room.tmx"); }));
 }
 
+TEST_F(FlatFiles, ASceneFileRelightsTheDungeon) {
+  Level level = load("dungeon.json", R"({"rushlight": 1, "kind": "2d", "map": "demo:dungeon"})");
+  Level demo = make_dungeon();
+  for (Level* each : {&level, &demo}) each->scene.remove(each->scene.lights().front());
+  save_lighting(level.scene, folder / "dungeon.json", folder / "saved.json");
+  Level saved = load_level(folder / "saved.json");
+  saved.animate(saved.scene, 0);
+  EXPECT_EQ(largest_difference(picture_of(saved), picture_of(demo)), 0);
+  EXPECT_TRUE(refused("a.json", R"({"rushlight": 1, "kind": "2d", "map": "demo:dungeon", "level": "A"})", "level: is"));
+}
+
 void collect_keys(const Json& json, bool of_schema, std::set<std::string>& keys) {
   if (json.is_array()) {
     for (const Json& item : json.items()) collect_keys(item, of_schema, keys);
@@ -204,8 +238,7 @@ TEST_F(FlatFiles, AFileSavedOnWindowsGivesTheSamePicture) {
 
 TEST_F(FlatFiles, AMistakeIsNamedWithItsPlace) {
   const std::string room = sample("room.tmx"), scene = sample("version-1.json");
-  EXPECT_TRUE(refused("a.tmx", replaced(room, "orthogonal", "isometric"), "isometric maps are not supported"));
-  EXPECT_TRUE(refused("a.tmx", replaced(room, "orthogonal", "hexagonal"), "hexagonal maps are not supported"));
+  EXPECT_TRUE(refused("a.tmx", replaced(room, "orthogonal", "oblique"), "orientation: must be one of orthogonal, iso"));
   EXPECT_TRUE(refused("a.tmx", replaced(room, "0.8", "0,8"), "line 12, group \"above\": opacity: must be a number"));
   EXPECT_TRUE(refused("a.tmx", replaced(room, "\"40\"", "\"40,5\""), "radius: must be a number, with a point"));
   EXPECT_TRUE(refused("a.tmx", room.substr(0, 400), "is not valid XML"));

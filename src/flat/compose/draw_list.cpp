@@ -11,6 +11,9 @@ constexpr std::size_t max_receivers = 1 << 16;
 /// In pixels. Art that is squashed flatter has no inverse to sample it by.
 constexpr float least_texel_area = 1e-12f;
 
+/// In pixels. A standing tile takes its shadows this far in front of its base, where its own do not fall.
+constexpr float base_clearance = 1.0f / 16;
+
 struct Copies {
   int first = 0, last = 0;
 };
@@ -27,6 +30,7 @@ void DrawList::clear(const Viewport& viewport) {
   viewport_ = viewport;
   draws_.clear();
   orders_.clear();
+  bases_.clear();
   receivers_.assign(1, {});
   grounds_.assign(1, 0);
   band_starts_.assign(divide_up(viewport.size.height, block_side) + 2, 0);
@@ -80,22 +84,46 @@ bool DrawList::add(const TileRecord& shown, const Placement& placement, Draw dra
 void DrawList::add_cells(const SceneData& scene, const LayerRecord& record) {
   const Layer& layer = record.layer;
   if (!layer.visible || record.cells.used().empty()) return;
-  const vec2 shift = layer_shift(layer, viewport_);
-  const LayerScaling scaled{shift, record.scale};
+  const CellPlacer placer(record, viewport_);
+  const CellLayout& layout = placer.layout();
+  const CellShapes shapes(scene, record, placer, viewport_.time);
   const Draw draw{.tint = premultiplied(layer.tint), .receiver = ground_receiver(layer.mask), .lit = layer.lit};
   const bool by_y = layer.draw_order == DrawOrder::by_y;
   const bool upwards = layer.draw_order == DrawOrder::right_up || layer.draw_order == DrawOrder::left_up;
   const bool leftwards = layer.draw_order == DrawOrder::left_down || layer.draw_order == DrawOrder::left_up;
-  const CellRange range = cells_near(record, shift, viewport_.box());
+  const CellRange range = placer.cells_near(viewport_.box());
   record.cells.for_each(range, [&](int column, int row, PackedCell cell) {
     const TileRecord& tile = *scene.tiles.at(cell.tile());
     const TileRecord& shown = scene.shown(tile, viewport_.time);
-    const vec2 corner = cell_corner(layer, shift, column, row);
-    const float y = scaled(corner).y;
+    // What stands beside a diamond or a hexagon is in front of it if it is lower than its middle.
+    const ivec2 at(column, row);
+    const float y = placer.to_view(layout.orthogonal() ? layout.art_corner(at) : layout.center(at)).y;
     const auto along = static_cast<std::uint64_t>(leftwards ? range.last.x - column : column - range.first.x);
-    add(shown, scaled(place_in_cell(tile.tile, shown.size(), cell.flip(), corner), shown.size()), draw,
-        {layer.order, record.sequence, by_y ? 0 : std::numeric_limits<int>::min(), upwards ? -y : y, along});
+    const Placement placement = placer.place(tile.tile, shown.size(), cell, at);
+    const Order order{layer.order, record.sequence, by_y ? 0 : std::numeric_limits<int>::min(), upwards ? -y : y,
+                      along};
+    if (add(shown, placement, draw, order) && shapes.stands(shown, placement, cell, at))
+      stand_on_base(shapes, cell, at, layer.mask);
   });
+}
+
+/// Gives the last draw a receiver of its own, if its cell casts a shadow.
+void DrawList::stand_on_base(const CellShapes& shapes, PackedCell cell, ivec2 at, Mask mask) {
+  Base base{&bases_, bases_.size()};
+  shapes.append_base(cell, at, bases_);
+  base.count = bases_.size() - base.first;
+  if (base.count == 0 || receivers_.size() == max_receivers) return;
+  for (Segment& side : std::span(bases_).subspan(base.first)) {
+    for (vec2* end : {&side.from, &side.to}) {
+      end->y += base_clearance;
+      base.box.grow(*end);
+    }
+  }
+  Draw& draw = draws_.back();
+  draw.receiver = static_cast<std::uint16_t>(receivers_.size());
+  receivers_.push_back({.mask = mask, .owner = std::numeric_limits<std::uint32_t>::max(), .base = base});
+  const vec2 first(draw.pixels.x, draw.pixels.y), last = first + vec2(draw.pixels.width, draw.pixels.height);
+  tallest_ = std::max(tallest_, glm::length(glm::max(base.box.max - first, last - base.box.min)));
 }
 
 void DrawList::add_sprite(const SceneData& scene, SpriteId id, const SpriteRecord& record) {
@@ -104,16 +132,15 @@ void DrawList::add_sprite(const SceneData& scene, SpriteId id, const SpriteRecor
   if (!sprite.visible || !layer.visible) return;
   const TileRecord& shown = scene.shown(*scene.tiles.at(sprite.tile.index), viewport_.time - sprite.animation_start);
   const vec2 shift = layer_shift(layer, viewport_);
-  const LayerScaling scaled{shift, scene.layer_scale_of(sprite)};
-  const Placement placement = scaled(place_sprite(sprite, shown.size(), shift), shown.size());
+  const Placement placement = place_sprite(sprite, shown.size(), shift);
   const Box box = placement.bounds({vec2(0), shown.size()});
   if (layer.repeat == Vec2{} && !box.touches(viewport_.box())) return;
 
-  const vec2 foot = scaled(to_glm(sprite.position) + shift);
+  const vec2 foot = to_glm(sprite.position) + shift;
   Draw draw{.tint = premultiplied(times(sprite.tint, layer.tint)), .lit = layer.lit};
   if (sprite.upright && layer.repeat == Vec2{} && receivers_.size() < max_receivers) {
     draw.receiver = static_cast<std::uint16_t>(receivers_.size());
-    receivers_.push_back({layer.mask, id.index + 1, foot, sprite.footprint.x * scaled.scale / 2});
+    receivers_.push_back({layer.mask, id.index + 1, foot, sprite.footprint.x / 2});
     tallest_ = std::max(tallest_, glm::length(glm::max(foot - box.min, box.max - foot)));
   } else {
     draw.receiver = ground_receiver(layer.mask);

@@ -86,6 +86,7 @@ Occluder read_occluder(const Json& json) {
 
 MapChoices read_choices(const Json& root) {
   MapChoices choices{.level = root["level"].string_or("")};
+  if (const Json in_place = root["level_in_place"]) choices.level_in_place = in_place.boolean();
   const std::initializer_list<std::string_view> for_layers = {
       "order",           "visible",         "lit",           "y_sort",      "light_mask", "occluder",
       "occluder_values", "occluder_height", "occluder_mask", "transmission"};
@@ -103,7 +104,11 @@ class SpriteReader {
  public:
   SpriteReader(Draft& draft, const References& references)
       : draft_(draft), scene_(draft.level.scene), references_(references) {
-    for (const LayerId id : scene_.layers()) layers_[scene_.get(id).name] = id;
+    for (const LayerId id : scene_.layers()) {
+      const Layer& layer = scene_.get(id);
+      layers_[layer.name] = id;
+      if (!layer.level.empty()) layers_[layer.level + "/" + layer.name] = id;
+    }
   }
 
   void add(const Json& json) {
@@ -211,7 +216,8 @@ void add_layers(const Json& root, const MapChoices& choices, Draft& draft) {
   }
   for (const LayerId id : scene.layers()) {
     Layer layer = scene.get(id);
-    layer.order += order_of(root["layers"][layer.name]["order"]);
+    const Json own = root["layers"][layer.level + "/" + layer.name]["order"];
+    layer.order += order_of(own ? own : root["layers"][layer.name]["order"]);
     scene.set(id, std::move(layer));
   }
 }
@@ -239,25 +245,39 @@ void read_view(const Json& root, View& view) {
   root.at_field([&] { check_position("camera", view.position); });
 }
 
+/// The demo as a map, whose objects are its lights.
+Draft read_dungeon(const Json& root) {
+  for (const char* key : {"level", "layers", "tilesets"}) {
+    if (root[key]) root[key].fail("is for a map in a file, not for {}", dungeon_name);
+  }
+  Draft draft{.level = make_dungeon(), .has_ambient = true};
+  for (const LightId id : draft.level.scene.lights())
+    draft.level.objects.push_back({.type = "light", .position = draft.level.scene.get(id).position, .light = id});
+  return draft;
+}
+
 }  // namespace
 
 Draft read_scene_file(const JsonDocument& document, const References& references) {
   const Json root = document.root(), declared = root["rushlight"];
   if (declared.number() != version) declared.fail("is version {}; this program reads {}", declared.number(), version);
   document.refuse_repeated_keys();
-  root.allow_keys({"$schema", "rushlight", "kind", "size", "camera", "map", "map_lights", "level", "layers", "tilesets",
-                   "ambient", "sprites", "occluders", "lights", "settings"});
+  root.allow_keys({"$schema", "rushlight", "kind", "size", "camera", "map", "map_lights", "level", "level_in_place",
+                   "layers", "tilesets", "ambient", "sprites", "occluders", "lights", "settings"});
   const MapChoices choices = read_choices(root);
   Draft draft;
-  if (const Json map = root["map"]) {
+  if (root["map"].is_string() && root["map"].string() == dungeon_name) {
+    draft = read_dungeon(root);
+  } else if (const Json map = root["map"]) {
     draft = map.at_place([&, name = map.string()] { return read_map(references.resolve(name), references, choices); });
   } else if (root["level"] || root["tilesets"]) {
     root[root["level"] ? "level" : "tilesets"].fail(R"(needs a "map")");
   }
   Scene& scene = draft.level.scene;
   if (!root["map_lights"].boolean_or(true)) {
-    for (MapObject& object : draft.level.objects) {
-      if (object.light) scene.remove(std::exchange(object.light, {}));
+    // The last place to be freed is the first to be filled, so this keeps the file's lights in the order of its list.
+    for (auto object = draft.level.objects.rbegin(); object != draft.level.objects.rend(); ++object) {
+      if (object->light) scene.remove(std::exchange(object->light, {}));
     }
   }
   add_layers(root, choices, draft);
