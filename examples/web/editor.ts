@@ -1,5 +1,5 @@
 // One scene, with its lights to choose and change.
-import { type Changes, type Light, type LightId, type Pixels, Renderer, Scene, type Vec2 } from "rushlight";
+import { type Changes, type Light, type LightId, listSettings, type Pixels, Renderer, Scene, type Vec2 } from "rushlight";
 import { byId } from "./elements.js";
 import { onLightEdit, showLight } from "./light-form.js";
 import { Stage } from "./stage.js";
@@ -31,8 +31,9 @@ export class Editor {
   }
 
   /** Takes the scene over. If it cannot be drawn, this throws and the earlier one stays. */
-  open(scene: Scene): void {
+  open(scene: Scene, keepsLighting = false): void {
     try {
+      if (keepsLighting) this.#copyLightingTo(scene);
       this.#renderer.draw(this.#stage.canvas, scene);
     } catch (error) {
       scene.destroy();
@@ -40,7 +41,7 @@ export class Editor {
     }
     this.scene.destroy();
     [this.scene, this.#lights, this.#chosen] = [scene, scene.lights(), undefined];
-    adoptSettings(scene);
+    if (!keepsLighting) adoptSettings(scene);
     this.#stage.setView(scene.view());
     this.play(byId("animate").checked);
   }
@@ -56,10 +57,16 @@ export class Editor {
     return this.#renderer.render(this.scene, { time: this.#time });
   }
 
+  #copyLightingTo(scene: Scene): void {
+    for (const id of scene.lights().reverse()) scene.removeLight(id);
+    for (const id of this.#lights) scene.addLight(this.scene.light(id));
+    scene.setSettings(Object.fromEntries(listSettings().map(({ key }) => [key, this.scene.setting(key)])));
+  }
+
   #add(position: Vec2): void {
     this.#change(() => {
       // Or all but the first light's pool would turn black.
-      if (this.#lights.length === 0 && this.scene.setting("ambient") === "auto") this.scene.setSettings({ ambient: "#404058" });
+      if (this.#lights.length === 0 && this.scene.setting("ambient") === "auto") this.scene.setSettings({ ambient: "#585870" });
       const radius = Math.round(Math.min(Math.max(Math.min(...this.scene.view().size) / 3, 48), 400));
       const lamp = { position, radius, color: "#ffd9a8", intensity: 2, radialFalloff: 3, height: 12, softness: 3 };
       this.#chosen = this.#lights.push(this.scene.addLight(lamp)) - 1;

@@ -47,10 +47,10 @@ async function openDungeon(): Promise<void> {
   announce("The dungeon", []);
 }
 
-async function openMap(source: typeof given, level = ""): Promise<void> {
+async function openMap(source: typeof given, level = "", keepsLighting = false): Promise<void> {
   const { files, paths, path } = source, warnings: string[] = [];
   const levels = await listLevels(path, { files });
-  editor.open(await loadLevel(path, { files, level, onWarning: (message) => warnings.push(message) }));
+  editor.open(await loadLevel(path, { files, level, onWarning: (message) => warnings.push(message) }), keepsLighting);
   shown = { ...source, level };
   offer(mapChoice, paths.map((each) => [each, each]), path);
   const named = levels.map(({ id, name }): [string, string] => [id, name]);
@@ -68,7 +68,9 @@ async function take(files: GivenFiles): Promise<void> {
   const path = sceneFiles[0] ?? maps[0] ?? (given.path || doubtful);
   if (!path) throw new Error("None of these files is a map. Give a .tmx, .tmj or .ldtk file or a scene file, with its images.");
   given = { files: new Map([...given.files, ...files]), paths: [...new Set([...sceneFiles, ...maps, ...given.paths])], path };
-  await openMap(given);
+  // Images bring no lights of their own, so the user's stay.
+  const onlyImages = shown.path === path && [...files.keys()].every((name) => /\.(png|jpe?g|webp|gif|bmp|tga)$/i.test(name));
+  await openMap(given, onlyImages ? shown.level : "", onlyImages);
 }
 
 /** The name of what is shown, with another ending. */

@@ -17,7 +17,12 @@ struct Colors {
 };
 
 HWY_INLINE Floats all(float value) {
-  return Set(floats, value);
+  Floats vector = Set(floats, value);
+#if HWY_TARGET == HWY_WASM
+  // Clang would repeat a constant that it can see inside each loop, where a browser builds it anew every time.
+  if (__builtin_constant_p(value)) asm("" : "+r"(vector.raw));
+#endif
+  return vector;
 }
 
 HWY_INLINE Floats saturate(Floats value) {

@@ -36,6 +36,15 @@ class Stopwatch {
   std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
+#ifdef __EMSCRIPTEN__
+/// A browser's clock is too slow and too coarse to time batches of blocks.
+struct BatchStopwatch {
+  static double lap() { return 0; }
+};
+#else
+using BatchStopwatch = Stopwatch;
+#endif
+
 /// The 2D frame. Each band of rows goes from art to finished pixels on one thread, unless bounce light needs them all.
 ///
 /// The frame is a little larger than the view, so that its blocks keep to the world. They then match the tiles of most
@@ -66,7 +75,7 @@ class Pipeline {
     Plane resolved;
     PaletteMapper palette;
     Stats stats;
-    Stopwatch clock;
+    BatchStopwatch clock;
   };
 
   void place_view(const Job& job);

@@ -120,10 +120,6 @@ void fields(auto visit, flat::LevelInfo& it) {
 void fields(auto visit, flat::Stats& it) {
   FIELD(lights), FIELD(edges);
   visit("frameMs", it.frame_ms);
-  visit("composeMs", it.compose_ms);
-  visit("lightMs", it.light_ms);
-  visit("bounceMs", it.bounce_ms);
-  visit("finishMs", it.finish_ms);
 }
 
 void fields(auto visit, flat::BufferInfo& it) {

@@ -261,13 +261,9 @@ export interface SettingInfo {
   help: string;
 }
 
-/** Where the last frame's time went. */
+/** Of the last frame. */
 export interface Stats {
   frameMs: number;
-  composeMs: number;
-  lightMs: number;
-  bounceMs: number;
-  finishMs: number;
   /** Those that reach the view. */
   lights: number;
   /** Sides of occluders near the view. */

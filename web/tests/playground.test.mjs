@@ -7,7 +7,7 @@ import { after, before, test } from "node:test";
 import { assertAlike, canvasOf, copyOfSamples, largestDifference, launch, native, readPng, root, serve } from "./rig.mjs";
 
 const desktop = { viewport: { width: 1366, height: 768 } };
-const phone = { viewport: { width: 390, height: 664 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
+const phone = { viewport: { width: 360, height: 664 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
 let browser, address;
 const errors = [];
 before(async () => ([browser, address] = await Promise.all([launch(), serve(path.join(root, "build-web/playground"))])));
@@ -139,8 +139,8 @@ test("on a phone, all fits the screen, and a finger drags a light", async () => 
   await screenshot(page, "phone");
   await page.getByLabel("Dithering").tap();
   assert.deepEqual(await page.locator("canvas").boundingBox(), canvas);
-  assert.ok(ring.width >= 44 && canvas.width > 330);
-  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390);
+  assert.ok(ring.width >= 44 && canvas.width >= 320);
+  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360);
   await save(page, copyOfSamples());
 });
 
@@ -149,9 +149,10 @@ test("a dropped map says what it lacks, takes it later, and is saved for the pro
   const from = (...names) => Object.fromEntries(names.map((name) => [name, fs.readFileSync(path.join(folder, name))]));
   await drop(page, from("room.tmx", "tiles.tsx", "bush.tx", "tiles.png", "tiles_n.png"));
   await shows(page, "#warnings", "tree.png");
+  await page.getByLabel("Shadows", { exact: true }).uncheck();
   await drop(page, from("tree.png"));
   await page.locator("#warnings").filter({ hasText: "tree.png" }).waitFor({ state: "detached" });
-  assertAlike(await save(page, folder), native(path.join(folder, "room.tmx")));
+  assertAlike(await save(page, folder), native(path.join(folder, "room.tmx"), "--set", "shadows=off"));
 
   const other = copyOfSamples();
   await page.locator("#folder").setInputFiles(other);
