@@ -1,7 +1,7 @@
 import { RushlightError } from "./error.js";
 import { call, Owned } from "./module.js";
 import { Scene } from "./scene.js";
-import type { Changes, Pixels, Stats, Surfaces, Values, View } from "./types.js";
+import type { Changes, Picture, Stats, Surfaces, Values, View } from "./types.js";
 
 /** A canvas element or an OffscreenCanvas. */
 export interface Canvas {
@@ -13,7 +13,7 @@ export interface Canvas {
 /** Its bytes are the module's own memory, and last only until the next call. */
 type Frame = [width: number, height: number, bytes: Uint8Array];
 
-function copyOf([width, height, bytes]: Frame): Pixels {
+function copyOf([width, height, bytes]: Frame): Picture {
   return { width, height, data: new Uint8ClampedArray(bytes) };
 }
 
@@ -41,7 +41,7 @@ export class Renderer {
   }
 
   /** The picture, or one of listBuffers() in colours made for looking at. */
-  render(scene: Scene, view: Changes<View> = {}, buffer = "picture"): Pixels {
+  render(scene: Scene, view: Changes<View> = {}, buffer = "picture"): Picture {
     return buffer === "picture" ? copyOf(this.#call("render", scene, view)) : this.#call("picture", scene, view, buffer);
   }
 
@@ -51,7 +51,7 @@ export class Renderer {
   }
 
   /** Lights a frame that the game drew itself, with the scene's lights and shadows. */
-  relight(scene: Scene, view: Changes<View> = {}, surfaces: Surfaces = {}): Pixels {
+  relight(scene: Scene, view: Changes<View> = {}, surfaces: Surfaces = {}): Picture {
     return copyOf(this.#call("relight", scene, view, surfaces));
   }
 

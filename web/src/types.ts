@@ -34,6 +34,11 @@ export interface Pixels {
   data: Uint8ClampedArray | Uint8Array;
 }
 
+/** What a renderer makes. Its data suits the constructor of ImageData. */
+export interface Picture extends Pixels {
+  data: Uint8ClampedArray;
+}
+
 /** A buffer's real values, in rows from the top. */
 export interface Values<Data = Uint8ClampedArray | Uint32Array | Float32Array> {
   width: number;

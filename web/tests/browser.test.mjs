@@ -24,6 +24,18 @@ test("the dungeon is the program's, to 1 level in 255", async () => {
   }
 });
 
+test("it runs in a worker", async () => {
+  const folder = copyOfSamples(), page = await blankPage(browser, folder);
+  fs.writeFileSync(path.join(folder, "worker.js"), `import { loadLevel, Renderer } from "./package/index.js";
+    const canvas = new OffscreenCanvas(1, 1), scene = await loadLevel("room.tmx");
+    new Renderer().draw(canvas, scene);
+    postMessage(canvas.transferToImageBitmap());`);
+  await page.evaluate(`new Promise((got, onerror) => Object.assign(new Worker("worker.js", { type: "module" }), { onmessage: got, onerror }))
+    .then(({ data }) => Object.assign(document.querySelector("canvas"), { width: data.width, height: data.height })
+      .getContext("2d").drawImage(data, 0, 0))`);
+  assertAlike(await canvasOf(page), native(path.join(folder, "room.tmx")));
+});
+
 test("JPEG and WebP art is fetched from other folders, by names that a URL must escape", async () => {
   const folder = copyOfSamples(), page = await blankPage(browser, folder);
   for (const name of ["maps", "art #1"]) fs.mkdirSync(path.join(folder, name));

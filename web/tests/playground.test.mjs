@@ -137,7 +137,7 @@ test("on a phone, all fits the screen, and a finger drags a light", async () => 
   await touch("touchEnd");
   assert.deepEqual(await placeOfChosen(page), [x + 120, y]);
   await screenshot(page, "phone");
-  await page.getByLabel("Dithering").tap();
+  await page.getByLabel("Bounce light").tap();
   assert.deepEqual(await page.locator("canvas").boundingBox(), canvas);
   assert.ok(ring.width >= 44 && canvas.width >= 320);
   assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360);
