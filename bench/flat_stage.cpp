@@ -111,7 +111,7 @@ void FlatStage::light_plainly(std::vector<vec3>& light) const {
         const vec3 to_light = glm::normalize(vec3(-ray, source.height));
         const float facing = 1 + glm::dot(normals_[index], to_light) - to_light.z;
         if (facing <= 0) continue;
-        // A light inside a wall shines out.
+        // A light inside a wall shines out, as ours does from the small ones that most of these are.
         float gone = 0;
         while (gone < distance && is_solid(source.position + step * gone)) ++gone;
         while (gone < distance && !is_solid(source.position + step * gone)) ++gone;

@@ -3,7 +3,7 @@
 
 class SrgbDecoder {
  public:
-  HWY_INLINE SrgbDecoder() {}  // NOLINT(modernize-use-equals-default): that would be for no SIMD target
+  HWY_INLINE SrgbDecoder() {}  // A defaulted one might be compiled for no SIMD target.
 
   /// From 0 to 255.
   HWY_INLINE Colors bytes_of(Words packed) const { return {byte<0>(packed), byte<1>(packed), byte<2>(packed)}; }
@@ -36,7 +36,7 @@ class SrgbDecoder {
 
 class SrgbEncoder {
  public:
-  HWY_INLINE SrgbEncoder() {}  // NOLINT(modernize-use-equals-default): that would be for no SIMD target
+  HWY_INLINE SrgbEncoder() {}
 
   /// From linear light, clipped at 1, to between 0 and 255.
   HWY_INLINE Colors operator()(const Colors& color) const {
