@@ -13,7 +13,8 @@ namespace {
 
 constexpr float far_radius = 1e5f;  // It leaves no falloff within a room.
 
-/// The same seeded scene for the renderer and for the plain version. It is wider than a patch, and not whole blocks.
+/// The same seeded scene for the renderer and for the plain version. It is wider than a batch of blocks, and not whole
+/// blocks.
 struct RandomScene {
   RandomScene(int seed, bool soft) : random(seed) {
     const TileId tile = scene.add(Tile{scene.add(Sheet{noise({16, 16}, random), bumps({16, 16}, random)})});

@@ -9,7 +9,7 @@ namespace {
 constexpr float endless = 1e5f;  // As a radius, it leaves no falloff within a room.
 
 /// A wall across the room from y = 16 to 32, in each of the ways that maps build one.
-enum class Masonry { cells, polygon, blocks, tile_shapes, long_sprite };
+enum class Masonry { cells, polygon, blocks, tile_shapes, long_sprite, sprites };
 
 void build_wall(Room& room, Masonry masonry) {
   if (masonry == Masonry::polygon) room.scene.add(Occluder{box(-200, 16, 264, 32)});
@@ -21,6 +21,8 @@ void build_wall(Room& room, Masonry masonry) {
   for (int column = -12; column < 16; ++column) {
     if (masonry == Masonry::blocks)
       room.scene.add(Occluder{box(0, 16, 16, 32), {16.0f * static_cast<float>(column), 0}});
+    if (masonry == Masonry::sprites)
+      room.scene.add(Sprite{.tile = halves, .position = {16.0f * static_cast<float>(column), 16}});
     if (masonry == Masonry::cells || masonry == Masonry::tile_shapes) room.scene.set_cell(layer, column, 1, {halves});
   }
 }
@@ -36,8 +38,8 @@ testing::AssertionResult rows_have(const Image& image, int first, int end, float
 }
 
 TEST(FlatWallLight, LightsOnlyTheSideThatItIsOn) {
-  for (const Masonry masonry :
-       {Masonry::cells, Masonry::polygon, Masonry::blocks, Masonry::tile_shapes, Masonry::long_sprite}) {
+  for (const Masonry masonry : {Masonry::cells, Masonry::polygon, Masonry::blocks, Masonry::tile_shapes,
+                                Masonry::long_sprite, Masonry::sprites}) {
     Room room;
     build_wall(room, masonry);
     const LightId id = room.scene.add(Light{});

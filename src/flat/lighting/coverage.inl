@@ -8,7 +8,7 @@ class Coverage {
     Floats low, high, weight;
   };
 
-  HWY_INLINE Coverage() : overflow_(Zero(floats)) {}
+  HWY_INLINE Coverage() : overflow_(Zero(floats)) { intervals_[0] = {all(1), Zero(floats), Zero(floats)}; }
 
   HWY_INLINE void add(Floats low, Floats high, Floats weight) {
     const Floats zero = Zero(floats), one = all(1);

@@ -19,7 +19,7 @@ constexpr float least_room = 2;
 /// A free-standing occluder is a lamp's housing up to the first length, or up to the second if it is not thin.
 constexpr float small_length = 32, stout_length = 64;
 
-/// A longer sprite is a piece of the level, not the lamp's own art.
+/// A longer sprite, or row of them, is a piece of the level and not the lamp's own art.
 constexpr float longest_own_sprite = 128;
 
 Box box_round(vec2 point, float distance) {
@@ -45,7 +45,9 @@ bool blocks_like_a_wall(const Caster& caster, const Lamp& lamp) {
 /// The walls that stop one lamp, as one solid: tiles and shapes that abut or overlap have no side between them.
 class SolidWalls {
  public:
-  SolidWalls(const Lamp& lamp, const EdgeList& edges) : lamp_(lamp), edges_(edges) {}
+  enum class Parts { sprites, all_but_sprites, all };
+
+  SolidWalls(const Lamp& lamp, const EdgeList& edges, Parts parts) : lamp_(lamp), edges_(edges), parts_(parts) {}
 
   struct Exit {
     const Edge* edge;
@@ -96,8 +98,8 @@ class SolidWalls {
     return best;
   }
 
-  /// Whether the edge, with all that touches it, outlines something small.
-  bool is_small_object(const Edge& edge) const {
+  /// The length and width of what the edge outlines, with all that touches it. None if it is longer than `most`.
+  std::optional<vec2> object_size(const Edge& edge, float most) const {
     constexpr float touch = least_room / 2;
     for (Box extent = edge.box();;) {
       const Box near = extent.widened(touch), before = extent;
@@ -113,10 +115,10 @@ class SolidWalls {
       });
       const vec2 size = extent.max - extent.min;
       const float length = std::max(size.x, size.y), width = std::min(size.x, size.y);
-      if (length > stout_length) return false;
+      if (length > most) return std::nullopt;
+      if (extent.min != before.min || extent.max != before.max) continue;
       // An outline that runs the other way is a hole in something larger.
-      if (extent.min == before.min && extent.max == before.max)
-        return area > 0 && length <= std::max(small_length, 2 * width);
+      return area > 0 ? std::optional(vec2(length, width)) : std::nullopt;
     }
   }
 
@@ -125,8 +127,8 @@ class SolidWalls {
   void for_each_near(const Box& box, Visit&& visit) const {
     edges_.for_each_near(box, [&](const Edge& edge) {
       const Caster& caster = edges_.caster(edge.caster);
-      if (blocks_like_a_wall(caster, lamp_) && (caster.owner == 0 || caster.sprite_length > longest_own_sprite))
-        visit(edge);
+      const bool counts = parts_ == Parts::all || (parts_ == Parts::sprites) == (caster.owner != 0);
+      if (counts && blocks_like_a_wall(caster, lamp_)) visit(edge);
     });
   }
 
@@ -145,13 +147,24 @@ class SolidWalls {
 
   const Lamp& lamp_;
   const EdgeList& edges_;
+  Parts parts_;
 };
 
+bool is_in_wall_of_sprites(const Lamp& lamp, const EdgeList& edges) {
+  const SolidWalls sprites(lamp, edges, SolidWalls::Parts::sprites);
+  if (!sprites.contain(lamp.position)) return false;
+  const std::optional<SolidWalls::Exit> exit = sprites.nearest_exit();
+  return exit && !sprites.object_size(*exit->edge, longest_own_sprite);
+}
+
 void move_out_of_wall(Lamp& lamp, const EdgeList& edges) {
-  const SolidWalls walls(lamp, edges);
+  using enum SolidWalls::Parts;
+  const SolidWalls walls(lamp, edges, is_in_wall_of_sprites(lamp, edges) ? all : all_but_sprites);
   if (!walls.contain(lamp.position)) return;
   const std::optional<SolidWalls::Exit> exit = walls.nearest_exit();
-  if (!exit || walls.is_small_object(*exit->edge)) return;
+  if (!exit) return;
+  const std::optional<vec2> size = walls.object_size(*exit->edge, stout_length);
+  if (size && size->x <= std::max(small_length, 2 * size->y)) return;
   // It stands off the wall to keep its soft shadows and to light the wall's face, but by no more than it lies within:
   // a light that is carried into a wall does not jump.
   const float stand_off = std::min({std::max(lamp.source_radius, least_room), exit->depth, exit->room / 2});

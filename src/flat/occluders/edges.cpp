@@ -102,8 +102,6 @@ void EdgeList::add_sprite(const SceneData& scene, SpriteId id, const Sprite& spr
   const auto cast = [&](std::span<const Segment> sides, const Box& extent, const Placement& placement) {
     if (cross(placement.x_axis, placement.y_axis) == 0 || !placement.bounds(extent).touches(region_)) return;
     begin_caster(sprite.blocking, id.index + 1, sprite.upright);
-    const vec2 size = placement.bounds(extent).max - placement.bounds(extent).min;
-    casters_.back().sprite_length = std::max(size.x, size.y);
     add_sides(sides, placement);
   };
   if (from_footprint) {

@@ -16,7 +16,6 @@ struct Caster {
   std::uint32_t owner = 0;  ///< A sprite's slot + 1.
   bool opaque = true;
   bool wall = true;  ///< Opaque and no upright sprite: light fades into it, and a soft light cannot swell into it.
-  float sprite_length = 0;  ///< The longer side of a sprite's bounds.
 };
 
 struct Edge {
