@@ -34,6 +34,11 @@ export interface Pixels {
   data: Uint8ClampedArray | Uint8Array;
 }
 
+/** What a renderer makes. Its data suits the constructor of ImageData. */
+export interface Picture extends Pixels {
+  data: Uint8ClampedArray;
+}
+
 /** A buffer's real values, in rows from the top. */
 export interface Values<Data = Uint8ClampedArray | Uint32Array | Float32Array> {
   width: number;
@@ -261,13 +266,9 @@ export interface SettingInfo {
   help: string;
 }
 
-/** Where the last frame's time went. */
+/** Of the last frame. */
 export interface Stats {
   frameMs: number;
-  composeMs: number;
-  lightMs: number;
-  bounceMs: number;
-  finishMs: number;
   /** Those that reach the view. */
   lights: number;
   /** Sides of occluders near the view. */
