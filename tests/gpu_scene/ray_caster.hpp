@@ -11,6 +11,7 @@ struct TestRay {
   float reach = 1e30f;
   float start = 0;
   std::uint32_t leaving = ABSENT;
+  std::uint32_t unseen_layers = 0;
 };
 
 struct Answer {
