@@ -4,11 +4,13 @@
 #include "core/files.hpp"
 #include "core/writing.hpp"
 #include "formats/reading/json_text.hpp"
+#include "image/codecs.hpp"
 
 namespace rushlight::cli {
 
 bool holds_values(const std::string& name) {
   const std::string extension = extension_of(path_from_utf8(name));
+  if (extension == ".exr") at_place(name, check_has_exr);
   if (extension == ".exr" || extension == ".pfm") return true;
   if (extension == ".png" || extension == ".jpg" || extension == ".jpeg") return false;
   fail(ErrorCode::invalid_argument, "{}: an output must end in .png, .jpg, .exr or .pfm, or in .mp4 for a sequence",

@@ -4,14 +4,11 @@ if(NOT RUSHLIGHT_3D)
   return()
 endif()
 
-pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
-pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
 find_package(tinyobjloader REQUIRED GLOBAL)
 
 rushlight_library(formats
   SOURCES ies.cpp load.cpp model_building.cpp omissions.cpp parents_first.cpp shader_files.cpp words.cpp
-          assimp/assimp.cpp assimp/materials.cpp assimp/meshes.cpp assimp/nodes.cpp
-          gltf/accessor.cpp gltf/animations.cpp gltf/attachments.cpp gltf/draco.cpp gltf/file.cpp gltf/gltf.cpp
+          gltf/accessor.cpp gltf/animations.cpp gltf/attachments.cpp gltf/file.cpp gltf/gltf.cpp
           gltf/materials.cpp gltf/nodes.cpp gltf/primitives.cpp gltf/textures.cpp gltf/uri.cpp
           light_files.cpp scene_file/fogs.cpp scene_file/geometry.cpp
           scene_file/lights_and_cameras.cpp scene_file/materials.cpp scene_file/scene_file.cpp
@@ -24,6 +21,8 @@ rushlight_library(formats
           polygons/smoothing.cpp polygons/tangents.cpp polygons/vertices.cpp
           gltf/meshes.cpp gltf/pointers.cpp
   USES core glsl image optics reading scene
-  LINKS meshoptimizer::meshoptimizer PkgConfig::assimp PkgConfig::draco TBB::tbb
-        tinyobjloader::tinyobjloader_double)
+  LINKS meshoptimizer::meshoptimizer TBB::tbb tinyobjloader::tinyobjloader_double)
+rushlight_optional(formats ASSIMP PACKAGES assimp
+  SOURCES assimp/assimp.cpp assimp/materials.cpp assimp/meshes.cpp assimp/nodes.cpp OTHERWISE assimp/no_assimp.cpp)
+rushlight_optional(formats DRACO PACKAGES draco SOURCES gltf/draco.cpp OTHERWISE gltf/no_draco.cpp)
 set_source_files_properties(obj/tinyobjloader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

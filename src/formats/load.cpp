@@ -20,6 +20,11 @@ bool is_glb(std::span<const std::byte> content) {
   return as_text(content).starts_with("glTF");
 }
 
+bool is_for_assimp(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".fbx" || extension == ".dae" || extension == ".stl";
+}
+
 ModelId noted_as_from(const std::filesystem::path& path, Scene& scene, ModelId model) {
   SceneData::of(scene).origins.sources[model.generation] = std::filesystem::absolute(path);
   return model;

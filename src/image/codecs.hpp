@@ -49,6 +49,9 @@ std::vector<std::byte> encode_jpeg(const Image& image);
 std::vector<std::byte> encode_exr(const Image& image);
 std::vector<std::byte> encode_pfm(const Image& image);
 
+/// Throws Error in a build without OpenEXR, so that a caller can refuse an output before it renders.
+void check_has_exr();
+
 /// The size that a file's header claims, if it is within the limit and a file that long could hold it.
 Size checked_size(std::int64_t width, std::int64_t height, std::size_t file_bytes, double most_pixels_per_byte);
 

@@ -114,6 +114,8 @@ void warn_of_attributes(const Imf::Header& header, std::string_view name) {
 
 }  // namespace
 
+void check_has_exr() {}
+
 Image decode_exr(Bytes bytes, std::string_view name) {
   try {
     MemoryInput input(bytes);

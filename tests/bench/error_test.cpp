@@ -6,6 +6,7 @@
 #include "error/walk.hpp"
 #include "frames.hpp"
 #include "support/errors.hpp"
+#include "support/options.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/stage.hpp"
 
@@ -33,6 +34,7 @@ std::map<std::string, double> figures_of(const Options& options) {
 }
 
 TEST(Reference, IsKeptUntilWhatItDependsOnChanges) {
+  SKIP_WITHOUT(RUSHLIGHT_OPENEXR);
   const ScratchFolder folder;
   Stage stage = sunlit_floor();
   Shot shot{.size = {24, 16}, .samples = 2};
@@ -54,6 +56,7 @@ TEST(Reference, IsKeptUntilWhatItDependsOnChanges) {
 }
 
 TEST(Reference, IsTracedAgainIfItIsNoisyOrDamaged) {
+  SKIP_WITHOUT(RUSHLIGHT_OPENEXR);
   const ScratchFolder folder;
   Demo demo = make_demo("cornell");
   const Reference few = find_reference(demo.scene, {.size = {16, 16}, .samples = 1}, folder.path());

@@ -5,6 +5,7 @@
 #include "rushlight/image.hpp"
 #include "rushlight/settings.hpp"
 #include "support/errors.hpp"
+#include "support/options.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace rushlight {
@@ -36,8 +37,9 @@ class Cli : public testing::Test {
 
   /// A channel of the middle pixel.
   float middle(const std::string& words, int channel = 0) {
-    EXPECT_EQ(render(words + " -o out.exr"), 0) << output;
-    return read_image(folder / "out.exr").values<float>()[40 * 4 + channel];
+    const std::string name = RUSHLIGHT_OPENEXR ? "out.exr" : "out.pfm";
+    EXPECT_EQ(render(words + " -o " + name), 0) << output;
+    return read_image(folder / name).values<float>()[40 * 4 + channel];
   }
 
   testing::AssertionResult says(std::string_view part) const {
@@ -123,6 +125,20 @@ TEST_F(Cli, ABadFileExitsWithOneAndKeepsTheEarlierOutput) {
     EXPECT_EQ(text_of(folder / "out.png"), "earlier");
   }
   EXPECT_EQ(render("floor.json -o absent/out.png"), 1);
+}
+
+TEST_F(Cli, WithoutOpenExrAnExrIsRefusedBeforeTheSceneIsRead) {
+  SKIP_WITH(RUSHLIGHT_OPENEXR);
+  for (const std::string outputs : {"-o a.exr", "-o a.png --also depth=a.exr"}) {
+    EXPECT_NE(render("missing.json " + outputs), 0);
+    EXPECT_TRUE(says("a.exr: ") && says("-DRUSHLIGHT_OPENEXR=ON")) << output;
+  }
+}
+
+TEST_F(Cli, WithoutTheViewerItsOptionIsNamed) {
+  SKIP_WITH(RUSHLIGHT_VIEWER);
+  EXPECT_EQ(run("view floor.json"), 1);
+  EXPECT_TRUE(says("-DRUSHLIGHT_VIEWER=ON"));
 }
 
 TEST_F(Cli, InfoTellsWhatASceneHolds) {

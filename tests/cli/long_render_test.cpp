@@ -47,57 +47,57 @@ class LongRender : public testing::Test {
 
 TEST_F(LongRender, KilledAtRandomMomentsAndResumedItEqualsAnUnbrokenOne) {
   const std::string job = cornell + "--spp 400 --frames 0-2 --turntable 9 --set checkpoint.seconds=0.01 ";
-  ASSERT_EQ(render(job + "-o whole#.exr"), 0) << output;
+  ASSERT_EQ(render(job + "-o whole#.pfm"), 0) << output;
   Random random(1);
   int kills = 0;
   // The runs get longer, so that any machine gets to the end. Without --foreground, timeout would kill itself too,
   // and return while the render still holds its claim.
-  while (render(job + "--resume -o broken#.exr",
+  while (render(job + "--resume -o broken#.pfm",
                 fmt::format("timeout --foreground -s KILL {:.3f}", random.between(0.02f, 0.04f) * (kills + 1)))) {
     ASSERT_EQ(output.find("rushlight:"), std::string::npos) << output;
     ASSERT_LT(++kills, 300);
   }
   EXPECT_GT(kills, 0);
-  for (const char* frame : {"0.exr", "1.exr", "2.exr"}) {
+  for (const char* frame : {"0.pfm", "1.pfm", "2.pfm"}) {
     EXPECT_TRUE(text_of(std::string("whole") + frame) == text_of(std::string("broken") + frame)) << frame;
     EXPECT_FALSE(has(fmt::format("broken{}.checkpoint", frame)));
   }
 }
 
 TEST_F(LongRender, AnInterruptSavesWhatThereIs) {
-  const std::string endless = cornell + "--spp 16000000 --set checkpoint.seconds=0.05 -o out.exr";
+  const std::string endless = cornell + "--spp 16000000 --set checkpoint.seconds=0.05 -o out.pfm";
   EXPECT_EQ(render(endless +
-                   " & until [ -e out.exr.checkpoint ] || ! kill -0 $!; do sleep 0.01; done; kill -INT $!; wait $!"),
+                   " & until [ -e out.pfm.checkpoint ] || ! kill -0 $!; do sleep 0.01; done; kill -INT $!; wait $!"),
             1);
   EXPECT_TRUE(says("add --resume"));
-  EXPECT_TRUE(has("out.partial.exr") && !has("out.exr"));
-  EXPECT_EQ(render(cornell + "--resume --seed 2 -o out.exr"), 1);
-  EXPECT_TRUE(says("out.exr.checkpoint: the film does not match this render's seed"));
-  EXPECT_EQ(render(cornell + "--spp 1 -o out.exr"), 0);
-  EXPECT_TRUE(says("out.exr.checkpoint.old") && has("out.exr.checkpoint.old"));
+  EXPECT_TRUE(has("out.partial.pfm") && !has("out.pfm"));
+  EXPECT_EQ(render(cornell + "--resume --seed 2 -o out.pfm"), 1);
+  EXPECT_TRUE(says("out.pfm.checkpoint: the film does not match this render's seed"));
+  EXPECT_EQ(render(cornell + "--spp 1 -o out.pfm"), 0);
+  EXPECT_TRUE(says("out.pfm.checkpoint.old") && has("out.pfm.checkpoint.old"));
 }
 
 TEST_F(LongRender, AStillThatMetALimitCanBeTakenFurther) {
-  ASSERT_EQ(render(cornell + "--set limit.noise=1 -o out.exr --stats stats.json"), 0) << output;
+  ASSERT_EQ(render(cornell + "--set limit.noise=1 -o out.pfm --stats stats.json"), 0) << output;
   EXPECT_NE(text_of("stats.json").find("\"samples\": 16"), std::string::npos);
-  ASSERT_TRUE(has("out.exr.checkpoint"));
-  ASSERT_EQ(render(cornell + "--spp 24 --resume -o out.exr"), 0) << output;
-  ASSERT_EQ(render(cornell + "--spp 24 -o whole.exr"), 0) << output;
-  EXPECT_TRUE(text_of("out.exr") == text_of("whole.exr"));
-  EXPECT_FALSE(has("out.exr.checkpoint"));
+  ASSERT_TRUE(has("out.pfm.checkpoint"));
+  ASSERT_EQ(render(cornell + "--spp 24 --resume -o out.pfm"), 0) << output;
+  ASSERT_EQ(render(cornell + "--spp 24 -o whole.pfm"), 0) << output;
+  EXPECT_TRUE(text_of("out.pfm") == text_of("whole.pfm"));
+  EXPECT_FALSE(has("out.pfm.checkpoint"));
 }
 
 TEST_F(LongRender, FilmsMerge) {
   ASSERT_EQ(render(cornell + "--spp 5 --film a.film -o a.png"), 0) << output;
   ASSERT_EQ(render(cornell + "--spp 6 --first-sample 5 --film b.film -o b.png"), 0) << output;
-  ASSERT_EQ(render(cornell + "--merge a.film --merge b.film -o merged.exr"), 0) << output;
-  ASSERT_EQ(render(cornell + "--spp 11 -o whole.exr"), 0) << output;
-  EXPECT_FLOAT_EQ(middle_of("merged.exr"), middle_of("whole.exr"));
+  ASSERT_EQ(render(cornell + "--merge a.film --merge b.film -o merged.pfm"), 0) << output;
+  ASSERT_EQ(render(cornell + "--spp 11 -o whole.pfm"), 0) << output;
+  EXPECT_FLOAT_EQ(middle_of("merged.pfm"), middle_of("whole.pfm"));
 }
 
 TEST_F(LongRender, AFullDiskGivesAnErrorAndLeavesNoPartialFile) {
   // A limit on the size of files makes writes fail as they do on a full disk.
-  for (const char* words : {"-o out.exr", "-o out.exr --set checkpoint.seconds=0.001"}) {
+  for (const char* words : {"-o out.pfm", "-o out.pfm --set checkpoint.seconds=0.001"}) {
     EXPECT_EQ(render(cornell + words, "trap '' XFSZ; ulimit -f 2;"), 1);
     EXPECT_TRUE(says("cannot write"));
     EXPECT_EQ(file_count(), 3);
@@ -128,10 +128,10 @@ TEST_F(LongRender, AVideoHasItsFramesItsColorAndItsName) {
 
 TEST_F(LongRender, ATurntableCirclesItsTargetAndLoops) {
   const std::string turn = "ball.json --renderer whitted --size 9x9 --turntable 2 --fps 2 ";
-  ASSERT_EQ(render(turn + "--eye 0,0,5 --target 0,0,0 --show normal -o n#.exr"), 0) << output;
-  EXPECT_FALSE(has("n4.exr"));
+  ASSERT_EQ(render(turn + "--eye 0,0,5 --target 0,0,0 --show normal -o n#.pfm"), 0) << output;
+  EXPECT_FALSE(has("n4.pfm"));
   int frame = 0;
-  for (const int x : {0, 1, 0, -1}) EXPECT_NEAR(middle_of(fmt::format("n{}.exr", frame++)), x, 1e-5);
+  for (const int x : {0, 1, 0, -1}) EXPECT_NEAR(middle_of(fmt::format("n{}.pfm", frame++)), x, 1e-5);
   ASSERT_EQ(render(turn + "--frames 0-4 -o p#.png"), 0) << output;
   EXPECT_TRUE(text_of("p0.png") == text_of("p4.png"));
 }
@@ -155,12 +155,12 @@ TEST_F(LongRender, ACameraPathPassesThroughItsKeys) {
   };
   folder.write("path.json", fmt::format(R"({{"keys": [{}, {}, {}, {}]}})", key(0, 2), key(1, 4), key(3, 8), key(4, 3)));
   const std::string words =
-      "ball.json --renderer whitted --size 9x9 --camera-path path.json --fps 2 --show depth -o d#.exr";
+      "ball.json --renderer whitted --size 9x9 --camera-path path.json --fps 2 --show depth -o d#.pfm";
   ASSERT_EQ(render(words), 0) << output;
   for (const auto& [frame, depth] : {std::pair{0, 1}, {1, 2}, {2, 3}, {6, 7}, {8, 2}}) {
-    EXPECT_NEAR(middle_of(fmt::format("d{}.exr", frame)), depth, 1e-4);
+    EXPECT_NEAR(middle_of(fmt::format("d{}.pfm", frame)), depth, 1e-4);
   }
-  EXPECT_FALSE(has("d9.exr"));
+  EXPECT_FALSE(has("d9.pfm"));
   folder.write("path.json", fmt::format(R"({{"keys": [{}, {}]}})", key(1, 2), key(1, 4)));
   EXPECT_EQ(render(words), 1);
   EXPECT_TRUE(says("path.json: keys[1].time: must be later"));

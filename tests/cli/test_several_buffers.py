@@ -69,17 +69,17 @@ def test_an_interrupted_render_replaces_none_of_them(run):
 
 @pytest.mark.parametrize("words, cause", [
     ("scene.json -o a.png --also depth", "BUFFER=FILE"),
-    ("scene.json -o a.png --also dpeth=d.exr", 'did you mean "depth"'),
+    ("scene.json -o a.png --also dpeth=d.pfm", 'did you mean "depth"'),
     ("scene.json -o a.png --also depth=d.txt", "must end in"),
     ("scene.json -o a.png --also depth16=d.jpg", "is written as .png"),
-    ("scene.json -o a.png --also picture=p.exr", "is written as .png or .jpg"),
+    ("scene.json -o a.png --also picture=p.pfm", "is written as .png or .jpg"),
     ("scene.json -o a.png --also depth=./a.png", "already written by --output"),
     ("scene.json -o a.png --also depth=d.png --depth-scale 10", "depth16"),
     ("scene.json -o a.png --also depth16=d.png --depth-scale 0", "--depth-scale"),
-    ("scene.json -o a.png --also depth=missing/d.exr", "missing"),
-    ("scene.json -o a#.png --frames 0-1 --also depth=d.exr", "needs ####"),
+    ("scene.json -o a.png --also depth=missing/d.pfm", "missing"),
+    ("scene.json -o a#.png --frames 0-1 --also depth=d.pfm", "needs ####"),
     ("scene.json -o a#.png --frames 0-1 --also depth=d.mp4", "only --output can be a video"),
-    ("scene.json other.json -o {name}.png --also depth=d.exr", "{name}"),
+    ("scene.json other.json -o {name}.png --also depth=d.pfm", "{name}"),
     ("crate.obj -o a.png --also depth16=crate.png", "which this render reads"),
     ("scene.json crate.obj -o {name}.jpg --also depth16={name}.png", "which this render reads"),
 ])

@@ -1,5 +1,3 @@
-#include <draco/compression/encode.h>
-#include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
 
 #include "gltf_sample.hpp"
@@ -86,25 +84,6 @@ TEST(Gltf, MeshoptCompression) {
   sample.members["bufferViews"] = R"([{"buffer": 0, "byteLength": 36, "extensions": {"EXT_meshopt_compression":
       {"buffer": 0, "byteOffset": 36, "byteStride": 12, "count": 3, "mode": "ATTRIBUTES", "byteLength": )" +
                                   std::to_string(packed.size()) + "}}}]";
-  EXPECT_EQ(sample.mesh().positions, triangle);
-  sample.buffer[36] = 0;
-  EXPECT_TRUE(fails_with("compressed data is damaged", [&] { sample.load(); }));
-}
-
-TEST(Gltf, DracoCompression) {
-  draco::TriangleSoupMeshBuilder builder;
-  builder.Start(1);
-  builder.SetAttributeValuesForFace(builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32),
-                                    draco::FaceIndex(0), &triangle[0], &triangle[1], &triangle[2]);
-  draco::Encoder encoder;
-  encoder.SetEncodingMethod(draco::MESH_SEQUENTIAL_ENCODING);
-  draco::EncoderBuffer packed;
-  ASSERT_TRUE(encoder.EncodeMeshToBuffer(*builder.Finalize(), &packed).ok());
-  GltfSample sample;
-  sample.view(*packed.buffer());
-  sample.members["accessors"] = R"([{"componentType": 5126, "type": "VEC3", "count": 3}])";
-  sample.primitive(R"("attributes": {"POSITION": 0},
-      "extensions": {"KHR_draco_mesh_compression": {"bufferView": 1, "attributes": {"POSITION": 0}}})");
   EXPECT_EQ(sample.mesh().positions, triangle);
   sample.buffer[36] = 0;
   EXPECT_TRUE(fails_with("compressed data is damaged", [&] { sample.load(); }));

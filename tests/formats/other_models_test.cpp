@@ -1,4 +1,5 @@
 #include "gltf_sample.hpp"
+#include "support/options.hpp"
 
 namespace rushlight {
 namespace {
@@ -75,6 +76,7 @@ TEST(OtherModels, APlysColoursAreSrgb) {
 }
 
 TEST(OtherModels, AnStlHasZUp) {
+  SKIP_WITHOUT(RUSHLIGHT_ASSIMP);
   const Scene scene = load_text("a.stl",
                                 "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n"
                                 "vertex 0 -2 3\nendloop\nendfacet\nendsolid a\n");
@@ -82,6 +84,7 @@ TEST(OtherModels, AnStlHasZUp) {
 }
 
 TEST(OtherModels, AnFbxComesInMetresWithYUp) {
+  SKIP_WITHOUT(RUSHLIGHT_ASSIMP);
   const Scene scene = load_text("a.fbx", R"(; FBX 7.4.0 project file
 FBXHeaderExtension: {
   FBXVersion: 7400
@@ -116,6 +119,7 @@ Connections: {
 }
 
 TEST(OtherModels, AColladaFileComesInMetresAndPlaysInSeconds) {
+  SKIP_WITHOUT(RUSHLIGHT_ASSIMP);
   Scene scene = load_text("a.dae", R"(<COLLADA version="1.4.1">
 <asset><unit meter="0.1"/><up_axis>Z_UP</up_axis></asset>
 <library_geometries><geometry id="g"><mesh>
@@ -151,8 +155,9 @@ TEST(OtherModels, BadOnesAreNamed) {
       fails_with("a.ply: the file is cut off", [&] { load_text("a.ply", changed(ply, "x 3", "x 2000000000")); }));
   EXPECT_TRUE(fails_with("out of range", [&] { load_text("a.ply", changed(ply, "3 0 1 2", "3 0 1 9")); }));
   EXPECT_TRUE(fails_with("out of range", [&] { load_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"); }));
-  EXPECT_TRUE(fails_with("a.fbx: the file is a Git LFS", [&] { load_text("a.fbx", "version https://git-lfs"); }));
   EXPECT_TRUE(fails_with("export it as glTF", [&] { load_text("a.blend", "BLENDER"); }));
+  if (!RUSHLIGHT_ASSIMP) return;
+  EXPECT_TRUE(fails_with("a.fbx: the file is a Git LFS", [&] { load_text("a.fbx", "version https://git-lfs"); }));
 }
 
 }  // namespace

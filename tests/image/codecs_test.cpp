@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include <spng.h>
-#include <webp/encode.h>
 #include <zlib.h>
 
 #include "core/random.hpp"
 #include "support/errors.hpp"
+#include "support/options.hpp"
 #include "support/scratch_folder.hpp"
+
+#if RUSHLIGHT_WEBP
+#include <webp/encode.h>
+#endif
 
 namespace rushlight {
 namespace {
@@ -34,12 +38,16 @@ Image noise(PixelType type) {
   return image;
 }
 
-std::string webp_of(const Image& image) {
+std::string webp_of([[maybe_unused]] const Image& image) {
+#if RUSHLIGHT_WEBP
   std::uint8_t* data = nullptr;
   const std::size_t size = WebPEncodeLosslessRGBA(image.values<std::uint8_t>().data(), 13, 7, 13 * 4, &data);
   std::string file(data, data + size);
   WebPFree(data);
   return file;
+#else
+  throw std::logic_error("this build has no libwebp");
+#endif
 }
 
 std::string png_of(spng_ihdr header, std::string_view pixels) {
@@ -58,10 +66,15 @@ std::string png_of(spng_ihdr header, std::string_view pixels) {
 TEST(Codecs, LosslessFormatsKeepEveryBit) {
   const ScratchFolder folder;
   for (const std::string name : {"a.png", "a.EXR", "a.pfm"}) {
+    if (name == "a.EXR" && !RUSHLIGHT_OPENEXR) continue;
     const Image image = noise(name == "a.png" ? PixelType::uint8 : PixelType::float32);
     write_image(folder / name, image);
     EXPECT_TRUE(std::ranges::equal(read_image(folder / name).bytes(), image.bytes())) << name;
   }
+}
+
+TEST(Codecs, ALosslessWebpKeepsEveryBit) {
+  SKIP_WITHOUT(RUSHLIGHT_WEBP);
   EXPECT_TRUE(std::ranges::equal(decode(webp_of(noise(PixelType::uint8))).bytes(), noise(PixelType::uint8).bytes()));
 }
 
@@ -176,11 +189,15 @@ std::vector<std::string> files_with(const std::string& profile, const std::strin
     return label + std::string(length.rbegin(), length.rend()) + data + std::string(data.size() % 2, 0);
   };
   const Image image = noise(PixelType::uint8);
-  return {png_with(png_has_profile ? "iCCPa\0\0"s + packed.substr(0, size) : "eXIf" + exif),
-          std::string(as_text(encode_jpeg(image)))
-              .insert(2, segment("\xff\xe1", "Exif\0\0"s + exif) + segment("\xff\xe2", "ICC_PROFILE\0\1\1"s + profile)),
-          chunk("RIFF", "WEBP" + chunk("VP8X", "\x38\0\0\0\14\0\0\6\0\0"s) + chunk("ICCP", profile) +
-                            webp_of(image).substr(12) + chunk("EXIF", exif))};
+  std::vector<std::string> files{
+      png_with(png_has_profile ? "iCCPa\0\0"s + packed.substr(0, size) : "eXIf" + exif),
+      std::string(as_text(encode_jpeg(image)))
+          .insert(2, segment("\xff\xe1", "Exif\0\0"s + exif) + segment("\xff\xe2", "ICC_PROFILE\0\1\1"s + profile))};
+  if (RUSHLIGHT_WEBP) {
+    files.push_back(chunk("RIFF", "WEBP" + chunk("VP8X", "\x38\0\0\0\14\0\0\6\0\0"s) + chunk("ICCP", profile) +
+                                      webp_of(image).substr(12) + chunk("EXIF", exif)));
+  }
+  return files;
 }
 
 TEST(Codecs, MetadataThatWouldChangeThePictureIsNamed) {
@@ -210,8 +227,10 @@ TEST(Codecs, MetadataThatWouldChangeThePictureIsNamed) {
 
 TEST(Codecs, AFileThatIsCutOffAnywhereIsAnError) {
   const Image bytes = noise(PixelType::uint8), floats = noise(PixelType::float32);
-  std::vector<std::string> files{radiance, webp_of(bytes)};
-  for (const auto& file : {encode_png(bytes), encode_jpeg(bytes), encode_exr(floats), encode_pfm(floats)}) {
+  std::vector<std::string> files{radiance};
+  if (RUSHLIGHT_WEBP) files.push_back(webp_of(bytes));
+  if (RUSHLIGHT_OPENEXR) files.emplace_back(as_text(encode_exr(floats)));
+  for (const auto& file : {encode_png(bytes), encode_jpeg(bytes), encode_pfm(floats)}) {
     files.emplace_back(as_text(file));
   }
   constexpr std::size_t trailer = 24;  // Checksums and end marks, which hold no pixel.

@@ -6,6 +6,7 @@
 #include "demos/demos.hpp"
 #include "image/flip.hpp"
 #include "realtime/rig.hpp"
+#include "support/options.hpp"
 #include "view/develop.hpp"
 
 namespace rushlight {
@@ -74,6 +75,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::PrintToStringParamName());
 
 TEST_P(Interiors, AreCloseToThePathTracersStillAndMoving) {
+  SKIP_WITHOUT(RUSHLIGHT_OPENEXR);
   const Interior& interior = GetParam();
   const Scene scene = interior.make().scene;
   Shot shot{{96, 54}, interior.camera, {"light"}};

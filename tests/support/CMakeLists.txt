@@ -1,5 +1,6 @@
 add_library(test_support INTERFACE)
-target_include_directories(test_support INTERFACE ${PROJECT_SOURCE_DIR}/tests)
+configure_file(options.hpp.in include/support/options.hpp)
+target_include_directories(test_support INTERFACE ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_BINARY_DIR}/include)
 target_link_libraries(test_support INTERFACE rushlight_core GTest::gtest_main)
 
 add_library(test_stage STATIC stage.cpp)

@@ -1,3 +1,12 @@
+rushlight_test(refinement SOURCES refinement_test.cpp ${PROJECT_SOURCE_DIR}/apps/viewer/refinement.cpp USES core)
+target_include_directories(refinement_tests PRIVATE ${PROJECT_SOURCE_DIR}/apps)
+
+rushlight_test(saving SOURCES saving_test.cpp USES demos formats renderer)
+target_compile_definitions(saving_tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
+
+if(NOT RUSHLIGHT_VIEWER)
+  return()
+endif()
 find_package(X11 REQUIRED COMPONENTS Xtst)
 
 rushlight_test(viewer VULKAN SOURCES window_test.cpp USES formats flat_formats LINKS X11::X11 X11::Xtst)
@@ -10,9 +19,3 @@ set_target_properties(failing_loader PROPERTIES OUTPUT_NAME vulkan SUFFIX .so.1)
 target_compile_features(failing_loader PRIVATE cxx_std_20)
 target_compile_definitions(failing_loader PRIVATE REAL_LOADER="${VULKAN_LOADER}")
 target_compile_definitions(viewer_tests PRIVATE FAILING_LOADER_FOLDER="$<TARGET_FILE_DIR:failing_loader>")
-
-rushlight_test(refinement SOURCES refinement_test.cpp ${PROJECT_SOURCE_DIR}/apps/viewer/refinement.cpp USES core)
-target_include_directories(refinement_tests PRIVATE ${PROJECT_SOURCE_DIR}/apps)
-
-rushlight_test(saving SOURCES saving_test.cpp USES demos formats renderer)
-target_compile_definitions(saving_tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")

@@ -81,11 +81,6 @@ bool has_free_form_geometry(std::string_view text, std::string_view extension) {
 }  // namespace
 }  // namespace assimp
 
-bool is_for_assimp(const std::filesystem::path& path) {
-  const std::string extension = extension_of(path);
-  return extension == ".fbx" || extension == ".dae" || extension == ".stl";
-}
-
 ModelId read_with_assimp(Scene& scene, const std::filesystem::path& path, std::vector<std::byte> content,
                          const References& references) {
   return build_model(scene, path, [&](Model& model) {

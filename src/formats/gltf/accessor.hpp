@@ -52,6 +52,7 @@ struct DracoPrimitive {
   std::map<std::string, Accessor, std::less<>> attributes;
 };
 
-DracoPrimitive decompress_draco(File& file, const Json& primitive);
+/// Nothing if the primitive's own accessors are to be read.
+std::optional<DracoPrimitive> decompress_draco(File& file, const Json& primitive);
 
 }  // namespace rushlight::gltf

@@ -36,8 +36,9 @@ Accessor unpack(File& file, const draco::Mesh& mesh, const Json& id, bool normal
 
 }  // namespace
 
-DracoPrimitive decompress_draco(File& file, const Json& primitive) {
+std::optional<DracoPrimitive> decompress_draco(File& file, const Json& primitive) {
   const Json compression = primitive["extensions"]["KHR_draco_mesh_compression"];
+  if (!compression) return std::nullopt;
   const Bytes bytes = file.buffer_view(compression["bufferView"]);
   draco::DecoderBuffer buffer;
   buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());

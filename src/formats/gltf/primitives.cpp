@@ -32,8 +32,9 @@ class PrimitiveReader {
   PrimitiveReader(File& file, const Json& primitive) : file_(file), json_(primitive) {}
 
   Mesh read(Mode mode, UvSets uv_sets) {
-    const bool compressed = static_cast<bool>(json_["extensions"]["KHR_draco_mesh_compression"]);
-    if (compressed) draco_ = decompress_draco(file_, json_);
+    std::optional<DracoPrimitive> unpacked = decompress_draco(file_, json_);
+    const bool compressed = unpacked.has_value();
+    if (compressed) draco_ = std::move(*unpacked);
     const Json attributes = json_["attributes"];
     const Accessor positions = open(attributes["POSITION"], 3, 3);
     vertex_count_ = positions.count();
