@@ -1,3 +1,4 @@
+add_subdirectory(os)
 add_subdirectory(core)
 add_subdirectory(optics)
 add_subdirectory(flat)

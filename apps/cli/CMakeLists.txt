@@ -34,7 +34,7 @@ if(NOT CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0) # The option parser would slow each
 endif()
 # The program spends its time in the library, and takes three times as long to compile when optimised.
 target_compile_options(rushlight_cli PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-set(uses bench core demos flat_demos flat_formats formats image reading renderer scene trace view viewer)
+set(uses bench core demos flat_demos flat_formats formats image os reading renderer scene trace view viewer)
 rushlight_check_includes(cli ${uses})
 list(TRANSFORM uses PREPEND rushlight_)
 target_link_libraries(rushlight_cli PRIVATE ${uses} CLI11::CLI11 PkgConfig::xxhash)

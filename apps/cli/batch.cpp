@@ -7,9 +7,9 @@
 
 #include "batch_outputs.hpp"
 #include "core/error.hpp"
-#include "core/process.hpp"
 #include "core/writing.hpp"
 #include "levels.hpp"
+#include "os/console.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
 #include "render.hpp"

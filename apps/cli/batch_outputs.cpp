@@ -15,8 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path real_path(const fs::path& path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(link_target(path), ignored), ignored);
+  return real_path_of(link_target(path));
 }
 
 std::vector<fs::path> files_named_by(const Scene& scene) {

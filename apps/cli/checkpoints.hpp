@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "core/process.hpp"
+#include "os/console.hpp"
 #include "render_options.hpp"
 
 namespace rushlight::cli {

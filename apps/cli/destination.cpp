@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/writing.hpp"
 #include "job_digest.hpp"
+#include "os/files.hpp"
 #include "outputs.hpp"
 #include "video.hpp"
 
@@ -91,8 +92,7 @@ Destination::Destination(const RenderOptions& options, std::function<std::string
 }
 
 Ledger& Destination::ledger_of(const fs::path& file) {
-  std::error_code ignored;
-  const fs::path folder = fs::weakly_canonical(folder_of(file), ignored);
+  const fs::path folder = real_path_of(folder_of(file));
   const auto [ledger, fresh] = ledgers_.try_emplace(folder, folder);
   if (fresh) remove_abandoned_drafts(folder);
   return ledger->second;

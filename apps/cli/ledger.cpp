@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/writing.hpp"
 #include "job_digest.hpp"
+#include "os/files.hpp"
 #include "outputs.hpp"
 
 namespace rushlight::cli {
@@ -58,10 +59,7 @@ Ledger::Ledger(fs::path folder) : folder_(std::move(folder)), path_(folder_ / ".
   }
   for (std::int64_t byte = first_visitor_byte; !file_->try_lock(byte, 1);) ++byte;
   file_->unlock(door_byte, 1);
-  // Whoever may write to the folder needs it.
-  std::error_code ignored;
-  constexpr fs::perms runnable = fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec;
-  fs::permissions(path_, fs::status(folder_, ignored).permissions() & fs::perms::all & ~runnable, ignored);
+  share_like_its_folder(path_);
 }
 
 Ledger::~Ledger() {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/open_file.hpp"
+#include "os/open_file.hpp"
 #include "render_options.hpp"
 
 namespace rushlight::cli {

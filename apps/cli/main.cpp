@@ -6,6 +6,7 @@
 #include "command.hpp"
 #include "core/error.hpp"
 #include "core/spelling.hpp"
+#include "os/console.hpp"
 
 namespace rushlight::cli {
 namespace {
@@ -34,9 +35,9 @@ void declare(CLI::App& app, const Argument& argument) {
 }
 
 /// Last first, as the parser wants them. One --set may have several KEY=VALUE after it.
-std::vector<std::string> words_of(std::span<char*> given) {
+std::vector<std::string> words_of(const std::vector<std::string>& given) {
   std::vector<std::string> words;
-  for (const std::string word : given) {
+  for (const std::string& word : given) {
     const bool after_setting = words.size() >= 2 && words[words.size() - 2] == "--set";
     if (after_setting && !word.starts_with('-') && word.find('=') != std::string::npos) words.emplace_back("--set");
     words.push_back(word);
@@ -58,7 +59,7 @@ std::vector<std::string> words_of(std::span<char*> given) {
   fail(ErrorCode::invalid_argument, "unknown option {}; {}", word, suggest(word.substr(0, word.find('=')), names));
 }
 
-ExitCode run(std::span<char*> words) {
+ExitCode run(const std::vector<std::string>& words) {
   const std::vector<Command> commands{
       render_command(), view_command(), compare_command(), bench_command(), info_command(), serve_command(),
   };
@@ -94,7 +95,7 @@ ExitCode run(std::span<char*> words) {
 int main(int count, char** words) {
   using namespace rushlight;
   try {
-    return cli::run({words + 1, words + count});
+    return cli::run(start_console(count, words));
   } catch (const Error& error) {
     fmt::print(stderr, "rushlight: {}\n", error.what());
     return error.code() == ErrorCode::invalid_argument ? cli::wrong_call : cli::failure;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/process.hpp"
+#include "os/console.hpp"
 
 namespace rushlight::cli {
 

@@ -2,8 +2,8 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/process.hpp"
 #include "core/writing.hpp"
+#include "os/process.hpp"
 
 namespace rushlight::cli {
 namespace {

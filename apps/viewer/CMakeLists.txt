@@ -1,4 +1,4 @@
-set(uses core demos flat_demos flat_formats formats gpu image renderer scene view)
+set(uses core demos flat_demos flat_formats formats gpu image os renderer scene view)
 if(NOT RUSHLIGHT_VIEWER)
   rushlight_library(viewer SOURCES no_viewer.cpp USES ${uses})
   target_include_directories(rushlight_viewer INTERFACE ..)

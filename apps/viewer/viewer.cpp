@@ -3,10 +3,10 @@
 #include <imgui_stdlib.h>
 
 #include "core/files.hpp"
-#include "core/process.hpp"
 #include "document.hpp"
 #include "file_watcher.hpp"
 #include "notices.hpp"
+#include "os/console.hpp"
 #include "rushlight/flat.hpp"
 
 namespace rushlight::viewer {

@@ -9,7 +9,7 @@ if(NOT RUSHLIGHT_FILES)
 endif()
 
 rushlight_library(flat_files_c SOURCES flat_files.cpp image_files.cpp USES core flat flat_c flat_formats image)
-rushlight_shared_library(flat rushlight-flat base core image reading flat flat_formats flat_demos flat_c flat_files_c)
+rushlight_shared_library(flat rushlight-flat base os core image reading flat flat_formats flat_demos flat_c flat_files_c)
 
 if(RUSHLIGHT_3D)
   add_subdirectory(3d)

@@ -1,11 +1,7 @@
 #include "core/files.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <cerrno>
-#include <chrono>
-#include <cstdlib>
 #include <fstream>
 #include <mutex>
 
@@ -38,21 +34,8 @@ ReadWatcher::~ReadWatcher() {
   watcher = {};
 }
 
-fs::path path_from_utf8(std::string_view text) {
-  return std::u8string(text.begin(), text.end());
-}
-
-std::string to_utf8(const fs::path& path) {
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
-}
-
 std::string extension_of(const fs::path& path) {
   return lower_case(to_utf8(path.extension()));
-}
-
-fs::path folder_of(const fs::path& path) {
-  return path.has_parent_path() ? path.parent_path() : ".";
 }
 
 bool is_there(const fs::path& path) {
@@ -83,16 +66,6 @@ std::vector<std::byte> read_file(const fs::path& path) {
   return content;
 }
 
-std::string stamp_of(const fs::path& path) {
-  using namespace std::chrono;
-  constexpr milliseconds clock_tick(20);
-  struct stat file = {};
-  if (stat(path.c_str(), &file) != 0) return "";
-  const nanoseconds changed = seconds(file.st_ctim.tv_sec) + nanoseconds(file.st_ctim.tv_nsec);
-  if (abs(system_clock::now().time_since_epoch() - changed) < clock_tick) return "";
-  return fmt::format("{} {} {} {}", file.st_dev, file.st_ino, file.st_size, changed.count());
-}
-
 std::ifstream open_for_reading(const fs::path& path) {
   // What is not a regular file is refused there, with the cause.
   if (is_watched() || !is_file(path)) read_file(path);
@@ -106,14 +79,6 @@ void check_has_content(std::span<const std::byte> content) {
   if (as_text(content).starts_with("version https://git-lfs")) {
     fail(ErrorCode::format, "the file is a Git LFS pointer; fetch its content with `git lfs pull`");
   }
-}
-
-std::optional<fs::path> cache_folder() {
-  for (const char* name : {"XDG_CACHE_HOME", "LOCALAPPDATA"}) {
-    if (const char* folder = std::getenv(name); folder && *folder) return fs::path(folder) / "rushlight";
-  }
-  if (const char* home = std::getenv("HOME"); home && *home) return fs::path(home) / ".cache" / "rushlight";
-  return std::nullopt;
 }
 
 }  // namespace rushlight

@@ -10,15 +10,13 @@
 #include <string_view>
 #include <vector>
 
+#include "os/paths.hpp"
+
 // Naming and reading files. core/writing.hpp writes them.
 namespace rushlight {
 
-std::filesystem::path path_from_utf8(std::string_view text);
-std::string to_utf8(const std::filesystem::path& path);
 /// With its dot, in lower case.
 std::string extension_of(const std::filesystem::path& path);
-/// "." for a bare name.
-std::filesystem::path folder_of(const std::filesystem::path& path);
 
 bool is_there(const std::filesystem::path& path);
 /// The same, but a link that leads nowhere counts.
@@ -29,10 +27,6 @@ bool is_file(const std::filesystem::path& path);
 std::vector<std::byte> read_file(const std::filesystem::path& path);
 /// The same for a file that is too large to keep in memory. A ReadWatcher is still shown all of it, for a moment.
 std::ifstream open_for_reading(const std::filesystem::path& path);
-
-/// Equal for as long as a file stays as it is. Empty if it is missing, or has changed so lately that the system's clock
-/// might not tell a further change.
-std::string stamp_of(const std::filesystem::path& path);
 
 /// While it lives, it tells of each file that the process reads, one call at a time. There may be one at a time.
 class ReadWatcher {
@@ -54,8 +48,5 @@ inline std::string_view as_text(std::span<const std::byte> bytes) {
 
 /// Throws Error if a file is empty, or is a Git LFS pointer in place of the real one.
 void check_has_content(std::span<const std::byte> content);
-
-/// The user's folder for our caches, if the system names one. It may not exist yet.
-std::optional<std::filesystem::path> cache_folder();
 
 }  // namespace rushlight

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "core/open_file.hpp"
+#include "os/open_file.hpp"
 
 // Writing files so that nothing is lost. Errors name the file.
 namespace rushlight {
@@ -42,12 +42,6 @@ void remove_abandoned_drafts(const std::filesystem::path& folder);
 
 /// The first of NAME.old, NAME.old.2 and so on that is free.
 std::filesystem::path unused_old_name(const std::filesystem::path& path);
-
-/// From now on the process gives no one more right to a new file than they have to this one, if it is there.
-void keep_new_files_as_private_as(const std::filesystem::path& path);
-
-/// The file at the end of any links, whether or not it is there.
-std::filesystem::path link_target(const std::filesystem::path& path);
 
 /// Files that an output must not replace, under any spelling or link.
 class ProtectedFiles {

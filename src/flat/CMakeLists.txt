@@ -9,7 +9,7 @@ rushlight_library(flat SELF_CONTAINED
     lighting/flicker.cpp lighting/light_list.cpp lighting/shadow.cpp lighting/probe.cpp lighting/wall_mount.cpp
     bounce/bounce.cpp
     post/dither.cpp post/palette.cpp post/output.cpp
-  USES base optics
+  USES base optics os_headers
   LINKS hwy::hwy Threads::Threads)
 
 # The kernels keep vectors in structs, which needs a width that is known when they are compiled.

@@ -11,22 +11,9 @@
 #include <utility>
 #include <vector>
 
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
+#include "os/process_id.hpp"
 
 namespace rushlight::flat {
-namespace {
-
-long process_id() {
-#if __has_include(<unistd.h>)
-  return getpid();
-#else
-  return 0;
-#endif
-}
-
-}  // namespace
 
 /// The threads besides the caller's, which is thread 0. It never waits for one that has not woken yet.
 class ThreadPool::Workers {

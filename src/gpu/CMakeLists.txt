@@ -8,7 +8,7 @@ rushlight_library(gpu
           edited_pipelines.cpp
           image_table.cpp memory.cpp pipeline.cpp range_allocator.cpp recorder.cpp reflection.cpp resources.cpp
           schedule.cpp submission.cpp transient_pool.cpp vulkan.cpp watchdog.cpp ${RUSHLIGHT_VOLK_FOLDER}/volk.c
-  USES core
+  USES core os
   LINKS spirv-cross-core TBB::tbb ${CMAKE_DL_LIBS})
 target_include_directories(rushlight_gpu SYSTEM PUBLIC ${RUSHLIGHT_VOLK_FOLDER} ${RUSHLIGHT_VULKAN_HEADERS})
 rushlight_shaders(gpu scatter.comp stretch_records.comp)

@@ -1,12 +1,10 @@
 #include "gpu/cuda.hpp"
 
-#include <dlfcn.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "core/error.hpp"
 #include "gpu/frame_graph.hpp"
+#include "os/process.hpp"
 
 namespace rushlight::gpu {
 namespace {
@@ -29,8 +27,7 @@ struct MappedRange {
 /// Returns the function's error code.
 template <class... Arguments>
 int try_cuda(const char* function, Arguments... arguments) {
-  static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
-  void* const found = driver ? dlsym(driver, function) : nullptr;
+  void* const found = find_function("libcuda.so.1", function);
   if (!found) fail(ErrorCode::no_device, "on_gpu: needs NVIDIA's driver with CUDA 11.4 or later (libcuda.so.1)");
   return reinterpret_cast<int (*)(Arguments...)>(found)(arguments...);
 }
@@ -90,7 +87,7 @@ CudaBuffer::CudaBuffer(const std::shared_ptr<Device>& device, std::size_t bytes)
   try {
     cuda("cuImportExternalMemory", &memory_, &memory);
   } catch (const Error&) {
-    close(exported.descriptor);
+    close_descriptor(exported.descriptor);
     throw;
   }
   const MappedRange range{.bytes = exported.bytes};

@@ -4,4 +4,5 @@ rushlight_library(scene
           light_patterns.cpp lights.cpp material_table.cpp models.cpp numbers.cpp objects.cpp outline.cpp own_light.cpp
           parameters.cpp posed_geometry.cpp poses.cpp puppet.cpp scene.cpp shaders.cpp shapes.cpp spatial_index.cpp submersion.cpp
           validation.cpp variants.cpp volumes.cpp
-  USES core glsl image optics)
+  USES core glsl image optics
+  LINKS hwy::hwy)

@@ -1,4 +1,6 @@
 // Setting many lights or objects at once.
+#include <hwy/cache_control.h>
+
 #include "core/checks.hpp"
 #include "scene/hierarchy.hpp"
 
@@ -92,9 +94,9 @@ void Scene::set_lights(std::span<const LightId> ids, const LightArrays& values) 
   check_arrays(scene, ids, values);
   for (std::size_t index = 0; index < ids.size(); ++index) {
     const LightRecord& ahead = scene.lights[ids[std::min(index + prefetch_distance, ids.size() - 1)]];
-    __builtin_prefetch(&ahead.light);
-    __builtin_prefetch(&ahead.is_as_in_model);
-    __builtin_prefetch(&ahead.world.position.z);
+    hwy::Prefetch(&ahead.light);
+    hwy::Prefetch(&ahead.is_as_in_model);
+    hwy::Prefetch(&ahead.world.position.z);
     LightRecord& record = scene.lights.edit_quietly(ids[index]);
     std::visit([&](auto& light) { set_fields(scene, ids[index], record, light, values, index); }, record.light);
   }

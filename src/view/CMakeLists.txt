@@ -2,5 +2,5 @@
 rushlight_library(view
   SOURCES backdrop.cpp batch.cpp clear_sky.cpp develop.cpp distortion.cpp environment.cpp framing.cpp ground.cpp
           ground_lights.cpp positions.cpp projection.cpp shutter.cpp studio.cpp upright.cpp
-  USES core image optics scene
+  USES core image optics os scene
   LINKS TBB::tbb)

@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "optics/color.h"
 #include "optics/equirectangular.h"
+#include "os/files.hpp"
 #include "scene/own_light.hpp"
 #include "scene/scene_data.hpp"
 #include "view/upright.hpp"

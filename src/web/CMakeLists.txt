@@ -1,7 +1,7 @@
 # The WebAssembly module, which web/src wraps.
 rushlight_library(web
   SOURCES calls.cpp codecs.cpp decoding.cpp files.cpp renderer.cpp scene.cpp values.cpp
-  USES core flat flat_formats image reading)
+  USES core flat flat_formats image os reading)
 
 add_executable(rushlight_module $<TARGET_OBJECTS:rushlight_web>)
 target_link_libraries(rushlight_module PRIVATE rushlight_web embind)
@@ -15,7 +15,7 @@ target_link_options(rushlight_module PRIVATE
   -Wno-version-check)
 
 # Only the renderer is compiled for speed.
-foreach(part base core flat_demos flat_formats image reading web)
+foreach(part base core flat_demos flat_formats image os reading web)
   target_compile_options(rushlight_${part} PRIVATE -Oz)
 endforeach()
 target_compile_options(rushlight_options INTERFACE "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/float_parsing.hpp\"")

@@ -1,5 +1,5 @@
 // By the browser's TextDecoder. The tables of iconv would be a fifth of the module.
-#include "formats/reading/decoding.hpp"
+#include "os/decoding.hpp"
 
 #include <emscripten/val.h>
 

@@ -1,8 +1,5 @@
 # What every reader needs: text, JSON, and finding the files that a file names.
 rushlight_library(reading
   SOURCES base64.cpp json.cpp json_document.cpp json_text.cpp references.cpp text.cpp values.cpp
-  USES core
+  USES core os
   LINKS nlohmann_json::nlohmann_json)
-if(NOT EMSCRIPTEN) # src/web has its own.
-  target_sources(rushlight_reading PRIVATE decoding.cpp)
-endif()

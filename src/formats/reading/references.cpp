@@ -19,18 +19,16 @@ std::string folded(const fs::path& name) {
   return lower_case(as_utf8(to_utf8(name)));
 }
 
-fs::path real_path_of(const fs::path& path) {
-  std::error_code error;
-  return fs::weakly_canonical(fs::absolute(path, error), error);
-}
-
-fs::path as_path(std::string_view name) {
+/// Unless it is `trusted`, it cannot name another computer, to which Windows would log in just to look for the file.
+fs::path as_path(std::string_view name, bool trusted) {
   if (name.empty() || name.find('\0') != std::string_view::npos) fail(ErrorCode::format, "must name a file");
   if (const std::size_t colon = name.find("://"); colon != std::string_view::npos && colon > 1) {
     fail(ErrorCode::file, "{} is a URL, which is never opened; give a path to a local copy", name);
   }
   std::string forward(name);
   std::ranges::replace(forward, '\\', '/');
+  if (!trusted && forward.starts_with("//"))
+    forward.erase(0, std::min(forward.find_first_not_of('/'), forward.size()) - 1);
   return path_from_utf8(forward);
 }
 
@@ -172,7 +170,7 @@ std::optional<fs::path> References::seek(const fs::path& written, bool everywher
 }
 
 std::optional<fs::path> References::find(std::string_view name) const {
-  const fs::path written = as_path(name);
+  const fs::path written = as_path(name, /*trusted=*/roots_.empty());
   std::optional<fs::path> path =
       !is_absolute(written) || is_there(folder_ / written) ? load_->find_path(folder_, written) : std::nullopt;
   if (in_model_ && !(path && reaches(*path))) {
@@ -199,7 +197,8 @@ std::vector<fs::path> References::find_above(std::string_view ending) const {
 
 fs::path References::resolve(std::string_view name) const {
   if (std::optional<fs::path> found = find(name)) return std::move(*found);
-  const fs::path written = as_path(name), path = load_->find_path(folder_, written).value_or(folder_ / written);
+  const fs::path written = as_path(name, /*trusted=*/roots_.empty()),
+                 path = load_->find_path(folder_, written).value_or(folder_ / written);
   const bool foreign = is_absolute(written) && !written.is_absolute();
   noted(path, name);  // What may not be read may not be written over either.
   if (reaches(path) && !(in_model_ && foreign)) return path;

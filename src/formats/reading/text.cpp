@@ -5,7 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "formats/reading/decoding.hpp"
+#include "os/decoding.hpp"
 
 namespace rushlight {
 

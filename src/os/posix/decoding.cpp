@@ -1,4 +1,4 @@
-#include "formats/reading/decoding.hpp"
+#include "os/decoding.hpp"
 
 #include <iconv.h>
 

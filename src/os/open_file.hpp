@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
-#include <utility>
 
 namespace rushlight {
 
@@ -19,8 +19,7 @@ class OpenFile {
   };
 
   OpenFile(const std::filesystem::path& path, Mode mode);
-  OpenFile(OpenFile&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
-  OpenFile& operator=(OpenFile&& other) noexcept;
+  OpenFile(const OpenFile&) = delete;
   ~OpenFile();
 
   void write(std::span<const std::byte> content) const;
@@ -34,13 +33,12 @@ class OpenFile {
   // A count of 0 is all that follows. A file system without locks grants every one.
   bool try_lock(std::int64_t first, std::int64_t count) const;
   void lock(std::int64_t first, std::int64_t count) const;
+  /// Of a range that was locked by itself.
   void unlock(std::int64_t first, std::int64_t count) const;
 
  private:
-  int descriptor_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
-
-/// Throws Error with the system's words for `errno`.
-[[noreturn]] void fail_with_errno();
 
 }  // namespace rushlight

@@ -1,5 +1,6 @@
-#include "core/process.hpp"
+#include "os/process.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/socket.h>
@@ -7,13 +8,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <span>
+#include <utility>
 
 #include "core/error.hpp"
-#include "core/open_file.hpp"
+#include "os/posix/errors.hpp"
 
 extern char** environ;
 
@@ -69,19 +69,6 @@ class Child {
   int input_ = -1;
 };
 
-std::atomic<bool> interrupted = false;
-
-void handle_interrupts(void (*handler)(int)) {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, handler);
-  // nohup has asked for it to be ignored.
-  if (std::signal(SIGHUP, handler) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
-}
-
-void note_interrupt(int) {
-  interrupted = true;
-  handle_interrupts(SIG_DFL);
-}
-
 }  // namespace
 
 void run_program(std::vector<std::string> words, const std::function<std::vector<std::byte>()>& next_input) {
@@ -92,20 +79,13 @@ void run_program(std::vector<std::string> words, const std::function<std::vector
   if (!child.succeeds() || !takes_all) fail(ErrorCode::file, "{} failed", words[0]);
 }
 
-bool stderr_is_a_terminal() {
-  return isatty(STDERR_FILENO) != 0;
+void* find_function(const char* library, const char* name) {
+  void* const loaded = dlopen(library, RTLD_NOW);
+  return loaded ? dlsym(loaded, name) : nullptr;
 }
 
-InterruptCatcher::InterruptCatcher() {
-  handle_interrupts(note_interrupt);
-}
-
-InterruptCatcher::~InterruptCatcher() {
-  handle_interrupts(SIG_DFL);
-}
-
-bool InterruptCatcher::caught() {
-  return interrupted;
+void close_descriptor(int descriptor) {
+  close(descriptor);
 }
 
 }  // namespace rushlight
