@@ -33,7 +33,7 @@ std::span<const Number> checked_numbers(std::string_view name, std::span<const I
   constexpr std::size_t width = sizeof(Item) / sizeof(Number);
   const std::span numbers(reinterpret_cast<const Number*>(items.data()), items.size() * width);
   Number faults = 0;
-  for (const Number number : numbers) faults = (number >= low) & (number <= high) ? faults : 1;
+  for (const Number number : numbers) faults = ((number >= low) & (number <= high)) ? faults : 1;
   for (std::size_t at = 0; faults != 0 && at < numbers.size(); ++at) {
     if (!(numbers[at] >= low && numbers[at] <= high))
       reject_outside(fmt::format("{}[{}]", name, at / width), numbers[at], low, high);

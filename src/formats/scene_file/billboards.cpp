@@ -64,22 +64,22 @@ Members billboards_members(const BillboardsRecord& record, const SceneData& scen
   members.put("rows", set.rows, usual.rows);
   members.put("layers", set.layers, usual.layers);
 
-  using enum BillboardValues::Array;
   const BillboardValues& values = *record.values;
   constexpr std::array keys{"positions", "sizes",     "colors",    "opacities",
                             "emissions", "rotations", "stretches", "frames"};
-  for (int array = 0; array < array_count; ++array) {
+  for (int array = 0; array < BillboardValues::array_count; ++array) {
     const std::span<const float> numbers = values.of(static_cast<BillboardValues::Array>(array));
     if (numbers.empty()) continue;
     std::vector<std::string> items;
     for (std::size_t index = 0; index < values.count; ++index) {
       if (numbers.size() == values.count) {
-        items.push_back(array == rotations ? json_text::of_degrees(numbers[index]) : json_text::of(numbers[index]));
+        items.push_back(array == BillboardValues::rotations ? json_text::of_degrees(numbers[index])
+                                                            : json_text::of(numbers[index]));
         continue;
       }
       const vec3 three(numbers[3 * index], numbers[3 * index + 1], numbers[3 * index + 2]);
-      items.push_back(array == positions ? json_text::of(to_point(values.origin + dvec3(three)))
-                                         : json_text::of(to_vec3(three)));
+      items.push_back(array == BillboardValues::positions ? json_text::of(to_point(values.origin + dvec3(three)))
+                                                          : json_text::of(to_vec3(three)));
     }
     members.put_json(keys[array], json_text::array_of(items));
   }
