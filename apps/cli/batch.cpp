@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <deque>
 #include <future>
+#include <utility>
 
 #include "batch_outputs.hpp"
 #include "core/error.hpp"

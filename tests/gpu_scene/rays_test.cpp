@@ -26,7 +26,7 @@ Counts expect_as_on_the_cpu(RayCaster& caster, const Scene& scene, const std::ve
   Counts counts;
   for (std::size_t index = 0; index < rays.size() && !testing::Test::HasFailure(); ++index) {
     SCOPED_TRACE(index);
-    const auto& [origin, direction, reach, start, leaving] = rays[index];
+    const auto& [origin, direction, reach, start, leaving, unseen_layers] = rays[index];
     const bvh::Ray ray{origin, direction, start, reach == 1 ? 1 : bvh::infinity, {}, trace::scattered_traits};
     const bvh::Hit hit = trace::first_surface(world, ray);
     const Answer& answer = answers[index];
@@ -232,7 +232,7 @@ TEST(RayService, AStreamFindsWhatCameraRaysDoOnTheCpu) {
   trace::World world;
   world.update(SceneData::of(scene), 1, true);
   for (std::size_t index = 0; index < rays.size(); ++index) {
-    const auto& [origin, direction, reach, start, leaving] = rays[index];
+    const auto& [origin, direction, reach, start, leaving, unseen_layers] = rays[index];
     const bvh::Hit hit = trace::first_surface(world, {origin, direction, start, reach, {}, trace::camera_traits});
     ASSERT_EQ(closest[index].object, hit.primitive.object) << index;
     ASSERT_NEAR(hit ? closest[index].t : 0, hit ? hit.t : 0, 1e-4) << index;
@@ -248,7 +248,7 @@ void expect_streamed_as_on_the_cpu(RayCaster& caster, const Scene& scene, const 
   trace::World world;
   world.update(SceneData::of(scene), 1, true);
   for (std::size_t index = 0; index < rays.size(); ++index) {
-    const auto& [origin, direction, reach, start, leaving] = rays[index];
+    const auto& [origin, direction, reach, start, leaving, unseen_layers] = rays[index];
     const bvh::Hit hit = trace::first_surface(world, {origin, direction, start, reach, {}, trace::scattered_traits});
     ASSERT_EQ(found[index].object, hit.primitive.object) << index;
     if (!hit) continue;
