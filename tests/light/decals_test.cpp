@@ -88,7 +88,7 @@ TEST_P(GameEffects, OfHundredsOfDecalsTheOneThatWasAddedOrSetLastLiesOnTop) {
       ASSERT_NEAR(color_at(frame.image("light"), pixel % 32, pixel / 32).r, expected, 0.01) << pixel << ", " << edit;
     }
     for (int index = 0; index < 50; ++index) stage.set(from_below[index], Decal(stage.get(from_below[index])));
-    std::ranges::rotate(from_below, from_below.begin() + 50);
+    std::rotate(from_below.begin(), from_below.begin() + 50, from_below.end());
     for (int index = 0; index < 50; ++index) stage.remove(from_below[index]);
     from_below.erase(from_below.begin(), from_below.begin() + 50);
   }

@@ -6,7 +6,7 @@
 namespace rushlight::realtime {
 namespace {
 
-constexpr int most_grid_rows = 36, least_cell_pixels = 3;
+constexpr int most_grid_rows = 36, least_grid_cell_pixels = 3;
 // Its paths are few enough to go in one pass.
 constexpr std::uint32_t most_cell_samples = 3 << 14;
 // What a still has in all, if it has fewer rounds than this.
@@ -60,7 +60,7 @@ LightGrid light_grid_for(const Projection& camera, const BillboardSets& billboar
   const int longer = std::max(camera.size.width, camera.size.height);
   const int rows = quality == Quality::low ? most_grid_rows * 2 / 3 : most_grid_rows;
   // As for a picture of 16 by 9.
-  const double side = std::max<double>(least_cell_pixels, longer * 9.0 / 16 / rows);
+  const double side = std::max<double>(least_grid_cell_pixels, longer * 9.0 / 16 / rows);
   const ivec2 cells = glm::max(glm::round(dvec2(camera.size.width, camera.size.height) / side), 1.0);
   // The grid moves by whole slices, which does not blur what it remembers.
   const dvec3 offset = lit.center() - camera.origin;
