@@ -30,7 +30,7 @@ std::span<const Number> checked_numbers(std::string_view name, std::span<const I
                                         Number low, Number high) {
   if (!items.empty() && items.size() != count)
     fail(ErrorCode::invalid_argument, "{}: has {} values for {} billboards", name, items.size(), count);
-  constexpr std::size_t width = sizeof(Item) / sizeof(Number);
+  constexpr std::size_t number_bytes = sizeof(Number), width = sizeof(Item) / number_bytes;
   const std::span numbers(reinterpret_cast<const Number*>(items.data()), items.size() * width);
   Number faults = 0;
   for (const Number number : numbers) faults = ((number >= low) & (number <= high)) ? faults : 1;

@@ -77,7 +77,7 @@ TEST_P(GameEffects, OfHundredsOfDecalsTheOneThatWasAddedOrSetLastLiesOnTop) {
   for (int edit = 0; edit < 2; ++edit) {
     const Frame frame = stage.render(GetParam());
     for (int pixel = 0; pixel < 32 * 24; ++pixel) {
-      const dvec2 point(pixel % 32 - 15.5, pixel / 32 - 11.5);
+      const dvec2 point = dvec2(ivec2(pixel % 32, pixel / 32)) - dvec2(15.5, 11.5);
       float expected = 0;
       for (const DecalId id : from_below) {
         const Decal& decal = stage.get(id);
