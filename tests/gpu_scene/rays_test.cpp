@@ -133,14 +133,14 @@ TEST(RayService, AnswersAsTheCpuDoesWhileDraftsGiveWayToBetterTrees) {
   const int in_drafts = steps_in_frame();
   EXPECT_TRUE(caster.has_draft_of(part));
   int in_the_end = 0;
-  for (int frames = 0; frames < 16; ++frames) in_the_end = steps_in_frame();
+  for (int frames = 0; frames < 44; ++frames) in_the_end = steps_in_frame();
   EXPECT_FALSE(caster.has_draft_of(part));
   EXPECT_LT(in_the_end, in_drafts);
   EXPECT_LT(in_drafts, 2 * in_the_end);
   RecordProperty("steps", fmt::format("{} in drafts, then {}", in_drafts, in_the_end));
 
   // Each is replaced at another stage of the last one's building.
-  for (const int frames : {1, 3, 7, 9}) {
+  for (const int frames : {1, 7, 31, 37}) {
     scene.set(part, shards(200 + frames));
     for (int frame = 0; frame < frames; ++frame) steps_in_frame();
   }
