@@ -39,7 +39,9 @@ endif()
 
 if(RUSHLIGHT_TESTS)
   enable_testing()
-  add_subdirectory(bench/peers)
+  if(NOT WIN32) # There is no Embree for MinGW.
+    add_subdirectory(bench/peers)
+  endif()
   if(NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(python)
     add_subdirectory(examples)

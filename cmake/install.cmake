@@ -52,7 +52,16 @@ if(TARGET rushlight_cli AND LINUX)
   install(DIRECTORY include/rushlight/c/ DESTINATION . COMPONENT wheel EXCLUDE_FROM_ALL)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(MINGW)
+  foreach(runtime libgcc_s_seh-1.dll libstdc++-6.dll libwinpthread-1.dll)
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${runtime} OUTPUT_VARIABLE file
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+    file(REAL_PATH ${file} file)
+    install(FILES ${file} TYPE BIN OPTIONAL)
+  endforeach()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND NOT WIN32)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The Rushlight project")
   set(CPACK_PACKAGE_DESCRIPTION "A real-time Vulkan renderer, a CPU ray tracer and a 2D renderer, as a program and as\nlibraries for C and C++.")

@@ -15,6 +15,17 @@ if(NOT MSVC)
     target_compile_options(rushlight_options INTERFACE -ffp-contract=off)
   endif()
 endif()
+if(WIN32)
+  target_compile_definitions(rushlight_options INTERFACE NOMINMAX)
+  # Linux gives each thread this much stack, and Windows 1 or 2 MiB.
+  target_link_options(rushlight_options INTERFACE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
+endif()
+if(MSVC)
+  target_compile_options(rushlight_options INTERFACE /utf-8 /bigobj)
+elseif(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC takes the stack to be aligned for AVX, which on Windows it is not (its bug 54412).
+  target_compile_options(rushlight_options INTERFACE -Wa,-mbig-obj,-muse-unaligned-vector-move)
+endif()
 if(RUSHLIGHT_SANITIZE)
   target_compile_options(rushlight_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_link_options(rushlight_options INTERFACE -fsanitize=address,undefined)
@@ -71,7 +82,9 @@ function(rushlight_library name)
   endforeach()
   target_include_directories(rushlight_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(rushlight_${name} PUBLIC rushlight_options ${arg_USES} ${arg_LINKS})
-  if(arg_SELF_CONTAINED)
+  if(arg_SELF_CONTAINED AND WIN32) # There the inline copies of fmt's functions would clash with its library's.
+    target_link_libraries(rushlight_${name} PRIVATE fmt::fmt)
+  elseif(arg_SELF_CONTAINED)
     target_link_libraries(rushlight_${name} PRIVATE fmt::fmt-header-only)
   endif()
   # It ends up in a shared library, which exports only what RUSHLIGHT_API marks.
@@ -115,7 +128,10 @@ function(rushlight_shared_library name file_name)
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${name} OUTPUT_NAME ${file_name} LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-  if(LINUX)
+  if(WIN32)
+    set_target_properties(${target} PROPERTIES PREFIX "" RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+                                               ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  elseif(LINUX)
     target_link_options(${target} PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map
                                           LINKER:--as-needed $<$<NOT:$<BOOL:${RUSHLIGHT_SANITIZE}>>:LINKER:-z,defs>)
   endif()

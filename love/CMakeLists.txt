@@ -19,7 +19,7 @@ add_custom_target(love_game
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${game_files} ${game}
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${module_files} ${module}
   COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:rushlight_shared_flat>
-          ${module}/${CMAKE_SHARED_LIBRARY_PREFIX}rushlight-flat${CMAKE_SHARED_LIBRARY_SUFFIX}
+          ${module}/$<TARGET_FILE_PREFIX:rushlight_shared_flat>rushlight-flat${CMAKE_SHARED_LIBRARY_SUFFIX}
   VERBATIM)
 add_dependencies(love_game rushlight_shared_flat)
 if(RUSHLIGHT_TESTS)

@@ -3,6 +3,7 @@
 #include <embree3/rtcore.h>
 
 #include "bvh/traverse.hpp"
+#include "peers/no_filter.hpp"
 #include "scene/scene_data.hpp"
 
 namespace rushlight::peers {
@@ -27,11 +28,6 @@ class EmbreeScene {
   RTCDevice device_;
   RTCScene scene_ = nullptr;
   std::vector<std::pair<std::uint32_t, RTCGeometry>> geometries_;
-};
-
-/// For rays that heed no traits.
-struct NoFilter final : bvh::HitFilter {
-  bool stops(const bvh::Ray&, const bvh::Hit&) override { return true; }
 };
 
 }  // namespace rushlight::peers

@@ -1,5 +1,6 @@
 // rushlight/c/flat.h: scenes, their looks and their parts.
 #include "api/flat_scenes.hpp"
+#include "core/per_thread.hpp"
 
 using namespace rushlight::c;
 using namespace rushlight::flat;
@@ -81,7 +82,7 @@ rush_result rush_flat_look_set(rush_flat_scene scene, const rush_flat_look_desc*
 
 rush_result rush_flat_setting_get(rush_flat_scene scene, const char* key, const char** value) {
   return look_at_level(scene, [&](const Level& it) {
-    thread_local std::string text;
+    thread_local auto& text = rushlight::new_for_thread<std::string>();
     text = setting_of(it.scene.look(), required("key", key));
     *required("value", value) = text.c_str();
   });

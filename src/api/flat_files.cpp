@@ -1,5 +1,6 @@
 // rushlight/c/flat.h: the functions that need the readers and the codecs.
 #include "api/flat_scenes.hpp"
+#include "core/per_thread.hpp"
 
 using namespace rushlight::c;
 using namespace rushlight::flat;
@@ -27,7 +28,7 @@ rush_result rush_flat_scene_load_level(const char* path, const rush_load_options
 
 rush_result rush_flat_file_level_list(const char* path, rush_flat_level* levels, size_t capacity, size_t* count) {
   return guard([&] {
-    thread_local std::vector<LevelInfo> all;
+    thread_local auto& all = rushlight::new_for_thread<std::vector<LevelInfo>>();
     all = list_levels(to_path(path));
     tell_list(all, levels, capacity, count, to_c_level);
   });

@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "core/per_thread.hpp"
+
 namespace rushlight::c {
 namespace {
 
@@ -50,9 +52,9 @@ flat::Tile take_tile(const rush_flat_tile_desc* given) {
 }
 
 void tell_tile(rush_flat_tile_desc* target, const flat::Tile& tile) {
-  thread_local std::vector<rush_flat_outline> shapes;
-  thread_local std::vector<rush_flat_animation_step> steps;
-  thread_local std::vector<rush_flat_property> properties;
+  thread_local auto& shapes = new_for_thread<std::vector<rush_flat_outline>>();
+  thread_local auto& steps = new_for_thread<std::vector<rush_flat_animation_step>>();
+  thread_local auto& properties = new_for_thread<std::vector<rush_flat_property>>();
   shapes.clear(), steps.clear(), properties.clear();
   for (const flat::Outline& shape : tile.shapes)
     link_outline(ToC{}, shapes.emplace_back(), const_cast<flat::Outline&>(shape));

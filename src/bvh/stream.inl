@@ -46,7 +46,7 @@ class Stream {
       : scene_(scene), rays_(rays), filter_(filter), results_(results), next_(rays.data()) {}
 
   HWY_INLINE void run() {
-    thread_local const auto walkers = std::make_unique_for_overwrite<Walker[]>(walker_count);
+    thread_local auto& walkers = new_for_thread<std::array<Walker, walker_count>>();
     // A turn's walkers are taken from the front of a queue while the next turn's are put there, never more of them.
     Walker *at_nodes[walker_count + 1], *at_blocks[walker_count + 1], *at_others[walker_count + 1],
         *with_crossings[walker_count + 1];

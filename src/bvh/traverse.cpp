@@ -9,6 +9,7 @@
 
 #include "bvh/simd.hpp"
 #include "bvh/sphere.hpp"
+#include "core/per_thread.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bvh/traverse.cpp"

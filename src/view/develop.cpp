@@ -2,13 +2,13 @@
 
 #include <numeric>
 
-#include <tbb/combinable.h>
 #include <tbb/parallel_for.h>
 
 #include "optics/lights.h"
 #include "optics/night_vision.h"
 #include "optics/tone.h"
 #include "scene/scene_data.hpp"
+#include "view/combinable.hpp"
 
 namespace rushlight {
 namespace {

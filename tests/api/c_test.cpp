@@ -158,7 +158,7 @@ TEST_F(CApi, AShorterStructTakesDefaultsAndIsNotOverrun) {
   ASSERT_TRUE(ok(rush_light_get(scene, lamp, &light)));
   EXPECT_EQ(light.position[0], 7);
   EXPECT_EQ(light.intensity, 100);
-  for (const uint32_t size : {0ul, sizeof light + 8}) {
+  for (const uint32_t size : {std::size_t{0}, sizeof light + 8}) {
     light.struct_size = size;
     EXPECT_TRUE(gives(RUSH_INVALID_ARGUMENT, "struct_size", rush_light_add(scene, &light, nullptr)));
   }

@@ -1,3 +1,8 @@
+# These need a POSIX shell. For Windows, those of a Linux build run the program under Wine.
+if(WIN32)
+  return()
+endif()
+
 set(program $<TARGET_FILE:rushlight_cli>)
 if(CMAKE_CROSSCOMPILING_EMULATOR AND LINUX)
   # What an emulated program starts is not emulated, unless it says so.

@@ -6,6 +6,7 @@
 #include "rushlight/settings.hpp"
 #include "support/errors.hpp"
 #include "support/options.hpp"
+#include "support/program.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace rushlight {
@@ -29,7 +30,7 @@ class Cli : public testing::Test {
 
   int run(const std::string& words) {
     const int status =
-        std::system(fmt::format("cd '{}' && '{}' {} >log 2>&1", to_utf8(folder.path()), PROGRAM, words).c_str());
+        std::system(fmt::format("cd '{}' && '{}' {} >log 2>&1", to_utf8(folder.path()), program(), words).c_str());
     output = text_of(folder / "log");
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }

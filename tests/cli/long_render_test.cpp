@@ -5,6 +5,7 @@
 #include "core/random.hpp"
 #include "rushlight/image.hpp"
 #include "support/errors.hpp"
+#include "support/program.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace rushlight {
@@ -23,7 +24,7 @@ class LongRender : public testing::Test {
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }
   int render(const std::string& words, const std::string& before = "") {
-    return shell(fmt::format("{} '{}' render {}", before, PROGRAM, words));
+    return shell(fmt::format("{} '{}' render {}", before, program(), words));
   }
 
   std::string text_of(const std::string& name) const { return std::string(as_text(read_file(folder / name))); }

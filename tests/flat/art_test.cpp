@@ -20,7 +20,11 @@ void* operator new(std::size_t size) {
 void* operator new(std::size_t size, std::align_val_t alignment) {
   ++allocations;
   const auto step = static_cast<std::size_t>(alignment);
+#ifdef _WIN32
+  return _aligned_malloc(size + 1, step);
+#else
   return std::aligned_alloc(step, (size / step + 1) * step);
+#endif
 }
 #endif
 

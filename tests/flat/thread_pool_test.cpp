@@ -1,7 +1,9 @@
 #include "flat/thread_pool.hpp"
 
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <atomic>
@@ -54,6 +56,7 @@ TEST(ThreadPool, PassesOnAnExceptionFromAnotherThread) {
   EXPECT_TRUE(shares_out(pool, 100));
 }
 
+#ifndef _WIN32
 // As Python's multiprocessing does.
 TEST(ThreadPool, WorksAndEndsInAForkedProcess) {
   std::optional<ThreadPool> pool(std::in_place);
@@ -71,6 +74,7 @@ TEST(ThreadPool, WorksAndEndsInAForkedProcess) {
   waitpid(child, &status, 0);
   EXPECT_EQ(status, 0);
 }
+#endif
 
 }  // namespace
 }  // namespace rushlight::flat

@@ -7,5 +7,8 @@ add_library(test_stage STATIC stage.cpp)
 target_link_libraries(test_stage PUBLIC test_support rushlight_renderer)
 
 # Linking it turns on Vulkan's validation, and makes each of its messages a failure. It also keeps the device open.
-add_library(test_validation OBJECT kept_device.cpp validation.cpp)
+add_library(test_validation OBJECT kept_device.cpp)
+if(NOT (WIN32 AND CMAKE_CROSSCOMPILING)) # Wine has no layers.
+  target_sources(test_validation PRIVATE validation.cpp)
+endif()
 target_link_libraries(test_validation PUBLIC test_support rushlight_gpu)

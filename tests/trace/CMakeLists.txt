@@ -6,7 +6,8 @@ target_compile_definitions(tracer_suite PRIVATE TRACE_DATA="${CMAKE_CURRENT_SOUR
 rushlight_test(trace
   SOURCES binary_tree_test.cpp bvh_test.cpp cpu_backend.cpp denoise_test.cpp fingerprint_test.cpp sampling_test.cpp
   USES demos formats trace
-  LINKS embree_peer light_suite test_stage tracer_suite)
+  LINKS $<TARGET_NAME_IF_EXISTS:embree_peer> light_suite test_stage tracer_suite)
+target_include_directories(trace_tests PRIVATE ${PROJECT_SOURCE_DIR}/bench)
 target_compile_definitions(trace_tests PRIVATE TRACE_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 rushlight_test(gpu_trace VULKAN

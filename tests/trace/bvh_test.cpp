@@ -5,10 +5,14 @@
 
 #include <hwy/targets.h>
 
-#include "peers/embree_scene.hpp"
+#include "peers/no_filter.hpp"
 #include "support/geometry.hpp"
 #include "trace/integrators/fan_shapes.hpp"
 #include "trace/world/visibility.hpp"
+
+#ifndef _WIN32
+#include "peers/embree_scene.hpp"
+#endif
 
 namespace rushlight::trace {
 namespace {
@@ -45,6 +49,7 @@ class Bvh : public testing::TestWithParam<std::int64_t> {
         to_point(random_point(random, -5, 5)), random_rotation(random), {random.chance(0.5f) ? 2.0f : -2.0f, 1, 1.5f}};
   }
 
+#ifndef _WIN32
   void expect_embrees_hits() {
     const peers::EmbreeScene embree(SceneData::of(scene));
     int hits = 0;
@@ -59,6 +64,7 @@ class Bvh : public testing::TestWithParam<std::int64_t> {
     }
     EXPECT_GT(hits, 1000);
   }
+#endif
 
   Scene scene;
   World world;
@@ -66,6 +72,7 @@ class Bvh : public testing::TestWithParam<std::int64_t> {
   peers::NoFilter filter;
 };
 
+#ifndef _WIN32
 TEST_P(Bvh, HitsAgreeWithEmbree) {
   add_clutter();
   build();
@@ -83,6 +90,7 @@ TEST_P(Bvh, HitsAgreeWithEmbreeAfterObjectsMoveAndGo) {
     expect_embrees_hits();
   }
 }
+#endif
 
 TEST_P(Bvh, PacketsFindWhatSingleRaysDo) {
   add_clutter();

@@ -4,7 +4,8 @@ target_include_directories(refinement_tests PRIVATE ${PROJECT_SOURCE_DIR}/apps)
 rushlight_test(saving SOURCES saving_test.cpp USES demos formats renderer)
 target_compile_definitions(saving_tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 
-if(NOT RUSHLIGHT_VIEWER)
+# For Windows, the tests of a Linux build drive the program under Wine.
+if(NOT RUSHLIGHT_VIEWER OR WIN32)
   return()
 endif()
 find_package(X11 REQUIRED COMPONENTS Xtst)

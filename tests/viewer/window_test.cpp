@@ -1,6 +1,7 @@
 // Drives the real window with real key and mouse events, under Vulkan's validation.
 #include "rushlight/flat.hpp"
 #include "rushlight/load.hpp"
+#include "support/program.hpp"
 #include "support/scratch_folder.hpp"
 // X11's macros must come after all else.
 #include "desktop.hpp"
@@ -29,7 +30,7 @@ double mean_difference(const Image& a, const Image& b) {
 class Viewer : public testing::Test {
  protected:
   std::string command(const std::string& setting_up, const std::string& words) const {
-    return fmt::format("cd '{}' && {} exec '{}' {}", to_utf8(folder.path()), setting_up, PROGRAM, words);
+    return fmt::format("cd '{}' && {} exec '{}' {}", to_utf8(folder.path()), setting_up, program(), words);
   }
 
   void open(const std::string& name, const std::string& more_environment = "", const std::string& more_words = "") {

@@ -1,5 +1,6 @@
 // The light at one point is that of a frame one pixel wide, so gameplay and picture cannot disagree.
 #include "core/checks.hpp"
+#include "core/per_thread.hpp"
 #include "flat/lighting/light_pass.hpp"
 #include "flat/occluders/walls.hpp"
 #include "flat/scene/validation.hpp"
@@ -21,8 +22,8 @@ struct ProbeMemory {
 Color Scene::light_at(const Probe& probe) const {
   check_position("position", probe.position);
   check_finite("time", probe.time);
-  thread_local const auto memory = std::make_unique<ProbeMemory>();
-  auto& [art, lights, wall_rasterizer, scratch, walls, light] = *memory;
+  thread_local auto& memory = new_for_thread<ProbeMemory>();
+  auto& [art, lights, wall_rasterizer, scratch, walls, light] = memory;
 
   const Viewport viewport{to_glm(probe.position) - 0.5f, {1, 1}, probe.time, false, probe.ignoring};
   art.surface.resize(viewport.size);

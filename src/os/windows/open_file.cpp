@@ -66,6 +66,8 @@ win32::Handle open_in_mode(const fs::path& path, OpenFile::Mode mode) {
   return file;
 }
 
+}  // namespace
+
 /// Where a lock lies. Windows lets no one else read or write locked bytes, so they are moved past any real content.
 struct LockedBytes {
   static constexpr std::int64_t shift = std::int64_t{1} << 44;
@@ -96,8 +98,6 @@ struct LockedBytes {
 
   std::int64_t first, end;
 };
-
-}  // namespace
 
 struct OpenFile::State {
   // Windows ends the locks of a closed file only when it finds the time.

@@ -1,9 +1,8 @@
 #include "trace/buffers/subject.hpp"
 
-#include <tbb/combinable.h>
-
 #include "optics/subject.h"
 #include "trace/film/pixel_samples.hpp"
+#include "view/combinable.hpp"
 
 namespace rushlight::trace {
 namespace {

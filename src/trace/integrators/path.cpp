@@ -2,6 +2,7 @@
 // at a time, so that their rays can be traced as streams.
 #include <utility>
 
+#include "core/per_thread.hpp"
 #include "trace/integrators/fog_light.hpp"
 #include "trace/integrators/guide_recorder.hpp"
 #include "trace/integrators/integrators.hpp"
@@ -214,8 +215,8 @@ struct Batch {
 void trace_batch(const Lighting& lighting, const TraceOptions& options, const PlacedGuide& guide,
                  std::span<const CameraSample> samples, std::span<GuideRecorder> recorders, std::span<vec4> light) {
   // Each thread keeps its lists: a batch is over too soon to pay for their pages.
-  thread_local ShadowQueue::Lists shadow_lists;
-  thread_local Batch batch;
+  thread_local auto& shadow_lists = new_for_thread<ShadowQueue::Lists>();
+  thread_local auto& batch = new_for_thread<Batch>();
   auto& [paths, going, rays, hits] = batch;
   ShadowQueue shadows(lighting.world, &shadow_lists);
   HoleFilter filter(lighting.world);

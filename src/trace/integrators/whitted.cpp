@@ -1,6 +1,7 @@
 // Whitted 1980, "An Improved Illumination Model for Shaded Display": a tree of reflected and refracted rays, and no
 // light between matte surfaces. Rough lobes take a few rays each (Cook, Porter and Carpenter 1984).
 #include "optics/whitted.h"
+#include "core/per_thread.hpp"
 #include "trace/integrators/fog_light.hpp"
 #include "trace/integrators/integrators.hpp"
 #include "trace/integrators/soft_shadows.hpp"
@@ -86,7 +87,7 @@ class Whitted {
 
   /// The light that it scatters once, and the share that it hides of what lies behind.
   [[gnu::noinline]] vec4 fog_along(const Ray& ray, const Branch& branch, int layer) const {
-    thread_local FogLine line;
+    thread_local auto& line = new_for_thread<FogLine>();
     lighting_.air.find_along(ray, line);
     if (!(line.depth > 0)) return vec4(0);
     const int count = rays_for(branch.weight, optics::FOG_ESTIMATES);

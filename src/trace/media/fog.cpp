@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bvh/sphere.hpp"
+#include "core/per_thread.hpp"
 #include "optics/soft_fog.h"
 
 namespace rushlight::trace {
@@ -151,7 +152,7 @@ void Atmosphere::find_along(const Ray& ray, FogLine& line) const {
 }
 
 float Atmosphere::transmittance_in_fog(const Ray& ray) const {
-  thread_local FogLine line;
+  thread_local auto& line = new_for_thread<FogLine>();
   find_along(ray, line);
   return std::exp(static_cast<float>(-line.depth));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/per_thread.hpp"
 #include "optics/absorption.h"
 
 namespace rushlight::trace {
@@ -34,7 +35,7 @@ class CrossingList final : public HitFilter {
     const bool passes = world_.tree().traits[hit.primitive.object] & passes_light;
     if (!passes) return coverage_at(world_, ray, hit) > 0;
     // One list for each thread, so that no ray allocates.
-    thread_local std::vector<Hit> hits;
+    thread_local auto& hits = new_for_thread<std::vector<Hit>>();
     if (!crossings) hits.clear();
     crossings = &hits;
     hits.push_back(hit);
