@@ -20,7 +20,7 @@ rushlight_library(formats
           phong/metallic_roughness.cpp polygons/fans.cpp polygons/point_spacing.cpp polygons/points_and_lines.cpp
           polygons/smoothing.cpp polygons/tangents.cpp polygons/vertices.cpp
           gltf/meshes.cpp gltf/pointers.cpp
-  USES core glsl image optics reading scene
+  USES core glsl image optics os reading scene
   LINKS meshoptimizer::meshoptimizer TBB::tbb tinyobjloader::tinyobjloader_double)
 rushlight_optional(formats ASSIMP PACKAGES assimp
   SOURCES assimp/assimp.cpp assimp/materials.cpp assimp/meshes.cpp assimp/nodes.cpp OTHERWISE assimp/no_assimp.cpp)

@@ -12,6 +12,9 @@ bool is_stream(const std::filesystem::path& path);
 /// Equal for all names of one file. Empty for a pipe or a device, which writing does not replace.
 std::string identity_of(const std::filesystem::path& path);
 
+/// Equal for spellings that the system takes as one name, which on Windows may differ in case. Links are not followed.
+std::filesystem::path plain_spelling_of(const std::filesystem::path& path);
+
 /// Equal for as long as a file stays as it is. Empty if it is missing, or has changed so lately that the system's clock
 /// might not tell a further change.
 std::string stamp_of(const std::filesystem::path& path);

@@ -61,7 +61,8 @@ TEST_F(Variants, ASceneFileKeepsIt) {
   EXPECT_EQ(scene.variant(scene.copies()[0]), "Sea green");
   EXPECT_EQ(scene.get(scene.get(scene.find("flag")).material).roughness, 0.75f);
   EXPECT_TRUE(fails_with("objects[0].variant: the model has no variant \"Pink\"", [&] {
-    load("a.json", fmt::format(R"({{"rushlight": 1, "objects": [{{"model": "{}", "variant": "Pink"}}]}})", flag));
+    load("a.json", fmt::format(R"({{"rushlight": 1, "objects": [{{"model": "{}", "variant": "Pink"}}]}})",
+                               to_utf8(std::filesystem::absolute(flag))));
   }));
 }
 

@@ -2,6 +2,7 @@
 #include "core/spelling.hpp"
 #include "formats/scene_file/parts.hpp"
 #include "formats/shader_files.hpp"
+#include "os/files.hpp"
 #include "scene/scene_data.hpp"
 
 namespace rushlight::scene_file {
@@ -70,7 +71,7 @@ ShaderId Materials::find_shader(const Json& json) {
   const std::string& name = json.string();
   return json.at_place([&] {
     const std::filesystem::path path = references_.resolve(name);
-    ShaderId& id = shaders_[path.lexically_normal()];
+    ShaderId& id = shaders_[plain_spelling_of(path)];
     if (id) return id;
     Origins& origins = SceneData::of(scene_).origins;
     id = scene_.add(read_shader(path, references_, origins.code_files));

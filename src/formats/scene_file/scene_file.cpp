@@ -9,6 +9,7 @@
 #include "formats/model_building.hpp"
 #include "formats/parents_first.hpp"
 #include "formats/scene_file/parts.hpp"
+#include "os/files.hpp"
 #include "scene/scene_data.hpp"
 
 namespace rushlight {
@@ -200,7 +201,7 @@ class Reader {
   const LoadedModel& find_model(const Json& json) {
     const std::string& name = json.string();
     const std::filesystem::path path = json.at_place([&] { return references_.resolve(name); });
-    LoadedModel& model = models_[path.lexically_normal()];
+    LoadedModel& model = models_[plain_spelling_of(path)];
     if (model.id) return model;
     model.id = json.at_place([&] { return read_model(scene_, path, references_); });
     model.cost = SceneData::of(scene_).models[model.id].model.cost_of_a_copy();

@@ -37,6 +37,10 @@ std::string identity_of(const fs::path& path) {
   return to_utf8(real_path_of(link_target(path)));
 }
 
+fs::path plain_spelling_of(const fs::path& path) {
+  return path.lexically_normal();
+}
+
 std::string stamp_of(const fs::path& path) {
   using namespace std::chrono;
   constexpr milliseconds clock_tick(20);

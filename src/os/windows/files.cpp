@@ -50,9 +50,13 @@ std::string identity_of(const fs::path& path) {
   if (const win32::Handle file = win32::open_existing(path)) {
     if (std::string number = win32::file_number(file.get()); !number.empty()) return number;
   }
-  std::wstring name = real_path_of(path).native();
+  return to_utf8(plain_spelling_of(real_path_of(path)));
+}
+
+fs::path plain_spelling_of(const fs::path& path) {
+  std::wstring name = path.lexically_normal().native();
   CharUpperW(name.data());
-  return win32::narrow(name);
+  return name;
 }
 
 std::string stamp_of(const fs::path& path) {
