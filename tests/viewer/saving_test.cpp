@@ -45,7 +45,11 @@ class Saving : public testing::Test {
   }
 
   ScratchFolder folder;
+#ifdef _WIN32  // It allows no quotes in a name.
+  const std::filesystem::path file = folder / "a scène.json";
+#else
   const std::filesystem::path file = folder / "a \"scène\".json";
+#endif
 };
 
 TEST_F(Saving, KeepsEveryKeyOfASceneFileAndTheMomentOfItsAnimation) {
