@@ -135,7 +135,10 @@ TEST(RayService, AnswersAsTheCpuDoesWhileDraftsGiveWayToBetterTrees) {
   int in_the_end = 0;
   for (int frames = 0; frames < 44; ++frames) in_the_end = steps_in_frame();
   EXPECT_FALSE(caster.has_draft_of(part));
-  EXPECT_LT(in_the_end, in_drafts);
+  // A driver's trees have no drafts.
+  if (scene.settings().get("rays") != "hardware") {
+    EXPECT_LT(in_the_end, in_drafts);
+  }
   EXPECT_LT(in_drafts, 2 * in_the_end);
   RecordProperty("steps", fmt::format("{} in drafts, then {}", in_drafts, in_the_end));
 
