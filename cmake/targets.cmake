@@ -34,18 +34,12 @@ if(RUSHLIGHT_FUZZ)
   target_compile_options(rushlight_options INTERFACE -fsanitize=fuzzer-no-link)
 endif()
 
-# Under the sanitizers, compiling takes longer than testing, so only the folders that tests spend their time in are
-# optimised. Further arguments are options for those builds.
-function(rushlight_optimise_when_sanitized name)
-  if(RUSHLIGHT_SANITIZE)
-    target_compile_options(rushlight_${name} PRIVATE -O1 ${ARGN})
-  endif()
-endfunction()
-
 # For a folder of vector arithmetic. To check their scopes, ASan would keep all its inlined temporaries in memory, and
 # one file would take many minutes to compile.
 function(rushlight_skip_scope_checks name)
-  rushlight_optimise_when_sanitized(${name} -fno-sanitize-address-use-after-scope)
+  if(RUSHLIGHT_SANITIZE)
+    target_compile_options(rushlight_${name} PRIVATE -fno-sanitize-address-use-after-scope)
+  endif()
 endfunction()
 
 # rushlight_check_includes(NAME folder ...)

@@ -17,4 +17,3 @@ target_compile_definitions(rushlight_flat PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 # Two edges that meet must round their corner alike, or light leaks there: only the code says what is fused.
 target_compile_options(rushlight_flat PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffp-contract=off>)
-rushlight_optimise_when_sanitized(flat)

@@ -15,4 +15,3 @@ rushlight_library(image
   LINKS PkgConfig::codecs TBB::tbb)
 rushlight_optional(image OPENEXR PACKAGES OpenEXR SOURCES exr.cpp exr_layers.cpp OTHERWISE no_exr.cpp)
 rushlight_optional(image WEBP PACKAGES libwebp libwebpdemux SOURCES webp.cpp OTHERWISE no_webp.cpp)
-rushlight_optimise_when_sanitized(image)

@@ -4,4 +4,3 @@ rushlight_library(view
           ground_lights.cpp positions.cpp projection.cpp shutter.cpp studio.cpp upright.cpp
   USES core image optics os scene
   LINKS TBB::tbb)
-rushlight_optimise_when_sanitized(view)
