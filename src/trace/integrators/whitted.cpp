@@ -1,7 +1,7 @@
 // Whitted 1980, "An Improved Illumination Model for Shaded Display": a tree of reflected and refracted rays, and no
 // light between matte surfaces. Rough lobes take a few rays each (Cook, Porter and Carpenter 1984).
-#include "core/per_thread.hpp"
 #include "optics/whitted.h"
+#include "core/per_thread.hpp"
 #include "trace/integrators/fog_light.hpp"
 #include "trace/integrators/integrators.hpp"
 #include "trace/integrators/soft_shadows.hpp"
