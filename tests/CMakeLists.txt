@@ -27,6 +27,7 @@ if(NOT CMAKE_CROSSCOMPILING) # These run in the host's programs.
   add_subdirectory(love)
   add_subdirectory(package)
   add_subdirectory(build)
+  add_subdirectory(manual)
 endif()
 add_subdirectory(viewer)
 add_subdirectory(fuzz)
