@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "os/files.hpp"
 #include "window.hpp"
 
 namespace rushlight::viewer {
@@ -18,7 +19,7 @@ class FileWatcher {
   bool take_change() {
     if (glfwGetTime() < next_look_) return false;
     next_look_ = glfwGetTime() + interval;
-    const std::vector<std::filesystem::file_time_type> now = stamps();
+    const std::vector<std::int64_t> now = stamps();
     return std::exchange(last_, now) == now && std::exchange(known_, now) != now;
   }
 
@@ -35,15 +36,14 @@ class FileWatcher {
   static constexpr double interval = 0.3;
 
  private:
-  std::vector<std::filesystem::file_time_type> stamps() const {
-    std::vector<std::filesystem::file_time_type> times;
-    std::error_code ignored;
-    for (const std::filesystem::path& file : files_) times.push_back(std::filesystem::last_write_time(file, ignored));
+  std::vector<std::int64_t> stamps() const {
+    std::vector<std::int64_t> times;
+    for (const std::filesystem::path& file : files_) times.push_back(write_time_of(file));
     return times;
   }
 
   std::vector<std::filesystem::path> files_;
-  std::vector<std::filesystem::file_time_type> known_, last_;
+  std::vector<std::int64_t> known_, last_;
   double next_look_ = 0;
 };
 

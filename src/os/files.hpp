@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 
@@ -18,6 +19,9 @@ std::filesystem::path plain_spelling_of(const std::filesystem::path& path);
 /// Equal for as long as a file stays as it is. Empty if it is missing, or has changed so lately that the system's clock
 /// might not tell a further change.
 std::string stamp_of(const std::filesystem::path& path);
+
+/// When it was last written, in the system's own units; 0 if it is missing. MinGW's std::filesystem has only seconds.
+std::int64_t write_time_of(const std::filesystem::path& path);
 
 /// Throws Error if no new file may take this name.
 void check_may_replace(const std::filesystem::path& path);

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "gpu_trace/tracer.hpp"
+#include "os/files.hpp"
 #include "scene/scene_data.hpp"
 #include "trace/tracer.hpp"
 #include "view/positions.hpp"
@@ -44,13 +45,10 @@ class Handover {
   }
 
  private:
-  std::filesystem::file_time_type checkpoint_time() const {
-    std::error_code absent;
-    return std::filesystem::last_write_time(job_.shot.film.checkpoint, absent);
-  }
+  std::int64_t checkpoint_time() const { return write_time_of(job_.shot.film.checkpoint); }
 
   const Job& job_;
-  std::filesystem::file_time_type checkpoint_time_;
+  std::int64_t checkpoint_time_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

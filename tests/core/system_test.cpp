@@ -1,5 +1,6 @@
 // What holds on every operating system.
 #include <fstream>
+#include <set>
 #include <thread>
 
 #include "os/decoding.hpp"
@@ -89,6 +90,18 @@ TEST(System, AFileIsKnownUnderAnotherNameAndNotOnceItIsRenamed) {
   rename_over(other, folder / "renamed");
   folder.write("other", "");
   EXPECT_FALSE(open.is_at(other));
+}
+
+TEST(System, TellsApartWritesWithinOneSecond) {
+  ScratchFolder folder;
+  EXPECT_EQ(write_time_of(folder / "a"), 0);
+  std::set<std::int64_t> times;
+  for (int count = 0; count < 3; ++count) {
+    folder.write("a", "text");
+    times.insert(write_time_of(folder / "a"));
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+  }
+  EXPECT_EQ(times.size(), 3u);
 }
 
 TEST(System, DecodesOlderText) {

@@ -29,8 +29,9 @@ double mean_difference(const Image& a, const Image& b) {
 
 class Viewer : public testing::Test {
  protected:
-  std::string command(const std::string& setting_up, const std::string& words) const {
-    return fmt::format("cd '{}' && {} exec '{}' {}", to_utf8(folder.path()), setting_up, program(), words);
+  std::string command(const std::string& setting_up, const std::string& words,
+                      const std::string& file = program()) const {
+    return fmt::format("cd '{}' && {} exec '{}' {}", to_utf8(folder.path()), setting_up, file, words);
   }
 
   void open(const std::string& name, const std::string& more_environment = "", const std::string& more_words = "") {
@@ -52,10 +53,11 @@ class Viewer : public testing::Test {
       EXPECT_EQ(log().find(fault), std::string::npos) << log();
   }
 
+  /// By this build's program, also when the viewer is another platform's.
   Image rendered(const std::string& words) {
     const std::string all =
         fmt::format("render {} --size {}x{} -o out.png 2>/dev/null", words, size.width, size.height);
-    EXPECT_EQ(std::system(command("", all).c_str()), 0) << all;
+    EXPECT_EQ(std::system(command("", all, PROGRAM).c_str()), 0) << all;
     return read_image(folder / "out.png");
   }
 
@@ -146,7 +148,7 @@ class PathTracingViewer : public Viewer, public testing::WithParamInterface<std:
 
 TEST_P(PathTracingViewer, GoesOnToThePictureThatRenderGives) {
   folder.write("yard.json", yard);
-  size = {64, 40};
+  size = {136, 24};  // Windows has no window under about 120 pixels wide.
   const std::string words = "--renderer path --set limit.noise=0.02 tracer.backend=";
   // The CPU's picture stands for both, since shaders are slow to compile here. The other has other noise.
   const auto shows_what_render_gives = [&] {
@@ -158,7 +160,7 @@ TEST_P(PathTracingViewer, GoesOnToThePictureThatRenderGives) {
   // Each of these cancels a still, and the last takes a new swap chain beside the tracer's own instance of Vulkan.
   desktop.drag(10, 10, 30, 12);
   desktop.press({"c"});
-  desktop.resize(size = {48, 40});
+  desktop.resize(size = {128, 20});
   ASSERT_TRUE(shows_what_render_gives()) << log();
   desktop.press({"Control_L", "q"});
   expect_a_clean_end();

@@ -51,6 +51,12 @@ std::string stamp_of(const fs::path& path) {
   return fmt::format("{} {} {} {}", file.st_dev, file.st_ino, file.st_size, changed.count());
 }
 
+std::int64_t write_time_of(const fs::path& path) {
+  std::error_code missing;
+  const fs::file_time_type time = fs::last_write_time(path, missing);
+  return missing ? 0 : static_cast<std::int64_t>(time.time_since_epoch().count());
+}
+
 void check_may_replace(const fs::path& path) {
   struct stat file = {}, folder = {};
   // This also fails for a link that the system would not follow, such as another user's in /tmp.

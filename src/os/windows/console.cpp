@@ -49,6 +49,8 @@ BOOL WINAPI note_interrupt(DWORD event) {
 std::vector<std::string> start_console(int, char**) {
   static const ConsoleSettings settings;
   for (std::FILE* stream : {stdin, stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+  // The C runtime buffers it when it goes to a file or a pipe, which would hold messages back until the end.
+  std::setvbuf(stderr, nullptr, _IONBF, 0);
   int count = 0;
   wchar_t** const wide = CommandLineToArgvW(GetCommandLineW(), &count);
   const win32::LocalMemory memory(static_cast<void*>(wide));

@@ -75,6 +75,13 @@ std::string stamp_of(const fs::path& path) {
   return fmt::format("{} {} {}", win32::file_number(file.get()), size.QuadPart, changed);
 }
 
+std::int64_t write_time_of(const fs::path& path) {
+  const win32::Handle file = win32::open_existing(path);
+  FILE_BASIC_INFO times{};
+  if (!file || !GetFileInformationByHandleEx(file.get(), FileBasicInfo, &times, sizeof times)) return 0;
+  return times.LastWriteTime.QuadPart;
+}
+
 void check_may_replace(const fs::path& path) {
   if (is_stream(path)) return;
   // After a colon, the rest would name a hidden stream of another file.
