@@ -22,4 +22,5 @@ set(ENV{PKG_CONFIG_SYSROOT_DIR} ${CMAKE_SYSROOT})
 set(ENV{PKG_CONFIG_LIBDIR} ${CMAKE_SYSROOT}/usr/lib/aarch64-linux-gnu/pkgconfig:${CMAKE_SYSROOT}/usr/share/pkgconfig)
 
 # A Raspberry Pi 4's processor, which has NEON and nothing newer.
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -cpu cortex-a72 -L ${CMAKE_SYSROOT})
+find_program(RUSHLIGHT_QEMU qemu-aarch64)
+set(CMAKE_CROSSCOMPILING_EMULATOR ${RUSHLIGHT_QEMU} -cpu cortex-a72 -L ${CMAKE_SYSROOT})

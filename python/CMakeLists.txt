@@ -1,5 +1,4 @@
 # Lays the package out in the build folder, as links, so that PYTHONPATH=build/python runs it without a wheel.
-set(RUSHLIGHT_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python, with NumPy, that runs the tests")
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/rushlight)
 file(MAKE_DIRECTORY ${package}/native)

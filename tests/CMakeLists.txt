@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+set(RUSHLIGHT_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python, with NumPy, that runs the tests")
 
 # Tests spend their time in the library, and take twice as long to compile when optimised.
 add_compile_options($<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)

@@ -42,7 +42,7 @@ class Child {
   }
   Child(const Child&) = delete;
   ~Child() {
-    if (input_ >= 0) succeeds();
+    if (input_ >= 0) finish();
   }
 
   /// Returns false if it takes no more.
@@ -55,13 +55,13 @@ class Child {
     return true;
   }
 
-  /// Ends its input, and waits for it.
-  bool succeeds() {
+  /// Ends its input, and waits for its status.
+  int finish() {
     close(std::exchange(input_, -1));
     int status = 0;
     while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
     }
-    return status == 0;
+    return status;
   }
 
  private:
@@ -76,7 +76,10 @@ void run_program(std::vector<std::string> words, const std::function<std::vector
   bool takes_all = true;
   for (std::vector<std::byte> input; takes_all && next_input && !(input = next_input()).empty();)
     takes_all = child.feed(input);
-  if (!child.succeeds() || !takes_all) fail(ErrorCode::file, "{} failed", words[0]);
+  const int status = child.finish();
+  // POSIX lets posix_spawn() tell of its failure in this way too.
+  if (WIFEXITED(status) && WEXITSTATUS(status) == 127) fail(ErrorCode::file, "cannot run {}", words[0]);
+  if (status != 0 || !takes_all) fail(ErrorCode::file, "{} failed", words[0]);
 }
 
 void* find_function(const char* library, const char* name) {
