@@ -113,39 +113,47 @@ SHARED vec3 sample_lobe_direction(SHARED_IN(Bsdf) bsdf, uint lobe, vec2 u) {
   return discriminant > 0.0f ? normalize(facet * (cosine - sqrt(discriminant)) - bsdf.to_eye) : vec3(0.0f);
 }
 
-// As if sample_lobe_direction() had given it.
-SHARED LobeSample weigh_direction(SHARED_IN(Bsdf) bsdf, uint lobe, vec3 direction) {
-  LobeSample lost = {vec3(0.0f), vec3(0.0f), 0.0f};
-  LobeSample result = {direction, vec3(0.0f), 0.0f};
-  if (direction == vec3(0.0f)) return lost;
+// Fills in the rest of a sample, as if sample_lobe_direction() had given its direction.
+// These two work in place: on a CPU, a copy of what has just been written in parts stalls.
+SHARED void weigh_direction(SHARED_IN(Bsdf) bsdf, uint lobe, SHARED_INOUT(LobeSample) ray) {
+  ray.weight = vec3(0.0f);
+  ray.pdf = 0.0f;
+  if (ray.direction == vec3(0.0f)) return;
   if (is_diffuse(lobe)) {
-    result.weight = diffuse_color(bsdf, lobe, direction);
-    result.pdf = dot(lobe_normal(bsdf, lobe), direction) * (1.0f / PI);
-    return result.pdf > 0.0f ? result : lost;
+    float pdf = dot(lobe_normal(bsdf, lobe), ray.direction) * (1.0f / PI);
+    if (pdf > 0.0f) {
+      ray.weight = diffuse_color(bsdf, lobe, ray.direction);
+      ray.pdf = pdf;
+      return;
+    }
+  } else if (is_smooth(bsdf, lobe)) {
+    ray.weight = lobe_color(bsdf, lobe, max(dot(bsdf.to_eye, lobe_normal(bsdf, lobe)), MIN_VIEW_COSINE));
+    return;
+  } else {
+    LobeValue found = evaluate_lobe(bsdf, lobe, ray.direction);
+    if (found.pdf > 0.0f && found.pdf < INFINITE_FLOAT) {
+      ray.weight = found.value / found.pdf;
+      ray.pdf = found.pdf;
+      return;
+    }
   }
-  if (is_smooth(bsdf, lobe)) {
-    result.weight = lobe_color(bsdf, lobe, max(dot(bsdf.to_eye, lobe_normal(bsdf, lobe)), MIN_VIEW_COSINE));
-    return result;
-  }
-  LobeValue found = evaluate_lobe(bsdf, lobe, direction);
-  if (!(found.pdf > 0.0f && found.pdf < INFINITE_FLOAT)) return lost;
-  result.weight = found.value / found.pdf;
-  result.pdf = found.pdf;
-  return result;
+  ray.direction = vec3(0.0f);
 }
 
 // A shading normal can send a ray to the wrong side of the real surface. Mirrored back, it keeps its light.
 // `geometric_normal` is the triangle's own, on the eye's side.
-SHARED LobeSample keep_to_side(LobeSample result, uint lobe, vec3 geometric_normal) {
-  if ((dot(result.direction, geometric_normal) < 0.0f) != crosses_surface(lobe)) {
-    result.direction = reflect(result.direction, geometric_normal);
-    result.pdf = 0.0f;
+SHARED void keep_to_side(SHARED_INOUT(LobeSample) ray, uint lobe, vec3 geometric_normal) {
+  if ((dot(ray.direction, geometric_normal) < 0.0f) != crosses_surface(lobe)) {
+    ray.direction = reflect(ray.direction, geometric_normal);
+    ray.pdf = 0.0f;
   }
-  return result;
 }
 
 SHARED LobeSample sample_lobe(SHARED_IN(Bsdf) bsdf, uint lobe, vec2 u, vec3 geometric_normal) {
-  return keep_to_side(weigh_direction(bsdf, lobe, sample_lobe_direction(bsdf, lobe, u)), lobe, geometric_normal);
+  LobeSample ray = {sample_lobe_direction(bsdf, lobe, u), vec3(0.0f), 0.0f};
+  weigh_direction(bsdf, lobe, ray);
+  keep_to_side(ray, lobe, geometric_normal);
+  return ray;
 }
 
 SHARED_END

@@ -102,9 +102,9 @@ SHARED Bounce sample_bounce(SHARED_IN(Bsdf) bsdf, SHARED_IN(LobeProbabilities) l
   bool is_guided = is_guided_lobe(bsdf, bounce.lobe);
   float share = is_guided ? guidance.known.shares.y : 0.0f;
   bool follows_guide = takes_share(share, u.x);
-  bounce.ray = weigh_direction(bsdf, bounce.lobe,
-                               follows_guide ? sample_guide(words, guidance.cell, GUIDE_BOUNCE, u)
-                                             : sample_lobe_direction(bsdf, bounce.lobe, u));
+  bounce.ray.direction =
+      follows_guide ? sample_guide(words, guidance.cell, GUIDE_BOUNCE, u) : sample_lobe_direction(bsdf, bounce.lobe, u);
+  weigh_direction(bsdf, bounce.lobe, bounce.ray);
   bounce.advantage = 0.0f;
   bounce.record = no_guide_ray();
   bounce.sky_guide = vec2(0.0f);
@@ -117,7 +117,7 @@ SHARED Bounce sample_bounce(SHARED_IN(Bsdf) bsdf, SHARED_IN(LobeProbabilities) l
   bounce.ray.weight /= probability * advantage;
   bounce.ray.pdf *= probability * advantage;
   if (trains && is_guided) bounce.record = guide_ray(bounce.ray.direction, bounce.ray.pdf, advantage);
-  bounce.ray = keep_to_side(bounce.ray, bounce.lobe, geometric_normal);
+  keep_to_side(bounce.ray, bounce.lobe, geometric_normal);
   return bounce;
 }
 

@@ -56,6 +56,42 @@ TEST(Sampling, EachShapeOfEmitter) {
   }
 }
 
+TEST(Sampling, AnEvenGlowGivesTheSamplesThatItsSurfaceWould) {
+  Random random(3);
+  int lit = 0, dark = 0;
+  for (const bool double_sided : {false, true}) {
+    for (const float mirror : {1.0f, -1.0f}) {
+      Stage stage;
+      Material material = glowing(3);
+      material.double_sided = double_sided;
+      const MeshId triangle = stage.add(Mesh{{{-2, -1, 1}, {2, -1, 2}, {0, -1, -2}}});
+      stage.add(Object{triangle, stage.add(material), {{0.3, 2, 0}, {}, {mirror, 2, 0.5f}}});
+      World world;
+      world.update(SceneData::of(stage), 1, true);
+      Lights lights;
+      lights.update(SceneData::of(stage), {}, values_of(stage.settings()), Lights::Points::sampled);
+      for (const dvec3 from : {dvec3(0.5, 3, 1), dvec3(-1, -2, 0.2)}) {
+        const vec2 u(random.between(0.1f, 0.9f), random.between(0.1f, 0.9f));
+        const LightSample sample = sample_emitter(world, lights.sampled(0), from, u);
+        const Ray ray{
+            from,
+            glm::normalize(point_on(world, lights.sampled(0).primitive, optics::sample_triangle(u)).position - from)};
+        const Hit hit = first_surface(world, ray);
+        ASSERT_TRUE(hit);
+        const Surface surface = surface_at(world, ray, hit);
+        EXPECT_EQ(sample.radiance, surface.emission);
+        ++(surface.emission == vec3(0) ? dark : lit);
+        if (surface.emission == vec3(0)) continue;
+        EXPECT_NEAR(sample.pdf / emitter_pdf(world, lights.sampled(0), from, surface.position), 1, 1e-5);
+        EXPECT_LT(glm::distance(*sample.target, surface.position), 1e-4);
+        EXPECT_GT(glm::dot(vec3(*sample.target - surface.position), surface.geometric_normal), surface.clearance);
+      }
+    }
+  }
+  EXPECT_EQ(lit, 6);
+  EXPECT_EQ(dark, 2);
+}
+
 TEST(Sampling, LightTree) {
   Random random(5);
   std::vector<LightBounds> lights;

@@ -32,9 +32,9 @@ SeenRay mirror_way(SeenRay from, SeenPoint point, vec2 u) {
     if (sum_of(own) > sum_of(weight)) top = lobe;
     weight += own;
   }
-  vec3 direction = sample_lobe_direction(bsdf, top, u);
-  SeenRay next =
-      scattered(from, point, top, keep_to_side(LobeSample(direction, weight, 0.0), top, point.surface.face_normal));
+  LobeSample ray = LobeSample(sample_lobe_direction(bsdf, top, u), weight, 0.0);
+  keep_to_side(ray, top, point.surface.face_normal);
+  SeenRay next = scattered(from, point, top, ray);
   next.flags &= ~SEEN_FORWARD;
   return next;
 }

@@ -60,7 +60,7 @@ optics::MatteRay follow_to_backdrop(const World& world, Ray& ray, optics::Sample
       hit = surface_behind(world, ray, hit);
     } else {
       state.scatter(surface, LOBE_TRANSMISSION, {direction, way.through, 0});
-      ray = state.onward(surface.ray_towards(direction), ray);
+      state.redirect(ray, surface.ray_towards(direction));
       hit = first_surface(world, ray);
     }
   }

@@ -33,7 +33,7 @@ void add_guide(const Lighting& lighting, Ray ray, Hit hit, float depth, float sh
       tint *= next.weight;
       depth += hit.t;
       state.scatter(surface, lobe, next);
-      ray = state.onward(surface.ray_towards(next.direction), ray);
+      state.redirect(ray, surface.ray_towards(next.direction));
       hit = first_surface(world, ray);
       continue;
     }

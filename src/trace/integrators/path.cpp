@@ -31,7 +31,7 @@ class Path {
 
   void look_at(const Hit& found) {
     hit = found;
-    if (hit) new (&surface_) Surface(surface_at(lighting_.world, ray, hit));  // In place, since a copy would stall.
+    if (hit) new (&surface_) Surface(surface_at(lighting_.world, ray, found));  // In place, since a copy would stall.
   }
 
   /// Takes in what lies along `ray` and at `hit`, and scatters.
@@ -144,7 +144,7 @@ class Path {
       scale(vec3(1 / survival));
     }
     scattered_ = true;
-    ray = state_.onward(next, ray);
+    state_.redirect(ray, next);
     return NextStep::find_hit;
   }
 

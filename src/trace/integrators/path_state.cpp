@@ -52,7 +52,8 @@ vec3 PathState::transmittance(const Surface& surface, float metres) const {
 
 void PathState::scatter(const Surface& surface, Lobe lobe, const LobeSample& sample) {
   note_scattering(*this, surface.bsdf, lobe, sample.pdf);
-  receiver = receiver_at(surface);
+  receiver.position = surface.position;
+  receiver.normal = receiver_normal(surface.bsdf);
 
   if (!optics::crosses_surface(lobe) || !surface.material->bounds_volume) return;
   if (!surface.front) return leave(*this, surface.material);

@@ -23,12 +23,17 @@ struct PathState : optics::PathHistory {
   vec3 transmittance(const Surface& surface, float metres) const;
   /// Goes on from a surface by a sample of one of its lobes. Its pdf includes that of having picked the lobe.
   void scatter(const Surface& surface, Lobe lobe, const LobeSample& sample);
-  /// The ray that goes on from a scattering. The camera's mask, which `last` has if this does, holds only through
+  /// Turns the ray that led to a scattering into `next`, which goes on from it. The camera's mask holds only through
   /// glass.
-  Ray onward(Ray next, const Ray& last) const {
-    next.heeds = scattered_traits;
-    next.unseen_layers = only_transmitted ? last.unseen_layers : 0;
-    return next;
+  void redirect(Ray& ray, const Ray& next) const {
+    // Field by field: a block copy of what was just written in pieces would stall.
+    for (int axis = 0; axis < 3; ++axis)
+      ray.origin[axis] = next.origin[axis], ray.direction[axis] = next.direction[axis];
+    ray.t_min = next.t_min;
+    ray.t_max = next.t_max;
+    ray.leaving = next.leaving;
+    ray.heeds = scattered_traits;
+    if (!only_transmitted) ray.unseen_layers = 0;
   }
   void leave_fog() { static_cast<PathHistory&>(*this) = optics::history_after_fog(*this); }
 

@@ -201,7 +201,8 @@ class Whitted {
     branch.weight *= optics::max_component(sample.weight) * share;
     branch.key = optics::child_key(branch.key, lobe, index);
     ++branch.events;
-    const Ray ray = branch.state.onward(vertex.surface.ray_towards(sample.direction), sample_.ray);
+    Ray ray = sample_.ray;
+    branch.state.redirect(ray, vertex.surface.ray_towards(sample.direction));
     return sample.weight * share * vec3(light_from(ray, first_surface(world_, ray), branch));
   }
 

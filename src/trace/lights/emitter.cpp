@@ -27,7 +27,7 @@ const Instance& instance_of(const World& world, const Emitter& ellipsoid) {
 }
 
 /// Finishes a sample of a glowing object, which `ray` reaches at `hit`.
-LightSample sample_at(const World& world, const Emitter& emitter, const Ray& ray, const Hit& hit) {
+[[gnu::noinline]] LightSample sample_at(const World& world, const Emitter& emitter, const Ray& ray, const Hit& hit) {
   const Surface surface = surface_at(world, ray, hit);
   const bool cut_out = surface.material->source->alpha_mode == AlphaMode::mask && coverage_at(world, ray, hit) == 0;
   if (surface.emission == vec3(0) || cut_out) return {};
@@ -35,6 +35,26 @@ LightSample sample_at(const World& world, const Emitter& emitter, const Ray& ray
   return {-surface.bsdf.to_eye, surface.emission * surface.alpha,
           emitter_pdf(world, emitter, ray.origin, surface.position),
           surface.position + dvec3(surface.geometric_normal * margin)};
+}
+
+LightSample sample_glowing_triangle(const World& world, const Emitter& emitter, dvec3 from, vec2 u) {
+  const vec2 weights = optics::sample_triangle(u);
+  const TrianglePoint point = point_on(world, emitter.primitive, weights);
+  const dvec3 way = point.position - from;
+  const double distance = glm::length(way);
+  if (distance == 0) return {};
+  const vec3 direction = way * (1 / distance);
+  const PreparedMaterial& material = *world.appearance(emitter.primitive.object).material;
+  if (!material.is_plain || material.source->alpha_mode != AlphaMode::opaque)
+    return sample_at(world, emitter, {from, direction}, {static_cast<float>(distance), emitter.primitive, weights});
+
+  // It glows alike all over, so its surface need not be made.
+  const double facing = -dot(point.area_normal, way);
+  if (facing == 0 || (facing < 0 && !material.source->double_sided)) return {};
+  const double margin = std::copysign(point.clearance + aim_rounding * distance, facing);
+  const double pdf = distance * distance * distance / std::abs(facing);
+  return {direction, material.factors.emission, pdf < optics::MAX_PDF ? static_cast<float>(pdf) : 0,
+          point.position + point.area_normal * (margin / glm::length(point.area_normal))};
 }
 
 /// The end is found in doubles, so that a shadow ray stops short of a surface that lies in the light's own.
@@ -72,17 +92,10 @@ IncidentLight incident_from(const Emitter& light, dvec3 point) {
   return incident;
 }
 
-[[gnu::noinline]] LightSample sample_emitter(const World& world, const Emitter& emitter, dvec3 from, vec2 u) {
+[[gnu::flatten, gnu::noinline]] LightSample sample_emitter(const World& world, const Emitter& emitter, dvec3 from,
+                                                           vec2 u) {
   if (!emitter.is_glowing_object()) return sample_lamp(emitter, from, u);
-  if (emitter.kind == LIGHT_TRIANGLE) {
-    const std::array<dvec3, 3> corners = corners_of(world, emitter.primitive);
-    const dvec2 weights = optics::sample_triangle(u);
-    const dvec3 way = corners[0] + (corners[1] - corners[0]) * weights.x + (corners[2] - corners[0]) * weights.y - from;
-    const double distance = glm::length(way);
-    if (distance == 0) return {};
-    return sample_at(world, emitter, {from, way / distance},
-                     {static_cast<float>(distance), emitter.primitive, weights});
-  }
+  if (emitter.kind == LIGHT_TRIANGLE) return sample_glowing_triangle(world, emitter, from, u);
   const Instance& instance = instance_of(world, emitter);
   const dvec3 local = instance.to_local * (from - instance.origin);
   const dvec3 local_direction = sample_sphere_cone(optics::sphere_cone(-local, 1), u);

@@ -22,6 +22,15 @@ vec3 unit_or(dvec3 v, vec3 fallback) {
   return length_squared > 0 ? vec3(v * (1 / std::sqrt(length_squared))) : fallback;
 }
 
+/// Surface::clearance. The edges and `local` are in the object's own space, and `position` is in the world.
+float clearance_on_triangle(const Geometry& geometry, const ObjectGeometry& body, dvec3 edge1, dvec3 edge2, dvec3 local,
+                            dvec3 position) {
+  const double extent = std::max(largest_size(edge1), largest_size(edge2)) * body.stretch;
+  const double reach = body.tree_kind == TreeKind::merged ? largest_size(position - geometry.merged_origin())
+                                                          : largest_size(local) * body.stretch;
+  return static_cast<float>(triangle_rounding * (extent + reach) + world_rounding * largest_size(position));
+}
+
 /// A point of a triangle, or of the unit sphere, in an object's own space.
 class HitPoint {
  public:
@@ -74,11 +83,7 @@ class HitPoint {
     const dvec3 local = first + edge1 * double{weights_.x} + edge2 * double{weights_.y};
     surface.position = body_.world * local;
     const vec3 flat = unit_or(body_.normal_matrix * glm::cross(edge1, edge2), to_eye);
-    const double extent = std::max(largest_size(edge1), largest_size(edge2)) * body_.stretch;
-    const double reach = body_.tree_kind == TreeKind::merged ? largest_size(surface.position - geometry.merged_origin())
-                                                             : largest_size(local) * body_.stretch;
-    surface.clearance =
-        static_cast<float>(triangle_rounding * (extent + reach) + world_rounding * largest_size(surface.position));
+    surface.clearance = clearance_on_triangle(geometry, body_, edge1, edge2, local, surface.position);
     surface.geometric_normal = flat;
     surface.curved = false;
     if (body_.normals.empty()) return flat;
@@ -225,6 +230,16 @@ vec3 terminator_offset(const World& world, const Surface& surface) {
     bulge += normal * (weights[corner] * std::max(glm::dot(vec3(corners[corner] - surface.position), normal), 0.0f));
   }
   return glm::dot(bulge, surface.geometric_normal) > 0 ? bulge : vec3(0);
+}
+
+TrianglePoint point_on(const World& world, Primitive triangle, dvec2 weights) {
+  const ObjectGeometry& body = world.geometry().body(triangle.object);
+  const std::uint32_t* indices = &body.mesh->indices[3 * std::size_t{triangle.triangle}];
+  const auto corner = [&](int index) { return dvec3(to_glm(body.positions[indices[index]])); };
+  const dvec3 first = corner(0), edge1 = corner(1) - first, edge2 = corner(2) - first;
+  const dvec3 local = first + edge1 * weights.x + edge2 * weights.y, position = body.world * local;
+  return {position, glm::cross(body.world.linear * edge1, body.world.linear * edge2) * (body.mirrored ? -0.5 : 0.5),
+          clearance_on_triangle(world.geometry(), body, edge1, edge2, local, position)};
 }
 
 std::array<dvec3, 3> corners_of(const World& world, Primitive triangle) {

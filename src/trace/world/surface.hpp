@@ -38,6 +38,15 @@ float coverage_at(const World& world, const Ray& ray, const Hit& hit);
 /// Shadow Terminator").
 vec3 terminator_offset(const World& world, const Surface& surface);
 
+/// A point of a triangle, with nothing of its material.
+struct TrianglePoint {
+  dvec3 position;
+  dvec3 area_normal;  ///< Out of the front, and as long as the triangle's area.
+  float clearance;    ///< As a Surface's.
+};
+/// `weights` are those of the second and third corners.
+TrianglePoint point_on(const World& world, Primitive triangle, dvec2 weights);
+
 /// In the world.
 std::array<dvec3, 3> corners_of(const World& world, Primitive triangle);
 
