@@ -18,7 +18,7 @@ TEST(Occlusion, TheFootOfAWallGetsHalfTheSkyAndDirectLightIsLeftAlone) {
   stage.add(DirectionalLight{.intensity = 10 * pi, .color = {0, 1, 0}});
   stage.shot = {{128, 128}, Camera::looking_at({0, 2, 2}, {})};
   const Image light = stage.render(with({{"ao", "on"}})).image("light");
-  EXPECT_NEAR(mean_red(light, {48, 65}, {80, 67}), 0.5, 0.13);
+  EXPECT_NEAR(mean_red(light, {48, 65}, {80, 67}), 0.5, 0.09);
   EXPECT_NEAR(color_at(light, 64, 65).g, 1, 0.01);
 }
 
@@ -116,7 +116,9 @@ TEST(AreaLights, ShowThemselvesAndShineOnMetalAsInThePathTracer) {
       Stage stage;
       stage.place(Quad{{40, 40}}, {.metallic = 1, .roughness = roughness});
       stage.add(light);
-      EXPECT_TRUE(is_near(stage.color_at({}, compute), stage.color_at({}, path_tracer), 0.25f)) << roughness;
+      // A rough lobe is only approximated, by a squeezed cosine.
+      const float tolerance = roughness > 0 ? 0.21f : 0.005f;
+      EXPECT_TRUE(is_near(stage.color_at({}, compute), stage.color_at({}, path_tracer), tolerance)) << roughness;
       EXPECT_NEAR(stage.luminance_at({0, 1.5, -1.5}, (stage.eye_offset = {0, -1, 1}, compute)), 5, 0.01);
     }
   }

@@ -194,9 +194,10 @@ TEST(Shadows, PenumbrasAreAsWideAsTheTracers) {
                                     SpotLight{.position = {0, 4, 0}, .direction = {0, -1, 0}, .radius = 0.25f},
                                     DirectionalLight{.angular_diameter = 0.1f}};
   for (const Light& light : lights) {
+    const double tolerance = std::holds_alternative<DirectionalLight>(light) ? 0.12 : 0.02;
     for (const double height : {1.2, 2.2}) {
       const float expected = width_of(penumbra(light, {0, height, 0}, {}, whitted));
-      EXPECT_NEAR(width_of(penumbra(light, {0, height, 0}, {}, shadowed())) / expected, 1, 0.2)
+      EXPECT_NEAR(width_of(penumbra(light, {0, height, 0}, {}, shadowed())) / expected, 1, tolerance)
           << light.index() << " at " << height;
     }
   }
