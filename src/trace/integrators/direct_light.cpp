@@ -89,6 +89,7 @@ void add_sampled_light(const Lighting& lighting, const Vertex& vertex, Branching
     if (emitter.is_punctual())
       return add_punctual_light(lighting, vertex, emitter, sampler, accumulators.near.times(1 / probability));
     const LightSample sample = sample_emitter(lighting.world, emitter, receiver.position, draw_square(sampler));
+    if (sample.pdf == 0) return;  // It may have no direction for the guide to look up.
     add_sample(lighting, vertex, branching, sample, vertex.guide.pdf_of(sample.direction), probability, &emitter,
                accumulators.near);
   };
